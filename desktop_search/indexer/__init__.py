@@ -1,0 +1,1 @@
+"""The background process that keeps the index equal to the disk."""

@@ -1,0 +1,1 @@
+"""Answers about a ranking: compare, why, similar, evaluation and tuning."""

@@ -1,0 +1,1 @@
+"""The ranking formulas and their parts. No I/O."""

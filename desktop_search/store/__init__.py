@@ -1,0 +1,1 @@
+"""The index file: the only SQL, with its segments and snapshots."""

@@ -1,0 +1,1 @@
+"""Icons, the launcher entry and the sample folder."""
