@@ -1,0 +1,89 @@
+"""What the index knows about a term (evidence), and what that is worth in a score (a part)."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class PartKind(StrEnum):
+    CONTENT = "content"
+    NAME = "name"
+    TITLE = "title"
+    FOLDER = "folder"
+    PEOPLE = "people"
+    """A word in the author, sender or recipients."""
+    PROXIMITY = "proximity"
+    RECENCY = "recency"
+
+
+class Variant(StrEnum):
+    """How a part differs from the plain case of its kind."""
+
+    COMPLETION = "completion"
+    CORRECTION = "correction"
+    SYNONYM = "synonym"
+    WHOLE_NAME = "whole-name"
+    """The file is named as the query. Its idf is the most that other files can gain on it."""
+    IN_ORDER = "in-order"
+    NEARBY = "nearby"
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """Says which part of a score this is. It is the same for every document in a search."""
+
+    kind: PartKind
+    term: str
+    term_index: int | None = None
+    """The query term that it belongs to, which gives its colour."""
+    variant: Variant | None = None
+    stands_for: str | None = None
+    """The word as typed, for a completion, a correction or a synonym."""
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One row of a breakdown. In every model, score = weight * idf * tf_component."""
+
+    label: Label
+    weight: float
+    tf: int
+    """Occurrences. For recency, the age in days."""
+    df: int
+    idf: float
+    length: int
+    """Words in the field that holds the term: the content, the name or the title."""
+    average_length: float
+    length_norm: float
+    """BM25's length factor; the (pivoted) vector norm in the cosine models; else 1."""
+    tf_component: float
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Norms:
+    """The Euclidean length of each document's vector, by row, and the mean over N."""
+
+    values: NDArray[np.float64]
+    mean: float
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """The documents that have one term in one field."""
+
+    label: Label
+    rows: NDArray[np.int64]
+    """Rising."""
+    tf: NDArray[np.float64]
+    lengths: NDArray[np.float64]
+    average_length: float
+    df: int
+    weight: float = 1.0
+    """Boosts, discounts and the weight of the extra, multiplied."""
+    repeats: int = 1
+    """How many times the query has the term."""
+    typed_df: int = 0
+    """For a stand-in, the df of the word as typed, whose rarity it may not exceed."""

@@ -1,0 +1,171 @@
+"""Scores and their parts. Both come from `Scorer._factors`, so they cannot disagree."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_search.ranking import bm25, tfidf
+from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.ranking.parts import Evidence, Norms, Part, PartKind, Variant
+
+Floats = NDArray[np.float64]
+Selection = slice | NDArray[np.int64]
+
+RECENCY_HALF_LIFE_DAYS = 90
+
+
+def rarity(model: Model, documents: int, df: int) -> float:
+    """A model's idf. A term that is in no document is worth nothing."""
+    if df == 0:
+        return 0.0
+    documents = max(documents, df)
+    match model:
+        case Model.BM25:
+            return bm25.idf(documents, df)
+        case Model.BM25_TEXTBOOK:
+            return bm25.textbook_idf(documents, df)
+        case Model.TFIDF:
+            return tfidf.idf(documents, df)
+        case _:
+            return tfidf.vector_idf(documents, df)
+
+
+def frequency(parameters: Parameters, tf: Floats, norm: Floats) -> Floats:
+    """A model's tf_component, given the length_norm. Plotted over tf, it is the model's curve."""
+    match parameters.model:
+        case Model.BM25:
+            return bm25.tf_component(tf, norm, parameters.k1)
+        case Model.BM25_TEXTBOOK:
+            return bm25.textbook_tf_component(tf, norm, parameters.k1)
+        case Model.TFIDF:
+            return tf
+        case _:
+            return tfidf.cosine_component(tf, norm)
+
+
+@dataclass(frozen=True, slots=True)
+class _Factors:
+    weight: float
+    idf: float
+    length_norm: Floats
+    tf_component: Floats
+
+    @property
+    def score(self) -> Floats:
+        return self.weight * self.idf * self.tf_component
+
+
+class Scorer:
+    """Scores one query's evidence under one set of parameters."""
+
+    def __init__(
+        self,
+        evidence: Sequence[Evidence],
+        documents: int,
+        parameters: Parameters,
+        norms: Norms | None = None,
+    ) -> None:
+        self._evidence = evidence
+        self._documents = documents
+        self._parameters = parameters
+        self._norms = norms
+        self._query_norm = math.hypot(
+            *(self._in_query(e) for e in evidence if e.label.kind is PartKind.CONTENT)
+        )
+
+    def scores(self, size: int) -> Floats:
+        """The score of every row."""
+        total = np.zeros(size)
+        for evidence in self._evidence:
+            total[evidence.rows] += self._factors(evidence, slice(None)).score
+        return total
+
+    def parts(self, rows: Sequence[int]) -> list[tuple[Part, ...]]:
+        """The parts of each of these rows, in the order in which `scores` adds them."""
+        wanted = np.array(rows, dtype=np.int64)
+        found: list[list[Part]] = [[] for _ in rows]
+        for evidence in self._evidence:
+            at = np.searchsorted(evidence.rows, wanted)
+            owners = np.flatnonzero(evidence.rows.take(at, mode="clip") == wanted)
+            if not len(owners):
+                continue
+            at = at[owners]
+            factors = self._factors(evidence, at)
+            columns = (
+                owners,
+                evidence.tf[at],
+                evidence.lengths[at],
+                factors.length_norm,
+                factors.tf_component,
+                factors.score,
+            )
+            for owner, tf, length, norm, component, score in zip(
+                *(column.tolist() for column in columns), strict=True
+            ):
+                part = Part(
+                    label=evidence.label,
+                    weight=factors.weight,
+                    tf=int(tf),
+                    df=evidence.df,
+                    idf=factors.idf,
+                    length=int(length),
+                    average_length=evidence.average_length,
+                    length_norm=norm,
+                    tf_component=component,
+                    score=score,
+                )
+                found[owner].append(part)
+        return [tuple(parts) for parts in found]
+
+    def _factors(self, evidence: Evidence, at: Selection) -> _Factors:
+        tf = evidence.tf[at]
+        if evidence.label.kind is PartKind.RECENCY:
+            decay = 0.5 ** (tf / RECENCY_HALF_LIFE_DAYS)
+            return _Factors(evidence.weight, 1.0, np.ones_like(tf), decay)
+        if evidence.label.variant is Variant.WHOLE_NAME:
+            ones = np.ones_like(tf)
+            return _Factors(evidence.weight, self._greatest_lead(evidence), ones, ones)
+        idf = self._idf(evidence.df)
+        norm = self._length_norm(evidence, at, idf)
+        component = frequency(self._parameters, tf, norm)
+        return _Factors(self._weight(evidence, idf), idf, norm, component)
+
+    def _idf(self, df: int) -> float:
+        return rarity(self._parameters.model, self._documents, df)
+
+    def _in_query(self, evidence: Evidence) -> float:
+        """w(t, q) of the cosine models."""
+        return math.log10(evidence.repeats + 1) * self._idf(evidence.df)
+
+    def _weight(self, evidence: Evidence, idf: float) -> float:
+        uses_norms = self._parameters.model.uses_norms
+        weight = evidence.weight
+        if evidence.typed_df and idf > (typed := self._idf(evidence.typed_df)):
+            # A rare stand-in must not outrank the word as typed. A cosine has the idf twice.
+            weight *= (typed / idf) ** (2 if uses_norms else 1)
+        if not uses_norms:
+            return weight * evidence.repeats
+        return weight * self._in_query(evidence) / self._query_norm if self._query_norm else 0.0
+
+    def _length_norm(self, evidence: Evidence, at: Selection, idf: float) -> Floats:
+        model, lengths = self._parameters.model, evidence.lengths[at]
+        if model.saturates:
+            return bm25.length_norm(lengths, evidence.average_length, self._parameters.b)
+        if not model.uses_norms:
+            return np.ones_like(lengths)
+        if evidence.label.kind not in (PartKind.CONTENT, PartKind.PROXIMITY):
+            # A name or a title is taken as a vector of distinct words, all as rare as this one.
+            return np.sqrt(lengths) * math.log10(2) * idf
+        assert self._norms is not None
+        norms = self._norms.values[evidence.rows[at]]
+        if model is Model.TFIDF_PIVOTED:
+            return tfidf.pivoted(norms, self._norms.mean, self._parameters.slope)
+        return norms
+
+    def _greatest_lead(self, whole_name: Evidence) -> float:
+        """One point more than the best that any document gets from each other part, summed."""
+        others = (e for e in self._evidence if e is not whole_name)
+        return 1 + sum(float(self._factors(e, slice(None)).score.max()) for e in others)

@@ -1,0 +1,56 @@
+"""What is asked of a search."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from desktop_search.extraction.document import Kind
+from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.settings.values import Settings
+
+
+class QueryError(ValueError):
+    """A query that cannot be searched. The message says why, and what to type."""
+
+
+class Sort(StrEnum):
+    BEST = "best"
+    NEWEST = "newest"
+    NAME = "name"
+    SIZE = "size"
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Decides which documents match, and on what evidence. An empty text lists recent files."""
+
+    text: str
+    plain: bool = False
+    """The formula alone over stems: no extras, no expansions, no ignored words."""
+    typing: bool = False
+    """The last word may be unfinished, so it is completed too."""
+    literal: bool = False
+    """No completions and no corrections."""
+    all_words: bool = False
+    kinds: frozenset[Kind] = frozenset()
+    since: float | None = None
+    until: float | None = None
+    folder: Path | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Decides the order, and which results are fetched."""
+
+    parameters: Parameters
+    sort: Sort = Sort.BEST
+    offset: int = 0
+    limit: int = 20
+    fold_copies: bool = False
+    """Show identical documents as one result that lists the others."""
+    baseline: Parameters | None = None
+    """Other parameters to rank under, so that each result can say how far it moved."""
+
+
+def parameters_of(settings: Settings) -> Parameters:
+    return Parameters(Model(settings.model), settings.k1, settings.b, settings.slope)

@@ -1,0 +1,128 @@
+"""What a search answers. Offsets count code points."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from desktop_search.extraction.document import Kind
+from desktop_search.ranking.parameters import Parameters
+from desktop_search.ranking.parts import Part, Variant
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """Names a document across snapshots: the file on disk, and the place inside it."""
+
+    path: Path
+    member: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    start: int
+    end: int
+    term_index: int
+
+
+@dataclass(frozen=True, slots=True)
+class Snippet:
+    """The passage that best covers the query, on one line."""
+
+    text: str = ""
+    highlights: tuple[Highlight, ...] = ()
+    location: str | None = None
+    cut_before: bool = False
+    cut_after: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """What the index knows about a document, whatever the query."""
+
+    address: Address
+    name: str
+    """The file's name, or the member's. Bytes that are not UTF-8 show as U+FFFD."""
+    title: str | None
+    author: str | None
+    kind: Kind
+    date: float
+    size: int
+    length: int
+    offline: bool
+    reason: str | None
+    message: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    rank: int
+    document: Summary
+    score: float
+    parts: tuple[Part, ...]
+    snippet: Snippet
+    name_highlights: tuple[Highlight, ...]
+    missing: tuple[str, ...]
+    """The query terms that it lacks."""
+    moved: int = 0
+    """Places gained since the baseline; negative for places lost."""
+    copies: tuple[Address, ...] = ()
+    """Identical documents that were folded into this one: at most 50 of `copy_count`."""
+    copy_count: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Rewrite:
+    """A word that is in no document, and the completion or correction searched in its place."""
+
+    typed: str
+    searched: str
+    variant: Variant
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """What each of the window's chips would leave."""
+
+    by_kind: dict[Kind, int]
+    """Whatever `Query.kinds` is."""
+    every_word: int
+    """Whatever `Query.all_words` is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    parameters: Parameters
+    documents: int
+    average_length: float
+    total: int
+    results: tuple[Result, ...]
+    terms: tuple[str, ...]
+    """The query's terms, by `term_index`."""
+    notes: tuple[str, ...]
+    """Sentences: rewrites, ignored words, limits, and with no results the cause."""
+    rewrites: tuple[Rewrite, ...]
+    counts: Counts
+    generation: int
+    """Changes whenever the indexed documents do."""
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A stretch of a document's text, of about 4,000 words."""
+
+    offset: int
+    text: str
+    highlights: tuple[Highlight, ...]
+    """Relative to `text`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What a preview needs before it loads any text."""
+
+    document: Summary
+    matches_by_piece: tuple[int, ...]
+    """How many highlights each piece has."""
+    best_match: int | None
+    """The number, over the whole text, of the first highlight in the snippet's passage."""
+    locations: tuple[tuple[int, str], ...]
+    """Offsets in the whole text, with labels such as "page 3"."""
