@@ -1,0 +1,60 @@
+"""From the data of a settings file to settings."""
+
+import os
+import sys
+from dataclasses import MISSING, fields, is_dataclass
+from pathlib import Path
+from typing import Any, get_args, get_origin
+from urllib.parse import unquote_to_bytes
+
+from desktop_search.settings.home import real_path
+from desktop_search.settings.values import Folder, InvalidSetting, Key
+
+BYTES_PREFIX = "file://"
+"""TOML holds only Unicode, so any other path is percent-encoded after this prefix."""
+
+
+def decode(value: Any, kind: Any, key: Key = ()) -> Any:
+    """Build a `kind` from TOML data. A wrong value passes through, for its owner to refuse."""
+    if get_origin(kind) is tuple and isinstance(value, list):
+        entry_kind = get_args(kind)[0]
+        entries = (decode(entry, entry_kind, (*key, at)) for at, entry in enumerate(value))
+        return _distinct(tuple(entries))
+    if kind is Folder and isinstance(value, str):
+        value = {"path": value}
+    if is_dataclass(kind) and isinstance(value, dict):
+        return _record(value, kind, key)
+    if kind is Path and isinstance(value, str):
+        return _path(value)
+    if kind is float and type(value) is int and abs(value) < sys.float_info.max:
+        return float(value)
+    return value
+
+
+def _record(table: dict[str, Any], kind: Any, key: Key) -> Any:
+    values = {}
+    for each in fields(kind):
+        if each.name in table:
+            values[each.name] = decode(table[each.name], each.type, (*key, each.name))
+        elif each.default is MISSING and each.default_factory is MISSING:
+            raise InvalidSetting(key, f"a table with a {each.name}", table)
+    try:
+        return kind(**values)
+    except InvalidSetting as mistake:
+        mistake.key = (*key, *mistake.key)
+        raise
+
+
+def _path(text: str) -> Path:
+    if text.startswith(BYTES_PREFIX):
+        text = os.fsdecode(unquote_to_bytes(text.removeprefix(BYTES_PREFIX)))
+    if "\0" in text or not os.path.isabs(os.path.expanduser(text)):
+        return Path(text)
+    return real_path(text)
+
+
+def _distinct(entries: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A folder that is listed twice counts once."""
+    if all(isinstance(entry, Folder) for entry in entries):
+        return tuple({entry.path: entry for entry in entries}.values())
+    return entries

@@ -1,0 +1,121 @@
+"""Which paths are indexed: those below an added folder that no rule excludes."""
+
+import os
+import re
+import stat
+
+from desktop_search.settings.home import Home
+from desktop_search.settings.rules import Rule
+from desktop_search.settings.values import Folder, Settings
+
+OWN_DATA = "Desktop Search's own data"
+"""Stands for the one rule that the user cannot edit."""
+
+_LARGEST_KEY_BYTES = 32_000
+
+
+class Exclusions:
+    """Answers for real, absolute paths. Make a new one when the settings change."""
+
+    def __init__(self, settings: Settings, home: Home) -> None:
+        self._roots = {str(folder.path): folder for folder in settings.folders}
+        self._own = {str(folder) for folder in home.folders}
+        self._rules = [rule for text in reversed(settings.exclude) if (rule := Rule.parse(text))]
+        self.markers = frozenset(rule.marker for rule in self._rules if rule.marker)
+        """Names whose coming or going decides whether the folder around them is excluded."""
+
+        # Most entries fit no rule. Three string tests show that, without trying each rule.
+        self._names: set[str] = set()
+        self._unsieved: list[Rule] = []
+        self._marked = [rule for rule in self._rules if rule.marker and not rule.includes]
+        starts, ends = [], []
+        for rule in self._rules:
+            if rule.includes or rule.marker:
+                continue
+            pieces = re.split(r"[][*?]", rule.patterns[-1])
+            if len(pieces) == 1:
+                self._names.add(pieces[0])
+            elif pieces[0]:
+                starts.append(pieces[0])
+            elif pieces[-1]:
+                ends.append(pieces[-1])
+            else:
+                self._unsieved.append(rule)
+        self._starts, self._ends = tuple(starts), tuple(ends)
+
+    def root_of(self, path: str) -> Folder | None:
+        """The innermost added folder that is, or holds, the path."""
+        while path not in self._roots:
+            path, name = os.path.split(path)
+            if not name:
+                return None
+        return self._roots[path]
+
+    def rule_for(self, path: str, is_dir: bool) -> str | None:
+        """The rule that excludes the path, or a parent of it below its added folder.
+
+        A path outside the added folders has no rule: ask `root_of` about that.
+        """
+        folder = self.root_of(path)
+        if folder is None:
+            return None
+        root = entry = str(folder.path)
+        if root in self._own:
+            return OWN_DATA
+        names = [name for name in path[len(root) :].split(os.sep) if name]
+        for depth, name in enumerate(names, 1):
+            entry = os.path.join(entry, name)
+            if rule := self.rule_for_entry(root, entry, name, is_dir or depth < len(names)):
+                return rule
+        return None
+
+    def rule_for_entry(self, root: str, path: str, name: str, is_dir: bool) -> str | None:
+        """`rule_for`, quickly, for an entry of a folder that is known to be included.
+
+        `root` is that folder's innermost added folder, and `name` the end of `path`.
+        """
+        name = name.lower()
+        if is_dir:
+            if path in self._own:
+                return OWN_DATA
+            if path in self._roots:
+                return None
+            if any(rule.matches(root, path, name, True) for rule in self._marked):
+                return self._deciding_rule(root, path, name, True)
+        if name in self._names or name.startswith(self._starts) or name.endswith(self._ends):
+            return self._deciding_rule(root, path, name, is_dir)
+        for rule in self._unsieved:
+            if rule.matches(root, path, name, is_dir):
+                return self._deciding_rule(root, path, name, is_dir)
+        return None
+
+    def _deciding_rule(self, root: str, path: str, name: str, is_dir: bool) -> str | None:
+        for rule in self._rules:
+            if rule.matches(root, path, name, is_dir) and not _is_spared(rule, path, is_dir):
+                return None if rule.includes else rule.text
+        return None
+
+
+def _is_spared(rule: Rule, path: str, is_dir: bool) -> bool:
+    """Two default rules fit the names of things that people do want to find."""
+    if rule.text == ".*":
+        return is_dir and _is_maildir(path)
+    return rule.text == "*.key" and (is_dir or _is_keynote(path))
+
+
+def _is_maildir(path: str) -> bool:
+    return all(os.path.isdir(os.path.join(path, name)) for name in ("cur", "new"))
+
+
+def _is_keynote(path: str) -> bool:
+    try:
+        status = os.stat(path)
+        # Size decides where it can, so that a presentation kept online is not fetched.
+        if status.st_size > _LARGEST_KEY_BYTES:
+            return True
+        if not stat.S_ISREG(status.st_mode):
+            return False
+        with open(path, "rb") as file:
+            return file.read(2) == b"PK"
+    except OSError:
+        return False
