@@ -1,0 +1,120 @@
+"""Picks a reader from the first bytes. The name only settles what they leave open."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+
+from desktop_search.extraction.document import Kind, Reason
+from desktop_search.extraction.kinds import KINDS, extension_of
+from desktop_search.extraction.source import Item, RefusedError, Source
+
+Reader = Callable[[Source], Iterator[Item]]
+
+# Each name is a module in `formats`.
+_SIGNATURES = {
+    "pdf": rb"\s*%PDF-",
+    "zipped": rb"PK\x03\x04|PK\x05\x06|PK\x07\x08",
+    "compound": rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+    "xls": rb"\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00..[\x05\x10]\x00",
+    "rtf": rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
+    "compressed": rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\x00|\x28\xb5\x2f\xfd",
+    "tar": rb".{257}ustar[\x00 ]",
+    "image": rb"\x89PNG\r\n|\xff\xd8\xff|II\*\x00|MM\x00\*|GIF8[79]a|RIFF....WEBP|BM....\x00{4}",
+}
+_TEXT_BY_EXTENSION = {
+    "html": "html htm xhtml shtml",
+    "markdown": "md markdown",
+    "json": "json jsonl ndjson",
+    "notebook": "ipynb",
+    "xml": "xml svg fodt fods fodp",
+    "mail": "eml emlx mht mhtml",
+}
+
+_SIGNATURE = re.compile(
+    b"|".join(b"(?P<%s>%s)" % (name.encode(), start) for name, start in _SIGNATURES.items()),
+    re.DOTALL,
+)
+_BY_EXTENSION = {end: name for name, ends in _TEXT_BY_EXTENSION.items() for end in ends.split()}
+_SAYS_LITTLE = frozenset({"txt", "text", "csv", "tsv"})
+_TEXT_TABLES = frozenset({"csv", "tsv", "xls"})
+_ALWAYS_BINARY = frozenset({"pdf", "docx", "xlsx", "pptx", "odt", "ods", "odp", "epub", "zip"})
+_SAMPLE = 2048
+_CONTROLS = bytes({*range(1, 32)} - {*b"\a\b\t\n\v\f\r\x1a\x1b"})
+_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
+_LEAD = b"\xef\xbb\xbf\xff\xfe \t\r\n"
+_HTML = re.compile(
+    rb"(?>(?:<\?xml[^>]*>|<!--.*?-->|\s+)*)<(?:!doctype\s+html|html|head|body|meta|table)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
+_HEADER_BLOCK = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
+_HEADER_NAME = re.compile(rb"^[!-9;-~]+(?=:)", re.MULTILINE)
+_TRANSPORT = {b"received", b"message-id", b"mime-version", b"return-path", b"delivered-to"}
+_TYPED = {b"from", b"to", b"subject", b"date"}
+
+MBOX_SEPARATOR = re.compile(rb"From (?:[^\n]{0,300}\d:\d\d[^\n]{0,60}|-? ?\r?)\n(?=>?[!-9;-~]+:)")
+
+
+@cache
+def reader(name: str) -> Reader:
+    """A format's reader. Its libraries are imported when the format is first met."""
+    read: Reader = import_module(f"desktop_search.extraction.formats.{name}").read
+    return read
+
+
+def unsupported() -> RefusedError:
+    return RefusedError(Reason.UNSUPPORTED, "This type of file is found by its name only.")
+
+
+def format_of(name: str, head: bytes) -> str:
+    if not head:
+        raise RefusedError(Reason.EMPTY, "It is empty.")
+    if signature := _SIGNATURE.match(head):
+        return str(signature.lastgroup)
+    extension = extension_of(name)
+    kind = KINDS.get(extension)
+    sample = head[:_SAMPLE]
+    if kind is Kind.PDF and b"%PDF-" in sample:
+        return "pdf"
+    named = _BY_EXTENSION.get(extension)
+    if not _is_text(sample, expected=kind is Kind.TEXT or bool(named) or extension in _TEXT_TABLES):
+        if extension == "tar":
+            return "tar"
+        if extension in _ALWAYS_BINARY or extension in ("doc", "xls", "ppt"):
+            raise RefusedError(Reason.DAMAGED, f"It does not begin as a .{extension} file does.")
+        raise unsupported()
+    if kind is Kind.TEXT and not named and extension not in _SAYS_LITTLE:
+        return "plain"
+    if named and named not in ("xml", "mail", "html"):
+        return named
+    return _text_format(head, named, strict=kind is Kind.TEXT)
+
+
+def _is_text(sample: bytes, *, expected: bool) -> bool:
+    if sample.startswith(_MARKS):
+        return True
+    if b"\0" in sample:
+        # UTF-16 without a mark: every other byte is one of a few small values.
+        if any(
+            half and max(half) <= 0x30 and len(set(half)) <= 6 and other.count(0) * 20 < len(other)
+            for half, other in ((sample[::2], sample[1::2]), (sample[1::2], sample[::2]))
+        ):
+            return True
+        if not expected:
+            return False
+    controls = len(sample) - len(sample.translate(None, _CONTROLS))
+    return controls <= 2 or controls * 25 < len(sample)
+
+
+def _text_format(head: bytes, named: str | None, *, strict: bool) -> str:
+    start = head[:_SAMPLE].replace(b"\0", b"").lstrip(_LEAD)
+    if MBOX_SEPARATOR.match(start):
+        return "mbox"
+    if _HTML.match(start):
+        return "html"
+    if block := _HEADER_BLOCK.match(head.lstrip(_LEAD), 0, 16 * 1024):
+        names = set(_HEADER_NAME.findall(block[0].lower()))
+        typed = len(names & _TYPED)
+        if (names & _TRANSPORT and (typed or not strict)) or (typed >= 2 and not strict):
+            return "mail"
+    return named or ("xml" if start.startswith(b"<?xml") else "plain")

@@ -1,0 +1,121 @@
+"""Running text out of an office document's XML, streamed so that no tree is built."""
+
+from typing import IO, ClassVar
+from xml.parsers import expat
+
+from desktop_search.extraction import limits
+from desktop_search.extraction.text import Text
+
+Attributes = dict[str, str]
+
+
+def attribute(attributes: Attributes, name: str) -> str | None:
+    """An attribute's value, whatever its prefix."""
+    for key, value in attributes.items():
+        if key.rpartition(":")[2] == name:
+            return value
+    return None
+
+
+class Flow:
+    """Joins runs into lines. A subclass names its format's elements, without their prefixes.
+
+    Expat has no way to fetch an outside entity, and refuses runaway inner ones.
+    """
+
+    HOLDS_TEXT: ClassVar[frozenset[str]]
+    ENDS_LINE: ClassVar[frozenset[str]]
+    SKIPPED: ClassVar[frozenset[str]]
+    ASIDES: ClassVar[frozenset[str]]
+    """Notes and boxes anchored within a line. They follow it, so that they split no phrase."""
+    CHARACTERS: ClassVar[dict[str, str]]
+
+    def __init__(self, text: Text) -> None:
+        self.text = text
+        self.path: list[str] = []
+        self.line: list[str] = []
+        self.asides: list[str] = []
+        self._interrupted: list[list[str]] = []
+        self._skipping_from = 0
+        self._holding = 0
+        self._pending = 0
+
+    def read(self, stream: IO[bytes]) -> None:
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._characters
+        parser.ParseFile(stream)
+        self.end_line()
+
+    def opened(self, tag: str, attributes: Attributes) -> None:
+        """An element that is not skipped has started."""
+
+    def closed(self, tag: str) -> None:
+        """An element that is not skipped is ending."""
+        if tag in self.ENDS_LINE:
+            self.end_line()
+
+    def skip(self, levels_up: int = 0) -> None:
+        """Leave out the rest of the current element, or of an ancestor."""
+        self._skipping_from = len(self.path) - levels_up
+
+    def relocate(self, label: str) -> None:
+        """Start a new location here, or at the start of the word if this is within one."""
+        if not self._interrupted:
+            line = "".join(self.line)
+            start = max(map(line.rfind, " \t\n")) + 1
+            self.text.add(line[:start])
+            self.line = [line[start:]]
+        self.text.locate(label)
+
+    def end_line(self) -> None:
+        line = "".join(self.line)
+        self.line = []
+        if self._interrupted:
+            self.asides.append(line)
+            return
+        self._pending = 0
+        self.text.add(line)
+        if self.asides:
+            self.text.add("\n".join(filter(None, self.asides)))
+            self.asides = []
+
+    def _start(self, name: str, attributes: Attributes) -> None:
+        tag = name.rpartition(":")[2]
+        self.path.append(tag)
+        if tag in self.HOLDS_TEXT:
+            self._holding += 1
+        elif tag in self.ASIDES:
+            self._interrupted.append(self.line)
+            self.line = []
+        if self._skipping_from:
+            return
+        if tag in self.SKIPPED:
+            self.skip()
+            return
+        if tag in self.CHARACTERS:
+            self.line.append(self.CHARACTERS[tag])
+        self.opened(tag, attributes)
+
+    def _end(self, _name: str) -> None:
+        tag = self.path[-1]
+        if not self._skipping_from:
+            self.closed(tag)
+        elif self._skipping_from == len(self.path):
+            self._skipping_from = 0
+        if tag in self.HOLDS_TEXT:
+            self._holding -= 1
+        elif tag in self.ASIDES:
+            self.end_line()
+            self.line = self._interrupted.pop()
+        self.path.pop()
+
+    def _characters(self, characters: str) -> None:
+        if self._holding and not self._skipping_from:
+            self.line.append(characters)
+            self._pending += len(characters)
+            if self._pending > limits.TEXT_CHARACTERS:
+                self._interrupted.clear()
+                self.end_line()

@@ -1,0 +1,1 @@
+"""One module per format, each with a `read(source)` that yields a document, then its members."""

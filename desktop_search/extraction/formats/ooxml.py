@@ -1,0 +1,133 @@
+"""What docx, xlsx and pptx share: linked parts, and the markup of text, drawings and charts."""
+
+import posixpath
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+from xml.etree.ElementTree import Element, ParseError
+from xml.parsers.expat import ExpatError
+from zipfile import BadZipFile
+
+from desktop_search.extraction.document import Document, Kind
+from desktop_search.extraction.flow import Attributes, Flow, attribute
+from desktop_search.extraction.package import Package, resolve
+from desktop_search.extraction.source import Member
+from desktop_search.extraction.text import Text
+
+_CARRY_TEXT = frozenset(
+    """chart chartEx chartUserShapes comments diagramData drawing notesSlide
+    threadedComment vmlDrawing""".split()  # noqa: SIM905
+)
+_EMBEDDED = frozenset({"package", "oleObject", "aFChunk"})
+_PART_ERRORS = (ExpatError, ParseError, BadZipFile, zlib.error, EOFError)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    role: str
+    part: str
+
+
+class OfficeFlow(Flow):
+    HOLDS_TEXT = frozenset({"t", "v", "text", "font"})
+    ENDS_LINE = frozenset({"p", "v", "text", "div"})
+    # A Fallback repeats its Choice for older programs.
+    SKIPPED = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "rPh", "rt", "numCache"})
+    ASIDES = frozenset({"txbxContent"})
+    CHARACTERS: ClassVar = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+
+    def opened(self, tag: str, attributes: Attributes) -> None:
+        if tag in ("docPr", "cNvPr"):
+            for description in attributes.get("title"), attributes.get("descr"):
+                # Programs fill this in with the picture's file name when nobody typed one.
+                if description and not re.search(r"\.\w{3,4}$", description):
+                    self._aside(description)
+        elif tag == "textpath":
+            self._aside(attributes.get("string", ""))
+        elif tag == "fld" and attribute(attributes, "type") == "slidenum":
+            self.skip()
+
+    def _aside(self, words: str) -> None:
+        if words not in self.asides:
+            self.asides.append(words)
+
+
+class Office:
+    """One document's parts, each read once into `text`."""
+
+    def __init__(self, package: Package) -> None:
+        self.package = package
+        self.text = Text()
+        self._seen: set[str] = set()
+        self._embedded: dict[str, None] = {}
+        self._damage: Exception | None = None
+        self.main = next(iter(self.linked("", "officeDocument")), "")
+
+    def links(self, part: str) -> dict[str, Link]:
+        folder, name = posixpath.split(part)
+        found = {}
+        for link in self.package.tree(posixpath.join(folder, "_rels", f"{name}.rels")):
+            target = resolve(part, link.get("Target", ""))
+            if link.get("TargetMode") != "External" and target in self.package:
+                found[link.get("Id", "")] = Link(link.get("Type", "").rpartition("/")[2], target)
+        return found
+
+    def linked(self, part: str, role: str) -> list[str]:
+        return [link.part for link in self.links(part).values() if link.role == role]
+
+    def listed(self, tree: Element, tag: str) -> Iterator[tuple[Element, str | None]]:
+        """The slides or sheets that the main part lists, in order, each with its part."""
+        links = self.links(self.main)
+        for element in tree.iterfind(f"./*/{{*}}{tag}"):
+            key = next((value for name, value in element.items() if name.endswith("}id")), "")
+            yield element, links[key].part if key in links else None
+
+    def add(self, part: str | None, flow: Flow | None = None) -> None:
+        """Add a part's text, unless it is damaged."""
+        if part is None:
+            self._damage = KeyError("a listed part is missing")
+        elif part not in self._seen:
+            self._seen.add(part)
+            try:
+                with self.package.open(part) as stream:
+                    (flow or OfficeFlow(self.text)).read(stream)
+            except _PART_ERRORS as error:
+                # Excel's old drawing markup is often not well-formed, and that is no damage.
+                if not part.endswith(".vml"):
+                    self._damage = error
+
+    def add_attached(self, part: str | None, *, without: str = "") -> None:
+        """Add the charts, diagrams, notes and comments that hang from a part."""
+        links = list(self.links(part).values()) if part else []
+        threaded = any(link.role == "threadedComment" for link in links)
+        for link in links:
+            # Threaded comments are repeated as plain ones, whose flow leaves the copies out.
+            if link.role in _CARRY_TEXT and link.role != without and link.part not in self._seen:
+                copies = threaded and link.role == "comments"
+                self.add(link.part, _NotesOnly(self.text) if copies else None)
+                self.add_attached(link.part)
+            elif link.role in _EMBEDDED and "/charts/" not in str(part):
+                self._embedded[link.part] = None
+
+    def document(self, kind: Kind) -> Document:
+        if self._damage:
+            if not str(self.text):
+                raise self._damage
+            self.text.message = "Part of it is damaged, so some text may be missing."
+        core = next(iter(self.linked("", "core-properties")), "docProps/core.xml")
+        return self.text.document(kind, *self.package.properties(core))
+
+    def embedded(self) -> Iterator[Member]:
+        for part in self._embedded:
+            name = posixpath.basename(part)
+            yield Member(name, name, partial(self.package.open, part))
+
+
+class _NotesOnly(OfficeFlow):
+    def end_line(self) -> None:
+        if "".join(self.line).startswith("[Threaded comment]"):
+            self.line.clear()
+        super().end_line()

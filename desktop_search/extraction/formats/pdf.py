@@ -1,0 +1,209 @@
+"""PDF: pages, annotations, form values, bookmarks, attachments, and OCR for scanned pages."""
+
+import ctypes
+import io
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import IO, Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from desktop_search.extraction import limits
+from desktop_search.extraction.document import Kind
+from desktop_search.extraction.ocr import Recogniser
+from desktop_search.extraction.source import Item, Member, Source, encrypted
+from desktop_search.extraction.text import Text
+
+_OCR_DPI = 250
+_STAMP_CHARACTERS = 120
+"""A scanner or a court may stamp this much real text on a page that is otherwise a picture."""
+_OUTLINED_TEXT_SHAPES = 200
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_HYPHEN_MARK = re.compile("[\ufffe\x02](?:\r?\n)?")
+_LINE_END_HYPHEN = re.compile(r"[-\u2010\xad](?<=[^\W\d].) ?\r?\n(?=[^\W\d])")
+_LAST_WORD = re.compile(r"\w*$")
+_FIRST_WORD = re.compile(r"\w*")
+_ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
+_LOOSE_ACCENT = re.compile("¨[aeiouıAOU]|´[aeiouıE]|ˆ[aeiouı]|˜[anoN]|ˇ[cersznCSZ]")
+
+
+def read(source: Source) -> Iterator[Item]:
+    try:
+        pdf = pdfium.PdfDocument(source.head if source.whole is None else source.stream())
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise encrypted() from None
+        raise
+    with closing(pdf):
+        text, recogniser = Text(), Recogniser(source.options)
+        pinned: list[int] = []
+        with text:
+            _add_pages(pdf, text, recogniser, pinned)
+        if not text.message and not _is_complete(source):
+            text.message = "The end of the file is missing, so some text may be too."
+        title, author = (
+            _string(partial(raw.FPDF_GetMetaText, pdf, key)) for key in (b"Title", b"Author")
+        )
+        yield recogniser.report(text.document(Kind.PDF, title, author))
+        yield from _attachments(pdf, pinned)
+
+
+def _is_complete(source: Source) -> bool:
+    start = max(0, source.size() - 4096)
+    stream = source.stream()
+    stream.seek(start)
+    return b"%%EOF" in stream.read()
+
+
+def _add_pages(pdf: Any, text: Text, recogniser: Recogniser, pinned: list[int]) -> None:
+    """Add every page's text, and note in `pinned` the pages that have files pinned to them."""
+    if pdf.get_formtype() == raw.FORMTYPE_NONE:
+        form = None
+    else:
+        # Made directly, because the library's own helper logs a warning for XFA forms.
+        settings = raw.FPDF_FORMFILLINFO(version=2)
+        form = raw.FPDFDOC_InitFormFillEnvironment(pdf, settings)
+    bookmarks = _bookmarks(pdf)
+    try:
+        for index in range(len(pdf)):
+            text.locate(f"page {index + 1}")
+            try:
+                with closing(pdf[index]) as page:
+                    words = _page_text(page, recogniser)
+                    text.add(words)
+                    for note in dict.fromkeys(_annotation_texts(page, form)):
+                        text.add(note)
+                    if any(kind == raw.FPDF_ANNOT_FILEATTACHMENT for kind, _ in _annotations(page)):
+                        pinned.append(index)
+            except pdfium.PdfiumError:
+                text.message = f"Page {index + 1} is damaged and was left out."
+                continue
+            if titles := bookmarks.get(index):
+                on_page = "".join(words.casefold().split())
+                for title in titles:
+                    if "".join(title.casefold().split()) not in on_page:
+                        text.add(title)
+    finally:
+        if form:
+            raw.FPDFDOC_ExitFormFillEnvironment(form)
+
+
+def _bookmarks(pdf: Any) -> dict[int, list[str]]:
+    by_page: dict[int, list[str]] = {}
+    for bookmark in pdf.get_toc():
+        target = bookmark.get_dest()
+        title = _string(partial(raw.FPDFBookmark_GetTitle, bookmark))
+        by_page.setdefault((target and target.get_index()) or 0, []).append(title)
+    return by_page
+
+
+def _page_text(page: Any, recogniser: Recogniser) -> str:
+    with closing(page.get_textpage()) as layer:
+        words: str = layer.get_text_range()
+    typed = len(words.strip())
+    if typed <= _STAMP_CHARACTERS and _is_scan(page, typed > 0) and recogniser.ready():
+        seen = recogniser.text(*_render(page))
+        flat = " ".join(seen.split())
+        stamps = [line for line in words.splitlines() if " ".join(line.split()) not in flat]
+        words = "\n".join([seen, *stamps])
+    return whole_words(words)
+
+
+def _is_scan(page: Any, has_text: bool) -> bool:
+    pictured = shapes = 0.0
+    for item in page.get_objects():
+        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+            left, bottom, right, top = item.get_bounds()
+            pictured += (right - left) * (top - bottom)
+        elif item.type == raw.FPDF_PAGEOBJ_PATH:
+            shapes += 1
+        elif item.type == raw.FPDF_PAGEOBJ_TEXT and (
+            raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        ):
+            return not has_text  # Invisible text is what an earlier OCR leaves.
+    if has_text:
+        return bool(pictured > 0.6 * math.prod(page.get_size()))
+    return pictured > 0 or shapes > _OUTLINED_TEXT_SHAPES
+
+
+def _render(page: Any) -> tuple[bytes, str, str]:
+    """The page as a PGM image, and the arguments that tell tesseract its resolution."""
+    scale = min(_OCR_DPI / 72, math.sqrt(limits.OCR_PAGE_PIXELS / math.prod(page.get_size())))
+    with closing(page.render(scale=scale, grayscale=True)) as bitmap:
+        image = b"P5 %d %d 255\n" % (bitmap.stride, bitmap.height) + bytes(bitmap.buffer)
+    return image, "--dpi", str(max(70, round(scale * 72)))
+
+
+def whole_words(text: str) -> str:
+    """Undo typesetting: ligatures, accents set as characters, and hyphens at line ends."""
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _LOOSE_ACCENT.sub(
+        lambda found: unicodedata.normalize(
+            "NFC", found[0][1].replace("ı", "i") + _ACCENTS[found[0][0]]
+        ),
+        text,
+    )
+    text = _LINE_END_HYPHEN.sub("\ufffe", text)
+
+    def join(mark: re.Match[str]) -> str:
+        before = _LAST_WORD.findall(text[max(0, mark.start() - 30) : mark.start()])[0]
+        after = _FIRST_WORD.findall(text[mark.end() : mark.end() + 30])[0]
+        starts_a_word = after[:1].isdigit() or (after.istitle() and not before.isupper())
+        return "-" if starts_a_word or f"{before}-{after}" in text else ""
+
+    return _HYPHEN_MARK.sub(join, text)
+
+
+def _string(call: Callable[[Any, int], int]) -> str:
+    """PDFium gives a string's length on a first call, and its UTF-16 on a second."""
+    size = call(None, 0)
+    if size <= 2:
+        return ""
+    buffer = (ctypes.c_ushort * (size // 2 + 1))()
+    call(buffer, size)
+    return bytes(buffer)[: size - 2].decode("utf-16-le", "replace")
+
+
+def _annotations(page: Any) -> Iterator[tuple[int, Any]]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        if annotation := raw.FPDFPage_GetAnnot(page, index):
+            try:
+                yield raw.FPDFAnnot_GetSubtype(annotation), annotation
+            finally:
+                raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _annotation_texts(page: Any, form: Any) -> Iterator[str]:
+    buttons = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
+    for subtype, annotation in _annotations(page):
+        if subtype != raw.FPDF_ANNOT_WIDGET:
+            yield _string(partial(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"))
+        elif not form or (kind := raw.FPDFAnnot_GetFormFieldType(form, annotation)) < 0:
+            yield _string(partial(raw.FPDFAnnot_GetStringValue, annotation, b"V"))
+        elif kind not in buttons:
+            yield _string(partial(raw.FPDFAnnot_GetFormFieldValue, form, annotation))
+
+
+def _attachments(pdf: Any, pinned: list[int]) -> Iterator[Member]:
+    for index in range(pdf.count_attachments()):
+        yield _member(pdf.get_attachment(index))
+    for index in pinned:
+        with closing(pdf[index]) as page:
+            for subtype, annotation in _annotations(page):
+                if subtype == raw.FPDF_ANNOT_FILEATTACHMENT and (
+                    handle := raw.FPDFAnnot_GetFileAttachment(annotation)
+                ):
+                    yield _member(pdfium.PdfAttachment(handle, pdf))
+
+
+def _member(attachment: Any) -> Member:
+    def unpack() -> IO[bytes]:
+        return io.BytesIO(bytes(attachment.get_data()))
+
+    name = re.split(r"[/\\]", _string(partial(raw.FPDFAttachment_GetName, attachment)))[-1]
+    return Member(name, name or "attachment", unpack)

@@ -1,0 +1,39 @@
+"""Plain text, code, logs and CSV, line for line."""
+
+from collections.abc import Callable, Iterator
+
+from desktop_search.extraction import limits
+from desktop_search.extraction.decoding import decode
+from desktop_search.extraction.document import Document, Kind
+from desktop_search.extraction.kinds import kind_by_name
+from desktop_search.extraction.source import Item, Source
+from desktop_search.extraction.text import CUT_SHORT
+
+
+def read(source: Source) -> Iterator[Item]:
+    yield read_lines(source)
+
+
+def read_lines(source: Source, rewrite: Callable[[str], str] | None = None) -> Document:
+    """A text file, after a `rewrite` that keeps every line in its place."""
+    data = source.head if source.whole is None else source.stream().read(limits.TEXT_BYTES)
+    cut = len(data) >= limits.TEXT_BYTES
+    text = decode(data)
+    del data
+    cut = cut or len(text) > limits.TEXT_CHARACTERS
+    text = text[: limits.TEXT_CHARACTERS]
+    # `clean` would do, but these searches are many times faster than its patterns.
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if rewrite:
+        text = rewrite(text)
+    for unwanted, instead in ("\0", " "), ("\xad", ""), ("\ufeff", ""):
+        if unwanted in text:
+            text = text.replace(unwanted, instead)
+    is_table = kind_by_name(source.name) is Kind.SPREADSHEET
+    return Document(
+        Kind.SPREADSHEET if is_table else Kind.TEXT,
+        text,
+        numbered_lines=True,
+        message=CUT_SHORT if cut else None,
+    )

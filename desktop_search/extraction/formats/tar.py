@@ -1,0 +1,48 @@
+"""Tar archives, read in one pass."""
+
+import tarfile
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import IO
+
+from desktop_search.extraction import limits
+from desktop_search.extraction.document import Document, Kind, Reason
+from desktop_search.extraction.source import Allowance, Item, Member, RefusedError, Source
+
+
+def read(source: Source) -> Iterator[Item]:
+    yield from read_stream(source.stream(), source.allowance, packed=False)
+
+
+def read_stream(stream: IO[bytes], allowance: Allowance, *, packed: bool) -> Iterator[Item]:
+    with tarfile.open(fileobj=stream, mode="r|" if packed else "r:", encoding="utf-8") as archive:
+        yield Document(Kind.ARCHIVE)
+        yield from entries(_members(archive, allowance if packed else None))
+
+
+def entries(members: Iterable[Member]) -> Iterator[Member]:
+    """An archive's entries up to the limit, without the bookkeeping that macOS adds."""
+    for count, member in enumerate(members):
+        if count >= limits.MEMBERS:
+            raise RefusedError(
+                Reason.TOO_LARGE, f"Only the first {limits.MEMBERS:,} entries are read."
+            )
+        if not member.name.startswith("._") and member.name != ".DS_Store":
+            yield member
+
+
+def _members(archive: tarfile.TarFile, allowance: Allowance | None) -> Iterator[Member]:
+    while entry := archive.next():
+        archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
+        if entry.isfile():
+            name = entry.name.rpartition("/")[2]
+            yield Member(entry.name, name, partial(_open, archive, entry), entry.size, entry.mtime)
+        if allowance:
+            # Even an entry that nobody reads has to be unpacked to reach the next.
+            allowance.spend(entry.size)
+
+
+def _open(archive: tarfile.TarFile, entry: tarfile.TarInfo) -> IO[bytes]:
+    stream = archive.extractfile(entry)
+    assert stream is not None
+    return stream

@@ -1,0 +1,154 @@
+"""Reads one source and whatever is inside it, so that a failure costs only the part that failed."""
+
+import errno
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+from typing import IO
+
+from desktop_search.extraction import detection, limits
+from desktop_search.extraction.document import Document, Kind, Reason
+from desktop_search.extraction.kinds import kind_by_name
+from desktop_search.extraction.source import (
+    HEAD_BYTES,
+    Item,
+    Member,
+    RefusedError,
+    Source,
+    require_size,
+)
+from desktop_search.extraction.text import one_line
+
+_REST = "(the rest)"
+_SPOOL_IN_MEMORY = 32 * limits.MB
+
+
+def failure(kind: Kind, error: Exception) -> Document:
+    """The document that stands for something that could not be read."""
+    if isinstance(error, RefusedError):
+        reason, message = error.reason, str(error)
+    elif isinstance(error, MemoryError):
+        reason, message = Reason.TOO_LARGE, "Reading it needs too much memory."
+    elif isinstance(error, PermissionError):
+        reason, message = Reason.UNREADABLE, "Permission to read it was denied."
+    elif isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+        # EINVAL is left out: it means that a damaged file gave an impossible offset.
+        reason, message = Reason.UNREADABLE, f"It could not be read: {error.strerror}."
+    else:
+        # A library's own words can quote the document, so they are not passed on.
+        reason, message = Reason.DAMAGED, "It is damaged or incomplete. Try saving it again."
+    return Document(kind, reason=reason, message=message)
+
+
+def items_of(source: Source) -> Iterator[Item]:
+    return detection.reader(detection.format_of(source.name, source.head))(source)
+
+
+def documents(source: Source, depth: int = 0) -> Iterator[Document]:
+    """The source's own document, then those inside it, with `member` relative to it."""
+    try:
+        items = items_of(source)
+        own = next(items)
+        assert isinstance(own, Document)
+    except Exception as error:
+        yield failure(kind_by_name(source.name), error)
+        return
+    try:
+        first = next(items, None)
+    except Exception as error:
+        problem = failure(own.kind, error)
+        yield replace(own, reason=None if own.text else problem.reason, message=problem.message)
+        return
+    if first is None:
+        if not own.reason and not own.title and (not own.text or own.text.isspace()):
+            own = replace(own, reason=Reason.EMPTY, message="It has no text.")
+        yield own
+        return
+    yield own
+    try:
+        for member in distinct(chain([first], items)):
+            yield from _member_documents(member, source, own.date, depth + 1)
+    except Exception as error:
+        yield replace(failure(own.kind, error), member=_REST, name=_REST)
+
+
+def distinct(items: Iterable[Item]) -> Iterator[Member]:
+    """The members, with keys that no sibling, and nothing inside a sibling, can share."""
+    files: dict[str, int] = {_REST: 1}
+    folders: set[str] = set()
+    for member in items:
+        if not isinstance(member, Member):
+            continue
+        steps = [one_line(step) for step in member.key.split("/") if step != "."]
+        key = ""
+        for step in filter(None, steps):
+            if key:
+                while key in files:
+                    key += " (folder)"
+                folders.add(key)
+                key += "/"
+            key += step
+        key = plain = key or "unnamed"
+        while key in files or key in folders:
+            files[plain] = files.get(plain, 1) + 1
+            key = f"{plain} ({files[plain]})"
+        files[key] = 1
+        yield replace(member, key=key)
+
+
+def _member_documents(
+    member: Member, parent: Source, parent_date: float | None, depth: int
+) -> Iterator[Document]:
+    date = member.date or parent_date
+    with ExitStack() as stack:
+        found: Iterable[Document]
+        try:
+            if depth > limits.NESTING:
+                raise RefusedError(
+                    Reason.TOO_LARGE, f"It is nested more than {limits.NESTING} levels deep."
+                )
+            found = documents(stack.enter_context(opened(member, parent)), depth)
+        except Exception as error:
+            found = [failure(kind_by_name(member.name), error)]
+        for document in found:
+            if document.member is None:
+                name = document.title or "(no subject)" if member.is_message else member.name
+                date = document.date or date
+                yield replace(
+                    document, member=member.key, name=one_line(name), size=member.size, date=date
+                )
+            else:
+                yield replace(
+                    document, member=f"{member.key}/{document.member}", date=document.date or date
+                )
+
+
+@contextmanager
+def opened(member: Member, parent: Source) -> Iterator[Source]:
+    """A member as a source. It is unpacked past its head only if its reader asks."""
+    with ExitStack() as stack:
+        stream = stack.enter_context(member.open())
+        head = stream.read(HEAD_BYTES)
+        parent.allowance.spend(len(head))
+
+        @cache
+        def whole() -> IO[bytes]:
+            from tempfile import SpooledTemporaryFile
+
+            require_size(member.size or 0, limits.MEMBER_BYTES)
+            parent.allowance.spend(member.size or 0)
+            spool = stack.enter_context(SpooledTemporaryFile(_SPOOL_IN_MEMORY))  # noqa: SIM115
+            spool.write(head)
+            while chunk := stream.read(limits.MB):
+                if member.size is None:
+                    parent.allowance.spend(len(chunk))
+                spool.write(chunk)
+                require_size(spool.tell(), limits.MEMBER_BYTES)
+            return spool
+
+        complete = len(head) < HEAD_BYTES
+        yield Source(
+            member.name, head, None if complete else whole, parent.options, parent.allowance
+        )

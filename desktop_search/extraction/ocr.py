@@ -1,0 +1,113 @@
+"""Optical character recognition, through the tesseract program."""
+
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+from desktop_search.extraction import limits
+from desktop_search.extraction.document import Document, Reason
+from desktop_search.extraction.source import Options, RefusedError
+
+# A program started from the desktop often has a shorter PATH than a terminal has.
+_USUAL_FOLDERS = {
+    "darwin": "/opt/homebrew/bin:/usr/local/bin:/opt/local/bin",
+    "win32": r"C:\Program Files\Tesseract-OCR",
+}
+_INSTALL = {
+    "darwin": "brew install tesseract",
+    "win32": "winget install UB-Mannheim.TesseractOCR",
+}
+
+
+def _program() -> str | None:
+    return shutil.which("tesseract") or shutil.which(
+        "tesseract", path=_USUAL_FOLDERS.get(sys.platform, "")
+    )
+
+
+def available() -> bool:
+    """Whether tesseract is installed at this moment."""
+    return _program() is not None
+
+
+def _waiting_message() -> str:
+    if available():
+        return "It is a scan, and its text has not been recognised yet."
+    command = _INSTALL.get(sys.platform, "sudo apt install tesseract-ocr")
+    return f"It is a scan. Install tesseract ({command}) and it will be read."
+
+
+def _run(arguments: list[str], image: bytes = b"") -> str:
+    program = _program()
+    if program is None:
+        raise RefusedError(Reason.NEEDS_OCR, _waiting_message())
+    try:
+        done = subprocess.run(
+            [program, *arguments],
+            input=image,
+            capture_output=True,
+            timeout=limits.OCR_PAGE_SECONDS,
+            env=os.environ | {"OMP_THREAD_LIMIT": "1"},
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            check=True,
+        )
+    except subprocess.TimeoutExpired:
+        raise RefusedError(
+            Reason.TIMEOUT, f"Recognising a page took over {limits.OCR_PAGE_SECONDS} seconds."
+        ) from None
+    except subprocess.CalledProcessError:
+        raise RefusedError(Reason.DAMAGED, "Tesseract could not read a scanned page.") from None
+    return done.stdout.decode(errors="replace")
+
+
+class Recogniser:
+    """Reads the scanned pages of one document, and remembers what kept it from any of them."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._languages: list[str] | None = None
+        self._problem: RefusedError | None = None
+        self._message: str | None = None
+
+    def ready(self) -> bool:
+        """Say that there is a scanned page, and learn whether it is to be read now."""
+        if self._languages is None:
+            self._languages = []
+            try:
+                self._languages = self._usable_languages()
+            except RefusedError as problem:
+                self._problem = problem
+        return bool(self._languages)
+
+    def _usable_languages(self) -> list[str]:
+        if not self._options.ocr:
+            raise RefusedError(Reason.NEEDS_OCR, _waiting_message())
+        installed = _run(["--list-langs"]).splitlines()
+        wanted = self._options.ocr_languages or ("eng",)
+        if missing := [language for language in wanted if language not in installed]:
+            self._message = f"Install tesseract's language data for {', '.join(missing)}."
+            if len(missing) == len(wanted):
+                raise RefusedError(Reason.NEEDS_OCR, self._message)
+        return [language for language in wanted if language in installed]
+
+    def text(self, image: bytes, *settings: str) -> str:
+        """The words in an image. Tesseract takes any other bytes for a list of files to open."""
+        languages = "+".join(self._languages or ())
+        try:
+            return _run(["stdin", "stdout", "--psm", "1", "-l", languages, *settings], image)
+        except RefusedError as problem:
+            self._problem = problem
+            return ""
+        finally:
+            if self._options.on_progress:
+                self._options.on_progress()
+
+    def report(self, document: Document) -> Document:
+        """The document, saying what was left unread."""
+        if self._problem is None:
+            return replace(document, message=document.message or self._message)
+        reason = self._problem.reason
+        keep = reason is Reason.NEEDS_OCR or not document.text
+        return replace(document, reason=reason if keep else None, message=str(self._problem))

@@ -1,0 +1,150 @@
+"""The way in: a file's documents, and the bytes of one of its members."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from desktop_search.extraction import detection, limits, members
+from desktop_search.extraction.document import Document, Kind, Reason
+from desktop_search.extraction.kinds import kind_by_name
+from desktop_search.extraction.source import (
+    HEAD_BYTES,
+    Allowance,
+    Member,
+    Options,
+    RefusedError,
+    Source,
+)
+
+__all__ = ["MemberError", "Options", "Reading", "is_online_only", "member_bytes", "read"]
+
+_DEFAULTS = Options()
+# Without O_NONBLOCK, a file swapped for a pipe after the check would block the open for ever.
+_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+_WINDOWS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, ..._ON_DATA_ACCESS
+_MACOS_DATALESS = 0x40000000
+_USUAL_EXTENSIONS = {"mail": ".eml", "pdf": ".pdf", "html": ".html", "rtf": ".rtf", "plain": ".txt"}
+
+
+class MemberError(Exception):
+    """A member is gone from its file, or cannot be taken out. The message is for the user."""
+
+
+class Reading:
+    """A file's own document and then its members, read as they are asked for. Iterate it once."""
+
+    def __init__(self, path: Path, options: Options, resume: str | None) -> None:
+        self.appended = False
+        """Whether the file has only grown since `resume`, so that only new members follow."""
+        self.resume: str | None = None
+        """After iterating, the token for the next read of this file."""
+        self._documents = self._read(path, options, resume)
+        if resume is not None:
+            own = next(self._documents)
+            if not self.appended:
+                self._documents = chain([own], self._documents)
+
+    def __iter__(self) -> Iterator[Document]:
+        return self._documents
+
+    def _read(self, path: Path, options: Options, resume: str | None) -> Iterator[Document]:
+        try:
+            descriptor, source = _open(path, options)
+        except (OSError, RefusedError) as error:
+            yield members.failure(kind_by_name(path.name), error)
+            return
+        try:
+            source.resume = resume
+            for document in members.documents(source):
+                self.appended = source.appended
+                yield document
+            self.resume = source.next_resume
+        finally:
+            os.close(descriptor)
+
+
+def read(path: Path, options: Options = _DEFAULTS, resume: str | None = None) -> Reading:
+    """Read a file. A bad one does not raise: its document has a `reason` and a `message`."""
+    return Reading(path, options, resume)
+
+
+def is_online_only(status: os.stat_result) -> bool:
+    """Whether the file is a cloud placeholder, which opening would download."""
+    return bool(
+        getattr(status, "st_file_attributes", 0) & _WINDOWS_PLACEHOLDER
+        or getattr(status, "st_flags", 0) & _MACOS_DATALESS
+    )
+
+
+def _open(path: Path, options: Options) -> tuple[int, Source]:
+    status = os.stat(path)
+    if not stat.S_ISREG(status.st_mode):
+        raise RefusedError(Reason.UNSUPPORTED, "It is not an ordinary file.")
+    if is_online_only(status):
+        raise RefusedError(
+            Reason.ONLINE_ONLY, "It is stored online only. Keep it on this device to search it."
+        )
+    name, size = path.name, status.st_size
+    at_once = size < HEAD_BYTES or (size < 4 * limits.MB and kind_by_name(name) is Kind.TEXT)
+    descriptor = os.open(path, _OPEN_FLAGS)
+    try:
+        head = os.read(descriptor, size + 1 if at_once else HEAD_BYTES)
+    except OSError:
+        os.close(descriptor)
+        raise
+    if at_once and len(head) == size:
+        return descriptor, Source(name, head, None, options, Allowance(size))
+
+    @cache
+    def whole() -> IO[bytes]:
+        return open(descriptor, "rb", closefd=False)
+
+    return descriptor, Source(name, head, whole, options, Allowance(size))
+
+
+def member_bytes(path: Path, member: str) -> tuple[str, bytes]:
+    """A safe file name for a member, and its bytes. Raises `MemberError`."""
+    try:
+        descriptor, source = _open(path, _DEFAULTS)
+        try:
+            return _take(source, member)
+        finally:
+            os.close(descriptor)
+    except MemberError:
+        raise
+    except Exception as error:
+        why = members.failure(Kind.OTHER, error).message
+        raise MemberError(f"“{member}” could not be taken out of {path.name}. {why}") from error
+
+
+def _take(source: Source, place: str) -> tuple[str, bytes]:
+    source.wanted = place
+    for member in members.distinct(members.items_of(source)):
+        if place == member.key or place.startswith(f"{member.key}/"):
+            with members.opened(member, source) as inner:
+                if place != member.key:
+                    return _take(inner, place[len(member.key) + 1 :])
+                return _file_name(member, inner), inner.data(limits.MEMBER_BYTES)
+    raise MemberError(f"“{place}” is no longer in {source.name}.")
+
+
+def _file_name(member: Member, source: Source) -> str:
+    name = member.name
+    if member.is_message:
+        subject = next(members.documents(source)).title
+        name = f"{subject or 'message'}.eml"
+    name = re.sub(r'[\x00-\x1f\x7f<>:"/\\|?*\u202a-\u202e\u2066-\u2069\ud800-\udfff]', "_", name)
+    stem, extension = os.path.splitext(name.strip(" ."))
+    if not extension:
+        with suppress(RefusedError):
+            extension = _USUAL_EXTENSIONS.get(detection.format_of(name, source.head), "")
+    stem = stem.encode()[:150].decode(errors="ignore").lstrip("-") or "member"
+    if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", stem):
+        stem = f"_{stem}"
+    return stem + extension[:20]

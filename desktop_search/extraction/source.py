@@ -1,0 +1,119 @@
+"""What a format's reader is given, and what it may yield or raise besides a document."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import IO
+
+from desktop_search.extraction import limits
+from desktop_search.extraction.document import Document, Reason
+
+HEAD_BYTES = 64 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    ocr: bool = False
+    """Run tesseract now, instead of reporting `needs-ocr`."""
+    ocr_languages: tuple[str, ...] = ("eng",)
+    read_images: bool = False
+    """Treat every image as a document, and not only those that look like scans."""
+    on_progress: Callable[[], None] | None = None
+    """Called after each page of OCR."""
+
+
+class RefusedError(Exception):
+    """A reader will not read this, for a reason that the user can be told."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+def encrypted() -> RefusedError:
+    return RefusedError(
+        Reason.ENCRYPTED, "It is encrypted. Save a copy without a password to search its text."
+    )
+
+
+def require_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise RefusedError(
+            Reason.TOO_LARGE, f"It is larger than the limit of {limit // limits.MB:,} MB."
+        )
+
+
+class Allowance:
+    """How many more bytes one file, with everything inside it, may unpack to."""
+
+    def __init__(self, file_size: int) -> None:
+        self._left = limits.EXPANSION_FLOOR + limits.EXPANSION_RATIO * file_size
+
+    def spend(self, size: int) -> None:
+        if size > self._left:
+            raise RefusedError(
+                Reason.TOO_LARGE,
+                f"It unpacks to more than {limits.EXPANSION_RATIO} times the size of the file.",
+            )
+        self._left -= size
+
+
+@dataclass(slots=True)
+class Source:
+    """The bytes of a file or a member."""
+
+    name: str
+    head: bytes
+    """The first `HEAD_BYTES` at least."""
+    whole: Callable[[], IO[bytes]] | None
+    """Gives a seekable stream of everything. None when `head` is everything."""
+    options: Options
+    allowance: Allowance
+    wanted: str | None = None
+    """The one member that is being looked for, which lets a reader skip ahead."""
+    resume: str | None = None
+    """The token of the last read."""
+    next_resume: str | None = None
+    """Set, once it has finished, by a reader that can resume."""
+    appended: bool = False
+    """Set by a reader that resumes."""
+
+    def stream(self) -> IO[bytes]:
+        """A seekable stream at the start. Readers do not close it."""
+        if self.whole is None:
+            return io.BytesIO(self.head)
+        stream = self.whole()
+        stream.seek(0)
+        return stream
+
+    def size(self) -> int:
+        return self.stream().seek(0, io.SEEK_END)
+
+    def data(self, limit: int = limits.WHOLE_FILE_BYTES) -> bytes:
+        require_size(self.size(), limit)
+        return self.head if self.whole is None else self.stream().read()
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """Something inside a file, to be read as a document of its own."""
+
+    key: str
+    """Its place in its container."""
+    name: str
+    """A file name for it."""
+    open: Callable[[], IO[bytes]]
+    """Gives its bytes, until the container moves on to the next member."""
+    size: int | None = None
+    date: float | None = None
+    is_message: bool = False
+    """It has no file name of its own, so its subject names it."""
+
+
+def member_of(name: str, data: bytes, *, is_message: bool = False) -> Member:
+    """A member whose bytes are already in memory."""
+    name = name.replace("\\", "/").rpartition("/")[2] or "attachment"
+    return Member(name, name, lambda: io.BytesIO(data), len(data), is_message=is_message)
+
+
+Item = Document | Member

@@ -1,0 +1,111 @@
+"""Clean text, and the builder that gathers it with its locations."""
+
+import re
+from dataclasses import replace
+
+from desktop_search.extraction import limits
+from desktop_search.extraction.document import Document, Kind
+
+CUT_SHORT = "It is very long, so only its first part is searched."
+
+_UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\xad\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_JUNK_TITLE = re.compile(
+    r"""microsoft\ (office\ )?(word|excel|powerpoint)\ -\ .*
+    | (untitled|unknown|unnamed|no\ title|sans\ titre|ohne\ titel|unbenannt|sin\ título)
+      [-\ ]?(document|presentation|spreadsheet|page)?[-\ ]?\d*
+    | (new\ |word\ |powerpoint[-\ ])?
+      (do[ck]ument|presentation|präsentation|book|workbook|sheet|slide|folie|page|title)\ ?\d*
+    | présentation\ powerpoint | презентация\ powerpoint | \(?(anonymous|none|null|unspecified)\)?
+    | .*\.(docx?|xlsx?|pptx?|od[tsp]|rtf|pdf|txt|tex|dvi|e?ps|indd|qx[dp]|cdr|tmp|html?|jpe?g|tiff?)
+    | [a-z]:\\.* | about:blank | [\W_]*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_JUNK_AUTHORS = frozenset({"anonymous", "(anonymous)", "unknown", "none"})
+_LONGEST_TITLE = 500
+_LONGEST_FIELD = 100_000
+
+
+def clean(text: str) -> str:
+    """Text with plain line ends, and without controls, soft hyphens or lone surrogates."""
+    return _LINE_END.sub("\n", _UNWANTED.sub("", text))
+
+
+def one_line(value: str | None) -> str | None:
+    """A header, name or property as one clean line, or None if it is blank."""
+    return " ".join(clean(value[:_LONGEST_FIELD]).split()) or None if value else None
+
+
+def real_title(value: str | None) -> str | None:
+    """The title, unless a program made it up."""
+    title = (one_line(value) or "")[:_LONGEST_TITLE]
+    return None if _JUNK_TITLE.fullmatch(title) else title
+
+
+class TextFullError(Exception):
+    """The text has reached its limit. `Text`, as a context manager, absorbs this."""
+
+
+class Text:
+    """Gathers a document's text. Reading inside `with Text()` stops at the text limit."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._length = 0
+        self._locations: list[tuple[int, str]] = []
+        self._label: str | None = None
+        self.message: str | None = None
+
+    def __enter__(self) -> "Text":
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> bool:
+        return isinstance(error, TextFullError)
+
+    def locate(self, label: str) -> None:
+        """Say where the passages that follow are."""
+        self._label = one_line(label)
+
+    def add(self, passage: str | None) -> None:
+        """Add a passage on lines of its own."""
+        passage = clean(passage or "").strip()
+        if not passage:
+            return
+        if self._label and (not self._locations or self._locations[-1][1] != self._label):
+            self._locations.append((self._length, self._label))
+        room = limits.TEXT_CHARACTERS - self._length
+        self._pieces.append(passage[:room])
+        self._length += len(passage) + 1
+        if self._length >= limits.TEXT_CHARACTERS:
+            self.message = CUT_SHORT
+            raise TextFullError
+
+    def __str__(self) -> str:
+        return "\n".join(self._pieces)
+
+    def document(self, kind: Kind, title: str | None = None, author: str | None = None) -> Document:
+        author = one_line(author)
+        return Document(
+            kind,
+            str(self),
+            title=real_title(title),
+            author=None if author and author.lower() in _JUNK_AUTHORS else author,
+            locations=tuple(self._locations),
+            message=self.message,
+        )
+
+
+_FULLEST_PAGE = 7000
+
+
+def without_doubtful_pages(document: Document) -> Document:
+    """Drop page numbers counted from breaks, if a "page" shows that breaks went unrecorded."""
+    ends = [offset for offset, _ in document.locations[1:]] + [len(document.text)]
+    if all(
+        end - offset <= _FULLEST_PAGE
+        for (offset, label), end in zip(document.locations, ends, strict=False)
+        if label.startswith("page ")
+    ):
+        return document
+    kept = tuple(place for place in document.locations if not place[1].startswith("page "))
+    return replace(document, locations=kept)
