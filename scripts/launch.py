@@ -1,0 +1,101 @@
+"""Behind scripts/run and scripts/test on every system: set up .venv, then start a program in it.
+
+An older Python can run this file far enough to find a newer one.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import system_packages as system
+
+OLDEST_PYTHON = (3, 11)
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+PINS = ROOT / "constraints.txt"
+
+
+def run(arguments: list[str]) -> NoReturn:
+    set_up = not is_current("run")
+    opens_window = not arguments or arguments[0].startswith("--query")
+    if set_up or opens_window:
+        system.install(system.missing_for_window())
+    if set_up:
+        install(str(ROOT), serves=["run"])
+    become([str(PROGRAMS / "desktop-search"), *arguments])
+
+
+def test(arguments: list[str]) -> NoReturn:
+    system.install({**system.missing_for_window(), **system.missing_for_ocr()})
+    if not is_current("test"):
+        install(f"{ROOT}[dev]", serves=["run", "test"])
+    os.chdir(ROOT)
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ["PATH"] = os.pathsep.join([str(PROGRAMS), *os.get_exec_path()])
+    become([str(PYTHON), "-m", "pytest", *arguments])
+
+
+def fingerprint() -> str:
+    """Changes with whatever the set-up depends on, which includes the checkout's place."""
+    inputs = [os.fsencode(ROOT), (ROOT / "pyproject.toml").read_bytes(), PINS.read_bytes()]
+    return hashlib.sha256(b"\0".join(inputs)).hexdigest()
+
+
+def stamp(purpose: str) -> Path:
+    return VENV / f"ready-to-{purpose}"
+
+
+def is_current(purpose: str) -> bool:
+    file = stamp(purpose)
+    return PYTHON.exists() and file.exists() and file.read_text() == fingerprint()
+
+
+def install(project: str, serves: list[str]) -> None:
+    system.say(f"Setting up {VENV}")
+    pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check"]
+    if not PYTHON.exists() or subprocess.run([*pip, "--version"], capture_output=True).returncode:
+        system.install(system.missing_for_venv())
+        if not system.run_aside([sys.executable, "-m", "venv", "--clear", str(VENV)]):
+            sys.exit(f"Could not create {VENV}.")
+    for file in VENV.glob(stamp("*").name):
+        file.unlink()
+    options = ["--quiet", "--only-binary", ":all:", "--constraint", str(PINS)]
+    if not system.run_aside([*pip, "install", *options, "--editable", project]):
+        sys.exit("Could not install the libraries: pip gives the reason above.")
+    for purpose in serves:
+        stamp(purpose).write_text(fingerprint())
+
+
+def become(command: list[str]) -> NoReturn:
+    """Hand over to a program, so that signals reach it and its exit status is ours."""
+    if os.name == "nt":  # There, exec would return to the prompt at once.
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
+def require_python() -> None:
+    if sys.version_info >= OLDEST_PYTHON:
+        return
+    for minor in range(OLDEST_PYTHON[1], 20):
+        if newer := shutil.which(f"python3.{minor}"):
+            become([newer, *sys.argv])
+    sys.exit(f"Desktop Search needs Python 3.{OLDEST_PYTHON[1]} or later: set PYTHON to its path.")
+
+
+if __name__ == "__main__":
+    require_python()
+    actions = {"run": run, "test": test}
+    if len(sys.argv) < 2 or sys.argv[1] not in actions:
+        sys.exit("usage: launch.py run|test [ARGUMENT...]")
+    try:
+        actions[sys.argv[1]](sys.argv[2:])
+    except KeyboardInterrupt:
+        sys.exit(130)
