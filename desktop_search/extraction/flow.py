@@ -24,11 +24,11 @@ class Flow:
     """
 
     HOLDS_TEXT: ClassVar[frozenset[str]]
-    ENDS_LINE: ClassVar[frozenset[str]]
+    ENDS_LINE: ClassVar[frozenset[str]] = frozenset()
     SKIPPED: ClassVar[frozenset[str]]
-    ASIDES: ClassVar[frozenset[str]]
+    ASIDES: ClassVar[frozenset[str]] = frozenset()
     """Notes and boxes anchored within a line. They follow it, so that they split no phrase."""
-    CHARACTERS: ClassVar[dict[str, str]]
+    CHARACTERS: ClassVar[dict[str, str]] = {}
 
     def __init__(self, text: Text) -> None:
         self.text = text
@@ -70,13 +70,17 @@ class Flow:
             self.line = [line[start:]]
         self.text.locate(label)
 
-    def end_line(self) -> None:
+    def take_line(self) -> str:
         line = "".join(self.line)
         self.line = []
+        self._pending = 0
+        return line
+
+    def end_line(self) -> None:
+        line = self.take_line()
         if self._interrupted:
             self.asides.append(line)
             return
-        self._pending = 0
         self.text.add(line)
         if self.asides:
             self.text.add("\n".join(filter(None, self.asides)))
@@ -110,6 +114,8 @@ class Flow:
         elif tag in self.ASIDES:
             self.end_line()
             self.line = self._interrupted.pop()
+            if not self._interrupted and not self._holding and not self.line:
+                self.end_line()
         self.path.pop()
 
     def _characters(self, characters: str) -> None:

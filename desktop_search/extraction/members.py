@@ -139,7 +139,7 @@ def opened(member: Member, parent: Source) -> Iterator[Source]:
 
             require_size(member.size or 0, limits.MEMBER_BYTES)
             parent.allowance.spend(member.size or 0)
-            spool = stack.enter_context(SpooledTemporaryFile(_SPOOL_IN_MEMORY))  # noqa: SIM115
+            spool = stack.enter_context(SpooledTemporaryFile(_SPOOL_IN_MEMORY))
             spool.write(head)
             while chunk := stream.read(limits.MB):
                 if member.size is None:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from desktop_search.extraction.formats.plain import read_lines
+from desktop_search.extraction.formats.plain import read_lines, without_base64
 from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import one_line, real_title
 
-_EMBEDDED = re.compile(r"data:[\w/+.-]{1,80};base64,[A-Za-z0-9+/=]+")
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)\n(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
 _FENCED = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.S | re.M)
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(.+)|^(\w.*)\n(?:={2,}|-{3,})[ \t]*$", re.M)
@@ -17,17 +16,13 @@ _TOP = 4000
 
 
 def read(source: Source) -> Iterator[Item]:
-    document = read_lines(source, without_embedded_data)
+    document = read_lines(source, without_base64)
     top = document.text[:_TOP]
     title = author = None
     if front := _FRONT_MATTER.match(top):
         title, author = _field(front[2], "title"), _field(front[2], "author")
         top = top[front.end() :]
     yield replace(document, title=real_title(title or first_heading(top)), author=one_line(author))
-
-
-def without_embedded_data(text: str) -> str:
-    return _EMBEDDED.sub("", text)
 
 
 def first_heading(text: str) -> str | None:

@@ -4,7 +4,6 @@ import ctypes
 import io
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
@@ -18,18 +17,12 @@ from desktop_search.extraction.document import Kind
 from desktop_search.extraction.ocr import Recogniser
 from desktop_search.extraction.source import Item, Member, Source, encrypted
 from desktop_search.extraction.text import Text
+from desktop_search.extraction.typesetting import whole_words
 
 _OCR_DPI = 250
 _STAMP_CHARACTERS = 120
 """A scanner or a court may stamp this much real text on a page that is otherwise a picture."""
 _OUTLINED_TEXT_SHAPES = 200
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
-_HYPHEN_MARK = re.compile("[\ufffe\x02](?:\r?\n)?")
-_LINE_END_HYPHEN = re.compile(r"[-\u2010\xad](?<=[^\W\d].) ?\r?\n(?=[^\W\d])")
-_LAST_WORD = re.compile(r"\w*$")
-_FIRST_WORD = re.compile(r"\w*")
-_ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
-_LOOSE_ACCENT = re.compile("¨[aeiouıAOU]|´[aeiouıE]|ˆ[aeiouı]|˜[anoN]|ˇ[cersznCSZ]")
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -137,26 +130,6 @@ def _render(page: Any) -> tuple[bytes, str, str]:
     with closing(page.render(scale=scale, grayscale=True)) as bitmap:
         image = b"P5 %d %d 255\n" % (bitmap.stride, bitmap.height) + bytes(bitmap.buffer)
     return image, "--dpi", str(max(70, round(scale * 72)))
-
-
-def whole_words(text: str) -> str:
-    """Undo typesetting: ligatures, accents set as characters, and hyphens at line ends."""
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = _LOOSE_ACCENT.sub(
-        lambda found: unicodedata.normalize(
-            "NFC", found[0][1].replace("ı", "i") + _ACCENTS[found[0][0]]
-        ),
-        text,
-    )
-    text = _LINE_END_HYPHEN.sub("\ufffe", text)
-
-    def join(mark: re.Match[str]) -> str:
-        before = _LAST_WORD.findall(text[max(0, mark.start() - 30) : mark.start()])[0]
-        after = _FIRST_WORD.findall(text[mark.end() : mark.end() + 30])[0]
-        starts_a_word = after[:1].isdigit() or (after.istitle() and not before.isupper())
-        return "-" if starts_a_word or f"{before}-{after}" in text else ""
-
-    return _HYPHEN_MARK.sub(join, text)
 
 
 def _string(call: Callable[[Any, int], int]) -> str:

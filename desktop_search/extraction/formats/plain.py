@@ -1,5 +1,6 @@
 """Plain text, code, logs and CSV, line for line."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from desktop_search.extraction import limits
@@ -8,6 +9,11 @@ from desktop_search.extraction.document import Document, Kind
 from desktop_search.extraction.kinds import kind_by_name
 from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import CUT_SHORT
+
+_BASE64 = re.compile(
+    r"data:[\w/+.-]{1,80};base64,[A-Za-z0-9+/=]+"
+    r"|(?<![A-Za-z0-9+/])(?=[a-zA-Z+/]{0,60}\d)(?=[a-z0-9+/]{0,60}[A-Z])[A-Za-z0-9+/]{72,}=*"
+)
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -37,3 +43,7 @@ def read_lines(source: Source, rewrite: Callable[[str], str] | None = None) -> D
         numbered_lines=True,
         message=CUT_SHORT if cut else None,
     )
+
+
+def without_base64(text: str) -> str:
+    return _BASE64.sub("", text)

@@ -1,0 +1,19 @@
+"""JSON, line for line, with its escapes turned back into the characters they stand for."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from desktop_search.extraction.formats.plain import read_lines, without_base64
+from desktop_search.extraction.source import Item, Source
+from desktop_search.extraction.text import clean
+
+_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
+
+
+def read(source: Source) -> Iterator[Item]:
+    yield read_lines(source, lambda text: without_base64(_ESCAPES.sub(_unescape, text)))
+
+
+def _unescape(escapes: re.Match[str]) -> str:
+    return clean(json.loads(f'"{escapes[0]}"')).replace("\n", " ")

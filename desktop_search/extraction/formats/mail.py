@@ -1,0 +1,192 @@
+"""One mail message: an .eml file, a Maildir entry, a message of an mbox, or a saved MHTML page."""
+
+import codecs
+import mimetypes
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC
+from email import message_from_bytes, policy
+from email.message import Message
+from email.utils import parsedate_to_datetime
+
+from desktop_search.extraction.decoding import decode
+from desktop_search.extraction.document import Document, Kind, Reason
+from desktop_search.extraction.formats import html, rtf
+from desktop_search.extraction.kinds import extension_of
+from desktop_search.extraction.source import Item, Member, Source, member_of
+from desktop_search.extraction.text import Text, one_line
+
+# Mail programs name these small character sets and then use their larger relatives.
+_SUPERSETS = {
+    "iso8859-1": "cp1252",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+}
+_SIGNATURES = ("pgp-signature", "pkcs7-signature")
+_WORD = re.compile(r"\w+")
+_ARMOUR = re.compile(r"-----BEGIN PGP (MESSAGE|SIGNATURE)-----[^\0]*?(?:-----END PGP \1-----|\Z)")
+_SOFT_BREAK = re.compile(r"(?<!^--) \r?\n", re.MULTILINE)
+_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:(\d+) *\n)?")
+
+
+@dataclass(slots=True)
+class _Contents:
+    passages: list[str] = field(default_factory=list)
+    attachments: list[Member] = field(default_factory=list)
+    locked: bool = False
+
+
+def read(source: Source) -> Iterator[Item]:
+    data = source.data()
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = decode(data).encode()
+    # Apple Mail puts the message's length before it, and its own notes after it.
+    preamble = _PREAMBLE.match(data)
+    assert preamble is not None
+    end = preamble.end() + int(preamble[1]) if preamble[1] else None
+    message = message_from_bytes(data[preamble.end() : end])
+    del data
+    contents = _Contents()
+    _gather(message, contents)
+    document = letter(
+        subject=_header(message, "subject"),
+        author=_header(message, "from"),
+        recipients=_header(message, "to", "cc", "bcc"),
+        date=_date(message),
+        body="\n\n".join(contents.passages),
+    )
+    if extension_of(source.name) in ("mht", "mhtml"):
+        document = replace(document, kind=Kind.WEB, author=None, date=None)
+    if contents.locked and not document.text:
+        note = "It is encrypted, so only its subject and addresses are searched."
+        document = replace(document, reason=Reason.ENCRYPTED, message=note)
+    yield document
+    yield from contents.attachments
+
+
+def letter(
+    *, subject: str, author: str, recipients: str, date: float | None, body: str
+) -> Document:
+    text = Text()
+    with text:
+        text.add(body)
+    return replace(
+        text.document(Kind.MAIL),
+        title=one_line(subject),
+        author=one_line(author),
+        recipients=one_line(recipients),
+        date=date,
+    )
+
+
+def _header(message: Message, *names: str) -> str:
+    values = (value for name, value in message.raw_items() if name.lower() in names)
+    return ", ".join(_decoded(value) for value in values)
+
+
+def _decoded(value: str) -> str:
+    if not value.isascii():
+        value = decode(value.encode("utf-8", "surrogateescape"))
+    value = re.sub(r"\r?\n", "", value)
+    return str(policy.default.header_factory("subject", value)) if "=?" in value else value
+
+
+def _date(message: Message) -> float | None:
+    for value in message.get("date"), str(message.get("received", "")).rpartition(";")[2]:
+        with suppress(ValueError, OverflowError):
+            moment = parsedate_to_datetime(str(value))
+            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return None
+
+
+def _file_name(part: Message) -> str | None:
+    headers = policy.default.header_factory
+    for header, key in ("content-disposition", "filename"), ("content-type", "name"):
+        for name, value in part.raw_items():
+            if name.lower() == header and key in value.lower():
+                text = value if value.isascii() else _decoded(value)
+                if found := headers(header, re.sub(r"\r?\n", "", text)).params.get(key):
+                    return str(found)
+    return None
+
+
+def _gather(part: Message, contents: _Contents, *, decoration: bool = False) -> None:
+    main, _, sub = part.get_content_type().partition("/")
+    children = (
+        [child for child in part.get_payload() if isinstance(child, Message)]
+        if part.is_multipart()
+        else []
+    )
+    if sub == "encrypted" or (
+        sub.endswith("pkcs7-mime") and "signed" not in str(part["content-type"])
+    ):
+        contents.locked = True
+    elif main == "message" and sub in ("rfc822", "global") and children:
+        contents.attachments.append(
+            member_of("message.eml", _as_bytes(part, children[0]), is_message=True)
+        )
+    elif sub == "alternative" and children:
+        _gather_alternatives(children, contents)
+    elif children:
+        for index, child in enumerate(children):
+            _gather(child, contents, decoration=sub == "related" and index > 0)
+    elif not sub.endswith(_SIGNATURES):
+        _gather_leaf(part, contents, decoration)
+
+
+def _as_bytes(part: Message, inner: Message) -> bytes:
+    data = inner.as_bytes(policy=policy.compat32.clone(max_line_length=None))
+    # The standard forbids this, but some programs encode a forwarded message all the same.
+    if str(part.get("content-transfer-encoding", "")).strip().lower() == "base64":
+        return codecs.decode(data, "base64")
+    return data
+
+
+def _gather_alternatives(versions: list[Message], contents: _Contents) -> None:
+    """The first version, and of the others only the lines that say something more."""
+    said: set[str] = set()
+    for version in versions:
+        start = len(contents.passages)
+        _gather(version, contents)
+        passage = "\n".join(contents.passages[start:])
+        if said:
+            lines = passage.splitlines()
+            passage = "\n".join(line for line in lines if set(_WORD.findall(line.lower())) - said)
+        said.update(_WORD.findall(passage.lower()))
+        contents.passages[start:] = [passage] if passage else []
+
+
+def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
+    kind, name = part.get_content_type(), _file_name(part)
+    attached = part.get_content_disposition() == "attachment"
+    if decoration and not attached and (kind.startswith(("image/", "font/")) or kind == "text/css"):
+        return
+    data = part.get_payload(decode=True)
+    if not isinstance(data, bytes):
+        return
+    # A multipart whose boundaries are lost is left as one text.
+    if name or attached or not kind.startswith(("text/", "multipart/")):
+        name = name or f"attachment{mimetypes.guess_extension(kind) or ''}"
+        contents.attachments.append(member_of(name, data))
+    elif kind == "text/rtf":
+        contents.passages.append(rtf.parse(data).text)
+    elif kind == "text/html":
+        contents.passages.append(html.parse(_body(part, data)).text)
+    else:
+        words = _body(part, data)
+        if str(part.get_param("delsp")).lower() == "yes":
+            words = _SOFT_BREAK.sub("", words)
+        contents.locked |= "-----BEGIN PGP MESSAGE-----" in words
+        contents.passages.append(_ARMOUR.sub("", words))
+
+
+def _body(part: Message, data: bytes) -> str:
+    """The text in the character set that the part names, if that is true of it."""
+    with suppress(LookupError, ValueError):
+        declared = codecs.lookup(part.get_content_charset("")).name
+        return data.decode(_SUPERSETS.get(declared, declared))
+    return decode(data)

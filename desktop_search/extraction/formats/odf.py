@@ -1,0 +1,136 @@
+"""OpenDocument text, spreadsheets, presentations and drawings, zipped or flat."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+from xml.etree import ElementTree
+
+from desktop_search.extraction.document import Document, Kind
+from desktop_search.extraction.flow import Attributes, Flow, attribute
+from desktop_search.extraction.package import Package
+from desktop_search.extraction.source import Item, Source, encrypted
+from desktop_search.extraction.text import Text, without_doubtful_pages
+
+_KINDS = {"spreadsheet": Kind.SPREADSHEET, "presentation": Kind.PRESENTATION}
+_FORM_FIELDS = frozenset({"text", "textarea", "combobox", "formatted-text", "checkbox", "radio"})
+_FIELDS = frozenset({"page-number", "page-count", "sheet-name", "title", "date", "time"})
+
+
+class _OpenDocument(Flow):
+    HOLDS_TEXT = frozenset({"p", "h", "desc", "title", "footer-decl", "header-decl"})
+    ENDS_LINE = frozenset({"p", "h", "desc", "footer-decl", "header-decl", "table-row"})
+    SKIPPED = frozenset(
+        """tracked-changes note-citation creator creator-initials sender-initials date-string meta
+        binary-data scripts script ruby-text number settings""".split()  # noqa: SIM905
+    )
+    ASIDES = frozenset({"note", "annotation", "frame", "custom-shape", "rect", "ellipse"})
+    CHARACTERS: ClassVar = {"s": " ", "tab": "\t", "line-break": "\n"}
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(text)
+        self.kind = Kind.DOCUMENT
+        self._page = 0
+        self._style = ""
+        self._breaking_styles: set[str] = set()
+        self._cell: Attributes = {}
+        self._cell_start = 0
+
+    def opened(self, tag: str, attributes: Attributes) -> None:
+        parent = self.path[-2] if len(self.path) > 1 else ""
+        if tag in ("table-cell", "covered-table-cell"):
+            self._cell, self._cell_start = attributes, len(self.line)
+        elif tag == "date" and parent == "annotation":
+            self.skip()
+        elif tag == "master-styles":
+            self.text.locate("headers and footers")
+        elif "master-styles" in self.path:
+            self._open_in_master(tag, attributes)
+        elif tag == "style":
+            self._style = attribute(attributes, "name") or ""
+        elif tag == "paragraph-properties" and attribute(attributes, "break-before") == "page":
+            self._breaking_styles.add(self._style)
+        elif parent == "form" and tag in _FORM_FIELDS:
+            self.asides.append(
+                attribute(attributes, "current-value") or attribute(attributes, "label") or ""
+            )
+        elif "object" not in self.path:
+            self._follow_location(tag, parent, attributes)
+
+    def _open_in_master(self, tag: str, attributes: Attributes) -> None:
+        prompt = attributes.get("presentation:class") not in (None, "header", "footer")
+        field = tag in _FIELDS or (tag in ("span", "p") and "handout-master" in self.path)
+        if prompt or field or attributes.get("style:display") == "false":
+            self.skip()
+
+    def _follow_location(self, tag: str, parent: str, attributes: Attributes) -> None:
+        if parent == "body":
+            self.kind = _KINDS.get(tag, self.kind)
+            if tag == "text":
+                self._turn("page")
+        elif tag == "page":
+            self._turn("slide" if self.kind is Kind.PRESENTATION else "page")
+        elif parent == "spreadsheet" and tag == "table":
+            name = attribute(attributes, "name") or ""
+            self.text.locate(f"sheet {name}")
+            self.text.add(name)
+        elif tag == "soft-page-break" or (
+            parent == "text" and attribute(attributes, "style-name") in self._breaking_styles
+        ):
+            self._turn("page")
+
+    def _turn(self, unit: str) -> None:
+        self._page += 1
+        self.relocate(f"{unit} {self._page}")
+
+    def closed(self, tag: str) -> None:
+        if self.kind is Kind.SPREADSHEET and "table-cell" in self.path[-2:]:
+            if tag == "p":
+                self.line.append("\t")
+            elif tag == "table-cell" and len(self.line) == self._cell_start:
+                # Programs that write sheets may give a value without the text that shows it.
+                for name in "value", "date-value", "string-value":
+                    if value := self._cell.get(f"office:{name}"):
+                        self.line.append(f"{value}\t")
+        elif tag == "title" and self.path[-2] not in ("p", "h", "span"):
+            self.end_line()
+        else:
+            super().closed(tag)
+
+
+def read(source: Source) -> Iterator[Item]:
+    """A flat file, which is one XML document."""
+    flow = _OpenDocument(Text())
+    with flow.text:
+        flow.read(source.stream())
+    properties: dict[str, str | None] = {}
+    for _, element in ElementTree.iterparse(source.stream()):
+        tag = element.tag.rpartition("}")[2]
+        if tag in ("meta", "p"):
+            break
+        properties[tag] = element.text
+    author = properties.get("initial-creator") or properties.get("creator")
+    yield _document(flow, properties.get("title"), author)
+
+
+def read_package(package: Package) -> Iterator[Item]:
+    manifest = package.tree("META-INF/manifest.xml")
+    if manifest.find(".//{*}encryption-data") is not None:
+        raise encrypted()
+    parts = [value for entry in manifest for key, value in entry.items() if "full-path" in key]
+    flow = _OpenDocument(Text())
+    with flow.text as text:
+        for part in "content.xml", "styles.xml":
+            if part == "content.xml" or part in package:
+                with package.open(part) as stream:
+                    flow.read(stream)
+        for part in parts:
+            if part.endswith("/content.xml") and part in package:
+                embedded = _OpenDocument(Text())
+                with embedded.text, package.open(part) as stream:
+                    embedded.read(stream)
+                text.locate("charts and objects")
+                text.add(str(embedded.text))
+    yield _document(flow, *package.properties("meta.xml"))
+
+
+def _document(flow: _OpenDocument, title: str | None, author: str | None) -> Document:
+    return without_doubtful_pages(flow.text.document(flow.kind, title, author))

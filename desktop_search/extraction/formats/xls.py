@@ -1,0 +1,115 @@
+"""Excel workbooks before 2007. xlrd reads the cells; what it passes over is read here."""
+
+import io
+import struct
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import xlrd
+from olefile import OleFileIO
+
+from desktop_search.extraction import cells
+from desktop_search.extraction.document import Document, Kind
+from desktop_search.extraction.formats.compound import properties, stream_bytes
+from desktop_search.extraction.source import Item, Source, encrypted
+from desktop_search.extraction.text import Text
+
+_BOF, _SHEET, _CONTINUE, _PASSWORD = 0x809, 0x85, 0x3C, 0x2F
+_HEADER, _FOOTER, _TEXT_OBJECT, _CHART_TEXT, _OLD_NOTE = 0x14, 0x15, 0x1B6, 0x100D, 0x1C
+_EXCEL_97 = 80
+
+
+def read(source: Source) -> Iterator[Item]:
+    """Before Excel 5, a file was the bare records."""
+    yield _workbook(source.data(), None, None)
+
+
+def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
+    yield _workbook(stream_bytes(ole, "Workbook") or stream_bytes(ole, "Book"), *properties(ole))
+
+
+def _workbook(data: bytes, title: str | None, author: str | None) -> Document:
+    if any(kind == _PASSWORD for _, (kind, _, _) in zip(range(8), _records(data), strict=False)):
+        raise encrypted()
+    book = xlrd.open_workbook(
+        file_contents=data,
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
+        logfile=io.StringIO(),
+    )
+    styles = [_style(book, style.format_key) for style in book.xf_list]
+    extras = _outside_cells(data, book)
+    text = Text()
+    with text:
+        for index, name in enumerate(book.sheet_names()):
+            text.locate(f"sheet {name}")
+            text.add(name)
+            for row in book.sheet_by_index(index).get_rows():
+                text.add("\t".join(filter(None, (_shown(cell, styles) for cell in row))))
+            text.add("\n".join(extras.pop(name, ())))
+            book.unload_sheet(index)
+        for name, passages in extras.items():
+            text.locate(f"sheet {name}")
+            text.add("\n".join([name, *passages]))
+    return text.document(Kind.SPREADSHEET, title, author)
+
+
+def _style(book: Any, key: int) -> cells.Show:
+    code = getattr(book.format_map.get(key), "format_str", None)
+    if book.biff_version >= 50 and (not code or key in (14, 22)):
+        code = cells.BUILT_IN_FORMATS.get(key)
+    return cells.formatter(code or "", bool(book.datemode))
+
+
+def _shown(cell: Any, styles: list[cells.Show]) -> str:
+    if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+        show = styles[cell.xf_index] if 0 <= cell.xf_index < len(styles) else cells.general
+        return show(float(cell.value))
+    if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        return "TRUE" if cell.value else "FALSE"
+    return str(cell.value) if cell.ctype == xlrd.XL_CELL_TEXT else ""
+
+
+def _records(data: bytes) -> Iterator[tuple[int, int, bytes]]:
+    """Each record's type, offset and body."""
+    offset = 0
+    while offset + 4 <= len(data):
+        kind, size = struct.unpack_from("<HH", data, offset)
+        yield kind, offset, data[offset + 4 : offset + 4 + size]
+        offset += 4 + size
+
+
+def _outside_cells(data: bytes, book: Any) -> dict[str, list[str]]:
+    """By sheet: headers, footers, comments, text boxes and the labels of charts."""
+    modern = book.biff_version >= _EXCEL_97
+
+    def string(body: bytes) -> str:
+        if not modern:
+            return body.decode(book.encoding or "cp1252", "replace")
+        return body[1:].decode("utf-16-le" if body[:1] == b"\1" else "latin-1", "replace")
+
+    names: dict[int, str] = {}
+    found: dict[str, list[str]] = defaultdict(list)
+    sheet = next(iter(book.sheet_names()), "")
+    awaited = 0
+    for kind, offset, body in _records(data):
+        if kind == _SHEET:
+            names[int.from_bytes(body[:4], "little")] = string(body[7:])
+        elif kind == _BOF:
+            sheet = names.get(offset, sheet)
+        elif kind in (_HEADER, _FOOTER) and body:
+            found[sheet].append(cells.header_text(string(body[1 + modern :])))
+        elif kind == _CHART_TEXT:
+            found[sheet].append(string(body[3:]))
+        elif kind == _OLD_NOTE and not modern:
+            found[sheet].append(string(body[6:]))
+        elif kind == _TEXT_OBJECT:
+            awaited = int.from_bytes(body[10:12], "little")
+            found[sheet].append("")
+        elif kind == _CONTINUE and awaited > 0:
+            piece = string(body)
+            found[sheet][-1] += piece
+            awaited -= len(piece.encode("utf-16-le")) // 2
+    return found

@@ -1,0 +1,61 @@
+"""XML, line for line: text, comments and attribute values, without the markup.
+
+It is not parsed, so a malformed file is still read and no entity is ever loaded.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from desktop_search.extraction.detection import unsupported
+from desktop_search.extraction.document import Kind
+from desktop_search.extraction.formats.plain import read_lines, without_base64
+from desktop_search.extraction.kinds import kind_by_name
+from desktop_search.extraction.source import Item, Source
+from desktop_search.extraction.text import clean
+
+_MARKUP = re.compile(
+    r"<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<!--(?P<comment>.*?)(?:-->|\Z)"
+    r"|<(?P<code>script|style)\b[^<>]*(?<!/)>.*?(?:</(?P=code)>|\Z)|<[?!/\w][^<>]*>",
+    re.DOTALL,
+)
+_VALUE = re.compile(r"""(?<=\s)([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')|\n""")
+_ENTITY = re.compile(r"&#?\w{1,32};")
+
+
+def read(source: Source) -> Iterator[Item]:
+    if b"<office:document " in source.head[:1024]:
+        from desktop_search.extraction.formats import odf
+
+        yield from odf.read(source)
+    elif kind_by_name(source.name) is Kind.IMAGE:
+        drawing = read_lines(source, lambda text: _without_markup(text, values=False))
+        if drawing.text.isspace():
+            raise unsupported()
+        yield replace(drawing, kind=Kind.IMAGE)
+    else:
+        yield read_lines(source, lambda text: _without_markup(text, values=True))
+
+
+def _without_markup(text: str, *, values: bool) -> str:
+    def words(markup: re.Match[str]) -> str:
+        whole = markup[0]
+        if markup["data"] is not None:
+            return markup["data"]
+        if values and markup["comment"] is not None:
+            return f" {markup['comment']} "
+        if not values or markup["code"] or whole[1] in "?!/" or "=" not in whole:
+            return "\n" * whole.count("\n") or " "
+        kept = "".join(_value(found) for found in _VALUE.finditer(whole))
+        return f" {kept}"
+
+    text = _MARKUP.sub(words, text)
+    text = _ENTITY.sub(lambda name: clean(html.unescape(name[0])).replace("\n", " "), text)
+    return without_base64(text)
+
+
+def _value(found: re.Match[str]) -> str:
+    name, value = found[1] or "xmlns", found[2] or found[3] or ""
+    value = "" if name.startswith(("xmlns", "xsi:", "xml:")) else f"{value} "
+    return value + "\n" * (found[0].count("\n") - value.count("\n"))

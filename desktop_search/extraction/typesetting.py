@@ -1,0 +1,32 @@
+"""Whole words from lines that were set for print."""
+
+import re
+import unicodedata
+
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_HYPHEN_MARK = re.compile("[\ufffe\x02](?:\r?\n)?")
+_LINE_END_HYPHEN = re.compile(r"[-\u2010\xad](?<=[^\W\d].) ?\r?\n(?=[^\W\d])")
+_LAST_WORD = re.compile(r"\w*$")
+_FIRST_WORD = re.compile(r"\w*")
+_ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
+_LOOSE_ACCENT = re.compile("¨[aeiouıAOU]|´[aeiouıE]|ˆ[aeiouı]|˜[anoN]|ˇ[cersznCSZ]")
+
+
+def whole_words(text: str) -> str:
+    """Undo typesetting: ligatures, accents set as characters, and hyphens at line ends."""
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _LOOSE_ACCENT.sub(
+        lambda found: unicodedata.normalize(
+            "NFC", found[0][1].replace("ı", "i") + _ACCENTS[found[0][0]]
+        ),
+        text,
+    )
+    text = _LINE_END_HYPHEN.sub("\ufffe", text)
+
+    def join(mark: re.Match[str]) -> str:
+        before = _LAST_WORD.findall(text[max(0, mark.start() - 30) : mark.start()])[0]
+        after = _FIRST_WORD.findall(text[mark.end() : mark.end() + 30])[0]
+        starts_a_word = after[:1].isdigit() or (after.istitle() and not before.isupper())
+        return "-" if starts_a_word or f"{before}-{after}" in text else ""
+
+    return _HYPHEN_MARK.sub(join, text)
