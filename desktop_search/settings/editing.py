@@ -101,7 +101,7 @@ def edit(table: Any, old: Any, new: Any) -> None:
 
 
 def _edit_list(written: Any, old: tuple[Any, ...], new: tuple[Any, ...]) -> None:
-    if isinstance(written, Array) and not written:
+    if isinstance(written, Array) and "\n" not in written.as_string() and not written:
         written.multiline(True)
     steps = SequenceMatcher(a=_identities(old), b=_identities(new), autojunk=False).get_opcodes()
     for step, start, end, new_start, new_end in reversed(steps):
@@ -115,7 +115,7 @@ def _edit_list(written: Any, old: tuple[Any, ...], new: tuple[Any, ...]) -> None
         for at in reversed(range(start, end)):
             del written[at]
         for at, after in enumerate(new[new_start:new_end], start):
-            written.insert(at, _entry(written, after))
+            _insert(written, at, after)
 
 
 def _identities(entries: tuple[Any, ...]) -> list[Any]:
@@ -123,13 +123,17 @@ def _identities(entries: tuple[Any, ...]) -> list[Any]:
     return [entry.path if isinstance(entry, Folder) else entry for entry in entries]
 
 
-def _entry(written: Any, value: Any) -> Any:
+def _insert(written: Any, at: int, value: Any) -> None:
     if isinstance(written, AoT):
         table = tomlkit.table()
         for each in fields(value):
             table[each.name] = tomlkit.value(_text(getattr(value, each.name)))
-        return table
-    return tomlkit.value(_text(value))
+        written.insert(at, table)
+    elif at == len(written) and "\n" in written.as_string():
+        # Here tomlkit's insert would put the entry inside a comment that ends the list.
+        written.add_line(tomlkit.value(_text(value)))
+    else:
+        written.insert(at, tomlkit.value(_text(value)))
 
 
 def _assignments(record: Any) -> list[str]:

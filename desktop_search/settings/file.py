@@ -56,7 +56,11 @@ def update(home: Home, change: Callable[[Settings], Settings]) -> Settings:
         _upgrade(document)
         editing.edit(document, old, new)
         edited = document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")
-        result = _parse(path, edited)  # Never save what could not be loaded.
+        try:
+            result = _parse(path, edited)
+        except SettingsError:
+            problem = "has a list that cannot be changed safely; put each comma beside its entry"
+            raise SettingsError(f"{shown(path)} {problem}") from None
         write_atomically(path, edited.encode())
     return result
 

@@ -51,7 +51,7 @@ class Rule:
         if levels[-1] == "**":
             levels.append("*")
         anchored = "/" in body.rstrip("/")
-        absolute = bool(Path(body).anchor)
+        absolute = bool(Path(body).anchor) and "*" not in levels[0]
         return cls(text, includes, body.endswith("/"), "", tuple(levels), anchored, absolute)
 
     def matches(self, root: str, path: str, name: str, is_dir: bool) -> bool:

@@ -78,6 +78,7 @@ def test_the_folders_of_a_maildir_are_not_hidden(rule, tmp_path):
         (["*.LOG"], ["a.log", "x/B.Log", "x.log/a"], ["a.logs", "log"]),
         (["old/"], ["old/", "x/old/a"], ["old", "older/"]),
         (["/old"], ["old", "old/a"], ["x/old"]),
+        (["/*/**"], ["a/b"], ["a"]),
         (["./old"], ["old"], ["x/old"]),
         (["tax/20*"], ["Tax/2019/a"], ["x/tax/2019", "tax/x/2019"]),
         (["**/tax/*.pdf"], ["tax/a.pdf", "x/y/tax/a.pdf"], ["tax/x/a.pdf"]),

@@ -138,6 +138,13 @@ name = 1.0  # names matter
     assert read(home) == text
 
 
+@pytest.mark.parametrize("end", [" # last\n", "\n# last\n", ", # last\n"])
+def test_an_entry_is_added_after_a_closing_comment(home, end):
+    write(home, f"exclude = [\n'a', 'b'{end}]")
+    assert change(home, exclude=("a", "b", "c")).exclude == ("a", "b", "c")
+    assert "# last\n" in read(home)
+
+
 def test_an_old_file_is_migrated_when_read_and_saved_so_when_changed(home, monkeypatch):
     monkeypatch.setattr(file, "VERSION", 2)
     monkeypatch.setitem(file.MIGRATIONS, 1, lambda data: data.update(k1=data.pop("saturation")))
@@ -180,7 +187,7 @@ STARTS = [
     "",
     "# mine",
     "exclude = [ # why\n  'a', 'b' # last\n]\nweights = { name = 2 }\nfolders = [ ]",
-    "weights.name = 2\nexclude = [\n  'a'\n  , 'b'\n  # end\n]\n[mine]\nk1 = 'x'",
+    "weights.name = 2\nexclude = [\n  'a',\n  'b'\n  # end\n]\n[mine]\nk1 = 'x'",
     "[[folders]]\npath = '~'\n[[saved_searches]]\nname = 'a'\nquery = 'b'\n[weights]\nname = 1",
     "[[folders]]\npath = '~'\n[weights]\nname = 1\n[[folders]]\npath = '~/b'",
 ]
