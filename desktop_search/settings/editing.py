@@ -153,4 +153,4 @@ def _text(value: Any) -> str:
         return f"[{', '.join(map(_text, value))}]"
     if is_dataclass(value):
         return f"{{ {', '.join(_assignments(value))} }}"
-    return tomlkit.item(value).as_string()
+    return str(tomlkit.item(value).as_string())
