@@ -1,21 +1,30 @@
 """Dates, sizes and places, as the window words them."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 from desktop_search.search.results import Address
 from desktop_search.ui.offsets import one_line
 
 
-def date_text(seconds: float) -> str:
-    """Empty for a time that no calendar has."""
+def local_time(seconds: float) -> datetime | None:
+    """None for a time that no calendar has."""
     try:
-        day = date.fromtimestamp(seconds)
+        return datetime.fromtimestamp(seconds)
     except (OverflowError, OSError, ValueError):
+        return None
+
+
+def day_text(day: date) -> str:
+    return f"{day.day} {day:%b} {day.year}"
+
+
+def date_text(seconds: float) -> str:
+    if not (moment := local_time(seconds)):
         return ""
-    recent = {0: "today", 1: "yesterday"}
-    return recent.get((date.today() - day).days, f"{day.day} {day:%b} {day.year}")
+    age = (date.today() - moment.date()).days
+    return {0: "today", 1: "yesterday"}.get(age) or day_text(moment)
 
 
 def size_text(size: int) -> str:
