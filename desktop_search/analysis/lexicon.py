@@ -1,0 +1,173 @@
+"""A segment's list of spellings, which answers questions that a sorted dictionary cannot.
+
+Which spellings share a stem, fit a wildcard, or are nearly this one? The list is one string and a
+few arrays, since a Python object for each of a million words would take too long to load.
+"""
+
+import struct
+import zlib
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_search.analysis.keys import SUFFIX_LENGTH, Field
+from desktop_search.analysis.stems import Stems
+
+Indices = NDArray[np.int64]
+
+_HEADER = struct.Struct("<III")
+_UNLISTED_FIELDS = [ord(Field.WHOLE_NAME), ord(Field.EXTENSION)]
+_LONGEST_SPAN = ord("2")  # longer compounds are mostly identifiers, and outnumber the words
+_STEM_BATCH = 50_000
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    text: bytes
+    """The spellings in order, as UTF-8, with a line end before each and after the last."""
+    counts: NDArray[np.uint16]
+    """Roughly how many documents have each. Only used to choose between candidates."""
+    stems: NDArray[np.uint64]
+    """Sorted. crc32(stem) << 32 | index, for each spelling that is not its own stem."""
+    languages: tuple[str, ...]
+
+    def to_bytes(self) -> bytes:
+        languages = " ".join(self.languages).encode()
+        header = _HEADER.pack(len(self.stems), len(self.counts), len(languages))
+        planes = self.stems.astype("<u8").view(np.uint8).reshape(-1, 8).T.tobytes()
+        return b"".join((header, planes, self.counts.astype("<u2").data, languages, self.text))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Lexicon":
+        stems, words, names = _HEADER.unpack_from(data)
+        planes = np.frombuffer(data, np.uint8, stems * 8, _HEADER.size).reshape(8, -1)
+        at = _HEADER.size + stems * 8
+        counts = np.frombuffer(data, "<u2", words, at).copy()
+        at += words * 2
+        languages = tuple(data[at : at + names].decode().split())
+        return cls(data[at + names :], counts, planes.T.copy().view("<u8").ravel(), languages)
+
+    def restemmed(self, stems: Stems) -> "Lexicon":
+        size = len(self.counts)
+        entries = [
+            _stem_entries(self.between(start, min(start + _STEM_BATCH, size)), start, stems)
+            for start in range(0, size, _STEM_BATCH)
+        ]
+        return replace(self, stems=_sorted(entries), languages=stems.languages)
+
+    @cached_property
+    def _line_ends(self) -> NDArray[np.int32]:
+        return np.flatnonzero(np.frombuffer(self.text, np.uint8) == ord("\n")).astype(np.int32)
+
+    def spelling(self, index: int) -> str:
+        return self.text[self._line_ends[index] + 1 : self._line_ends[index + 1]].decode()
+
+    def between(self, start: int, stop: int) -> list[str]:
+        return self.text[self._line_ends[start] : self._line_ends[stop]].decode().split("\n")[1:]
+
+    def spellings(self, indices: Indices) -> list[str]:
+        starts, ends = self._line_ends[indices] + 1, self._line_ends[indices + 1]
+        found = map(self.text.__getitem__, map(slice, starts.tolist(), ends.tolist()))
+        return b"\n".join(found).decode().split("\n") if len(indices) else []
+
+    def maybe_from_stem(self, stem: str) -> list[str]:
+        """Every other spelling with this stem, and by chance a few without it."""
+        code = zlib.crc32(stem.encode()) << 32
+        start, stop = self.stems.searchsorted(np.array([code, code | 0xFFFFFFFF], np.uint64))
+        return [self.spelling(entry & 0xFFFFFFFF) for entry in self.stems[start:stop].tolist()]
+
+    def beginning(self, prefix: str) -> Indices:
+        indices = range(len(self.counts))
+        start = bisect_left(indices, prefix, key=self.spelling)
+        return np.arange(start, bisect_left(indices, prefix + "\U0010ffff", key=self.spelling))
+
+    def containing(self, piece: str) -> Indices:
+        """Spellings that hold `piece`, which may end in a line end to mean the end of the word."""
+        text, wanted = np.frombuffer(self.text, np.uint8), piece.encode()
+        at = np.flatnonzero(text[: max(0, len(text) - len(wanted) + 1)] == wanted[0])
+        for step, byte in enumerate(wanted[1:], 1):
+            at = at[text[at + step] == byte]
+        indices: Indices = self._line_ends.searchsorted(at.astype(np.int32)) - 1
+        return indices[np.diff(indices, prepend=-1) != 0]
+
+    def maybe_near(self, word: str, edits: int) -> Indices:
+        """Spellings whose length and set of letters allow them to be within `edits` of `word`."""
+        data = word.encode()
+        slack = edits * max(len(character.encode()) for character in word)
+        letters = np.bitwise_or.reduce(_LETTER_BITS[np.frombuffer(data, np.uint8)])
+        sizes, sets = self.shapes
+        close = np.flatnonzero((sizes >= len(data) - slack) & (sizes <= len(data) + slack))
+        sets = sets[close]
+        gained, lost = np.bitwise_count(sets & ~letters), np.bitwise_count(~sets & letters)
+        indices: Indices = close[(gained <= slack) & (lost <= slack)]
+        return indices
+
+    @cached_property
+    def shapes(self) -> tuple[NDArray[np.int16], NDArray[np.uint32]]:
+        """Each spelling's size in bytes, and the set of its letters as bits."""
+        ends, text = self._line_ends, np.frombuffer(self.text, np.uint8)
+        sets = [
+            np.bitwise_or.reduceat(_LETTER_BITS[text[some[0] : some[-1]]], some[:-1] - some[0])
+            for some in _overlapping(ends, _STEM_BATCH)
+        ]
+        return (np.diff(ends) - 1).astype(np.int16), np.concatenate([_LETTER_BITS[:0], *sets])
+
+
+_LETTER_BITS = (1 << np.arange(256) % 32).astype(np.uint32)
+_LETTER_BITS[: ord("a")] = 1  # digits share the bit that no letter has
+_LETTER_BITS[ord("\n")] = 0
+
+
+def _overlapping(ends: NDArray[np.int32], size: int) -> Iterator[NDArray[np.int32]]:
+    return (ends[start : start + size + 1] for start in range(0, len(ends) - 1, size))
+
+
+class LexiconBuilder:
+    """Takes a segment's keys in order, some at a time."""
+
+    def __init__(self, stems: Stems) -> None:
+        self._stems = stems
+        self._texts = [b""]
+        self._counts = [np.zeros(0, np.uint16)]
+        self._entries: list[NDArray[np.uint64]] = []
+        self._size = 0
+        self._last: str | None = None
+
+    def add(self, keys: list[str], df: NDArray[np.int64]) -> None:
+        text = np.frombuffer("\n".join([*keys, ""]).encode(), np.uint8)
+        ends = np.flatnonzero(text == ord("\n"))
+        listed = (text[ends - 1] <= _LONGEST_SPAN) & ~np.isin(text[ends - 2], _UNLISTED_FIELDS)
+        spellings = [key[:-SUFFIX_LENGTH] for key in compress(keys, listed.tolist())]
+        fresh = list(map(str.__ne__, spellings, [self._last, *spellings]))
+        words = list(compress(spellings, fresh))
+        if not words:
+            return
+        counts = np.maximum.reduceat(df[listed], np.flatnonzero(fresh))
+        self._texts.append("\n".join(words).encode())
+        self._counts.append(counts.clip(max=0xFFFF).astype(np.uint16))
+        self._entries.append(_stem_entries(words, self._size, self._stems))
+        self._size += len(words)
+        self._last = words[-1]
+
+    def finish(self) -> Lexicon:
+        text = b"\n".join([*self._texts, b""])
+        counts = np.concatenate(self._counts)
+        return Lexicon(text, counts, _sorted(self._entries), self._stems.languages)
+
+
+def _stem_entries(words: list[str], first: int, stems: Stems) -> NDArray[np.uint64]:
+    entries = [np.zeros(0, np.uint64)]
+    for _, indices, found in stems.of_all(words):
+        changed = list(map(str.__ne__, found, map(words.__getitem__, indices)))
+        codes = np.fromiter(map(zlib.crc32, map(str.encode, compress(found, changed))), np.uint64)
+        entries.append(codes << np.uint64(32) | (np.array(indices, np.uint64)[changed] + first))
+    return np.concatenate(entries)
+
+
+def _sorted(entries: list[NDArray[np.uint64]]) -> NDArray[np.uint64]:
+    return np.sort(np.concatenate([np.zeros(0, np.uint64), *entries]))

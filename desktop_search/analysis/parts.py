@@ -1,0 +1,59 @@
+"""The parts by which a word can also be found: fetchInvoice, budget2024, baker's, Notepad++."""
+
+from functools import cache, lru_cache
+
+import regex
+
+from desktop_search.analysis.folding import LONGEST_WORD, fold
+
+MOST_PARTS = 8  # a word with more is a hash or an encoding, whose parts mean nothing
+
+
+@cache
+def _patterns() -> tuple[regex.Pattern[str], regex.Pattern[str]]:
+    letters_or_digits = r"[[\p{L}\p{M}\p{Cf}]--[ʼʻʹ]]+|\p{N}+"
+    humps = (
+        r"(?:\p{Lu}\p{M}*)+(?=\p{Lu}\p{M}*(?:\p{Ll}\p{M}*){2})"  # the HTTP of HTTPServer
+        r"|(?:\p{Lu}\p{M}*)*[\p{Ll}\p{Lo}\p{Lm}\p{Lt}\p{M}\p{Cf}]+"  # Server, URLs
+        r"|(?:\p{Lu}\p{M}*)+|\p{N}+"
+    )
+    return regex.compile(letters_or_digits, regex.V1), regex.compile(humps)
+
+
+def pieces(word: str) -> list[tuple[int, int]]:
+    """Where the word's smallest pieces lie, in order."""
+    coarse, fine = _patterns()
+    return [m.span() for run in coarse.finditer(word) for m in fine.finditer(word, *run.span())]
+
+
+def part_spans(word: str) -> list[tuple[int, int]]:
+    """Where every part lies: iPhone15 has iPhone, 15, i and Phone."""
+    return [match.span() for match in _patterns()[0].finditer(word)] + pieces(word)
+
+
+@lru_cache(maxsize=1 << 16)
+def parts(word: str) -> tuple[str, ...]:
+    """The word's other spellings, folded. A single character is too common to be one."""
+    if len(word) > LONGEST_WORD:
+        return ()
+    coarse, fine = _patterns()
+    runs = coarse.findall(word)
+    smallest = fine.findall(" ".join(runs))
+    if len(smallest) > MOST_PARTS:
+        return ()
+    whole = fold(word)
+    spellings = dict.fromkeys(map(fold, runs + smallest))
+    return tuple(part for part in spellings if len(part) > 1 and part != whole)
+
+
+def may_have_parts(words: list[str]) -> list[int]:
+    """Indices of the words worth passing to `parts`. Hexadecimal literals are not."""
+    return [
+        index
+        for index, word in enumerate(words)
+        if not (
+            (word.isalpha() and word.isascii() and (word[1:].islower() or word.isupper()))
+            or word.isdecimal()
+            or word.startswith("0x")
+        )
+    ]

@@ -1,0 +1,115 @@
+"""Finds the words of a text, a whole array at a time.
+
+This is the one definition of a word. Each word takes one position, in documents and queries alike.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_search.analysis import characters as c
+
+Indices = NDArray[np.int64]
+
+LONGEST_COMPOUND = 32  # letters and digits; nobody types a longer one closed
+MOST_PIECES = 9
+_PAD = "   "  # so that every character has neighbours to look at
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    starts: Indices
+    ends: Indices
+    _codes: NDArray[np.uint8 | np.uint32]
+    _classes: NDArray[np.uint8]
+    _inside: NDArray[np.bool_]
+
+    def written(self) -> list[str]:
+        """Each word as it is written."""
+        spaced = (self._codes[1:] - 32) * self._inside[1:] + 32
+        touching = self.starts[1:][self.starts[1:] == self.ends[:-1]]
+        if len(touching):
+            spaced = np.insert(spaced, touching, 32)
+        return str(spaced.data, "ascii" if spaced.itemsize == 1 else "utf-32-le").split()
+
+    def compounds(self) -> tuple[Indices, Indices]:
+        """The first and last word of each run that may be typed closed: check-in, 1,234, U.S.A."""
+        classes = self._classes[1:]
+        gaps = np.flatnonzero(self.starts[1:] - self.ends[:-1] == 1)
+        gaps = gaps[classes[self.ends[gaps]] >= c.APOSTROPHE]
+        if not len(gaps):
+            return gaps, gaps
+        at = self.ends[gaps]
+        sign, before, after = classes[at], classes[at - 1], classes[at + 1]
+        alphanumeric = (before <= c.DIGIT) & (after <= c.DIGIT)
+        numeric = (before == c.DIGIT) & (after == c.DIGIT)
+
+        hyphen = alphanumeric & (sign == c.HYPHEN)
+        thousands = (
+            numeric
+            & _GROUPS_DIGITS[sign]
+            & (self.ends[gaps + 1] - at == 4)
+            & (classes[at + 3] == c.DIGIT)
+            & (at - self.starts[gaps] <= 4)
+        )
+        # One dot between digits is a decimal point, and 1.5 is not 15. Two make a date or a code.
+        point = numeric & (sign == c.DOT)
+        pair = point[1:] & point[:-1] & (np.diff(gaps) == 1)
+        dotted = np.append(pair, False) | np.append(False, pair)
+        loose = np.where(numeric, dotted | (sign == c.SLASH), alphanumeric & _JOINS_LETTERS[sign])
+
+        levels = (hyphen, thousands, hyphen | thousands | loose)
+        runs = np.sort(np.concatenate([_runs(gaps[joined]) for joined in levels]))
+        runs = runs[np.diff(runs, prepend=-1) != 0]
+        first, last = runs >> 32, runs & 0xFFFFFFFF
+        start, end = self.starts[first], self.ends[last]
+        length = end - start - (last - first)
+        small_number = (length < 4) & (classes[start] == c.DIGIT) & (classes[end - 1] == c.DIGIT)
+        keep = (length <= LONGEST_COMPOUND) & (last - first < MOST_PIECES) & ~small_number
+        return first[keep], last[keep]
+
+
+_GROUPS_DIGITS = np.isin(np.arange(256), (c.COMMA, c.DOT, c.APOSTROPHE, c.THIN_SPACE))
+_JOINS_LETTERS = np.isin(np.arange(256), (c.DOT, c.AMPERSAND))
+
+
+def _runs(gaps: Indices) -> Indices:
+    """first word << 32 | last word, for each run of neighbouring gaps."""
+    opens = np.diff(gaps, prepend=-2) != 1
+    closes = np.diff(gaps, append=-2) != 1
+    runs: Indices = gaps[opens] << 32 | (gaps[closes] + 1)
+    return runs
+
+
+def find_words(text: str) -> Words:
+    codes, classes = c.classify(f" {text}{_PAD}")
+    if not text.isascii():
+        _attach_marks(classes)
+    _attach_signs(classes)
+    # Subtracting wraps OTHER round to 255.
+    inside = classes - 1 < c.TAIL
+    runs_on = classes - 1 < c.DIGIT
+    joined = (runs_on[1:] & runs_on[:-1]) | (classes[1:] == c.TAIL)
+    starts = np.flatnonzero(inside[1:] > joined)
+    ends = np.flatnonzero(inside[:-1] > joined)
+    return Words(starts, ends, codes, classes, inside)
+
+
+def _attach_marks(classes: NDArray[np.uint8]) -> None:
+    """A mark belongs to the character before it, and never starts a word."""
+    marks = np.flatnonzero(classes == c.MARK)
+    first_of_run = np.diff(marks, prepend=-2) != 1
+    base = classes[np.maximum.accumulate(marks * first_of_run) - 1]
+    classes[marks] = np.where(base == c.SOLO, c.TAIL, base * (base <= c.DIGIT))
+
+
+def _attach_signs(classes: NDArray[np.uint8]) -> None:
+    """Keeps the apostrophe of baker's, and the signs of C++, C# and A+, inside their words."""
+    at = np.flatnonzero(classes == c.APOSTROPHE)
+    classes[at[(classes[at - 1] - 1 < c.DIGIT) & (classes[at + 1] == c.LETTER)]] = c.LETTER
+    at = np.flatnonzero(classes - c.PLUS < 2)
+    at = at[classes[at - 1] == c.LETTER]
+    doubled = at[(classes[at] == c.PLUS) & (classes[at + 1] == c.PLUS)]
+    classes[at[classes[at + 1] - 1 >= c.DIGIT]] = c.TAIL
+    classes[doubled + 1] = c.TAIL

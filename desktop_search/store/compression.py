@@ -1,0 +1,67 @@
+"""zstd, for bytes and for arrays of small numbers."""
+
+import struct
+import threading
+
+import numpy as np
+import zstandard
+from numpy.typing import NDArray
+
+Counts = NDArray[np.uint32]
+
+_ARRAY = struct.Struct("<IB")
+_OWN_TABLE = 256  # bytes; a shorter plane does not repay a coding table of its own
+
+
+class _Contexts(threading.local):
+    """zstd's contexts are slow to make, and may not be shared between threads."""
+
+    def __init__(self) -> None:
+        self.text = zstandard.ZstdCompressor(level=3, write_checksum=True)
+        self.numbers = zstandard.ZstdCompressor(level=1, write_checksum=True)
+        self.reader = zstandard.ZstdDecompressor()
+
+
+_contexts = _Contexts()
+
+
+def compress(data: bytes) -> bytes:
+    return _contexts.text.compress(data)
+
+
+def decompress(data: bytes) -> bytes:
+    return _contexts.reader.decompress(data)
+
+
+def pack(*arrays: Counts) -> bytes:
+    """Stores all low bytes, then all second bytes, and so on: each plane codes well by itself."""
+    pieces = []
+    for array in arrays:
+        width = (int(array.max(initial=1)).bit_length() + 7) // 8
+        planes = array.astype("<u4", copy=False).view(np.uint8)
+        pieces.append(_ARRAY.pack(len(array), width))
+        pieces += [planes[plane::4].tobytes() for plane in range(width)]
+    stream = _contexts.numbers.compressobj(size=sum(map(len, pieces)))
+    output = []
+    for piece in pieces:
+        output.append(stream.compress(piece))
+        if len(piece) >= _OWN_TABLE:
+            output.append(stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK))
+    output.append(stream.flush())
+    return b"".join(output)
+
+
+def unpack(blob: bytes) -> list[Counts]:
+    data = decompress(blob)
+    arrays, at = [], 0
+    while at < len(data):
+        size, width = _ARRAY.unpack_from(data, at)
+        at += _ARRAY.size
+        planes = np.frombuffer(data, np.uint8, size * width, at).reshape(width, size)
+        at += size * width
+        array = planes[-1].astype(np.uint32)
+        for plane in range(width - 2, -1, -1):
+            array <<= 8
+            array |= planes[plane]
+        arrays.append(array)
+    return arrays

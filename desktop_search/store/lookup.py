@@ -1,0 +1,116 @@
+"""Questions about files and documents, which the writer and the readers both ask."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable
+from pathlib import Path
+
+from desktop_search.store.records import DocumentRow, FileRecord, FileState, Placement, Stamp
+from desktop_search.store.status import Problem
+
+_FILES = """SELECT files.id, folders.path, files.name, size, mtime_ns, inode, state, resume
+            FROM files JOIN folders ON folders.id = files.folder"""
+_DOCUMENTS = "documents d JOIN files f ON f.id = d.file JOIN folders ON folders.id = f.folder"
+_UNDER = "folders.path >= ? AND folders.path < ?"
+_SEPARATOR = os.fsencode(os.sep)
+
+
+def folder_key(folder: str) -> bytes:
+    """A folder is stored with a closing separator, so all that is under it is one range."""
+    return os.fsencode(folder).rstrip(_SEPARATOR) + _SEPARATOR
+
+
+def _under(folder: str) -> tuple[bytes, bytes]:
+    key = folder_key(folder)
+    return key, key[:-1] + bytes([key[-1] + 1])
+
+
+def readable(name: bytes) -> str:
+    return name.decode(errors="replace")
+
+
+class Lookup:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def _files(self, condition: str, *values: object) -> list[FileRecord]:
+        rows = self._db.execute(f"{_FILES} WHERE {condition}", values)
+        return [
+            FileRecord(file, os.fsdecode(folder + name), Stamp(*stamp), FileState(state), resume)
+            for file, folder, name, *stamp, state, resume in rows
+        ]
+
+    def file(self, path: str) -> FileRecord | None:
+        folder, name = os.path.split(path)
+        condition = "folders.path = ? AND files.name = ?"
+        return next(iter(self._files(condition, folder_key(folder), os.fsencode(name))), None)
+
+    def files_under(self, folder: str) -> list[FileRecord]:
+        return self._files(_UNDER, *_under(folder))
+
+    def files_with(self, stamp: Stamp) -> list[FileRecord]:
+        return self._files("size = ? AND mtime_ns = ? AND inode = ?", *stamp)
+
+    def files_in_state(self, state: FileState) -> list[FileRecord]:
+        return self._files("state != 0 AND state = ?", state)
+
+    def stamps_in(self, folder: str) -> dict[bytes, tuple[int, int, int]]:
+        """The stamp of each file directly in a folder. A partly read file has a size of -1."""
+        rows = self._db.execute(
+            """SELECT name, iif(state = ?, -1, size), mtime_ns, inode FROM files
+               WHERE folder = (SELECT id FROM folders WHERE path = ?)""",
+            (FileState.PARTIAL, folder_key(folder)),
+        )
+        return {row[0]: row[1:] for row in rows}
+
+    def folders(self, under: str | None = None) -> dict[int, str]:
+        """The folders that directly hold an indexed file, each with a closing separator."""
+        condition, values = (_UNDER, _under(under)) if under else ("1", ())
+        rows = self._db.execute(f"SELECT id, path FROM folders WHERE {condition}", values)
+        return {folder: os.fsdecode(path) for folder, path in rows}
+
+    def file_count(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM files").fetchone()[0])
+
+    def documents_of(self, file: int) -> list[int]:
+        rows = self._db.execute("SELECT id FROM documents WHERE file = ?", (file,))
+        return [document for (document,) in rows]
+
+    def document_at(self, path: str, member: str | None) -> int | None:
+        if (file := self.file(path)) is None:
+            return None
+        query = "SELECT id FROM documents WHERE file = ? AND member IS ?"
+        row = self._db.execute(query, (file.id, member)).fetchone()
+        return int(row[0]) if row else None
+
+    def document(self, document: int) -> DocumentRow:
+        query = f"SELECT {', '.join(DocumentRow._fields)} FROM documents WHERE id = ?"
+        return DocumentRow(*self._db.execute(query, (document,)).fetchone())
+
+    def placements(self, documents: Iterable[int]) -> dict[int, Placement]:
+        rows = self._db.execute(
+            f"""SELECT d.id, f.folder, folders.path, f.name, d.member, d.name, d.kind,
+                       coalesce(d.date, f.mtime_ns / 1e9), coalesce(d.size, f.size)
+                FROM {_DOCUMENTS} WHERE d.id IN (SELECT value FROM json_each(?))""",
+            (json.dumps(list(documents)),),
+        )
+        return {
+            key: Placement(
+                key, folder, os.fsdecode(path + file), member, name or readable(file), *rest
+            )
+            for key, folder, path, file, member, name, *rest in rows
+        }
+
+    def problem_count(self) -> int:
+        query = "SELECT count(*) FROM documents WHERE reason != 'unsupported'"
+        return int(self._db.execute(query).fetchone()[0])
+
+    def problems(self, limit: int | None = None) -> list[Problem]:
+        """A photo or a program is no problem: it has no text to miss."""
+        rows = self._db.execute(
+            f"""SELECT folders.path, f.name, d.member, d.reason, coalesce(d.message, '')
+                FROM {_DOCUMENTS} WHERE d.reason != 'unsupported' ORDER BY 1, 2, 3 LIMIT ?""",
+            (-1 if limit is None else limit,),
+        )
+        return [Problem(Path(os.fsdecode(folder + name)), *rest) for folder, name, *rest in rows]

@@ -1,0 +1,118 @@
+"""Chooses segments to merge, and merges them a step at a time between other work."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from desktop_search.store.blocks import Block, blocks_between, encode_blocks, insert_blocks
+from desktop_search.store.postings import Postings, concatenate, interleave
+from desktop_search.store.records import Family, NewSegment
+from desktop_search.store.segments import SegmentInfo, Segments, read_columns
+
+LAST_KEY = "\U0010ffff"
+
+_BUSY_FAN_IN = 24
+_IDLE_RATIO = 4
+_TINY = 20_000  # bytes; merging segments this small costs next to nothing
+_MOST_DELETED = 0.25
+_MOST_NAMES = 150_000  # a names segment sorts its paths in memory
+_STEP_BLOCKS = 128
+
+
+def choose_merge(segments: Iterable[SegmentInfo], busy: bool) -> list[SegmentInfo]:
+    """While files are being read, merges are wide, so each posting is rewritten few times.
+
+    At rest, each segment is several times as large as all smaller ones together, so a search has
+    few to visit, and an edit costs the same however large the index is.
+    """
+    by_weight = sorted(segments, key=lambda s: s.weight)
+    for family in Family:
+        own = [s for s in by_weight if s.family is family]
+        if family is Family.NAMES:
+            own = [s for s in own if s.documents < _MOST_NAMES / 2]
+        chosen = _similar(own) if busy else _crowded(own)
+        while family is Family.NAMES and sum(s.documents for s in chosen) > _MOST_NAMES:
+            chosen.pop()
+        if len(chosen) > 1:
+            return chosen
+    limit = 1 - 1e-9 if busy else _MOST_DELETED
+    return [s for s in by_weight if s.deleted > limit * s.documents][:1]
+
+
+def _similar(by_weight: list[SegmentInfo]) -> list[SegmentInfo]:
+    for start in range(len(by_weight) - _BUSY_FAN_IN + 1):
+        window = by_weight[start : start + _BUSY_FAN_IN]
+        if window[-1].weight <= max(_TINY, sum(s.weight for s in window) / _IDLE_RATIO):
+            return window
+    return []
+
+
+def _crowded(by_weight: list[SegmentInfo]) -> list[SegmentInfo]:
+    smaller = count = 0
+    for number, segment in enumerate(by_weight, 1):
+        if segment.weight <= max(_TINY, _IDLE_RATIO * smaller):
+            count = number
+        smaller += segment.weight
+    return by_weight[:count]
+
+
+def key_ranges(db: sqlite3.Connection, segments: Sequence[int]) -> list[tuple[str, str]]:
+    """Ranges that cover all keys, each with a bounded number of blocks."""
+    query = "SELECT first_key FROM blocks WHERE segment = ?"
+    firsts = sorted(key for segment in segments for (key,) in db.execute(query, (segment,)))
+    cuts = dict.fromkeys(key.decode() for key in firsts[_STEP_BLOCKS::_STEP_BLOCKS])
+    return list(pairwise(["", *cuts, LAST_KEY]))
+
+
+def read_range(
+    db: sqlite3.Connection, segment: int, low: str, high: str, positions: bool = True
+) -> Postings | None:
+    blocks = (Block(db, block) for block in blocks_between(db, segment, low, high))
+    found = [b.postings(keys, positions) for b in blocks if (keys := b.find(low, high))]
+    return concatenate(found) if found else None
+
+
+class Merge:
+    """Writes an unpublished segment. Documents may be deleted from its sources meanwhile."""
+
+    def __init__(self, db: sqlite3.Connection, segments: Segments, sources: list[SegmentInfo]):
+        self._db = db
+        self._segments = segments
+        self._family = sources[0].family
+        self._target = segments.reserve(self._family)
+        self._kept = {}
+        self._new_slots = {}
+        size = 0
+        for source in sources:
+            columns = read_columns(db, source.id)
+            live = segments.live(source.id, columns)
+            self._kept[source.id] = columns[live]
+            self._new_slots[source.id] = np.where(live, np.cumsum(live) - 1 + size, -1)
+            size += int(live.sum())
+
+    def steps(self) -> Iterator[Postings]:
+        """Writes the postings in order of their keys, and yields them as it goes."""
+        sources = [source for source, kept in self._kept.items() if len(kept)]
+        for low, high in key_ranges(self._db, sources):
+            found = [
+                postings.renumbered(self._new_slots[source])
+                for source in sources
+                if (postings := read_range(self._db, source, low, high))
+            ]
+            if any(postings.keys for postings in found):
+                merged = interleave(concatenate(found))
+                insert_blocks(self._db, self._target, encode_blocks(merged))
+                yield merged
+
+    def finish(self, lexicon: bytes, languages: tuple[str, ...]) -> None:
+        columns = np.concatenate(list(self._kept.values()))
+        live = np.concatenate([self._segments.live(s, kept) for s, kept in self._kept.items()])
+        for source in self._kept:
+            self._segments.drop(source)
+        if live.any():
+            merged = NewSegment(self._family, columns, [], lexicon, languages)
+            self._segments.publish(self._target, merged, live)
+        else:
+            self._segments.drop(self._target)

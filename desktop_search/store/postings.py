@@ -1,0 +1,107 @@
+"""Postings in memory: which documents have each key, how often, and where."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, compress, count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_search.store.compression import Counts
+
+Indices = NDArray[np.int64]
+
+
+@dataclass(frozen=True, slots=True)
+class Postings:
+    keys: list[str]
+    df: Indices
+    """How many of the slots belong to each key."""
+    slots: Counts
+    """Documents by their number within the segment, rising within a key."""
+    tf: Counts
+    """How many of the gaps belong to each slot."""
+    gaps: Counts
+    """A document's first position, then the distance to each next one."""
+
+    def occurrences(self) -> Indices:
+        """How many of the gaps belong to each key."""
+        totals: Indices = np.add.reduceat(self.tf, bounds(self.df)[:-1], dtype=np.int64)
+        return totals
+
+    def renumbered(self, new_slots: Indices) -> "Postings":
+        """Moves each document to its new slot, and drops those whose new slot is negative."""
+        slots = new_slots[self.slots]
+        keep = slots >= 0
+        if keep.all():
+            return Postings(self.keys, self.df, slots.astype(np.uint32), self.tf, self.gaps)
+        df = np.add.reduceat(keep, bounds(self.df)[:-1], dtype=np.int64)
+        return Postings(
+            list(compress(self.keys, df.tolist())),
+            df[df > 0],
+            slots[keep].astype(np.uint32),
+            self.tf[keep],
+            self.gaps[np.repeat(keep, self.tf)],
+        )
+
+
+def bounds(sizes: NDArray[np.integer]) -> Indices:
+    """Where each of these neighbouring runs starts, then where the last one ends."""
+    result = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=result[1:])
+    return result
+
+
+def ranges(starts: Indices, sizes: NDArray[np.integer]) -> Indices:
+    """The numbers of each range, one range after another."""
+    edges = bounds(sizes)
+    numbers: Indices = np.repeat(starts - edges[:-1], sizes)
+    numbers += np.arange(edges[-1])
+    return numbers
+
+
+def running_sums(steps: Counts, sizes: NDArray[np.integer], bases: Indices | int = 0) -> Indices:
+    """A cumulative sum that starts again, from its base, for each run. No run is empty."""
+    sums = steps.astype(np.int64)
+    if len(sums):
+        starts = bounds(sizes)[:-1]
+        last = np.add.reduceat(sums, starts) + bases
+        sums[starts] += bases
+        sums[starts[1:]] -= last[:-1]
+        np.cumsum(sums, out=sums)
+    return sums
+
+
+def steps_between(values: NDArray[np.integer], starts: Indices) -> Counts:
+    """The inverse of `running_sums`, for runs that begin at `starts`."""
+    steps = np.empty(len(values), np.uint32)
+    np.subtract(values[1:], values[:-1], out=steps[1:], casting="unsafe")
+    steps[starts] = values[starts]
+    return steps
+
+
+def sort_keys(keys: list[str]) -> tuple[list[str], Indices]:
+    """The distinct keys in order, and each given key's place among them."""
+    places = dict(zip(dict.fromkeys(sorted(keys)), count(), strict=False))
+    return list(places), np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
+
+
+def concatenate(sources: Sequence[Postings]) -> Postings:
+    return Postings(
+        list(chain.from_iterable(source.keys for source in sources)),
+        np.concatenate([source.df for source in sources]),
+        np.concatenate([source.slots for source in sources]),
+        np.concatenate([source.tf for source in sources]),
+        np.concatenate([source.gaps for source in sources]),
+    )
+
+
+def interleave(mixed: Postings) -> Postings:
+    """Sorts the keys, and joins the lists of equal keys in the order in which they stand."""
+    keys, places = sort_keys(mixed.keys)
+    order = np.argsort(places, kind="stable")
+    occurrences = mixed.occurrences()
+    documents = ranges(bounds(mixed.df)[order], mixed.df[order])
+    gaps = mixed.gaps[ranges(bounds(occurrences)[order], occurrences[order])]
+    df = np.bincount(places, mixed.df).astype(np.int64)
+    return Postings(keys, df, mixed.slots[documents], mixed.tf[documents], gaps)

@@ -1,0 +1,114 @@
+"""The rows of the catalogue, and the columns that a segment keeps for each document."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_search.store.blocks import BlockRow
+
+Columns = NDArray[np.void]
+
+KINDS = (
+    "other", "pdf", "document", "spreadsheet", "presentation", "mail",
+    "web", "text", "image", "audio", "video", "archive",
+)  # fmt: skip
+"""A kind is stored as its index here, so new ones go at the end."""
+
+
+class Family(StrEnum):
+    """Each document is in one segment of each family, so a move rewrites no text postings."""
+
+    TEXT = "text"
+    NAMES = "names"
+
+
+COLUMNS = {
+    Family.TEXT: np.dtype(
+        [("id", "<i4"), ("length", "<i4"), ("title_length", "<i4"), ("digest", "<u8")]
+    ),
+    Family.NAMES: np.dtype(
+        [
+            ("id", "<i4"),
+            ("name_length", "<i4"),
+            ("kind", "u1"),
+            ("folder", "<i4"),
+            ("date", "<f8"),
+            ("size", "<i8"),
+            ("path_rank", "<i4"),
+            ("name_rank", "<i4"),
+        ]
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class NewSegment:
+    family: Family
+    columns: Columns
+    blocks: list[BlockRow]
+    lexicon: bytes
+    languages: tuple[str, ...]
+
+
+class FileState(IntEnum):
+    DONE = 0
+    PARTIAL = 1
+    """Its reading did not finish, so it must be read again."""
+    NEEDS_OCR = 2
+
+
+class Stamp(NamedTuple):
+    """What tells that a file is unchanged, or is the same file under another name."""
+
+    size: int
+    mtime_ns: int
+    inode: int
+
+
+class FileRecord(NamedTuple):
+    id: int
+    path: str
+    stamp: Stamp
+    state: FileState
+    resume: str | None
+
+
+class DocumentRow(NamedTuple):
+    """A member's name, date and size are its own. For a file they are None."""
+
+    member: str | None
+    name: str | None
+    kind: str
+    title: str | None
+    author: str | None
+    recipients: str | None
+    date: float | None
+    size: int | None
+    reason: str | None
+    message: str | None
+    numbered_lines: bool
+    locations: bytes | None
+
+
+class Placement(NamedTuple):
+    """What the names family knows of a document."""
+
+    id: int
+    folder: int
+    path: str
+    member: str | None
+    name: str
+    kind: str
+    date: float
+    size: int
+
+    @property
+    def path_order(self) -> tuple[str, str]:
+        return self.path, self.member or ""
+
+    @property
+    def name_order(self) -> tuple[str, str, str]:
+        return self.name.casefold(), self.path, self.member or ""

@@ -1,0 +1,196 @@
+"""The one writer's connection. Nothing that it does is seen until `commit`."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from desktop_search.store import schema
+from desktop_search.store.lookup import Lookup, folder_key
+from desktop_search.store.merging import Merge
+from desktop_search.store.records import (
+    DocumentRow,
+    Family,
+    FileRecord,
+    FileState,
+    NewSegment,
+    Placement,
+    Stamp,
+)
+from desktop_search.store.segments import SegmentInfo, Segments
+from desktop_search.store.status import Progress
+from desktop_search.store.texts import ChunkRow, delete_chunks, insert_chunks
+
+_SPARE_SHARE = 0.05  # of the file's pages may be free before it is shrunk
+_SPARE_PAGES = 64
+_SHRINK_STEP = 4096  # pages
+
+
+class Writer:
+    """Wrap its calls in `store_errors`. After an error, close it and open another."""
+
+    def __init__(self, path: Path) -> None:
+        self._db = schema.open_for_writing(path)
+        try:
+            self.segments = Segments(self._db)
+        except BaseException:
+            self._db.close()
+            raise
+        self.lookup = Lookup(self._db)
+        self._folders: dict[str, int] = {}
+        self._vacated: set[int] = set()
+        self._unnamed: set[int] = set()
+        self._changed = False
+        for segment in self.segments.unfinished():
+            self._begin()
+            self.segments.drop(segment)
+
+    def close(self) -> None:
+        """Drops whatever was not committed."""
+        self._db.close()
+
+    def put_file(self, path: str, stamp: Stamp, state: FileState, resume: str | None) -> int:
+        """Adds a file or updates it, leaving its documents alone."""
+        self._begin(changes=True)
+        row = self._db.execute(
+            """INSERT INTO files (folder, name, size, mtime_ns, inode, state, resume)
+               VALUES (?, ?, ?, ?, ?, ?, ?)
+               ON CONFLICT (folder, name) DO UPDATE SET size = excluded.size,
+                   mtime_ns = excluded.mtime_ns, inode = excluded.inode, state = excluded.state,
+                   resume = excluded.resume""",
+            (*(place := self._place(path)), *stamp, state, resume),
+        )
+        row.execute("SELECT id FROM files WHERE folder = ? AND name = ?", place)
+        return int(row.fetchone()[0])
+
+    def move_file(self, file: FileRecord, path: str) -> None:
+        """Nothing may be indexed at `path`."""
+        self._vacate(file.id)
+        query = "UPDATE files SET folder = ?, name = ? WHERE id = ?"
+        self._db.execute(query, (*self._place(path), file.id))
+        self.rename_documents(self.lookup.documents_of(file.id))
+
+    def remove_file(self, file: int) -> None:
+        self._vacate(file)
+        self.remove_documents(file)
+        self._db.execute("DELETE FROM files WHERE id = ?", (file,))
+
+    def add_documents(
+        self, documents: Sequence[tuple[int, DocumentRow, list[ChunkRow]]], segment: NewSegment
+    ) -> None:
+        """Takes each document's file id, row and text, in the order of the segment's slots."""
+        self._begin(changes=True)
+        ids = self.segments.free_ids(len(documents))
+        numbered = list(zip(ids, documents, strict=True))
+        self._db.executemany(
+            f"INSERT INTO documents VALUES (?, ?{', ?' * len(DocumentRow._fields)})",
+            ((document, file, *row) for document, (file, row, _) in numbered),
+        )
+        insert_chunks(self._db, [(document, chunks) for document, (_, _, chunks) in numbered])
+        segment.columns["id"] = ids
+        self.segments.add(segment)
+        self._unnamed.update(ids)
+
+    def remove_documents(self, file: int) -> None:
+        if documents := self.lookup.documents_of(file):
+            self._begin(changes=True)
+            self._db.execute("DELETE FROM documents WHERE file = ?", (file,))
+            delete_chunks(self._db, documents)
+            for family in Family:
+                self.segments.delete(family, documents)
+            self._unnamed.difference_update(documents)
+
+    def rename_documents(self, documents: list[int]) -> None:
+        """Their path, date or size has changed, so they need a place in a new names segment."""
+        self._begin(changes=True)
+        self.segments.delete(Family.NAMES, documents)
+        self._unnamed.update(documents)
+
+    def take_unnamed(self, limit: int) -> list[Placement]:
+        """Documents that are in no names segment. Each must be put in one before the commit."""
+        ids = [self._unnamed.pop() for _ in range(min(limit, len(self._unnamed)))]
+        return list(self.lookup.placements(ids).values()) if ids else []
+
+    def start_merge(self, sources: list[SegmentInfo]) -> Merge:
+        self._begin()
+        return Merge(self._db, self.segments, sources)
+
+    def touch(self, changes: bool = False) -> None:
+        """Opens the transaction for a step of a merge, or a change to `segments`."""
+        self._begin(changes)
+
+    def state(self, key: str, default: Any = None) -> Any:
+        return schema.get_state(self._db, key, default)
+
+    def set_state(self, key: str, value: object) -> None:
+        """Keeps a JSON value. An unchanged one writes nothing."""
+        if self.state(key) != value:
+            self._begin()
+            schema.set_state(self._db, key, value)
+
+    def report(self, progress: Progress, offline: Iterable[Path]) -> None:
+        self.set_state("progress", asdict(progress) | {"warnings": list(progress.warnings)})
+        self.set_state("offline", sorted(map(str, offline)))
+
+    def commit(self) -> None:
+        if not self._db.in_transaction:
+            return
+        assert not self._unnamed
+        if self._vacated:
+            self._db.executemany(
+                """DELETE FROM folders
+                   WHERE id = :id AND NOT EXISTS (SELECT 1 FROM files WHERE folder = :id)""",
+                ({"id": folder} for folder in self._vacated),
+            )
+            self._vacated.clear()
+        if self._changed:
+            schema.set_state(self._db, "generation", self.state("generation") + 1)
+        self._db.execute("COMMIT")
+        self._folders.clear()
+        self._changed = False
+
+    def shrink(self) -> bool:
+        """Gives some free pages back to the disk, if there are many. Call it after a commit."""
+        free, total = (self._pragma(name)[0] for name in ("freelist_count", "page_count"))
+        if free <= max(_SPARE_PAGES, _SPARE_SHARE * total):
+            return False
+        self._db.executescript(f"PRAGMA incremental_vacuum({_SHRINK_STEP})")
+        return True
+
+    def checkpoint(self) -> bool:
+        """Empties the write-ahead log. False if a reader is still using it."""
+        patience = self._pragma("busy_timeout")[0]
+        self._pragma("busy_timeout = 100")
+        try:
+            return not self._pragma("wal_checkpoint(TRUNCATE)")[0]
+        finally:
+            self._pragma(f"busy_timeout = {patience}")
+
+    def scrub(self) -> None:
+        """Rewrites the file, so that no deleted text stays in free pages. Checkpoint afterwards."""
+        self._db.execute("VACUUM")
+
+    def _pragma(self, text: str) -> tuple[int, ...]:
+        row: tuple[int, ...] = self._db.execute(f"PRAGMA {text}").fetchone()
+        return row
+
+    def _begin(self, changes: bool = False) -> None:
+        if not self._db.in_transaction:
+            self._db.execute("BEGIN IMMEDIATE")
+        self._changed |= changes
+
+    def _vacate(self, file: int) -> None:
+        self._begin(changes=True)
+        self._vacated.update(*self._db.execute("SELECT folder FROM files WHERE id = ?", (file,)))
+
+    def _place(self, path: str) -> tuple[int, bytes]:
+        folder, name = os.path.split(path)
+        if folder not in self._folders:
+            key = (folder_key(folder),)
+            cursor: sqlite3.Cursor = self._db.cursor()
+            cursor.execute("INSERT OR IGNORE INTO folders (path) VALUES (?)", key)
+            cursor.execute("SELECT id FROM folders WHERE path = ?", key)
+            self._folders[folder] = cursor.fetchone()[0]
+        return self._folders[folder], os.fsencode(name)
