@@ -52,7 +52,11 @@ _HEADER_NAME = re.compile(rb"^[!-9;-~]+(?=:)", re.MULTILINE)
 _TRANSPORT = {b"received", b"message-id", b"mime-version", b"return-path", b"delivered-to"}
 _TYPED = {b"from", b"to", b"subject", b"date"}
 
-MBOX_SEPARATOR = re.compile(rb"From (?:[^\n]{0,300}\d:\d\d[^\n]{0,60}|-? ?\r?)\n(?=>?[!-9;-~]+:)")
+MBOX_SEPARATOR = re.compile(
+    rb"From (?:(?:[^\n]{0,300}\d:\d\d[^\n]{0,60}|-? ?\r?)\n(?=>?[!-9;-~]+:)"
+    rb"|\S{1,300} +\w{3} \w{3} +\d+ \d\d:\d\d:\d\d \d{4}\r?\n)"
+)
+"""A line like this before a header, or the line in its strict form before anything."""
 
 
 @cache
@@ -83,7 +87,8 @@ def format_of(name: str, head: bytes) -> str:
         if extension in _ALWAYS_BINARY or extension in ("doc", "xls", "ppt"):
             raise RefusedError(Reason.DAMAGED, f"It does not begin as a .{extension} file does.")
         raise unsupported()
-    if kind is Kind.TEXT and not named and extension not in _SAYS_LITTLE:
+    # A Maildir name starts with a time and ends with a host, such as example.org.
+    if kind is Kind.TEXT and not named and extension not in _SAYS_LITTLE and not name[:9].isdigit():
         return "plain"
     if named and named not in ("xml", "mail", "html"):
         return named

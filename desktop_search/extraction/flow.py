@@ -35,6 +35,7 @@ class Flow:
         self.path: list[str] = []
         self.line: list[str] = []
         self.asides: list[str] = []
+        self.muted = False
         self._interrupted: list[list[str]] = []
         self._skipping_from = 0
         self._holding = 0
@@ -114,12 +115,12 @@ class Flow:
         elif tag in self.ASIDES:
             self.end_line()
             self.line = self._interrupted.pop()
-            if not self._interrupted and not self._holding and not self.line:
+            if not (self._interrupted or self._holding or "table-row" in self.path):
                 self.end_line()
         self.path.pop()
 
     def _characters(self, characters: str) -> None:
-        if self._holding and not self._skipping_from:
+        if self._holding and not self._skipping_from and not self.muted:
             self.line.append(characters)
             self._pending += len(characters)
             if self._pending > limits.TEXT_CHARACTERS:

@@ -29,7 +29,20 @@ _DEFAULTS = Options()
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 _WINDOWS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, ..._ON_DATA_ACCESS
 _MACOS_DATALESS = 0x40000000
-_USUAL_EXTENSIONS = {"mail": ".eml", "pdf": ".pdf", "html": ".html", "rtf": ".rtf", "plain": ".txt"}
+_USUAL_EXTENSIONS = {
+    ("plain", Kind.TEXT): ".txt",
+    ("mail", Kind.MAIL): ".eml",
+    ("pdf", Kind.PDF): ".pdf",
+    ("html", Kind.WEB): ".html",
+    ("rtf", Kind.DOCUMENT): ".rtf",
+    ("zipped", Kind.ARCHIVE): ".zip",
+    ("zipped", Kind.DOCUMENT): ".docx",
+    ("zipped", Kind.SPREADSHEET): ".xlsx",
+    ("zipped", Kind.PRESENTATION): ".pptx",
+    ("compound", Kind.DOCUMENT): ".doc",
+    ("compound", Kind.SPREADSHEET): ".xls",
+    ("compound", Kind.PRESENTATION): ".ppt",
+}
 
 
 class MemberError(Exception):
@@ -143,7 +156,8 @@ def _file_name(member: Member, source: Source) -> str:
     stem, extension = os.path.splitext(name.strip(" ."))
     if not extension:
         with suppress(RefusedError):
-            extension = _USUAL_EXTENSIONS.get(detection.format_of(name, source.head), "")
+            found = detection.format_of(name, source.head)
+            extension = _USUAL_EXTENSIONS.get((found, next(members.documents(source)).kind), "")
     stem = stem.encode()[:150].decode(errors="ignore").lstrip("-") or "member"
     if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", stem):
         stem = f"_{stem}"

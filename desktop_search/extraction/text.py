@@ -8,10 +8,13 @@ from desktop_search.extraction.document import Document, Kind
 
 CUT_SHORT = "It is very long, so only its first part is searched."
 
+TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
+"""A colour code left in a log, which would stick to the word after it."""
+
 _UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\xad\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _JUNK_TITLE = re.compile(
-    r"""microsoft\ (office\ )?(word|excel|powerpoint)\ -\ .*
+    r"""microsoft\ (office\ )?(word|excel|powerpoint|outlook)\ -\ .*
     | (untitled|unknown|unnamed|no\ title|sans\ titre|ohne\ titel|unbenannt|sin\ título)
       [-\ ]?(document|presentation|spreadsheet|page)?[-\ ]?\d*
     | (new\ |word\ |powerpoint[-\ ])?
@@ -28,6 +31,8 @@ _LONGEST_FIELD = 100_000
 
 def clean(text: str) -> str:
     """Text with plain line ends, and without controls, soft hyphens or lone surrogates."""
+    if "\x1b" in text:
+        text = TERMINAL_CODE.sub("", text)
     return _LINE_END.sub("\n", _UNWANTED.sub("", text))
 
 

@@ -1,1 +1,1 @@
-"""One module per format, each with a `read(source)` that yields a document, then its members."""
+"""One module per format. A reader yields its document, and then its members."""

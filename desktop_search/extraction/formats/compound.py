@@ -71,16 +71,22 @@ def properties(ole: OleFileIO) -> tuple[str | None, str | None]:
 
 
 def _embedded_streams(ole: OleFileIO) -> list[list[str]]:
-    names = ("package", "contents", "\x01ole10native")
-    return [path for path in ole.listdir() if path[-1].lower() in names]
+    names = ("package", "package_stream", "contents", "\x01ole10native")
+    return [
+        path for path in ole.listdir() if path[-1].lower() in names or path[1:][-1:] == ["Workbook"]
+    ]
 
 
 def _embedded(ole: OleFileIO) -> Iterator[Member]:
     """Files that were dropped into a document."""
     for path in _embedded_streams(ole):
         data = stream_bytes(ole, "/".join(path))
-        if data.startswith((b"%PDF-", b"PK\x03\x04")):
-            yield member_of("embedded.pdf" if data.startswith(b"%") else "embedded", data)
+        if path[-1] == "Workbook":
+            yield member_of("embedded.xls", data)
+        elif data.startswith(b"%PDF-"):
+            yield member_of("embedded.pdf", data)
+        elif data.startswith(b"PK\x03\x04"):
+            yield member_of("embedded", data)
         elif path[-1][0] == "\x01" and data[4:6] == b"\2\0" and (file := _WRAPPED_FILE.match(data)):
             (size,) = struct.unpack("<I", file[2])
             name = file[1].decode("cp1252", "replace")

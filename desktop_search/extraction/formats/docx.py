@@ -1,11 +1,11 @@
-"""Word documents since 2007."""
+"""Word documents in XML."""
 
 from collections.abc import Iterator
 
 from desktop_search.extraction.document import Kind
 from desktop_search.extraction.flow import Attributes, attribute
 from desktop_search.extraction.formats.ooxml import Office, OfficeFlow
-from desktop_search.extraction.source import Item
+from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import Text, without_doubtful_pages
 
 _PLACES = ("header", "footer", "footnotes", "endnotes", "comments")
@@ -48,6 +48,14 @@ class _Body(OfficeFlow):
         self._page += 1
         self._page_is_blank = self._turned_in_row = True
         self.relocate(f"page {self._page}")
+
+
+def read(source: Source) -> Iterator[Item]:
+    """A document saved as one XML file."""
+    text = Text()
+    with text:
+        OfficeFlow(text).read(source.stream())
+    yield text.document(Kind.DOCUMENT)
 
 
 def read_office(office: Office) -> Iterator[Item]:

@@ -13,7 +13,8 @@ from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import Text
 
 _NOT_TEXT = "script, style, template, iframe, noembed, noframes, rp, rt, annotation, del"
-_NAVIGATION = "nav, [role=navigation], [role=menubar], [role=menu], [role=search]"
+_NAVIGATION = """nav, [role=navigation], [role=menubar], [role=menu], [role=search],
+    a[href^="#"][class*=skip i]"""
 # Navigation only if it is nearly all links: a "menu" can be a restaurant's.
 _PERHAPS_NAVIGATION = ", ".join(
     ["header", "footer", "aside", "[role=banner]", "[role=contentinfo]"]

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from desktop_search.extraction.formats.plain import read_lines, without_base64
 from desktop_search.extraction.source import Item, Source
-from desktop_search.extraction.text import clean
 
+# The escape character stays, so that a colour code is recognised whole.
+_UNPRINTABLE = re.compile("[\\x00-\\x1a\\ud800-\\udfff]")
 _ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
 
 
@@ -16,4 +17,4 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def _unescape(escapes: re.Match[str]) -> str:
-    return clean(json.loads(f'"{escapes[0]}"')).replace("\n", " ")
+    return _UNPRINTABLE.sub(" ", json.loads(f'"{escapes[0]}"'))

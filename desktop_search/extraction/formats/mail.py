@@ -44,6 +44,8 @@ def read(source: Source) -> Iterator[Item]:
     data = source.data()
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = decode(data).encode()
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     # Apple Mail puts the message's length before it, and its own notes after it.
     preamble = _PREAMBLE.match(data)
     assert preamble is not None
@@ -165,6 +167,11 @@ def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
     attached = part.get_content_disposition() == "attachment"
     if decoration and not attached and (kind.startswith(("image/", "font/")) or kind == "text/css"):
         return
+    if transfer := part["content-transfer-encoding"]:
+        part.replace_header("content-transfer-encoding", str(transfer).strip())
+        if "quoted" in str(transfer).lower() and (raw := str(part.get_payload())).isascii():
+            # A mail server may pad lines, and so hide the mark that joins one to the next.
+            part.set_payload(re.sub(r"= +(?=\r?\n)", "=", raw))
     data = part.get_payload(decode=True)
     if not isinstance(data, bytes):
         return

@@ -25,7 +25,9 @@ _NAME, _ADDRESSES, _SHOWN_RECIPIENTS = 0x3001, (0x39FE, 0x3003), (0x0E04, 0x0E03
 _SENT, _DELIVERED = 0x0039, 0x0E06
 _MESSAGE_PAGE, _INTERNET_PAGE, _LOCALE = 0x3FFD, 0x3FDE, 0x3FF1
 _ATTACHED, _FILE_NAMES = 0x3701, (0x3707, 0x3704, _NAME)
-_TOP_HEADER, _EMBEDDED_HEADER = 32, 24
+_ATTACHMENT_FLAGS, _PART_OF_BODY = 0x3714, 4
+_TOP_HEADER, _EMBEDDED_HEADER, _ATTACHMENT_HEADER = 32, 24, 8
+_TIME = 0x40
 _SECONDS_FROM_1601 = 11_644_473_600
 _WESTERN_IF_UNSURE = (65001, 20127, 28591)
 # Windows' own code page for the languages that do not use 1252, by primary language id.
@@ -33,8 +35,16 @@ _LANGUAGE_PAGES = {
     **dict.fromkeys((0x05, 0x0E, 0x15, 0x18, 0x1A, 0x1B, 0x24), 1250),
     **dict.fromkeys((0x02, 0x19, 0x22, 0x23), 1251),
     **dict.fromkeys((0x25, 0x26, 0x27), 1257),
-    0x08: 1253, 0x1F: 1254, 0x0D: 1255, 0x01: 1256, 0x1E: 874, 0x11: 932, 0x12: 949,
-    0x04: 936, 0x404: 950, 0xC04: 950,
+    0x08: 1253,
+    0x1F: 1254,
+    0x0D: 1255,
+    0x01: 1256,
+    0x1E: 874,
+    0x11: 932,
+    0x12: 949,
+    0x04: 936,
+    0x404: 950,
+    0xC04: 950,
 }
 
 
@@ -42,13 +52,13 @@ class _Message:
     def __init__(self, ole: OleFileIO, folder: str = "") -> None:
         self._ole = ole
         self._folder = folder
-        table = stream_bytes(ole, f"{folder}__properties_version1.0")
-        table = table[_EMBEDDED_HEADER if folder else _TOP_HEADER :]
-        self._numbers = {
-            key: value % 2**32 if kind == 3 else value
-            for kind, key, value in struct.iter_unpack("<HH4xQ", table[: len(table) // 16 * 16])
-        }
+        self._numbers = self._numbers_in("", _EMBEDDED_HEADER if folder else _TOP_HEADER)
         self._encoding = code_page(self._page())
+
+    def _numbers_in(self, storage: str, header_size: int) -> dict[int, int]:
+        table = stream_bytes(self._ole, f"{self._folder}{storage}__properties_version1.0")
+        rows = struct.iter_unpack("<HH4xQ", table[header_size:][: (len(table) - header_size) & ~15])
+        return {key: value if kind == _TIME else value % 2**32 for kind, key, value in rows}
 
     def _page(self) -> int:
         locale = self._numbers.get(_LOCALE, 0)
@@ -102,7 +112,7 @@ class _Message:
         return letter(
             subject=self._string(_SUBJECT),
             author=self._person(_SENDER_NAMES, _SENDER_ADDRESSES),
-            recipients=", ".join(people or self._strings(*_SHOWN_RECIPIENTS)),
+            recipients=", ".join([*filter(None, people)] or self._strings(*_SHOWN_RECIPIENTS)),
             date=ticks / 1e7 - _SECONDS_FROM_1601 if ticks else None,
             body=self._body(),
         )
@@ -115,6 +125,11 @@ class _Message:
                     raise RefusedError(Reason.TOO_LARGE, "Its messages are nested too deeply.")
                 inner = _Message(self._ole, embedded).as_eml()
                 yield member_of("message.eml", inner, is_message=True)
+            elif (
+                self._numbers_in(storage, _ATTACHMENT_HEADER).get(_ATTACHMENT_FLAGS)
+                == _PART_OF_BODY
+            ):
+                continue
             elif data := self._bytes(_ATTACHED, "0102", storage):
                 yield member_of(self._string(*_FILE_NAMES, inside=storage), data)
 

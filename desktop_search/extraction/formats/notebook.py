@@ -1,7 +1,6 @@
 """Jupyter notebooks: each cell's source and its text output."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +11,6 @@ from desktop_search.extraction.formats.plain import without_base64
 from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import Text
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -36,4 +34,4 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def _joined(lines: Any) -> str:
-    return without_base64(_COLOUR.sub("", "".join(lines or ())))
+    return without_base64("".join(lines or ()))

@@ -1,5 +1,6 @@
 """OpenDocument text, spreadsheets, presentations and drawings, zipped or flat."""
 
+import re
 from collections.abc import Iterator
 from typing import ClassVar
 from xml.etree import ElementTree
@@ -12,14 +13,16 @@ from desktop_search.extraction.text import Text, without_doubtful_pages
 
 _KINDS = {"spreadsheet": Kind.SPREADSHEET, "presentation": Kind.PRESENTATION}
 _FORM_FIELDS = frozenset({"text", "textarea", "combobox", "formatted-text", "checkbox", "radio"})
-_FIELDS = frozenset({"page-number", "page-count", "sheet-name", "title", "date", "time"})
+_PAGE_LABEL = re.compile(r"\W*(Page)?\W*")
+"""What is left of a default footer once its fields are gone."""
+_FIELDS = frozenset({"sheet-name", "title", "date", "time"})
 
 
 class _OpenDocument(Flow):
     HOLDS_TEXT = frozenset({"p", "h", "desc", "title", "footer-decl", "header-decl"})
     ENDS_LINE = frozenset({"p", "h", "desc", "footer-decl", "header-decl", "table-row"})
     SKIPPED = frozenset(
-        """tracked-changes note-citation creator creator-initials sender-initials date-string meta
+        """change-info page-number page-count note-citation creator creator-initials sender-initials date-string meta
         binary-data scripts script ruby-text number settings""".split()  # noqa: SIM905
     )
     ASIDES = frozenset({"note", "annotation", "frame", "custom-shape", "rect", "ellipse"})
@@ -33,11 +36,22 @@ class _OpenDocument(Flow):
         self._breaking_styles: set[str] = set()
         self._cell: Attributes = {}
         self._cell_start = 0
+        self._change = ""
+        self._deletions: set[str | None] = set()
 
     def opened(self, tag: str, attributes: Attributes) -> None:
         parent = self.path[-2] if len(self.path) > 1 else ""
         if tag in ("table-cell", "covered-table-cell"):
             self._cell, self._cell_start = attributes, len(self.line)
+        elif tag == "changed-region":
+            self._change = attribute(attributes, "id") or ""
+        elif tag == "deletion":
+            self._deletions.add(self._change)
+            self.skip()
+        elif tag in ("change-start", "change-end"):
+            # Deleted text is usually kept apart, but may be left in place between these marks.
+            if attribute(attributes, "change-id") in self._deletions:
+                self.muted = tag == "change-start"
         elif tag == "date" and parent == "annotation":
             self.skip()
         elif tag == "master-styles":
@@ -57,8 +71,7 @@ class _OpenDocument(Flow):
 
     def _open_in_master(self, tag: str, attributes: Attributes) -> None:
         prompt = attributes.get("presentation:class") not in (None, "header", "footer")
-        field = tag in _FIELDS or (tag in ("span", "p") and "handout-master" in self.path)
-        if prompt or field or attributes.get("style:display") == "false":
+        if prompt or tag in _FIELDS or attributes.get("style:display") == "false":
             self.skip()
 
     def _follow_location(self, tag: str, parent: str, attributes: Attributes) -> None:
@@ -92,6 +105,9 @@ class _OpenDocument(Flow):
                         self.line.append(f"{value}\t")
         elif tag == "title" and self.path[-2] not in ("p", "h", "span"):
             self.end_line()
+        elif "master-styles" in self.path and _PAGE_LABEL.fullmatch("".join(self.line)):
+            if tag == "p":
+                self.take_line()
         else:
             super().closed(tag)
 
@@ -128,7 +144,7 @@ def read_package(package: Package) -> Iterator[Item]:
                 with embedded.text, package.open(part) as stream:
                     embedded.read(stream)
                 text.locate("charts and objects")
-                text.add(str(embedded.text))
+                text.add("\n".join(dict.fromkeys(str(embedded.text).splitlines())))
     yield _document(flow, *package.properties("meta.xml"))
 
 

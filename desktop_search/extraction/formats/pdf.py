@@ -15,6 +15,7 @@ import pypdfium2.raw as raw
 from desktop_search.extraction import limits
 from desktop_search.extraction.document import Kind
 from desktop_search.extraction.ocr import Recogniser
+from desktop_search.extraction.pdf_layout import page_text
 from desktop_search.extraction.source import Item, Member, Source, encrypted
 from desktop_search.extraction.text import Text
 from desktop_search.extraction.typesetting import whole_words
@@ -97,7 +98,7 @@ def _bookmarks(pdf: Any) -> dict[int, list[str]]:
 
 def _page_text(page: Any, recogniser: Recogniser) -> str:
     with closing(page.get_textpage()) as layer:
-        words: str = layer.get_text_range()
+        words = page_text(layer, page.get_width())
     typed = len(words.strip())
     if typed <= _STAMP_CHARACTERS and _is_scan(page, typed > 0) and recogniser.ready():
         seen = recogniser.text(*_render(page))
@@ -160,6 +161,10 @@ def _annotation_texts(page: Any, form: Any) -> Iterator[str]:
             yield _string(partial(raw.FPDFAnnot_GetStringValue, annotation, b"V"))
         elif kind not in buttons:
             yield _string(partial(raw.FPDFAnnot_GetFormFieldValue, form, annotation))
+            # A list's value is a code; what the person chose is its label.
+            for index in range(raw.FPDFAnnot_GetOptionCount(form, annotation)):
+                if raw.FPDFAnnot_IsOptionSelected(form, annotation, index):
+                    yield _string(partial(raw.FPDFAnnot_GetOptionLabel, form, annotation, index))
 
 
 def _attachments(pdf: Any, pinned: list[int]) -> Iterator[Member]:

@@ -8,7 +8,7 @@ from desktop_search.extraction.decoding import decode
 from desktop_search.extraction.document import Document, Kind
 from desktop_search.extraction.kinds import kind_by_name
 from desktop_search.extraction.source import Item, Source
-from desktop_search.extraction.text import CUT_SHORT
+from desktop_search.extraction.text import CUT_SHORT, TERMINAL_CODE
 
 _BASE64 = re.compile(
     r"data:[\w/+.-]{1,80};base64,[A-Za-z0-9+/=]+"
@@ -33,6 +33,8 @@ def read_lines(source: Source, rewrite: Callable[[str], str] | None = None) -> D
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if rewrite:
         text = rewrite(text)
+    if "\x1b" in text:
+        text = TERMINAL_CODE.sub("", text)
     for unwanted, instead in ("\0", " "), ("\xad", ""), ("\ufeff", ""):
         if unwanted in text:
             text = text.replace(unwanted, instead)

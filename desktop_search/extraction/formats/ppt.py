@@ -1,20 +1,27 @@
 """PowerPoint presentations before 2007, following the records of [MS-PPT]."""
 
+import io
 import struct
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import IO
 
 from olefile import OleFileIO
 
+from desktop_search.extraction import limits
 from desktop_search.extraction.document import Kind, Reason
 from desktop_search.extraction.formats.compound import properties, stream_bytes
-from desktop_search.extraction.source import Item, RefusedError, Source, encrypted
+from desktop_search.extraction.source import Item, Member, RefusedError, Source, encrypted
 from desktop_search.extraction.text import Text
 
 _SLIDE_ATOM, _SLIDE_ENTRY, _SLIDE_LIST, _USER_EDIT = 1007, 1011, 4080, 4085
 _TEXT_HEADER, _WIDE_TEXT, _NARROW_TEXT, _STRING = 3999, 4000, 4008, 4026
 _HEADERS_FOOTERS, _TAG_DATA, _COMMENT, _SHAPE_PROPERTIES = 4057, 5003, 12000, 0xF00B
 _SLIDES, _MASTERS, _NOTES = 0, 1, 2
+_EMBEDDED_OBJECT = 4113
 _FREE_TEXT = 4
 _WORD_ART = 0xC0
 _ENCRYPTED_TOKEN = b"\xdf\xc4\xd1\xf3"
@@ -127,6 +134,18 @@ def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
                 text.add(words)
         text.locate("slide master")
         masters = [record for master in lists[_MASTERS].values() for record in master]
+        said = str(text)
         for words in dict.fromkeys(_texts(footers + masters, template=True)):
-            text.add(words)
+            if f"\n{words}\n" not in f"\n{said}\n":
+                text.add(words)
     yield text.document(Kind.PRESENTATION, *properties(ole))
+    for offset in sorted(offsets.values()):
+        for record in islice(_records(data[offset:]), 1):
+            if record.kind == _EMBEDDED_OBJECT:
+                yield Member("object", "object", partial(_unpack, record))
+
+
+def _unpack(embedded: _Record) -> IO[bytes]:
+    if embedded.instance == 0:
+        return io.BytesIO(embedded.body)
+    return io.BytesIO(zlib.decompressobj().decompress(embedded.body[4:], limits.WHOLE_FILE_BYTES))

@@ -21,8 +21,11 @@ _DESTINATIONS = {
     **dict.fromkeys(("header", "headerl", "headerr", "headerf"), "header"),
     **dict.fromkeys(("footer", "footerl", "footerr", "footerf"), "footer"),
     **dict.fromkeys(("shptxt", "dptxbxtext"), "text boxes"),
-    "footnote": "footnotes", "annotation": "comments",
-    "title": _TITLE, "author": _AUTHOR, "fonttbl": _FONTS,
+    "footnote": "footnotes",
+    "annotation": "comments",
+    "title": _TITLE,
+    "author": _AUTHOR,
+    "fonttbl": _FONTS,
     **dict.fromkeys(("info", "shp", "shpinst", "do", "upr"), _NOWHERE),
 }
 # Nothing inside these is read. Most others that hold no text say so themselves, with \*.
@@ -34,12 +37,31 @@ _CHARACTERS = {
     **dict.fromkeys(("par", "line", "row", "nestrow", "sect", "page", "column", "\n", "\r"), "\n"),
     **dict.fromkeys(("tab", "cell", "nestcell"), "\t"),
     **dict.fromkeys(("emspace", "enspace", "qmspace", "~"), " "),
-    "emdash": "—", "endash": "–", "bullet": "•", "_": "-",
-    "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”",
+    "emdash": "—",
+    "endash": "–",
+    "bullet": "•",
+    "_": "-",
+    "lquote": "‘",
+    "rquote": "’",
+    "ldblquote": "“",
+    "rdblquote": "”",
 }
 _CHARSET_PAGES = {
-    77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258,
-    177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 255: 850,
+    77: 10000,
+    128: 932,
+    129: 949,
+    134: 936,
+    136: 950,
+    161: 1253,
+    162: 1254,
+    163: 1258,
+    177: 1255,
+    178: 1256,
+    186: 1257,
+    204: 1251,
+    222: 874,
+    238: 1250,
+    255: 850,
 }
 _DOCUMENT_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
 
@@ -100,6 +122,8 @@ class _Parser:
         optional, self._optional = self._optional, word == "*"
         if word in _DESTINATIONS:
             group.place = _DESTINATIONS[word]
+            if group.place in (_TITLE, _AUTHOR):
+                self.places[group.place] = []  # A second one is the first again, in Unicode.
             self._write("\n")
         elif word == "ud":
             # The Unicode half of a pair whose other half, `upr`, was passed over.

@@ -29,6 +29,13 @@ def read(source: Source) -> Iterator[Item]:
         from desktop_search.extraction.formats import odf
 
         yield from odf.read(source)
+    elif b'progid="Word.Document"' in source.head[:1024]:
+        from desktop_search.extraction.formats import docx
+
+        yield from docx.read(source)
+    elif b"schemas-microsoft-com:office:spreadsheet" in source.head[:1024]:
+        sheet = read_lines(source, lambda text: _without_markup(text, values=False))
+        yield replace(sheet, kind=Kind.SPREADSHEET)
     elif kind_by_name(source.name) is Kind.IMAGE:
         drawing = read_lines(source, lambda text: _without_markup(text, values=False))
         if drawing.text.isspace():
