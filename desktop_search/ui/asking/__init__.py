@@ -1,0 +1,1 @@
+"""Saying what to look for: the search box, its history and the filters."""

@@ -1,0 +1,1 @@
+"""The list of results, and what can be done with one."""

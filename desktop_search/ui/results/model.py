@@ -1,0 +1,125 @@
+"""The loaded results, as a Qt model."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QMimeData,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    QUrl,
+)
+
+from desktop_search.insight.breakdown import parameters_text, points
+from desktop_search.insight.phrases import counted
+from desktop_search.ranking.parameters import Model
+from desktop_search.search.results import Result
+from desktop_search.ui.controls import tooltip
+from desktop_search.ui.offsets import one_line
+from desktop_search.ui.session import Answer
+from desktop_search.ui.wording import address_text, date_text, place_text, size_text
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+_SELECTABLE = (
+    Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemNeverHasChildren
+)
+_DRAGGABLE = _SELECTABLE | Qt.ItemFlag.ItemIsDragEnabled
+
+
+class ResultModel(QAbstractListModel):
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.answer: Answer | None = None
+        self.results: tuple[Result, ...] = ()
+        self.roots: list[Path] = []
+        self.best_score = 0.0
+        self.scored = False
+        """False for a mere listing, such as the recent files."""
+
+    def set_answer(self, answer: Answer | None) -> None:
+        """Rows change in place, so that the view keeps its scroll position."""
+        results = answer.context.response.results if answer else ()
+        self.answer = answer
+        self.roots = [folder.path for folder in answer.context.settings.folders] if answer else []
+        self.best_score = max((result.score for result in results), default=0.0)
+        self.scored = bool(answer and answer.context.response.terms)
+        old, new = len(self.results), len(results)
+        if new < old:
+            self.beginRemoveRows(ROOT, new, old - 1)
+            self.results = self.results[:new]
+            self.endRemoveRows()
+        elif new > old:
+            self.beginInsertRows(ROOT, old, new - 1)
+            self.results += results[old:]
+            self.endInsertRows()
+        self.results = results
+        if kept := min(old, new):
+            self.dataChanged.emit(self.index(0), self.index(kept - 1))
+
+    def score_text(self, result: Result) -> str:
+        model = self.answer.context.response.parameters.model if self.answer else Model.BM25
+        return points(result.score, model)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.results)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        result = self.results[index.row()]
+        match role:
+            case Qt.ItemDataRole.DisplayRole:
+                return one_line(result.document.name)
+            case Qt.ItemDataRole.ToolTipRole:
+                return tooltip(
+                    "\n".join([address_text(result.document.address), *self._facts(result)])
+                )
+            case Qt.ItemDataRole.AccessibleDescriptionRole:
+                place = place_text(result.document.address, self.roots)
+                return one_line(". ".join([place, *self._facts(result), result.snippet.text]))
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if not index.isValid():
+            return Qt.ItemFlag.NoItemFlags
+        document = self.results[index.row()].document
+        return _SELECTABLE if document.offline or document.address.member else _DRAGGABLE
+
+    def supportedDragActions(self) -> Qt.DropAction:
+        """Never a move: the user's files are only read."""
+        return Qt.DropAction.CopyAction
+
+    def mimeTypes(self) -> list[str]:
+        return ["text/uri-list"]
+
+    def mimeData(self, indexes: Any) -> QMimeData:
+        paths = (self.results[index.row()].document.address.path for index in indexes)
+        mime = QMimeData()
+        mime.setUrls([QUrl.fromEncoded(path.as_uri().encode()) for path in paths])
+        return mime
+
+    def _facts(self, result: Result) -> list[str]:
+        document = result.document
+        sizes = [
+            date_text(document.date),
+            size_text(document.size),
+            counted(document.length, "word"),
+        ]
+        facts = [document.title, document.author, ", ".join(filter(None, sizes)), document.message]
+        if self.scored:
+            facts.append(f"{self.score_text(result)} points")
+        if result.missing:
+            facts.append(f"Missing: {', '.join(result.missing)}")
+        if result.moved and self.answer and self.answer.baseline:
+            places = counted(abs(result.moved), "place")
+            way = "higher" if result.moved > 0 else "lower"
+            facts.append(f"{places} {way} than under {parameters_text(self.answer.baseline)}")
+        if result.copy_count:
+            facts.append(counted(result.copy_count, "identical copy", "identical copies"))
+        if document.offline:
+            facts.append("Its folder is offline")
+        return [fact for fact in facts if fact]

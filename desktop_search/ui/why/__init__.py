@@ -1,0 +1,1 @@
+"""The "Why this rank" tab."""
