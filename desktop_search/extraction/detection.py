@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 
+from desktop_search.extraction.decoding import encoding_of
 from desktop_search.extraction.document import Kind, Reason
 from desktop_search.extraction.kinds import KINDS, extension_of
 from desktop_search.extraction.source import Item, RefusedError, Source
@@ -19,7 +20,7 @@ _SIGNATURES = {
     "xls": rb"\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00..[\x05\x10]\x00",
     "rtf": rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
     "compressed": rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\x00|\x28\xb5\x2f\xfd",
-    "tar": rb".{257}ustar[\x00 ]",
+    "tar": rb".{257}ustar(?:\x00|  \x00)",
     "image": rb"\x89PNG\r\n|\xff\xd8\xff|II\*\x00|MM\x00\*|GIF8[79]a|RIFF....WEBP|BM....\x00{4}",
 }
 _TEXT_BY_EXTENSION = {
@@ -41,7 +42,6 @@ _TEXT_TABLES = frozenset({"csv", "tsv", "xls"})
 _ALWAYS_BINARY = frozenset({"pdf", "docx", "xlsx", "pptx", "odt", "ods", "odp", "epub", "zip"})
 _SAMPLE = 2048
 _CONTROLS = bytes({*range(1, 32)} - {*b"\a\b\t\n\v\f\r\x1a\x1b"})
-_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 _LEAD = b"\xef\xbb\xbf\xff\xfe \t\r\n"
 _HTML = re.compile(
     rb"(?>(?:<\?xml[^>]*>|<!--.*?-->|\s+)*)<(?:!doctype\s+html|html|head|body|meta|table)[\s>]",
@@ -96,19 +96,11 @@ def format_of(name: str, head: bytes) -> str:
 
 
 def _is_text(sample: bytes, *, expected: bool) -> bool:
-    if sample.startswith(_MARKS):
-        return True
-    if b"\0" in sample:
-        # UTF-16 without a mark: every other byte is one of a few small values.
-        if any(
-            half and max(half) <= 0x30 and len(set(half)) <= 6 and other.count(0) * 20 < len(other)
-            for half, other in ((sample[::2], sample[1::2]), (sample[1::2], sample[::2]))
-        ):
-            return True
-        if not expected:
-            return False
+    """Text has few control characters, unless two or four bytes make each character."""
     controls = len(sample) - len(sample.translate(None, _CONTROLS))
-    return controls <= 2 or controls * 25 < len(sample)
+    if (controls <= 2 or controls * 25 < len(sample)) and (expected or b"\0" not in sample):
+        return True
+    return encoding_of(sample).startswith(("utf-16", "utf-32"))
 
 
 def _text_format(head: bytes, named: str | None, *, strict: bool) -> str:
