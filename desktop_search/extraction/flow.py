@@ -115,7 +115,7 @@ class Flow:
         elif tag in self.ASIDES:
             self.end_line()
             self.line = self._interrupted.pop()
-            if not (self._interrupted or self._holding or "table-row" in self.path):
+            if not self._interrupted and self.ENDS_LINE.isdisjoint(self.path):
                 self.end_line()
         self.path.pop()
 

@@ -22,6 +22,7 @@ from desktop_search.extraction.source import (
 from desktop_search.extraction.text import one_line
 
 _REST = "(the rest)"
+_NOTHING_TO_READ = (None, Reason.EMPTY, Reason.UNSUPPORTED)
 _SPOOL_IN_MEMORY = 32 * limits.MB
 
 
@@ -114,6 +115,8 @@ def _member_documents(
             found = [failure(kind_by_name(member.name), error)]
         for document in found:
             if document.member is None:
+                if member.is_object and not document.text and document.reason in _NOTHING_TO_READ:
+                    continue
                 name = document.title or "(no subject)" if member.is_message else member.name
                 date = document.date or date
                 yield replace(

@@ -1,10 +1,11 @@
 """A zip file that holds the parts of one document."""
 
 import posixpath
+import zlib
 from typing import IO
 from urllib.parse import unquote
 from xml.etree import ElementTree
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from desktop_search.extraction import limits
 from desktop_search.extraction.source import Source, encrypted, require_size
@@ -41,7 +42,7 @@ class Package:
         """The title and author in a part that uses Dublin Core's names."""
         try:
             tree = self.tree(name)
-        except ElementTree.ParseError:
+        except (ElementTree.ParseError, BadZipFile, zlib.error):
             return None, None
         authors = tree.findall(".//{*}initial-creator") or tree.findall(".//{*}creator")
         return tree.findtext(".//{*}title"), ", ".join(a.text for a in authors if a.text)

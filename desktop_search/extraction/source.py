@@ -108,6 +108,8 @@ class Member:
     date: float | None = None
     is_message: bool = False
     """It has no file name of its own, so its subject names it."""
+    is_object: bool = False
+    """It is part of a document's layout, like a chart, and is no result unless it has text."""
 
 
 def member_of(name: str, data: bytes, *, is_message: bool = False) -> Member:

@@ -1,12 +1,17 @@
 """Clean text, and the builder that gathers it with its locations."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from desktop_search.extraction import limits
 from desktop_search.extraction.document import Document, Kind
+from desktop_search.extraction.source import RefusedError
 
 CUT_SHORT = "It is very long, so only its first part is searched."
+END_MISSING = "The end of the file is missing, so some text may be too."
+_PARTLY_DAMAGED = "Part of it is damaged, so some text may be missing."
 
 TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 """A colour code left in a log, which would stick to the word after it."""
@@ -58,7 +63,8 @@ class Text:
         self._pieces: list[str] = []
         self._length = 0
         self._locations: list[tuple[int, str]] = []
-        self._label: str | None = None
+        self._damage: Exception | None = None
+        self.label: str | None = None
         self.message: str | None = None
 
     def __enter__(self) -> "Text":
@@ -67,17 +73,27 @@ class Text:
     def __exit__(self, kind: object, error: object, traceback: object) -> bool:
         return isinstance(error, TextFullError)
 
-    def locate(self, label: str) -> None:
+    @contextmanager
+    def part(self) -> Iterator[None]:
+        """Read one part of a document, so that damage to it does not cost the other parts."""
+        try:
+            yield
+        except (TextFullError, RefusedError, MemoryError):
+            raise
+        except Exception as error:
+            self._damage = error
+
+    def locate(self, label: str | None) -> None:
         """Say where the passages that follow are."""
-        self._label = one_line(label)
+        self.label = one_line(label)
 
     def add(self, passage: str | None) -> None:
         """Add a passage on lines of its own."""
         passage = clean(passage or "").strip()
         if not passage:
             return
-        if self._label and (not self._locations or self._locations[-1][1] != self._label):
-            self._locations.append((self._length, self._label))
+        if self.label and (not self._locations or self._locations[-1][1] != self.label):
+            self._locations.append((self._length, self.label))
         room = limits.TEXT_CHARACTERS - self._length
         self._pieces.append(passage[:room])
         self._length += len(passage) + 1
@@ -89,6 +105,8 @@ class Text:
         return "\n".join(self._pieces)
 
     def document(self, kind: Kind, title: str | None = None, author: str | None = None) -> Document:
+        if self._damage and not self._pieces:
+            raise self._damage
         author = one_line(author)
         return Document(
             kind,
@@ -96,7 +114,7 @@ class Text:
             title=real_title(title),
             author=None if author and author.lower() in _JUNK_AUTHORS else author,
             locations=tuple(self._locations),
-            message=self.message,
+            message=self.message or (_PARTLY_DAMAGED if self._damage else None),
         )
 
 

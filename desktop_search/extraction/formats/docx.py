@@ -26,6 +26,7 @@ class _Body(OfficeFlow):
         if tag == "t":
             self._page_is_blank = False
         elif tag == "br" and attribute(attributes, "type") == "page":
+            self.end_line()
             self._turn_page()
         elif tag == "lastRenderedPageBreak":
             # Word notes a typed break again, and one break in every cell of a table row.

@@ -29,10 +29,9 @@ def read_package(package: Package) -> Iterator[Item]:
     text = Text()
     with text:
         for part in filter(None, dict.fromkeys([*spine, *outside_spine])):
-            if part not in package:
-                text.message = "Part of the book is missing."
-            elif words := html.parse(decode(package.data(part))).text:
-                chapter += 1
-                text.locate(f"chapter {chapter}")
-                text.add(words)
+            with text.part():
+                if words := html.parse(decode(package.data(part))).text:
+                    chapter += 1
+                    text.locate(f"chapter {chapter}")
+                    text.add(words)
     yield text.document(Kind.DOCUMENT, *package.properties(root))

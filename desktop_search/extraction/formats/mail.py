@@ -14,6 +14,7 @@ from email.utils import parsedate_to_datetime
 from desktop_search.extraction.decoding import decode
 from desktop_search.extraction.document import Document, Kind, Reason
 from desktop_search.extraction.formats import html, rtf
+from desktop_search.extraction.formats.plain import without_base64
 from desktop_search.extraction.kinds import extension_of
 from desktop_search.extraction.source import Item, Member, Source, member_of
 from desktop_search.extraction.text import Text, one_line
@@ -154,7 +155,7 @@ def _gather_alternatives(versions: list[Message], contents: _Contents) -> None:
     for version in versions:
         start = len(contents.passages)
         _gather(version, contents)
-        passage = "\n".join(contents.passages[start:])
+        passage = "\n".join(contents.passages[start:]).strip()
         if said:
             lines = passage.splitlines()
             passage = "\n".join(line for line in lines if set(_WORD.findall(line.lower())) - said)
@@ -188,7 +189,7 @@ def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
         if str(part.get_param("delsp")).lower() == "yes":
             words = _SOFT_BREAK.sub("", words)
         contents.locked |= "-----BEGIN PGP MESSAGE-----" in words
-        contents.passages.append(_ARMOUR.sub("", words))
+        contents.passages.append(without_base64(_ARMOUR.sub("", words)))
 
 
 def _body(part: Message, data: bytes) -> str:

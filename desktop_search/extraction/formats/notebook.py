@@ -12,7 +12,6 @@ from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import Text
 
 
-
 def read(source: Source) -> Iterator[Item]:
     notebook = json.loads(decode(source.data()))
     # Before version 4, cells were grouped in worksheets.

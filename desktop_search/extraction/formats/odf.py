@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import ClassVar
 from xml.etree import ElementTree
 
 from desktop_search.extraction.document import Document, Kind
 from desktop_search.extraction.flow import Attributes, Flow, attribute
-from desktop_search.extraction.package import Package
-from desktop_search.extraction.source import Item, Source, encrypted
+from desktop_search.extraction.package import Package, resolve
+from desktop_search.extraction.source import Item, Member, Source, encrypted
 from desktop_search.extraction.text import Text, without_doubtful_pages
 
 _KINDS = {"spreadsheet": Kind.SPREADSHEET, "presentation": Kind.PRESENTATION}
@@ -22,8 +23,9 @@ class _OpenDocument(Flow):
     HOLDS_TEXT = frozenset({"p", "h", "desc", "title", "footer-decl", "header-decl"})
     ENDS_LINE = frozenset({"p", "h", "desc", "footer-decl", "header-decl", "table-row"})
     SKIPPED = frozenset(
-        """change-info page-number page-count note-citation creator creator-initials sender-initials date-string meta
-        binary-data scripts script ruby-text number settings""".split()  # noqa: SIM905
+        """change-info previous page-number page-count note-citation creator creator-initials
+        sender-initials date-string meta binary-data scripts script ruby-text number
+        settings""".split()  # noqa: SIM905
     )
     ASIDES = frozenset({"note", "annotation", "frame", "custom-shape", "rect", "ellipse"})
     CHARACTERS: ClassVar = {"s": " ", "tab": "\t", "line-break": "\n"}
@@ -31,6 +33,10 @@ class _OpenDocument(Flow):
     def __init__(self, text: Text) -> None:
         super().__init__(text)
         self.kind = Kind.DOCUMENT
+        self.objects: dict[str, str | None] = {}
+        """The part that holds each chart or other object, and where that is shown."""
+        self.files: list[str] = []
+        """The parts that hold objects from other programs."""
         self._page = 0
         self._style = ""
         self._breaking_styles: set[str] = set()
@@ -43,6 +49,12 @@ class _OpenDocument(Flow):
         parent = self.path[-2] if len(self.path) > 1 else ""
         if tag in ("table-cell", "covered-table-cell"):
             self._cell, self._cell_start = attributes, len(self.line)
+        elif tag == "object" and (link := attribute(attributes, "href")):
+            self.objects[resolve("", f"{link}/content.xml")] = self.text.label
+        elif tag == "object-ole" and (link := attribute(attributes, "href")):
+            self.files.append(resolve("", link))
+        elif tag == "g" and parent == "table-cell" and "chart" in self.path:
+            self.skip()  # The range that a chart's data came from.
         elif tag == "changed-region":
             self._change = attribute(attributes, "id") or ""
         elif tag == "deletion":
@@ -115,7 +127,7 @@ class _OpenDocument(Flow):
 def read(source: Source) -> Iterator[Item]:
     """A flat file, which is one XML document."""
     flow = _OpenDocument(Text())
-    with flow.text:
+    with flow.text, flow.text.part():
         flow.read(source.stream())
     properties: dict[str, str | None] = {}
     for _, element in ElementTree.iterparse(source.stream()):
@@ -131,21 +143,24 @@ def read_package(package: Package) -> Iterator[Item]:
     manifest = package.tree("META-INF/manifest.xml")
     if manifest.find(".//{*}encryption-data") is not None:
         raise encrypted()
-    parts = [value for entry in manifest for key, value in entry.items() if "full-path" in key]
     flow = _OpenDocument(Text())
     with flow.text as text:
-        for part in "content.xml", "styles.xml":
-            if part == "content.xml" or part in package:
-                with package.open(part) as stream:
-                    flow.read(stream)
-        for part in parts:
-            if part.endswith("/content.xml") and part in package:
+        with text.part(), package.open("content.xml") as stream:
+            flow.read(stream)
+        if "styles.xml" in package:
+            with text.part(), package.open("styles.xml") as stream:
+                _OpenDocument(text).read(stream)
+        for part, label in flow.objects.items():
+            if part in package:
                 embedded = _OpenDocument(Text())
-                with embedded.text, package.open(part) as stream:
+                with text.part(), embedded.text, package.open(part) as stream:
                     embedded.read(stream)
-                text.locate("charts and objects")
+                text.locate(label)
                 text.add("\n".join(dict.fromkeys(str(embedded.text).splitlines())))
     yield _document(flow, *package.properties("meta.xml"))
+    for part in flow.files:
+        if part in package:
+            yield Member(part, part, partial(package.open, part), is_object=True)
 
 
 def _document(flow: _OpenDocument, title: str | None, author: str | None) -> Document:

@@ -2,14 +2,13 @@
 
 import posixpath
 import re
-import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 from xml.parsers.expat import ExpatError
-from zipfile import BadZipFile
 
 from desktop_search.extraction.document import Document, Kind
 from desktop_search.extraction.flow import Attributes, Flow, attribute
@@ -22,7 +21,6 @@ _CARRY_TEXT = frozenset(
     threadedComment vmlDrawing""".split()  # noqa: SIM905
 )
 _EMBEDDED = frozenset({"package", "oleObject", "aFChunk"})
-_PART_ERRORS = (ExpatError, ParseError, BadZipFile, zlib.error, EOFError)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +33,9 @@ class OfficeFlow(Flow):
     HOLDS_TEXT = frozenset({"t", "v", "text", "font"})
     ENDS_LINE = frozenset({"p", "v", "text", "div"})
     # A Fallback repeats its Choice for older programs.
-    SKIPPED = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "rPh", "rt", "numCache"})
+    SKIPPED = frozenset(
+        {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rPh", "rt", "numCache"}
+    )
     ASIDES = frozenset({"txbxContent"})
     CHARACTERS: ClassVar = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
@@ -63,13 +63,18 @@ class Office:
         self.text = Text()
         self._seen: set[str] = set()
         self._embedded: dict[str, None] = {}
-        self._damage: Exception | None = None
         self.main = next(iter(self.linked("", "officeDocument")), "")
+
+    def tree(self, part: str) -> Element:
+        """A small part. One that is damaged has nothing in it."""
+        with self.text.part():
+            return self.package.tree(part)
+        return Element("damaged")
 
     def links(self, part: str) -> dict[str, Link]:
         folder, name = posixpath.split(part)
         found = {}
-        for link in self.package.tree(posixpath.join(folder, "_rels", f"{name}.rels")):
+        for link in self.tree(posixpath.join(folder, "_rels", f"{name}.rels")):
             target = resolve(part, link.get("Target", ""))
             if link.get("TargetMode") != "External" and target in self.package:
                 found[link.get("Id", "")] = Link(link.get("Type", "").rpartition("/")[2], target)
@@ -87,17 +92,15 @@ class Office:
 
     def add(self, part: str | None, flow: Flow | None = None) -> None:
         """Add a part's text, unless it is damaged."""
-        if part is None:
-            self._damage = KeyError("a listed part is missing")
-        elif part not in self._seen:
-            self._seen.add(part)
-            try:
-                with self.package.open(part) as stream:
-                    (flow or OfficeFlow(self.text)).read(stream)
-            except _PART_ERRORS as error:
+        with self.text.part():
+            if part is None:
+                raise KeyError("a listed part is missing")
+            if part not in self._seen:
+                self._seen.add(part)
                 # Excel's old drawing markup is often not well-formed, and that is no damage.
-                if not part.endswith(".vml"):
-                    self._damage = error
+                harmless = (ExpatError,) if part.endswith(".vml") else ()
+                with suppress(*harmless), self.package.open(part) as stream:
+                    (flow or OfficeFlow(self.text)).read(stream)
 
     def add_attached(self, part: str | None, *, without: str = "") -> None:
         """Add the charts, diagrams, notes and comments that hang from a part."""
@@ -113,17 +116,13 @@ class Office:
                 self._embedded[link.part] = None
 
     def document(self, kind: Kind) -> Document:
-        if self._damage:
-            if not str(self.text):
-                raise self._damage
-            self.text.message = "Part of it is damaged, so some text may be missing."
         core = next(iter(self.linked("", "core-properties")), "docProps/core.xml")
         return self.text.document(kind, *self.package.properties(core))
 
     def embedded(self) -> Iterator[Member]:
         for part in self._embedded:
             name = posixpath.basename(part)
-            yield Member(name, name, partial(self.package.open, part))
+            yield Member(name, name, partial(self.package.open, part), is_object=True)
 
 
 class _NotesOnly(OfficeFlow):

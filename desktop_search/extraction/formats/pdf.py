@@ -17,7 +17,7 @@ from desktop_search.extraction.document import Kind
 from desktop_search.extraction.ocr import Recogniser
 from desktop_search.extraction.pdf_layout import page_text
 from desktop_search.extraction.source import Item, Member, Source, encrypted
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import END_MISSING, Text
 from desktop_search.extraction.typesetting import whole_words
 
 _OCR_DPI = 250
@@ -39,7 +39,7 @@ def read(source: Source) -> Iterator[Item]:
         with text:
             _add_pages(pdf, text, recogniser, pinned)
         if not text.message and not _is_complete(source):
-            text.message = "The end of the file is missing, so some text may be too."
+            text.message = END_MISSING
         title, author = (
             _string(partial(raw.FPDF_GetMetaText, pdf, key)) for key in (b"Title", b"Author")
         )
@@ -155,6 +155,8 @@ def _annotations(page: Any) -> Iterator[tuple[int, Any]]:
 def _annotation_texts(page: Any, form: Any) -> Iterator[str]:
     buttons = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
     for subtype, annotation in _annotations(page):
+        if subtype == raw.FPDF_ANNOT_LINK:
+            continue  # Its description repeats the words that it covers.
         if subtype != raw.FPDF_ANNOT_WIDGET:
             yield _string(partial(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"))
         elif not form or (kind := raw.FPDFAnnot_GetFormFieldType(form, annotation)) < 0:

@@ -12,7 +12,8 @@ from desktop_search.extraction.text import CUT_SHORT, TERMINAL_CODE
 
 _BASE64 = re.compile(
     r"data:[\w/+.-]{1,80};base64,[A-Za-z0-9+/=]+"
-    r"|(?<![A-Za-z0-9+/])(?=[a-zA-Z+/]{0,60}\d)(?=[a-z0-9+/]{0,60}[A-Z])[A-Za-z0-9+/]{72,}=*"
+    r"|(?<![A-Za-z0-9+/])(?=[A-Za-z0-9+/]{72})"
+    r"(?=[a-zA-Z+/]{0,60}\d)(?=[a-z0-9+/]{0,60}[A-Z])[A-Za-z0-9+/]{72,}=*"
 )
 
 
@@ -33,6 +34,8 @@ def read_lines(source: Source, rewrite: Callable[[str], str] | None = None) -> D
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if rewrite:
         text = rewrite(text)
+    elif "base64" in text:
+        text = without_base64(text)
     if "\x1b" in text:
         text = TERMINAL_CODE.sub("", text)
     for unwanted, instead in ("\0", " "), ("\xad", ""), ("\ufeff", ""):

@@ -130,8 +130,9 @@ def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
             text.locate(f"slide {number}")
             atoms = (atom for atom in _records(slide[-1].body) if atom.kind == _SLIDE_ATOM)
             notes = [page for atom in atoms for page in lists[_NOTES].get(atom.number(16), ())]
-            for words in _texts(slide + notes):
-                text.add(words)
+            with text.part():
+                for words in _texts(slide + notes):
+                    text.add(words)
         text.locate("slide master")
         masters = [record for master in lists[_MASTERS].values() for record in master]
         said = str(text)
@@ -142,7 +143,7 @@ def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
     for offset in sorted(offsets.values()):
         for record in islice(_records(data[offset:]), 1):
             if record.kind == _EMBEDDED_OBJECT:
-                yield Member("object", "object", partial(_unpack, record))
+                yield Member("object", "object", partial(_unpack, record), is_object=True)
 
 
 def _unpack(embedded: _Record) -> IO[bytes]:

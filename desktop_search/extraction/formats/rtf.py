@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from desktop_search.extraction.decoding import code_page
 from desktop_search.extraction.document import Document, Kind
 from desktop_search.extraction.source import Item, Source
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import END_MISSING, Text
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|\\'(?P<hex>[0-9a-fA-F]{2})"
     rb"|\\(?P<symbol>.)|(?P<brace>[{}])|(?P<text>[^\\{}\r\n]+)",
     re.DOTALL,
 )
+_PROPERTY = "the name of a shape's property"
+_WORDS_IN_SHAPES = ("gtextUNICODE", "wzDescription")
 _BODY, _TITLE, _AUTHOR, _FONTS, _NOWHERE = "body", "title", "author", "font table", ""
 _DESTINATIONS = {
     **dict.fromkeys(("header", "headerl", "headerr", "headerf"), "header"),
@@ -26,11 +28,12 @@ _DESTINATIONS = {
     "title": _TITLE,
     "author": _AUTHOR,
     "fonttbl": _FONTS,
-    **dict.fromkeys(("info", "shp", "shpinst", "do", "upr"), _NOWHERE),
+    "sn": _PROPERTY,
+    **dict.fromkeys(("info", "shp", "shpinst", "sp", "do", "upr"), _NOWHERE),
 }
 # Nothing inside these is read. Most others that hold no text say so themselves, with \*.
 _SEALED = frozenset(
-    """colortbl stylesheet pict fldinst listtext pntext pntxta pntxtb shprslt sp xe tc txe
+    """colortbl stylesheet pict fldinst listtext pntext pntxta pntxtb shprslt xe tc txe
     nonesttables ftnsep ftnsepc aftnsep aftnsepc listtable revtbl filetbl""".split()  # noqa: SIM905
 )
 _CHARACTERS = {
@@ -125,6 +128,11 @@ class _Parser:
             if group.place in (_TITLE, _AUTHOR):
                 self.places[group.place] = []  # A second one is the first again, in Unicode.
             self._write("\n")
+        elif word == "sv":
+            group.sealed = "".join(self.places.pop(_PROPERTY, ())).strip() not in _WORDS_IN_SHAPES
+            group.place = "text boxes"
+            if not group.sealed:
+                self._write("\n")
         elif word == "ud":
             # The Unicode half of a pair whose other half, `upr`, was passed over.
             group.place = self.groups[max(0, len(self.groups) - 3)].place
@@ -175,10 +183,11 @@ def parse(data: bytes) -> Document:
         place: codecs.encode("".join(pieces), "utf-16", "surrogatepass").decode("utf-16", "ignore")
         for place, pieces in parser.places.items()
     }
+    places.pop(_PROPERTY, None)
     title, author = places.pop(_TITLE, None), places.pop(_AUTHOR, None)
     text = Text()
     if len(parser.groups) > 1:
-        text.message = "The end of the file is missing, so some text may be too."
+        text.message = END_MISSING
     with text:
         for place, words in places.items():
             if place != _BODY:

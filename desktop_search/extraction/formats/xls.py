@@ -17,6 +17,12 @@ from desktop_search.extraction.text import Text
 
 _BOF, _SHEET, _CONTINUE, _PASSWORD = 0x809, 0x85, 0x3C, 0x2F
 _HEADER, _FOOTER, _TEXT_OBJECT, _CHART_TEXT, _OLD_NOTE = 0x14, 0x15, 0x1B6, 0x100D, 0x1C
+_INPUT_RULE = 0x1BE
+# Drawings, notes, links, names and conditional formats. xlrd gives up on a workbook in which one
+# of these is not as it expects, and the cells need none of them.
+_HIDDEN_FROM_XLRD = frozenset(
+    {0xEC, 0x5D, _TEXT_OBJECT, _OLD_NOTE, 0x1B8, 0x800, 0x18, 0x17, 0x23, 0x1AE, 0x1B0, 0x1B1}
+)
 _EXCEL_97 = 80
 
 
@@ -33,7 +39,7 @@ def _workbook(data: bytes, title: str | None, author: str | None) -> Document:
     if any(kind == _PASSWORD for _, (kind, _, _) in zip(range(8), _records(data), strict=False)):
         raise encrypted()
     book = xlrd.open_workbook(
-        file_contents=data,
+        file_contents=_cells_only(data),
         formatting_info=True,
         on_demand=True,
         ragged_rows=True,
@@ -46,14 +52,24 @@ def _workbook(data: bytes, title: str | None, author: str | None) -> Document:
         for index, name in enumerate(book.sheet_names()):
             text.locate(f"sheet {name}")
             text.add(name)
-            for row in book.sheet_by_index(index).get_rows():
-                text.add("\t".join(filter(None, (_shown(cell, styles) for cell in row))))
-            text.add("\n".join(extras.pop(name, ())))
+            with text.part():
+                for row in book.sheet_by_index(index).get_rows():
+                    text.add("\t".join(filter(None, (_shown(cell, styles) for cell in row))))
+            for passage in extras.pop(name, ()):
+                text.add(passage)
             book.unload_sheet(index)
         for name, passages in extras.items():
             text.locate(f"sheet {name}")
             text.add("\n".join([name, *passages]))
     return text.document(Kind.SPREADSHEET, title, author)
+
+
+def _cells_only(data: bytes) -> bytes:
+    copy = bytearray(data)
+    for kind, offset, _ in _records(data):
+        if kind in _HIDDEN_FROM_XLRD:
+            copy[offset : offset + 2] = b"\xff\xff"
+    return bytes(copy)
 
 
 def _style(book: Any, key: int) -> cells.Show:
@@ -103,6 +119,14 @@ def _outside_cells(data: bytes, book: Any) -> dict[str, list[str]]:
             found[sheet].append(cells.header_text(string(body[1 + modern :])))
         elif kind == _CHART_TEXT:
             found[sheet].append(string(body[3:]))
+        elif kind == _INPUT_RULE:
+            # Four strings: the titles of a prompt and of an error, then their texts.
+            start = 4
+            for _ in range(4):
+                count = int.from_bytes(body[start : start + 2], "little")
+                end = start + 3 + count * (1 + (body[start + 2 : start + 3] == b"\1"))
+                found[sheet].append(string(body[start + 2 : end]))
+                start = end
         elif kind == _OLD_NOTE and not modern:
             found[sheet].append(string(body[6:]))
         elif kind == _TEXT_OBJECT:

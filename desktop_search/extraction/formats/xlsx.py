@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 
 from desktop_search.extraction import cells
 from desktop_search.extraction.document import Kind
@@ -35,10 +36,13 @@ class _Sheet(Flow):
     HOLDS_TEXT = frozenset({"v", "t"}) | _HEADERS
     SKIPPED = frozenset({"rPh", "extLst"})
 
-    def __init__(self, text: Text, strings: list[str], styles: dict[str, cells.Show]) -> None:
+    def __init__(
+        self, text: Text, strings: list[str], styles: dict[str, cells.Show], from_1904: bool
+    ) -> None:
         super().__init__(text)
         self._strings = strings
         self._styles = styles
+        self._day_zero = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
         self._cell: Attributes = {}
         self._row: list[str] = []
 
@@ -46,7 +50,7 @@ class _Sheet(Flow):
         if tag == "c":
             self._cell = attributes
         elif tag == "dataValidation":
-            for name in "promptTitle", "prompt":
+            for name in "promptTitle", "prompt", "errorTitle", "error":
                 self.text.add(_unescape(attributes.get(name, "")))
 
     def closed(self, tag: str) -> None:
@@ -69,10 +73,18 @@ class _Sheet(Flow):
                 case "b":
                     return "TRUE" if value == "1" else "FALSE"
                 case "d":
-                    return value.removesuffix("T00:00:00").replace("T", " ")
+                    return self._date(value)
         except (ValueError, IndexError):
             pass
         return _unescape(value)
+
+    def _date(self, value: str) -> str:
+        """Strict workbooks store a date as ISO 8601, where others store a count of days."""
+        show = self._styles.get(self._cell.get("s", "0"), cells.general)
+        if show is cells.general:
+            return value.removesuffix("T00:00:00").replace("T", " ")
+        moment = datetime.fromisoformat(value).replace(tzinfo=None)
+        return show((moment - self._day_zero) / timedelta(days=1))
 
 
 def _unescape(value: str) -> str:
@@ -81,7 +93,7 @@ def _unescape(value: str) -> str:
 
 def _styles(office: Office, from_1904: bool) -> dict[str, cells.Show]:
     """How each cell style, by its number, shows a number."""
-    tree = office.package.tree(next(iter(office.linked(office.main, "styles")), ""))
+    tree = office.tree(next(iter(office.linked(office.main, "styles")), ""))
     codes = {str(number): code for number, code in cells.BUILT_IN_FORMATS.items()}
     for entry in tree.iterfind("{*}numFmts/{*}numFmt"):
         codes[entry.get("numFmtId", "")] = entry.get("formatCode", "")
@@ -94,7 +106,8 @@ def _styles(office: Office, from_1904: bool) -> dict[str, cells.Show]:
 def read_office(office: Office) -> Iterator[Item]:
     workbook = office.package.tree(office.main)
     settings = workbook.find("{*}workbookPr")
-    styles = _styles(office, settings is not None and settings.get("date1904") in ("1", "true"))
+    from_1904 = settings is not None and settings.get("date1904") in ("1", "true")
+    styles = _styles(office, from_1904)
     with office.text as text:
         table = _Strings(text)
         for part in office.linked(office.main, "sharedStrings"):
@@ -102,7 +115,7 @@ def read_office(office: Office) -> Iterator[Item]:
         for sheet, sheet_part in office.listed(workbook, "sheet"):
             text.locate(f"sheet {sheet.get('name', '')}")
             text.add(sheet.get("name"))
-            office.add(sheet_part, _Sheet(text, table.strings, styles))
+            office.add(sheet_part, _Sheet(text, table.strings, styles, from_1904))
             office.add_attached(sheet_part)
     yield office.document(Kind.SPREADSHEET)
     yield from office.embedded()

@@ -1,0 +1,149 @@
+from email.message import EmailMessage
+
+import pytest
+
+from desktop_search.extraction.document import Kind, Reason
+from desktop_search.extraction.formats import mbox
+from desktop_search.extraction.reading import MemberError, member_bytes, read
+
+
+def mail(subject, body="Body"):
+    message = EmailMessage()
+    message["Subject"], message["From"] = subject, "Zoë <zoe@x.example>"
+    message["To"], message["Cc"] = "kim@x.example", "Ana <ana@x.example>"
+    message["Date"] = "Tue, 14 Nov 2023 23:13:20 +0100"
+    message.set_content(body)
+    return message
+
+
+def boxed(*subjects):
+    separator = b"From zoe@x.example Tue Nov 14 23:13:20 2023\n"
+    return b"".join(separator + bytes(mail(s, f"About {s}")) + b"\n" for s in subjects)
+
+
+@pytest.mark.parametrize("name", ["a.eml", "1700000000.M1.host,S=9", "1700000000.M1.example.org"])
+def test_headers_in_a_file_or_a_maildir(document, name):
+    found = document(name, bytes(mail("Grüße", "Voilà")))
+    assert (found.kind, found.title, found.text) == (Kind.MAIL, "Grüße", "Voilà")
+    assert (found.author, found.date) == ("Zoë <zoe@x.example>", 1_700_000_000)
+    assert found.recipients == "kim@x.example, Ana <ana@x.example>"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Subject: Köln\n\nGrüße aus Köln".encode(),
+        "\ufeffSubject: Köln\r\rGrüße aus Köln".encode(),
+        "Subject: Köln\r\n\r\nGrüße aus Köln".encode("utf-16"),
+        "Subject: Köln\nContent-Type: text/plain; charset=us-ascii\n\nGrüße aus Köln".encode(),
+        b"Subject: =?latin1?q?K=F6ln?=\nContent-Type: text/plain; charset=latin1\n"
+        b"Content-Transfer-Encoding: quoted-printable \n\nGr=FC= \n=DFe aus K=F6ln",
+    ],
+)
+def test_untidy_mail(document, data):
+    found = document("a.eml", data)
+    assert (found.title, found.text) == ("Köln", "Grüße aus Köln")
+
+
+def test_alternatives_count_once_and_lose_nothing(document):
+    message = mail("Offer", "See the offer")
+    message.add_alternative("<p>See the <b>offer</b><p>Half price", subtype="html")
+    message.get_payload(1).add_related(b"GIF89a", "image", "gif", cid="<logo>")
+    assert document("a.eml", bytes(message)).text == "See the offer\n\nHalf price"
+
+
+def test_attachments_nest_and_can_be_taken_out(documents, tmp_path):
+    inner = mail("Re: a/b")
+    inner.add_attachment("Deep", filename="../März.txt")
+    outer = mail("Forward")
+    outer.add_attachment(inner)
+    for words in "First", "Second":
+        outer.add_attachment(words, filename="same.txt")
+    found = documents("a.eml", bytes(outer))[1:]
+    assert [(d.member, d.name, d.text.strip()) for d in found] == [
+        ("message.eml", "Re: a/b", "Body"),
+        ("message.eml/März.txt", "März.txt", "Deep"),
+        ("same.txt", "same.txt", "First"),
+        ("same.txt (2)", "same.txt", "Second"),
+    ]
+    assert {d.date for d in found} == {1_700_000_000}
+    taken = [member_bytes(tmp_path / "a.eml", d.member) for d in found]
+    assert [name for name, _ in taken] == ["Re_ a_b.eml", "März.txt", "same.txt", "same.txt"]
+    assert taken[3][1] == b"Second\n"
+
+
+def test_encrypted_mail_keeps_its_subject(document):
+    found = document(
+        "a.eml",
+        bytes(mail("Plans", "-----BEGIN PGP MESSAGE-----\nhQEM\n-----END PGP MESSAGE-----")),
+    )
+    assert (found.title, found.text, found.reason) == ("Plans", "", Reason.ENCRYPTED)
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("chunk", [7, 1 << 20])
+def test_mbox_messages_are_members(documents, tmp_path, monkeypatch, line_end, chunk):
+    monkeypatch.setattr(mbox, "_CHUNK", chunk)
+    data = boxed("one") + b"From here on\n>From there\n" + boxed("two", "deleted")
+    data = data.replace(b"Subject: deleted", b"X-Mozilla-Status: 0009\nSubject: deleted")
+    own, one, two = documents("Inbox", data.replace(b"\n", line_end))
+    assert (own.kind, own.reason, one.name, two.name) == (Kind.MAIL, None, "one", "two")
+    assert one.text == "About one\n\nFrom here on\nFrom there"
+    name, message = member_bytes(tmp_path / "Inbox", two.member)
+    assert (name, message[:12]) == ("two.eml", b"Subject: two")
+
+
+def read_again(path, before, after):
+    path.write_bytes(before)
+    first = read(path)
+    list(first)
+    path.write_bytes(after)
+    second = read(path, resume=first.resume)
+    return second.appended, list(second), second.resume
+
+
+@pytest.fixture(params=["hashed whole", "sampled"])
+def box(request, tmp_path, monkeypatch):
+    if request.param == "sampled":
+        monkeypatch.setattr(mbox, "_HASHED_WHOLE", 0)
+        monkeypatch.setattr(mbox, "_CHUNK", 64)
+        monkeypatch.setattr(mbox, "_SAMPLE_BYTES", 16)
+    return tmp_path / "a.mbox"
+
+
+def test_appended_mail_alone_is_read(box):
+    appended, found, token = read_again(box, boxed("one", "two"), boxed("one", "two", "three"))
+    afresh = read(box)
+    assert (appended, found, token) == (True, list(afresh)[3:], afresh.resume)
+    assert [d.name for d in found] == ["three"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (boxed("one", "two"), boxed("two")),
+        (boxed("one", "two"), boxed("two", "six", "ten")),
+        (boxed("one", "two"), boxed("one", "ten")),
+        (boxed("one", "two")[:-6], boxed("one", "two", "six")),
+        (boxed("one", "two")[:-11], boxed("one", "two", "six")),
+        (boxed("one") + b"From zoe", boxed("one", "two")),
+    ],
+    ids=[
+        "compacted",
+        "compacted and grown",
+        "edited",
+        "half a line",
+        "half a message",
+        "half a start",
+    ],
+)
+def test_any_other_change_reads_it_all(box, before, after):
+    appended, found, _ = read_again(box, before, after)
+    assert (appended, found) == (False, list(read(box)))
+
+
+def test_a_message_that_has_gone_says_so(documents, tmp_path):
+    last = documents("a.mbox", boxed("one", "two"))[-1]
+    (tmp_path / "a.mbox").write_bytes(boxed("one"))
+    with pytest.raises(MemberError, match="no longer"):
+        member_bytes(tmp_path / "a.mbox", last.member)

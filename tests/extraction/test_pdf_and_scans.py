@@ -1,0 +1,169 @@
+import io
+
+import pypdfium2
+import pytest
+from PIL import Image
+from PIL.TiffImagePlugin import IFDRational
+from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from desktop_search.extraction import limits, ocr
+from desktop_search.extraction.document import Kind, Reason
+from desktop_search.extraction.reading import member_bytes
+from desktop_search.extraction.typesetting import whole_words
+from tests.extraction.builders import location_of
+
+
+def pdf_of(*pages, **settings):
+    """Each page is its lines of text, an image, or a function that draws it."""
+    canvas = Canvas(io.BytesIO(), **settings)
+    for page in pages:
+        if isinstance(page, bytes):
+            canvas.drawImage(ImageReader(io.BytesIO(page)), 40, 600, 400, 120)
+        elif isinstance(page, str):
+            for index, line in enumerate(page.split("\n")):
+                canvas.drawString(50, 750 - 14 * index, line)
+        else:
+            page(canvas)
+        canvas.showPage()
+    return canvas.getpdfdata()
+
+
+def test_pages_annotations_fields_and_bookmarks(document):
+    def form(canvas):
+        canvas.setTitle("Lease")
+        canvas.textAnnotation("Remark")
+        canvas.acroForm.textfield(name="tenant", value="Typed")
+        canvas.acroForm.choice(name="pick", value="c1", options=[("Chosen", "c1"), ("Other", "c2")])
+        canvas.bookmarkPage("here")
+        canvas.addOutlineEntry("Marked", "here")
+
+    found = document("no extension", pdf_of("The boiler war-\nranty", "", form))
+    assert (found.kind, found.title, found.author) == (Kind.PDF, "Lease", None)
+    assert location_of(found, "The boiler warranty") == "page 1"
+    assert {location_of(found, w) for w in ("Remark", "Typed", "Chosen", "Marked")} == {"page 3"}
+    assert "Other" not in found.text
+
+
+@pytest.mark.parametrize(
+    ("set_as", "words"),
+    [
+        ("o\ufb03ce \ufb02oor", "office floor"),
+        ("W¨urfel", "Würfel"),
+        ("Anglo\ufffeSaxon", "Anglo-Saxon"),
+        ("well-known, well-\nknown", "well-known, well-known"),
+        ("10-\n12", "10-\n12"),
+    ],
+)
+def test_typesetting_is_undone(set_as, words):
+    assert whole_words(set_as) == words
+
+
+@pytest.mark.parametrize("by_row", [False, True])
+def test_two_columns_read_one_after_the_other(document, by_row):
+    left = [
+        "the plumber came on Monday and",
+        "said that the boiler was under war-",
+        "ranty until the end of next winter",
+    ]
+    right = [
+        "meanwhile the garden had grown",
+        "over the path and nobody was pre-",
+        "pared to cut any of it back again",
+    ]
+    drawn = [
+        (x, 750 - 14 * i, s) for x, side in ((50, left), (310, right)) for i, s in enumerate(side)
+    ]
+
+    def page(canvas):
+        for line in sorted(drawn, key=lambda line: -line[1]) if by_row else drawn:
+            canvas.drawString(*line)
+
+    text = document("a.pdf", pdf_of(page)).text
+    assert text.split() == " ".join(left + right).replace("- ", "").split()
+
+
+def test_letter_spaced_words_are_whole(document):
+    def page(canvas):
+        x = 50
+        for letter in "RED DOOR":
+            if letter != " ":
+                canvas.drawString(x, 700, letter)
+            x += canvas.stringWidth(letter) + 3
+
+    assert document("a.pdf", pdf_of(page)).text == "RED DOOR"
+
+
+def test_attachments_are_members(documents, tmp_path):
+    stream = io.BytesIO()
+    with pypdfium2.PdfDocument(pdf_of("Cover")) as pdf:
+        pdf.new_attachment("note.txt").set_data(b"Inner")
+        pdf.save(stream)
+    assert [d.text for d in documents("a.pdf", stream.getvalue())] == ["Cover", "Inner"]
+    assert member_bytes(tmp_path / "a.pdf", "note.txt") == ("note.txt", b"Inner")
+
+
+def test_only_a_password_to_open_blocks_reading(document):
+    assert document("a.pdf", pdf_of("Words", encrypt="secret")).reason is Reason.ENCRYPTED
+    owner_only = StandardEncryption("", ownerPassword="secret", canCopy=0)
+    assert document("b.pdf", pdf_of("Words", encrypt=owner_only)).text == "Words"
+
+
+def test_truncated_and_blank(document):
+    assert document("a.pdf", pdf_of("Words")[:300]).reason is Reason.DAMAGED
+    assert document("b.pdf", pdf_of("")).reason is Reason.EMPTY
+
+
+def test_a_scanned_page_waits_and_is_then_read(document, picture):
+    data = pdf_of("Typed page", picture("Boiler warranty expires soon"))
+    waiting = document("a.pdf", data)
+    assert (waiting.reason, waiting.text) == (Reason.NEEDS_OCR, "Typed page")
+    pages = []
+    found = document("a.pdf", data, ocr=True, on_progress=lambda: pages.append(1))
+    assert (found.reason, pages) == (None, [1])
+    assert location_of(found, "Boiler warranty expires soon") == "page 2"
+
+
+def test_every_page_of_a_tiff_is_read(document, picture):
+    second = Image.open(io.BytesIO(picture("Garden gate invoice")))
+    data = picture("Boiler warranty", kind="TIFF", save_all=True, append_images=[second])
+    found = document("a.tif", data, ocr=True)
+    assert (found.kind, found.text) == (Kind.IMAGE, "Boiler warranty\nGarden gate invoice")
+    assert location_of(found, "Garden") == "page 2"
+
+
+def test_only_images_that_look_scanned_wait_for_ocr(document, picture):
+    camera = Image.Exif()
+    camera.get_ifd(0x8769)[0x829A] = IFDRational(1, 100)
+    a4, photo = (827, 1169), (1200, 900)
+    assert document("a.png", picture("x", a4)).reason is Reason.NEEDS_OCR
+    assert document("b.jpg", picture("x", a4, "JPEG")).reason is Reason.NEEDS_OCR
+    assert document("Scan 3.png", picture("x", photo)).reason is Reason.NEEDS_OCR
+    assert document("c.jpg", picture("x", a4, "JPEG", exif=camera)).reason is Reason.UNSUPPORTED
+    assert document("Scandinavia.png", picture("x", photo)).reason is Reason.UNSUPPORTED
+    assert document("d.png", picture("x", photo), read_images=True).reason is Reason.NEEDS_OCR
+
+
+def test_without_tesseract_the_message_says_how_to_get_it(document, picture, monkeypatch):
+    assert ocr.available()
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(ocr, "_USUAL_FOLDERS", {})
+    assert not ocr.available()
+    found = document("scan.png", picture("x"), ocr=True)
+    assert found.reason is Reason.NEEDS_OCR
+    assert "Install tesseract" in found.message
+
+
+def test_a_missing_language_is_named(document, picture):
+    data = picture("Boiler warranty")
+    none = document("scan.png", data, ocr=True, ocr_languages=("zzz",))
+    some = document("scan.png", data, ocr=True, ocr_languages=("zzz", "eng"))
+    assert (none.reason, some.reason, some.text) == (Reason.NEEDS_OCR, None, "Boiler warranty")
+    assert "zzz" in none.message
+    assert "zzz" in some.message
+
+
+def test_ocr_has_a_time_limit(document, picture, monkeypatch):
+    monkeypatch.setattr(limits, "OCR_PAGE_SECONDS", 0)
+    assert document("scan.png", picture("x"), ocr=True).reason is Reason.TIMEOUT
