@@ -80,8 +80,11 @@ def part_name(label: Label) -> str:
     return name if label.kind is PartKind.CONTENT else f"{name} in {_PLACES[label.kind]}"
 
 
-def headline(result: Result, response: Response) -> str:
+def headline(result: Result, response: Response, ranked: bool = True) -> str:
+    """`ranked` is false for a list in another order, where a place says nothing of a score."""
     score = points(result.score, response.parameters.model)
+    if not ranked:
+        return f"{score} points"
     return f"{ordinal(result.rank)} of {response.total:,}, with {score} points"
 
 

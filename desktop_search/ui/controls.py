@@ -4,9 +4,19 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from desktop_search.ui.offsets import displayable, one_line
+from desktop_search.ui.theme import em
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -31,9 +41,60 @@ def button(text: str, on_click: Callable[[], object] | None = None, role: str = 
     return widget
 
 
-def set_role(widget: QLabel | QPushButton, role: str) -> None:
-    if widget.property("role") != role:
-        widget.setProperty("role", role)
+def chooser(name: str, fill: Callable[[QMenu], None], role: str = "") -> QPushButton:
+    """A button whose menu is filled each time that it opens."""
+    widget = button(name, role=role)
+    widget.setProperty("chooser", True)
+    widget.setAccessibleDescription(name)
+    menu = QMenu(widget)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    widget.setMenu(menu)
+    return widget
+
+
+def add_choice(menu: QMenu, text: str, chosen: bool, choose: Callable[[], object]) -> None:
+    action = menu.addAction(menu_text(text))
+    action.setCheckable(True)
+    action.setChecked(chosen)
+    action.triggered.connect(lambda: choose())
+
+
+def add_caption(menu: QMenu, text: str) -> None:
+    menu.addAction(text).setEnabled(False)
+
+
+def frame(role: str) -> QFrame:
+    """The roles are those of QFrame in the style sheet."""
+    widget = QFrame()
+    widget.setProperty("role", role)
+    return widget
+
+
+def row(owner: QWidget, across: float = 0, down: float = 0, gap: float = 0) -> QBoxLayout:
+    """Lay a widget out from left to right. Its margins and gaps are in lines of text."""
+    return _spaced(QHBoxLayout(owner), em(owner), across, down, gap)
+
+
+def column(owner: QWidget, across: float = 0, down: float = 0, gap: float = 0) -> QBoxLayout:
+    """As `row`, from top to bottom."""
+    return _spaced(QVBoxLayout(owner), em(owner), across, down, gap)
+
+
+def _spaced(layout: QBoxLayout, unit: int, across: float, down: float, gap: float) -> QBoxLayout:
+    layout.setContentsMargins(*[round(across * unit), round(down * unit)] * 2)
+    layout.setSpacing(round(gap * unit))
+    return layout
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    restyle(widget, "role", role)
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet looks at."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
 

@@ -31,6 +31,7 @@ class IndexWatch(QObject):
         super().__init__(window)
         self._runner, self._holder, self._window = runner, holder, window
         self.status: Status | None = None
+        self.rebuilding = False
         self._folders = holder.settings.folders
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.poll)
@@ -48,6 +49,9 @@ class IndexWatch(QObject):
             self._receive(status)
 
         self._runner.run("pulse", job, receive, self._fail)
+
+    def stop(self) -> None:
+        self._timer.stop()
 
     def _receive(self, status: Status) -> None:
         before, self.status = self.status, status

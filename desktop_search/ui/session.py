@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query, Sort, parameters_of
 from desktop_search.search.results import Address, Response
-from desktop_search.settings.values import Settings
+from desktop_search.settings.values import Settings, Weights
 from desktop_search.ui.background import Runner
 from desktop_search.ui.context import Context
 from desktop_search.ui.settings_holder import SettingsHolder
@@ -22,6 +22,14 @@ PAGE_SIZE = 20
 FOLLOW_PLACES = 80
 """How far past the loaded results a selected one is followed when it falls."""
 SAVE_DELAY_MS = 400
+PATIENCE_MS = 300
+_NO_FILTERS: dict[str, Any] = {
+    "kinds": frozenset(),
+    "since": None,
+    "until": None,
+    "folder": None,
+    "all_words": False,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +52,10 @@ class Held:
 class Session(QObject):
     asked = Signal()
     """The query or the order has changed."""
-    tuned = Signal(object)
+    tuned = Signal()
+    """The parameters or the weights have changed."""
+    waiting = Signal()
+    """An answer is slow to come."""
     answered = Signal(object)
     refused = Signal(object)
 
@@ -56,11 +67,14 @@ class Session(QObject):
         self.parameters = self._baseline = parameters_of(holder.settings)
         self.answer: Answer | None = None
         self.held: Callable[[], Held] = Held
-        self._stored = self.parameters
+        self.weights = holder.settings.weights
+        self._stored = (self.parameters, self.weights)
         self._saves = 0
         self._busy = self._again = False
         self._save_timer = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
         self._save_timer.timeout.connect(self._save)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self.waiting)
         holder.changed.connect(self._follow_settings)
 
     @property
@@ -80,8 +94,12 @@ class Session(QObject):
             self.query, self._baseline = query, self.parameters
             self._start_over()
 
+    @property
+    def filtered(self) -> bool:
+        return self.query != replace(self.query, **_NO_FILTERS)
+
     def clear_filters(self) -> None:
-        self.ask(kinds=frozenset(), since=None, until=None, folder=None, all_words=False)
+        self.ask(**_NO_FILTERS)
 
     def set_sort(self, sort: Sort) -> None:
         if sort != self.sort:
@@ -91,7 +109,12 @@ class Session(QObject):
     def set_parameters(self, parameters: Parameters) -> None:
         """Re-rank now, and save once the values rest."""
         if parameters != self.parameters:
-            self._tune(parameters)
+            self._tune(parameters, self.weights)
+            self._save_timer.start()
+
+    def set_weights(self, weights: Weights) -> None:
+        if weights != self.weights:
+            self._tune(self.parameters, weights)
             self._save_timer.start()
 
     def refresh(self) -> None:
@@ -117,13 +140,13 @@ class Session(QObject):
         self._fetch(Held())
         self.asked.emit()
 
-    def _tune(self, parameters: Parameters) -> None:
-        self.parameters = parameters
+    def _tune(self, parameters: Parameters, weights: Weights) -> None:
+        self.parameters, self.weights = parameters, weights
         self.refresh()
-        self.tuned.emit(parameters)
+        self.tuned.emit()
 
     def _fetch(self, held: Held, after: Response | None = None) -> None:
-        query, settings = self.query, self._holder.settings
+        query, settings = self.query, replace(self._holder.settings, weights=self.weights)
         moved = self.sort is Sort.BEST and self._baseline != self.parameters
         page = Page(
             self.parameters,
@@ -146,29 +169,36 @@ class Session(QObject):
             return Answer(Context(query, settings, page.sort, response), page.baseline, seconds)
 
         self._busy, self._again = True, False
+        self._patience.start()
         self._runner.run("search", job, self._receive, self._refuse)
 
     def _receive(self, answer: Answer) -> None:
         self.answer = answer
-        self.answered.emit(answer)
         self._go_on()
+        self.answered.emit(answer)
 
     def _refuse(self, message: str) -> None:
         self.answer = None
-        self.refused.emit(message)
         self._go_on()
+        self.refused.emit(message)
 
     def _go_on(self) -> None:
         self._busy = False
+        self._patience.stop()
         if self._again:
             self.refresh()
 
     def _save(self) -> None:
-        chosen = self.parameters
+        chosen, weights = self.parameters, self.weights
 
         def change(settings: Settings) -> Settings:
             return replace(
-                settings, model=chosen.model.value, k1=chosen.k1, b=chosen.b, slope=chosen.slope
+                settings,
+                model=chosen.model.value,
+                k1=chosen.k1,
+                b=chosen.b,
+                slope=chosen.slope,
+                weights=weights,
             )
 
         def finish(message: str | None = None) -> None:
@@ -181,11 +211,11 @@ class Session(QObject):
 
     def _follow_settings(self, settings: Settings) -> None:
         """Values changed elsewhere move the sliders. The echo of our own save does not."""
-        before, self._stored = self._stored, parameters_of(settings)
+        before, self._stored = self._stored, (parameters_of(settings), settings.weights)
         if self._saves or self._save_timer.isActive():
             return
         if self._stored != before:
-            self._tune(self._stored)
+            self._tune(*self._stored)
         else:
             self.refresh()
 

@@ -1,16 +1,22 @@
 """Gives the application its palette, and stock widgets their look."""
 
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QFontInfo, QFontMetrics, QPalette
+from PySide6.QtGui import QFontInfo, QFontMetrics, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from desktop_search.ui.theme import colours, mix, palette_of, text_on
 
 RESOURCES = Path(str(files("desktop_search.resources")))
+
+
+@cache
+def icon(name: str) -> QIcon:
+    return QIcon(str(RESOURCES / "controls" / f"{name}.svg"))
 
 
 class Look(QObject):

@@ -7,6 +7,9 @@ from pathlib import Path
 from desktop_search.search.results import Address
 from desktop_search.ui.offsets import one_line
 
+DOT = "  ·  "
+"""Between the facts of a line."""
+
 
 def local_time(seconds: float) -> datetime | None:
     """None for a time that no calendar has."""

@@ -13,14 +13,13 @@ from desktop_search.ui.painting import CENTRE, RIGHT, draw_marked, draw_text, fi
 from desktop_search.ui.results.model import Index, ResultModel
 from desktop_search.ui.score_bar import draw_bar
 from desktop_search.ui.theme import colours, em, mix, scaled
-from desktop_search.ui.wording import date_text, place_text
+from desktop_search.ui.wording import DOT, date_text, place_text
 
 # In lines of text: the height of a row, and the middle of each of its lines.
 SCORED_HEIGHT, LISTED_HEIGHT = 6.7, 5.2
 NAME_LINE, PLACE_LINE, SNIPPET_LINE, BAR_LINE = 1.35, 2.6, 3.9, 5.45
 MARGIN, BADGE, INDENT = 1.2, 2.35, 4.4
 SMALL, TAG = 0.92, 0.84
-DOT = "  ·  "
 
 
 def _copies_text(result: Result) -> str:

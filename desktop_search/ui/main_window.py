@@ -1,0 +1,201 @@
+"""Puts the parts of the window together, and connects them."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QWidget
+
+from desktop_search.indexer import control
+from desktop_search.store.status import Status
+from desktop_search.ui.asking.filter_bar import FilterBar
+from desktop_search.ui.asking.search_box import SearchBox
+from desktop_search.ui.background import Runner
+from desktop_search.ui.cautions import Cautions
+from desktop_search.ui.commands import Commands, add_commands
+from desktop_search.ui.controls import button, column, frame
+from desktop_search.ui.desktop.dialogs import Dialogs
+from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.index_watch import IndexWatch
+from desktop_search.ui.results.actions import ResultActions
+from desktop_search.ui.results.pane import ResultsPane
+from desktop_search.ui.session import Session
+from desktop_search.ui.settings_holder import SettingsHolder
+from desktop_search.ui.side_tabs import SideTabs, Tab
+from desktop_search.ui.status_line import StatusLine, state_text
+from desktop_search.ui.theme import em
+from desktop_search.ui.tuning_bar import TuningBar
+
+if TYPE_CHECKING:
+    from desktop_search.ui.welcome import Welcome
+
+PREVIEW, WHY = "Preview", "Why this rank"
+
+
+class MainWindow(QWidget):
+    state_changed = Signal(str)
+    """The state of the index, in a few words."""
+    quit_wanted = Signal()
+
+    def __init__(self, holder: SettingsHolder) -> None:
+        super().__init__()
+        self.setWindowTitle("Desktop Search")
+        self.holder = holder
+        index_file = holder.home.index_file
+        self.search_runner = Runner(index_file, self)
+        """For what a keystroke waits on."""
+        self.side_runner = Runner(index_file, self)
+        """For the status, the tabs and the dialogs."""
+        self.slow_runner = Runner(index_file, self)
+        """For what may take seconds."""
+        self.session = Session(self.search_runner, holder, self)
+        self.watch = IndexWatch(self.side_runner, holder, self)
+        self.opener = Opener(holder.home, self)
+        self.dialogs = Dialogs(holder, self.side_runner, self.opener, self)
+
+        self.commands = Commands(self)
+        self.box = SearchBox(self.session, self.search_runner, holder)
+        self.filters = FilterBar(self.session, holder)
+        self.cautions = Cautions()
+        self.results = ResultsPane(
+            self.session, self.dialogs.show_folders, self.commands.show_syntax
+        )
+        self.result_actions = ResultActions(self.results.view, self.opener, self.slow_runner)
+        self.tabs = SideTabs()
+        self.tuning = TuningBar(self.session)
+        self.status_line = StatusLine()
+        self.welcome: Welcome | None = None
+        self._add_views()
+        add_commands(self)
+        self._arrange()
+        self._connect()
+        self._choose_page()
+
+    def _add_views(self) -> None:
+        """Tabs, and the actions and links that lead to other views. Each loads on first use."""
+        self.tabs.add(PREVIEW, self._make_preview)
+        self.tabs.add(WHY, self._make_why, needs_scores=True)
+        self.tabs.bring_up(WHY)
+
+    def _make_preview(self) -> Tab:
+        from desktop_search.ui.preview.pane import PreviewPane
+
+        return PreviewPane(self.side_runner, self.opener)
+
+    def _make_why(self) -> Tab:
+        from desktop_search.ui.why.pane import WhyPane
+
+        return WhyPane(self.side_runner, self.result_actions.copy_breakdown)
+
+    def start(self, query: str | None = None) -> None:
+        """The engine loads only once the window is up."""
+        self.box.setText(query or "")
+        QTimer.singleShot(0, self, self._load_engine)
+
+    def stop(self) -> None:
+        self.watch.stop()
+        self.session.close()
+        for part in (self.box.history, self.opener, *self._runners):
+            part.close()
+
+    def look_for(self, query: str | None) -> None:
+        if query is not None:
+            self.session.clear_filters()
+            self.session.set_text(query)
+        self.box.take_focus()
+
+    def show_indexer_trouble(self, trouble: str | None) -> None:
+        self.cautions.report("indexer", trouble)
+        self.status_line.show_stopped(trouble is not None)
+
+    def sizeHint(self) -> QSize:
+        return QSize(85 * em(self), 54 * em(self))
+
+    @property
+    def _runners(self) -> tuple[Runner, ...]:
+        return self.search_runner, self.side_runner, self.slow_runner
+
+    def _arrange(self) -> None:
+        unit = em(self)
+        top, line = frame("top"), QHBoxLayout()
+        line.addWidget(self.box, 1)
+        for each in (button("Folders…", self.dialogs.show_folders), self.commands.button):
+            each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Minimum)
+            line.addWidget(each)
+        asking = column(top, 1.2, 0.75, 0.65)
+        asking.addLayout(line)
+        asking.addWidget(self.filters)
+        self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        for side in (self.results, self.tabs):
+            side.setMinimumSize(22 * unit, 12 * unit)
+            self.splitter.addWidget(side)
+        self.splitter.setSizes([46 * unit, 39 * unit])
+        self.results.heading.setMinimumHeight(self.tabs.tabBar().sizeHint().height())
+        self._search_page = QWidget()
+        searching = column(self._search_page)
+        for part in (top, self.splitter, self.tuning, self.status_line):
+            searching.addWidget(part, int(part is self.splitter))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._search_page)
+        whole = column(self)
+        whole.addWidget(self.cautions)
+        whole.addWidget(self._pages, 1)
+        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
+
+    def _connect(self) -> None:
+        session, view, line = self.session, self.results.view, self.status_line
+        self.box.stepped.connect(view.step)
+        view.typed.connect(self.box.take_key)
+        view.left_upward.connect(self.box.setFocus)
+        view.opened.connect(self.box.remember)
+        view.clicked.connect(self.box.remember)
+        for change in (view.picked, session.answered, session.refused):
+            change.connect(self._tell_tabs)
+        session.waiting.connect(line.show_waiting)
+        line.problems_wanted.connect(self.dialogs.show_problems)
+        for said in (self.box.said, self.opener.said, self.result_actions.said, self.holder.failed):
+            said.connect(line.say)
+        for runner in self._runners:
+            runner.failed.connect(line.say)
+            runner.damaged.connect(self._rebuild)
+        self.watch.changed.connect(session.refresh)
+        self.watch.reported.connect(self._show_status)
+        self.watch.failed.connect(lambda message: self.cautions.report("index", message))
+        self.holder.changed.connect(self._choose_page)
+        self.holder.mistaken.connect(self._choose_page)
+
+    def _load_engine(self) -> None:
+        self.session.set_text(self.box.text(), self.session.query.typing)
+        self.session.refresh()
+        self.watch.poll()
+        self.search_runner.run("warm", lambda s: s.warm_up(), lambda _: None, lambda _: None)
+
+    def _tell_tabs(self) -> None:
+        self.status_line.show_answer(self.session.answer)
+        self.tabs.show_context(self.result_actions.context)
+
+    def _show_status(self, status: Status) -> None:
+        self.status_line.show_status(status)
+        self.results.show_status(status)
+        self.cautions.report("warnings", "\n".join(status.pulse.progress.warnings) or None)
+        self.state_changed.emit(state_text(status))
+
+    def _rebuild(self) -> None:
+        if not self.watch.rebuilding:
+            self.watch.rebuilding = True
+            self.holder.perform(control.request_rebuild)
+
+    def _choose_page(self) -> None:
+        """With a mistake in the settings the folders are unknown, but the index can be searched."""
+        holder = self.holder
+        self.cautions.report("settings", holder.mistake)
+        first_run = not (holder.settings.folders or holder.mistake)
+        if first_run and self.welcome is None:
+            from desktop_search.ui.welcome import Welcome
+
+            self.welcome = Welcome(holder)
+            self.welcome.suggested.connect(self.look_for)
+            self._pages.addWidget(self.welcome)
+        page = self.welcome if first_run and self.welcome else self._search_page
+        if page is not self._pages.currentWidget() or not self.isVisible():
+            self._pages.setCurrentWidget(page)
+            (page if first_run else self.box).setFocus()

@@ -1,0 +1,152 @@
+"""The left half of the window: a heading, and the list or the reason that there is none."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from desktop_search.insight.phrases import counted, listed
+from desktop_search.search.request import Sort
+from desktop_search.store.status import Status
+from desktop_search.ui.context import Context
+from desktop_search.ui.controls import (
+    add_choice,
+    button,
+    chooser,
+    column,
+    frame,
+    label,
+    menu_text,
+    row,
+    set_role,
+)
+from desktop_search.ui.notice import Notice, Remedy
+from desktop_search.ui.offsets import one_line
+from desktop_search.ui.results.view import ResultView
+from desktop_search.ui.sample import SAMPLE_FOLDER, sample_queries
+from desktop_search.ui.session import Answer, Session
+from desktop_search.ui.status_line import is_indexing
+
+SORTS = {Sort.BEST: "Best match", Sort.NEWEST: "Newest", Sort.NAME: "Name", Sort.SIZE: "Largest"}
+
+
+class ResultsPane(QWidget):
+    def __init__(
+        self, session: Session, show_folders: Callable[[], None], show_syntax: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._session = session
+        self._status: Status | None = None
+        self._folders: Remedy = ("Folders…", show_folders)
+        self._syntax: Remedy = ("Search syntax", show_syntax)
+        self.remedies: list[Remedy] = []
+        """Offered whenever a search finds nothing."""
+        self.heading = frame("note")
+        self.note = label(role="muted", wrap=True)
+        self.undo = button("", self._toggle_literal, "link")
+        self.sort = chooser("Sort", self._fill_sorts, "quiet")
+        self.view = ResultView()
+        self.notice = Notice()
+        self._examples = frame("note")
+
+        line = row(self.heading, 0.6, 0.2, 0.4)
+        line.addSpacing(line.contentsMargins().left())
+        line.addWidget(self.note, 1)
+        line.addWidget(self.undo)
+        line.addWidget(self.sort)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.view)
+        self._pages.addWidget(self.notice)
+        layout = column(self)
+        layout.addWidget(self.heading)
+        layout.addWidget(self._examples)
+        layout.addWidget(self._pages, 1)
+        self.undo.hide()
+        self._examples.hide()
+
+        session.held = self.view.held
+        session.asked.connect(self._name_sort)
+        session.answered.connect(self._show_answer)
+        session.refused.connect(self._show_refusal)
+        self.view.more_wanted.connect(session.load_more)
+        self._name_sort()
+
+    def show_status(self, status: Status) -> None:
+        self._status = status
+        if (answer := self._session.answer) and not answer.context.response.results:
+            self._explain_nothing(answer.context)
+
+    def _show_answer(self, answer: Answer) -> None:
+        context = answer.context
+        self.view.set_answer(answer)
+        self._head(context)
+        self._offer_examples(context)
+        if context.response.results:
+            self._pages.setCurrentWidget(self.view)
+            self.view.fill()
+        else:
+            self._explain_nothing(context)
+
+    def _show_refusal(self, message: str) -> None:
+        self.view.set_answer(None)
+        self.note.clear()
+        self.undo.hide()
+        self._tell("That cannot be searched", [message], [self._syntax])
+
+    def _head(self, context: Context) -> None:
+        query, response = context.query, context.response
+        notes = " ".join(response.notes) if response.results else ""
+        if query.text.strip():
+            count = counted(response.total, "result")
+        else:
+            count = "Recent files" if context.sort in (Sort.BEST, Sort.NEWEST) else "All files"
+        self.note.setText(one_line(notes) or count)
+        set_role(self.note, "" if notes else "muted")
+        typed = listed([f"“{word}”" for word in dict.fromkeys(r.typed for r in response.rewrites)])
+        undo = f"Search for {typed} instead" if len(typed) <= 24 else "Search as typed"
+        self.undo.setText("Allow corrections" if query.literal else menu_text(undo))
+        self.undo.setVisible(bool(typed) or query.literal)
+
+    def _offer_examples(self, context: Context) -> None:
+        on_sample = any(folder.path == SAMPLE_FOLDER for folder in context.settings.folders)
+        wanted = on_sample and not context.query.text
+        if wanted and not self._examples.layout():
+            line = row(self._examples, 1.2, 0.4, 0.4)
+            line.addWidget(label("Try", "muted"))
+            for text in sample_queries():
+                line.addWidget(button(text, partial(self._session.set_text, text), "link"))
+            line.addStretch()
+        self._examples.setVisible(wanted)
+
+    def _explain_nothing(self, context: Context) -> None:
+        status, response, filtered = self._status, context.response, self._session.filtered
+        paused = status.pulse.progress.paused if status else None
+        if status is None or not status.files:
+            if paused:
+                self._tell("Nothing is indexed yet", [paused], [])
+            elif is_indexing(status):
+                self._tell("Reading your files…", ["Results appear as soon as they are read."], [])
+            else:
+                advice = "The folders are empty, or all that they hold is excluded."
+                self._tell("No files to search", [advice], [self._folders])
+            return
+        causes = list(response.notes)
+        if is_indexing(status):
+            causes.append("Some files have not been read yet.")
+        clear: list[Remedy] = [("Clear the filters", self._session.clear_filters)] * filtered
+        self._tell("No results", causes, [*clear, *self.remedies, self._syntax])
+
+    def _tell(self, title: str, sentences: Sequence[str], remedies: Sequence[Remedy]) -> None:
+        self.notice.tell(title, "\n".join(sentences), remedies)
+        self._pages.setCurrentWidget(self.notice)
+
+    def _toggle_literal(self) -> None:
+        self._session.ask(literal=not self._session.query.literal)
+
+    def _fill_sorts(self, menu: QMenu) -> None:
+        for sort, name in SORTS.items():
+            chosen = sort is self._session.sort
+            add_choice(menu, name, chosen, partial(self._session.set_sort, sort))
+
+    def _name_sort(self) -> None:
+        self.sort.setText(f"Sort: {SORTS[self._session.sort]}")

@@ -1,0 +1,78 @@
+"""The tabs beside the list. Each is built when first shown, and told of searches while it is."""
+
+from collections.abc import Callable
+from typing import Protocol, cast
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from desktop_search.ui.context import Context
+from desktop_search.ui.controls import frame, row
+
+
+class Tab(Protocol):
+    """A widget."""
+
+    def show_context(self, context: Context | None) -> None: ...
+
+
+class SideTabs(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.context: Context | None = None
+        self._makers: dict[str, Callable[[], Tab]] = {}
+        self._built: dict[str, Tab] = {}
+        self._need_scores: set[str] = set()
+        self._put_aside: str | None = None
+        self.tabBar().setAccessibleName("About the chosen result")
+        self.currentChanged.connect(self._chosen)
+
+    @property
+    def title(self) -> str:
+        return self.tabText(self.currentIndex())
+
+    def add(self, title: str, make: Callable[[], Tab], needs_scores: bool = False) -> None:
+        """One that needs scores gives way to the first tab while files are merely listed."""
+        self._makers[title] = make
+        if needs_scores:
+            self._need_scores.add(title)
+        self.addTab(frame("page"), title)
+
+    def tab(self, title: str) -> Tab:
+        if title not in self._built:
+            self._built[title] = tab = self._makers[title]()
+            page = self.widget(list(self._makers).index(title))
+            assert page is not None
+            row(page).addWidget(cast(QWidget, tab))
+            cast(QWidget, tab).show()
+        return self._built[title]
+
+    def bring_up(self, title: str) -> None:
+        self.setCurrentIndex(list(self._makers).index(title))
+
+    def show_context(self, context: Context | None) -> None:
+        before, self.context = self.context, context
+        was_listing = bool(before and not before.response.terms)
+        if context and context.response.terms and self._put_aside:
+            self.bring_up(self._put_aside)
+        elif (
+            context
+            and not (context.response.terms or was_listing)
+            and ((title := self.title) in self._need_scores)
+        ):
+            self.setCurrentIndex(0)
+            self._put_aside = title
+        else:
+            self._tell()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._tell()
+
+    def _chosen(self) -> None:
+        self._put_aside = None
+        self._tell()
+
+    def _tell(self) -> None:
+        if self.isVisible() and (self.context or self.title in self._built):
+            self.tab(self.title).show_context(self.context)

@@ -1,0 +1,128 @@
+"""The line at the foot of the window: the state of the index, and passing messages."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
+
+from desktop_search.insight.phrases import counted
+from desktop_search.store.status import Status
+from desktop_search.ui.controls import button, row, set_role, tooltip
+from desktop_search.ui.desktop.elided_label import ElidedLabel
+from desktop_search.ui.session import Answer
+from desktop_search.ui.theme import colours, em
+from desktop_search.ui.wording import DOT
+
+MESSAGE_MS = 6000
+
+
+def is_indexing(status: Status | None) -> bool:
+    if status is None:
+        return True
+    progress = status.pulse.progress
+    return progress.scanning or progress.pending > 0
+
+
+def state_text(status: Status | None) -> str:
+    if status is None:
+        return "Starting…"
+    progress = status.pulse.progress
+    if progress.paused:
+        return progress.paused.rstrip(".")
+    if progress.pending:
+        return f"Indexing: {progress.done:,} of {counted(progress.done + progress.pending, 'file')}"
+    if progress.scanning:
+        return "Looking for changes…"
+    if progress.pending_ocr:
+        return f"Reading scans: {progress.pending_ocr:,} to go"
+    return "Up to date" if status.folders else "No folders yet"
+
+
+class StatusLine(QFrame):
+    problems_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "status")
+        self._status: Status | None = None
+        self._search = self._message = ""
+        self._stopped = False
+        self.text = ElidedLabel("muted")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Indexing progress")
+        self.progress.setFixedWidth(em(self) * 9)
+        self.problems = button("", self.problems_wanted.emit, "link")
+        self._row = row(self, 1, 0.3, 0.8)
+        self._row.addSpacing(round(em(self) * 1.2))
+        self._row.addWidget(self.text, 1)
+        self._row.addWidget(self.progress)
+        self._row.addWidget(self.problems)
+        self.setMinimumHeight(2 * em(self))
+        self._timer = QTimer(self, singleShot=True, interval=MESSAGE_MS)
+        self._timer.timeout.connect(lambda: self.say(""))
+        self._refresh()
+
+    def add_link(self, text: str, follow: Callable[[], object]) -> QPushButton:
+        self._row.addWidget(link := button(text, follow, "link"))
+        return link
+
+    def say(self, message: str) -> None:
+        """Shown for a few seconds, in place of the rest."""
+        self._message = message
+        if message:
+            self._timer.start()
+        self._refresh()
+
+    def show_status(self, status: Status) -> None:
+        self._status = status
+        self._refresh()
+
+    def show_stopped(self, stopped: bool) -> None:
+        self._stopped = stopped
+        self._refresh()
+
+    def show_answer(self, answer: Answer | None) -> None:
+        self._search = ""
+        if answer and answer.context.query.text.strip():
+            found = counted(answer.context.response.total, "result")
+            self._search = f"{found} in {max(answer.seconds * 1000, 1):,.0f} ms"
+        self._refresh()
+
+    def show_waiting(self) -> None:
+        self._search = "Searching…"
+        self._refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        c, status, unit = colours(), self._status, em(self)
+        held_up = status and (status.pulse.progress.paused or status.pulse.offline)
+        colour = c.warning if held_up else c.accent if is_indexing(status) else c.good
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(colour := c.bad if self._stopped else colour)
+            painter.setBrush(colour)
+            painter.drawEllipse(QPointF(unit * 1.5, self.height() / 2), unit / 4.5, unit / 4.5)
+
+    def _refresh(self) -> None:
+        status = self._status
+        facts = ["Not indexing" if self._stopped else state_text(status)]
+        if status and status.folders:
+            facts.append(
+                f"{counted(status.files, 'file')} in {counted(len(status.folders), 'folder')}"
+            )
+            if offline := len(status.pulse.offline):
+                facts.append(f"{offline} offline")
+        text = self._message or DOT.join(filter(None, [*facts, self._search]))
+        self.text.set_text(text)
+        self.text.setToolTip(tooltip(text))
+        set_role(self.text, "" if self._message else "muted")
+        progress = status.pulse.progress if status else None
+        self.progress.setVisible(bool(progress and progress.pending))
+        if progress and progress.pending:
+            self.progress.setRange(0, progress.done + progress.pending)
+            self.progress.setValue(progress.done)
+        problems = status.problem_count if status else 0
+        self.problems.setText(f"{counted(problems, 'file')} could not be read")
+        self.problems.setVisible(problems > 0)
+        self.update()

@@ -1,0 +1,127 @@
+"""The controls of the ranking: the model, its parameters and the weights of the extras."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
+
+from desktop_search.insight.breakdown import MODEL_NAMES
+from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.settings.values import Weights
+from desktop_search.ui.controls import add_choice, button, chooser, column, label, row
+from desktop_search.ui.dial import Dial, Scale
+from desktop_search.ui.session import Session
+
+PARAMETERS = {
+    "k1": Scale("k1  ·  how much repeats count", "once is enough", "every repeat counts", 3, True),
+    "b": Scale("b  ·  how much length counts", "ignore length", "favour short files"),
+    "slope": Scale("slope  ·  how much length counts", "ignore length", "as cosine does"),
+}
+EXTRAS = {
+    name: Scale(title, "off", "strong", 3, True)
+    for name, title in (
+        ("name", "File name"),
+        ("title", "Title"),
+        ("folder", "Folder name"),
+        ("proximity", "Words together"),
+        ("recency", "Recent files"),
+    )
+}
+_ABOUT = {
+    Model.BM25: "Repeats level off, and long files are held back.",
+    Model.BM25_TEXTBOOK: "As BM25, but a word that is in every file earns nothing.",
+    Model.TFIDF: "Every repeat counts in full, so long and stuffed files win.",
+    Model.TFIDF_COSINE: "Scores are divided by the size of the file's vector, so short files win.",
+    Model.TFIDF_PIVOTED: "As cosine, with a slope that softens the cost of length.",
+}
+
+
+def _parameters_of(model: Model) -> tuple[str, ...]:
+    return ("k1", "b") if model.saturates else ("slope",) if model is Model.TFIDF_PIVOTED else ()
+
+
+class TuningBar(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.setProperty("role", "bottom")
+        self.dials = {name: Dial(scale) for name, scale in PARAMETERS.items()}
+        self.weights: dict[str, Dial] = {}
+        self._about = label(role="muted", wrap=True)
+        self.model = chooser("Ranking model", self._fill_models)
+        self.extras = button("Extras", self._toggle_extras)
+        self.extras.setCheckable(True)
+        self.extras.setToolTip("How much names, titles and nearness count beside the text")
+        self.reset = button("Reset", self.reset_all)
+        self.reset.setToolTip("Back to BM25 and the usual values (Ctrl+0)")
+
+        first, self._second = QWidget(), QWidget()
+        self._row = row(first, gap=0.6)
+        for name, dial in self.dials.items():
+            dial.moved.connect(partial(self._set_parameter, name))
+            dial.setContentsMargins(0, 0, 2 * self._row.spacing(), 0)
+            self._row.addWidget(dial, 100)
+        self._row.addWidget(self._about, 100)
+        self._row.addStretch(1)
+        for each in (self.model, self.extras, self.reset):
+            self._row.addWidget(each)
+        layout = column(self, 1.2, 0.8, 0.8)
+        layout.addWidget(first)
+        layout.addWidget(self._second)
+        first.setMinimumHeight(self.dials["k1"].sizeHint().height())
+        self._second.hide()
+        session.tuned.connect(self._follow)
+        self._follow()
+
+    def add_button(self, extra: QPushButton) -> None:
+        self._row.insertWidget(self._row.indexOf(self.reset), extra)
+        self.setTabOrder(self.extras, extra)
+
+    def focus_dial(self, position: int) -> None:
+        if names := _parameters_of(self._session.parameters.model):
+            self.dials[names[min(position, len(names) - 1)]].setFocus()
+
+    def reset_all(self) -> None:
+        """The weights are left alone unless they are in sight."""
+        self._session.set_parameters(Parameters())
+        if self.extras.isChecked():
+            self._session.set_weights(Weights())
+
+    def _set_parameter(self, name: str, value: Any) -> None:
+        self._session.set_parameters(replace(self._session.parameters, **{name: value}))
+
+    def _set_weight(self, name: str, value: float) -> None:
+        self._session.set_weights(replace(self._session.weights, **{name: value}))
+
+    def _fill_models(self, menu: QMenu) -> None:
+        menu.setToolTipsVisible(True)
+        for model, name in MODEL_NAMES.items():
+            chosen = model is self._session.parameters.model
+            add_choice(menu, name, chosen, partial(self._set_parameter, "model", model))
+            menu.actions()[-1].setToolTip(_ABOUT[model])
+
+    def _toggle_extras(self) -> None:
+        if not self.weights:
+            layout = row(self._second, gap=1.8)
+            before: QWidget = self.reset
+            for name, scale in EXTRAS.items():
+                dial = self.weights[name] = Dial(scale)
+                dial.moved.connect(partial(self._set_weight, name))
+                layout.addWidget(dial)
+                self.setTabOrder(before, dial.slider)
+                self.setTabOrder(dial.slider, before := dial.box)
+            self._follow()
+        self._second.setVisible(self.extras.isChecked())
+
+    def _follow(self) -> None:
+        parameters = self._session.parameters
+        own = _parameters_of(parameters.model)
+        for name, dial in self.dials.items():
+            dial.set_value(getattr(parameters, name))
+            dial.setVisible(name in own)
+        for name, dial in self.weights.items():
+            dial.set_value(getattr(self._session.weights, name))
+        self._about.setText("" if own else f"{_ABOUT[parameters.model]} It has nothing to adjust.")
+        self._about.setVisible(not own)
+        self.model.setText(f"Model: {MODEL_NAMES[parameters.model]}")

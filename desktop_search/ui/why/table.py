@@ -1,0 +1,188 @@
+"""The table of a score's parts. The row that is chosen has its formula shown."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter
+from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from desktop_search.insight.breakdown import COLUMNS, Row, cells, part_name, points, table_rows
+from desktop_search.ranking.parts import Label, PartKind
+from desktop_search.search.results import Response, Result
+from desktop_search.ui.offsets import one_line
+from desktop_search.ui.painting import RIGHT, draw_text, fill_rounded
+from desktop_search.ui.results.model import Index
+from desktop_search.ui.theme import colours, em, scaled
+
+ROW_HEIGHT, NAME_ROOM = 1.7, 8
+_WEIGHT = 4
+_DROPPED_FIRST = (1, 0, 3, 2, 4)
+"""The columns that give way, in turn, when the table is narrow."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    name: str
+    figures: tuple[str, ...]
+    """Under `COLUMNS`, or just the points."""
+    row: Row | None = None
+    """None for the heading and the total."""
+    inner: bool = False
+
+    @property
+    def key(self) -> Label | PartKind | None:
+        """The same for the same row of another result."""
+        if self.row is None:
+            return None
+        label = self.row.parts[0].label
+        return label if len(self.row.parts) == 1 else label.kind
+
+
+class PartsTable(QListWidget):
+    """A row that sums several extras opens, on a click or with Right, to show them."""
+
+    chosen = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[Line] = []
+        self.opened: set[object] = set()
+        self._shown: tuple[Result, Response] | None = None
+        self._wanted: object = None
+        self.setAccessibleName("Parts of the score")
+        self.setFrameShape(QListWidget.Shape.NoFrame)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setUniformItemSizes(True)
+        self.setItemDelegate(_LineDelegate(self))
+        self.currentRowChanged.connect(self._choose)
+        self.clicked.connect(lambda: self._open(self._wanted not in self.opened))
+
+    @property
+    def row_chosen(self) -> Row | None:
+        return self.lines[self.currentRow()].row if self.lines else None
+
+    def show_result(self, result: Result, response: Response) -> None:
+        self._shown = result, response
+        model = response.parameters.model
+        lines = [Line("Part", COLUMNS)]
+        for each in table_rows(result, response):
+            first = each.parts[0]
+            content = first.label.kind is PartKind.CONTENT
+            figures = cells(first, model) if content else (points(each.score, model),)
+            lines.append(Line(each.name, figures, each))
+            if lines[-1].key in self.opened:
+                for part in each.parts:
+                    own = Row(part_name(part.label), (part,))
+                    lines.append(Line(own.name, (points(part.score, model),), own, inner=True))
+        self._fill([*lines, Line("Total", (points(result.score, model),))])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Right, Qt.Key.Key_Left):
+            self._open(event.key() == Qt.Key.Key_Right)
+        else:
+            super().keyPressEvent(event)
+
+    def _fill(self, lines: list[Line]) -> None:
+        self.lines = lines
+        self.blockSignals(True)
+        while self.count() > len(lines):
+            self.takeItem(self.count() - 1)
+        self.addItems([""] * (len(lines) - self.count()))
+        usable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        for at, line in enumerate(lines):
+            spoken = zip(COLUMNS[-len(line.figures) :], line.figures, strict=True)
+            facts = [f"{name.lstrip('×= ')} {figure}" for name, figure in spoken if at]
+            self.item(at).setText(one_line(", ".join([line.name, *facts])))
+            self.item(at).setFlags(usable if line.row else Qt.ItemFlag.NoItemFlags)
+        # The row that was chosen, or else the word that earns most.
+        ranks = {
+            at: (line.key == self._wanted, len(line.figures), line.row.score)
+            for at, line in enumerate(lines)
+            if line.row
+        }
+        self.setCurrentRow(max(ranks, key=lambda at: ranks[at], default=-1))
+        self.blockSignals(False)
+        self.setFixedHeight(len(lines) * round(em(self) * ROW_HEIGHT))
+        self.viewport().update()
+
+    def _choose(self, at: int) -> None:
+        self._wanted = self.lines[at].key
+        self.chosen.emit()
+
+    def _open(self, opened: bool) -> None:
+        self._wanted = key = self.lines[self.currentRow()].key
+        if isinstance(key, PartKind) and self._shown:
+            self.opened = self.opened | {key} if opened else self.opened - {key}
+            self.show_result(*self._shown)
+
+
+class _LineDelegate(QStyledItemDelegate):
+    def __init__(self, table: PartsTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, round(em(self._table) * ROW_HEIGHT))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        c, unit, table = colours(), em(self._table), self._table
+        line, box = table.lines[index.row()], QRectF(option.rect)
+        heading = index.row() == 0
+        painter.save()
+        if line.row is None:
+            y = option.rect.bottom() if heading else option.rect.top()
+            painter.fillRect(0, y, option.rect.width(), 1, c.line)
+        elif option.state & QStyle.StateFlag.State_Selected:
+            fill_rounded(painter, box.adjusted(0, 2, 0, -2), unit / 3, c.selected)
+            if table.hasFocus():
+                painter.setPen(c.accent)
+                painter.drawRoundedRect(box.adjusted(0.5, 2.5, -0.5, -2.5), unit / 3, unit / 3)
+        box.adjust(unit * (1.4 if line.inner else 0.4), 0, -unit * 0.4, 0)
+        ink = c.muted if heading or line.inner else c.text
+        total = line.row is None and not heading
+        painter.setFont(scaled(table.font(), 0.92 if heading else 1, bold=total))
+        figures = dict(zip(range(len(COLUMNS))[::-1], line.figures[::-1], strict=False))
+        for at, width in self._columns(option.rect.width()):
+            if at in figures:
+                draw_text(painter, box, figures[at], ink, RIGHT)
+                box.setRight(box.right() - width)
+        if line.row:
+            self._bullet(painter, QPointF(box.left() + unit * 0.32, box.center().y()), line)
+            painter.setFont(scaled(table.font(), 1, bold=len(line.figures) > 1))
+        box.setLeft(box.left() + (0 if heading else unit * 1.1))
+        used = draw_text(painter, box, one_line(line.name), ink)
+        if isinstance(line.key, PartKind):
+            self._chevron(painter, QPointF(box.left() + used + unit * 0.6, box.center().y()), line)
+        painter.restore()
+
+    def _columns(self, width: int) -> list[tuple[int, float]]:
+        """Those that fit, from the right, with their widths. Weights of 1 are left out."""
+        unit, metrics = em(self._table), QFontMetricsF(self._table.font())
+        full = [line for line in self._table.lines if len(line.figures) > 1]
+        widths = {
+            at: max(metrics.horizontalAdvance(line.figures[at]) for line in full) + unit * 0.9
+            for at in range(len(COLUMNS))
+        }
+        if all(line.row.parts[0].weight == 1 for line in full if line.row):
+            del widths[_WEIGHT]
+        for at in _DROPPED_FIRST:
+            if sum(widths.values()) > width - NAME_ROOM * unit:
+                widths.pop(at, None)
+        spare = max(width - sum(widths.values()) - 2 * NAME_ROOM * unit, 0) / len(widths)
+        return [(at, widths[at] + min(spare, unit * 1.5)) for at in reversed(widths)]
+
+    def _bullet(self, painter: QPainter, centre: QPointF, line: Line) -> None:
+        assert line.row is not None
+        radius = em(self._table) * (0.2 if line.inner else 0.32)
+        term_index = line.row.parts[0].label.term_index if len(line.figures) > 1 else None
+        dot = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(centre)
+        fill_rounded(painter, dot, radius, colours().term(term_index).fill)
+
+    def _chevron(self, painter: QPainter, centre: QPointF, line: Line) -> None:
+        size = em(self._table) / 4.5
+        corners = [(-0.5, -1), (0.5, 0), (-0.5, 1)]
+        if line.key in self._table.opened:
+            corners = [(y, x) for x, y in corners]
+        painter.setPen(colours().muted)
+        painter.drawPolyline([centre + QPointF(x, y) * size for x, y in corners])
