@@ -17,15 +17,18 @@ class Field(StrEnum):
     EXTENSION = "x"
 
 
-PART = 0  # the span of a part of a word; a compound typed closed spans two words or more
+# A compound typed closed spans two words or more. These three each stand at one position.
+PARTED = -1  # a word that is indexed by its parts too, so that the two can be told to overlap
+PART = 0
 WORD = 1
 
 _SEPARATOR = "\x01"
+_ZERO = ord("0")
 SUFFIX_LENGTH = 3
 
 
 def suffix(field: Field, span: int) -> str:
-    return f"{_SEPARATOR}{field}{span}"
+    return f"{_SEPARATOR}{field}{chr(_ZERO + span)}"
 
 
 def key_range(spelling: str) -> tuple[str, str]:
@@ -35,4 +38,4 @@ def key_range(spelling: str) -> tuple[str, str]:
 
 def split_key(key: str) -> tuple[str, str, int]:
     """A key's spelling, field and span."""
-    return key[:-SUFFIX_LENGTH], key[-2], int(key[-1])
+    return key[:-SUFFIX_LENGTH], key[-2], ord(key[-1]) - _ZERO

@@ -93,7 +93,7 @@ class Lexicon:
         for step, byte in enumerate(wanted[1:], 1):
             at = at[text[at + step] == byte]
         indices: Indices = self._line_ends.searchsorted(at.astype(np.int32)) - 1
-        return indices[np.diff(indices, prepend=-1) != 0]
+        return indices.compress(np.diff(indices, prepend=-1) != 0)
 
     def maybe_near(self, word: str, edits: int) -> Indices:
         """Spellings whose length and set of letters allow them to be within `edits` of `word`."""
@@ -136,7 +136,7 @@ class LexiconBuilder:
         self._counts = [np.zeros(0, np.uint16)]
         self._entries: list[NDArray[np.uint64]] = []
         self._size = 0
-        self._last: str | None = None
+        self._last = "\n"  # no spelling
 
     def add(self, keys: list[str], df: NDArray[np.int64]) -> None:
         text = np.frombuffer("\n".join([*keys, ""]).encode(), np.uint8)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.analysis.folding import fold_all
-from desktop_search.analysis.keys import PART, WORD, Field, suffix
+from desktop_search.analysis.keys import PART, PARTED, WORD, Field, suffix
 from desktop_search.analysis.parts import may_have_parts, parts
 from desktop_search.analysis.words import MOST_PIECES, find_words
 
@@ -61,11 +61,12 @@ def tokenize(texts: Sequence[str], field: Field) -> tuple[Tokens, Numbers]:
     )
     found.clear()
 
-    suffixes = [suffix(field, span) for span in range(MOST_PIECES + 1)]
+    suffixes = {span: suffix(field, span) for span in range(PARTED, MOST_PIECES + 1)}
     span_of = np.zeros(len(compounds), np.int32)
     span_of[compound_numbers] = pieces
-    spellings, part_numbers, part_positions = _parts(list(words), word_numbers)
-    keys = [word + suffixes[WORD] for word in fold_all(words)]
+    spellings, parted, part_numbers, part_positions = _parts(list(words), word_numbers)
+    kinds = np.where(parted, PARTED, WORD).tolist()
+    keys = list(map(str.__add__, fold_all(words), map(suffixes.__getitem__, kinds)))
     keys += map(str.__add__, fold_all(compounds), map(suffixes.__getitem__, span_of.tolist()))
     part_numbers += len(keys)
     keys += [spelling + suffixes[PART] for spelling in spellings]
@@ -102,8 +103,10 @@ def _number(numbers: defaultdict[str, int], words: Iterator[str], size: int) -> 
     return np.fromiter(map(numbers.__getitem__, words), np.int32, size)
 
 
-def _parts(words: list[str], word_numbers: Numbers) -> tuple[list[str], Numbers, Numbers]:
-    """The parts of the distinct words, and each occurrence's index among them and position."""
+def _parts(
+    words: list[str], word_numbers: Numbers
+) -> tuple[list[str], NDArray[np.int8], Numbers, Numbers]:
+    """The distinct words' parts, how many each has, and each occurrence's index and position."""
     candidates = may_have_parts(words)
     found = list(map(parts, map(words.__getitem__, candidates)))
     counts = np.zeros(len(words), np.int8)
@@ -115,4 +118,4 @@ def _parts(words: list[str], word_numbers: Numbers) -> tuple[list[str], Numbers,
     repeats = counts[owners]
     shift = np.repeat(last_part[owners] - np.cumsum(repeats, dtype=np.int32), repeats)
     numbers = shift + np.arange(len(shift), dtype=np.int32)
-    return list(chain.from_iterable(found)), numbers, np.repeat(positions, repeats)
+    return list(chain.from_iterable(found)), counts, numbers, np.repeat(positions, repeats)

@@ -1,10 +1,14 @@
 """What the index knows about a term (evidence), and what that is worth in a score (a part)."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:  # The window imports this, and must paint before NumPy has loaded.
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class PartKind(StrEnum):

@@ -103,6 +103,8 @@ class Response:
     counts: Counts
     generation: int
     """Changes whenever the indexed documents do."""
+    mean_norm: float = 0.0
+    """The mean length of the documents' vectors, if the model uses it."""
 
 
 @dataclass(frozen=True, slots=True)

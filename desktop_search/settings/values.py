@@ -110,6 +110,7 @@ class Weights:
     name: float = 0.5
     folder: float = 0.15
     title: float = 0.3
+    people: float = 0.3
     proximity: float = 1.0
     recency: float = 0.0
 

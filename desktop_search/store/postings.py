@@ -41,7 +41,7 @@ class Postings:
             df[df > 0],
             slots[keep].astype(np.uint32),
             self.tf[keep],
-            self.gaps[np.repeat(keep, self.tf)],
+            self.gaps[np.repeat(keep, self.tf)] if len(self.gaps) else self.gaps,
         )
 
 
@@ -65,7 +65,7 @@ def running_sums(steps: Counts, sizes: NDArray[np.integer], bases: Indices | int
     sums = steps.astype(np.int64)
     if len(sums):
         starts = bounds(sizes)[:-1]
-        last = np.add.reduceat(sums, starts) + bases
+        last: Indices = np.add.reduceat(sums, starts) + bases
         sums[starts] += bases
         sums[starts[1:]] -= last[:-1]
         np.cumsum(sums, out=sums)

@@ -1,0 +1,139 @@
+"""Gathers what the ranking needs to know about a query's terms."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_search.analysis.keys import Field
+from desktop_search.ranking.parts import Evidence, Label, PartKind, Variant
+from desktop_search.search import occurrences
+from desktop_search.search.finder import Finder
+from desktop_search.search.patterns import Pattern
+from desktop_search.search.terms import Term
+from desktop_search.settings.values import Weights
+from desktop_search.store.postings import Indices
+from desktop_search.store.snapshot import Snapshot
+
+IN_ORDER_WEIGHT = 0.118
+NEARBY_WEIGHT = 0.059
+NEARBY_WORDS = 7
+MOST_PAIRS = 64
+
+_DAY = 86_400
+_FIELDS = {
+    PartKind.CONTENT: (Field.CONTENT,),
+    PartKind.NAME: (Field.NAME,),
+    PartKind.TITLE: (Field.TITLE,),
+    PartKind.FOLDER: (Field.FOLDER,),
+    PartKind.PEOPLE: (Field.AUTHOR, Field.RECIPIENTS),
+}
+# Kinds without a column of lengths count once, whatever the length.
+_LENGTHS = {
+    PartKind.CONTENT: "length",
+    PartKind.PROXIMITY: "length",
+    PartKind.NAME: "name_length",
+    PartKind.TITLE: "title_length",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Two terms that follow one another in the query."""
+
+    first: Term
+    second: Term
+    gap: int
+    """How many ignored words stood between them."""
+
+
+class Gatherer:
+    def __init__(self, snapshot: Snapshot, finder: Finder, weights: Weights) -> None:
+        self._snapshot = snapshot
+        self._finder = finder
+        self._weights = weights
+
+    def of_term(self, term: Term, index: int, extras: bool) -> Iterator[Evidence]:
+        typed_df = self._df(term.pattern)
+        boost = sum(term.boosts) / len(term.boosts)
+        for kind, fields in _FIELDS.items():
+            weight = 1.0 if kind is PartKind.CONTENT else extras * getattr(self._weights, kind)
+            if not weight or not (own := [field for field in fields if field in term.fields]):
+                continue
+            counted = np.zeros(self._snapshot.size if term.stand_ins else 0, np.bool_)
+            for stand_in in (None, *term.stand_ins):
+                pattern = stand_in.pattern if stand_in else term.pattern
+                rows, tf = self._documents(pattern, own)
+                # An extra is as rare as the word is in the content, or in its field if commoner.
+                df = max(len(rows), self._df(pattern))
+                # A file gets one part for the word and its completions and corrections together.
+                if stand_in and stand_in.variant is not Variant.SYNONYM:
+                    rows, tf = rows[~counted[rows]], tf[~counted[rows]]
+                if not len(rows):
+                    continue
+                if term.stand_ins:
+                    counted[rows] = True
+                found = self._evidence(Label(kind, term.label, index), rows, tf, df)
+                found = replace(found, weight=weight * boost, repeats=len(term.boosts))
+                if stand_in:
+                    label = Label(kind, stand_in.label, index, stand_in.variant, term.label)
+                    discounted = found.weight * stand_in.discount
+                    found = replace(found, label=label, weight=discounted, typed_df=typed_df)
+                yield found
+
+    def of_pairs(self, pairs: Sequence[Pair]) -> Iterator[Evidence]:
+        for pair in list(dict.fromkeys(pairs))[:MOST_PAIRS] if self._weights.proximity else ():
+            (left, first, share), (right, second, other_share) = map(
+                self._in_content, (pair.first, pair.second)
+            )
+            if (wanted := occurrences.in_all([first, second], self._snapshot.size)) is None:
+                continue
+            counts = occurrences.neighbours(
+                first.spans(wanted), second.spans(wanted), pair.gap, NEARBY_WORDS
+            )
+            kinds = ((Variant.IN_ORDER, IN_ORDER_WEIGHT), (Variant.NEARBY, NEARBY_WEIGHT))
+            for (variant, weight), (rows, tf) in zip(kinds, counts, strict=True):
+                if len(rows):
+                    label = Label(PartKind.PROXIMITY, f"{left} {right}", variant=variant)
+                    weight *= self._weights.proximity * share * other_share
+                    yield replace(self._evidence(label, rows, tf, len(rows)), weight=weight)
+
+    def of_whole_name(self, name: str, rows: Indices) -> Iterator[Evidence]:
+        if len(rows) and self._weights.name:
+            label = Label(PartKind.NAME, name, variant=Variant.WHOLE_NAME)
+            ones = np.ones(len(rows))
+            yield Evidence(label, rows, ones, ones, 1.0, len(rows))
+
+    def of_recency(self, rows: Indices) -> Iterator[Evidence]:
+        if len(rows) and self._weights.recency:
+            ages = np.floor((time.time() - self._snapshot.column("date")[rows]) / _DAY).clip(0)
+            label, ones = Label(PartKind.RECENCY, ""), np.ones(len(rows))
+            yield Evidence(label, rows, ages, ones, 1.0, len(rows), self._weights.recency)
+
+    def _in_content(self, term: Term) -> tuple[str, occurrences.Found, float]:
+        """The term's label, occurrences and discount: its first stand-in's, if it is absent."""
+        if term.stand_ins and not self._df(term.pattern):
+            first = term.stand_ins[0]
+            return first.label, self._finder.find(first.pattern, Field.CONTENT), first.discount
+        return term.label, self._finder.find(term.pattern, Field.CONTENT), 1.0
+
+    def _df(self, pattern: Pattern) -> int:
+        return len(self._finder.find(pattern, Field.CONTENT).rows)
+
+    def _documents(
+        self, pattern: Pattern, fields: list[Field]
+    ) -> tuple[Indices, NDArray[np.integer]]:
+        found = [self._finder.find(pattern, field) for field in fields]
+        if len(found) == 1:
+            return found[0].rows, found[0].tf
+        return occurrences.totals([(own.rows, own.tf) for own in found], self._snapshot.size)
+
+    def _evidence(self, label: Label, rows: Indices, tf: NDArray[np.integer], df: int) -> Evidence:
+        if column := _LENGTHS.get(label.kind):
+            lengths = self._snapshot.column(column)[rows].astype(np.float64)
+            average = self._snapshot.average(column)
+            return Evidence(label, rows, tf.astype(np.float64), lengths, average, df)
+        ones = np.ones(len(rows))
+        return Evidence(label, rows, ones, ones, 1.0, df)

@@ -1,0 +1,108 @@
+"""Finds patterns in a snapshot."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from desktop_search.analysis.keys import PART, PARTED, WORD, Field, key_range, split_key
+from desktop_search.search import occurrences
+from desktop_search.search.occurrences import NOWHERE, Found, Spans, mask_of, merged
+from desktop_search.search.patterns import Chain, Either, Forms, Near, Pattern, Pool
+from desktop_search.store.records import Family
+from desktop_search.store.runs import Mask, Run
+from desktop_search.store.snapshot import BlockCache, Snapshot
+
+_TEXT_FIELDS = (Field.CONTENT, Field.TITLE, Field.AUTHOR, Field.RECIPIENTS)
+
+Runs = dict[tuple[str, int], list[Run]]
+"""By spelling and span."""
+
+
+class Finder:
+    """Remembers what it has found and decoded, so it is made anew for each query."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._size = snapshot.size
+        self._blocks: BlockCache = {}
+        self._runs: dict[tuple[str, Family], dict[str, Runs]] = {}
+        self._found: dict[tuple[Pattern, Field], Found] = {}
+
+    def find(self, pattern: Pattern, field: Field) -> Found:
+        if (found := self._found.get((pattern, field))) is None:
+            found = self._found[pattern, field] = self._find(pattern, field)
+        return found
+
+    def has(self, spelling: str, fields: Iterable[Field], hidden: Mask | None = None) -> bool:
+        """Whether any live document has it in one of these fields."""
+        groups = (runs for field in fields for runs in self._runs_of(spelling, field).values())
+        lists = (run.documents[0] for runs in groups for run in runs)
+        return any(len(rows) if hidden is None else not hidden[rows].all() for rows in lists)
+
+    def _find(self, pattern: Pattern, field: Field) -> Found:
+        match pattern:
+            case Forms(spellings) | Pool(spellings):
+                runs: Runs = {}
+                for spelling in spellings:
+                    runs |= self._runs_of(spelling, field)
+                if isinstance(pattern, Forms) and pattern.parts_only:
+                    runs = {key: own for key, own in runs.items() if key[1] == PART}
+                return self._listed(runs, isinstance(pattern, Pool)) if runs else NOWHERE
+            case Either(choices):
+                return occurrences.union([self.find(each, field) for each in choices], self._size)
+            case Chain(inner) | Near(inner):
+                members = []
+                for each in inner:
+                    members.append(self.find(each, field))
+                    if not len(members[-1].rows):
+                        return NOWHERE
+                if isinstance(pattern, Near):
+                    return occurrences.close_together(members, pattern.distance, self._size)
+                return occurrences.in_a_row(members, self._size)
+
+    def _runs_of(self, spelling: str, field: Field) -> Runs:
+        family = Family.TEXT if field in _TEXT_FIELDS else Family.NAMES
+        if (by_field := self._runs.get((spelling, family))) is None:
+            by_field = self._runs[spelling, family] = {}
+            for run in self._snapshot.runs(family, *key_range(spelling), self._blocks):
+                _, own_field, span = split_key(run.key)
+                by_field.setdefault(own_field, {}).setdefault((spelling, span), []).append(run)
+        return by_field.get(field, {})
+
+    def _listed(self, runs: Runs, pooled: bool) -> Found:
+        lists = [run.documents for own in runs.values() for run in own]
+        rows, tf = occurrences.totals(lists, self._size, np.maximum if pooled else np.add)
+        overlaps = [] if pooled else list(_overlaps(runs))
+
+        def spans(wanted: Mask) -> Spans:
+            many = [
+                Spans(run.positions(wanted), max(span, WORD))
+                for (_, span), own in runs.items()
+                for run in own
+            ]
+            return merged(many, distinct=pooled or bool(overlaps))
+
+        if overlaps:
+            suspect = np.zeros(self._size, np.bool_)
+            for inner, outers in overlaps:
+                inner_rows = np.concatenate([run.documents[0] for run in runs[inner]])
+                outer_rows = [run.documents[0] for outer in outers for run in runs[outer]]
+                shared = mask_of(np.concatenate(outer_rows), self._size)[inner_rows]
+                suspect[inner_rows[shared]] = True
+            tf = occurrences.recounted(rows, tf, suspect, spans)
+        return Found(rows, tf, spans)
+
+
+def _overlaps(runs: Runs) -> Iterator[tuple[tuple[str, int], list[tuple[str, int]]]]:
+    """Keys that may stand at the same place as others: baker in baker's, and check in check-in."""
+    outers = defaultdict(list)
+    for outer in (key for key in runs if key[1] != WORD):
+        for inner in runs:
+            if inner[0] != outer[0] and inner[0] in outer[0] and _fits(inner[1], outer[1]):
+                outers[inner].append(outer)
+    yield from outers.items()
+
+
+def _fits(inner: int, outer: int) -> bool:
+    return inner == PART if outer in (PART, PARTED) else inner < outer

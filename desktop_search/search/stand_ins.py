@@ -1,0 +1,125 @@
+"""What is searched beside a word, or in its place: completions, corrections and synonyms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from desktop_search.analysis.folding import fold
+from desktop_search.analysis.keys import Field
+from desktop_search.ranking.parts import Variant
+from desktop_search.search.finder import Finder
+from desktop_search.search.patterns import (
+    Forms,
+    FormsOf,
+    Pattern,
+    Pool,
+    chain,
+    either,
+    joined_pattern,
+    word_pattern,
+    words_of,
+)
+from desktop_search.search.vocabulary import Vocabulary
+
+IN_PLACE = 0.7
+"""What a stand-in is worth when the word itself is in no document, and a synonym always."""
+BESIDE = 0.4
+"""When the word itself is found too. At k1 = 1.5, no number of repeats makes up for this."""
+
+MOST_COMPLETIONS = 40
+MOST_CORRECTIONS = 3
+MOST_NEAR_SPELLINGS = 12
+_CANDIDATES = 400  # looked at, to find those that live documents have
+_SHORTEST_CORRECTED = 3
+_SHORTEST_FOR_TWO_EDITS = 7
+
+
+@dataclass(frozen=True, slots=True)
+class StandIn:
+    label: str
+    variant: Variant
+    pattern: Pattern
+    discount: float
+    examples: tuple[str, ...] = ()
+    """The completions, commonest first, if they are more than the forms of one word."""
+
+
+class StandIns:
+    def __init__(self, vocabulary: Vocabulary, finder: Finder, fields: Sequence[Field]) -> None:
+        self._vocabulary = vocabulary
+        self._finder = finder
+        self._fields = fields
+
+    def completions(self, text: str, forms_of: FormsOf, discount: float) -> list[StandIn]:
+        """At most one: all the ways to finish the last word, counted together."""
+        *earlier, last = words_of(text)
+        known = forms_of(fold(last))
+        candidates = self._vocabulary.beginning(fold(last), _CANDIDATES)
+        limit = _CANDIDATES if earlier else MOST_COMPLETIONS
+        fresh = (each for each in candidates if each not in known and self._is_live(each))
+        words = list(islice(fresh, limit))
+        pattern: Pattern = Pool(frozenset(words))
+        if earlier:
+            links = [word_pattern(word, forms_of) for word in earlier]
+            closed = Pool(frozenset(self._vocabulary.beginning(fold(text), MOST_COMPLETIONS)))
+            closed = Pool(closed.spellings - forms_of(fold(text)))
+            pattern = either([chain([*links, pattern]), closed])
+            if not self._is_found(pattern):
+                return []
+            return [StandIn(f"{text.lower()}…", Variant.COMPLETION, pattern, discount)]
+        if not words:
+            return []
+        if self._vocabulary.forms(words[0]).issuperset(words):
+            return [StandIn(words[0], Variant.COMPLETION, Forms(frozenset(words)), discount)]
+        return [StandIn(f"{text.lower()}…", Variant.COMPLETION, pattern, discount, tuple(words))]
+
+    def corrections(self, text: str) -> list[StandIn]:
+        """The nearest spellings of a word that is in no document. Codes are left alone."""
+        words = words_of(text)
+        if len(words) == 1:
+            found = self._corrected(fold(text))
+            return [self._correction(each, IN_PLACE) for each in found]
+        forms = self._vocabulary.forms
+        for word in words:
+            if not self._is_found(word_pattern(word, forms)):
+                text = text.replace(word, next(iter(self._corrected(fold(word))), word), 1)
+        pattern = joined_pattern(text, [word_pattern(w, forms) for w in words_of(text)], forms)
+        found_now = self._is_found(pattern)
+        return [StandIn(text.lower(), Variant.CORRECTION, pattern, IN_PLACE)] if found_now else []
+
+    def near_spellings(self, text: str, edits: int, discount: float) -> list[StandIn]:
+        """For word~."""
+        word = fold(text)
+        near = [each for each, _ in self._vocabulary.near(word, min(edits, len(word) // 3))]
+        chosen = self._distinct(word, near, MOST_NEAR_SPELLINGS)
+        return [self._correction(each, discount) for each in chosen]
+
+    def _corrected(self, word: str) -> list[str]:
+        if len(word) < _SHORTEST_CORRECTED or any(map(str.isdigit, word)):
+            return []
+        edits = 2 if len(word) >= _SHORTEST_FOR_TWO_EDITS else 1
+        near = self._vocabulary.near(word, edits)
+        for distance in range(1, edits + 1):
+            own = [each for each, apart in near if apart == distance]
+            if chosen := self._distinct(word, own, MOST_CORRECTIONS):
+                return chosen
+        return []
+
+    def _distinct(self, word: str, candidates: list[str], limit: int) -> list[str]:
+        """The first that are live and are not forms of the word, or of one another."""
+        chosen: list[str] = []
+        seen = set(self._vocabulary.forms(word))
+        for each in candidates[:_CANDIDATES]:
+            if len(chosen) < limit and each not in seen and self._is_live(each):
+                chosen.append(each)
+                seen |= self._vocabulary.forms(each)
+        return chosen
+
+    def _correction(self, word: str, discount: float) -> StandIn:
+        return StandIn(word, Variant.CORRECTION, Forms(self._vocabulary.forms(word)), discount)
+
+    def _is_live(self, spelling: str) -> bool:
+        return self._finder.has(spelling, self._fields)
+
+    def _is_found(self, pattern: Pattern) -> bool:
+        return any(len(self._finder.find(pattern, field).rows) for field in self._fields)

@@ -1,0 +1,119 @@
+"""One snapshot under one set of settings: all that a search, or a question about one, works on."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from desktop_search.ranking.parameters import Parameters
+from desktop_search.ranking.parts import Norms
+from desktop_search.ranking.scoring import Scorer
+from desktop_search.search.matches import Matches, Setup
+from desktop_search.search.norms import document_norms
+from desktop_search.search.ordering import Ordering
+from desktop_search.search.presenter import Presenter
+from desktop_search.search.request import Page, Query, Sort
+from desktop_search.search.results import Address, Response, Result
+from desktop_search.search.vocabulary import Vocabulary
+from desktop_search.store.postings import Indices
+from desktop_search.store.snapshot import Snapshot
+
+MOST_COPIES_LISTED = 50
+
+
+class View:
+    """Use it only inside `Searcher.view`."""
+
+    def __init__(
+        self, snapshot: Snapshot, vocabulary: Vocabulary, setup: Setup, offline: frozenset[Path]
+    ) -> None:
+        self.snapshot = snapshot
+        self.vocabulary = vocabulary
+        self.setup = setup
+        self.offline = offline
+        self._last: tuple[Matches, Presenter] | None = None
+        self._baseline: tuple[object, Ordering] | None = None
+
+    def matches(self, query: Query) -> Matches:
+        """The last query's are kept, so that new parameters are arithmetic alone."""
+        return self._asked(query)[0]
+
+    def presenter(self, query: Query) -> Presenter:
+        return self._asked(query)[1]
+
+    def _asked(self, query: Query) -> tuple[Matches, Presenter]:
+        if self._last is None or self._last[0].query != query:
+            self._last = self._baseline = None
+            matches = Matches(self.snapshot, self.vocabulary, query, self.setup)
+            self._last = matches, Presenter(matches, self.offline)
+        return self._last
+
+    @cached_property
+    def norms(self) -> Norms:
+        return document_norms(self.snapshot, self.vocabulary.stems)
+
+    def scorer(self, matches: Matches, parameters: Parameters) -> Scorer:
+        norms = self.norms if _needs_norms(matches, parameters) else None
+        return Scorer(matches.evidence, self.snapshot.documents, parameters, norms)
+
+    def ordering(self, matches: Matches, page: Page) -> Ordering:
+        scores = None
+        if matches.terms.wanted and page.sort is Sort.BEST:
+            scores = self.scorer(matches, page.parameters).scores(self.snapshot.size)
+        return Ordering(self.snapshot, matches.rows, scores, page.sort, page.fold_copies)
+
+    def row_of(self, address: Address) -> int | None:
+        return self.snapshot.row_at(str(address.path), address.member)
+
+    def addresses(self, rows: Indices) -> list[Address]:
+        return [Address(Path(each.path), each.member) for each in self.snapshot.placements(rows)]
+
+    def search(self, query: Query, page: Page) -> Response:
+        matches = self.matches(query)
+        ordering = self.ordering(matches, page)
+        rows = ordering.first(page.offset + page.limit)[page.offset :]
+        ranks = range(page.offset + 1, page.offset + 1 + len(rows))
+        results = self.presenter(query).results(rows, ranks, self.scorer(matches, page.parameters))
+        if page.baseline or page.fold_copies:
+            results = [
+                self._placed(result, row, ordering, page)
+                for result, row in zip(results, rows.tolist(), strict=True)
+            ]
+        return Response(
+            parameters=page.parameters,
+            documents=self.snapshot.documents,
+            average_length=self.snapshot.average("length"),
+            total=ordering.total,
+            results=tuple(results),
+            terms=tuple(term.label for term in matches.terms.wanted),
+            notes=matches.notes,
+            rewrites=tuple(matches.terms.rewrites),
+            counts=matches.counts(page.fold_copies),
+            generation=self.snapshot.generation,
+            mean_norm=self.norms.mean if _needs_norms(matches, page.parameters) else 0.0,
+        )
+
+    def result_for(self, query: Query, page: Page, row: int) -> Result:
+        """Any document's score and parts. Its rank is 0 if it does not match."""
+        matches = self.matches(query)
+        rank = self.ordering(matches, page).rank_of(row) if row in matches.rows else 0
+        scorer = self.scorer(matches, page.parameters)
+        return self.presenter(query).results(np.array([row]), [rank], scorer)[0]
+
+    def _placed(self, result: Result, row: int, ordering: Ordering, page: Page) -> Result:
+        """Adds its copies, and how far it has moved."""
+        if len(copies := ordering.copies_of(row)):
+            listed = self.addresses(copies[:MOST_COPIES_LISTED])
+            listed.sort(key=lambda address: (address.path, address.member or ""))
+            result = replace(result, copies=tuple(listed), copy_count=len(copies))
+        if page.baseline and self._last:
+            before = Page(page.baseline, page.sort, fold_copies=page.fold_copies)
+            if self._baseline is None or self._baseline[0] != before:
+                self._baseline = before, self.ordering(self._last[0], before)
+            result = replace(result, moved=self._baseline[1].rank_of(row) - result.rank)
+        return result
+
+
+def _needs_norms(matches: Matches, parameters: Parameters) -> bool:
+    return parameters.model.uses_norms and bool(matches.evidence)

@@ -1,0 +1,80 @@
+"""A reader's connection, which follows the index through commits and rebuilds."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from desktop_search.store import schema
+from desktop_search.store.errors import store_errors
+from desktop_search.store.records import Family
+from desktop_search.store.runs import Segment
+from desktop_search.store.snapshot import Snapshot
+from desktop_search.store.status import Progress, Pulse
+
+
+class Reader:
+    """Holds no transaction between calls, so it never keeps the write-ahead log from emptying."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._db: sqlite3.Connection | None = None
+        self._file: tuple[int, int] | None = None
+        """The device and inode that are open. None while an empty index stands in."""
+        self._segments: dict[int, Segment] = {}
+        self._snapshot: Snapshot | None = None
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+        self._db = self._file = self._snapshot = None
+        self._segments = {}
+
+    def pulse(self) -> Pulse:
+        with self._transaction() as db:
+            return _pulse(db)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[tuple[Snapshot, Pulse]]:
+        """The newest commit. It is the same object for as long as no document changes."""
+        with self._transaction() as db:
+            pulse = _pulse(db)
+            if self._snapshot is None or self._snapshot.generation != pulse.generation:
+                rows = db.execute("SELECT id, family FROM segments WHERE ready").fetchall()
+                self._segments = {
+                    number: self._segments.get(number) or Segment(db, number, Family(family))
+                    for number, family in rows
+                }
+                self._snapshot = Snapshot(db, pulse.generation, list(self._segments.values()))
+            yield self._snapshot, pulse
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with store_errors():
+            db = self._connection()
+            db.execute("BEGIN")
+            try:
+                yield db
+            finally:
+                db.rollback()
+
+    def _connection(self) -> sqlite3.Connection:
+        file = None
+        with suppress(FileNotFoundError):
+            status = self._path.stat()
+            file = status.st_dev, status.st_ino
+        if self._db is None or file != self._file:
+            self.close()
+            if db := schema.open_for_reading(self._path):
+                self._file = file
+            self._db = db or schema.open_empty()
+        return self._db
+
+
+def _pulse(db: sqlite3.Connection) -> Pulse:
+    progress = schema.get_state(db, "progress", {})
+    return Pulse(
+        schema.get_state(db, "generation"),
+        Progress(**progress | {"warnings": tuple(progress.get("warnings", ()))}),
+        frozenset(map(Path, schema.get_state(db, "offline", ()))),
+    )

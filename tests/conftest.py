@@ -1,0 +1,88 @@
+import os
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from desktop_search.analysis.stems import Stems
+from desktop_search.extraction.reading import read
+from desktop_search.indexer.batches import FileReading, build_batch
+from desktop_search.indexer.recorder import Recorder
+from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.search.request import Page, Query, Sort
+from desktop_search.search.searcher import Searcher
+from desktop_search.settings.file import update
+from desktop_search.settings.home import Home
+from desktop_search.settings.values import Folder, Settings
+from desktop_search.store.records import Stamp
+from desktop_search.store.writer import Writer
+
+hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@dataclass
+class Indexed:
+    """A folder and its index, written in this process: no watcher and no workers."""
+
+    home: Home
+    root: Path
+    settings: Settings
+    searcher: Searcher
+
+    def recorder(self, stack):
+        writer = stack.enter_context(closing(Writer(self.home.index_file)))
+        return Recorder(writer, [self.root], Stems(self.settings.languages))
+
+    def batch(self, files):
+        """Writes the files. A content may be text, bytes, or either with a modification time."""
+        readings = []
+        for name, content in files.items():
+            content, modified = content if isinstance(content, tuple) else (content, None)
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+            if modified is not None:
+                os.utime(path, (modified, modified))
+            status = path.stat()
+            stamp = Stamp(status.st_size, status.st_mtime_ns, status.st_ino)
+            readings.append((FileReading(str(path), stamp), list(read(path))))
+        return build_batch(readings, Stems(self.settings.languages))
+
+    def add(self, files):
+        with ExitStack() as stack:
+            recorder = self.recorder(stack)
+            if files:
+                recorder.add(self.batch(files))
+            recorder.commit()
+
+    def search(self, text, model="bm25", k1=1.5, b=0.75, limit=100, sort="best", **query):
+        page = Page(Parameters(Model(model), k1, b), Sort(sort), limit=limit)
+        return self.searcher.search(Query(text, **query), page, self.settings)
+
+    def names(self, text, **options):
+        """The results' paths within the folder, in order."""
+        results = self.search(text, **options).results
+        return [r.document.address.path.relative_to(self.root).as_posix() for r in results]
+
+
+@pytest.fixture
+def make_index(tmp_path):
+    numbers = count()
+
+    def make(files, **changes):
+        place = tmp_path.resolve() / f"index{next(numbers)}"
+        home, root = Home.at(place / "home"), place / "Documents"
+        home.create()
+        root.mkdir()
+        changes = {"folders": (Folder(root),), "languages": ("english",)} | changes
+        settings = update(home, lambda before: replace(before, **changes))
+        indexed = Indexed(home, root, settings, stack.enter_context(Searcher(home.index_file)))
+        indexed.add(files)
+        return indexed
+
+    with ExitStack() as stack:
+        yield make
