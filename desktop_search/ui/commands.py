@@ -60,12 +60,17 @@ class Commands(QObject):
         self.card.activateWindow()
 
 
-def add_commands(window: "MainWindow") -> None:
-    _add_keys(window)
-    commands, holder, menu = window.commands, window.holder, window.commands.menu
+def add_search_commands(window: "MainWindow") -> None:
+    commands = window.commands
     commands.add("Recent and saved searches", window.box.show_history, "Ctrl+H")
     commands.add("Save this search", window.box.toggle_saved, "Ctrl+D")
     commands.add("Export results as CSV…", window.result_actions.export, "Ctrl+E")
+    commands.menu.addSeparator()
+
+
+def add_window_commands(window: "MainWindow") -> None:
+    _add_keys(window)
+    commands, holder, menu = window.commands, window.holder, window.commands.menu
     menu.addSeparator()
     commands.add("Folders…", window.dialogs.show_folders, "Ctrl+O")
     commands.add("Files that could not be read…", window.dialogs.show_problems)

@@ -11,7 +11,7 @@ from desktop_search.ui.asking.filter_bar import FilterBar
 from desktop_search.ui.asking.search_box import SearchBox
 from desktop_search.ui.background import Runner
 from desktop_search.ui.cautions import Cautions
-from desktop_search.ui.commands import Commands, add_commands
+from desktop_search.ui.commands import Commands, add_search_commands, add_window_commands
 from desktop_search.ui.controls import button, column, frame
 from desktop_search.ui.desktop.dialogs import Dialogs
 from desktop_search.ui.desktop.opening import Opener
@@ -64,8 +64,9 @@ class MainWindow(QWidget):
         self.tuning = TuningBar(self.session)
         self.status_line = StatusLine()
         self.welcome: Welcome | None = None
+        add_search_commands(self)
         self._add_views()
-        add_commands(self)
+        add_window_commands(self)
         self._arrange()
         self._connect()
         self._choose_page()
@@ -94,8 +95,10 @@ class MainWindow(QWidget):
     def stop(self) -> None:
         self.watch.stop()
         self.session.close()
-        for part in (self.box.history, self.opener, *self._runners):
-            part.close()
+        self.box.history.close()
+        self.opener.close()
+        for runner in self._runners:
+            runner.close()
 
     def look_for(self, query: str | None) -> None:
         if query is not None:

@@ -11,6 +11,7 @@ from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.settings.values import Weights
 from desktop_search.ui.controls import add_choice, button, chooser, column, label, row
 from desktop_search.ui.dial import Dial, Scale
+from desktop_search.ui.notice import Remedy
 from desktop_search.ui.session import Session
 
 PARAMETERS = {
@@ -24,6 +25,7 @@ EXTRAS = {
         ("name", "File name"),
         ("title", "Title"),
         ("folder", "Folder name"),
+        ("people", "People"),
         ("proximity", "Words together"),
         ("recency", "Recent files"),
     )
@@ -48,6 +50,8 @@ class TuningBar(QFrame):
         self.setProperty("role", "bottom")
         self.dials = {name: Dial(scale) for name, scale in PARAMETERS.items()}
         self.weights: dict[str, Dial] = {}
+        self.model_commands: list[Remedy] = []
+        """Listed under the models."""
         self._about = label(role="muted", wrap=True)
         self.model = chooser("Ranking model", self._fill_models)
         self.extras = button("Extras", self._toggle_extras)
@@ -100,6 +104,9 @@ class TuningBar(QFrame):
             chosen = model is self._session.parameters.model
             add_choice(menu, name, chosen, partial(self._set_parameter, "model", model))
             menu.actions()[-1].setToolTip(_ABOUT[model])
+        menu.addSeparator()
+        for text, act in self.model_commands:
+            menu.addAction(text, act)
 
     def _toggle_extras(self) -> None:
         if not self.weights:

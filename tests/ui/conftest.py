@@ -3,6 +3,7 @@ import os
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import pytest
+from PySide6.QtCore import Qt
 
 from desktop_search.settings.folders import add_folders
 from desktop_search.settings.home import Home
@@ -60,3 +61,93 @@ def indexed(home, tmp_path):
         return folder
 
     return index
+
+
+class Driver:
+    """Works a real window as a person would."""
+
+    def __init__(self, qtbot, window, index=None):
+        self.qtbot, self.window, self.index = qtbot, window, index
+
+    def settle(self):
+        window = self.window
+        parts = (window.search_runner, window.slow_runner, window.holder)
+
+        def settled():
+            answered = window.watch.status and window.session.settled
+            return bool(answered and window.side_runner.idle and all(p.idle for p in parts))
+
+        self.qtbot.waitUntil(settled)
+
+    def search(self, text):
+        """Pastes the text and presses Enter, so that its last word is not completed."""
+        box = self.window.box
+        box.take_focus()
+        box.insert(text)
+        self.press(Qt.Key.Key_Return)
+
+    def type(self, text):
+        self.qtbot.keyClicks(self.window.focusWidget(), text)
+        self.settle()
+
+    def press(self, key, modifier=Qt.KeyboardModifier.NoModifier):
+        self.qtbot.keyClick(self.window.focusWidget(), key, modifier)
+        self.settle()
+
+    def click(self, widget):
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+        self.settle()
+
+    def choose(self, menu, text):
+        """Runs the item of a menu, or of a button's menu, that starts with the text."""
+        menu = menu.menu() if hasattr(menu, "setMenu") else menu
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if action.text().startswith(text)).trigger()
+        self.settle()
+
+    @property
+    def results(self):
+        return self.window.results.view.rows.results
+
+    @property
+    def names(self):
+        return [result.document.name for result in self.results]
+
+    @property
+    def selected(self):
+        return [result.document.name for result in self.window.results.view.selected]
+
+
+@pytest.fixture
+def drive(qtbot, look):
+    """Opens the main window on a home. It starts no indexer."""
+    from desktop_search.ui.main_window import MainWindow
+
+    windows = []
+
+    def drive(home, index=None):
+        windows.append(window := MainWindow(SettingsHolder(home)))
+        window.resize(1360, 840)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        window.start()
+        driver = Driver(qtbot, window, index)
+        driver.settle()
+        return driver
+
+    yield drive
+    for window in windows:
+        window.hide()
+        window.stop()
+        window.holder.close()
+        window.deleteLater()
+
+
+@pytest.fixture
+def open_window(drive, make_index):
+    def open_window(files, **settings):
+        index = make_index(files, **settings)
+        return drive(index.home, index)
+
+    return open_window

@@ -114,9 +114,11 @@ class ResultDelegate(QStyledItemDelegate):
 
     def _place(self, painter: QPainter, line: QRectF, result: Result, unsaid: str) -> None:
         c, unit, document = colours(), em(self._view), result.document
+        mark = self._model.marks.get(document.address)
         tags = (
             (_copies_text(result) if result.copy_count else "", c.accent),
             ("offline" if document.offline else "", c.warning),
+            ({True: "good", False: "bad", None: ""}[mark], c.good if mark else c.bad),
             (unsaid, c.muted),
         )
         for text, colour in tags:

@@ -1,5 +1,6 @@
 """The loaded results, as a Qt model."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from PySide6.QtCore import (
 from desktop_search.insight.breakdown import parameters_text, points
 from desktop_search.insight.phrases import counted
 from desktop_search.ranking.parameters import Model
-from desktop_search.search.results import Result
+from desktop_search.search.results import Address, Result
 from desktop_search.ui.controls import tooltip
 from desktop_search.ui.offsets import one_line
 from desktop_search.ui.session import Answer
@@ -36,6 +37,8 @@ class ResultModel(QAbstractListModel):
         self.answer: Answer | None = None
         self.results: tuple[Result, ...] = ()
         self.roots: list[Path] = []
+        self.marks: Mapping[Address, bool] = {}
+        """Whether each result that the user has marked is a good one."""
         self.best_score = 0.0
         self.scored = False
         """False for a mere listing, such as the recent files."""
@@ -118,6 +121,8 @@ class ResultModel(QAbstractListModel):
             places = counted(abs(result.moved), "place")
             way = "higher" if result.moved > 0 else "lower"
             facts.append(f"{places} {way} than under {parameters_text(self.answer.baseline)}")
+        if (good := self.marks.get(document.address)) is not None:
+            facts.append(f"Marked as {'good' if good else 'bad'}")
         if result.copy_count:
             facts.append(counted(result.copy_count, "identical copy", "identical copies"))
         if document.offline:

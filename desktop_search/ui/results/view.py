@@ -1,5 +1,6 @@
 """The list of results. Its selection follows documents, not rows."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
@@ -83,6 +84,10 @@ class ResultView(QListView):
             self.verticalScrollBar().setValue(0)
         self.setAutoScroll(True)
         self._updating = False
+
+    def show_marks(self, marks: Mapping[Address, bool]) -> None:
+        self.rows.marks = marks
+        self.viewport().update()
 
     def step(self, rows: int) -> None:
         """Take the focus, and move the selection."""

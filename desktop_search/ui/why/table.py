@@ -181,7 +181,7 @@ class _LineDelegate(QStyledItemDelegate):
 
     def _chevron(self, painter: QPainter, centre: QPointF, line: Line) -> None:
         size = em(self._table) / 4.5
-        corners = [(-0.5, -1), (0.5, 0), (-0.5, 1)]
+        corners: list[tuple[float, float]] = [(-0.5, -1), (0.5, 0), (-0.5, 1)]
         if line.key in self._table.opened:
             corners = [(y, x) for x, y in corners]
         painter.setPen(colours().muted)
