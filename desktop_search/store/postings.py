@@ -65,7 +65,8 @@ def running_sums(steps: Counts, sizes: NDArray[np.integer], bases: Indices | int
     sums = steps.astype(np.int64)
     if len(sums):
         starts = bounds(sizes)[:-1]
-        last: Indices = np.add.reduceat(sums, starts) + bases
+        last = np.add.reduceat(sums, starts)
+        last += bases
         sums[starts] += bases
         sums[starts[1:]] -= last[:-1]
         np.cumsum(sums, out=sums)

@@ -1,0 +1,1 @@
+"""Measurements of the product beside its peers. Run each as `python -m benchmarks.NAME`."""
