@@ -1,0 +1,62 @@
+"""The `desktop-search` command: picks a command's module, runs it, and gives the exit status.
+
+A command is a module with `add_arguments(parser)` and `run(arguments, home)`, and a line in
+`COMMANDS`. Only the one that is asked for is imported.
+"""
+
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib import import_module
+
+from desktop_search.cli import failures, terminal
+from desktop_search.cli.parser import Parser
+from desktop_search.settings.home import APPLICATION, HOME_VARIABLE, Home
+
+COMMANDS = {
+    "add": "Add folders to those that are indexed",
+    "remove": "Stop indexing folders, and forget their text",
+    "index": "Bring the index up to date, and exit",
+    "watch": "Keep the index up to date, without a window",
+    "search": "Search, and print the ranked results",
+    "status": "Show the folders, the progress and the problem files",
+    "launcher": "Add the program to the desktop's launcher",
+}
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    terminal.prepare()
+    return failures.exit_status(lambda: _run(list(sys.argv[1:] if words is None else words)))
+
+
+def _run(words: list[str]) -> None:
+    if words and not words[0].startswith("-"):
+        name = words.pop(0)
+        parser = _command_parser(name)
+        parser.add_argument("--json", action="store_true", help="report as JSON")
+    else:
+        name, parser = "window", _window_parser()
+    command = import_module(f"desktop_search.cli.{name}")
+    command.add_arguments(parser)
+    command.run(parser.parse_intermixed_args(words), Home.locate())
+
+
+def _command_parser(name: str) -> ArgumentParser:
+    if name not in COMMANDS:
+        from difflib import get_close_matches
+
+        near = get_close_matches(name.lower(), COMMANDS, 1)
+        advice = f"Did you mean {near[0]}?" if near else f"The commands: {', '.join(COMMANDS)}."
+        raise failures.UsageError(f'"{name}" is not a command. {advice}')
+    return Parser(f"{APPLICATION} {name}", description=f"{COMMANDS[name]}.")
+
+
+def _window_parser() -> ArgumentParser:
+    commands = "".join(f"  {name:<10}{summary}\n" for name, summary in COMMANDS.items())
+    return Parser(
+        APPLICATION,
+        usage="%(prog)s [--query TEXT]\n       %(prog)s COMMAND [--help]",
+        description="Search your own folders. Without a command, opens the window.",
+        epilog=f"commands:\n{commands}\n{HOME_VARIABLE}=DIR keeps all its data in one folder.",
+        formatter_class=RawDescriptionHelpFormatter,
+    )

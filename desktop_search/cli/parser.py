@@ -1,0 +1,40 @@
+"""Reads a command line as people type it."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from desktop_search.cli.failures import UsageError
+
+
+class Parser(argparse.ArgumentParser):
+    """Flags have two dashes and may stand anywhere. `-gas` is a word, as it is in a query."""
+
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
+
+    def _parse_optional(self, word: str) -> Any:
+        return super()._parse_optional(word) if word.startswith("--") or word == "-h" else None
+
+
+def count(text: str) -> int:
+    """The type of a flag that takes a number of things."""
+    if not text.strip().isdecimal():
+        raise argparse.ArgumentTypeError(f'must be a whole number, 0 or more, not "{text}"')
+    return min(int(text), 2**31)
+
+
+def number(text: str) -> float:
+    """The type of a flag that takes a number, with a decimal point or a decimal comma."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f'must be a number, not "{text}"') from None
+
+
+def query_text(words: Sequence[str]) -> str:
+    """A query may come as one argument or as several."""
+    return " ".join(words)

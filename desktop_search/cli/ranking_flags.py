@@ -1,0 +1,38 @@
+"""The flags that choose a ranking, for every command that ranks."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from desktop_search.cli.parser import number
+from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.search.request import Query, parameters_of
+from desktop_search.settings.values import Settings
+
+
+def add_ranking_flags(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("ranking (for this run only; the settings give the rest)")
+    group.add_argument("--k1", type=number, help="how much a repeated word counts: 0 or more")
+    group.add_argument("--b", type=number, help="how much a file's length counts: 0 to 1")
+    group.add_argument("--slope", type=number, help="the pivot of tfidf-pivoted: 0 to 1")
+    models = [model.value for model in Model]
+    group.add_argument(
+        "--model", type=str.lower, choices=models, metavar="NAME", help=", ".join(models)
+    )
+    group.add_argument(
+        "--plain",
+        action="store_true",
+        help="the formula alone: no extras, no expansions, no ignored words",
+    )
+    group.add_argument("--all-words", action="store_true", help="require every word")
+
+
+def parameters_from(arguments: Namespace, settings: Settings) -> Parameters:
+    """The saved parameters under the flags. Raises `ParameterError` for a value out of range."""
+    given = {name: getattr(arguments, name) for name in ("k1", "b", "slope")}
+    given["model"] = arguments.model and Model(arguments.model)
+    chosen = {name: value for name, value in given.items() if value is not None}
+    return replace(parameters_of(settings), **chosen)
+
+
+def query_from(arguments: Namespace, text: str) -> Query:
+    return Query(text, plain=arguments.plain, all_words=arguments.all_words)
