@@ -1,0 +1,1 @@
+"""Life on the desktop: opening files, the dialogs, the tray, and the indexer process."""

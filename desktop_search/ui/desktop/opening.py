@@ -1,0 +1,138 @@
+"""Open, Show in folder and Copy path."""
+
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QWidget
+
+from desktop_search.search.results import Address, Summary
+from desktop_search.settings.home import Home
+from desktop_search.ui.background import Worker
+from desktop_search.ui.desktop import file_manager
+from desktop_search.ui.desktop.programs import might_run
+from desktop_search.ui.desktop.question import ask
+from desktop_search.ui.offsets import one_line
+
+
+class Opener(QObject):
+    said = Signal(str)
+    """A sentence for the status line."""
+
+    def __init__(self, home: Home, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self._copies = home.data_folder / "opened"
+        self._disk = Worker(self)
+        # What a killed window left behind.
+        self._disk.run(None, partial(_remove, self._copies), lambda _: None)
+
+    def open(self, document: Summary) -> None:
+        address = document.address
+        if address.member is not None:
+            self._say(f"Unpacking {document.name}…")
+
+        def prepare() -> tuple[Path, bool]:
+            _check(address.path, document.offline)
+            path = address.path
+            if address.member is not None:
+                path = _copy(path, address.member, self._copies)
+            return path, might_run(path)
+
+        self._disk.run(
+            f"open {address}",
+            prepare,
+            lambda found: self._offer(address, *found),
+            lambda why: self._say(f"{document.name} could not be opened. {why}"),
+        )
+
+    def show_in_folder(self, address: Address) -> None:
+        path = address.path
+
+        def select() -> bool:
+            _check(path, offline=False)
+            return file_manager.select(path)
+
+        def finish(selected: bool) -> None:
+            if not (selected or file_manager.open_path(path.parent)):
+                self._say("No file manager was found.")
+
+        self._disk.run(
+            "show", select, finish, lambda why: self._say(f"{path.name} cannot be shown. {why}")
+        )
+
+    def copy_path(self, address: Address) -> None:
+        """A path that is not UTF-8 cannot be text on a clipboard, so its URL stands for it."""
+        path = address.path
+        try:
+            text = str(path).encode().decode()
+        except UnicodeEncodeError:
+            text = path.as_uri()
+        QGuiApplication.clipboard().setText(text)
+        self._say(f"Copied the path of {path.name}.")
+
+    def close(self) -> None:
+        self._disk.close()
+        _remove(self._copies)
+
+    def _offer(self, address: Address, path: Path, risky: bool) -> None:
+        if not risky:
+            self._launch(address, path)
+            return
+        self._say("")
+        ask(
+            QApplication.activeWindow() or self._window,
+            f"Open “{one_line(path.name)}”?",
+            "It is a program, a script or a launcher, so opening it may run it."
+            " Go on only if you trust it.",
+            {
+                "&Open anyway": partial(self._launch, address, path),
+                "&Show in folder": partial(self.show_in_folder, address),
+            },
+        )
+
+    def _launch(self, address: Address, path: Path) -> None:
+        if not file_manager.open_path(path):
+            self._say(f"No application was found to open {path.name}.")
+        elif address.member is None:
+            self._say(f"Opening {path.name}…")
+        else:
+            self._say(f"Opening a temporary copy of {path.name}. Save it elsewhere to keep it.")
+
+    def _say(self, sentence: str) -> None:
+        self.said.emit(one_line(sentence))
+
+
+def _check(path: Path, offline: bool) -> None:
+    if not path.exists():
+        raise ValueError(
+            "Its folder is offline." if offline else "It was moved or deleted, or is offline."
+        )
+
+
+def _copy(path: Path, member: str, copies: Path) -> Path:
+    """Read-only, so that an editor asks where to save instead of losing the changes."""
+    from desktop_search.extraction.reading import MemberError, member_bytes
+
+    try:
+        name, content = member_bytes(path, member)
+    except MemberError as cause:
+        raise ValueError(str(cause)) from cause
+    copies.mkdir(mode=0o700, parents=True, exist_ok=True)
+    copy = Path(tempfile.mkdtemp(dir=copies)) / name
+    copy.write_bytes(content)
+    copy.chmod(0o400)
+    return copy
+
+
+def _remove(copies: Path) -> None:
+    if os.name == "nt":  # Windows does not delete a read-only file.
+        for copy in copies.glob("*/*"):
+            with suppress(OSError):
+                copy.chmod(0o600)
+    shutil.rmtree(copies, ignore_errors=True)

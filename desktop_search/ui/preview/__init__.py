@@ -1,0 +1,1 @@
+"""The Preview tab: a document as text, as pages or as a picture."""

@@ -1,0 +1,77 @@
+"""What the preview asks of the index. All of it runs on the searcher's thread."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from desktop_search.search.request import Query
+from desktop_search.search.results import Outline, Summary
+from desktop_search.settings.values import Settings
+from desktop_search.ui.preview.originals import Pdf
+from desktop_search.ui.preview.passages import Passage, Passages
+from desktop_search.ui.preview.pdf_marks import Mark, marks_on
+
+if TYPE_CHECKING:
+    from desktop_search.search.searcher import Searcher
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    document: Summary
+    query: Query
+    settings: Settings
+    generation: int
+
+    @property
+    def subject(self) -> object:
+        """What decides the text and its matches. Filters and ranking do not."""
+        query, settings = self.query, self.settings
+        words = (query.text, query.plain, query.typing, query.literal)
+        return (self.document.address, words, settings.languages, settings.synonyms)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a match is."""
+
+    match: int
+    location: str | None
+    page: int | None
+    passage: Passage
+    """The text around it."""
+
+
+class Content:
+    """A document as the index has it, under one query."""
+
+    def __init__(self, searcher: "Searcher", request: Request, outline: Outline) -> None:
+        self.request = request
+        self.outline = outline
+        self.matches = sum(outline.matches_by_piece)
+        self.passages = Passages(searcher, request.query, request.settings, outline)
+        ends = [*(start for start, _ in outline.locations[1:]), self.passages.length]
+        self._page_spans = {
+            page: (start, end)
+            for (start, label), end in zip(outline.locations, ends, strict=False)
+            if (page := _page(label)) is not None
+        }
+
+    def place(self, match: int) -> Place:
+        """With no matches, this is the start of the text."""
+        offset = self.passages.offset_of(match) if self.matches else 0
+        locations = self.outline.locations
+        count = bisect_right(locations, offset, key=lambda location: location[0])
+        label = locations[count - 1][1] if count else None
+        return Place(match, label, _page(label or ""), self.passages.around(offset))
+
+    def marks(self, pdf: Pdf, pages: list[int]) -> dict[int, tuple[Mark, ...]]:
+        return {
+            page: marks_on(pdf, page, self.passages.cut(*self._page_spans.get(page, (0, 0))))
+            for page in pages
+        }
+
+
+def _page(label: str) -> int | None:
+    found = re.fullmatch(r"page (\d+)", label)
+    return int(found[1]) - 1 if found else None

@@ -1,0 +1,108 @@
+"""Loading a PDF or a picture from the disk. All of it runs off the GUI thread."""
+
+import os
+import stat
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QBuffer, QCoreApplication, QFile, QIODevice, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QImageReader
+
+from desktop_search.extraction.document import Kind, Reason
+from desktop_search.search.results import Summary
+
+if TYPE_CHECKING:
+    from PySide6.QtPdf import QPdfDocument
+
+COPY_BYTES = 32 * 1024 * 1024
+"""A smaller file is copied to memory: held open, it would keep its drive from being ejected."""
+MEMBER_BYTES = 256 * 1024 * 1024
+PICTURE_PIXELS = 2400
+"""The longest side that is kept."""
+
+
+class NoOriginal(ValueError):
+    """Its text is a sentence for the user."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pdf:
+    document: "QPdfDocument"
+    sizes: tuple[QSizeF, ...]
+    """Of each page, in points."""
+
+
+def has_original(summary: Summary) -> bool:
+    """A PDF that hung or crashed a reader is never opened in the window's own process."""
+    if summary.offline or summary.reason == Reason.ONLINE_ONLY:
+        return False
+    if summary.kind is Kind.PDF:
+        return summary.reason in (None, Reason.NEEDS_OCR, Reason.EMPTY)
+    return summary.kind is Kind.IMAGE
+
+
+def load_original(summary: Summary) -> Pdf | QImage:
+    return _load_pdf(summary) if summary.kind is Kind.PDF else _load_picture(summary)
+
+
+def _load_pdf(summary: Summary) -> Pdf:
+    from PySide6.QtPdf import QPdfDocument
+
+    device = _open(summary)
+    document = QPdfDocument()
+    device.setParent(document)
+    document.load(device)
+    if document.status() != QPdfDocument.Status.Ready or not document.pageCount():
+        raise NoOriginal("Its pages cannot be shown.")
+    # Asking for the sizes here makes them quick for the view, which asks on the GUI thread.
+    sizes = tuple(map(document.pagePointSize, range(document.pageCount())))
+    if application := QCoreApplication.instance():
+        document.moveToThread(application.thread())
+    return Pdf(document, sizes)
+
+
+def _load_picture(summary: Summary) -> QImage:
+    device = _open(summary)
+    reader = QImageReader(device)
+    reader.setAutoTransform(True)
+    size, limit = reader.size(), QSize(PICTURE_PIXELS, PICTURE_PIXELS)
+    if size.boundedTo(limit) != size:
+        fitted = size.scaled(limit, Qt.AspectRatioMode.KeepAspectRatio)
+        reader.setScaledSize(fitted.expandedTo(QSize(1, 1)))
+    picture = reader.read()
+    del reader  # It uses the device to the last.
+    if picture.isNull():
+        raise NoOriginal("This picture cannot be shown here.")
+    return picture
+
+
+def _open(summary: Summary) -> QIODevice:
+    """Python opens the file, since Qt cannot name one whose path is not UTF-8."""
+    from desktop_search.extraction.reading import MemberError, is_online_only, member_bytes
+
+    path, member = summary.address.path, summary.address.member
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode) or is_online_only(status):
+            raise NoOriginal("The file is not stored on this computer.")
+        if member is not None:
+            if summary.size > MEMBER_BYTES:
+                raise NoOriginal("It is too large to unpack for a preview.")
+            return _buffer(member_bytes(path, member)[1])
+        if status.st_size <= COPY_BYTES:
+            return _buffer(path.read_bytes())
+        file = QFile()
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        file.open(descriptor, QFile.OpenModeFlag.ReadOnly, QFile.FileHandleFlag.AutoCloseHandle)
+    except MemberError as cause:
+        raise NoOriginal(str(cause)) from cause
+    except OSError as cause:
+        raise NoOriginal(f"The file cannot be read: {cause.strerror}.") from cause
+    return file
+
+
+def _buffer(data: bytes) -> QBuffer:
+    buffer = QBuffer()
+    buffer.setData(data)
+    buffer.open(QIODevice.OpenModeFlag.ReadOnly)
+    return buffer

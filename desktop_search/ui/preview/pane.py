@@ -1,0 +1,202 @@
+"""The Preview tab: a document, its matches, and the ways to open it."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from desktop_search.extraction.document import Kind
+from desktop_search.search.request import Query
+from desktop_search.search.results import Result, Summary
+from desktop_search.settings.values import Settings
+from desktop_search.ui.background import Runner
+from desktop_search.ui.controls import button, label, tooltip
+from desktop_search.ui.desktop.elided_label import ElidedLabel
+from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.offsets import displayable
+from desktop_search.ui.preview.content import Request
+from desktop_search.ui.preview.viewer import Viewer
+from desktop_search.ui.style import RESOURCES
+from desktop_search.ui.theme import em
+from desktop_search.ui.wording import address_text, date_text, size_text
+
+OFFLINE = "Its folder is offline, so this is the copy in the index."
+UNMARKED = "This match is in a scan or a note on the page. Choose Text to see it."
+
+
+class PreviewPane(QWidget):
+    def __init__(self, runner: Runner, opener: Opener, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setAccessibleName("Preview")
+        self._opener = opener
+        self._request: Request | None = None
+        self._loaded: object = None
+
+        self.heading = ElidedLabel("heading")
+        self.details = ElidedLabel("muted")
+        self.notice = label(role="muted", wrap=True)
+        self.count = ElidedLabel("muted")
+        self.previous = _arrow(button("", self.previous_match), "up", "Previous match", "Shift+F3")
+        self.next = _arrow(button("", self.next_match), "down", "Next match", "F3")
+        self.as_original = button("Pages", role="chip")
+        self.as_text = button("Text", role="chip")
+        self.viewer = Viewer(runner)
+        self.empty = label(role="muted", wrap=True)
+        self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.open = button("Open", self._open, "primary")
+        self.show_in_folder = button("Show in folder", self._show_in_folder)
+        self.copy_path = button("Copy path", self._copy_path)
+
+        views = QButtonGroup(self)
+        for choice in (self.as_original, self.as_text):
+            choice.setCheckable(True)
+            views.addButton(choice)
+        self.as_original.setChecked(True)
+        self.as_text.toggled.connect(self.viewer.prefer_text)
+        self.viewer.changed.connect(self._describe)
+        self._arrange()
+        self._describe()
+
+    def show_result(
+        self, result: Result | None, query: Query, settings: Settings, generation: int
+    ) -> None:
+        self._request = Request(result.document, query, settings, generation) if result else None
+        if self.isVisible() or result is None:
+            self._load()
+
+    def next_match(self) -> None:
+        self.viewer.step(1)
+
+    def previous_match(self) -> None:
+        self.viewer.step(-1)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._load()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.layout():
+            self.viewer.recolour()
+
+    def _arrange(self) -> None:
+        gap = em(self)
+        self._top, self._bottom = QWidget(), QWidget()
+        matches = QHBoxLayout()
+        matches.setSpacing(gap // 4)
+        matches.addWidget(self.previous)
+        matches.addWidget(self.next)
+        matches.addWidget(self.count, 1)
+        matches.addWidget(self.as_original)
+        matches.addWidget(self.as_text)
+        top = QVBoxLayout(self._top)
+        top.setContentsMargins(gap, gap * 3 // 4, gap, gap // 2)
+        top.setSpacing(gap // 4)
+        for line in (self.heading, self.details, self.notice):
+            top.addWidget(line)
+        top.addLayout(matches)
+        bottom = QHBoxLayout(self._bottom)
+        bottom.setContentsMargins(gap, gap // 2, gap, gap // 2)
+        for action in (self.open, self.show_in_folder, self.copy_path):
+            bottom.addWidget(action)
+        bottom.addStretch()
+        middle = QVBoxLayout(self.viewer.blank)
+        middle.setContentsMargins(2 * gap, gap, 2 * gap, gap)
+        middle.addWidget(self.empty)
+        self._rules = (_rule(), _rule())
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.setSpacing(0)
+        for part in (self._top, self._rules[0], self.viewer, self._rules[1], self._bottom):
+            whole.addWidget(part, int(part is self.viewer))
+
+    def _load(self) -> None:
+        request = self._request
+        wanted = request and (request.subject, request.document, request.generation)
+        if wanted != self._loaded:
+            self._loaded = wanted
+            if request:
+                self.viewer.load(request)
+            else:
+                self.viewer.clear()
+
+    def _describe(self) -> None:
+        viewer, request = self.viewer, self._request
+        for part in (self._top, self._bottom, *self._rules):
+            part.setVisible(request is not None)
+        if request is None:
+            self.empty.setText("Choose a result to see it here.")
+            return
+        document = viewer.content.outline.document if viewer.content else request.document
+        self.heading.set_text(document.title or document.name)
+        self.details.set_text(_details(document))
+        self.details.setToolTip(tooltip(address_text(document.address)))
+
+        on_original = viewer.currentWidget() is viewer.original
+        is_blank = viewer.currentWidget() is viewer.blank
+        notes = [
+            f"Only its name is searched. {document.message or ''}".strip()
+            if document.reason and not viewer.has_text
+            else document.message,
+            viewer.failure,
+            OFFLINE if document.offline else None,
+            UNMARKED if viewer.unmarked and on_original else None,
+        ]
+        note = displayable(" ".join(filter(None, notes)))
+        self.notice.setText("" if is_blank else note)
+        self.notice.setVisible(bool(self.notice.text()))
+        self.empty.setText("" if viewer.loading else note or "It has no text of its own.")
+
+        matches = viewer.content.matches if viewer.content else 0
+        self.count.set_text(self._count_text(matches))
+        self.count.setVisible(viewer.has_text)
+        for arrow in (self.previous, self.next):
+            arrow.setVisible(viewer.has_text)
+            arrow.setEnabled(matches > 0)
+        self.as_original.setText("Pages" if document.kind is Kind.PDF else "Picture")
+        for choice in (self.as_original, self.as_text):
+            choice.setVisible(viewer.has_text and (viewer.loading or bool(viewer.original)))
+
+    def _count_text(self, matches: int) -> str:
+        place = self.viewer.place
+        if not (matches and place):
+            asked = self._request and self._request.query.text.strip()
+            return "No matches in the text" if asked else ""
+        count = f"Match {place.match + 1:,} of {matches:,}"
+        return f"{count}  ·  {place.location}" if place.location else count
+
+    def _open(self) -> None:
+        if self._request:
+            self._opener.open(self._request.document)
+
+    def _show_in_folder(self) -> None:
+        if self._request:
+            self._opener.show_in_folder(self._request.document.address)
+
+    def _copy_path(self) -> None:
+        if self._request:
+            self._opener.copy_path(self._request.document.address)
+
+
+def _details(document: Summary) -> str:
+    address = document.address
+    facts = (
+        document.name if document.title not in (None, document.name) else None,
+        f"in {address.path.name}" if address.member else None,
+        document.author,
+        date_text(document.date),
+        size_text(document.size),
+    )
+    return "  ·  ".join(filter(None, facts))
+
+
+def _arrow(arrow: QPushButton, icon: str, name: str, keys: str) -> QPushButton:
+    arrow.setProperty("role", "quiet")
+    arrow.setIcon(QIcon(str(RESOURCES / "controls" / f"{icon}.svg")))
+    arrow.setAccessibleName(name)
+    arrow.setToolTip(f"{name} ({keys})")
+    return arrow
+
+
+def _rule() -> QFrame:
+    rule = QFrame()
+    rule.setProperty("role", "rule")
+    rule.setFixedHeight(1)
+    return rule

@@ -1,0 +1,56 @@
+"""Finding on a PDF's page the matches that the index found in its text."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtCore import QRectF
+
+from desktop_search.ui.preview.originals import Pdf
+from desktop_search.ui.preview.passages import Match, Passage
+
+MARKS_PER_PAGE = 300
+"""Qt parses the page again for each one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    match: Match
+    boxes: tuple[QRectF, ...]
+    """In points from the page's top left corner: one for each line that it is on."""
+
+
+def marks_on(pdf: Pdf, page: int, passage: Passage) -> tuple[Mark, ...]:
+    """The third "boilers" in the page's indexed text is the third one on the page.
+
+    The two texts differ in spaces, hyphens and ligatures, so only bare letters are compared.
+    A scan has no letters on the page, and so gets no marks.
+    """
+    if not passage.matches:
+        return ()
+    indexed, indexed_at = _letters(passage.text)
+    printed, printed_at = _letters(pdf.document.getAllText(page).text())
+    marks = []
+    for match in passage.matches[:MARKS_PER_PAGE]:
+        low, high = (bisect_left(indexed_at, at - passage.start) for at in (match.start, match.end))
+        word = indexed[low:high]
+        starts = [found.start() for found in re.finditer(re.escape(word), printed)]
+        turn = indexed.count(word, 0, low)
+        if word and turn < len(starts):
+            first, last = printed_at[starts[turn]], printed_at[starts[turn] + len(word) - 1]
+            bounds = pdf.document.getSelectionAtIndex(page, first, last - first + 1).bounds()
+            marks.append(Mark(match, tuple(shape.boundingRect() for shape in bounds)))
+    return tuple(mark for mark in marks if mark.boxes)
+
+
+def _letters(text: str) -> tuple[str, list[int]]:
+    """A text's letters and digits, and the offset that each came from."""
+    bare = list(map(_bare, text))
+    return "".join(bare), [at for at, letters in enumerate(bare) for _ in letters]
+
+
+@cache
+def _bare(character: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", character).casefold()))

@@ -1,0 +1,33 @@
+"""A picture, shrunk to fit."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from desktop_search.ui.theme import em
+
+
+class PictureView(QWidget):
+    def __init__(self, picture: QImage) -> None:
+        super().__init__()
+        self.setAccessibleName("Picture")
+        self.picture = picture
+        self._fitted = QImage()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        gap = em(self)
+        room = self.rect().adjusted(gap, gap, -gap, -gap)
+        size = self.picture.size()
+        size.scale(room.size().boundedTo(size), Qt.AspectRatioMode.KeepAspectRatio)
+        if size.isEmpty():
+            return
+        pixels = size * self.devicePixelRatioF()
+        if self._fitted.size() != pixels:
+            self._fitted = self.picture.scaled(
+                pixels, mode=Qt.TransformationMode.SmoothTransformation
+            )
+        place = QRect(room.topLeft(), size)
+        place.moveCenter(room.center())
+        with QPainter(self) as painter:
+            painter.fillRect(place, Qt.GlobalColor.white)  # Clear pictures are drawn for paper.
+            painter.drawImage(place, self._fitted)

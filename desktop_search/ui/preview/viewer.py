@@ -1,0 +1,241 @@
+"""Loads a document in the background, shows it in the fitting view, and moves between matches."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from desktop_search.search.results import Summary
+from desktop_search.ui.background import Runner, Worker
+from desktop_search.ui.preview.content import Content, Place, Request
+from desktop_search.ui.preview.originals import Pdf, has_original, load_original
+from desktop_search.ui.preview.passages import Passage
+from desktop_search.ui.preview.pdf_marks import Mark
+from desktop_search.ui.preview.picture_view import PictureView
+from desktop_search.ui.preview.text_view import TextView
+
+if TYPE_CHECKING:
+    from desktop_search.search.searcher import Searcher
+    from desktop_search.ui.preview.pdf_view import PagesView
+
+T = TypeVar("T")
+
+PATIENCE_MS = 250
+"""How long a PDF or a picture may take before its text is shown in the meantime."""
+OUTLINE = "preview"
+PLACE, TEXT, MARK, MARKS = _PARTS = (
+    "preview place",
+    "preview text",
+    "preview mark",
+    "preview marks",
+)
+
+
+class Viewer(QStackedWidget):
+    changed = Signal()
+    """Any of the public attributes has changed."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self.content: Content | None = None
+        self.place: Place | None = None
+        self.original: PagesView | PictureView | None = None
+        self.failure: str | None = None
+        """Why there is no content, or why there are no pages or picture."""
+        self.unmarked = False
+        """The current match is in the text, but not printed on its page."""
+        self.prefers_text = False
+        self.text = TextView()
+        self.blank = QWidget()
+        self.addWidget(self.blank)
+        self.addWidget(self.text)
+        self._runner = runner
+        self._disk = Worker(self)
+        self._original_of: Summary | None = None
+        self._match = 0
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self._choose_view)
+        self.text.earlier_wanted.connect(self._load_earlier)
+        self.text.later_wanted.connect(self._load_later)
+        self.text.edge_wanted.connect(self._load_edge)
+        self.destroyed.connect(partial(_abandon, runner, self._disk))
+
+    def load(self, request: Request) -> None:
+        """If the document reads as it did, the reader's place in it is left alone."""
+        old = self.content
+        same = old.outline if old and old.request.subject == request.subject else None
+        match = self._match
+
+        def read(searcher: "Searcher") -> tuple[Content, Place] | None:
+            outline = searcher.outline(request.query, request.settings, request.document.address)
+            if outline is None:
+                raise ValueError("It is no longer in the index.")
+            if outline == same:
+                return None
+            content = Content(searcher, request, outline)
+            first = min(match, content.matches - 1) if same else outline.best_match
+            return content, content.place(max(first or 0, 0))
+
+        self._runner.run(OUTLINE, read, self._show_content, self.clear)
+
+    def clear(self, failure: str | None = None) -> None:
+        _cancel(self._runner, OUTLINE, *_PARTS)
+        self._drop_original()
+        self.content = self.place = None
+        self.failure = failure
+        self.text.clear()
+        self._choose_view()
+
+    def step(self, by: int) -> None:
+        if (content := self.content) and content.matches:
+            self._match = (self._match + by) % content.matches
+            self._ask(PLACE, partial(content.place, self._match), self._show_place)
+
+    def prefer_text(self, prefers: bool) -> None:
+        self.prefers_text = prefers
+        self._choose_view()
+        self._reveal()
+
+    def recolour(self) -> None:
+        if self.place:
+            self._restart(self.place)
+
+    def _ask(self, channel: str, job: Callable[[], T], done: Callable[[T], None]) -> None:
+        """A part fails when its document changes, and then the whole is about to be reloaded."""
+        self._runner.run(channel, lambda _: job(), done, lambda _: None)
+
+    def _show_content(self, loaded: tuple[Content, Place] | None) -> None:
+        if loaded is None:
+            return
+        self.content, place = loaded
+        document = self.content.outline.document
+        if document != self._original_of:
+            self._drop_original()
+            self._original_of, self.failure = document, None
+            if has_original(document):
+                self._patience.start()
+                self._disk.run(
+                    OUTLINE, partial(load_original, document), self._adopt, self._do_without
+                )
+        self._restart(place)
+
+    def _restart(self, place: Place) -> None:
+        _cancel(self._runner, *_PARTS)
+        self.place, self._match, self.unmarked = place, place.match, False
+        if pages := self._pages:
+            pages.reset()
+        self._choose_view()
+        self.text.show_passage(place.passage)
+        self._reveal()
+
+    def _drop_original(self) -> None:
+        self._disk.cancel(OUTLINE)
+        self._patience.stop()
+        if self.original:
+            self.setCurrentWidget(self.blank)
+            self.removeWidget(self.original)
+            self.original.deleteLater()
+        self.original = self._original_of = None
+
+    def _adopt(self, original: Pdf | QImage) -> None:
+        if isinstance(original, QImage):
+            self.original = PictureView(original)
+        else:
+            from desktop_search.ui.preview.pdf_view import PagesView
+
+            self.original = PagesView(original)
+            self.original.marks_wanted.connect(self._load_marks)
+        self.addWidget(self.original)
+        self.setTabOrder(self.text, self.original)
+        self._patience.stop()
+        self._choose_view()
+        self._reveal()
+
+    def _do_without(self, failure: str) -> None:
+        self.failure = failure
+        self._patience.stop()
+        self._choose_view()
+        self._reveal()
+
+    @property
+    def _pages(self) -> "PagesView | None":
+        return None if isinstance(self.original, PictureView) else self.original
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.content and self.content.outline.document.length)
+
+    @property
+    def loading(self) -> bool:
+        return self._patience.isActive()
+
+    def _choose_view(self) -> None:
+        wants_text = self.has_text and self.prefers_text
+        if self.original and not wants_text:
+            self.setCurrentWidget(self.original)
+        elif wants_text or (self.has_text and not self.loading):
+            self.setCurrentWidget(self.text)
+        else:
+            self.setCurrentWidget(self.blank)
+        self.changed.emit()
+
+    def _show_place(self, place: Place) -> None:
+        self.place = place
+        self._reveal()
+        self.changed.emit()
+
+    def _reveal(self) -> None:
+        content, place, pages = self.content, self.place, self._pages
+        if not (content and place):
+            return
+        if self.currentWidget() is self.text:
+            if content.matches and not self.text.go_to(place.match):
+                self.text.show_passage(place.passage)
+                self.text.go_to(place.match)
+            self.text.ask_for_more()
+        elif pages and content.matches and place.page in range(len(pages.pdf.sizes)):
+            assert place.page is not None
+            marks = partial(content.marks, pages.pdf, [place.page])
+            self._ask(MARK, marks, partial(self._show_mark, pages, place.page, place.match))
+
+    def _show_mark(
+        self, pages: "PagesView", page: int, match: int, marks: dict[int, tuple[Mark, ...]]
+    ) -> None:
+        pages.add_marks(marks)
+        self.unmarked = not pages.go_to(page, match)
+        self.changed.emit()
+
+    def _load_marks(self, wanted: list[int]) -> None:
+        if self.content and (pages := self._pages):
+            self._ask(MARKS, partial(self.content.marks, pages.pdf, wanted), pages.add_marks)
+
+    def _load_earlier(self) -> None:
+        if self.content:
+            self._ask(
+                TEXT, partial(self.content.passages.before, self.text.start), self.text.extend
+            )
+
+    def _load_later(self) -> None:
+        if self.content:
+            self._ask(TEXT, partial(self.content.passages.after, self.text.end), self.text.extend)
+
+    def _load_edge(self, end: bool) -> None:
+        def show(passage: Passage) -> None:
+            self.text.show_passage(passage, at_end=end)
+
+        if self.content:
+            passages = self.content.passages
+            self._ask(PLACE, partial(passages.around, passages.length if end else 0), show)
+
+
+def _cancel(runner: Runner, *channels: str) -> None:
+    for channel in channels:
+        runner.cancel(channel)
+
+
+def _abandon(runner: Runner, disk: Worker, *_: object) -> None:
+    _cancel(runner, OUTLINE, *_PARTS)
+    disk.close()
