@@ -11,7 +11,6 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
-    QFileDialog,
     QHeaderView,
     QTableWidget,
     QTableWidgetItem,
@@ -24,9 +23,10 @@ from desktop_search.store.status import FolderStatus, Status
 from desktop_search.ui.background import Runner
 from desktop_search.ui.controls import button, label, tooltip
 from desktop_search.ui.desktop.dialog import Dialog, Poller, style_table
-from desktop_search.ui.desktop.folder_drop import dropped_folders, local_path
+from desktop_search.ui.desktop.folder_drop import dropped_folders
 from desktop_search.ui.desktop.question import ask
 from desktop_search.ui.offsets import one_line
+from desktop_search.ui.pickers import pick_folder
 from desktop_search.ui.settings_holder import SettingsHolder
 from desktop_search.ui.theme import colours
 
@@ -164,12 +164,7 @@ class FoldersDialog(Dialog):
         self._holder.change(change, self.say, refused)
 
     def _pick(self) -> None:
-        picker = QFileDialog(self, "Add a folder", str(Path.home()))
-        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        picker.setFileMode(QFileDialog.FileMode.Directory)
-        picker.setOptions(QFileDialog.Option.ShowDirsOnly | QFileDialog.Option.ReadOnly)
-        picker.urlsSelected.connect(lambda urls: self.add([local_path(url) for url in urls]))
-        picker.open()
+        pick_folder(self, "Add a folder", Path.home(), lambda path: self.add([path]))
 
     def _confirm_removal(self) -> None:
         if folder := self._current:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from desktop_search.settings.values import LANGUAGES, MODELS, THEMES
+from desktop_search.insight.breakdown import MODEL_NAMES
+from desktop_search.settings.values import LANGUAGES, THEMES
 from desktop_search.ui.controls import button
 from desktop_search.ui.desktop import fields
 from desktop_search.ui.desktop.form_dialog import Action, Field, Row
@@ -58,7 +59,7 @@ def _ranking() -> list[Row]:
     number = fields.number
     return [
         "The formula",
-        Field("model", "Model", fields.choice({model: model for model in MODELS})),
+        Field("model", "Model", fields.choice({m.value: n for m, n in MODEL_NAMES.items()})),
         Field("k1", "k1", number(step=0.1), "How much repeats count. At 0, once is enough."),
         Field("b", "b", number(1), "How much length counts. At 1, short files are favoured."),
         Field("slope", "Slope", number(1), "The same, for the pivoted TF-IDF model."),
@@ -66,6 +67,7 @@ def _ranking() -> list[Row]:
         Field("weights.name", "File name", number(), "The word is in the file's name."),
         Field("weights.folder", "Folder name", number(), "The word is in a folder above it."),
         Field("weights.title", "Title", number(), "The word is in the title or the subject."),
+        Field("weights.people", "People", number(), "The word is in the author or a recipient."),
         Field("weights.proximity", "Proximity", number(), "The words stand close together."),
         Field("weights.recency", "Recency", number(), "The file is new, or was changed lately."),
     ]

@@ -1,23 +1,21 @@
 """The Preview tab: a document, its matches, and the ways to open it."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from desktop_search.extraction.document import Kind
-from desktop_search.search.request import Query
-from desktop_search.search.results import Result, Summary
-from desktop_search.settings.values import Settings
+from desktop_search.search.results import Summary
 from desktop_search.ui.background import Runner
-from desktop_search.ui.controls import button, label, tooltip
+from desktop_search.ui.context import Context
+from desktop_search.ui.controls import button, frame, label, tooltip
 from desktop_search.ui.desktop.elided_label import ElidedLabel
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.offsets import displayable
 from desktop_search.ui.preview.content import Request
 from desktop_search.ui.preview.viewer import Viewer
-from desktop_search.ui.style import RESOURCES
+from desktop_search.ui.style import icon
 from desktop_search.ui.theme import em
-from desktop_search.ui.wording import address_text, date_text, size_text
+from desktop_search.ui.wording import DOT, address_text, date_text, size_text
 
 OFFLINE = "Its folder is offline, so this is the copy in the index."
 UNMARKED = "This match is in a scan or a note on the page. Choose Text to see it."
@@ -56,21 +54,25 @@ class PreviewPane(QWidget):
         self._arrange()
         self._describe()
 
-    def show_result(
-        self, result: Result | None, query: Query, settings: Settings, generation: int
-    ) -> None:
-        self._request = Request(result.document, query, settings, generation) if result else None
-        if self.isVisible() or result is None:
-            self._load()
+    def show_context(self, context: Context | None) -> None:
+        request = None
+        if context and (result := context.current):
+            generation = context.response.generation
+            request = Request(result.document, context.query, context.settings, generation)
+        self._request = request
+        wanted = request and (request.subject, request.document, request.generation)
+        if wanted != self._loaded:
+            self._loaded = wanted
+            if request:
+                self.viewer.load(request)
+            else:
+                self.viewer.clear()
 
     def next_match(self) -> None:
         self.viewer.step(1)
 
     def previous_match(self) -> None:
         self.viewer.step(-1)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._load()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.layout():
@@ -106,16 +108,6 @@ class PreviewPane(QWidget):
         whole.setSpacing(0)
         for part in (self._top, self._rules[0], self.viewer, self._rules[1], self._bottom):
             whole.addWidget(part, int(part is self.viewer))
-
-    def _load(self) -> None:
-        request = self._request
-        wanted = request and (request.subject, request.document, request.generation)
-        if wanted != self._loaded:
-            self._loaded = wanted
-            if request:
-                self.viewer.load(request)
-            else:
-                self.viewer.clear()
 
     def _describe(self) -> None:
         viewer, request = self.viewer, self._request
@@ -160,7 +152,7 @@ class PreviewPane(QWidget):
             asked = self._request and self._request.query.text.strip()
             return "No matches in the text" if asked else ""
         count = f"Match {place.match + 1:,} of {matches:,}"
-        return f"{count}  ·  {place.location}" if place.location else count
+        return f"{count}{DOT}{place.location}" if place.location else count
 
     def _open(self) -> None:
         if self._request:
@@ -184,19 +176,18 @@ def _details(document: Summary) -> str:
         date_text(document.date),
         size_text(document.size),
     )
-    return "  ·  ".join(filter(None, facts))
+    return DOT.join(filter(None, facts))
 
 
-def _arrow(arrow: QPushButton, icon: str, name: str, keys: str) -> QPushButton:
+def _arrow(arrow: QPushButton, picture: str, name: str, keys: str) -> QPushButton:
     arrow.setProperty("role", "quiet")
-    arrow.setIcon(QIcon(str(RESOURCES / "controls" / f"{icon}.svg")))
+    arrow.setIcon(icon(picture))
     arrow.setAccessibleName(name)
     arrow.setToolTip(f"{name} ({keys})")
     return arrow
 
 
 def _rule() -> QFrame:
-    rule = QFrame()
-    rule.setProperty("role", "rule")
+    rule = frame("rule")
     rule.setFixedHeight(1)
     return rule
