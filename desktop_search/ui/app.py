@@ -7,6 +7,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from desktop_search.settings.home import APPLICATION, Home
+from desktop_search.ui.desktop.display import application
 from desktop_search.ui.desktop.instance import SingleInstance
 from desktop_search.ui.style import RESOURCES, Look
 
@@ -15,7 +16,7 @@ SWITCH_SECONDS = 0.0005
 
 
 def run(home: Home, query: str | None, background: bool = False) -> int:
-    app = QApplication([APPLICATION])
+    app = application()
     app.setDesktopFileName(APPLICATION)
     instance = SingleInstance(home)
     if not instance.claim(query, background):

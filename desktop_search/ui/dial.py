@@ -4,9 +4,10 @@ import sys
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QHBoxLayout, QSlider, QWidget
 
-from desktop_search.ui.controls import label
+from desktop_search.ui.controls import label, row
 from desktop_search.ui.theme import em
 
 STEPS = 100
@@ -16,12 +17,24 @@ STEPS = 100
 @dataclass(frozen=True, slots=True)
 class Scale:
     title: str
-    low_end: str
-    high_end: str
+    ends: tuple[str, str] | None = None
+    """What the two ends mean. A dial without them takes a single line."""
     top: float = 1.0
     """Where the slider ends."""
     open_ended: bool = False
     """The box takes values past the slider's end."""
+
+
+class _Slider(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on the groove takes the knob there, as the style has the middle button do."""
+        middle = Qt.MouseButton.MiddleButton
+        at, held = (event.position(), event.globalPosition()), event.modifiers()
+        knob = em(self) * 1.1
+        centre = knob / 2 + (self.width() - knob) * self.value() / self.maximum()
+        if event.button() == Qt.MouseButton.LeftButton and abs(at[0].x() - centre) > knob / 2:
+            event = QMouseEvent(event.type(), *at, middle, middle, held)
+        super().mousePressEvent(event)
 
 
 class Dial(QWidget):
@@ -30,7 +43,7 @@ class Dial(QWidget):
 
     def __init__(self, scale: Scale) -> None:
         super().__init__()
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, round(scale.top * STEPS))
         self.slider.setSingleStep(STEPS // 20)
         self.slider.setPageStep(STEPS // 4)
@@ -40,29 +53,37 @@ class Dial(QWidget):
         self.box.setProperty("bare", True)
         self.box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.box.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.box.setFixedWidth(round(em(self) * 3.7))
+        self.box.setFixedSize(round(em(self) * 3.4), round(em(self) * 1.65))
         for control in (self.slider, self.box):
             control.setAccessibleName(scale.title)
-            control.setAccessibleDescription(f"From “{scale.low_end}” to “{scale.high_end}”")
         self.setFocusProxy(self.slider)
         self.slider.valueChanged.connect(lambda position: self.moved.emit(position / STEPS))
         self.box.valueChanged.connect(self.moved)
-
-        ends = QHBoxLayout()
-        ends.addWidget(label(scale.low_end, "small"))
-        ends.addStretch()
-        ends.addWidget(label(scale.high_end, "small"))
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setHorizontalSpacing(em(self) * 3 // 4)
-        grid.setVerticalSpacing(em(self) // 8)
-        grid.addWidget(label(scale.title, "heading"), 0, 0, 1, 2)
-        grid.addWidget(self.slider, 1, 0)
-        grid.addWidget(self.box, 1, 1)
-        grid.addLayout(ends, 2, 0)
-        self.setMaximumWidth(em(self) * 25)
+        if scale.ends:
+            self._stack(scale.title, *scale.ends)
+        else:
+            line, title = row(self, gap=0.6), label(scale.title)
+            title.setMinimumWidth(round(em(self) * 5.4))
+            for part in (title, self.slider, self.box):
+                line.addWidget(part, int(part is self.slider))
 
     def set_value(self, value: float) -> None:
         with QSignalBlocker(self.slider), QSignalBlocker(self.box):
             self.slider.setValue(round(min(value * STEPS, self.slider.maximum())))
             self.box.setValue(value)
+
+    def _stack(self, title: str, low: str, high: str) -> None:
+        self.slider.setAccessibleDescription(f"From “{low}” to “{high}”")
+        ends = QHBoxLayout()
+        ends.addWidget(label(low, "small"))
+        ends.addStretch()
+        ends.addWidget(label(high, "small"))
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(em(self) * 3 // 4)
+        grid.setVerticalSpacing(em(self) // 8)
+        grid.addWidget(label(title, "heading"), 0, 0, 1, 2)
+        grid.addWidget(self.slider, 1, 0)
+        grid.addWidget(self.box, 1, 1)
+        grid.addLayout(ends, 2, 0)
+        self.setMaximumWidth(em(self) * 25)

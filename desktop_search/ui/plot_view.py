@@ -145,6 +145,7 @@ class _Frame:
                 box.moveRight(x - unit * 0.3)
             while any(box.intersects(other) for other in self._taken):
                 box.translate(0, unit)
+            self._taken.append(QRectF(x - 1, area.top(), 2, area.height()))
         else:
             y = self.point(self._plot.x.low, rule.value).y()
             painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from desktop_search.insight.phrases import figure
 from desktop_search.ranking.parts import Part, PartKind
 from desktop_search.ui.offsets import one_line
 from desktop_search.ui.painting import draw_text, fill_rounded
@@ -52,7 +51,7 @@ def draw_bar(painter: QPainter, box: QRectF, parts: Sequence[Part], full_score: 
         )
         fill_rounded(painter, piece, box.height() / 5, shade.fill)
         room, name = piece.adjusted(inset, 0, -inset / 2, 0), one_line(segment.name)
-        number = figure(segment.score, 1 if full_score >= 3 else 2)
+        number = f"{segment.score:.{1 if full_score >= 3 else 2}f}"
         # A name cut short still tells terms apart for someone who cannot tell their colours.
         for text, needed in ((f"{name} {number}",) * 2, (name, name), (name, f"{name[:3]}…")):
             if metrics.horizontalAdvance(needed) <= room.width():

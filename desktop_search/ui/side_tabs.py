@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol, cast
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -24,6 +25,7 @@ class SideTabs(QTabWidget):
         self._built: dict[str, Tab] = {}
         self._need_scores: set[str] = set()
         self._put_aside: str | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.tabBar().setAccessibleName("About the chosen result")
         self.currentChanged.connect(self._chosen)
 

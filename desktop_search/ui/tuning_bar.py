@@ -4,23 +4,26 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QWidget
 
 from desktop_search.insight.breakdown import MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.settings.values import Weights
-from desktop_search.ui.controls import add_choice, button, chooser, column, label, row
+from desktop_search.ui.controls import add_choice, button, chooser, column, frame, label, row
 from desktop_search.ui.dial import Dial, Scale
 from desktop_search.ui.notice import Remedy
 from desktop_search.ui.session import Session
+from desktop_search.ui.theme import em
 
 PARAMETERS = {
-    "k1": Scale("k1  ·  how much repeats count", "once is enough", "every repeat counts", 3, True),
-    "b": Scale("b  ·  how much length counts", "ignore length", "favour short files"),
-    "slope": Scale("slope  ·  how much length counts", "ignore length", "as cosine does"),
+    "k1": Scale(
+        "k1  ·  how much repeats count", ("once is enough", "every repeat counts"), 3, True
+    ),
+    "b": Scale("b  ·  how much length counts", ("ignore length", "favour short files")),
+    "slope": Scale("slope  ·  how much length counts", ("ignore length", "as cosine does")),
 }
 EXTRAS = {
-    name: Scale(title, "off", "strong", 3, True)
+    name: Scale(title, top=3, open_ended=True)
     for name, title in (
         ("name", "File name"),
         ("title", "Title"),
@@ -60,7 +63,7 @@ class TuningBar(QFrame):
         self.reset = button("Reset", self.reset_all)
         self.reset.setToolTip("Back to BM25 and the usual values (Ctrl+0)")
 
-        first, self._second = QWidget(), QWidget()
+        first, self._panel = QWidget(), QWidget()
         self._row = row(first, gap=0.6)
         for name, dial in self.dials.items():
             dial.moved.connect(partial(self._set_parameter, name))
@@ -70,11 +73,12 @@ class TuningBar(QFrame):
         self._row.addStretch(1)
         for each in (self.model, self.extras, self.reset):
             self._row.addWidget(each)
-        layout = column(self, 1.2, 0.8, 0.8)
+        layout = column(self, 1.2, 0.7, 0.4)
+        # The panel opens upward, so that its button stays under the pointer.
+        layout.addWidget(self._panel)
         layout.addWidget(first)
-        layout.addWidget(self._second)
         first.setMinimumHeight(self.dials["k1"].sizeHint().height())
-        self._second.hide()
+        self._panel.hide()
         session.tuned.connect(self._follow)
         self._follow()
 
@@ -110,16 +114,25 @@ class TuningBar(QFrame):
 
     def _toggle_extras(self) -> None:
         if not self.weights:
-            layout = row(self._second, gap=1.8)
-            before: QWidget = self.reset
-            for name, scale in EXTRAS.items():
+            unit, grid = em(self), QGridLayout(self._panel)
+            grid.setContentsMargins(0, 0, 0, 0)
+            grid.setHorizontalSpacing(unit * 3 // 2)
+            grid.setVerticalSpacing(unit // 3)
+            grid.addWidget(
+                label("How much each extra counts beside the text", "heading"), 0, 0, 1, 3
+            )
+            grid.addWidget(rule := frame("rule"), 3, 0, 1, 3)
+            grid.setRowMinimumHeight(3, unit // 2)
+            rule.setFixedHeight(1)
+            before: QWidget = self.extras
+            for at, (name, scale) in enumerate(EXTRAS.items()):
                 dial = self.weights[name] = Dial(scale)
                 dial.moved.connect(partial(self._set_weight, name))
-                layout.addWidget(dial)
+                grid.addWidget(dial, 1 + at // 3, at % 3)
                 self.setTabOrder(before, dial.slider)
                 self.setTabOrder(dial.slider, before := dial.box)
             self._follow()
-        self._second.setVisible(self.extras.isChecked())
+        self._panel.setVisible(self.extras.isChecked())
 
     def _follow(self) -> None:
         parameters = self._session.parameters

@@ -98,6 +98,14 @@ class Driver:
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
         self.settle()
 
+    def pick(self, name, modifier=Qt.KeyboardModifier.NoModifier):
+        """Clicks a result."""
+        view = self.window.results.view
+        view.scrollTo(index := view.rows.index(self.names.index(name)))
+        at = view.visualRect(index).center()
+        self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, modifier, at)
+        self.settle()
+
     def choose(self, menu, text):
         """Runs the item of a menu, or of a button's menu, that starts with the text."""
         menu = menu.menu() if hasattr(menu, "setMenu") else menu

@@ -1,6 +1,7 @@
 """The search box, with its history and its saved searches."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent
@@ -15,7 +16,17 @@ from desktop_search.ui.session import Session
 from desktop_search.ui.settings_holder import SettingsHolder
 from desktop_search.ui.style import icon
 
+if TYPE_CHECKING:
+    from desktop_search.search.searcher import Searcher
+
 Place = QLineEdit.ActionPosition
+
+
+def _completion(word: str, searcher: "Searcher") -> str:
+    """Nothing for a word that is commoner than all that begin with it."""
+    with searcher.view() as view:
+        finished = view.vocabulary.beginning(word.lower(), 1) == [word.lower()]
+    return "" if finished else "".join(searcher.complete(word, 1))
 
 
 class SearchBox(CompletingEdit):
@@ -114,12 +125,8 @@ class SearchBox(CompletingEdit):
     def _edited(self, text: str) -> None:
         self._session.set_text(text, typing=self.cursor_at_end)
         if word := self.last_word:
-            self._runner.run(
-                "complete",
-                lambda searcher: "".join(searcher.complete(word, 1)),
-                self.offer,
-                lambda _: self.offer(""),
-            )
+            job = partial(_completion, word)
+            self._runner.run("complete", job, self.offer, lambda _: self.offer(""))
 
     def _recall(self, text: str) -> None:
         """A saved search carries its own filters."""

@@ -70,7 +70,9 @@ class WhyPane(QStackedWidget):
         self.table.chosen.connect(self._show_chosen)
 
     def show_context(self, context: Context | None) -> None:
-        self._context = context
+        before, self._context = self._context, context
+        if before and context and before.query.text != context.query.text:
+            self._scroller.verticalScrollBar().setValue(0)
         if not (context and context.response.terms and (result := context.current)):
             self.notice.tell("", "Search for a word, and this shows where each point comes from.")
             self.setCurrentWidget(self.notice)

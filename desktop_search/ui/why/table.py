@@ -80,6 +80,8 @@ class PartsTable(QListWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Right, Qt.Key.Key_Left):
             self._open(event.key() == Qt.Key.Key_Right)
+        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):  # Qt would aim at heading and total.
+            self.setCurrentRow(1 if event.key() == Qt.Key.Key_Home else self.count() - 2)
         else:
             super().keyPressEvent(event)
 

@@ -1,0 +1,91 @@
+"""From an empty home to a live result, with the real indexer in its own process."""
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from desktop_search.settings import file
+from desktop_search.ui import welcome
+from desktop_search.ui.desktop.supervisor import Supervisor
+from desktop_search.ui.sample import SAMPLE_FOLDER, sample_queries
+
+PATIENCE_MS = 30_000
+
+
+@pytest.fixture
+def indexer(qapp, home):
+    supervisor = Supervisor(home)
+    yield supervisor
+    supervisor.stop()
+
+
+def drop(widget, path):
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(path)])
+    held = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    widget.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, mime, *held))
+
+
+def test_first_run_to_result_breakdown_slider_and_live_update(
+    qtbot, drive, home, indexer, tmp_path, monkeypatch
+):
+    folder = tmp_path.resolve() / "Documents"
+    folder.mkdir()
+    (folder / "note.txt").write_text("boiler " * 2 + "word " * 8)
+    (folder / "manual.txt").write_text("boiler " * 6 + "word " * 294)
+    (folder / "other.txt").write_text("garden " * 20)
+    monkeypatch.setattr(welcome, "usual_folders", lambda: [folder])
+    app = drive(home)
+    window = app.window
+    indexer.start()
+    assert window.welcome.isVisible()
+
+    app.press(Qt.Key.Key_Return)
+    assert window.box.hasFocus()
+    app.type("boiler")
+    qtbot.waitUntil(lambda: app.names == ["note.txt", "manual.txt"], timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: "Up to date" in window.status_line.text.text(), timeout=PATIENCE_MS)
+    app.settle()
+
+    # ln(1.6) × 2 × 2.5 / (2 + 1.5 × (0.25 + 0.75 × 10 / 110))
+    why = window.tabs.tab("Why this rank")
+    assert why.isVisible()
+    assert why.headline.text() == "1st of 2, with 0.95 points"
+    assert why.table.lines[1].figures == ("2", "2", "0.470", "2.018", "1.000", "0.95")
+
+    window.tuning.dials["b"].setFocus()
+    app.press(Qt.Key.Key_Home)
+    assert app.names == ["manual.txt", "note.txt"]
+    assert [result.moved for result in app.results] == [1, -1]
+    assert why.headline.text() == "2nd of 2, with 0.67 points"
+    qtbot.waitUntil(lambda: file.load(home).b == 0)
+
+    (folder / "new.txt").write_text("boiler " * 9)
+    qtbot.waitUntil(lambda: app.names[0] == "new.txt", timeout=PATIENCE_MS)
+    assert app.selected == ["note.txt"]
+    (folder / "manual.txt").unlink()
+    qtbot.waitUntil(lambda: app.names == ["new.txt", "note.txt"], timeout=PATIENCE_MS)
+    assert app.selected == ["note.txt"]
+
+
+def test_the_sample_opens_with_a_search(drive, home):
+    app = drive(home)
+    app.click(app.window.welcome.sample)
+    assert [folder.path for folder in file.load(home).folders] == [SAMPLE_FOLDER]
+    assert app.window.box.text() == sample_queries()[0]
+
+
+def test_a_dropped_folder_is_added_and_a_dropped_file_is_refused(drive, home, tmp_path):
+    folder = tmp_path.resolve() / "Tax <b>2024"
+    folder.mkdir()
+    (folder / "bill.txt").touch()
+    app = drive(home)
+    page = app.window.welcome
+    drop(page, folder / "bill.txt")
+    app.settle()
+    assert "is a file, not a folder" in page.error.text()
+    assert page.isVisible()
+    drop(page, folder)
+    app.settle()
+    assert [each.path for each in file.load(home).folders] == [folder]
+    assert app.window.box.isVisible()
