@@ -32,5 +32,6 @@ def pick_new_file(parent: QWidget, title: str, suggested: Path, chosen: Chosen) 
 def _picker(parent: QWidget, title: str, start: Path, chosen: Chosen) -> QFileDialog:
     picker = QFileDialog(parent, title, str(start))
     picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    picker.urlSelected.connect(lambda url: chosen(local_path(url)))
+    # Only a native dialog sends `urlSelected`.
+    picker.accepted.connect(lambda: chosen(local_path(picker.selectedUrls()[0])))
     return picker

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from desktop_search.settings import file
 from desktop_search.ui import welcome
@@ -73,6 +74,17 @@ def test_the_sample_opens_with_a_search(drive, home):
     app.click(app.window.welcome.sample)
     assert [folder.path for folder in file.load(home).folders] == [SAMPLE_FOLDER]
     assert app.window.box.text() == sample_queries()[0]
+
+
+def test_a_folder_is_chosen_in_the_picker(drive, home, tmp_path):
+    (folder := tmp_path.resolve() / "Café 100%").mkdir()
+    app = drive(home)
+    app.click(app.window.welcome.choose)
+    picker = app.window.findChild(QFileDialog)
+    picker.findChild(QLineEdit).setText(str(folder))
+    picker.accept()
+    app.settle()
+    assert [each.path for each in file.load(home).folders] == [folder]
 
 
 def test_a_dropped_folder_is_added_and_a_dropped_file_is_refused(drive, home, tmp_path):
