@@ -71,8 +71,8 @@ def _answer(text: str, arguments: Namespace, home: Home, searcher: Searcher) -> 
     for result in response.results:
         say_result(result, response, arguments.explain)
     terminal.note(_tally(response))
-    if sentence := advice(home, searcher.status(settings)):
-        terminal.note(sentence)
+    if caveat := advice(home, searcher.status(settings)):
+        terminal.note(caveat)
 
 
 def _tally(response: Response) -> str:

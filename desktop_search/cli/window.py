@@ -11,7 +11,7 @@ from desktop_search.settings.home import APPLICATION, Home
 class _Version(Action):
     """The built-in action needs the version up front, which would slow every launch."""
 
-    def __call__(self, parser: ArgumentParser, *_: object) -> NoReturn:  # type: ignore[override]
+    def __call__(self, parser: ArgumentParser, *_: object) -> NoReturn:
         from importlib.metadata import version
 
         terminal.say(f"{APPLICATION} {version(APPLICATION)}")

@@ -52,8 +52,7 @@ class SingleInstance(QObject):
             except OSError as cause:  # A full disk must not keep the window shut.
                 log.warning("A second launch will not find this window: %s", cause)
             return True
-        log.error("Desktop Search is already open, but its window does not answer.")
-        return False
+        raise TimeoutError("The window is already open, but it does not answer.")
 
     def release(self) -> None:
         self._server.close()

@@ -16,6 +16,9 @@ from desktop_search.ui.desktop.supervisor import Supervisor
 from desktop_search.ui.desktop.tray import Tray
 from desktop_search.ui.settings_holder import SettingsHolder
 
+SETTLE_MS = 300
+"""The window has the processor to itself for this long, to paint and answer its first search."""
+
 
 class DesktopLife(QObject):
     indexer_trouble = Signal(object)
@@ -44,7 +47,7 @@ class DesktopLife(QObject):
         self.tray.search.triggered.connect(self.raise_window)
         self.tray.pause.triggered.connect(self._pause)
         self.tray.quit.triggered.connect(self.quit)
-        self._settle = QTimer(self, singleShot=True)
+        self._settle = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settle.timeout.connect(self._start_the_rest)
 
     def start(self, background: bool = False) -> None:
@@ -73,9 +76,6 @@ class DesktopLife(QObject):
 
     def set_status(self, text: str) -> None:
         self.tray.set_status(text)
-
-    def restart_indexer(self) -> None:
-        self.supervisor.start()
 
     def quit(self) -> None:
         if not self.quitting:

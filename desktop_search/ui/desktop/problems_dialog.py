@@ -129,8 +129,7 @@ class ProblemsDialog(Dialog):
 
     def _retry_selected(self) -> None:
         problems = self.model.problems
-        spans = self.table.selectionModel().selection()
-        self._retry([p.path for span in spans for p in problems[span.top() : span.bottom() + 1]])
+        self._retry([problems[at.row()].path for at in self.table.selectionModel().selectedRows()])
 
     def _retry_listed(self) -> None:
         some = self.reasons.currentData() != ALL

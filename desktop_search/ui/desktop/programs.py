@@ -4,7 +4,7 @@ import os
 import stat
 from pathlib import Path
 
-_RUN_BY_NAME = frozenset(
+_EXTENSIONS = (
     # Windows
     "exe com bat cmd scr pif msi msp mst msc msix msixbundle appx appxbundle appinstaller cpl hta"
     " lnk url scf reg inf ps1 psm1 vb vbs vbe js jse ws wsf wsh wsc sct chm gadget application"
@@ -14,8 +14,9 @@ _RUN_BY_NAME = frozenset(
     " prefpane saver mobileconfig"
     # Linux, and interpreters anywhere
     " desktop appimage run deb rpm flatpak flatpakref snap sh bash zsh ksh csh fish"
-    " jar jnlp py pyw pyz pyzw pyc pl rb tcl".split()
+    " jar jnlp py pyw pyz pyzw pyc pl rb tcl"
 )
+_RUN_BY_NAME = frozenset(_EXTENSIONS.split())
 _PROGRAM_STARTS = (
     b"#!",
     b"\x7fELF",

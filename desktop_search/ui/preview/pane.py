@@ -1,6 +1,10 @@
 """The Preview tab: a document, its matches, and the ways to open it."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from desktop_search.extraction.document import Kind
@@ -12,7 +16,7 @@ from desktop_search.ui.desktop.elided_label import ElidedLabel
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.offsets import displayable
 from desktop_search.ui.preview.content import Request
-from desktop_search.ui.preview.viewer import Viewer
+from desktop_search.ui.preview.viewer import MOST_ZOOM, Viewer
 from desktop_search.ui.style import icon
 from desktop_search.ui.theme import em
 from desktop_search.ui.wording import DOT, address_text, date_text, size_text
@@ -28,16 +32,23 @@ class PreviewPane(QWidget):
         self._opener = opener
         self._request: Request | None = None
         self._loaded: object = None
+        self._has_terms = False
 
         self.heading = ElidedLabel("heading")
         self.details = ElidedLabel("muted")
         self.notice = label(role="muted", wrap=True)
         self.count = ElidedLabel("muted")
-        self.previous = _arrow(button("", self.previous_match), "up", "Previous match", "Shift+F3")
-        self.next = _arrow(button("", self.next_match), "down", "Next match", "F3")
+        self.viewer = Viewer(runner)
+        self.previous = _tool("Previous match", "Shift+F3", self.previous_match)
+        self.next = _tool("Next match", "F3", self.next_match)
+        self.previous.setIcon(icon("up"))
+        self.next.setIcon(icon("down"))
+        self.smaller = _tool("Zoom out", "Ctrl+-", partial(self.viewer.zoom_by, -1), "−")
+        self.larger = _tool("Zoom in", "Ctrl++", partial(self.viewer.zoom_by, 1), "+")
+        self.smaller.setShortcut(QKeySequence.StandardKey.ZoomOut)
+        self.larger.setShortcut(QKeySequence.StandardKey.ZoomIn)
         self.as_original = button("Pages", role="chip")
         self.as_text = button("Text", role="chip")
-        self.viewer = Viewer(runner)
         self.empty = label(role="muted", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.open = button("Open", self._open, "primary")
@@ -60,6 +71,7 @@ class PreviewPane(QWidget):
             generation = context.response.generation
             request = Request(result.document, context.query, context.settings, generation)
         self._request = request
+        self._has_terms = bool(context and context.response.terms)
         wanted = request and (request.subject, request.document, request.generation)
         if wanted != self._loaded:
             self._loaded = wanted
@@ -83,11 +95,9 @@ class PreviewPane(QWidget):
         self._top, self._bottom = QWidget(), QWidget()
         matches = QHBoxLayout()
         matches.setSpacing(gap // 4)
-        matches.addWidget(self.previous)
-        matches.addWidget(self.next)
-        matches.addWidget(self.count, 1)
-        matches.addWidget(self.as_original)
-        matches.addWidget(self.as_text)
+        views = (self.smaller, self.larger, self.as_original, self.as_text)
+        for tool in (self.previous, self.next, self.count, *views):
+            matches.addWidget(tool, int(tool is self.count))
         top = QVBoxLayout(self._top)
         top.setContentsMargins(gap, gap * 3 // 4, gap, gap // 2)
         top.setSpacing(gap // 4)
@@ -138,10 +148,12 @@ class PreviewPane(QWidget):
 
         matches = viewer.content.matches if viewer.content else 0
         self.count.set_text(self._count_text(matches))
-        self.count.setVisible(viewer.has_text)
         for arrow in (self.previous, self.next):
             arrow.setVisible(viewer.has_text)
             arrow.setEnabled(matches > 0)
+        for tool, end in ((self.smaller, 0), (self.larger, MOST_ZOOM)):
+            tool.setVisible(document.kind is Kind.PDF and (on_original or viewer.loading))
+            tool.setEnabled(viewer.zoom != end)
         self.as_original.setText("Pages" if document.kind is Kind.PDF else "Picture")
         for choice in (self.as_original, self.as_text):
             choice.setVisible(viewer.has_text and (viewer.loading or bool(viewer.original)))
@@ -149,7 +161,7 @@ class PreviewPane(QWidget):
     def _count_text(self, matches: int) -> str:
         place = self.viewer.place
         if not (matches and place):
-            asked = self._request and self._request.query.text.strip()
+            asked = self.viewer.has_text and self._has_terms
             return "No matches in the text" if asked else ""
         count = f"Match {place.match + 1:,} of {matches:,}"
         return f"{count}{DOT}{place.location}" if place.location else count
@@ -179,12 +191,11 @@ def _details(document: Summary) -> str:
     return DOT.join(filter(None, facts))
 
 
-def _arrow(arrow: QPushButton, picture: str, name: str, keys: str) -> QPushButton:
-    arrow.setProperty("role", "quiet")
-    arrow.setIcon(icon(picture))
-    arrow.setAccessibleName(name)
-    arrow.setToolTip(f"{name} ({keys})")
-    return arrow
+def _tool(name: str, keys: str, act: Callable[[], None], sign: str = "") -> QPushButton:
+    tool = button(sign, act, "quiet")
+    tool.setAccessibleName(name)
+    tool.setToolTip(f"{name} ({keys})")
+    return tool
 
 
 def _rule() -> QFrame:

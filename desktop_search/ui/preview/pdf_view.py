@@ -1,9 +1,21 @@
 """A PDF's pages, with the matches painted over them."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from statistics import median
 
-from PySide6.QtCore import QMargins, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPalette, QPen, QResizeEvent
+from PySide6.QtCore import QMargins, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtPdfWidgets import QPdfView
 from PySide6.QtWidgets import QApplication, QFrame
 
@@ -12,6 +24,8 @@ from desktop_search.ui.preview.pdf_marks import Mark
 from desktop_search.ui.theme import colours
 
 MARGIN = 10
+ZOOM_STEP = 1.25
+_WHEEL_NOTCH = 120
 
 
 class PagesView(QPdfView):
@@ -22,6 +36,7 @@ class PagesView(QPdfView):
 
     marks_wanted = Signal(object)
     """These pages have come into sight."""
+    zoom_wanted = Signal(int)
 
     def __init__(self, pdf: Pdf) -> None:
         super().__init__()
@@ -32,12 +47,13 @@ class PagesView(QPdfView):
         self.setDocumentMargins(QMargins(MARGIN, MARGIN, MARGIN, MARGIN))
         self.setPageSpacing(MARGIN)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.pdf = pdf
         self.marks: dict[int, tuple[Mark, ...]] = {}
         self._asked: list[int] = []
         self._current: int | None = None
         self._pages: list[QRectF] = []
+        self._steps = 0
+        self._turned = 0
         pdf.document.setParent(self)
         self.setDocument(pdf.document)
         self._lay_out()
@@ -55,24 +71,33 @@ class PagesView(QPdfView):
         self.marks |= marks
         self.viewport().update()
 
+    def set_zoom(self, steps: int) -> None:
+        """At 0, each page is as wide as the view."""
+        with self._place_kept(self.viewport().size()):
+            self._steps = steps
+            self._scale()
+
     def go_to(self, page: int, match: int) -> bool:
         """Scroll to a match, or to its page if it has no mark. Returns whether it has one."""
         self._current = match
         self.viewport().update()
-        bar, height = self.verticalScrollBar(), self.viewport().height()
+        down, across = self.verticalScrollBar(), self.horizontalScrollBar()
+        width, height = self.viewport().width(), self.viewport().height()
         for mark in self.marks.get(page, ()):
             if mark.match.number == match:
-                top = self.boxes(page, mark)[0].top()
-                if not height / 10 < top < height * 4 / 5:
-                    bar.setValue(round(bar.value() + top - height / 3))
+                box = self.boxes(page, mark)[0]
+                if not height / 10 < box.top() < height * 4 / 5:
+                    down.setValue(round(down.value() + box.top() - height / 3))
+                if box.left() < 0 or box.right() > width:
+                    across.setValue(round(across.value() + box.center().x() - width / 2))
                 return True
-        bar.setValue(round(self._pages[page].top()) - MARGIN)
+        down.setValue(round(self._pages[page].top()) - MARGIN)
         return False
 
     def boxes(self, page: int, mark: Mark) -> list[QRectF]:
         """Where a mark is in the viewport."""
         scale = self._pages[page].width() / self.pdf.sizes[page].width()
-        corner = self._pages[page].topLeft() - QPointF(0, self.verticalScrollBar().value())
+        corner = self._pages[page].topLeft() - self._scrolled
         return [QRectF(corner + box.topLeft() * scale, box.size() * scale) for box in mark.boxes]
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -97,17 +122,9 @@ class PagesView(QPdfView):
                         painter.drawRoundedRect(box.adjusted(-2, -2.5, 2, 2.5), 3, 3)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Keep the same line in sight, although every page changes its height."""
-        bar = self.verticalScrollBar()
-        top = bar.value() and bar.value() + event.oldSize().height() / 3
-        page = self._page_at(top)
-        old = self._pages
-        super().resizeEvent(event)
-        self._lay_out()
-        if top:
-            share = (top - old[page].top()) / max(old[page].height(), 1)
-            line = self._pages[page].top() + share * self._pages[page].height()
-            bar.setValue(round(line - event.size().height() / 3))
+        with self._place_kept(event.oldSize()):
+            super().resizeEvent(event)
+            self._scale()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         bar = self.verticalScrollBar()
@@ -116,17 +133,61 @@ class PagesView(QPdfView):
         else:
             super().keyPressEvent(event)
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._turned += event.angleDelta().y()  # A touchpad sends fractions of a notch.
+            if notches := int(self._turned / _WHEEL_NOTCH):
+                self._turned = 0
+                self.zoom_wanted.emit(notches)
+        else:
+            super().wheelEvent(event)
+
+    @property
+    def _scrolled(self) -> QPointF:
+        return QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
+
+    @contextmanager
+    def _place_kept(self, room: QSize) -> Iterator[None]:
+        """Keep the same line in sight, although every page changes its size."""
+        scrolled = self._scrolled
+        spot = scrolled + QPointF(room.width() / 2, room.height() / 3)
+        page = self._page_at(spot.y())
+        old = self._pages[page]
+        yield
+        self._lay_out()
+        new, room = self._pages[page], self.viewport().size()
+        spot = new.topLeft() + (spot - old.topLeft()) * (new.width() / max(old.width(), 1))
+        self.horizontalScrollBar().setValue(round(spot.x() - room.width() / 2))
+        if scrolled.y():
+            self.verticalScrollBar().setValue(round(spot.y() - room.height() / 3))
+
     def _page_at(self, y: float) -> int:
         return max(bisect_right(self._pages, y, key=QRectF.top) - 1, 0)
 
+    def _scale(self) -> None:
+        if self._steps:
+            usual = median(size.width() for size in self.pdf.sizes) * _pixels_per_point()
+            fitted = max(self.viewport().width() - 2 * MARGIN, 1) / max(usual, 1)
+            self.setZoomFactor(fitted * ZOOM_STEP**self._steps)
+        self.setZoomMode(QPdfView.ZoomMode.Custom if self._steps else QPdfView.ZoomMode.FitToWidth)
+
     def _lay_out(self) -> None:
         """QPdfView does not tell where its pages are, so this rounds exactly as it does."""
-        pixels_per_point = QApplication.primaryScreen().logicalDotsPerInch() / 72
-        width = self.viewport().width() - 2 * MARGIN
+        room, pixels = self.viewport().width(), _pixels_per_point()
+        if self._steps:
+            zoom = self.zoomFactor()
+            sizes = [(points * pixels * zoom).toSize() for points in self.pdf.sizes]
+        else:
+            sizes = [(points * pixels).toSize() for points in self.pdf.sizes]
+            sizes = [size * ((room - 2 * MARGIN) / max(size.width(), 1)) for size in sizes]
+        whole = max(room, max(size.width() for size in sizes) + 2 * MARGIN)
         top = MARGIN
         self._pages = []
-        for points in self.pdf.sizes:
-            size = (points * pixels_per_point).toSize()
-            height = int(size.height() * (width / max(size.width(), 1)) + 0.5)
-            self._pages.append(QRectF(MARGIN, top, width, height))
+        for size in sizes:
+            width, height = size.width(), size.height()
+            self._pages.append(QRectF((whole - width) // 2, top, width, height))
             top += height + MARGIN
+
+
+def _pixels_per_point() -> float:
+    return QApplication.primaryScreen().logicalDotsPerInch() / 72

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from desktop_search.ui.offsets import displayable
-from desktop_search.ui.preview.passages import Passage
+from desktop_search.ui.preview.passages import Match, Passage
 from desktop_search.ui.theme import colours, em
 
 _LINE_BREAK = re.compile("\r\n?|[\v\f]")
@@ -134,7 +134,8 @@ class TextView(QTextEdit):
         at = passage.start
         cursor.beginEditBlock()
         cursor.setBlockFormat(body)
-        starts = [*passage.locations, *((match.start, match) for match in passage.matches)]
+        starts: list[tuple[int, str | Match]] = [*passage.locations]
+        starts += ((match.start, match) for match in passage.matches)
         for start, what in sorted(starts, key=lambda each: each[0]):
             text = _printable(passage.between(at, start))
             at = max(at, start)

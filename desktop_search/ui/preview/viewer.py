@@ -25,6 +25,7 @@ T = TypeVar("T")
 
 PATIENCE_MS = 250
 """How long a PDF or a picture may take before its text is shown in the meantime."""
+MOST_ZOOM = 5
 OUTLINE = "preview"
 PLACE, TEXT, MARK, MARKS = _PARTS = (
     "preview place",
@@ -48,6 +49,8 @@ class Viewer(QStackedWidget):
         self.unmarked = False
         """The current match is in the text, but not printed on its page."""
         self.prefers_text = False
+        self.zoom = 0
+        """Steps by which pages are larger than the width allows."""
         self.text = TextView()
         self.blank = QWidget()
         self.addWidget(self.blank)
@@ -99,6 +102,12 @@ class Viewer(QStackedWidget):
         self._choose_view()
         self._reveal()
 
+    def zoom_by(self, steps: int) -> None:
+        self.zoom = min(max(self.zoom + steps, 0), MOST_ZOOM)
+        if pages := self._pages:
+            pages.set_zoom(self.zoom)
+        self.changed.emit()
+
     def recolour(self) -> None:
         if self.place:
             self._restart(self.place)
@@ -137,7 +146,9 @@ class Viewer(QStackedWidget):
         if self.original:
             self.setCurrentWidget(self.blank)
             self.removeWidget(self.original)
-            self.original.deleteLater()
+            # A job that is under way may still be reading its pages, so it goes after that.
+            gone = self.original
+            self._runner.run(f"preview {id(gone)}", lambda _: None, lambda _: gone.deleteLater())
         self.original = self._original_of = None
 
     def _adopt(self, original: Pdf | QImage) -> None:
@@ -148,6 +159,9 @@ class Viewer(QStackedWidget):
 
             self.original = PagesView(original)
             self.original.marks_wanted.connect(self._load_marks)
+            self.original.zoom_wanted.connect(self.zoom_by)
+            if self.zoom:
+                self.original.set_zoom(self.zoom)
         self.addWidget(self.original)
         self.setTabOrder(self.text, self.original)
         self._patience.stop()
@@ -171,6 +185,10 @@ class Viewer(QStackedWidget):
     @property
     def loading(self) -> bool:
         return self._patience.isActive()
+
+    @property
+    def idle(self) -> bool:
+        return self._disk.idle
 
     def _choose_view(self) -> None:
         wants_text = self.has_text and self.prefers_text
