@@ -6,32 +6,35 @@ from chardet import EncodingEra
 from chardet.pipeline.orchestrator import _run_pipeline_core
 from chardet.registry import lookup_encoding
 
-
-def encodings(*names: str) -> frozenset[str]:
-    """UTF-8, ASCII, and those of these encodings that chardet knows, under its names for them."""
-    return frozenset(filter(None, map(lookup_encoding, ("utf-8", "ascii", *names))))
-
-
 # Left to choose from every encoding it knows, chardet takes short Western text for rare ones.
-_COMMON = encodings(
-    *("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258"),
-    *("cp874", "cp866", "koi8-r", "iso8859-2", "mac-roman"),
-    *("gb18030", "big5", "cp932", "cp949", "euc-jp", "iso-2022-jp"),
+_COMMON = frozenset(
+    """utf-8 ascii utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1250 cp1251
+    cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp866 koi8-r iso8859-2 mac-roman gb18030
+    big5hkscs cp932 cp949 euc_jis_2004 iso2022_jp_2""".split()  # noqa: SIM905
 )
+# Programs name these small character sets and then use their larger relatives.
+_SUPERSETS = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
+_ALWAYS = frozenset({"utf-8", "ascii"})
 
 
-def encoding_of(data: bytes, candidates: frozenset[str] = _COMMON) -> str:
+def encoding_of(data: bytes, *named: str) -> str:
+    """UTF-8, or one of the `named` encodings. If none is named, any common one."""
+    known = [_SUPERSETS.get(e, e) for e in map(lookup_encoding, named) if e and e not in _ALWAYS]
+    default = known[0] if known else "utf-8"
     # This is `chardet.detect` without its guess at the language, which is nine tenths of its
     # time on a typical file. The function is not public, so chardet's version is pinned.
     best, *_ = _run_pipeline_core(
-        data, EncodingEra.ALL, len(data), include_encodings=candidates, no_match_encoding="utf-8"
+        data,
+        EncodingEra.ALL,
+        len(data),
+        include_encodings=_ALWAYS.union(known) if known else _COMMON,
+        no_match_encoding=default,
     )
-    return best.encoding or "utf-8"
+    return best.encoding or default
 
 
-def decode(data: bytes, candidates: frozenset[str] = _COMMON) -> str:
-    return data.decode(encoding_of(data, candidates), "replace")
+def decode(data: bytes, *named: str) -> str:
+    return data.decode(encoding_of(data, *named), "replace")
 
 
 _CODE_PAGES = {

@@ -29,7 +29,7 @@ _TEXT_BY_EXTENSION = {
     "json": "json jsonl ndjson",
     "notebook": "ipynb",
     "xml": "xml svg fodt fods fodp",
-    "mail": "eml emlx mht mhtml",
+    "mail": "eml emlx mht mhtml p7m",
 }
 
 _SIGNATURE = re.compile(
@@ -38,8 +38,8 @@ _SIGNATURE = re.compile(
 )
 _BY_EXTENSION = {end: name for name, ends in _TEXT_BY_EXTENSION.items() for end in ends.split()}
 _SAYS_LITTLE = frozenset({"txt", "text", "csv", "tsv"})
-_TEXT_TABLES = frozenset({"csv", "tsv", "xls"})
-_ALWAYS_BINARY = frozenset({"pdf", "docx", "xlsx", "pptx", "odt", "ods", "odp", "epub", "zip"})
+_ALSO_TEXT = frozenset({"csv", "tsv", "xls", "mbox", "mbx"})
+_HAS_SIGNATURE = re.compile("pdf|docx?|xlsx?|pptx?|od[tsp]|epub|zip")
 _SAMPLE = 2048
 _CONTROLS = bytes({*range(1, 32)} - {*b"\a\b\t\n\v\f\r\x1a\x1b"})
 _LEAD = b"\xef\xbb\xbf\xff\xfe \t\r\n"
@@ -81,10 +81,10 @@ def format_of(name: str, head: bytes) -> str:
     if kind is Kind.PDF and b"%PDF-" in sample:
         return "pdf"
     named = _BY_EXTENSION.get(extension)
-    if not _is_text(sample, expected=kind is Kind.TEXT or bool(named) or extension in _TEXT_TABLES):
+    if not _is_text(sample, expected=kind is Kind.TEXT or bool(named) or extension in _ALSO_TEXT):
         if extension == "tar":
             return "tar"
-        if extension in _ALWAYS_BINARY or extension in ("doc", "xls", "ppt"):
+        if _HAS_SIGNATURE.fullmatch(extension):
             raise RefusedError(Reason.DAMAGED, f"It does not begin as a .{extension} file does.")
         raise unsupported()
     # A Maildir name starts with a time and ends with a host, such as example.org.

@@ -1,15 +1,21 @@
 """Optical character recognition, through the tesseract program."""
 
+import io
 import os
 import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from desktop_search.extraction import limits
 from desktop_search.extraction.document import Document, Reason
 from desktop_search.extraction.source import Options, RefusedError
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_PNG_MODES = ("1", "L", "LA", "I;16", "P", "RGB", "RGBA")
 # A program started from the desktop often has a shorter PATH than a terminal has.
 _USUAL_FOLDERS = {
     "darwin": "/opt/homebrew/bin:/usr/local/bin:/opt/local/bin",
@@ -92,11 +98,14 @@ class Recogniser:
                 raise RefusedError(Reason.NEEDS_OCR, self._message)
         return [language for language in wanted if language in installed]
 
-    def text(self, image: bytes, *settings: str) -> str:
-        """The words in an image. Tesseract takes any other bytes for a list of files to open."""
+    def text(self, image: "Image") -> str:
+        """The words in an image."""
+        png = io.BytesIO()
+        image = image if image.mode in _PNG_MODES else image.convert("RGB")
+        image.save(png, "PNG", compress_level=1, dpi=image.info.get("dpi"))
         languages = "+".join(self._languages or ())
         try:
-            return _run(["stdin", "stdout", "--psm", "1", "-l", languages, *settings], image)
+            return _run(["stdin", "stdout", "--psm", "1", "-l", languages], png.getvalue())
         except RefusedError as problem:
             self._problem = problem
             return ""

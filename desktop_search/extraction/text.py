@@ -52,6 +52,11 @@ def real_title(value: str | None) -> str | None:
     return None if _JUNK_TITLE.fullmatch(title) else title
 
 
+def typed_description(description: str | None) -> str:
+    """A picture's description. Programs put its file name there when nobody typed one."""
+    return "" if not description or re.search(r"\.\w{3,4}\0*$", description) else description
+
+
 class TextFullError(Exception):
     """The text has reached its limit. `Text`, as a context manager, absorbs this."""
 

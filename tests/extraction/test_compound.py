@@ -63,6 +63,11 @@ def typed(words, kind=4):
     return record(3999, struct.pack("<I", kind)) + record(4000, words.encode("utf-16-le"))
 
 
+def described(words):
+    data = f"{words}\0".encode("utf-16-le")
+    return record(0xF00B, struct.pack("<HI", 0xC381, len(data)), data, instance=1)
+
+
 def powerpoint_97(token=b"\x5f\xc0\x91\xe3"):
     def listed(instance, persist, identity, *outline):
         entry = record(1011, struct.pack("<I8xI4x", persist, identity))
@@ -76,6 +81,8 @@ def powerpoint_97(token=b"\x5f\xc0\x91\xe3"):
             1006,
             record(1007, struct.pack("<16xI4x", 300)),
             typed("Boxed"),
+            described("A door"),
+            described("door.png"),
             record(5003, comment),
             container=True,
         ),
@@ -95,7 +102,7 @@ def powerpoint_97(token=b"\x5f\xc0\x91\xe3"):
 
 def test_ppt_reads_the_current_version_of_every_place(document):
     found = document("a.ppt", compound_file(powerpoint_97()))
-    assert found.text == "Heading\nBoxed\nRemark\nSpoken\nBottom"
+    assert found.text == "Heading\nBoxed\nA door\nRemark\nSpoken\nBottom"
     assert [location_of(found, w) for w in ("Spoken", "Bottom")] == ["slide 1", "slide master"]
 
 
@@ -150,3 +157,10 @@ def test_msg_with_a_file_and_a_message_attached(documents, tmp_path):
 )
 def test_msg_bodies(document, strings, numbers):
     assert document("a.msg", compound_file(outlook(strings, numbers))).text == "Счёт"
+
+
+def test_a_document_embedded_in_rtf_is_a_member(documents):
+    digits = (b"\1\5\0\0Word.Document.8\0" + compound_file(word_97("Inner\r"))).hex("\n", 40)
+    rtf = r"{\rtf1 Outer{\object{\*\objdata " + digits + r"}}{\object{\*\objdata 0105}}}"
+    found = documents("a.rtf", rtf.encode())
+    assert [(d.member, d.text) for d in found] == [(None, "Outer"), ("object", "Inner")]

@@ -147,3 +147,38 @@ def test_a_message_that_has_gone_says_so(documents, tmp_path):
     (tmp_path / "a.mbox").write_bytes(boxed("one"))
     with pytest.raises(MemberError, match="no longer"):
         member_bytes(tmp_path / "a.mbox", last.member)
+
+
+@pytest.mark.parametrize(
+    ("words", "label", "encoding"),
+    [
+        ("Цена", "koi8-u", "koi8-u"),
+        ("Price: 5 €", "iso-8859-15", "iso8859-15"),
+        ("BMW “Köln”", "iso-8859-1", "cp1252"),
+        ("Köln", "iso-8859-1", "utf-8"),
+        ("Grüße aus Köln", "us-ascii", "cp1252"),
+        ("Grüße aus Köln", "x-unknown", "cp1252"),
+        ("Room ① at 東京", "shift_jis", "cp932"),
+        ("東京", "iso-2022-jp", "iso-2022-jp"),
+        ("Meet in 北", "gb2312", "gb2312"),
+        ("서울", "ks_c_5601-1987", "cp949"),
+        ("Grüße aus Köln", "utf-7", "utf-7"),
+    ],
+)
+def test_a_body_under_a_true_or_false_label(document, words, label, encoding):
+    head = f"Subject: A\nContent-Type: text/plain; charset={label}\n\n"
+    assert document("a.eml", head.encode() + words.encode(encoding)).text == words
+
+
+def test_a_stray_nul_does_not_hide_a_mailbox(documents):
+    found = documents("a.mbox", boxed("one", "two").replace(b"About one", b"About one\0"))
+    assert [d.text for d in found[1:]] == ["About one", "About two"]
+
+
+def test_the_signed_content_that_outlook_keeps_as_an_attachment(document):
+    signed = (
+        b'Content-Type: multipart/signed; boundary="b"\n\n--b\n'
+        b"Content-Transfer-Encoding: base64\n\nQm9pbGVy\n--b\n"
+        b"Content-Type: application/pkcs7-signature\n\nMIIB\n--b--\n"
+    )
+    assert document("smime.p7m", signed).text == "Boiler"

@@ -142,6 +142,7 @@ def test_pptx_places_in_the_order_shown(document):
     series.add_series("Harvest", [3])
     slide.shapes.add_chart(XL_CHART_TYPE.PIE, 0, 0, 9, 9, series)
     next(s for s in show.slide_master.placeholders if "Footer" in s.name).text = "Bottom"
+    next(s for s in slide.slide_layout.placeholders if "Footer" in s.name).text = "<footer>"
     comment = "<cmLst><cm><text>Remark</text></cm></cmLst>"
     data = with_linked_part(saved(show), "ppt/slides/slide2.xml", "comments", "ppt/c.xml", comment)
     found = document("a.pptx", data)

@@ -2,7 +2,7 @@ import io
 
 import pypdfium2
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 from PIL.TiffImagePlugin import IFDRational
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
@@ -167,3 +167,20 @@ def test_a_missing_language_is_named(document, picture):
 def test_ocr_has_a_time_limit(document, picture, monkeypatch):
     monkeypatch.setattr(limits, "OCR_PAGE_SECONDS", 0)
     assert document("scan.png", picture("x"), ocr=True).reason is Reason.TIMEOUT
+
+
+@pytest.mark.parametrize(("kind", "mode"), [("JPEG", "CMYK"), ("WEBP", "RGB"), ("GIF", "P")])
+def test_a_scan_stored_on_its_side_in_any_colour_mode(document, picture, kind, mode):
+    image = Image.open(io.BytesIO(picture("Boiler warranty"))).convert(mode)
+    camera, stream = Image.Exif(), io.BytesIO()
+    if kind != "GIF":
+        image, camera[ExifTags.Base.Orientation] = image.rotate(90, expand=True), 6
+    image.save(stream, kind, exif=camera)
+    assert document("scan", stream.getvalue(), ocr=True).text == "Boiler warranty"
+
+
+def test_an_image_that_is_cut_off_or_vast(document, picture, monkeypatch):
+    data = picture("Boiler warranty")
+    assert document("scan.png", data[:-500], ocr=True).reason is Reason.DAMAGED
+    monkeypatch.setattr(limits, "IMAGE_PIXELS", 1000)
+    assert document("scan.png", data, ocr=True).reason is Reason.TOO_LARGE

@@ -1,8 +1,10 @@
 import json
 
+import chardet
 import pytest
 
 from desktop_search.extraction import limits
+from desktop_search.extraction.decoding import decode
 from desktop_search.extraction.document import Kind, Reason
 from desktop_search.extraction.text import real_title
 
@@ -23,6 +25,12 @@ JAPANESE = "明日の会議は午後三時からです。\n資料を忘れない
 def test_any_common_encoding_under_any_name(document, name, text, encoding):
     found = document(name, text.replace("\n", "\r\n").encode(encoding))
     assert (found.text, found.kind, found.numbered_lines) == (text, Kind.TEXT, True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252", "mac-roman"])
+def test_the_pinned_inner_call_agrees_with_chardet(encoding):
+    data = GERMAN.encode(encoding)
+    assert decode(data) == data.decode(chardet.detect(data)["encoding"]) == GERMAN
 
 
 def test_an_accent_late_in_a_long_file(document):

@@ -16,6 +16,8 @@ from desktop_search.extraction.text import Text
 _FLAGS_HIGH_BYTE = 11
 _ENCRYPTED = 0x01
 _FORM_FIELD = re.compile(rb"\x44\0{63}\xff{4}")
+_OBJECT_LABEL = re.compile(r"\[Embedded [^\]\n]*\]")
+"""The library's own words for an object, which is read as a member."""
 _DROP_DOWN, _UNCHANGED = 2, 25
 _LONGEST_FIELD = 16 * 1024
 
@@ -26,7 +28,7 @@ def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
         raise encrypted()
     text = Text()
     with text, office_oxide.Document.from_bytes(data, "doc") as document:
-        text.add(document.plain_text())
+        text.add(_OBJECT_LABEL.sub("", document.plain_text()))
         text.add("\n".join(_chosen(stream_bytes(ole, "Data"))))
     yield text.document(Kind.DOCUMENT, *properties(ole))
 

@@ -19,14 +19,6 @@ from desktop_search.extraction.kinds import extension_of
 from desktop_search.extraction.source import Item, Member, Source, member_of
 from desktop_search.extraction.text import Text, one_line
 
-# Mail programs name these small character sets and then use their larger relatives.
-_SUPERSETS = {
-    "iso8859-1": "cp1252",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "shift_jis": "cp932",
-    "euc_kr": "cp949",
-}
 _SIGNATURES = ("pgp-signature", "pkcs7-signature")
 _WORD = re.compile(r"\w+")
 _ARMOUR = re.compile(r"-----BEGIN PGP (MESSAGE|SIGNATURE)-----[^\0]*?(?:-----END PGP \1-----|\Z)")
@@ -91,10 +83,12 @@ def _header(message: Message, *names: str) -> str:
     return ", ".join(_decoded(value) for value in values)
 
 
+def _unfolded(value: str) -> str:
+    return re.sub(r"\r?\n", "", decode(value.encode("utf-8", "surrogateescape")))
+
+
 def _decoded(value: str) -> str:
-    if not value.isascii():
-        value = decode(value.encode("utf-8", "surrogateescape"))
-    value = re.sub(r"\r?\n", "", value)
+    value = _unfolded(value)
     return str(policy.default.header_factory("subject", value)) if "=?" in value else value
 
 
@@ -110,10 +104,9 @@ def _file_name(part: Message) -> str | None:
     headers = policy.default.header_factory
     for header, key in ("content-disposition", "filename"), ("content-type", "name"):
         for name, value in part.raw_items():
-            if name.lower() == header and key in value.lower():
-                text = value if value.isascii() else _decoded(value)
-                if found := headers(header, re.sub(r"\r?\n", "", text)).params.get(key):
-                    return str(found)
+            mentioned = name.lower() == header and key in value.lower()
+            if mentioned and (found := headers(header, _unfolded(value)).params.get(key)):
+                return str(found)
     return None
 
 
@@ -176,6 +169,7 @@ def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
     data = part.get_payload(decode=True)
     if not isinstance(data, bytes):
         return
+    charset = part.get_content_charset("")
     # A multipart whose boundaries are lost is left as one text.
     if name or attached or not kind.startswith(("text/", "multipart/")):
         name = name or f"attachment{mimetypes.guess_extension(kind) or ''}"
@@ -183,18 +177,10 @@ def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
     elif kind == "text/rtf":
         contents.passages.append(rtf.parse(data).text)
     elif kind == "text/html":
-        contents.passages.append(html.parse(_body(part, data)).text)
+        contents.passages.append(html.parse(decode(data, charset)).text)
     else:
-        words = _body(part, data)
+        words = decode(data, charset)
         if str(part.get_param("delsp")).lower() == "yes":
             words = _SOFT_BREAK.sub("", words)
         contents.locked |= "-----BEGIN PGP MESSAGE-----" in words
         contents.passages.append(without_base64(_ARMOUR.sub("", words)))
-
-
-def _body(part: Message, data: bytes) -> str:
-    """The text in the character set that the part names, if that is true of it."""
-    with suppress(LookupError, ValueError):
-        declared = codecs.lookup(part.get_content_charset("")).name
-        return data.decode(_SUPERSETS.get(declared, declared))
-    return decode(data)

@@ -99,9 +99,7 @@ class _Message:
             return plain
         if markup := self._bytes(_HTML_BODY, "0102"):
             page = self._numbers.get(_INTERNET_PAGE)
-            return html.parse(
-                markup.decode(code_page(page), "replace") if page else decode(markup)
-            ).text
+            return html.parse(decode(markup, code_page(page) if page else "")).text
         if packed := self._bytes(_RTF_BODY, "0102"):
             return rtf.parse(compressed_rtf.decompress(packed)).text
         return html.parse(self._string(_HTML_BODY)).text

@@ -1,7 +1,6 @@
 """What docx, xlsx and pptx share: linked parts, and the markup of text, drawings and charts."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from desktop_search.extraction.document import Document, Kind
 from desktop_search.extraction.flow import Attributes, Flow, attribute
 from desktop_search.extraction.package import Package, resolve
 from desktop_search.extraction.source import Member
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import Text, typed_description
 
 _CARRY_TEXT = frozenset(
     """chart chartEx chartUserShapes comments diagramData drawing notesSlide
@@ -41,17 +40,15 @@ class OfficeFlow(Flow):
 
     def opened(self, tag: str, attributes: Attributes) -> None:
         if tag in ("docPr", "cNvPr"):
-            for description in attributes.get("title"), attributes.get("descr"):
-                # Programs fill this in with the picture's file name when nobody typed one.
-                if description and not re.search(r"\.\w{3,4}$", description):
-                    self._aside(description)
+            for name in "title", "descr":
+                self._aside(typed_description(attributes.get(name)))
         elif tag == "textpath":
             self._aside(attributes.get("string", ""))
         elif tag == "fld" and attribute(attributes, "type") == "slidenum":
             self.skip()
 
     def _aside(self, words: str) -> None:
-        if words not in self.asides:
+        if words and words not in self.asides:
             self.asides.append(words)
 
 

@@ -101,7 +101,7 @@ def _page_text(page: Any, recogniser: Recogniser) -> str:
         words = page_text(layer, page.get_width())
     typed = len(words.strip())
     if typed <= _STAMP_CHARACTERS and _is_scan(page, typed > 0) and recogniser.ready():
-        seen = recogniser.text(*_render(page))
+        seen = _recognised(page, recogniser)
         flat = " ".join(seen.split())
         stamps = [line for line in words.splitlines() if " ".join(line.split()) not in flat]
         words = "\n".join([seen, *stamps])
@@ -125,12 +125,12 @@ def _is_scan(page: Any, has_text: bool) -> bool:
     return pictured > 0 or shapes > _OUTLINED_TEXT_SHAPES
 
 
-def _render(page: Any) -> tuple[bytes, str, str]:
-    """The page as a PGM image, and the arguments that tell tesseract its resolution."""
+def _recognised(page: Any, recogniser: Recogniser) -> str:
     scale = min(_OCR_DPI / 72, math.sqrt(limits.OCR_PAGE_PIXELS / math.prod(page.get_size())))
     with closing(page.render(scale=scale, grayscale=True)) as bitmap:
-        image = b"P5 %d %d 255\n" % (bitmap.stride, bitmap.height) + bytes(bitmap.buffer)
-    return image, "--dpi", str(max(70, round(scale * 72)))
+        image = bitmap.to_pil()
+        image.info["dpi"] = (scale * 72, scale * 72)
+        return recogniser.text(image)
 
 
 def _string(call: Callable[[Any, int], int]) -> str:

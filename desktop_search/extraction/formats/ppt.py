@@ -15,7 +15,7 @@ from desktop_search.extraction import limits
 from desktop_search.extraction.document import Kind, Reason
 from desktop_search.extraction.formats.compound import properties, stream_bytes
 from desktop_search.extraction.source import Item, Member, RefusedError, Source, encrypted
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import Text, typed_description
 
 _SLIDE_ATOM, _SLIDE_ENTRY, _SLIDE_LIST, _USER_EDIT = 1007, 1011, 4080, 4085
 _TEXT_HEADER, _WIDE_TEXT, _NARROW_TEXT, _STRING = 3999, 4000, 4008, 4026
@@ -23,7 +23,7 @@ _HEADERS_FOOTERS, _TAG_DATA, _COMMENT, _SHAPE_PROPERTIES = 4057, 5003, 12000, 0x
 _SLIDES, _MASTERS, _NOTES = 0, 1, 2
 _EMBEDDED_OBJECT = 4113
 _FREE_TEXT = 4
-_WORD_ART = 0xC0
+_WORD_ART, _DESCRIPTION = 0xC0, 0x381
 _ENCRYPTED_TOKEN = b"\xdf\xc4\xd1\xf3"
 
 
@@ -95,15 +95,16 @@ def _texts(records: list[_Record], parent: int = 0, *, template: bool = False) -
         ):
             yield str(record.body, "utf-16-le", "ignore")
         elif record.kind == _SHAPE_PROPERTIES:
-            yield from _word_art(record)
+            yield from _shape_words(record)
 
 
-def _word_art(properties: _Record) -> Iterator[str]:
+def _shape_words(properties: _Record) -> Iterator[str]:
     position = 6 * properties.instance
     for key, value in struct.iter_unpack("<HI", properties.body[:position]):
         if key & 0x8000:  # Its value is the size of data that follows the table.
-            if key & 0x3FFF == _WORD_ART:
-                yield str(properties.body[position : position + value], "utf-16-le", "ignore")
+            if (kind := key & 0x3FFF) in (_WORD_ART, _DESCRIPTION):
+                words = str(properties.body[position : position + value], "utf-16-le", "ignore")
+                yield words if kind == _WORD_ART else typed_description(words)
             position += value
 
 

@@ -1,5 +1,6 @@
 """PowerPoint presentations since 2007."""
 
+import re
 from collections.abc import Iterator
 
 from desktop_search.extraction.document import Kind
@@ -7,6 +8,9 @@ from desktop_search.extraction.flow import Attributes
 from desktop_search.extraction.formats.ooxml import Office, OfficeFlow
 from desktop_search.extraction.source import Item
 from desktop_search.extraction.text import Text
+
+_PROMPT = re.compile("<[^<>]*>")
+"""LibreOffice saves an empty footer as "<footer>", in the user's language."""
 
 
 class _Template(OfficeFlow):
@@ -24,7 +28,7 @@ class _Template(OfficeFlow):
 
     def end_line(self) -> None:
         line = self.take_line()
-        if line not in self._said:
+        if line not in self._said and not _PROMPT.fullmatch(line):
             self._said.add(line)
             self.text.add(line)
 

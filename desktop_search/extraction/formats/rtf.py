@@ -1,14 +1,17 @@
 """Rich Text Format, with its headers, notes, comments and text boxes."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
+from typing import IO
 
 from desktop_search.extraction.decoding import code_page
 from desktop_search.extraction.document import Document, Kind
-from desktop_search.extraction.source import Item, Source
+from desktop_search.extraction.source import Item, Member, Source
 from desktop_search.extraction.text import END_MISSING, Text
 
 _TOKEN = re.compile(
@@ -16,6 +19,8 @@ _TOKEN = re.compile(
     rb"|\\(?P<symbol>.)|(?P<brace>[{}])|(?P<text>[^\\{}\r\n]+)",
     re.DOTALL,
 )
+_OBJECT = re.compile(rb"\\objdata\s([0-9a-fA-F\s]+)")
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _PROPERTY = "the name of a shape's property"
 _WORDS_IN_SHAPES = ("gtextUNICODE", "wzDescription")
 _BODY, _TITLE, _AUTHOR, _FONTS, _NOWHERE = "body", "title", "author", "font table", ""
@@ -172,7 +177,16 @@ class _Parser:
 
 
 def read(source: Source) -> Iterator[Item]:
-    yield parse(source.data())
+    data = source.data()
+    yield parse(data)
+    for digits in _OBJECT.finditer(data):
+        yield Member("object", "object", partial(_unpack, digits[1]), is_object=True)
+
+
+def _unpack(digits: bytes) -> IO[bytes]:
+    """An embedded document, which follows a header that names its program."""
+    _, start, rest = bytes.fromhex("".join(digits.decode().split())).partition(_COMPOUND_FILE)
+    return io.BytesIO(start + rest)
 
 
 def parse(data: bytes) -> Document:

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import IO
 from zipfile import ZipFile, ZipInfo
 
-from desktop_search.extraction.decoding import decode, encodings
+from desktop_search.extraction.decoding import decode
 from desktop_search.extraction.detection import unsupported
 from desktop_search.extraction.document import Document, Kind, Reason
 from desktop_search.extraction.formats.ooxml import Office
@@ -20,7 +20,7 @@ from desktop_search.extraction.source import Item, Member, RefusedError, Source,
 _NOT_ARCHIVES = "jar war aar apk aab ipa whl egg xpi vsix nupkg appx msix npz pages numbers key xps"
 _OFFICE_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
 _UTF8_NAME = 0x800
-_NAME_ENCODINGS = encodings("cp850", "cp866", "cp932", "gb18030", "cp949")
+_NAME_ENCODINGS = ("cp850", "cp866", "cp932", "gb18030", "cp949")
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -64,7 +64,7 @@ def _names(listed: list[ZipInfo]) -> list[str]:
     ]
     if unmarked:
         joined = "\n".join(names[index].replace("\n", " ") for index in unmarked)
-        decoded = decode(joined.encode("cp437", "replace"), _NAME_ENCODINGS).split("\n")
+        decoded = decode(joined.encode("cp437", "replace"), *_NAME_ENCODINGS).split("\n")
         for index, name in zip(unmarked, decoded, strict=False):
             names[index] = name
     return names
