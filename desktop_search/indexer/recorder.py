@@ -1,5 +1,6 @@
 """Records changes in the index, and keeps its segments few."""
 
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -35,10 +36,16 @@ class Recorder:
             documents = [(ids[file], row, chunks) for file, row, chunks in batch.documents]
             writer.add_documents(documents, batch.segment)
 
-    def move(self, file: FileRecord, path: str) -> None:
-        if replaced := self.writer.lookup.file(path):
-            self.writer.remove_file(replaced.id)
-        self.writer.move_file(file, path)
+    def move(self, moves: Sequence[tuple[FileRecord, str]]) -> None:
+        """All at once, so that files can change places."""
+        writer, targets = self.writer, {path for _, path in moves}
+        for file, _ in moves:
+            if file.path in targets:
+                writer.move_file(file, f"{file.path}\0")
+        for file, path in moves:
+            if replaced := writer.lookup.file(path):
+                writer.remove_file(replaced.id)
+            writer.move_file(file, path)
 
     def commit(self) -> None:
         while documents := self.writer.take_unnamed(_NAMES_AT_ONCE):
@@ -52,6 +59,14 @@ class Recorder:
     def maintain(self, busy: bool) -> bool:
         """Does one short step of housekeeping. False when there is none. Commit afterwards."""
         return next(self._merge, False) or self._start_merge(busy) or (not busy and self._tidy())
+
+    def maintain_for(self, seconds: float, busy: bool) -> bool:
+        """Does housekeeping for about this long. Returns whether more may be left."""
+        end = time.monotonic() + seconds
+        while self.maintain(busy):
+            if time.monotonic() > end:
+                return True
+        return False
 
     def _start_merge(self, busy: bool) -> bool:
         segments = self.writer.segments.ready.values()

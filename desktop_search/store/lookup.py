@@ -46,21 +46,37 @@ class Lookup:
         condition = "folders.path = ? AND files.name = ?"
         return next(iter(self._files(condition, folder_key(folder), os.fsencode(name))), None)
 
-    def files_under(self, folder: str) -> list[FileRecord]:
-        return self._files(_UNDER, *_under(folder))
+    def files_in(self, folder: str) -> list[FileRecord]:
+        return self._files("folders.path = ?", folder_key(folder))
+
+    def some_files_under(self, folder: str, limit: int) -> list[FileRecord]:
+        return self._files(f"{_UNDER} LIMIT ?", *_under(folder), limit)
+
+    def files_with_problems(self) -> list[FileRecord]:
+        return self._files("files.id IN (SELECT file FROM documents WHERE reason != 'unsupported')")
+
+    def unread_images_under(self, folder: str) -> list[FileRecord]:
+        unread = "SELECT file FROM documents WHERE kind = 'image' AND reason = 'unsupported'"
+        return self._files(f"{_UNDER} AND files.id IN ({unread})", *_under(folder))
 
     def files_with(self, stamp: Stamp) -> list[FileRecord]:
         return self._files("size = ? AND mtime_ns = ? AND inode = ?", *stamp)
 
+    def files_with_inode(self, inode: int) -> list[FileRecord]:
+        return self._files("inode = ?", inode)
+
     def files_in_state(self, state: FileState) -> list[FileRecord]:
         return self._files("state != 0 AND state = ?", state)
 
+    def has_files_in_state(self, state: FileState) -> bool:
+        return bool(self._files("state != 0 AND state = ? LIMIT 1", state))
+
     def stamps_in(self, folder: str) -> dict[bytes, tuple[int, int, int]]:
-        """The stamp of each file directly in a folder. A partly read file has a size of -1."""
+        """The stamp of each file directly in a folder. One that is unread has a size of -1."""
         rows = self._db.execute(
-            """SELECT name, iif(state = ?, -1, size), mtime_ns, inode FROM files
+            """SELECT name, iif(state IN (?, ?), -1, size), mtime_ns, inode FROM files
                WHERE folder = (SELECT id FROM folders WHERE path = ?)""",
-            (FileState.PARTIAL, folder_key(folder)),
+            (FileState.PARTIAL, FileState.OUT_OF_REACH, folder_key(folder)),
         )
         return {row[0]: row[1:] for row in rows}
 
@@ -76,6 +92,10 @@ class Lookup:
     def documents_of(self, file: int) -> list[int]:
         rows = self._db.execute("SELECT id FROM documents WHERE file = ?", (file,))
         return [document for (document,) in rows]
+
+    def is_unsupported(self, file: int) -> bool:
+        query = "SELECT 1 FROM documents WHERE file = ? AND reason = 'unsupported'"
+        return self._db.execute(query, (file,)).fetchone() is not None
 
     def document_at(self, path: str, member: str | None) -> int | None:
         if (file := self.file(path)) is None:

@@ -58,6 +58,8 @@ class FileState(IntEnum):
     PARTIAL = 1
     """Its reading did not finish, so it must be read again."""
     NEEDS_OCR = 2
+    OUT_OF_REACH = 3
+    """It could not be opened, which can change while its stamp stays the same."""
 
 
 class Stamp(NamedTuple):

@@ -72,6 +72,12 @@ class Writer:
         self._db.execute(query, (*self._place(path), file.id))
         self.rename_documents(self.lookup.documents_of(file.id))
 
+    def mark_unread(self, file: int) -> None:
+        """It keeps its documents until it has been read again, from the start."""
+        self._begin()
+        query = "UPDATE files SET state = ?, resume = NULL WHERE id = ?"
+        self._db.execute(query, (FileState.PARTIAL, file))
+
     def remove_file(self, file: int) -> None:
         self._vacate(file)
         self.remove_documents(file)

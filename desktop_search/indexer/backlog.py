@@ -1,0 +1,133 @@
+"""The files that wait to be read, and the order in which they go."""
+
+import heapq
+import time
+from dataclasses import dataclass
+from enum import Enum, auto
+
+_MINUTE_NS = 60 * 10**9
+_BURST_SECONDS = 30.0
+_LONGEST_WAIT_SECONDS = 120.0
+_REST_PER_SECOND_READ = 20
+
+
+class Lane(Enum):
+    URGENT = auto()
+    """What a person has just saved."""
+    BULK = auto()
+    OCR = auto()
+
+
+@dataclass(slots=True, eq=False)
+class Task:
+    path: str
+    size: int
+    modified: int
+    lane: Lane
+    known: bool
+    """The index has an earlier reading."""
+    owed: int = 0
+    """How many readings a catch-up waits for, should the file keep changing."""
+    deaths: int = 0
+    """How many workers died over it. After one, it is read alone."""
+    for_worker: bool = False
+    """It has been seen not to be short plain text."""
+    begun: bool = False
+    """A share of it has been recorded."""
+    disturbed: bool = False
+    """It was written to while it was being read."""
+
+
+class Backlog:
+    def __init__(self) -> None:
+        self.waiting: dict[str, Task] = {}
+        self.reading: dict[str, Task] = {}
+        self.owed = 0
+        """The tasks that a catch-up waits for."""
+        # A heap's entry counts only while `waiting` has a task for it in that lane.
+        self._lanes: dict[Lane, list[tuple[int, str]]] = {lane: [] for lane in Lane}
+        self._resting: list[tuple[float, str]] = []
+        self._rested_at: dict[str, float] = {}
+
+    def __len__(self) -> int:
+        return len(self.waiting) + len(self.reading)
+
+    def add(self, task: Task) -> None:
+        """A file that is being read is not added: it is compared with the disk afterwards."""
+        earlier = self.reading.get(task.path) or self.waiting.get(task.path)
+        if earlier is None:
+            self.waiting[task.path] = task
+            self.owed += bool(task.owed)
+            self._enter(task)
+            return
+        promoted = bool(task.owed and not earlier.owed)
+        self.owed += promoted
+        earlier.owed = max(earlier.owed, task.owed)
+        if task.path in self.waiting:
+            earlier.size, earlier.known = task.size, task.known
+            if task.lane is Lane.URGENT and earlier.lane is not Lane.URGENT:
+                earlier.lane, earlier.modified, promoted = task.lane, task.modified, True
+            if promoted:
+                self._enter(earlier)
+
+    def drop(self, path: str) -> None:
+        if task := self.waiting.pop(path, None):
+            self.owed -= bool(task.owed)
+
+    def has(self, lane: Lane) -> bool:
+        return self._next(lane) is not None
+
+    def take(self, lane: Lane, most_files: int, most_bytes: int) -> list[Task]:
+        """The most recently modified files go first."""
+        tasks: list[Task] = []
+        while len(tasks) < most_files and (task := self._next(lane)):
+            most_bytes -= task.size
+            if tasks and (most_bytes < 0 or task.deaths or tasks[0].deaths):
+                break
+            heapq.heappop(self._lanes[lane])
+            self.reading[task.path] = self.waiting.pop(task.path)
+            tasks.append(task)
+        return tasks
+
+    def finish(self, task: Task) -> None:
+        del self.reading[task.path]
+        self.owed -= bool(task.owed)
+
+    def put_back(self, task: Task) -> None:
+        self.finish(task)
+        task.begun = task.disturbed = False
+        self.add(task)
+
+    def charge(self, path: str, seconds: float) -> None:
+        """Each reading earns a rest, which is taken once the rests add up to more than a burst.
+
+        So a few saves in a row are all read at once, and a busy log takes a twentieth of a core.
+        """
+        now = time.monotonic()
+        until = max(now, self._rested_at.get(path, now)) + 1 + _REST_PER_SECOND_READ * seconds
+        self._rested_at[path] = min(until, now + _BURST_SECONDS + _LONGEST_WAIT_SECONDS)
+
+    def wake_rested(self) -> None:
+        now = time.monotonic()
+        while self._resting and self._resting[0][0] <= now:
+            if task := self.waiting.get(heapq.heappop(self._resting)[1]):
+                self._enter(task)
+        if not self.waiting:
+            self._rested_at = {path: at for path, at in self._rested_at.items() if at > now}
+            self.waiting = {}  # a dict that was once large stays so
+
+    def _enter(self, task: Task) -> None:
+        due = self._rested_at.get(task.path)
+        if due and not task.owed and due - _BURST_SECONDS > time.monotonic():
+            heapq.heappush(self._resting, (due - _BURST_SECONDS, task.path))
+        else:
+            heapq.heappush(self._lanes[task.lane], (-task.modified // _MINUTE_NS, task.path))
+
+    def _next(self, lane: Lane) -> Task | None:
+        heap = self._lanes[lane]
+        while heap:
+            task = self.waiting.get(heap[0][1])
+            if task and task.lane is lane:
+                return task
+            heapq.heappop(heap)
+        return None

@@ -1,0 +1,45 @@
+"""The indexer's log. It holds paths and the places of errors, and never a document's text."""
+
+import logging
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from logging.handlers import RotatingFileHandler
+
+from desktop_search.settings.home import Home
+
+LOG_BYTES = 500_000
+OLD_LOGS = 2
+
+log = logging.getLogger("desktop_search.indexer")
+log.setLevel(logging.INFO)
+
+
+class _Handler(RotatingFileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk is reported elsewhere, and not by a traceback on the terminal."""
+
+
+def trace(error: BaseException) -> str:
+    """Where an error arose, without its message, which could quote a document."""
+    return "".join([f"{type(error).__name__}\n", *traceback.format_tb(error.__traceback__)])
+
+
+@contextmanager
+def logging_to(home: Home) -> Iterator[None]:
+    path = home.log_folder / "indexer.log"
+    handler = _Handler(path, "a", LOG_BYTES, OLD_LOGS, "utf-8", True, "backslashreplace")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    loggers = log, logging.getLogger("watchdog")
+    for logger in loggers:
+        logger.addHandler(handler)
+    try:
+        yield
+    except Exception as error:
+        log.error("Stopped by %s", trace(error))
+        raise
+    finally:
+        for logger in loggers:
+            logger.removeHandler(handler)
+        with suppress(OSError):
+            handler.close()

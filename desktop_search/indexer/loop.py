@@ -1,0 +1,139 @@
+"""The indexer's main loop, for as long as one connection to the index lasts."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+
+from desktop_search.indexer import requests, roots
+from desktop_search.indexer.following import SettingsFollower
+from desktop_search.indexer.pipeline import Pipeline, basis
+from desktop_search.indexer.requests import Request, Wish
+from desktop_search.indexer.watcher import Watcher
+from desktop_search.settings.home import Home
+from desktop_search.store.status import Progress
+from desktop_search.store.writer import Writer
+
+TICK_SECONDS = 0.2
+BULK_COMMIT_SECONDS = 0.5
+_HOUSEKEEPING_SECONDS = 0.02
+
+
+class RebuildWanted(Exception):
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+
+class Loop:
+    """With `live` it follows the disk until it is stopped. Without, it ends once caught up."""
+
+    def __init__(
+        self, home: Home, live: bool, stop: threading.Event, report: Callable[[Progress], None]
+    ) -> None:
+        self._home = home
+        self._live = live
+        self._stop = stop
+        self._report = report
+        self._wake = threading.Event()
+        self._follower = SettingsFollower(home)
+        self._watcher: Watcher | None = None
+        self._pipeline: Pipeline | None = None
+        self._waiters: list[Request] = []
+        self._reported: Progress | None = None
+        self._tick_at = self._commit_at = 0.0
+
+    def run(self, writer: Writer) -> None:
+        with ExitStack() as stack:
+            if self._live:
+                self._watcher = stack.enter_context(closing(Watcher(self._wake.set)))
+            stack.callback(lambda: self._pipeline and self._pipeline.close())
+            while not self._stop.is_set():
+                self._wake.clear()
+                if time.monotonic() >= self._tick_at:
+                    self._tick(writer)
+                    self._tick_at = time.monotonic() + TICK_SECONDS
+                if not self._pipeline:
+                    writer.report(self._with_mistake(Progress()), writer.state("offline", ()))
+                    writer.commit()
+                elif self._turn(self._pipeline):
+                    continue
+                self._sleep()
+            if self._pipeline:
+                self._commit(self._pipeline)
+
+    def _sleep(self) -> None:
+        seconds = self._tick_at - time.monotonic()
+        paused = self._pipeline is None or (self._pipeline.settings.paused and not self._waiters)
+        if self._watcher and not paused and (due := self._watcher.due_in()) is not None:
+            seconds = min(seconds, due)
+        self._wake.wait(seconds)
+
+    def _tick(self, writer: Writer) -> None:
+        # Requests first: one that is seen must be met under the settings saved before it.
+        waiting = requests.waiting(self._home)
+        self._follow_settings(writer)
+        if self._follower.mistake and not self._live:
+            raise self._follower.mistake
+        if not self._pipeline:
+            return
+        self._waiters = [request for request in self._waiters if request in waiting]
+        for request in waiting:
+            if request.wish is Wish.REBUILD:
+                raise RebuildWanted(request)
+            if request.wish is Wish.RETRY:
+                self._pipeline.retry(request.paths)
+                self._commit(self._pipeline)
+                request.close()
+            elif request not in self._waiters:
+                self._waiters.append(request)
+                self._pipeline.scans.want_everything()
+        self._pipeline.tick()
+
+    def _follow_settings(self, writer: Writer) -> None:
+        old = self._pipeline
+        indexed = old.roots if old else roots.remembered(writer)
+        if (settings := self._follower.poll(indexed)) is None:
+            return
+        if old and basis(old.settings) == basis(settings):
+            old.settings = settings
+            return
+        if old:
+            old.close()
+        self._pipeline = Pipeline(self._home, settings, writer, self._watcher, self._wake.set)
+
+    def _turn(self, pipeline: Pipeline) -> bool:
+        """Returns whether there is more to do at once."""
+        awaited = bool(self._waiters) or not self._live
+        more = pipeline.advance(insisted=awaited)
+        busy = pipeline.busy
+        if pipeline.dispatcher.hurry or not busy or time.monotonic() >= self._commit_at:
+            self._commit(pipeline)
+        caught_up = awaited and not self._follower.settling and pipeline.caught_up()
+        if caught_up and not self._live:
+            pipeline.close()
+        if pipeline.recorder.maintain_for(_HOUSEKEEPING_SECONDS, busy and not caught_up):
+            return True
+        if caught_up:
+            self._commit(pipeline)
+            while self._waiters:
+                self._waiters.pop().close()
+            if not self._live:
+                self._stop.set()
+        return more or caught_up
+
+    def _commit(self, pipeline: Pipeline) -> None:
+        progress = self._with_mistake(pipeline.progress())
+        pipeline.recorder.writer.report(progress, map(Path, pipeline.roots.offline))
+        pipeline.recorder.commit()
+        pipeline.dispatcher.hurry = False
+        self._commit_at = time.monotonic() + BULK_COMMIT_SECONDS
+        if progress != self._reported:
+            self._reported = progress
+            self._report(progress)
+
+    def _with_mistake(self, progress: Progress) -> Progress:
+        if mistake := self._follower.mistake:
+            return replace(progress, warnings=(str(mistake), *progress.warnings))
+        return progress

@@ -1,0 +1,165 @@
+"""The work under one set of settings: scans feed the backlog, and the backlog feeds the workers."""
+
+import time
+from collections.abc import Callable
+
+import psutil
+
+from desktop_search.analysis.stems import Stems
+from desktop_search.indexer import roots
+from desktop_search.indexer.backlog import Backlog, Lane
+from desktop_search.indexer.dispatch import Dispatcher
+from desktop_search.indexer.pool import Pool
+from desktop_search.indexer.recognition import OcrQueue
+from desktop_search.indexer.recorder import Recorder
+from desktop_search.indexer.scans import Scans
+from desktop_search.indexer.watcher import Watcher
+from desktop_search.settings.exclusions import Exclusions
+from desktop_search.settings.home import Home
+from desktop_search.settings.values import Settings
+from desktop_search.store.status import Progress
+from desktop_search.store.writer import Writer
+
+BATTERY_FILES = 1000
+"""How much of a bulk job is read on battery: the most recent files."""
+BATTERY_CHECK_SECONDS = 5.0
+PAUSED = "Indexing is paused."
+ON_BATTERY = "Indexing waits for mains power."
+_IMAGE_ROOTS = "image_roots"
+
+
+def basis(settings: Settings) -> object:
+    """The settings that a pipeline is built on. The others can change under it."""
+    return (
+        settings.folders,
+        settings.exclude,
+        settings.languages,
+        settings.ocr,
+        settings.ocr_languages,
+    )
+
+
+class Pipeline:
+    def __init__(
+        self,
+        home: Home,
+        settings: Settings,
+        writer: Writer,
+        watcher: Watcher | None,
+        wake: Callable[[], None],
+    ) -> None:
+        self.settings = settings
+        paths = [folder.path for folder in settings.folders]
+        self.recorder = Recorder(writer, paths, Stems(settings.languages))
+        self._adapt_index()
+        exclusions = Exclusions(settings, home)
+        self.roots = roots.Roots(writer, map(str, paths))
+        self._backlog = Backlog()
+        self._pool = Pool(wake)
+        self.scans = Scans(self.recorder, self._backlog, exclusions, self.roots, watcher)
+        self.dispatcher = Dispatcher(
+            self.recorder, self._backlog, self._pool, settings, exclusions, self.scans.look_again
+        )
+        self._ocr = OcrQueue(writer.lookup, self._backlog, settings.ocr)
+        self._waits: str | None = None
+        self._on_battery = False
+        self._battery_check_at = 0.0
+
+    def close(self) -> None:
+        for worker in list(self._pool.workers):
+            self._pool.dismiss(worker)
+
+    @property
+    def pending(self) -> int:
+        return len(self._backlog) - self._ocr.in_backlog
+
+    @property
+    def busy(self) -> bool:
+        """More segments are about to arrive."""
+        return not self._waits and (
+            self._backlog.has(Lane.BULK)
+            or self._pool.busy_in(Lane.BULK) > 0
+            or (self.scans.scanning and not self.scans.quiet)
+        )
+
+    def caught_up(self) -> bool:
+        if self._backlog.owed or not self.scans.settled:
+            return False
+        self._ocr.refill(at_once=True)
+        return not len(self._ocr)
+
+    def progress(self) -> Progress:
+        scanning = self.scans.scanning and not self.scans.quiet and not self._waits
+        warnings = tuple(self.scans.warnings())
+        done = self.dispatcher.done if self.pending else 0
+        return Progress(scanning, self.pending, done, len(self._ocr), self._waits, warnings)
+
+    def tick(self) -> None:
+        """What needs doing a few times a second."""
+        self.scans.check_roots()
+        self._pool.supervise()
+        self._backlog.wake_rested()
+        if not self.busy:
+            self._ocr.refill()
+
+    def advance(self, insisted: bool) -> bool:
+        """Works for one short turn. Returns whether there is more to do at once.
+
+        While a command waits for the index, neither Pause nor the battery holds work back.
+        """
+        paused = self.settings.paused and not insisted
+        self.dispatcher.collect()
+        more = self.scans.advance(paused)
+        if not self.pending and not self.scans.scanning:
+            self.dispatcher.done = 0
+        held: list[Lane] = list(Lane) if paused else [] if insisted else self._held_by_battery()
+        self._waits = PAUSED if paused else ON_BATTERY if held else None
+        self.dispatcher.recall(held)
+        if not self.busy and Lane.OCR not in held:
+            self._ocr.offer()
+        done = self.dispatcher.done
+        self.dispatcher.hand_out([lane for lane in Lane if lane not in held])
+        return more or self.dispatcher.done != done
+
+    def retry(self, paths: list[str] | None) -> None:
+        writer = self.recorder.writer
+        found = (
+            writer.lookup.files_with_problems() if paths is None else map(writer.lookup.file, paths)
+        )
+        files = [file for file in found if file and file.path not in self._backlog.reading]
+        for file in files:
+            writer.mark_unread(file.id)
+        self._ocr.forget_tries()
+        self.scans.want(file.path for file in files)
+
+    def _held_by_battery(self) -> list[Lane]:
+        held = [Lane.OCR] if len(self._ocr) else []
+        if self.dispatcher.done >= BATTERY_FILES and self._backlog.has(Lane.BULK):
+            held.append(Lane.BULK)
+        if not held or not self.settings.wait_on_battery:
+            return []
+        if time.monotonic() > self._battery_check_at:
+            self._battery_check_at = time.monotonic() + BATTERY_CHECK_SECONDS
+            battery = psutil.sensors_battery()
+            self._on_battery = battery is not None and battery.power_plugged is False
+        return held if self._on_battery else []
+
+    def _adapt_index(self) -> None:
+        """Redoes what the index holds that depends on the added folders."""
+        writer, folders = self.recorder.writer, self.settings.folders
+        old, new = roots.remembered(writer), [str(folder.path) for folder in folders]
+        if set(old) != set(new):
+            # A file's folder words start below the outermost added folder.
+            for folder in writer.lookup.folders().values():
+                was, now = (
+                    min((root for root in side if roots.is_under(folder, root)), default=None)
+                    for side in (old, new)
+                )
+                if now and was != now:
+                    for file in writer.lookup.files_in(folder):
+                        writer.rename_documents(writer.lookup.documents_of(file.id))
+        with_images = sorted(str(folder.path) for folder in folders if folder.read_images)
+        for root in set(with_images) - set(writer.state(_IMAGE_ROOTS, ())):
+            for file in writer.lookup.unread_images_under(root):
+                writer.mark_unread(file.id)
+        writer.set_state(_IMAGE_ROOTS, with_images)

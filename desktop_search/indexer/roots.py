@@ -1,0 +1,108 @@
+"""Which added folders are there, and what kind of drive each is on."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import psutil
+
+from desktop_search.store.writer import Writer
+
+_STATE = "roots"
+_SAMPLE = 50
+_NETWORK = (
+    "nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "ceph", "vboxsf", "virtiofs", "drvfs",
+    "fuse.sshfs", "fuse.rclone", "fuse.gvfs", "fuse.s3fs", "fuse.glusterfs",
+)  # fmt: skip
+_INVENTED_INODES = ("vfat", "msdos", "fat", "exfat", "fuse", "macfuse")
+
+
+class Identity(NamedTuple):
+    device: int
+    inode: int
+    is_mount: bool
+
+
+class Drive(NamedTuple):
+    remote: bool
+    """Changes that other computers make to it raise no events."""
+    keeps_inodes: bool
+
+
+def is_under(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(os.path.join(folder, ""))
+
+
+def drive_of(root: str) -> Drive:
+    mounts = [m for m in psutil.disk_partitions(all=True) if is_under(root, m.mountpoint)]
+    mount = max(reversed(mounts), key=lambda m: len(m.mountpoint), default=None)
+    system = mount.fstype.lower() if mount else ""
+    remote = root.startswith("\\\\") or system.startswith(_NETWORK)
+    return Drive(remote, not remote and not system.startswith(_INVENTED_INODES))
+
+
+def remembered(writer: Writer) -> list[str]:
+    """The added folders as the index last knew them."""
+    return list(writer.state(_STATE, {}))
+
+
+class Roots:
+    """An added folder that is missing, or is only the empty place of a drive, is offline."""
+
+    def __init__(self, writer: Writer, paths: Iterable[str]) -> None:
+        self._writer = writer
+        stored = writer.state(_STATE, {})
+        self._known = {path: stored.get(path) and Identity(*stored[path]) for path in paths}
+        self.online: dict[str, Identity] = {}
+        self.drives: dict[str, Drive] = {}
+        self._save()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._known)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._known
+
+    @property
+    def offline(self) -> list[str]:
+        return [path for path in self._known if path not in self.online]
+
+    def check(self) -> list[str]:
+        """Looks at each folder. Returns those that have come back, or have been replaced."""
+        arrived = []
+        for path in self._known:
+            if (identity := self._identity(path)) is None:
+                self.online.pop(path, None)
+            elif identity != self.online.get(path):
+                self.online[path] = self._known[path] = identity
+                self.drives[path] = drive_of(path)
+                arrived.append(path)
+        if arrived:
+            self._save()
+        return arrived
+
+    def is_unchanged(self, path: str) -> bool:
+        """Whether the folder is still the one that was online at the last `check`."""
+        return path in self.online and self._identity(path) == self.online[path]
+
+    def _identity(self, path: str) -> Identity | None:
+        try:
+            status = os.stat(path)
+            found = Identity(status.st_dev, status.st_ino, os.path.ismount(path))
+            if found == self.online.get(path):
+                return found
+            with os.scandir(path) as entries:
+                empty = next(entries, None) is None
+        except OSError:
+            return None
+        known = self._known[path]
+        if known and found != known and (empty or (known.is_mount and not found.is_mount)):
+            files = self._writer.lookup.some_files_under(path, _SAMPLE)
+            if files and not any(os.path.lexists(file.path) for file in files):
+                return None
+        return found
+
+    def _save(self) -> None:
+        self._writer.set_state(
+            _STATE, {p: known and list(known) for p, known in self._known.items()}
+        )

@@ -1,0 +1,138 @@
+"""The two ways to run the indexer, and how it recovers when the index cannot be written."""
+
+import math
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from desktop_search.indexer import control, requests
+from desktop_search.indexer.logs import log, logging_to
+from desktop_search.indexer.loop import Loop, RebuildWanted
+from desktop_search.settings.file import load
+from desktop_search.settings.home import Home
+from desktop_search.store import upkeep
+from desktop_search.store.errors import DamagedIndexError, DiskFullError, StoreError, store_errors
+from desktop_search.store.reader import Reader
+from desktop_search.store.status import Progress
+from desktop_search.store.writer import Writer
+
+FULL_DISK_SECONDS = 5.0
+"""The first wait for room on a full disk. Each further one is twice as long."""
+_LONGEST_WAIT_SECONDS = 120.0
+_LOCK_SECONDS = 0.2
+_POLL_SECONDS = 0.05
+_REBUILD_SECONDS = 600.0  # damage again within this time is not the file's fault
+
+Report = Callable[[Progress], None]
+
+
+def _ignore(progress: Progress) -> None:
+    pass
+
+
+def watch(
+    home: Home, stop: threading.Event | None = None, stand_by: bool = True, report: Report = _ignore
+) -> None:
+    """Keeps the index current until `stop` is set, or SIGINT or SIGTERM arrives.
+
+    If another indexer is running, it waits to take over, or without `stand_by` returns.
+    """
+    stop = stop or threading.Event()
+    home.create()
+    with _stopped_by_signals(stop):
+        while not (lock := control.take_lock(home, _LOCK_SECONDS)):
+            if not stand_by or stop.wait(1):
+                return
+        try:
+            with logging_to(home):
+                _outlast_full_disk(home, stop, report)
+        finally:
+            lock.release()
+
+
+def catch_up(home: Home, report: Report = _ignore) -> None:
+    """Brings the index up to date, OCR included, or waits while the running indexer does.
+
+    Raises `StoreError` or `StoredError`, whose text is for the user.
+    """
+    load(home)
+    home.create()
+    lock = control.take_lock(home, _POLL_SECONDS)
+    if lock is None:
+        request = requests.post(home, requests.Wish.CATCH_UP)
+        with closing(request), closing(Reader(home.index_file)) as reader:
+            while not (lock := control.take_lock(home, _POLL_SECONDS)):
+                if not request.file.exists():
+                    return
+                load(home)
+                _relay(reader, report)
+    try:
+        with logging_to(home):
+            _run(home, False, threading.Event(), report)
+    finally:
+        lock.release()
+
+
+def _relay(reader: Reader, report: Report) -> None:
+    try:
+        progress = reader.pulse().progress
+    except StoreError:  # it is being rebuilt or upgraded
+        return
+    if progress.paused == upkeep.DISK_FULL:
+        raise DiskFullError(upkeep.DISK_FULL)
+    report(progress)
+
+
+def _outlast_full_disk(home: Home, stop: threading.Event, report: Report) -> None:
+    wait = FULL_DISK_SECONDS
+    while not stop.is_set():
+        began = time.monotonic()
+        try:
+            _run(home, True, stop, report)
+        except DiskFullError:
+            log.warning("The disk is full")
+            report(Progress(paused=upkeep.DISK_FULL))
+            if time.monotonic() - began > _LONGEST_WAIT_SECONDS:
+                wait = FULL_DISK_SECONDS
+            stop.wait(wait)
+            wait = min(2 * wait, _LONGEST_WAIT_SECONDS)
+
+
+def _run(home: Home, live: bool, stop: threading.Event, report: Report) -> None:
+    path, damaged_at = home.index_file, -math.inf
+    while not stop.is_set():
+        try:
+            with store_errors(), closing(Writer(path)) as writer:
+                upkeep.note_full_disk(path, False)
+                Loop(home, live, stop, report).run(writer)
+        except RebuildWanted as wanted:
+            log.info("Rebuilding the index, as asked")
+            upkeep.discard(path)
+            wanted.request.close()
+        except DamagedIndexError as damage:
+            if time.monotonic() - damaged_at < _REBUILD_SECONDS:
+                raise
+            damaged_at = time.monotonic()
+            log.error("%s", damage)
+            upkeep.set_aside(path)
+        except DiskFullError:
+            upkeep.note_full_disk(path, True)
+            raise
+
+
+@contextmanager
+def _stopped_by_signals(stop: threading.Event) -> Iterator[None]:
+    in_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if in_main else ()
+    # The handler could otherwise interrupt `stop.wait` while that holds the event's lock.
+    earlier = [
+        signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+        for number in numbers
+    ]
+    try:
+        yield
+    finally:
+        for number, handler in zip(numbers, earlier, strict=True):
+            signal.signal(number, handler)
