@@ -5,7 +5,7 @@ A command is a module with `add_arguments(parser)` and `run(arguments, home)`, a
 """
 
 import sys
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -19,6 +19,14 @@ COMMANDS = {
     "index": "Bring the index up to date, and exit",
     "watch": "Keep the index up to date, without a window",
     "search": "Search, and print the ranked results",
+    "why": "Say why a file is or is not indexed, and where it ranks",
+    "compare": "Say why one file ranks above another",
+    "models": "Show one search under two ranking models",
+    "similar": "List the documents that are most like one",
+    "related": "List the words that go with one",
+    "marks": "List, set, import or export marks of good and bad results",
+    "evaluate": "Measure the ranking against your marks",
+    "tune": "Find the k1 and b that suit your marks best",
     "status": "Show the folders, the progress and the problem files",
     "launcher": "Add the program to the desktop's launcher",
 }
@@ -38,10 +46,10 @@ def _run(words: list[str]) -> None:
         name, parser = "window", _window_parser()
     command = import_module(f"desktop_search.cli.{name}")
     command.add_arguments(parser)
-    command.run(parser.parse_intermixed_args(words), Home.locate())
+    command.run(parser.read(words), Home.locate())
 
 
-def _command_parser(name: str) -> ArgumentParser:
+def _command_parser(name: str) -> Parser:
     if name not in COMMANDS:
         from difflib import get_close_matches
 
@@ -51,7 +59,7 @@ def _command_parser(name: str) -> ArgumentParser:
     return Parser(f"{APPLICATION} {name}", description=f"{COMMANDS[name]}.")
 
 
-def _window_parser() -> ArgumentParser:
+def _window_parser() -> Parser:
     commands = "".join(f"  {name:<10}{summary}\n" for name, summary in COMMANDS.items())
     return Parser(
         APPLICATION,

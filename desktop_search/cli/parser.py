@@ -7,17 +7,27 @@ from typing import Any, NoReturn
 from desktop_search.cli.failures import UsageError
 
 
+class _Word(str):
+    """Stood after `--`, so it is no flag, whatever it looks like."""
+
+
 class Parser(argparse.ArgumentParser):
     """Flags have two dashes and may stand anywhere. `-gas` is a word, as it is in a query."""
 
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, allow_abbrev=False, **options)
 
+    def read(self, words: list[str]) -> argparse.Namespace:
+        """`parse_intermixed_args` reads twice, and may have dropped a `--` by the second time."""
+        end = words.index("--") if "--" in words else len(words)
+        return self.parse_intermixed_args([*words[:end], *map(_Word, words[end + 1 :])])
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see {self.prog} --help)")
 
     def _parse_optional(self, word: str) -> Any:
-        return super()._parse_optional(word) if word.startswith("--") or word == "-h" else None
+        is_flag = (word.startswith("--") or word == "-h") and not isinstance(word, _Word)
+        return super()._parse_optional(word) if is_flag else None
 
 
 def count(text: str) -> int:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from desktop_search.cli import terminal
+from desktop_search.cli.index import catch_up_visibly
 from desktop_search.settings.folders import remove_folders
 from desktop_search.settings.home import Home, real_path
 
@@ -14,6 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, home: Home) -> None:
     folders = [folder.path for folder in remove_folders(home, arguments.folders).folders]
     removed = list(dict.fromkeys(map(real_path, arguments.folders)))
+    if home.index_file.exists():
+        catch_up_visibly(home)
     if arguments.json:
         terminal.say_json({"removed": removed, "folders": folders})
     else:
