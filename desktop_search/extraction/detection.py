@@ -47,6 +47,8 @@ _HTML = re.compile(
     rb"(?>(?:<\?xml[^>]*>|<!--.*?-->|\s+)*)<(?:!doctype\s+html|html|head|body|meta|table)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
+_FIRST_TAG = re.compile(rb"<(?:div|p|h\d|style|title|span|font|center|br?|img|link)\b", re.I)
+"""Sites export a mere piece of a page under an Office name."""
 _HEADER_BLOCK = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
 _HEADER_NAME = re.compile(rb"^[!-9;-~]+(?=:)", re.MULTILINE)
 _TRANSPORT = {b"received", b"message-id", b"mime-version", b"return-path", b"delivered-to"}
@@ -92,6 +94,8 @@ def format_of(name: str, head: bytes) -> str:
         return "plain"
     if named and named not in ("xml", "mail", "html"):
         return named
+    if extension in ("doc", "xls") and _FIRST_TAG.match(sample.lstrip(_LEAD)):
+        return "html"
     return _text_format(head, named, strict=kind is Kind.TEXT)
 
 

@@ -164,3 +164,13 @@ def test_a_document_embedded_in_rtf_is_a_member(documents):
     rtf = r"{\rtf1 Outer{\object{\*\objdata " + digits + r"}}{\object{\*\objdata 0105}}}"
     found = documents("a.rtf", rtf.encode())
     assert [(d.member, d.text) for d in found] == [(None, "Outer"), ("object", "Inner")]
+
+
+def test_a_stream_that_runs_past_the_end_is_reported(document):
+    data = bytearray(compound_file(outlook({"1000001F": "word " * 1000})))
+    assert document("a.msg", bytes(data)).message is None
+    # The table of sectors comes last. Send the body's tenth sector to one that is not there.
+    struct.pack_into("<I", data, len(data) - 512 + 4 * 9, 120)
+    found = document("a.msg", bytes(data))
+    assert found.text.startswith("word word")
+    assert "missing" in found.message

@@ -182,3 +182,13 @@ def test_the_signed_content_that_outlook_keeps_as_an_attachment(document):
         b"Content-Type: application/pkcs7-signature\n\nMIIB\n--b--\n"
     )
     assert document("smime.p7m", signed).text == "Boiler"
+
+
+@pytest.mark.parametrize("name", ["page.mht", "export.doc"])
+def test_a_web_archive_is_a_page_without_its_scripts(document, name):
+    page = EmailMessage()
+    page.set_content("<p>Boiler", subtype="html")
+    for kind in "javascript", "css", "xml":
+        page.add_related("code", subtype=kind)
+    found = document(name, bytes(page))
+    assert (found.kind, found.text) == (Kind.WEB, "Boiler")

@@ -198,6 +198,14 @@ def test_ods_and_odp(document):
     assert show.locations == ((0, "slide 1"), (4, "slide 2"))
 
 
+def test_an_old_odt_whose_manifest_leans_on_a_dtd(document):
+    parts = parts_of(saved(open_document("text", "<text:p>Boiler</text:p>")))
+    parts["META-INF/manifest.xml"] = '<!DOCTYPE m:manifest SYSTEM "Manifest.dtd"><m:manifest/>'
+    del parts["mimetype"]
+    found = document("a.odt", zip_of(parts))
+    assert (found.kind, found.text, found.message) == (Kind.DOCUMENT, "Boiler", None)
+
+
 def test_flat_odt(document):
     writer = open_document("text", odfdo.Paragraph("Flat words"))
     writer.meta.title = "Lease"

@@ -26,6 +26,7 @@ NOISE = random.Random(0).randbytes(5000)
         ("program", b"\x7fELF\2\1\1\0\0\0" + NOISE, Kind.OTHER, Reason.UNSUPPORTED),
         ("film.ts", NOISE, Kind.TEXT, Reason.UNSUPPORTED),
         ("a.jar", zip_of({"a.class": NOISE}), Kind.OTHER, Reason.UNSUPPORTED),
+        ("map.tif", b"II*\0" + NOISE, Kind.IMAGE, Reason.UNSUPPORTED),
         ("a.pdf", NOISE, Kind.PDF, Reason.DAMAGED),
         ("a.docx", saved(docx.Document())[:9000], Kind.DOCUMENT, Reason.DAMAGED),
     ],

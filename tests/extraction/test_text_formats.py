@@ -104,8 +104,39 @@ def test_xml_never_loads_an_outside_entity(document, tmp_path):
 
 
 def test_svg_gives_its_labels_only(document):
-    found = document("a.svg", b'<svg><path d="M1 2"/><text x="3">Kitchen</text></svg>')
+    found = document(
+        "a.svg", b'<svg><style>a{}</style><path d="M1 2"/><text x="3">Kitchen</text></svg>'
+    )
     assert (found.kind, found.text.split()) == (Kind.IMAGE, ["Kitchen"])
+
+
+def test_style_and_script_are_ordinary_names_in_other_xml(document):
+    found = document("a.xml", b"<play><style>Comic</style><script>Enter Romeo</script></play>")
+    assert found.text.split() == ["Comic", "Enter", "Romeo"]
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        b"<style>td{}</style><h2>Budget</h2><table><td>Rent</table>",
+        b'<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">'
+        b'<Worksheet ss:Name="Budget"><Data ss:Type="String">Rent</Data></Worksheet></Workbook>',
+    ],
+    ids=["html", "xml"],
+)
+def test_what_sites_export_as_xls(document, export):
+    assert document("a.xls", export).text.split() == ["Budget", "Rent"]
+
+
+def test_a_notebook_output_that_is_only_html(document):
+    forms = {"text/html": ["<table><td>Peach</table>"], "text/plain": ["<pandas.Styler at 0x1>"]}
+    cells = [{"cell_type": "code", "source": "table", "outputs": [{"data": forms}]}]
+    assert document("a.ipynb", json.dumps({"cells": cells}).encode()).text == "table\nPeach"
+
+
+def test_a_header_keeps_its_heading_and_loses_its_links(document):
+    page = b"<header><h1>Blog</h1><ul><li><a href=a>Shop</a><li><a href=b>Jobs</a></ul></header>"
+    assert document("a.html", page).text == "Blog"
 
 
 def test_notebook(document):

@@ -3,9 +3,10 @@
 import re
 import struct
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 
-from olefile import OleFileIO
+from olefile import MAXREGSECT, OleFileIO
 
 from desktop_search.extraction import limits
 from desktop_search.extraction.decoding import code_page
@@ -19,6 +20,7 @@ from desktop_search.extraction.source import (
     member_of,
     require_size,
 )
+from desktop_search.extraction.text import END_MISSING
 
 _FORMAT_BY_STREAM = {
     "WordDocument": "doc",
@@ -39,13 +41,22 @@ def read(source: Source) -> Iterator[Item]:
             raise encrypted()
         name = next((name for key, name in _FORMAT_BY_STREAM.items() if ole.exists(key)), None)
         if name:
-            yield from import_module(f"{__package__}.{name}").read_compound(ole, source)
+            items = import_module(f"{__package__}.{name}").read_compound(ole, source)
+            own = next(items)
+            yield replace(own, message=END_MISSING) if _is_cut_off(ole) else own
+            yield from items
         elif any(len(path) == 1 for path in _embedded_streams(ole)):
             yield Document(Kind.OTHER)
         else:
             raise unsupported()
         if name != "msg":
             yield from _embedded(ole)
+
+
+def _is_cut_off(ole: OleFileIO) -> bool:
+    """Whether a stream runs on past the end of the file, which olefile lets pass in silence."""
+    table = ole.fat or ()
+    return any(len(table) <= following <= MAXREGSECT for following in table)
 
 
 def stream_bytes(ole: OleFileIO, path: str) -> bytes:

@@ -18,6 +18,7 @@ _NAVIGATION = """nav, [role=navigation], [role=menubar], [role=menu], [role=sear
 # Navigation only if it is nearly all links: a "menu" can be a restaurant's.
 _PERHAPS_NAVIGATION = ", ".join(
     ["header", "footer", "aside", "[role=banner]", "[role=contentinfo]"]
+    + [":is(header, footer, [role=banner], [role=contentinfo]) :is(ul, ol)"]
     + [
         f":is(div, ul, ol, table, td, p)[{attribute}*={word} i]"
         for attribute in ("id", "class")
@@ -26,7 +27,8 @@ _PERHAPS_NAVIGATION = ", ".join(
 )
 _BLOCKS = """address, article, aside, blockquote, br, button, caption, center, dd, details, div, dl,
     dt, fieldset, figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hr, legend, li,
-    main, nav, ol, option, p, pre, section, summary, table, text, textarea, title, tr, ul"""
+    main, nav, noscript, ol, option, p, pre, section, summary, table, text, textarea, title, tr,
+    ul"""
 _TYPED_INPUTS = frozenset({"text", "email", "tel", "url", "number", "date", "search"})
 _BREAK = "\u2029"
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)

@@ -4,10 +4,12 @@ import math
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 
-from PIL import ExifTags, Image, ImageOps, ImageSequence
+from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from desktop_search.extraction import limits
+from desktop_search.extraction.detection import unsupported
 from desktop_search.extraction.document import Document, Kind, Reason
 from desktop_search.extraction.kinds import extension_of
 from desktop_search.extraction.ocr import Recogniser
@@ -27,13 +29,8 @@ Image.MAX_IMAGE_PIXELS = None
 
 
 def read(source: Source) -> Iterator[Item]:
-    if extension_of(source.name) in _CAMERA_RAW:
-        raise RefusedError(Reason.UNSUPPORTED, "A camera's raw file is found by its name only.")
     # Pillow warns of untidy camera data, which is common and harmless.
-    with (
-        warnings.catch_warnings(action="ignore"),
-        Image.open(source.stream(), formats=_FORMATS) as image,
-    ):
+    with warnings.catch_warnings(action="ignore"), _opened(source) as image:
         if not source.options.read_images and not _looks_scanned(source.name, image):
             raise RefusedError(
                 Reason.UNSUPPORTED,
@@ -44,6 +41,14 @@ def read(source: Source) -> Iterator[Item]:
     if not document.text and not document.reason:
         raise RefusedError(Reason.UNSUPPORTED, "No text was recognised in this picture.")
     yield document
+
+
+def _opened(source: Source) -> Image.Image:
+    if extension_of(source.name) not in _CAMERA_RAW:
+        # Maps and instruments write sound TIFF files that are no picture to Pillow.
+        with suppress(UnidentifiedImageError):
+            return Image.open(source.stream(), formats=_FORMATS)
+    raise unsupported()
 
 
 def _looks_scanned(name: str, image: Image.Image) -> bool:

@@ -20,6 +20,7 @@ from desktop_search.extraction.source import Item, Member, Source, member_of
 from desktop_search.extraction.text import Text, one_line
 
 _SIGNATURES = ("pgp-signature", "pkcs7-signature")
+_DECORATION = re.compile(r"^image/|font|/css$|script$|^text/xml$|officetheme$")
 _WORD = re.compile(r"\w+")
 _ARMOUR = re.compile(r"-----BEGIN PGP (MESSAGE|SIGNATURE)-----[^\0]*?(?:-----END PGP \1-----|\Z)")
 _SOFT_BREAK = re.compile(r"(?<!^--) \r?\n", re.MULTILINE)
@@ -54,7 +55,7 @@ def read(source: Source) -> Iterator[Item]:
         date=_date(message),
         body="\n\n".join(contents.passages),
     )
-    if extension_of(source.name) in ("mht", "mhtml"):
+    if extension_of(source.name) in ("mht", "mhtml", "doc", "xls"):
         document = replace(document, kind=Kind.WEB, author=None, date=None)
     if contents.locked and not document.text:
         note = "It is encrypted, so only its subject and addresses are searched."
@@ -159,7 +160,8 @@ def _gather_alternatives(versions: list[Message], contents: _Contents) -> None:
 def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
     kind, name = part.get_content_type(), _file_name(part)
     attached = part.get_content_disposition() == "attachment"
-    if decoration and not attached and (kind.startswith(("image/", "font/")) or kind == "text/css"):
+    # What a page is made of: its pictures, fonts, styles and scripts.
+    if decoration and not attached and _DECORATION.search(kind):
         return
     if transfer := part["content-transfer-encoding"]:
         part.replace_header("content-transfer-encoding", str(transfer).strip())

@@ -6,6 +6,7 @@ from typing import Any
 
 from desktop_search.extraction.decoding import decode
 from desktop_search.extraction.document import Kind
+from desktop_search.extraction.formats import html
 from desktop_search.extraction.formats.markdown import first_heading
 from desktop_search.extraction.formats.plain import without_base64
 from desktop_search.extraction.source import Item, Source
@@ -26,10 +27,18 @@ def read(source: Source) -> Iterator[Item]:
             if cell.get("cell_type") == "markdown":
                 title = title or first_heading(typed)
             for output in cell.get("outputs", ()):
-                shown = output.get("data", {})
-                words = shown.get("text/markdown") or shown.get("text/plain")
-                text.add(_joined(words or output.get("text") or output.get("evalue")))
+                text.add(_shown(output))
     yield text.document(Kind.TEXT, title)
+
+
+def _shown(output: Any) -> str:
+    forms = output.get("data", {})
+    words = forms.get("text/markdown") or forms.get("text/plain")
+    words = _joined(words or output.get("text") or output.get("evalue"))
+    # In place of a styled table or a figure, the plain form has only "<Some object>".
+    if forms and (not words or (words.startswith("<") and words.endswith(">"))):
+        return html.parse(_joined(forms.get("text/html"))).text
+    return words
 
 
 def _joined(lines: Any) -> str:

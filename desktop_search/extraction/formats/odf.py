@@ -140,16 +140,15 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def read_package(package: Package) -> Iterator[Item]:
-    manifest = package.tree("META-INF/manifest.xml")
-    if manifest.find(".//{*}encryption-data") is not None:
+    # Not parsed: an old manifest declares its prefixes only in a DTD, which is never loaded.
+    if b"encryption-data" in package.data("META-INF/manifest.xml"):
         raise encrypted()
     flow = _OpenDocument(Text())
     with flow.text as text:
-        with text.part(), package.open("content.xml") as stream:
-            flow.read(stream)
-        if "styles.xml" in package:
-            with text.part(), package.open("styles.xml") as stream:
-                _OpenDocument(text).read(stream)
+        for part, reader in ("content.xml", flow), ("styles.xml", _OpenDocument(text)):
+            if part in package:
+                with text.part(), package.open(part) as stream:
+                    reader.read(stream)
         for part, label in flow.objects.items():
             if part in package:
                 embedded = _OpenDocument(Text())

@@ -17,9 +17,11 @@ from desktop_search.extraction.text import clean
 
 _MARKUP = re.compile(
     r"<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<!--(?P<comment>.*?)(?:-->|\Z)"
-    r"|<(?P<code>script|style)\b[^<>]*(?<!/)>.*?(?:</(?P=code)>|\Z)|<[?!/\w][^<>]*>",
+    r"|<[?!/\w][^<>]*>",
     re.DOTALL,
 )
+_SVG_CODE = re.compile(r"<(script|style)\b[^<>]*(?<!/)>.*?(?:</\1>|\Z)", re.DOTALL)
+_SHEET_NAME = re.compile(r"""(<(?:ss:)?Worksheet\s[^<>]*?\bName=(["'])([^<>]*?)\2[^<>]*>)""")
 _VALUE = re.compile(r"""(?<=\s)([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')|\n""")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 
@@ -34,15 +36,24 @@ def read(source: Source) -> Iterator[Item]:
 
         yield from docx.read(source)
     elif b"schemas-microsoft-com:office:spreadsheet" in source.head[:1024]:
-        sheet = read_lines(source, lambda text: _without_markup(text, values=False))
+        sheet = read_lines(source, _sheet_text)
         yield replace(sheet, kind=Kind.SPREADSHEET)
     elif kind_by_name(source.name) is Kind.IMAGE:
-        drawing = read_lines(source, lambda text: _without_markup(text, values=False))
+        drawing = read_lines(source, _drawing_text)
         if drawing.text.isspace():
             raise unsupported()
         yield replace(drawing, kind=Kind.IMAGE)
     else:
         yield read_lines(source, lambda text: _without_markup(text, values=True))
+
+
+def _sheet_text(text: str) -> str:
+    return _without_markup(_SHEET_NAME.sub(r"\1\3 ", text), values=False)
+
+
+def _drawing_text(text: str) -> str:
+    without_code = _SVG_CODE.sub(lambda code: "\n" * code[0].count("\n"), text)
+    return _without_markup(without_code, values=False)
 
 
 def _without_markup(text: str, *, values: bool) -> str:
@@ -52,7 +63,7 @@ def _without_markup(text: str, *, values: bool) -> str:
             return markup["data"]
         if values and markup["comment"] is not None:
             return f" {markup['comment']} "
-        if not values or markup["code"] or whole[1] in "?!/" or "=" not in whole:
+        if not values or whole[1] in "?!/" or "=" not in whole:
             return "\n" * whole.count("\n") or " "
         kept = "".join(_value(found) for found in _VALUE.finditer(whole))
         return f" {kept}"

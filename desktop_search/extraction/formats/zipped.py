@@ -35,7 +35,9 @@ def read(source: Source) -> Iterator[Item]:
             yield from import_module(f"{__package__}.{name}").read_office(office)
         elif "META-INF/container.xml" in package and "mimetype" in package:
             yield from import_module(f"{__package__}.epub").read_package(package)
-        elif "mimetype" in package and "META-INF/manifest.xml" in package:
+        elif "META-INF/manifest.xml" in package and (
+            "content.xml" in package or "styles.xml" in package
+        ):
             yield from import_module(f"{__package__}.odf").read_package(package)
         else:
             yield Document(Kind.ARCHIVE)
