@@ -24,6 +24,7 @@ _HEADER = struct.Struct("<III")
 _UNLISTED_FIELDS = [ord(Field.WHOLE_NAME), ord(Field.EXTENSION)]
 _LONGEST_SPAN = ord("2")  # longer compounds are mostly identifiers, and outnumber the words
 _STEM_BATCH = 50_000
+_COMPARED_BYTES = 32
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,19 @@ class Lexicon:
         indices = range(len(self.counts))
         start = bisect_left(indices, prefix, key=self.spelling)
         return np.arange(start, bisect_left(indices, prefix + "\U0010ffff", key=self.spelling))
+
+    def counts_of(self, words: list[str]) -> NDArray[np.uint16]:
+        """`counts` for many spellings, by one binary search for all. 0 for one that is absent."""
+        if not len(self.counts):
+            return np.zeros(len(words), np.uint16)
+        wanted = np.array([f"{word}\n".encode() for word in words], f"S{_COMPARED_BYTES}")
+        text, starts = self.text + bytes(_COMPARED_BYTES), self._line_ends[:-1] + 1
+        from_each_byte = np.ndarray(len(self.text), wanted.dtype, text, strides=(1,))
+        at, size = np.zeros(len(words), np.int64), len(starts)
+        while half := size // 2:
+            at += half * (from_each_byte[starts[at + half - 1]] < wanted)
+            size -= half
+        return self.counts[at] * np.strings.startswith(from_each_byte[starts[at]], wanted)
 
     def containing(self, piece: str) -> Indices:
         """Spellings that hold `piece`, which may end in a line end to mean the end of the word."""

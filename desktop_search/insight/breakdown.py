@@ -217,15 +217,15 @@ def breakdown_text(result: Result, response: Response) -> str:
     if parts:
         total = ("Total", *[""] * (len(COLUMNS) - 1), points(result.score, model))
         body = [(part_name(part.label), *cells(part, model)) for part in parts]
-        lines += ["", *_aligned([("Part", *COLUMNS), *body, total], left=1)]
+        lines += ["", *aligned([("Part", *COLUMNS), *body, total], left=1)]
     for part in parts:
         steps = formula_steps(part, response)
         table = [(step.name, step.expression, f"= {figure(step.value)}") for step in steps]
-        lines += ["", part_name(part.label), *(f"  {line}" for line in _aligned(table, left=3))]
+        lines += ["", part_name(part.label), *(f"  {line}" for line in aligned(table, left=3))]
     return "\n".join(lines)
 
 
-def _aligned(table: Sequence[Sequence[str]], left: int) -> list[str]:
+def aligned(table: Sequence[Sequence[str]], left: int) -> list[str]:
     """The first `left` columns stand to the left, and the others to the right."""
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     return [

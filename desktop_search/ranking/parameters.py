@@ -18,6 +18,11 @@ class Model(StrEnum):
         return self in (Model.BM25, Model.BM25_TEXTBOOK)
 
     @property
+    def parameter_names(self) -> tuple[str, ...]:
+        """The fields of `Parameters` that change its scores."""
+        return ("k1", "b") if self.saturates else ("slope",) if self is Model.TFIDF_PIVOTED else ()
+
+    @property
     def uses_norms(self) -> bool:
         """Whether a score is divided by the length of the document's vector."""
         return self in (Model.TFIDF_COSINE, Model.TFIDF_PIVOTED)

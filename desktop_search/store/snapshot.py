@@ -103,6 +103,9 @@ class Snapshot:
         document = self.lookup.document_at(path, member)
         return None if document is None else int(self._row_of_id[document])
 
+    def rows_of(self, documents: Sequence[int]) -> Indices:
+        return self._row_of_id[np.asarray(documents, np.int64)]
+
     def placements(self, rows: Sequence[int] | Indices) -> list[Placement]:
         ids = self.ids[np.asarray(rows, np.int64)].tolist()
         return list(map(self.lookup.placements(ids).__getitem__, ids))

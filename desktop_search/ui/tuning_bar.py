@@ -42,10 +42,6 @@ _ABOUT = {
 }
 
 
-def _parameters_of(model: Model) -> tuple[str, ...]:
-    return ("k1", "b") if model.saturates else ("slope",) if model is Model.TFIDF_PIVOTED else ()
-
-
 class TuningBar(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -87,7 +83,7 @@ class TuningBar(QFrame):
         self.setTabOrder(self.extras, extra)
 
     def focus_dial(self, position: int) -> None:
-        if names := _parameters_of(self._session.parameters.model):
+        if names := self._session.parameters.model.parameter_names:
             self.dials[names[min(position, len(names) - 1)]].setFocus()
 
     def reset_all(self) -> None:
@@ -136,7 +132,7 @@ class TuningBar(QFrame):
 
     def _follow(self) -> None:
         parameters = self._session.parameters
-        own = _parameters_of(parameters.model)
+        own = parameters.model.parameter_names
         for name, dial in self.dials.items():
             dial.set_value(getattr(parameters, name))
             dial.setVisible(name in own)

@@ -1,0 +1,53 @@
+"""What the commands that ask about one document have in common."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from desktop_search.cli import terminal
+from desktop_search.cli.failures import Failure, UsageError
+from desktop_search.insight.documents import InsightError, readings
+from desktop_search.insight.standing import HEADLINES, standing
+from desktop_search.search.results import Address
+from desktop_search.search.searcher import Searcher
+from desktop_search.search.view import View
+from desktop_search.settings.file import load
+from desktop_search.settings.home import Home, real_path
+from desktop_search.settings.values import Settings
+
+PATH_HELP = "a file; FILE!/MEMBER names a message, an attachment or an entry inside one"
+
+
+@contextmanager
+def viewing(home: Home) -> Iterator[tuple[View, Settings]]:
+    settings = load(home)
+    try:
+        with Searcher(home.index_file) as searcher, searcher.view(settings) as view:
+            yield view, settings
+    except InsightError as error:
+        raise Failure(str(error)) from None
+
+
+def address_from(text: str) -> Address:
+    """A file that has just this name comes before a member of another."""
+    if not text:
+        raise UsageError("the path is empty")
+    found = readings(text)
+    return next((each for each in found if os.path.exists(real_path(each.path))), found[0])
+
+
+def indexed_address(view: View, settings: Settings, home: Home, text: str) -> Address:
+    """Fails with the reason, for a document that the index does not have."""
+    found = standing(view, settings, home, address_from(text))
+    if not found.rows:
+        why = found.message if os.path.isdir(text) else f"{HEADLINES[found.state]}. {found.message}"
+        raise Failure(f"{place_of(found.address)} is not a document in the index. {why}")
+    return found.address
+
+
+def place_of(address: Address) -> str:
+    return terminal.place(address.path, address.member)
+
+
+def address_json(address: Address) -> dict[str, object]:
+    return {"path": address.path, "member": address.member}

@@ -1,0 +1,101 @@
+"""More like this: the documents whose centroids are nearest to one document's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from desktop_search.insight.documents import row_at, visible
+from desktop_search.insight.vectors import Bag, WordSpace
+from desktop_search.ranking import tfidf
+from desktop_search.search.ordering import Ordering
+from desktop_search.search.request import Query
+from desktop_search.search.results import Address, Summary
+from desktop_search.search.view import View
+
+MOST_WORDS = 40
+"""A centroid is made of a document's weightiest words, if it has more than these."""
+SHORTLIST = 30
+MOST_CHUNKS = 3
+MOST_SHARED = 8
+NONE_ALIKE = "No file is like it: it has no text, or no word that links it to another."
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    document: Summary
+    score: float
+    """The cosine, from 0 to 1."""
+    shared_terms: tuple[str, ...]
+    """Words that both have, the most telling first."""
+
+
+def similar(view: View, address: Address, limit: int = 10) -> list[Neighbour]:
+    """The nearest first. A document without text has none."""
+    space, row = WordSpace(view), row_at(view, address)
+    own = space.bag(row, MOST_CHUNKS)
+    (words,) = _weightiest(space, [own])
+    if not (centroid := space.centroid(words)).any():
+        return []
+    rows = _shortlist(space, row, words, max(SHORTLIST, limit))
+    bags = {other: space.bag(other, MOST_CHUNKS) for other in rows}
+    scores = np.zeros(view.snapshot.size)
+    for other, theirs in zip(rows, _weightiest(space, list(bags.values())), strict=True):
+        scores[other] = min(float(centroid @ space.centroid(theirs)), 1.0)
+    nearest = Ordering(view.snapshot, np.flatnonzero(scores), scores).first(limit).tolist()
+    presenter, telling = view.presenter(Query("")), _Telling(space, own)
+    return [
+        Neighbour(presenter.summary(other), float(scores[other]), telling.shared(bags[other]))
+        for other in nearest
+    ]
+
+
+def _rarities(space: WordSpace, stems: Sequence[str]) -> dict[str, float]:
+    """Rough. A word that only one document has cannot link it to another, so it counts as 0."""
+    df = space.rough_df(stems)
+    idf = np.log10((space.view.snapshot.documents + 1) / df) * (df > 1)
+    return dict(zip(stems, idf.tolist(), strict=True))
+
+
+def _weightiest(space: WordSpace, bags: Sequence[Bag]) -> list[list[str]]:
+    rarities = _rarities(space, list({stem for bag in bags for stem in bag.stems}))
+    chosen = []
+    for bag in bags:
+        weights = tfidf.log_tf(bag.tf) * [rarities[stem] for stem in bag.stems]
+        order = np.argsort(-weights, kind="stable")[:MOST_WORDS]
+        chosen.append([bag.stems[at] for at in order.tolist()])
+    return chosen
+
+
+def _shortlist(space: WordSpace, row: int, words: Sequence[str], count: int) -> list[int]:
+    """The other documents that have most of these words' weight, for their length."""
+    snapshot = space.view.snapshot
+    overlap = np.zeros(snapshot.size)
+    for vector in map(space.vector, words):
+        overlap[vector.rows] += vector.weights * vector.weights[vector.rows == row].sum()
+    lengths = snapshot.column("length")
+    others = np.flatnonzero(visible(space.view) & (lengths > 0))
+    scores = overlap / np.sqrt(lengths + lengths[row])
+    rows: list[int] = Ordering(snapshot, others[others != row], scores).first(count).tolist()
+    return rows
+
+
+class _Telling:
+    """Picks the words that best show what another document shares with this one."""
+
+    def __init__(self, space: WordSpace, own: Bag) -> None:
+        self._space = space
+        rarities = _rarities(space, own.stems)
+        self._weights = {
+            stem: weight * rarities[stem] ** 2
+            for stem, weight in zip(own.stems, tfidf.log_tf(own.tf).tolist(), strict=True)
+            if space.says_something(stem)
+        }
+
+    def shared(self, other: Bag) -> tuple[str, ...]:
+        both = [
+            (-self._weights[stem] * weight, self._space.spelling(stem))
+            for stem, weight in zip(other.stems, tfidf.log_tf(other.tf).tolist(), strict=True)
+            if stem in self._weights
+        ]
+        return tuple(word for _, word in sorted(both)[:MOST_SHARED])

@@ -1,0 +1,123 @@
+"""Which k1 and b suit the marks best, and whether that would hold for other searches."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from desktop_search.insight.evaluation import Judgments
+from desktop_search.insight.phrases import counted, searches
+from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.ranking.scoring import Floats
+from desktop_search.search.request import Page
+from desktop_search.search.view import View
+
+K1_VALUES = tuple(step / 4 for step in range(1, 13))
+B_VALUES = tuple(step / 10 for step in range(11))
+FEWEST_SEARCHES = 10
+_SURE = 2
+"""Standard errors. A smaller gain may well be chance."""
+
+
+class Verdict(StrEnum):
+    TOO_FEW = "too-few"
+    KEEP = "keep"
+    UNCLEAR = "unclear"
+    BETTER = "better"
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    parameters: Parameters
+    ndcg: float
+
+
+@dataclass(frozen=True, slots=True)
+class Tuning:
+    searches: int
+    grid: tuple[tuple[float, ...], ...]
+    """The mean nDCG@10 for each of `B_VALUES`, then each of `K1_VALUES`."""
+    current: Point
+    best: Point
+    left_out_gain: float | None
+    """The mean gain of a search under the values that suit all the others best."""
+    standard_error: float | None
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.left_out_gain is None or self.standard_error is None:
+            return Verdict.TOO_FEW
+        if self.best == self.current:
+            return Verdict.KEEP
+        sure = self.left_out_gain > _SURE * self.standard_error
+        return Verdict.BETTER if sure else Verdict.UNCLEAR
+
+    @property
+    def headline(self) -> str:
+        return {
+            Verdict.TOO_FEW: "Too few marks to tell",
+            Verdict.KEEP: "Your values are already the best",
+            Verdict.UNCLEAR: "No clear gain: your values are fine",
+            Verdict.BETTER: f"{values_text(self.best.parameters)} suit your files better",
+        }[self.verdict]
+
+    @property
+    def sentence(self) -> str:
+        marked = searches(self.searches)
+        if self.best == self.current:
+            fit = f"No other values beat your {self.current.ndcg:.3f} on your {marked}."
+        else:
+            fit = (
+                f"On your {marked}, {values_text(self.best.parameters)} raise the quality from"
+                f" {self.current.ndcg:.3f} to {self.best.ndcg:.3f}."
+            )
+        if self.left_out_gain is None or self.standard_error is None:
+            more = counted(FEWEST_SEARCHES - self.searches, "more search", "more searches")
+            return f"{fit} With so few, that may be chance. Mark a good file for {more}."
+        if self.verdict is Verdict.KEEP:
+            return fit
+        chance = "more than" if self.verdict is Verdict.BETTER else "no more than"
+        return (
+            f"{fit} Searches that were left out of the tuning change by {self.left_out_gain:+.3f}"
+            f" (± {_SURE * self.standard_error:.3f}), a gain that is {chance} chance would give."
+        )
+
+
+def values_text(parameters: Parameters) -> str:
+    return f"k1 = {parameters.k1:g} and b = {parameters.b:g}"
+
+
+def tune(
+    view: View, judged: Judgments, current: Parameters, on_search: Callable[[], object] = bool
+) -> Tuning | None:
+    """None without a judged search. For a model that has no k1 and b, BM25 is tuned."""
+    if not judged.searches:
+        return None
+    if not current.model.saturates:
+        current = replace(current, model=Model.BM25)
+    grid = [replace(current, k1=k1, b=b) for b in B_VALUES for k1 in K1_VALUES]
+    # Of values that do equally well, the first is chosen: the nearest to the current ones.
+    tried = sorted(
+        {current, *grid},
+        key=lambda p: (math.hypot((p.k1 - current.k1) / 3, p.b - current.b), p.k1, p.b),
+    )
+    quality = np.zeros((len(judged.searches), len(tried)))
+    for at, search in enumerate(judged.searches):
+        matches = view.matches(search.query)
+        quality[at] = [search.ndcg(view.ordering(matches, Page(each))) for each in tried]
+        on_search()
+    means = quality.mean(axis=0)
+    points = {each: Point(each, mean) for each, mean in zip(tried, means.tolist(), strict=True)}
+    rows = np.reshape([points[each].ndcg for each in grid], (len(B_VALUES), -1)).tolist()
+    best = points[tried[int(means.round(12).argmax())]]
+    gain, error = left_out_gain(quality) if len(quality) >= FEWEST_SEARCHES else (None, None)
+    return Tuning(len(quality), tuple(map(tuple, rows)), points[current], best, gain, error)
+
+
+def left_out_gain(quality: Floats) -> tuple[float, float]:
+    """Leave-one-out, with its standard error. A row for each search; the first column is today."""
+    chosen = (quality.sum(axis=0) - quality).round(12).argmax(axis=1)
+    gains = quality[np.arange(len(quality)), chosen] - quality[:, 0]
+    return float(gains.mean()), float(gains.std(ddof=1) / math.sqrt(len(gains)))
