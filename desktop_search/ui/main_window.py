@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from desktop_search.ui.welcome import Welcome
 
 PREVIEW, WHY = "Preview", "Why this rank"
+TAB_DELAY_MS = 30
+"""The list is painted first, and a dragged slider redraws the tab only now and then."""
 
 
 class MainWindow(QWidget):
@@ -61,6 +63,7 @@ class MainWindow(QWidget):
         )
         self.result_actions = ResultActions(self.results.view, self.opener, self.slow_runner)
         self.tabs = SideTabs()
+        self._tabs_due = QTimer(self, singleShot=True, interval=TAB_DELAY_MS)
         self.tuning = TuningBar(self.session)
         self.status_line = StatusLine()
         self.welcome: Welcome | None = None
@@ -93,6 +96,7 @@ class MainWindow(QWidget):
         QTimer.singleShot(0, self, self._load_engine)
 
     def stop(self) -> None:
+        self._tabs_due.stop()
         self.watch.stop()
         self.session.close()
         self.box.history.close()
@@ -112,6 +116,12 @@ class MainWindow(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(85 * em(self), 54 * em(self))
+
+    @property
+    def settled(self) -> bool:
+        """Whether all that was asked is on show."""
+        idle = all(runner.idle for runner in self._runners) and self.holder.idle
+        return idle and self.watch.status is not None and not self._tabs_due.isActive()
 
     @property
     def _runners(self) -> tuple[Runner, ...]:
@@ -151,8 +161,10 @@ class MainWindow(QWidget):
         view.left_upward.connect(self.box.setFocus)
         view.opened.connect(self.box.remember)
         view.clicked.connect(self.box.remember)
-        for change in (view.picked, session.answered, session.refused):
-            change.connect(self._tell_tabs)
+        view.picked.connect(self._tell_tabs)
+        self._tabs_due.timeout.connect(self._tell_tabs)
+        for reply in (session.answered, session.refused):
+            reply.connect(self._follow_reply)
         session.waiting.connect(line.show_waiting)
         line.problems_wanted.connect(self.dialogs.show_problems)
         for said in (self.box.said, self.opener.said, self.result_actions.said, self.holder.failed):
@@ -172,8 +184,13 @@ class MainWindow(QWidget):
         self.watch.poll()
         self.search_runner.run("warm", lambda s: s.warm_up(), lambda _: None, lambda _: None)
 
-    def _tell_tabs(self) -> None:
+    def _follow_reply(self) -> None:
         self.status_line.show_answer(self.session.answer)
+        if not self._tabs_due.isActive():
+            self._tabs_due.start()
+
+    def _tell_tabs(self) -> None:
+        self._tabs_due.stop()
         self.tabs.show_context(self.result_actions.context)
 
     def _show_status(self, status: Status) -> None:

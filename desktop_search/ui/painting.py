@@ -22,6 +22,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEAD_CHARACTERS = 16
+_UNCLIPPED = int(Qt.TextFlag.TextDontClip)
 
 
 def draw_text(
@@ -33,11 +34,18 @@ def draw_text(
     elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> float:
     """Draw as much as fits, and return its width."""
-    metrics = QFontMetricsF(painter.font())
-    text = metrics.elidedText(text, elide, box.width() + 0.5)
+    font = painter.font()
+    if (width := text_width(font, text)) > box.width() + 0.5:
+        text = QFontMetricsF(font).elidedText(text, elide, box.width() + 0.5)
+        width = text_width(font, text)
     painter.setPen(colour)
-    painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
-    return metrics.horizontalAdvance(text)
+    painter.drawText(box, int(align) | _UNCLIPPED, text)
+    return width
+
+
+@lru_cache(maxsize=1024)
+def text_width(font: QFont, text: str) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)
 
 
 def fill_rounded(painter: QPainter, box: QRectF, radius: float, colour: QColor) -> None:
@@ -56,11 +64,8 @@ def draw_marked(
     seek: bool = False,
 ) -> float:
     """As `draw_text`, with each term in its colour. `seek` may cut the start to show the terms."""
-    inks = (
-        tuple(colours().term(mark.term_index).ink.rgb() for mark in highlights)
-        if highlights
-        else ()
-    )
+    palette = colours()
+    inks = tuple(palette.term(mark.term_index).ink.rgb() for mark in highlights)
     layout, cut = _laid_out(text, highlights, inks, painter.font(), int(box.width()), seek)
     line, metrics = layout.lineAt(0), QFontMetricsF(painter.font())
     # By the baseline, since a fallback font for one character changes the line's height.

@@ -18,10 +18,16 @@ class Axis:
 
     def share(self, value: float) -> float:
         """How far along the axis a value lies, from 0 to 1."""
+        return self.spread([value], 0, 1)[0]
+
+    def spread(self, values: Sequence[float], start: float, end: float) -> list[float]:
+        """Where values lie when the axis runs from `start` to `end`."""
         low, high = self.low, self.high
         if self.logarithmic:
-            low, high, value = math.log(low), math.log(high), math.log(max(value, low))
-        return (value - low) / (high - low) if high > low else 0.0
+            values = [math.log(value if value > low else low) for value in values]
+            low, high = math.log(low), math.log(high)
+        scale = (end - start) / (high - low) if high > low else 0.0
+        return [start + (value - low) * scale for value in values]
 
     def value(self, share: float) -> float:
         if self.logarithmic:

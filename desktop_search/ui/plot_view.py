@@ -1,8 +1,9 @@
 """Paints a `Plot`: its title, axes, curves, marks and legend."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -12,6 +13,7 @@ from desktop_search.ui.plot import Curve, Plot, Rule
 from desktop_search.ui.theme import colours, em, mix, scaled
 
 SMALL = 0.86
+_SPECK = QSizeF(1, 1)
 
 
 class PlotView(QWidget):
@@ -67,11 +69,14 @@ class _Frame:
         self._taken: list[QRectF] = []
 
     def point(self, x: float, y: float) -> QPointF:
-        area = self.area
-        return QPointF(
-            area.left() + self._plot.x.share(x) * area.width(),
-            area.bottom() - self._plot.y.share(y) * area.height(),
-        )
+        return self._points([x], [y])[0]
+
+    def _across(self, xs: Sequence[float]) -> list[float]:
+        return self._plot.x.spread(xs, self.area.left(), self.area.right())
+
+    def _points(self, xs: Sequence[float], ys: Sequence[float]) -> list[QPointF]:
+        downs = self._plot.y.spread(ys, self.area.bottom(), self.area.top())
+        return list(map(QPointF, self._across(xs), downs))
 
     def paint(self, painter: QPainter) -> None:
         painter.setFont(scaled(self._font, 1, bold=True))
@@ -85,11 +90,11 @@ class _Frame:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(self.area.adjusted(-2, -2, 2, 2))
         for curve in reversed(self._plot.curves):
-            points = [self.point(x, y) for x, y in zip(curve.xs, curve.ys, strict=True)]
+            points = self._points(curve.xs, curve.ys)
             painter.setPen(self._pen(curve))
             painter.drawPolyline(points)
             if not curve.dashed:
-                self._taken += [QRectF(p.x() - 1, p.y() - 1, 2, 2) for p in points]
+                self._taken += [QRectF(point, _SPECK) for point in points]
         painter.setClipping(False)
         self._marks(painter)
         self._legend(painter)
@@ -106,11 +111,11 @@ class _Frame:
         histogram, area = self._plot.histogram, self.area
         if not histogram or not (most := max(histogram.counts, default=0)):
             return
-        for (low, high), count in zip(pairwise(histogram.edges), histogram.counts, strict=True):
-            left, right = round(self.point(low, 0).x()), round(self.point(high, 0).x())
+        edges, colour = map(round, self._across(histogram.edges)), self._bar_colour()
+        for (left, right), count in zip(pairwise(edges), histogram.counts, strict=True):
             height = max(area.height() * 0.85 * count / most, 2 if count else 0)
             bar = QRectF(left + 1, area.bottom() - height, right - left - 1, height)
-            painter.fillRect(bar, self._bar_colour())
+            painter.fillRect(bar, colour)
 
     def _axes(self, painter: QPainter) -> None:
         plot, area, unit, c = self._plot, self.area, self._em, self._colours
@@ -143,7 +148,7 @@ class _Frame:
             box = QRectF(x, area.top(), width, unit)
             if box.right() > area.right():
                 box.moveRight(x - unit * 0.3)
-            while any(box.intersects(other) for other in self._taken):
+            while any(map(box.intersects, self._taken)):
                 box.translate(0, unit)
             self._taken.append(QRectF(x - 1, area.top(), 2, area.height()))
         else:
@@ -188,7 +193,7 @@ class _Frame:
         for top in (below, above):
             for left in (middle, after, before):
                 box = QRectF(left, top, width, height)
-                if room.contains(box) and not any(box.intersects(other) for other in self._taken):
+                if room.contains(box) and not any(map(box.intersects, self._taken)):
                     draw_text(painter, box, text, self._colours.text, CENTRE)
                     self._taken.append(box)
                     return

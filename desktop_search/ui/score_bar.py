@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QPainter
 
 from desktop_search.ranking.parts import Part, PartKind
 from desktop_search.ui.offsets import one_line
-from desktop_search.ui.painting import draw_text, fill_rounded
+from desktop_search.ui.painting import draw_text, fill_rounded, text_width
 from desktop_search.ui.theme import colours
 
 _EXTRA_NAMES = {PartKind.PROXIMITY: "close", PartKind.RECENCY: "recent"}
@@ -41,7 +41,7 @@ def segments(parts: Sequence[Part]) -> list[Segment]:
 
 def draw_bar(painter: QPainter, box: QRectF, parts: Sequence[Part], full_score: float) -> float:
     """Draw in the painter's font, with `full_score` as wide as the box. Returns the width used."""
-    metrics, palette = QFontMetricsF(painter.font()), colours()
+    font, palette = painter.font(), colours()
     left, inset = box.left(), box.height() / 3
     for segment in segments(parts):
         width = box.width() * segment.score / full_score
@@ -54,7 +54,7 @@ def draw_bar(painter: QPainter, box: QRectF, parts: Sequence[Part], full_score: 
         number = f"{segment.score:.{1 if full_score >= 3 else 2}f}"
         # A name cut short still tells terms apart for someone who cannot tell their colours.
         for text, needed in ((f"{name} {number}",) * 2, (name, name), (name, f"{name[:3]}…")):
-            if metrics.horizontalAdvance(needed) <= room.width():
+            if text_width(font, needed) <= room.width():
                 draw_text(painter, room, text, shade.on_fill)
                 break
         left += width

@@ -146,7 +146,9 @@ class Session(QObject):
         self.tuned.emit()
 
     def _fetch(self, held: Held, after: Response | None = None) -> None:
-        query, settings = self.query, replace(self._holder.settings, weights=self.weights)
+        query, settings = self.query, self._holder.settings
+        if self.weights != settings.weights:
+            settings = replace(settings, weights=self.weights)
         moved = self.sort is Sort.BEST and self._baseline != self.parameters
         page = Page(
             self.parameters,

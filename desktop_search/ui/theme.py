@@ -55,14 +55,13 @@ class Colours:
 
 
 def colours() -> Colours:
-    palette = QGuiApplication.palette()
+    return _derive(QGuiApplication.palette().cacheKey())
+
+
+@lru_cache(maxsize=1)
+def _derive(_palette_key: int) -> Colours:
     roles = (Role.Base, Role.Window, Role.Text, Role.Link)
-    return _derive(*(palette.color(role).rgb() for role in roles))
-
-
-@lru_cache(maxsize=4)
-def _derive(*rgb: int) -> Colours:
-    base, panel, text, accent = (QColor(value) for value in rgb)
+    base, panel, text, accent = (QColor(QGuiApplication.palette().color(role)) for role in roles)
     dark = base.lightness() < text.lightness()
     selected = mix(base, accent, 0.14 if dark else 0.08)
 
@@ -141,7 +140,9 @@ def em(widget: QWidget) -> int:
     return widget.fontMetrics().height()
 
 
+@lru_cache(maxsize=64)
 def scaled(font: QFont, factor: float, bold: bool = False) -> QFont:
+    """The result is shared: copy it before changing it."""
     result = QFont(font)
     if font.pointSizeF() > 0:
         result.setPointSizeF(font.pointSizeF() * factor)
@@ -153,7 +154,7 @@ def scaled(font: QFont, factor: float, bold: bool = False) -> QFont:
 
 def fixed_font(font: QFont) -> QFont:
     """The system's fixed-width font, sized to go with `font`."""
-    fixed = scaled(font, 0.92)
+    fixed = QFont(scaled(font, 0.92))
     fixed.setFamilies(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).families())
     fixed.setStyleHint(QFont.StyleHint.Monospace)
     return fixed

@@ -70,14 +70,7 @@ class Driver:
         self.qtbot, self.window, self.index = qtbot, window, index
 
     def settle(self):
-        window = self.window
-        parts = (window.search_runner, window.slow_runner, window.holder)
-
-        def settled():
-            answered = window.watch.status and window.session.settled
-            return bool(answered and window.side_runner.idle and all(p.idle for p in parts))
-
-        self.qtbot.waitUntil(settled)
+        self.qtbot.waitUntil(lambda: self.window.settled)
 
     def search(self, text):
         """Pastes the text and presses Enter, so that its last word is not completed."""

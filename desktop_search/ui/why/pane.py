@@ -74,7 +74,8 @@ class WhyPane(QStackedWidget):
         if before and context and before.query.text != context.query.text:
             self._scroller.verticalScrollBar().setValue(0)
         if not (context and context.response.terms and (result := context.current)):
-            self.notice.tell("", "Search for a word, and this shows where each point comes from.")
+            need = "Choose a result" if context and context.response.terms else "Search for a word"
+            self.notice.tell("", f"{need}, and this shows where each point comes from.")
             self.setCurrentWidget(self.notice)
             return
         response = context.response

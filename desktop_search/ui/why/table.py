@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop_search.insight.breakdown import COLUMNS, Row, cells, part_name, points, table_rows
 from desktop_search.ranking.parts import Label, PartKind
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.offsets import one_line
-from desktop_search.ui.painting import RIGHT, draw_text, fill_rounded
+from desktop_search.ui.painting import RIGHT, draw_text, fill_rounded, text_width
 from desktop_search.ui.results.model import Index
 from desktop_search.ui.theme import colours, em, scaled
 
@@ -46,6 +46,8 @@ class PartsTable(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[Line] = []
+        self.widths: dict[int, float] = {}
+        """What each column needs. Weights are left out while all are 1."""
         self.opened: set[object] = set()
         self._shown: tuple[Result, Response] | None = None
         self._wanted: object = None
@@ -86,7 +88,14 @@ class PartsTable(QListWidget):
             super().keyPressEvent(event)
 
     def _fill(self, lines: list[Line]) -> None:
-        self.lines = lines
+        self.lines, font = lines, self.font()
+        full = [line for line in lines if len(line.figures) > 1]
+        self.widths = {
+            at: max(text_width(font, line.figures[at]) for line in full)
+            for at in range(len(COLUMNS))
+        }
+        if all(line.row.parts[0].weight == 1 for line in full if line.row):
+            del self.widths[_WEIGHT]
         self.blockSignals(True)
         while self.count() > len(lines):
             self.takeItem(self.count() - 1)
@@ -119,6 +128,16 @@ class PartsTable(QListWidget):
             self.show_result(*self._shown)
 
 
+def _columns(needed: dict[int, float], width: int, unit: int) -> list[tuple[int, float]]:
+    """Those that fit, from the right, with their widths."""
+    widths = {at: own + unit * 0.9 for at, own in needed.items()}
+    for at in _DROPPED_FIRST:
+        if sum(widths.values()) > width - NAME_ROOM * unit:
+            widths.pop(at, None)
+    spare = max(width - sum(widths.values()) - 2 * NAME_ROOM * unit, 0) / len(widths)
+    return [(at, widths[at] + min(spare, unit * 1.5)) for at in reversed(widths)]
+
+
 class _LineDelegate(QStyledItemDelegate):
     def __init__(self, table: PartsTable) -> None:
         super().__init__(table)
@@ -145,7 +164,7 @@ class _LineDelegate(QStyledItemDelegate):
         total = line.row is None and not heading
         painter.setFont(scaled(table.font(), 0.92 if heading else 1, bold=total))
         figures = dict(zip(range(len(COLUMNS))[::-1], line.figures[::-1], strict=False))
-        for at, width in self._columns(option.rect.width()):
+        for at, width in _columns(table.widths, option.rect.width(), unit):
             if at in figures:
                 draw_text(painter, box, figures[at], ink, RIGHT)
                 box.setRight(box.right() - width)
@@ -157,22 +176,6 @@ class _LineDelegate(QStyledItemDelegate):
         if isinstance(line.key, PartKind):
             self._chevron(painter, QPointF(box.left() + used + unit * 0.6, box.center().y()), line)
         painter.restore()
-
-    def _columns(self, width: int) -> list[tuple[int, float]]:
-        """Those that fit, from the right, with their widths. Weights of 1 are left out."""
-        unit, metrics = em(self._table), QFontMetricsF(self._table.font())
-        full = [line for line in self._table.lines if len(line.figures) > 1]
-        widths = {
-            at: max(metrics.horizontalAdvance(line.figures[at]) for line in full) + unit * 0.9
-            for at in range(len(COLUMNS))
-        }
-        if all(line.row.parts[0].weight == 1 for line in full if line.row):
-            del widths[_WEIGHT]
-        for at in _DROPPED_FIRST:
-            if sum(widths.values()) > width - NAME_ROOM * unit:
-                widths.pop(at, None)
-        spare = max(width - sum(widths.values()) - 2 * NAME_ROOM * unit, 0) / len(widths)
-        return [(at, widths[at] + min(spare, unit * 1.5)) for at in reversed(widths)]
 
     def _bullet(self, painter: QPainter, centre: QPointF, line: Line) -> None:
         assert line.row is not None

@@ -1,0 +1,62 @@
+"""Draws docs/images/window.png: the real window, on the sample folder, after a move of b."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+os.environ |= {"QT_QPA_PLATFORM": "offscreen", "QT_SCALE_FACTOR": "1.5"}
+
+from PySide6.QtCore import QEventLoop
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
+
+from desktop_search.indexer.service import catch_up
+from desktop_search.settings.folders import add_folders
+from desktop_search.settings.home import Home
+from desktop_search.ui.main_window import MainWindow
+from desktop_search.ui.sample import SAMPLE_FOLDER, sample_queries
+from desktop_search.ui.settings_holder import SettingsHolder
+from desktop_search.ui.style import Look
+
+PICTURE = Path(__file__).parents[1] / "docs" / "images" / "window.png"
+SIZE = (1360, 900)
+B = 0.4
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    while not condition():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.processEvents()
+
+
+def draw(home: Home) -> None:
+    app = QApplication([])
+    app.setFont(QFont(["Inter", "Noto Sans", "Segoe UI", "Helvetica Neue"], 10))
+    Look(app).apply("light")
+    window = MainWindow(holder := SettingsHolder(home))
+    session = window.session
+    window.resize(*SIZE)
+    window.show()
+    window.start(sample_queries()[0])
+    wait_until(lambda: window.settled)
+    session.set_parameters(replace(session.parameters, b=B))
+    wait_until(lambda: window.settled)
+    PICTURE.parent.mkdir(parents=True, exist_ok=True)
+    window.grab().save(str(PICTURE))
+    window.stop()
+    holder.close()
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        home = Home.at(folder)
+        add_folders(home, [SAMPLE_FOLDER])
+        catch_up(home, lambda progress: None)
+        draw(home)
+    print(PICTURE)
+
+
+if __name__ == "__main__":
+    main()
