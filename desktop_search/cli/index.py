@@ -41,10 +41,11 @@ def _show(progress: Progress, bar: "tqdm[NoReturn]") -> None:
     only_ocr = progress.pending_ocr and not progress.pending
     doing = "Scanning" if progress.scanning else "Reading scans" if only_ocr else "Indexing"
     if not bar.disable:
-        bar.total = progress.done + progress.pending + progress.pending_ocr
+        left = progress.pending + progress.pending_ocr
+        bar.total = max(bar.total or 0, progress.done + left)
         bar.bar_format = _BAR if bar.total else "{desc}"
         bar.set_description_str(terminal.safe(progress.paused or doing), refresh=False)
-        bar.update(progress.done - bar.n)
+        bar.update(bar.total - left - bar.n)
 
 
 def _say_outcome(home: Home, seconds: float) -> None:

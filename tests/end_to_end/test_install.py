@@ -1,4 +1,4 @@
-"""Installed from a wheel or from a git URL, the program is whole and works away from the checkout."""
+"""Installed from a wheel or a git URL, the program is whole and works away from the checkout."""
 
 import shutil
 import subprocess

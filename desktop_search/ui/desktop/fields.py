@@ -63,6 +63,7 @@ def several(names: Mapping[str, str]) -> Editor:
     """The chosen ones are listed first, in their own order."""
     box = QListWidget()
     box.setMinimumHeight(6 * em(box))
+    box.setSpacing(em(box) // 8)
 
     def write(chosen: tuple[str, ...]) -> None:
         box.clear()

@@ -110,6 +110,8 @@ class FormDialog(Dialog):
         if widget.sizePolicy().verticalPolicy() == QSizePolicy.Policy.Expanding:
             self._add_row(grid, row.name)
             grid.addWidget(hint, at + 1, 0, 1, 3)
+            # It shrinks before the page scrolls.
+            control.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             grid.addWidget(widget, at + 2, 0, 1, 3)
             grid.setRowStretch(at + 2, 1)
             return True

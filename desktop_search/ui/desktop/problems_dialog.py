@@ -43,7 +43,7 @@ class ProblemsDialog(Dialog):
         self.table = QTableView()
         self.table.setModel(self.model)
         style_table(self.table, "Files that could not be read")
-        self.table.setColumnWidth(0, 16 * self.gap)
+        self.table.setColumnWidth(0, 20 * self.gap)
         self.table.setColumnWidth(1, 7 * self.gap)
         self.where = ElidedLabel("heading")
         self.why = label(wrap=True)

@@ -15,7 +15,7 @@ from desktop_search.ui.wording import address_text
 Index = QModelIndex | QPersistentModelIndex
 
 _NO_PARENT = QModelIndex()
-_COLUMNS = ("File", "Reason", "What happened")
+_COLUMNS = ("File", "Reason", "In")
 _REASONS: dict[str, str] = {Reason.NEEDS_OCR: "Needs OCR", Reason.TIMEOUT: "Took too long"}
 
 
@@ -55,7 +55,8 @@ class ProblemsModel(QAbstractTableModel):
         problem = self.problems[index.row()]
         if role == Qt.ItemDataRole.DisplayRole:
             name = " › ".join(filter(None, (problem.path.name, problem.member)))
-            return one_line((name, reason_text(problem.reason), problem.message)[index.column()])
+            cells = (name, reason_text(problem.reason), str(problem.path.parent))
+            return one_line(cells[index.column()])
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(f"{address_text(address_of(problem))}\n{problem.message}")
         return None

@@ -5,7 +5,7 @@ import stat
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QFile, QIODevice, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QCoreApplication, QFile, QIODevice, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader
 
 from desktop_search.extraction.document import Kind, Reason
@@ -28,8 +28,8 @@ class NoOriginal(ValueError):
 @dataclass(frozen=True, slots=True)
 class Pdf:
     document: "QPdfDocument"
-    sizes: tuple[QSizeF, ...]
-    """Of each page, in points."""
+    sizes: tuple[tuple[float, float], ...]
+    """The width and height of each page, in points."""
 
 
 def has_original(summary: Summary) -> bool:
@@ -55,7 +55,9 @@ def _load_pdf(summary: Summary) -> Pdf:
     if document.status() != QPdfDocument.Status.Ready or not document.pageCount():
         raise NoOriginal("Its pages cannot be shown.")
     # Asking for the sizes here makes them quick for the view, which asks on the GUI thread.
-    sizes = tuple(map(document.pagePointSize, range(document.pageCount())))
+    # Qt keeps Python's lock meanwhile, and `map` would give that thread no turn between pages.
+    pages = (document.pagePointSize(page) for page in range(document.pageCount()))
+    sizes = tuple((size.width(), size.height()) for size in pages)
     if application := QCoreApplication.instance():
         document.moveToThread(application.thread())
     return Pdf(document, sizes)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from desktop_search.extraction.document import Kind
+from desktop_search.insight.phrases import counted
 from desktop_search.search.results import Summary
 from desktop_search.ui.background import Runner
 from desktop_search.ui.context import Context
@@ -128,7 +129,7 @@ class PreviewPane(QWidget):
             return
         document = viewer.content.outline.document if viewer.content else request.document
         self.heading.set_text(document.title or document.name)
-        self.details.set_text(_details(document))
+        self.details.set_text(_details(document, viewer.page_count))
         self.details.setToolTip(tooltip(address_text(document.address)))
 
         on_original = viewer.currentWidget() is viewer.original
@@ -179,7 +180,7 @@ class PreviewPane(QWidget):
             self._opener.copy_path(self._request.document.address)
 
 
-def _details(document: Summary) -> str:
+def _details(document: Summary, pages: int) -> str:
     address = document.address
     facts = (
         document.name if document.title not in (None, document.name) else None,
@@ -187,6 +188,7 @@ def _details(document: Summary) -> str:
         document.author,
         date_text(document.date),
         size_text(document.size),
+        counted(pages, "page") if pages else None,
     )
     return DOT.join(filter(None, facts))
 

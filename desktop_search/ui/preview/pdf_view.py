@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import accumulate
 from statistics import median
 
-from PySide6.QtCore import QMargins, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QMargins, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QKeyEvent,
@@ -14,6 +15,7 @@ from PySide6.QtGui import (
     QPalette,
     QPen,
     QResizeEvent,
+    QShowEvent,
     QWheelEvent,
 )
 from PySide6.QtPdfWidgets import QPdfView
@@ -51,11 +53,12 @@ class PagesView(QPdfView):
         self.marks: dict[int, tuple[Mark, ...]] = {}
         self._asked: list[int] = []
         self._current: int | None = None
-        self._pages: list[QRectF] = []
+        self._pixels: dict[tuple[float, float], QSize] = {}
+        self._tops: list[int] = []
+        self._width = 0
         self._steps = 0
         self._turned = 0
         pdf.document.setParent(self)
-        self.setDocument(pdf.document)
         self._lay_out()
         self.reset()
 
@@ -91,13 +94,13 @@ class PagesView(QPdfView):
                 if box.left() < 0 or box.right() > width:
                     across.setValue(round(across.value() + box.center().x() - width / 2))
                 return True
-        down.setValue(round(self._pages[page].top()) - MARGIN)
+        down.setValue(self._tops[page] - MARGIN)
         return False
 
     def boxes(self, page: int, mark: Mark) -> list[QRectF]:
         """Where a mark is in the viewport."""
-        scale = self._pages[page].width() / self.pdf.sizes[page].width()
-        corner = self._pages[page].topLeft() - self._scrolled
+        scale = self._page(page).width() / self.pdf.sizes[page][0]
+        corner = self._page(page).topLeft() - self._scrolled
         return [QRectF(corner + box.topLeft() * scale, box.size() * scale) for box in mark.boxes]
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -119,7 +122,11 @@ class PagesView(QPdfView):
                     colour.setAlphaF(0.3)
                     painter.setBrush(colour)
                     for box in self.boxes(page, mark):
-                        painter.drawRoundedRect(box.adjusted(-2, -2.5, 2, 2.5), 3, 3)
+                        painter.drawRoundedRect(box.adjusted(-1.5, -2, 1.5, 2), 3, 3)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Only now, since QPdfView lays out every page again at each change before this."""
+        self.setDocument(self.pdf.document)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         with self._place_kept(event.oldSize()):
@@ -152,41 +159,42 @@ class PagesView(QPdfView):
         scrolled = self._scrolled
         spot = scrolled + QPointF(room.width() / 2, room.height() / 3)
         page = self._page_at(spot.y())
-        old = self._pages[page]
+        old = self._page(page)
         yield
         self._lay_out()
-        new, room = self._pages[page], self.viewport().size()
+        new, room = self._page(page), self.viewport().size()
         spot = new.topLeft() + (spot - old.topLeft()) * (new.width() / max(old.width(), 1))
         self.horizontalScrollBar().setValue(round(spot.x() - room.width() / 2))
         if scrolled.y():
             self.verticalScrollBar().setValue(round(spot.y() - room.height() / 3))
 
     def _page_at(self, y: float) -> int:
-        return max(bisect_right(self._pages, y, key=QRectF.top) - 1, 0)
+        return max(bisect_right(self._tops, y) - 1, 0)
 
     def _scale(self) -> None:
         if self._steps:
-            usual = median(size.width() for size in self.pdf.sizes) * _pixels_per_point()
+            usual = median(width for width, _ in self.pdf.sizes) * _pixels_per_point()
             fitted = max(self.viewport().width() - 2 * MARGIN, 1) / max(usual, 1)
             self.setZoomFactor(fitted * ZOOM_STEP**self._steps)
         self.setZoomMode(QPdfView.ZoomMode.Custom if self._steps else QPdfView.ZoomMode.FitToWidth)
 
+    def _page(self, number: int) -> QRectF:
+        size = self._pixels[self.pdf.sizes[number]]
+        return QRectF(QPointF((self._width - size.width()) // 2, self._tops[number]), size)
+
     def _lay_out(self) -> None:
         """QPdfView does not tell where its pages are, so this rounds exactly as it does."""
-        room, pixels = self.viewport().width(), _pixels_per_point()
-        if self._steps:
-            zoom = self.zoomFactor()
-            sizes = [(points * pixels * zoom).toSize() for points in self.pdf.sizes]
-        else:
-            sizes = [(points * pixels).toSize() for points in self.pdf.sizes]
-            sizes = [size * ((room - 2 * MARGIN) / max(size.width(), 1)) for size in sizes]
-        whole = max(room, max(size.width() for size in sizes) + 2 * MARGIN)
-        top = MARGIN
-        self._pages = []
-        for size in sizes:
-            width, height = size.width(), size.height()
-            self._pages.append(QRectF((whole - width) // 2, top, width, height))
-            top += height + MARGIN
+        room = self.viewport().width()
+        for points in set(self.pdf.sizes):
+            natural = QSizeF(*points) * _pixels_per_point()
+            if self._steps:
+                self._pixels[points] = (natural * self.zoomFactor()).toSize()
+            else:
+                size = natural.toSize()
+                self._pixels[points] = size * ((room - 2 * MARGIN) / max(size.width(), 1))
+        self._width = max(room, *(size.width() + 2 * MARGIN for size in self._pixels.values()))
+        steps = {points: size.height() + MARGIN for points, size in self._pixels.items()}
+        self._tops = list(accumulate(map(steps.__getitem__, self.pdf.sizes[:-1]), initial=MARGIN))
 
 
 def _pixels_per_point() -> float:

@@ -179,6 +179,10 @@ class Viewer(QStackedWidget):
         return None if isinstance(self.original, PictureView) else self.original
 
     @property
+    def page_count(self) -> int:
+        return len(pages.pdf.sizes) if (pages := self._pages) else 0
+
+    @property
     def has_text(self) -> bool:
         return bool(self.content and self.content.outline.document.length)
 
@@ -214,7 +218,7 @@ class Viewer(QStackedWidget):
                 self.text.show_passage(place.passage)
                 self.text.go_to(place.match)
             self.text.ask_for_more()
-        elif pages and content.matches and place.page in range(len(pages.pdf.sizes)):
+        elif pages and content.matches and place.page in range(self.page_count):
             assert place.page is not None
             marks = partial(content.marks, pages.pdf, [place.page])
             self._ask(MARK, marks, partial(self._show_mark, pages, place.page, place.match))

@@ -61,7 +61,7 @@ def test_every_control_has_a_name_and_a_second_call_gives_the_same_dialog(show, 
         each
         for each in dialog.findChildren(QWidget)
         if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy()
-        if not each.window().windowType() == Qt.WindowType.Popup
+        if each.window().windowType() != Qt.WindowType.Popup
         if not (isinstance(each, QAbstractButton) and each.isHidden())
     ]
     names = [QAccessible.queryAccessibleInterface(c).text(QAccessible.Text.Name) for c in controls]

@@ -158,13 +158,15 @@ def test_a_second_launch_hands_over_its_query_and_ends(home, qtbot, monkeypatch)
         pass
     assert (summons.args, second.returncode) == ([query], 0)
     first.release()
-    assert (third := SingleInstance(home)).claim(None)
+    third = SingleInstance(home)
+    assert third.claim(None)
     third.release()
 
 
 def test_a_window_that_does_not_answer_is_reported(qapp, home, monkeypatch):
     monkeypatch.setattr(instance, "PATIENCE_MS", 100)
-    assert (first := SingleInstance(home)).claim(None)
+    first = SingleInstance(home)
+    assert first.claim(None)
     with pytest.raises(TimeoutError, match="does not answer"):
         SingleInstance(home).claim("boiler")
     first.release()
