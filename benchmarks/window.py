@@ -7,6 +7,7 @@ It needs a display. Under `xvfb-run`, give it one of 1400 by 900 pixels or more.
 """
 
 import argparse
+import compileall
 import json
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
+import desktop_search
 from benchmarks import product
 
 LAUNCHES = 5
@@ -109,6 +111,7 @@ def main() -> None:
     arguments = parser.parse_args()
     place, listed = arguments.place.resolve(), arguments.queries
     queries = listed.read_text(encoding="utf-8").splitlines() if listed else list(QUERIES)
+    compileall.compile_dir(desktop_search.__path__[0], quiet=1)  # As an installer does.
     if (place / "index.sqlite").exists():
         measure(place, queries)
         return

@@ -29,6 +29,7 @@ _STAND_INS = {
     Variant.COMPLETION: "completes",
     Variant.CORRECTION: "corrects",
     Variant.SYNONYM: "synonym of",
+    Variant.PIECE: "part of",
 }
 
 

@@ -1,5 +1,7 @@
 """Notices what the indexer does."""
 
+import time
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -17,6 +19,8 @@ BULK_POLL_MS = 700
 """While many files are being read, so that the list does not change under the reader's eyes."""
 BULK_FILES = 50
 HIDDEN_POLL_MS = 3000
+NOTICE_SECONDS = 2.0
+"""How long the indexer may take to notice a new folder. Until then, it is not called empty."""
 
 
 class IndexWatch(QObject):
@@ -33,8 +37,10 @@ class IndexWatch(QObject):
         self.status: Status | None = None
         self.rebuilding = False
         self._folders = holder.settings.folders
+        self._added_at = time.monotonic()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.poll)
+        holder.changed.connect(self.poll)
 
     def poll(self) -> None:
         """Look now, and go on looking."""
@@ -45,7 +51,12 @@ class IndexWatch(QObject):
             return known if known and searcher.pulse() == known.pulse else searcher.status(settings)
 
         def receive(status: Status) -> None:
-            self._folders = settings.folders
+            if settings.folders != self._folders:
+                self._folders, self._added_at = settings.folders, time.monotonic()
+            unread = any(not (folder.documents or folder.offline) for folder in status.folders)
+            if unread and time.monotonic() < self._added_at + NOTICE_SECONDS:
+                progress = replace(status.pulse.progress, scanning=True)
+                status = replace(status, pulse=replace(status.pulse, progress=progress))
             self._receive(status)
 
         self._runner.run("pulse", job, receive, self._fail)

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
+from desktop_search.ui import index_watch
 from desktop_search.ui.desktop.folder_drop import local_path
 from desktop_search.ui.results.model import ResultModel
 
@@ -95,9 +96,12 @@ def test_export_writes_every_result_and_no_formula(open_window, tmp_path):
     assert float(rows["00.txt"]["Score"]) == app.results[0].score
 
 
-def test_a_folder_with_nothing_in_it_says_so(open_window):
+def test_a_folder_with_nothing_in_it_says_so_after_a_wait(open_window, qtbot, monkeypatch):
+    monkeypatch.setattr(index_watch, "NOTICE_SECONDS", 600)
     notice = open_window({}).window.results.notice
-    assert notice.title.text() == "No files to search"
+    assert notice.title.text() == "Reading your files…"
+    monkeypatch.setattr(index_watch, "NOTICE_SECONDS", 0)
+    qtbot.waitUntil(lambda: notice.title.text() == "No files to search")
     assert list(notice.buttons) == ["Folders…"]
 
 

@@ -124,7 +124,7 @@ class ResultsPane(QWidget):
         if status is None or not status.files:
             if paused:
                 self._tell("Nothing is indexed yet", [paused], [])
-            elif is_indexing(status):
+            elif is_indexing(status) or not (status and status.folders):
                 self._tell("Reading your files…", ["Results appear as soon as they are read."], [])
             else:
                 advice = "The folders are empty, or all that they hold is excluded."
