@@ -1,6 +1,6 @@
 """Words that say little in a query. They are indexed like any other.
 
-Words that are also common nouns or names (will, may, can, war, die, son) are left out.
+Words that are also common nouns or names (war, die, son) are left out.
 """
 
 from collections.abc import Iterable
@@ -18,7 +18,20 @@ _LISTS = {
     "portuguese": "a as com da das de do dos e em na no o os para por que um uma",
     "spanish": "al con de del el en es la las los para por que se un una y",
 }
+# These matter among a few keywords (last will, power off, May rent), but not in a sentence.
+_IN_SENTENCES = {
+    "english": """
+        above after again against all among anything because before below between both can cannot
+        doing done down during each either else even ever few further here hers however itself just
+        many may might more most much must neither now off often once only other others ours out
+        over own same shall since something still theirs themselves therefore though through thus
+        too under until up upon very via will within without yet yours""",
+}
+SENTENCE_WORDS = 7
 
 
-def stop_words(languages: Iterable[str]) -> frozenset[str]:
-    return frozenset(word for language in languages for word in _LISTS.get(language, "").split())
+def stop_words(languages: Iterable[str], query_words: int) -> frozenset[str]:
+    lists = (_LISTS, _IN_SENTENCES) if query_words >= SENTENCE_WORDS else (_LISTS,)
+    return frozenset(
+        w for language in languages for own in lists for w in own.get(language, "").split()
+    )

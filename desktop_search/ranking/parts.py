@@ -28,6 +28,8 @@ class Variant(StrEnum):
     COMPLETION = "completion"
     CORRECTION = "correction"
     SYNONYM = "synonym"
+    PIECE = "piece"
+    """One word of a hyphenated term, in a document that lacks the whole but matches otherwise."""
     WHOLE_NAME = "whole-name"
     """The file is named as the query. Its idf is the most that other files can gain on it."""
     IN_ORDER = "in-order"
@@ -44,7 +46,7 @@ class Label:
     """The query term that it belongs to, which gives its colour."""
     variant: Variant | None = None
     stands_for: str | None = None
-    """The word as typed, for a completion, a correction or a synonym."""
+    """The word as typed, for a completion, a correction, a synonym or a piece."""
 
 
 @dataclass(frozen=True, slots=True)

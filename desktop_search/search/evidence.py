@@ -83,6 +83,19 @@ class Gatherer:
                     found = replace(found, label=label, weight=discounted, typed_df=typed_df)
                 yield found
 
+    def of_pieces(self, term: Term, index: int) -> Iterator[Evidence]:
+        """They share the term's weight, so together they count for less than the whole would."""
+        if not term.pieces or Field.CONTENT not in term.fields:
+            return
+        has_whole = occurrences.mask_of(self._in_content(term)[1].rows, self._snapshot.size)
+        weight = sum(term.boosts) / len(term.boosts) / max(len(term.pieces), 2)
+        for word, pattern in term.pieces.items():
+            found = self._finder.find(pattern, Field.CONTENT)
+            if (apart := ~has_whole[found.rows]).any():
+                label = Label(PartKind.CONTENT, word, index, Variant.PIECE, term.label)
+                own = self._evidence(label, found.rows[apart], found.tf[apart], len(found.rows))
+                yield replace(own, weight=weight, repeats=len(term.boosts))
+
     def of_pairs(self, pairs: Sequence[Pair]) -> Iterator[Evidence]:
         for pair in list(dict.fromkeys(pairs))[:MOST_PAIRS] if self._weights.proximity else ():
             (left, first, share), (right, second, other_share) = map(

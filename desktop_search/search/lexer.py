@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from desktop_search.analysis.folding import fold_text
 from desktop_search.analysis.keys import Field
 from desktop_search.search.filters import FILTER_NAMES, read_filter
+from desktop_search.search.patterns import words_of
 from desktop_search.search.request import QueryError
 from desktop_search.search.syntax import Group, Node, Text
 
@@ -62,7 +62,7 @@ def tokens(query: str) -> Iterator[Token | float]:
         elif phrase is not None:
             unfinished = not found["closed"] and not phrase.endswith(" ")
             text = Text(phrase.strip(), _FIELDS.get(name), quoted=True, unfinished=unfinished)
-            if fold_text(phrase):
+            if words_of(phrase):
                 yield _with_tail(text, found["tail"] or "")
         elif bare is None:
             yield _FIELDS[name]
@@ -79,7 +79,7 @@ def _words(bare: str, field: Field | None, at_end: bool) -> list[Text]:
     return [
         _with_tail(Text(piece, field, unfinished=at_end and number == len(pieces)), tail)
         for number, piece in enumerate(pieces, 1)
-        if fold_text(piece).strip("+#")
+        if words_of(piece)
     ]
 
 

@@ -80,10 +80,12 @@ class Matches:
         return name.lower(), found.rows
 
     def _tidy(self, languages: tuple[str, ...]) -> None:
-        self._tree, ignored = without_stop_words(self._tree, stop_words(languages))
+        common = stop_words(languages, len(list(texts(self._tree))))
+        self._tree, ignored = without_stop_words(self._tree, common)
         if words := list(dict.fromkeys(word.lower() for word in ignored)):
             them = "them" if len(words) > 1 else "it"
-            listed = ", ".join(f"“{word}”" for word in words)
+            listed = ", ".join(f"“{word}”" for word in words[:_MOST_CAUSES])
+            listed += " and other common words" * (len(words) > _MOST_CAUSES)
             self._notes.append(f"Ignored {listed}: put {them} in quotes to search for {them}.")
         if not self.query.literal:
             self._tree, runs = with_runs_split(self._tree, self.terms.is_anywhere)
@@ -116,6 +118,8 @@ class Matches:
             for evidence in gatherer.of_term(term, index, extras)
         ]
         if extras and self.terms.wanted:
+            for index, term in enumerate(self.terms.wanted):
+                found += gatherer.of_pieces(term, index)
             found += gatherer.of_pairs(list(self._pairs()))
             found += gatherer.of_recency(self.rows)
             found += gatherer.of_whole_name(self._name, self._named)

@@ -56,6 +56,14 @@ class Ordering:
         ]
         return same
 
+    def _first_copy(self, row: int) -> int:
+        """Folding cannot compare paths across segments, so that is done for the rows shown."""
+        copies = np.append(self.copies_of(row), row)
+        firsts = [
+            own[0] for own in self._by_segment(copies[self._values[copies] == self._values[row]])
+        ]
+        return int(min(firsts, key=self._tie_key)) if len(firsts) > 1 else row
+
     def first(self, count: int) -> Indices:
         rows, keys = self._rows, self._keys
         if count <= 0:
@@ -69,6 +77,9 @@ class Ordering:
             keys = self._values[rows]
         order = np.argsort(-keys, kind="stable")
         rows, keys = rows[order], keys[order]
+        if len(self._copies):
+            for at in np.flatnonzero(self._snapshot.has_copy[rows]).tolist():
+                rows[at] = self._first_copy(rows[at])
         same = keys[1:] == keys[:-1]
         if same.any():
             at = np.flatnonzero(np.append(same, False) | np.append(False, same))

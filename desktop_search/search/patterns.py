@@ -57,6 +57,8 @@ def as_typed(word: str) -> frozenset[str]:
 
 
 def words_of(text: str) -> list[str]:
+    if text.isascii() and text.isalnum():
+        return [text]
     return find_words(text).written()
 
 

@@ -1,10 +1,12 @@
 """Turns the texts of a query into terms: what each is searched as, and what stands in for it."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from desktop_search.analysis.folding import fold, fold_text
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.stop_words import SENTENCE_WORDS, stop_words
 from desktop_search.ranking.parts import Variant
 from desktop_search.search import patterns
 from desktop_search.search.finder import Finder
@@ -24,6 +26,9 @@ MOST_REWRITES = 12
 
 ALL_FIELDS = (Field.CONTENT, Field.NAME, Field.TITLE, Field.FOLDER, Field.AUTHOR, Field.RECIPIENTS)
 
+_HYPHENATED = re.compile(r"[^\W\d_]+(?:[-‐‑–][^\W\d_]+)+")
+_SENTENCE_MARKS = ".'‘’"
+
 
 @dataclass(slots=True, eq=False)
 class Term:
@@ -33,6 +38,8 @@ class Term:
     boosts: list[float] = field(default_factory=list)
     """One for each time that the query has it."""
     stand_ins: list[StandIn] = field(default_factory=list)
+    pieces: dict[str, Pattern] = field(default_factory=dict)
+    """The heat and the pump of heat-pump. Apart, they rank a document but never find one."""
     also: list[Indices] = field(default_factory=list)
     """Rows that count as having it, but get no part for it."""
 
@@ -72,13 +79,14 @@ class Terms:
             if len(self._by_identity) == MOST_TERMS:
                 raise QueryError(f"A search can have at most {MOST_TERMS} different words.")
             fields = (text.field,) if text.field else self._fields
-            term = Term(" ".join(text.text.lower().split()), self._pattern(text), fields)
+            term = Term(_label(text), self._pattern(text), fields)
             self._by_identity[identity] = term
             if named is not None and len(named) and not text.quoted:
                 term.also.append(named)
             if wanted:
                 self.wanted.append(term)
                 term.stand_ins += self._stand_ins(text, term)
+                term.pieces = {} if exact or self._query.plain else self._pieces(text.text)
         term.boosts.append(text.boost)
         self._by_text[text, wanted] = term
 
@@ -99,6 +107,14 @@ class Terms:
                     term.also += found
                 typed = " ".join(term.label for term in (first, *rest))
                 self.notes.append(f"Also searched for “{label}”, your synonym of “{typed}”.")
+
+    def _pieces(self, text: str) -> dict[str, Pattern]:
+        if not _HYPHENATED.fullmatch(text.strip(_SENTENCE_MARKS)):
+            return {}
+        forms = self._vocabulary.forms
+        common = stop_words(self._vocabulary.stems.languages, SENTENCE_WORDS)
+        words = [w.lower() for w in words_of(text) if len(w) > 2 and fold(w) not in common]
+        return {word: patterns.word_pattern(word, forms) for word in words}
 
     def _forms_for(self, text: Text) -> FormsOf:
         return as_typed if text.quoted else self._vocabulary.forms
@@ -168,3 +184,8 @@ class Terms:
             more = " and other words" if len(examples) > 3 else ""
             searched = ", ".join(examples[:3]) + more
         self.notes.append(f"Showing results for {searched}: no file has “{typed}”.")
+
+
+def _label(text: Text) -> str:
+    label = " ".join(text.text.lower().split())
+    return label if label.count(".") > 1 else label.rstrip(_SENTENCE_MARKS)

@@ -1,0 +1,52 @@
+"""Runs a file of query cases through the real command.
+
+Each case has `files`, a `query`, and either the whole result set (`only`) or its top (`first`).
+"""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+import unicodedata
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from benchmarks import product
+
+
+def found_in(case: dict[str, Any], place: Path) -> list[str]:
+    folder, home = place / "files", place / "home"
+    for name, text in case["files"].items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    for name, when in case.get("modified", {}).items():
+        os.utime(folder / name, (datetime.fromisoformat(when).timestamp(),) * 2)
+    product.run(home, "index", folder)
+    results = json.loads(product.run(home, "search", "--json", "--", case["query"]))["results"]
+    return [Path(result["path"]).relative_to(folder).as_posix() for result in results]
+
+
+def composed(names: list[str]) -> list[str]:
+    return sorted(unicodedata.normalize("NFC", name) for name in names)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", type=Path, help="a JSON list of cases")
+    cases = json.loads(parser.parse_args().cases.read_text(encoding="utf-8"))
+    failed = 0
+    for case in cases:
+        with tempfile.TemporaryDirectory() as place:
+            found = found_in(case, Path(place).resolve())
+        wanted = case["only"] if "only" in case else [case["first"]]
+        if composed(found if "only" in case else found[:1]) != composed(wanted):
+            failed += 1
+            print(f"{case['kind']}: {case['query']!r} gave {found}, not {wanted}")
+    print(f"{len(cases) - failed} of {len(cases)} cases pass")
+    sys.exit(bool(failed))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from desktop_search.analysis import tokens
+from desktop_search.analysis.folding import fold, fold_all
+from desktop_search.analysis.keys import PARTED, WORD, Field, split_key
+from desktop_search.analysis.words import find_words
+
+texts = st.text(st.sampled_from("aB1 \n-_.,'+#é\u0301猫") | st.characters(codec="utf-8"))
+
+
+def words_by_position(found):
+    entries = zip(found.positions.tolist(), found.key_numbers.tolist(), strict=True)
+    keys = sorted((position, split_key(found.keys[number])) for position, number in entries)
+    return [spelling for _, (spelling, _, span) in keys if span in (WORD, PARTED)]
+
+
+@given(texts)
+def test_offsets_point_at_the_words(text):
+    found = find_words(text)
+    assert [text[a:b] for a, b in zip(found.starts, found.ends, strict=True)] == found.written()
+
+
+@given(texts)
+def test_folding_many_words_equals_folding_each(text):
+    words = find_words(text).written()
+    assert fold_all(words) == list(map(fold, words))
+
+
+@given(st.lists(texts, min_size=1, max_size=4))
+def test_a_batch_has_the_words_of_its_texts(several):
+    found, offsets = tokens.tokenize(several, Field.CONTENT)
+    each = [find_words(text) for text in several]
+    assert found.lengths.tolist() == [len(own.starts) for own in each]
+    assert offsets.tolist() == [start for own in each for start in own.starts.tolist()]
+    assert words_by_position(found) == [fold(word) for own in each for word in own.written()]
+
+
+def test_a_long_text_is_sliced_between_words(monkeypatch):
+    text = "check-in at 1,234 Élan's 猫 " * 50
+    whole = words_by_position(tokens.tokenize([text], Field.CONTENT)[0])
+    monkeypatch.setattr(tokens, "_SLICE", 7)
+    assert words_by_position(tokens.tokenize([text], Field.CONTENT)[0]) == whole
