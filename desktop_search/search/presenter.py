@@ -97,7 +97,8 @@ class Presenter:
         counts = np.bincount((marks.starts & 0xFFFFFFFF) // CHUNK_WORDS, minlength=pieces)
         document = self._snapshot.lookup.document(int(self._snapshot.ids[row]))
         best = self._marker.best_passages(marks).get(row)
-        return Outline(summary, tuple(counts.tolist()), best, decode_locations(document.locations))
+        locations = decode_locations(document.locations)
+        return Outline(summary, tuple(counts.tolist()), best, locations, document.numbered_lines)
 
     def piece(self, row: int, number: int) -> Piece | None:
         if (chunk := self._snapshot.chunk(row, number)) is None:
@@ -107,7 +108,7 @@ class Presenter:
             self._marker.highlight(chunk.text, words[at - base : at - base + width], term)
             for at, width, term in self._marks(row).between(row, base, base + CHUNK_WORDS)
         )
-        return Piece(chunk.offset, chunk.text, highlights)
+        return Piece(chunk.offset, chunk.text, highlights, chunk.line)
 
     def _marks(self, row: int) -> Marks:
         if self._previewed is None or self._previewed[0] != row:

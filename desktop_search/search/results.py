@@ -115,6 +115,8 @@ class Piece:
     text: str
     highlights: tuple[Highlight, ...]
     """Relative to `text`."""
+    line: int = 1
+    """The line that it starts on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,3 +130,5 @@ class Outline:
     """The number, over the whole text, of the first highlight in the snippet's passage."""
     locations: tuple[tuple[int, str], ...]
     """Offsets in the whole text, with labels such as "page 3"."""
+    numbered_lines: bool = False
+    """Whether a line of the text is that line of the file."""
