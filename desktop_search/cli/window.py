@@ -1,5 +1,6 @@
 """No command: opens the window, or raises the one that is open."""
 
+import logging
 import sys
 from argparse import Action, ArgumentParser, Namespace
 from typing import NoReturn
@@ -18,6 +19,14 @@ class _Version(Action):
         parser.exit()
 
 
+class _OneLine(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.exc_info and record.exc_info[1]:
+            failures.report(record.exc_info[1])
+        else:
+            terminal.note(f"{APPLICATION}: {record.getMessage()}")
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--query", metavar="TEXT", help="search for this in the window")
     parser.add_argument("--background", action="store_true", help="start in the tray, as at login")
@@ -30,6 +39,7 @@ def run(arguments: Namespace, home: Home) -> None:
     except ImportError as cause:
         lack = f"The window needs a library that is missing ({cause})"
         raise failures.Failure(f"{lack}. `{APPLICATION} search` works without it.") from cause
+    logging.lastResort = _OneLine(logging.WARNING)
     # Qt passes an error in a slot to this hook, and carries on.
     sys.excepthook = lambda _kind, error, _trace: failures.report(error)
     sys.exit(app.run(home, arguments.query, arguments.background))

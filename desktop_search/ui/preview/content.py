@@ -59,10 +59,12 @@ class Content:
 
     def place(self, match: int) -> Place:
         """With no matches, this is the start of the text."""
-        offset = self.passages.offset_of(match) if self.matches else 0
+        offset, line = self.passages.find(match) if self.matches else (0, 1)
         locations = self.outline.locations
         count = bisect_right(locations, offset, key=lambda location: location[0])
         label = locations[count - 1][1] if count else None
+        if self.outline.numbered_lines:
+            label = f"line {line}"
         return Place(match, label, _page(label or ""), self.passages.around(offset))
 
     def marks(self, pdf: Pdf, pages: list[int]) -> dict[int, tuple[Mark, ...]]:

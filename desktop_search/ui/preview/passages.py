@@ -68,10 +68,12 @@ class Passages:
         last = piece(self._count - 1) if self._count else Piece(0, "", ())
         self.length = last.offset + len(last.text)
 
-    def offset_of(self, match: int) -> int:
+    def find(self, match: int) -> tuple[int, int]:
+        """A match's offset, and its line."""
         number = bisect_right(self._first_matches, match) - 1
         piece = self._piece(number)
-        return piece.offset + piece.highlights[match - self._first_matches[number]].start
+        start = piece.highlights[match - self._first_matches[number]].start
+        return piece.offset + start, piece.line + piece.text.count("\n", 0, start)
 
     def around(self, offset: int) -> Passage:
         return self.cut(self._break(offset - STEP // 2), self._break(offset + STEP))
