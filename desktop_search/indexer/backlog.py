@@ -12,8 +12,12 @@ _REST_PER_SECOND_READ = 20
 
 
 class Lane(Enum):
+    """The most pressing first."""
+
+    SAVED = auto()
+    """What a person has just saved. Short plain text is read from here without a worker."""
     URGENT = auto()
-    """What a person has just saved."""
+    """The rest of what was just saved."""
     BULK = auto()
     OCR = auto()
 
@@ -28,10 +32,8 @@ class Task:
     """The index has an earlier reading."""
     owed: int = 0
     """How many readings a catch-up waits for, should the file keep changing."""
-    deaths: int = 0
-    """How many workers died over it. After one, it is read alone."""
-    for_worker: bool = False
-    """It has been seen not to be short plain text."""
+    blame: int = 0
+    """Grows when a worker dies over it. With any, it is read alone."""
     begun: bool = False
     """A share of it has been recorded."""
     disturbed: bool = False
@@ -65,7 +67,7 @@ class Backlog:
         earlier.owed = max(earlier.owed, task.owed)
         if task.path in self.waiting:
             earlier.size, earlier.known = task.size, task.known
-            if task.lane is Lane.URGENT and earlier.lane is not Lane.URGENT:
+            if task.lane.value < earlier.lane.value:
                 earlier.lane, earlier.modified, promoted = task.lane, task.modified, True
             if promoted:
                 self._enter(earlier)
@@ -82,7 +84,7 @@ class Backlog:
         tasks: list[Task] = []
         while len(tasks) < most_files and (task := self._next(lane)):
             most_bytes -= task.size
-            if tasks and (most_bytes < 0 or task.deaths or tasks[0].deaths):
+            if tasks and (most_bytes < 0 or task.blame or tasks[0].blame):
                 break
             heapq.heappop(self._lanes[lane])
             self.reading[task.path] = self.waiting.pop(task.path)

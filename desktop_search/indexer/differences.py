@@ -4,6 +4,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Container
+from functools import cache
 from typing import NamedTuple
 
 from desktop_search.extraction.document import Kind
@@ -11,11 +12,14 @@ from desktop_search.extraction.kinds import extension_of, kind_by_name
 from desktop_search.extraction.reading import is_online_only
 from desktop_search.indexer.backlog import Backlog, Lane, Task
 from desktop_search.indexer.recorder import Recorder
+from desktop_search.indexer.roots import parents
 from desktop_search.indexer.stamps import stamp_of
 from desktop_search.store.records import FileRecord, FileState, Stamp
 
+_FEW = 32  # files; a scan that finds no more starts no worker for plain text
 _CROWD = 12  # changed files
 _CROWD_SECONDS = 2.0
+_ONE_PACKED_FILE = ("gz", "bz2", "xz", "zst")  # its member takes its name
 
 
 class Finding(NamedTuple):
@@ -33,9 +37,17 @@ class Differences:
         self._lookup = recorder.writer.lookup
         self._backlog = backlog
         self._crowds: Counter[tuple[str, bool]] = Counter()
-        self._crowded_at = 0.0
+        self._arrivals: set[str] = set()
+        self._counted_from = self._last_change = 0.0
+
+    def note_arrival(self, folder: str) -> None:
+        """All that turns up in a new folder is one crowd, whatever its subfolders."""
+        self._age_crowds()
+        self._arrivals.add(folder)
 
     def settle(self, findings: list[Finding], owed: int) -> None:
+        if not findings:
+            return
         moves: dict[int, tuple[FileRecord, str]] = {}
         unread = []
         for finding in findings:
@@ -54,7 +66,11 @@ class Differences:
         for file, path in moves.values():
             if self._is_unread(file, path):
                 self._recorder.writer.mark_unread(file.id)
-        lanes = [Lane.BULK] * len(unread) if owed else self._lanes(unread)
+        if owed:
+            few = len(self._backlog) + len(unread) <= _FEW
+            lanes = [Lane.SAVED if few else Lane.BULK] * len(unread)
+        else:
+            lanes = self._lanes(unread)
         for ((path, stamp, _, _), known), lane in zip(unread, lanes, strict=True):
             self._backlog.add(Task(path, stamp.size, stamp.mtime_ns, lane, known, owed))
 
@@ -78,19 +94,29 @@ class Differences:
         old, new = os.path.basename(file.path), os.path.basename(path)
         if extension_of(old) != extension_of(new):
             return True
+        if extension_of(new) in _ONE_PACKED_FILE:
+            return old != new and ".tar." not in new.lower()
         return kind_by_name(new) is Kind.IMAGE and self._lookup.is_unsupported(file.id)
 
     def _lanes(self, unread: list[tuple[Finding, bool]]) -> list[Lane]:
         """A save stands alone. A copy or a checkout changes many files of one folder."""
-        if not unread:
-            return []
-        now = time.monotonic()
-        if now - self._crowded_at > _CROWD_SECONDS:
-            self._crowds.clear()
-            self._crowded_at = now
-        groups = [(os.path.dirname(finding.path), known) for finding, known in unread]
+        self._age_crowds()
+        crowd_of = cache(self._crowd_of)
+        groups = [(crowd_of(os.path.dirname(finding.path)), known) for finding, known in unread]
         self._crowds.update(groups)
-        return [Lane.URGENT if self._crowds[group] <= _CROWD else Lane.BULK for group in groups]
+        return [Lane.SAVED if self._crowds[group] <= _CROWD else Lane.BULK for group in groups]
+
+    def _crowd_of(self, folder: str) -> str:
+        return min(self._arrivals.intersection(parents(folder)), key=len, default=folder)
+
+    def _age_crowds(self) -> None:
+        now = time.monotonic()
+        if now - self._last_change > _CROWD_SECONDS:
+            self._arrivals.clear()
+        if now - self._counted_from > _CROWD_SECONDS:
+            self._crowds.clear()
+            self._counted_from = now
+        self._last_change = now
 
 
 def _is_in_reach(path: str) -> bool:

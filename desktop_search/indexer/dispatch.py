@@ -33,6 +33,9 @@ from desktop_search.store.records import FileState, Stamp
 _MOST_WORKERS = 4
 _SMALLEST_SHARE = 200  # files; fewer are not worth a segment of their own
 _NOTES_AT_ONCE = 64
+_NOTE_BYTES = 256 * 1024
+_SLOW_SECONDS = 0.5
+_GUILTY = 4  # blame
 _NOTE_FORMATS = ("plain", "markdown")
 _FAILED_STARTS = 10
 _REST = "(the rest)"
@@ -57,7 +60,7 @@ class Dispatcher:
         self._look_again = look_again
         self._any_images = any(folder.read_images for folder in settings.folders)
         cores = psutil.cpu_count(logical=False) or 1
-        self._slots = {Lane.URGENT: 1, Lane.BULK: min(max(cores, 2), _MOST_WORKERS), Lane.OCR: 1}
+        self._bulk_workers = min(max(cores, 2), _MOST_WORKERS)
         self._open: Collection[Lane] = ()
         self._failed_starts = 0
         self.done = 0
@@ -66,11 +69,9 @@ class Dispatcher:
 
     def hand_out(self, lanes: Collection[Lane]) -> None:
         """Each lane has workers of its own, so that a save never waits for a bulk job."""
-        self._open = lanes
-        if Lane.URGENT in lanes:
-            self._read_notes(Lane.URGENT)
-        if Lane.BULK in lanes and len(self._backlog) <= _NOTES_AT_ONCE:
-            self._read_notes(Lane.BULK)
+        self._open = [lane for lane in lanes if lane is not Lane.SAVED]
+        if Lane.SAVED in lanes:
+            self._read_notes()
         self._feed_workers()
 
     def collect(self) -> None:
@@ -101,26 +102,32 @@ class Dispatcher:
     def _feed_workers(self) -> None:
         backlog, wanted = self._backlog, 0
         for lane in self._open:
-            vacant = self._slots[lane] - self._pool.busy_in(lane)
+            vacant = self._vacancies(lane)
             while vacant and backlog.has(lane) and (worker := self._pool.free_worker()):
-                share = max(_SMALLEST_SHARE, len(backlog.waiting) // self._slots[lane] + 1)
-                most = 1 if lane is Lane.OCR else min(share, BATCH_DOCUMENTS)
+                share = max(_SMALLEST_SHARE, len(backlog.waiting) // self._bulk_workers + 1)
+                most = min(share, BATCH_DOCUMENTS) if lane is Lane.BULK else 1
                 tasks = backlog.take(lane, most, BATCH_CHARACTERS)
                 worker.give(lane, tasks, self._job(tasks))
                 vacant -= 1
             if backlog.has(lane):
-                wanted += min(vacant, len(backlog.waiting))
+                wanted += min(vacant, 1 + len(backlog.waiting) // _SMALLEST_SHARE)
         self._pool.prepare(wanted)
 
-    def _read_notes(self, lane: Lane) -> None:
+    def _vacancies(self, lane: Lane) -> int:
+        busy = self._pool.busy_in(lane)
+        if lane is Lane.URGENT:  # a slow file must not hold up the next save
+            stuck = all(time.monotonic() - worker.began > _SLOW_SECONDS for worker in busy)
+            return int(stuck and len(busy) < _MOST_WORKERS)
+        return (self._bulk_workers if lane is Lane.BULK else 1) - len(busy)
+
+    def _read_notes(self) -> None:
         """Short plain text is read here: it takes less time than to start a worker."""
-        tasks = self._backlog.take(lane, _NOTES_AT_ONCE, BATCH_CHARACTERS)
         notes = []
-        for task in tasks:
-            if not task.for_worker and not task.deaths and _is_note(task.path):
+        for task in self._backlog.take(Lane.SAVED, _NOTES_AT_ONCE, 2 * _NOTE_BYTES):
+            if not task.blame and _is_note(task.path):
                 notes.append(task)
             else:
-                task.for_worker = True
+                task.lane = Lane.BULK if task.owed else Lane.URGENT
                 self._backlog.put_back(task)
         if notes:
             began = time.monotonic()
@@ -148,7 +155,7 @@ class Dispatcher:
     def _finish(self, task: Task, stamp: Stamp | None) -> None:
         self._backlog.finish(task)
         self.done += 1
-        self.hurry |= task.lane is Lane.URGENT
+        self.hurry |= task.lane in (Lane.SAVED, Lane.URGENT)
         if stamp is None or task.disturbed or stamp != stamp_of(task.path):
             self._look_again(task)
 
@@ -172,10 +179,14 @@ class Dispatcher:
         suspects = (
             worker.tasks if worker.current == ANALYSING else worker.tasks[worker.current :][:1]
         )
+        if worker.overstepped is Reason.TIMEOUT and len(suspects) == 1:
+            blame = _GUILTY
+        else:
+            blame = 1 if worker.was_killed and not worker.overstepped else _GUILTY // 2
         for task in suspects:
-            task.deaths += 2 if worker.overstepped is Reason.TIMEOUT and len(suspects) == 1 else 1
+            task.blame += blame
         for task in self._unfinished(worker.tasks):
-            if task.deaths >= 2:
+            if task.blame >= _GUILTY:
                 self._give_up(task, worker.overstepped or Reason.DAMAGED)
             else:
                 self._backlog.put_back(task)
@@ -200,7 +211,7 @@ class Dispatcher:
 def _is_note(path: str) -> bool:
     try:
         status = os.lstat(path)
-        if status.st_size >= HEAD_BYTES or is_online_only(status):
+        if status.st_size > _NOTE_BYTES or is_online_only(status):
             return False
         with open(os.open(path, _OPEN_FLAGS), "rb") as file:
             head = file.read(HEAD_BYTES) or b""

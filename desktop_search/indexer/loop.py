@@ -11,8 +11,10 @@ from desktop_search.indexer import requests, roots
 from desktop_search.indexer.following import SettingsFollower
 from desktop_search.indexer.pipeline import Pipeline, basis
 from desktop_search.indexer.requests import Request, Wish
+from desktop_search.indexer.steps import Steps, run_until
 from desktop_search.indexer.watcher import Watcher
 from desktop_search.settings.home import Home
+from desktop_search.store import upkeep
 from desktop_search.store.status import Progress
 from desktop_search.store.writer import Writer
 
@@ -42,13 +44,20 @@ class Loop:
         self._pipeline: Pipeline | None = None
         self._waiters: list[Request] = []
         self._reported: Progress | None = None
+        self._doubted = home.index_file.exists() and not upkeep.is_as_left(home.index_file)
+        self._full = upkeep.has(home.index_file, upkeep.Note.FULL)
+        self._checking: Steps | None = None
         self._tick_at = self._commit_at = 0.0
+
+    @property
+    def sound(self) -> bool:
+        return not self._doubted and not self._checking
 
     def run(self, writer: Writer) -> None:
         with ExitStack() as stack:
             if self._live:
                 self._watcher = stack.enter_context(closing(Watcher(self._wake.set)))
-            stack.callback(lambda: self._pipeline and self._pipeline.close())
+            stack.callback(self._close_pipeline)
             while not self._stop.is_set():
                 self._wake.clear()
                 if time.monotonic() >= self._tick_at:
@@ -63,6 +72,10 @@ class Loop:
             if self._pipeline:
                 self._commit(self._pipeline)
 
+    def _close_pipeline(self) -> None:
+        if self._pipeline:
+            self._pipeline.close()
+
     def _sleep(self) -> None:
         seconds = self._tick_at - time.monotonic()
         paused = self._pipeline is None or (self._pipeline.settings.paused and not self._waiters)
@@ -73,6 +86,7 @@ class Loop:
     def _tick(self, writer: Writer) -> None:
         # Requests first: one that is seen must be met under the settings saved before it.
         waiting = requests.waiting(self._home)
+        self._check_index(writer)
         self._follow_settings(writer)
         if self._follower.mistake and not self._live:
             raise self._follower.mistake
@@ -91,6 +105,12 @@ class Loop:
                 self._pipeline.scans.want_everything()
         self._pipeline.tick()
 
+    def _check_index(self, writer: Writer) -> None:
+        path = self._home.index_file
+        if upkeep.withdraw(path, upkeep.Note.DOUBTED) or self._doubted:
+            upkeep.withdraw(path, upkeep.Note.SOUND)
+            self._checking, self._doubted = self._checking or writer.check(), False
+
     def _follow_settings(self, writer: Writer) -> None:
         old = self._pipeline
         indexed = old.roots if old else roots.remembered(writer)
@@ -99,8 +119,7 @@ class Loop:
         if old and basis(old.settings) == basis(settings):
             old.settings = settings
             return
-        if old:
-            old.close()
+        self._close_pipeline()
         self._pipeline = Pipeline(self._home, settings, writer, self._watcher, self._wake.set)
 
     def _turn(self, pipeline: Pipeline) -> bool:
@@ -113,7 +132,11 @@ class Loop:
         caught_up = awaited and not self._follower.settling and pipeline.caught_up()
         if caught_up and not self._live:
             pipeline.close()
-        if pipeline.recorder.maintain_for(_HOUSEKEEPING_SECONDS, busy and not caught_up):
+        end = time.monotonic() + _HOUSEKEEPING_SECONDS
+        if self._checking and run_until(self._checking, end):
+            return True
+        self._checking = None
+        if run_until(iter(lambda: pipeline.recorder.maintain(busy), False), end):
             return True
         if caught_up:
             self._commit(pipeline)
@@ -127,6 +150,8 @@ class Loop:
         progress = self._with_mistake(pipeline.progress())
         pipeline.recorder.writer.report(progress, map(Path, pipeline.roots.offline))
         pipeline.recorder.commit()
+        if self._full and (pipeline.dispatcher.done or pipeline.caught_up()):
+            self._full = not upkeep.withdraw(self._home.index_file, upkeep.Note.FULL)
         pipeline.dispatcher.hurry = False
         self._commit_at = time.monotonic() + BULK_COMMIT_SECONDS
         if progress != self._reported:

@@ -51,6 +51,7 @@ class Pipeline:
         self.settings = settings
         paths = [folder.path for folder in settings.folders]
         self.recorder = Recorder(writer, paths, Stems(settings.languages))
+        writer.drop_unfinished()
         self._adapt_index()
         exclusions = Exclusions(settings, home)
         self.roots = roots.Roots(writer, map(str, paths))
@@ -78,7 +79,7 @@ class Pipeline:
         """More segments are about to arrive."""
         return not self._waits and (
             self._backlog.has(Lane.BULK)
-            or self._pool.busy_in(Lane.BULK) > 0
+            or bool(self._pool.busy_in(Lane.BULK))
             or (self.scans.scanning and not self.scans.quiet)
         )
 
@@ -119,7 +120,9 @@ class Pipeline:
             self._ocr.offer()
         done = self.dispatcher.done
         self.dispatcher.hand_out([lane for lane in Lane if lane not in held])
-        return more or self.dispatcher.done != done
+        return (
+            more or self.dispatcher.done != done or (not paused and self._backlog.has(Lane.SAVED))
+        )
 
     def retry(self, paths: list[str] | None) -> None:
         writer = self.recorder.writer
@@ -148,6 +151,8 @@ class Pipeline:
         """Redoes what the index holds that depends on the added folders."""
         writer, folders = self.recorder.writer, self.settings.folders
         old, new = roots.remembered(writer), [str(folder.path) for folder in folders]
+        if set(old) - set(new):
+            self.recorder.request_scrub()
         if set(old) != set(new):
             # A file's folder words start below the outermost added folder.
             for folder in writer.lookup.folders().values():

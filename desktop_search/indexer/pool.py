@@ -26,7 +26,8 @@ SILENT_SECONDS = 180.0
 """How long a worker may spend on one document, or on one page of OCR."""
 MEMORY_BYTES = 2048 * 1024 * 1024
 IDLE_SECONDS = 10.0
-_NICENESS = 10
+_NICENESS = 5
+_AWAY_SECONDS = 10.0
 
 
 class Signal(Enum):
@@ -51,6 +52,10 @@ class Worker:
         """Released for each batch that is recorded, so that batches never pile up."""
         self._listener = threading.Thread(target=self._listen, args=[post], daemon=True)
         self._listener.start()
+
+    @property
+    def was_killed(self) -> bool:
+        return self._child.returncode == -9
 
     def give(self, lane: Lane, tasks: list[Task], job: Job) -> None:
         assert self._child.stdin
@@ -112,6 +117,7 @@ class Pool:
     def __init__(self, wake: Callable[[], None]) -> None:
         self.workers: list[Worker] = []
         self._wake = wake
+        self._supervised = time.monotonic()
         self._messages: SimpleQueue[tuple[Worker, Batch | Signal]] = SimpleQueue()
 
     def messages(self) -> Iterator[tuple[Worker, Batch | Signal]]:
@@ -120,8 +126,8 @@ class Pool:
             if worker in self.workers:
                 yield worker, message
 
-    def busy_in(self, lane: Lane) -> int:
-        return sum(worker.lane is lane for worker in self.workers)
+    def busy_in(self, lane: Lane) -> list[Worker]:
+        return [worker for worker in self.workers if worker.lane is lane]
 
     def free_worker(self) -> Worker | None:
         return next((w for w in self.workers if w.started and w.lane is None), None)
@@ -133,7 +139,10 @@ class Pool:
 
     def supervise(self) -> None:
         now = time.monotonic()
+        away, self._supervised = now - self._supervised > _AWAY_SECONDS, now
         for worker in list(self.workers):
+            if away:  # time spent suspended is not the reader's
+                worker.heard = now
             if worker.lane is not None or not worker.started:
                 worker.enforce_limits(now)
             elif now - worker.heard > IDLE_SECONDS:

@@ -1,5 +1,6 @@
 """Compares the disk with the index. Events, start-up and periodic scans all come here."""
 
+import errno
 import os
 import stat
 import sys
@@ -9,15 +10,13 @@ from functools import cache
 from desktop_search.indexer.backlog import Backlog
 from desktop_search.indexer.differences import Differences, Finding
 from desktop_search.indexer.recorder import Recorder
-from desktop_search.indexer.roots import Roots, is_under
+from desktop_search.indexer.roots import Roots, is_under, parents
 from desktop_search.indexer.stamps import stamp_from, status_of
+from desktop_search.indexer.steps import Steps
 from desktop_search.settings.exclusions import Exclusions
 
 _STEP = 500  # entries between pauses
 _ENCODING = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
-
-Steps = Iterator[bool]
-"""Work that pauses often, so that other work can go between."""
 
 
 class Reconciler:
@@ -29,7 +28,7 @@ class Reconciler:
         self._backlog = backlog
         self._exclusions = exclusions
         self._roots = roots
-        self.differences = Differences(recorder, backlog)
+        self._differences = Differences(recorder, backlog)
         self.unlisted: set[str] = set()
         """Folders that could not be listed. What the index has of them is kept."""
 
@@ -44,10 +43,11 @@ class Reconciler:
         gone: list[str] = []
         for number, (path, written) in enumerate(paths.items(), 1):
             if number % _STEP == 0:
-                self.differences.settle(found, owed)
+                self._differences.settle(found, owed)
                 found = []
                 yield True
             if (root := self._online_root(path)) is None:
+                self.unlisted.discard(path)
                 continue
             try:
                 status = os.stat(path) if path == root else status_of(path)
@@ -65,19 +65,22 @@ class Reconciler:
                 gone.append(path)
             if included and stat.S_ISDIR(mode):
                 folders[path] = root
+                if not owed and path != root:
+                    self._differences.note_arrival(path)
             else:
                 self.unlisted.discard(path)
                 gone += self._files_below(path, root, set())
-        self.differences.settle(found, owed)
+        self._differences.settle(found, owed)
         for folder, root in folders.items():
-            if not any(parent in folders for parent in _parents(folder, root)):
+            if not any(parent in folders for parent in parents(folder, root)):
                 yield from self._scan(folder, root, gone, owed)
         yield from self._remove(gone)
 
     def forget_outsiders(self) -> Steps:
         """Removes, without a trace, what is no longer below an added folder."""
+        inside = tuple(os.path.join(root, "") for root in self._roots)
         for folder in self._lookup.folders().values():
-            if self._exclusions.root_of(os.path.dirname(folder)) is None:
+            if not folder.startswith(inside):
                 self._recorder.request_scrub()
                 for file in self._lookup.files_in(folder):
                     self._recorder.writer.remove_file(file.id)
@@ -88,8 +91,8 @@ class Reconciler:
         return root if folder and (root := str(folder.path)) in self._roots.online else None
 
     def _scan(self, top: str, root: str, gone: list[str], owed: int) -> Steps:
-        self.unlisted -= {folder for folder in self.unlisted if is_under(folder, top)}
-        seen, failed, ahead = set(), [], [top]
+        seen: set[str] = set()
+        failed, ahead = [], [top]
         while ahead:
             folder = ahead.pop()
             try:
@@ -100,17 +103,18 @@ class Reconciler:
             except OSError:
                 failed.append(folder)
             yield True
-        self.unlisted.update(failed)
+        self.unlisted = {f for f in self.unlisted if not is_under(f, top)}.union(failed)
         gone += self._files_below(top, root, seen, failed)
 
     def _list(self, folder: str, root: str, ahead: list[str], gone: list[str], owed: int) -> Steps:
         known = self._lookup.stamps_in(folder)
-        rule_for, found = self._exclusions.rule_for_entry, []
+        rule_for = self._exclusions.rule_for_entry
+        found: list[Finding] = []
         keeps_inodes = self._roots.drives[root].keeps_inodes
         with os.scandir(folder) as entries:
             for number, entry in enumerate(entries, 1):
                 if number % _STEP == 0:
-                    self.differences.settle(found, owed)
+                    self._differences.settle(found, owed)
                     found = []
                     yield True
                 name, path = entry.name, entry.path
@@ -125,8 +129,9 @@ class Reconciler:
                     status = entry.stat(follow_symlinks=False)
                 except FileNotFoundError:
                     continue
-                except OSError:
-                    self.unlisted.add(folder)
+                except OSError as error:
+                    if error.errno not in (errno.ENAMETOOLONG, errno.EIO):
+                        raise
                     known.pop(name.encode(*_ENCODING), None)
                     continue
                 old = known.pop(name.encode(*_ENCODING), None)
@@ -134,7 +139,7 @@ class Reconciler:
                 if old != (status.st_size, status.st_mtime_ns, inode):
                     stamp = stamp_from(status, entry.inode())
                     found.append(Finding(path, stamp, False, old is None))
-        self.differences.settle(found, owed)
+        self._differences.settle(found, owed)
         gone += (os.path.join(folder, os.fsdecode(name)) for name in known)
 
     def _files_below(
@@ -188,11 +193,5 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
 def _is_direct(folder: str, root: str) -> bool:
     """Links are not followed, so there are no loops, and no file is found twice."""
     return folder == root or not any(
-        os.path.islink(step) for step in (folder, *_parents(folder, root)) if step != root
+        os.path.islink(step) for step in (folder, *parents(folder, root)) if step != root
     )
-
-
-def _parents(path: str, root: str) -> Iterator[str]:
-    while path != root:
-        path = os.path.dirname(path)
-        yield path

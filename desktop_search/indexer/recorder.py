@@ -1,6 +1,5 @@
 """Records changes in the index, and keeps its segments few."""
 
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from desktop_search.analysis.stems import Stems
 from desktop_search.indexer.batches import Batch
 from desktop_search.indexer.naming import build_names
 from desktop_search.store.merging import choose_merge
-from desktop_search.store.records import FileRecord
+from desktop_search.store.records import FileRecord, FileState
 from desktop_search.store.segments import SegmentInfo
 from desktop_search.store.writer import Writer
 
@@ -30,8 +29,8 @@ class Recorder:
             ids.append(writer.put_file(file.path, file.stamp, file.state, file.resume))
             if not file.appends:
                 writer.remove_documents(ids[-1])
-            elif (own := writer.lookup.document_at(file.path, None)) is not None:
-                writer.rename_documents([own])
+            elif file.state is not FileState.PARTIAL:
+                writer.rename_documents(writer.lookup.documents_stamped_by(ids[-1]))
         if batch.documents:
             documents = [(ids[file], row, chunks) for file, row, chunks in batch.documents]
             writer.add_documents(documents, batch.segment)
@@ -59,14 +58,6 @@ class Recorder:
     def maintain(self, busy: bool) -> bool:
         """Does one short step of housekeeping. False when there is none. Commit afterwards."""
         return next(self._merge, False) or self._start_merge(busy) or (not busy and self._tidy())
-
-    def maintain_for(self, seconds: float, busy: bool) -> bool:
-        """Does housekeeping for about this long. Returns whether more may be left."""
-        end = time.monotonic() + seconds
-        while self.maintain(busy):
-            if time.monotonic() > end:
-                return True
-        return False
 
     def _start_merge(self, busy: bool) -> bool:
         segments = self.writer.segments.ready.values()

@@ -33,6 +33,12 @@ def is_under(path: str, folder: str) -> bool:
     return path == folder or path.startswith(os.path.join(folder, ""))
 
 
+def parents(path: str, top: str = "") -> Iterator[str]:
+    """The folders around a path, from the nearest, as far as `top`."""
+    while path != top and path != (path := os.path.dirname(path)):
+        yield path
+
+
 def drive_of(root: str) -> Drive:
     mounts = [m for m in psutil.disk_partitions(all=True) if is_under(root, m.mountpoint)]
     mount = max(reversed(mounts), key=lambda m: len(m.mountpoint), default=None)

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 
 from desktop_search.indexer.backlog import Backlog, Task
 from desktop_search.indexer.logs import log
-from desktop_search.indexer.reconcile import Reconciler, Steps
+from desktop_search.indexer.reconcile import Reconciler
 from desktop_search.indexer.recorder import Recorder
-from desktop_search.indexer.roots import Roots
+from desktop_search.indexer.roots import Roots, is_under
+from desktop_search.indexer.steps import Steps, run_until
 from desktop_search.indexer.watcher import Watcher
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.stored import shown
@@ -46,6 +47,7 @@ class Scans:
         self._wanted: dict[str, bool] = {}
         self._again: dict[int, dict[str, bool]] = {}
         self._when_idle: set[str] = set()
+        self._unlisted: set[str] = set()
         self._owing = False
         self._scan_seconds = 0.0
         self._checked = self._blind_scan_at = -ROOT_CHECK_SECONDS
@@ -93,7 +95,12 @@ class Scans:
         arrived = self._roots.check()
         if watcher := self._watcher:
             watcher.keep_only(self._roots.online)
-            for root in {*arrived, *watcher.broken()}:
+            watcher.note_limits()
+            # A folder that could not be listed could not be watched either.
+            opened = self._unlisted - self._reconciler.unlisted
+            self._unlisted = set(self._reconciler.unlisted)
+            reopened = [r for r in self._roots.online if any(is_under(f, r) for f in opened)]
+            for root in {*arrived, *reopened, *watcher.broken()}:
                 watcher.watch(root)
                 self.want([root])
             self._plan_routine_scans(watcher)
@@ -103,14 +110,14 @@ class Scans:
         """Works for one short turn. Returns whether there is more to do at once."""
         end = time.monotonic() + _TURN_SECONDS
         if self._forgetting:
-            if not _run(self._forgetting, end):
+            if not run_until(self._forgetting, end):
                 self._forgetting = None
             return True
         if paused:
             return False
         self._take_hints()
         # The newest first: it is the likeliest to be a save that someone is waiting for.
-        while self._hints and not _run(self._hints[-1], end):
+        while self._hints and not run_until(self._hints[-1], end):
             self._hints.pop()
         self._owing &= bool(self._hints)
         if len(self._backlog) > _MOST_WAITING:
@@ -120,7 +127,7 @@ class Scans:
             self._wanted, self._scan_seconds = {}, 0.0
         if self._scan:
             began = time.monotonic()
-            if not _run(self._scan, began + _TURN_SECONDS):
+            if not run_until(self._scan, began + _TURN_SECONDS):
                 self._scan = None
             self._scan_seconds += time.monotonic() - began
             rest = max(BLIND_SCAN_SECONDS, _REST_PER_SECOND_SCANNED * self._scan_seconds)
@@ -157,8 +164,3 @@ class Scans:
         elif now > self._blind_scan_at and not self.scanning:
             remote = [root for root in roots.online if roots.drives[root].remote]
             self.want([*remote, *watcher.unwatched, *self._reconciler.unlisted], quiet=True)
-
-
-def _run(steps: Steps, end: float) -> bool:
-    """Takes steps until the time is up. Returns whether any may be left."""
-    return any(time.monotonic() > end for _ in steps)

@@ -104,9 +104,12 @@ def _run(home: Home, live: bool, stop: threading.Event, report: Report) -> None:
     path, damaged_at = home.index_file, -math.inf
     while not stop.is_set():
         try:
+            loop = Loop(home, live, stop, report)
             with store_errors(), closing(Writer(path)) as writer:
-                upkeep.note_full_disk(path, False)
-                Loop(home, live, stop, report).run(writer)
+                loop.run(writer)
+                sound = loop.sound and writer.checkpoint()
+            if sound:
+                upkeep.leave(path, upkeep.Note.SOUND)
         except RebuildWanted as wanted:
             log.info("Rebuilding the index, as asked")
             upkeep.discard(path)
@@ -118,7 +121,7 @@ def _run(home: Home, live: bool, stop: threading.Event, report: Report) -> None:
             log.error("%s", damage)
             upkeep.set_aside(path)
         except DiskFullError:
-            upkeep.note_full_disk(path, True)
+            upkeep.leave(path, upkeep.Note.FULL)
             raise
 
 

@@ -1,7 +1,9 @@
 """Collects the paths that watchdog reports. An event is only a hint to look at a path."""
 
 import errno
+import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Collection
@@ -9,9 +11,10 @@ from contextlib import suppress
 
 from watchdog import events
 from watchdog.observers import Observer
-from watchdog.observers.api import ObservedWatch
+from watchdog.observers.api import BaseObserver, ObservedWatch
 
 from desktop_search.indexer.logs import log
+from desktop_search.indexer.roots import is_under
 from desktop_search.settings.stored import shown
 
 QUIET_SECONDS = 0.03
@@ -29,13 +32,32 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
     events.DirCreatedEvent,
     events.DirDeletedEvent,
     events.DirMovedEvent,
-    events.DirAttribEvent,
     events.EventsLostEvent,
 ]
 _LIMIT_ADVICE = {
     errno.ENOSPC: "sudo sysctl fs.inotify.max_user_watches=1048576",
     errno.EMFILE: "sudo sysctl fs.inotify.max_user_instances=1024",
 }
+
+
+if sys.platform == "linux":
+    from watchdog.observers.inotify_move_event_grouper import InotifyMoveEventGrouper
+
+    # Every event waits this long behind the first half of a move. We need no pairs.
+    InotifyMoveEventGrouper.delay = 0.05
+
+
+class _LimitReports(logging.Handler):
+    """Watchdog only logs it when a folder that is made later cannot be watched."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.failures: dict[str, int | None] = {}
+
+    def emit(self, record: logging.LogRecord) -> None:
+        match record.args:
+            case (bytes(path), OSError() as error):
+                self.failures[os.fsdecode(path)] = error.errno
 
 
 class Watcher(events.FileSystemEventHandler):
@@ -48,10 +70,13 @@ class Watcher(events.FileSystemEventHandler):
         self._watches: dict[str, ObservedWatch] = {}
         self.unwatched: dict[str, str] = {}
         """Folders whose changes only a scan will find, each with a warning for the user."""
-        self._observer = Observer()
+        self._limit_reports = _LimitReports()
+        logging.getLogger("watchdog").addHandler(self._limit_reports)
+        self._observer = _observer()
         self._observer.start()
 
     def close(self) -> None:
+        logging.getLogger("watchdog").removeHandler(self._limit_reports)
         self._observer.stop()
         self._observer.join()
 
@@ -80,6 +105,14 @@ class Watcher(events.FileSystemEventHandler):
         """The folders whose watch has stopped, as it does when the folder is deleted."""
         alive = {emitter.watch for emitter in self._observer.emitters if emitter.is_alive()}
         return [root for root, watch in self._watches.items() if watch not in alive]
+
+    def note_limits(self) -> None:
+        failures = self._limit_reports.failures
+        while failures:
+            path, code = failures.popitem()
+            for root in self._watches:
+                if is_under(path, root):
+                    self.unwatched[root] = _warning(root, code)
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
         if event.is_synthetic:  # the scan of the folder that was moved finds these
@@ -119,6 +152,16 @@ class Watcher(events.FileSystemEventHandler):
         with self._lock:
             lost, self._lost = self._lost, False
         return lost
+
+
+def _observer() -> BaseObserver:
+    if sys.platform == "win32":
+        from watchdog.observers import read_directory_changes, winapi
+
+        # Our own reads would otherwise come back as changes.
+        changes = winapi.WATCHDOG_FILE_NOTIFY_FLAGS & ~winapi.FILE_NOTIFY_CHANGE_LAST_ACCESS
+        return read_directory_changes.WindowsApiObserver(notify_filter=changes)
+    return Observer()
 
 
 def _warning(root: str, code: int | None) -> str:

@@ -66,7 +66,7 @@ def main() -> None:
         from desktop_search.indexer.logs import trace
 
         send(trace(error))
-        _leave()
+        os._exit(1)
 
 
 if __name__ == "__main__":

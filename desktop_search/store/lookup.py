@@ -93,6 +93,11 @@ class Lookup:
         rows = self._db.execute("SELECT id FROM documents WHERE file = ?", (file,))
         return [document for (document,) in rows]
 
+    def documents_stamped_by(self, file: int) -> list[int]:
+        """Those that take their date or their size from the file."""
+        query = "SELECT id FROM documents WHERE file = ? AND (date IS NULL OR size IS NULL)"
+        return [document for (document,) in self._db.execute(query, (file,))]
+
     def is_unsupported(self, file: int) -> bool:
         query = "SELECT 1 FROM documents WHERE file = ? AND reason = 'unsupported'"
         return self._db.execute(query, (file,)).fetchone() is not None

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from desktop_search.store import schema
-from desktop_search.store.errors import store_errors
+from desktop_search.store import schema, upkeep
+from desktop_search.store.errors import DamagedIndexError, store_errors
 from desktop_search.store.records import Family
 from desktop_search.store.runs import Segment
 from desktop_search.store.snapshot import Snapshot
@@ -32,13 +32,13 @@ class Reader:
 
     def pulse(self) -> Pulse:
         with self._transaction() as db:
-            return _pulse(db)
+            return _pulse(db, self._path)
 
     @contextmanager
     def snapshot(self) -> Iterator[tuple[Snapshot, Pulse]]:
         """The newest commit. It is the same object for as long as no document changes."""
         with self._transaction() as db:
-            pulse = _pulse(db)
+            pulse = _pulse(db, self._path)
             if self._snapshot is None or self._snapshot.generation != pulse.generation:
                 rows = db.execute("SELECT id, family FROM segments WHERE ready").fetchall()
                 self._segments = {
@@ -50,13 +50,17 @@ class Reader:
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with store_errors():
-            db = self._connection()
-            db.execute("BEGIN")
-            try:
-                yield db
-            finally:
-                db.rollback()
+        try:
+            with store_errors():
+                db = self._connection()
+                db.execute("BEGIN")
+                try:
+                    yield db
+                finally:
+                    db.rollback()
+        except DamagedIndexError:
+            upkeep.leave(self._path, upkeep.Note.DOUBTED)
+            raise
 
     def _connection(self) -> sqlite3.Connection:
         file = None
@@ -71,8 +75,10 @@ class Reader:
         return self._db
 
 
-def _pulse(db: sqlite3.Connection) -> Pulse:
+def _pulse(db: sqlite3.Connection, path: Path) -> Pulse:
     progress = schema.get_state(db, "progress", {})
+    if upkeep.has(path, upkeep.Note.FULL):
+        progress["paused"] = upkeep.DISK_FULL
     return Pulse(
         schema.get_state(db, "generation"),
         Progress(**progress | {"warnings": tuple(progress.get("warnings", ()))}),

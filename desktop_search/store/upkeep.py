@@ -1,9 +1,11 @@
-"""The files beside the index: a damaged one that was set aside, and notes of trouble.
+"""The files beside the index: a damaged one that was set aside, and notes on its health.
 
 A note is an empty file, because it must be left when the index itself cannot be written.
 """
 
+import os
 from contextlib import suppress
+from enum import StrEnum
 from pathlib import Path
 
 from desktop_search.store.errors import StoreError
@@ -35,13 +37,38 @@ def delete_set_aside(index: Path) -> None:
     _beside(index, ".damaged").unlink(missing_ok=True)
 
 
-def note_full_disk(index: Path, full: bool) -> None:
+class Note(StrEnum):
+    FULL = ".full"
+    """The last write failed for want of room."""
+    DOUBTED = ".doubted"
+    """A reader met what looks like damage."""
+    SOUND = ".sound"
+    """The indexer closed the index in good order, at the time that this note bears."""
+
+
+def leave(index: Path, note: Note) -> None:
     with suppress(OSError):
-        if full:
-            _beside(index, ".full").touch(mode=0o600)
-        else:
-            _beside(index, ".full").unlink()
+        _beside(index, note).touch(mode=0o600)
+        modified = index.stat().st_mtime_ns
+        os.utime(_beside(index, note), ns=(modified, modified))
 
 
-def is_disk_full(index: Path) -> bool:
-    return _beside(index, ".full").exists()
+def has(index: Path, note: Note) -> bool:
+    return _beside(index, note).exists()
+
+
+def withdraw(index: Path, note: Note) -> bool:
+    """Returns whether the note was there."""
+    try:
+        _beside(index, note).unlink()
+    except OSError:
+        return False
+    return True
+
+
+def is_as_left(index: Path) -> bool:
+    """Whether nothing, not even a crash, has touched the index since it was known to be sound."""
+    try:
+        return _beside(index, Note.SOUND).stat().st_mtime_ns == index.stat().st_mtime_ns
+    except OSError:
+        return False

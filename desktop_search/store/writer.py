@@ -2,12 +2,12 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from desktop_search.store import schema
+from desktop_search.store import checking, schema
 from desktop_search.store.lookup import Lookup, folder_key
 from desktop_search.store.merging import Merge
 from desktop_search.store.records import (
@@ -22,6 +22,7 @@ from desktop_search.store.records import (
 from desktop_search.store.segments import SegmentInfo, Segments
 from desktop_search.store.status import Progress
 from desktop_search.store.texts import ChunkRow, delete_chunks, insert_chunks
+from desktop_search.store.upkeep import delete_set_aside
 
 _SPARE_SHARE = 0.05  # of the file's pages may be free before it is shrunk
 _SPARE_PAGES = 64
@@ -32,6 +33,7 @@ class Writer:
     """Wrap its calls in `store_errors`. After an error, close it and open another."""
 
     def __init__(self, path: Path) -> None:
+        self._path = path
         self._db = schema.open_for_writing(path)
         try:
             self.segments = Segments(self._db)
@@ -43,6 +45,10 @@ class Writer:
         self._vacated: set[int] = set()
         self._unnamed: set[int] = set()
         self._changed = False
+        self.drop_unfinished()
+
+    def drop_unfinished(self) -> None:
+        """Clears away a merge that was broken off."""
         for segment in self.segments.unfinished():
             self._begin()
             self.segments.drop(segment)
@@ -174,8 +180,12 @@ class Writer:
         finally:
             self._pragma(f"busy_timeout = {patience}")
 
+    def check(self) -> Iterator[bool]:
+        return checking.check(self._db)
+
     def scrub(self) -> None:
         """Rewrites the file, so that no deleted text stays in free pages. Checkpoint afterwards."""
+        delete_set_aside(self._path)
         self._db.execute("VACUUM")
 
     def _pragma(self, text: str) -> tuple[int, ...]:

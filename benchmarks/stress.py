@@ -1,0 +1,126 @@
+"""Random file operations and kills against the live indexer, with searches running.
+
+    python -m benchmarks.stress [--operations 10000] [--kills 50] [--seed 1]
+
+Nothing asks the indexer to scan at the end: it must come to equal a fresh index by itself.
+"""
+
+import argparse
+import random
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from benchmarks import product
+from benchmarks.contents import differences
+from benchmarks.operations import WORDS, Operations
+from desktop_search.search.searcher import Searcher
+from desktop_search.settings.home import Home
+
+QUIET_SECONDS = 5
+KILLED_SHARE = 0.8
+"""Kills fall in this first part of the run, so that no restart's scan hides a missed event."""
+
+
+def start(home: Path) -> subprocess.Popen[bytes]:
+    command = [*product.COMMAND, "watch"]
+    return subprocess.Popen(command, env=product.environment(home), stderr=subprocess.DEVNULL)
+
+
+def keep_searching(home: Path, stop: threading.Event, outcomes: Counter[str]) -> None:
+    chance = random.Random(0)
+    with product.searching(home) as ask:
+        while not stop.wait(0.05):
+            answer = ask(" ".join(chance.sample(WORDS, 2)))
+            outcomes[answer.get("error", "answered")] += 1
+
+
+def wait_until_quiet(home: Path) -> None:
+    with Searcher(Home.at(home).index_file) as searcher:
+        last, since = None, time.monotonic()
+        while time.monotonic() - since < QUIET_SECONDS:
+            pulse = searcher.pulse()
+            if pulse != last or pulse.progress.pending or pulse.progress.scanning:
+                last, since = pulse, time.monotonic()
+            time.sleep(0.1)
+
+
+def stress(place: Path, operations: int, kills: int, seed: int) -> list[str]:
+    """Returns what went wrong."""
+    home, fresh, root, outside = (place / name for name in ("home", "fresh", "root", "outside"))
+    root.mkdir()
+    outside.mkdir()
+    product.run(home, "add", root)
+    chance, changes = random.Random(seed), Operations(root, outside, seed)
+    kill_at = set(chance.sample(range(int(operations * KILLED_SHARE)), kills))
+    outcomes: Counter[str] = Counter()
+    killed: Counter[str] = Counter()
+    faults, orphans, stop = [], [], threading.Event()
+    searches = threading.Thread(target=keep_searching, args=[home, stop, outcomes])
+    indexer = start(home)
+    searches.start()
+    try:
+        for number in range(operations):
+            changes.step()
+            time.sleep(chance.choice([0, 0, 0.002, 0.03]))
+            if indexer.poll() is not None:
+                return [f"The indexer ended by itself at operation {number}."]
+            if number in kill_at:
+                workers = psutil.Process(indexer.pid).children()
+                if workers and chance.random() < 0.4:
+                    with suppress(psutil.NoSuchProcess):
+                        chance.choice(workers).kill()
+                    killed["workers"] += 1
+                else:
+                    indexer.kill()
+                    indexer.wait()
+                    orphans += workers
+                    indexer = start(home)
+                    killed["indexers"] += 1
+        wait_until_quiet(home)
+    finally:
+        stop.set()
+        searches.join()
+        indexer.terminate()
+        if indexer.wait():
+            faults.append(f"The indexer ended with status {indexer.returncode}.")
+    product.run(fresh, "index", root)
+    faults += differences(Home.at(home).index_file, Home.at(fresh).index_file)
+    faults += [f"A search failed: {error}" for error in outcomes if error != "answered"]
+    faults += [
+        f"Process {process.pid} was left behind."
+        for process in orphans
+        if process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    ]
+    if any(home.glob("*.damaged")):
+        faults.append("The index was damaged.")
+    files = sum(path.is_file() for path in root.rglob("*"))
+    print(
+        f"{operations:,} operations left {files:,} files. Killed {killed['indexers']} indexers and"
+        f" {killed['workers']} workers. {outcomes['answered']:,} searches were answered."
+    )
+    return faults
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--operations", type=int, default=10_000)
+    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as place:
+        faults = stress(Path(place).resolve(), **vars(arguments))
+    if faults:
+        sys.exit("\n".join(faults))
+    print("The index is identical to a fresh one: every document, text, term and position.")
+
+
+if __name__ == "__main__":
+    main()
