@@ -15,6 +15,8 @@ from desktop_search.ui.preview.pdf_marks import Mark, marks_on
 if TYPE_CHECKING:
     from desktop_search.search.searcher import Searcher
 
+_EXCERPT = 60
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
@@ -40,6 +42,18 @@ class Place:
     page: int | None
     passage: Passage
     """The text around it."""
+    offset: int
+
+    @property
+    def excerpt(self) -> str:
+        """The line that it is on, or as much of that as a notice can hold."""
+        before = self.passage.between(self.offset - _EXCERPT, self.offset).rpartition("\n")[2]
+        after = self.passage.between(self.offset, self.offset + _EXCERPT).partition("\n")[0]
+        if len(before) == _EXCERPT:
+            before = f"…{before.partition(' ')[2]}"
+        if len(after) == _EXCERPT:
+            after = f"{after.rsplit(' ', 1)[0]}…"
+        return " ".join(f"{before}{after}".split())
 
 
 class Content:
@@ -65,7 +79,7 @@ class Content:
         label = locations[count - 1][1] if count else None
         if self.outline.numbered_lines:
             label = f"line {line}"
-        return Place(match, label, _page(label or ""), self.passages.around(offset))
+        return Place(match, label, _page(label or ""), self.passages.around(offset), offset)
 
     def marks(self, pdf: Pdf, pages: list[int]) -> dict[int, tuple[Mark, ...]]:
         return {

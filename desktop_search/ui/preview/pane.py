@@ -12,7 +12,7 @@ from desktop_search.insight.phrases import counted
 from desktop_search.search.results import Summary
 from desktop_search.ui.background import Runner
 from desktop_search.ui.context import Context
-from desktop_search.ui.controls import button, frame, label, tooltip
+from desktop_search.ui.controls import button, frame, label, row, tooltip
 from desktop_search.ui.desktop.elided_label import ElidedLabel
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.offsets import displayable
@@ -23,7 +23,8 @@ from desktop_search.ui.theme import em
 from desktop_search.ui.wording import DOT, address_text, date_text, size_text
 
 OFFLINE = "Its folder is offline, so this is the copy in the index."
-UNMARKED = "This match is in a scan or a note on the page. Choose Text to see it."
+UNMARKED = "In a scan or a note, so not marked on the page: “{}”"
+NO_TEXT = "It has no text. Each file or message in it is a result of its own."
 
 
 class PreviewPane(QWidget):
@@ -93,18 +94,18 @@ class PreviewPane(QWidget):
 
     def _arrange(self) -> None:
         gap = em(self)
-        self._top, self._bottom = QWidget(), QWidget()
-        matches = QHBoxLayout()
-        matches.setSpacing(gap // 4)
+        self._top, self._tools, self._bottom = QWidget(), QWidget(), QWidget()
+        matches = row(self._tools, gap=0.25)
         views = (self.smaller, self.larger, self.as_original, self.as_text)
         for tool in (self.previous, self.next, self.count, *views):
             matches.addWidget(tool, int(tool is self.count))
         top = QVBoxLayout(self._top)
         top.setContentsMargins(gap, gap * 3 // 4, gap, gap // 2)
         top.setSpacing(gap // 4)
-        for line in (self.heading, self.details, self.notice):
-            top.addWidget(line)
-        top.addLayout(matches)
+        top.addWidget(self.heading)
+        top.addWidget(self.details)
+        top.addWidget(self._tools)
+        top.addWidget(self.notice)
         bottom = QHBoxLayout(self._bottom)
         bottom.setContentsMargins(gap, gap // 2, gap, gap // 2)
         for action in (self.open, self.show_in_folder, self.copy_path):
@@ -134,23 +135,24 @@ class PreviewPane(QWidget):
 
         on_original = viewer.currentWidget() is viewer.original
         is_blank = viewer.currentWidget() is viewer.blank
+        place = viewer.place
         notes = [
             f"Only its name is searched. {document.message or ''}".strip()
             if document.reason and not viewer.has_text
             else document.message,
             viewer.failure,
             OFFLINE if document.offline else None,
-            UNMARKED if viewer.unmarked and on_original else None,
+            UNMARKED.format(place.excerpt) if place and viewer.unmarked and on_original else None,
         ]
         note = displayable(" ".join(filter(None, notes)))
         self.notice.setText("" if is_blank else note)
         self.notice.setVisible(bool(self.notice.text()))
-        self.empty.setText("" if viewer.loading else note or "It has no text of its own.")
+        self.empty.setText("" if viewer.loading else note or NO_TEXT)
 
         matches = viewer.content.matches if viewer.content else 0
         self.count.set_text(self._count_text(matches))
         for arrow in (self.previous, self.next):
-            arrow.setVisible(viewer.has_text)
+            arrow.setVisible(viewer.has_text and self._has_terms)
             arrow.setEnabled(matches > 0)
         for tool, end in ((self.smaller, 0), (self.larger, MOST_ZOOM)):
             tool.setVisible(document.kind is Kind.PDF and (on_original or viewer.loading))
@@ -158,6 +160,9 @@ class PreviewPane(QWidget):
         self.as_original.setText("Pages" if document.kind is Kind.PDF else "Picture")
         for choice in (self.as_original, self.as_text):
             choice.setVisible(viewer.has_text and (viewer.loading or bool(viewer.original)))
+        self._tools.setVisible(
+            not all(t.isHidden() for t in (self.next, self.larger, self.as_text))
+        )
 
     def _count_text(self, matches: int) -> str:
         place = self.viewer.place

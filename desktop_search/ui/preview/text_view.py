@@ -13,12 +13,17 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QTextEdit
 
+from desktop_search.extraction.document import Kind
+from desktop_search.extraction.kinds import extension_of
+from desktop_search.search.results import Summary
 from desktop_search.ui.offsets import displayable
 from desktop_search.ui.preview.passages import Match, Passage
-from desktop_search.ui.theme import colours, em
+from desktop_search.ui.theme import colours, em, fixed_font
 
 _LINE_BREAK = re.compile("\r\n?|[\v\f]")
 _LINE_HEIGHT = 115
+_WRITTEN_IN_PARAGRAPHS = (Kind.DOCUMENT, Kind.PRESENTATION, Kind.WEB)
+_PROSE_EXTENSIONS = ("txt", "text", "md", "markdown")
 
 
 class TextView(QTextEdit):
@@ -38,11 +43,26 @@ class TextView(QTextEdit):
         """For each match that is loaded, its start and end as Qt counts them, and its term."""
         self._filling = False
         self._has_end = True
+        self._paragraph_gap = 0.0
         self.start = self.end = 0
         bar = self.verticalScrollBar()
         bar.valueChanged.connect(self.ask_for_more)
         bar.rangeChanged.connect(self.ask_for_more)
         bar.sliderReleased.connect(self.ask_for_more)
+        bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
+        bar.setEnabled(False)
+
+    def suit(self, document: Summary) -> None:
+        """Code keeps its columns, a sheet its rows, and prose its paragraphs."""
+        kind, font, wrap = document.kind, self.font(), QTextEdit.LineWrapMode
+        is_code = kind is Kind.TEXT and extension_of(document.name) not in _PROSE_EXTENSIONS
+        self._filling = True
+        self.clear()
+        self.document().setDefaultFont(fixed_font(font) if is_code else font)
+        self.setLineWrapMode(wrap.NoWrap if kind is Kind.SPREADSHEET else wrap.WidgetWidth)
+        self.setTabStopDistance((1.7 if is_code else 6) * em(self))
+        self._paragraph_gap = em(self) / 3 if kind in _WRITTEN_IN_PARAGRAPHS else 0
+        self._filling = False
 
     def show_passage(self, passage: Passage, at_end: bool = False) -> None:
         self._filling = True
@@ -93,6 +113,9 @@ class TextView(QTextEdit):
         height = self.viewport().height()
         if not height // 10 < self.cursorRect(cursor).top() < height * 4 // 5:
             self._scroll(cursor, height // 3)
+        across, width = self.horizontalScrollBar(), self.viewport().width()
+        if not 0 < (left := self.cursorRect(cursor).left()) < width * 4 // 5:
+            across.setValue(across.value() + left - width // 2)
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         style = QTextCharFormat()
         style.setBackground(colours().term(term).fill)
@@ -129,6 +152,7 @@ class TextView(QTextEdit):
         """The cursor counts UTF-16 units itself, so no offset needs converting."""
         body = QTextBlockFormat()
         body.setLineHeight(_LINE_HEIGHT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        body.setBottomMargin(self._paragraph_gap)
         plain = QTextCharFormat()
         places = {}
         at = passage.start
@@ -161,7 +185,7 @@ class TextView(QTextEdit):
         band.setBackground(colours().panel)
         band.setTopMargin(gap)
         band.setBottomMargin(gap / 2)
-        band.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        band.setTextIndent(gap / 3)
         style = QTextCharFormat()
         style.setForeground(colours().muted)
         style.setFontWeight(QFont.Weight.DemiBold)

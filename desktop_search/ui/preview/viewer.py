@@ -137,6 +137,8 @@ class Viewer(QStackedWidget):
         if pages := self._pages:
             pages.reset()
         self._choose_view()
+        if self.content:
+            self.text.suit(self.content.outline.document)
         self.text.show_passage(place.passage)
         self._reveal()
 

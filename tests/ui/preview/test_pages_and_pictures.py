@@ -91,7 +91,7 @@ def test_marks_stay_on_their_words_through_resizing_and_zooming(preview):
 
 def test_a_match_in_a_note_points_to_the_text(preview):
     shown = preview({"a.pdf": pdf_of({}, 1, note="Ask the plumber")}, "plumber")
-    assert shown.pane.notice.text() == UNMARKED
+    assert shown.pane.notice.text() == UNMARKED.format("Ask the plumber")
     shown.click(shown.pane.as_text)
     assert shown.viewer.text.extraSelections()[0].cursor.selectedText() == "plumber"
     assert not shown.pane.notice.isVisible()

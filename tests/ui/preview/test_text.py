@@ -1,4 +1,5 @@
 import pytest
+from openpyxl import Workbook
 from pptx import Presentation
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
@@ -97,6 +98,14 @@ def test_slides_are_marked(preview):
     lines = shown.viewer.text.toPlainText().split("\n")
     assert list(filter(None, lines)) == ["Slide 1", "Welcome", "Slide 2", "The boiler"]
     assert shown.count == "Match 1 of 1 · slide 2"
+
+
+def test_a_sheet_keeps_its_rows_and_scrolls_across_to_the_match(preview):
+    book = Workbook()
+    book.active.append([*range(1000, 1040), "boiler"])
+    shown = preview({"a.xlsx": saved(book)}, "boiler")
+    assert line_in_sight(shown.viewer.text).startswith("1000\t1001")
+    assert shown.viewer.text.horizontalScrollBar().value() > 0
 
 
 def test_a_member_says_what_holds_it(preview):
