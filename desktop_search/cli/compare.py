@@ -7,8 +7,8 @@ from desktop_search.cli.documents import PATH_HELP, indexed_address, place_of, v
 from desktop_search.cli.parser import query_text
 from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
 from desktop_search.cli.results import result_json
-from desktop_search.insight.breakdown import aligned, parameters_text, part_name, points
-from desktop_search.insight.compare import Comparison, compare, signed
+from desktop_search.insight.breakdown import aligned, parameters_text, part_name
+from desktop_search.insight.compare import Comparison, compare, fixed, signed
 from desktop_search.insight.phrases import ordinal
 from desktop_search.search.request import Page
 from desktop_search.settings.home import Home
@@ -58,7 +58,7 @@ def _say(found: Comparison) -> None:
     terminal.say("", f"{found.headline} ({parameters_text(found.parameters)}).", found.sentence, "")
     rows = [(part_name(each.label), *each.scores) for each in found.differences]
     table = [
-        (name, points(own, model), points(other, model), signed(own - other, model))
+        (name, fixed(own, model), fixed(other, model), signed(own - other, model))
         for name, own, other in (*rows, ("Total", found.first.score, found.second.score))
     ]
     terminal.say(*aligned([("Part", "A", "B", "A − B"), *table], left=1), "", found.swaps_text)

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 
 from desktop_search.cli import terminal
 from desktop_search.cli.failures import Failure, UsageError
-from desktop_search.insight.documents import InsightError, readings
+from desktop_search.insight.documents import InsightError, address_named
 from desktop_search.insight.standing import HEADLINES, standing
 from desktop_search.search.results import Address
 from desktop_search.search.searcher import Searcher
 from desktop_search.search.view import View
 from desktop_search.settings.file import load
-from desktop_search.settings.home import Home, real_path
+from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 
 PATH_HELP = "a file; FILE!/MEMBER names a message, an attachment or an entry inside one"
@@ -29,11 +29,9 @@ def viewing(home: Home) -> Iterator[tuple[View, Settings]]:
 
 
 def address_from(text: str) -> Address:
-    """A file that has just this name comes before a member of another."""
     if not text:
         raise UsageError("the path is empty")
-    found = readings(text)
-    return next((each for each in found if os.path.exists(real_path(each.path))), found[0])
+    return address_named(text)
 
 
 def indexed_address(view: View, settings: Settings, home: Home, text: str) -> Address:

@@ -37,7 +37,7 @@ def run(arguments: Namespace, home: Home) -> None:
     if found.fix:
         terminal.say(f"{'Done' if arguments.fix else 'With --fix'}: {found.fix.text}.")
     if placing:
-        _say_placing(placing, found)
+        _say_placing(placing)
 
 
 def _standing_json(found: Standing) -> dict[str, object]:
@@ -70,15 +70,11 @@ def _placing_json(placing: Placing | None) -> dict[str, object]:
     }
 
 
-def _say_placing(placing: Placing, found: Standing) -> None:
+def _say_placing(placing: Placing) -> None:
     result = placing.result
-    for sentence in placing.response.notes:
-        terminal.note(sentence)
-    terminal.say("")
-    if result.document.address != found.address:
-        terminal.say(f"The nearest match inside it is {result.document.address.member}.")
+    terminal.say("", f"{placing.headline}.", *placing.sentences)
     if result.rank and result.parts:
-        terminal.say(*breakdown_text(result, placing.response).split("\n"))
-    else:
-        terminal.say(f"{placing.headline}.", *(each.message for each in placing.obstacles))
-    terminal.say(*placing.near_sentences)
+        terminal.say("", *breakdown_text(result, placing.response).split("\n")[1:])
+    if placing.response.total:
+        for sentence in placing.response.notes:
+            terminal.note(sentence)

@@ -47,7 +47,12 @@ class Comparison:
 
 def signed(difference: float, model: Model) -> str:
     sign = "" if not difference else "+" if difference > 0 else "−"
-    return sign + points(abs(difference), model)
+    return sign + fixed(abs(difference), model)
+
+
+def fixed(score: float, model: Model) -> str:
+    """As `points`, but always with the same decimals, for a column."""
+    return f"{score:,.{len(points(1, model)) - 2}f}"
 
 
 def swap_text(sweep: Sweep) -> str:

@@ -30,6 +30,12 @@ def readings(text: str) -> list[Address]:
     return [*(each for each in members if not os.path.isdir(each.path)), Address(Path(text))]
 
 
+def address_named(text: str) -> Address:
+    """The first of the `readings` whose file exists."""
+    found = readings(text)
+    return next((each for each in found if os.path.exists(os.path.expanduser(each.path))), found[0])
+
+
 def row_at(view: View, address: Address) -> int:
     if (row := view.row_of(address)) is None:
         place = f"“{shown(address.member)}” in " if address.member else ""

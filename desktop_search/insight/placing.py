@@ -8,6 +8,7 @@ import numpy as np
 from desktop_search.analysis.folding import fold, fold_all
 from desktop_search.analysis.keys import Field
 from desktop_search.insight.breakdown import points
+from desktop_search.insight.causes import advantages
 from desktop_search.insight.documents import words_in
 from desktop_search.insight.phrases import listed, ordinal
 from desktop_search.search import syntax
@@ -15,7 +16,7 @@ from desktop_search.search.matches import HIDDEN, Matches
 from desktop_search.search.ordering import Ordering
 from desktop_search.search.patterns import words_of
 from desktop_search.search.request import Page, Query, Sort
-from desktop_search.search.results import Address, Response, Result
+from desktop_search.search.results import Response, Result
 from desktop_search.search.selection import Condition
 from desktop_search.search.view import View
 from desktop_search.store.postings import Indices
@@ -43,20 +44,21 @@ class Placing:
     result: Result
     """Its rank is 0 if it does not match. For a mailbox or an archive, its best member."""
     response: Response
-    """Without results."""
+    """With the first result only."""
     headline: str
     obstacles: tuple[Obstacle, ...]
     near_words: dict[str, tuple[str, ...]]
     """For words of the search that it lacks, like words that it has."""
-    listed_as: Address | None
-    """The identical document that the list shows in its place."""
+    remarks: tuple[str, ...]
+    """For one that matches: what is listed in its place, and why the first result is ahead."""
 
     @property
-    def near_sentences(self) -> list[str]:
-        return [
-            f"In place of “{word}” it has {listed([f'“{each}”' for each in near])}."
-            for word, near in self.near_words.items()
-        ]
+    def sentences(self) -> list[str]:
+        near = (
+            f"In place of “{word}” it has {listed([f'“{each}”' for each in own])}."
+            for word, own in self.near_words.items()
+        )
+        return [*self.remarks, *(each.message for each in self.obstacles), *near]
 
 
 def place(view: View, query: Query, page: Page, rows: Sequence[int]) -> Placing:
@@ -64,20 +66,26 @@ def place(view: View, query: Query, page: Page, rows: Sequence[int]) -> Placing:
     matches = view.matches(query)
     row = _best_of(view, matches, page, rows)
     result, shown = rank_among(view, query, page, row)
-    response = view.search(query, replace(page, limit=0))
-    if not result.rank:
-        headline = "It is not among the results"
-    else:
+    response = view.search(query, replace(page, limit=1))
+    headline, remarks = "It is not among the results", []
+    if row != rows[0]:
+        remarks.append(f"The nearest match inside it is “{result.document.name}”.")
+    if shown != row:
+        (copy,) = view.addresses(np.array([shown]))
+        remarks.append(f"The list shows an identical copy in its place: {copy.path}.")
+    if result.rank:
         headline = f"It is {ordinal(result.rank)} of {response.total:,}"
-        if result.parts:
-            headline += f", with {points(result.score, page.parameters.model)} points"
+    if result.rank and result.parts:
+        headline += f", with {points(result.score, page.parameters.model)} points"
+    if result.rank > 1 and page.sort is Sort.BEST:
+        first = response.results[0]
+        for _, cause in advantages(first, result, page.parameters)[:1]:
+            remarks.append(
+                f"The first result, {first.document.name}, is ahead mainly because {cause}."
+            )
+    found = tuple(obstacles(view, matches, row))
     return Placing(
-        result,
-        response,
-        headline,
-        tuple(obstacles(view, matches, row)),
-        _near_words(view, row, result),
-        view.addresses(np.array([shown]))[0] if shown != row else None,
+        result, response, headline, found, _near_words(view, row, result), tuple(remarks)
     )
 
 
@@ -147,8 +155,11 @@ def _lacks_text(view: View, text: syntax.Text, row: int) -> str:
     own = words_in(view, row, _MOST_CHUNKS)
     if absent := [word for word in words if word not in own]:
         forms = [form for word in absent for form in view.vocabulary.forms(word) if form in own]
-        note = f" It has “{min(forms)}”, but quotes ask for words as typed." if forms else ""
-        return f"It does not have “{text.text}”.{note if text.quoted else ''}"
+        if forms and text.quoted:
+            why = f". It has “{min(forms)}”, but quotes ask for words as typed"
+        else:
+            why = f", or even “{absent[0]}”" if len(words) > 1 and not forms else ""
+        return f"It does not have “{text.text}”{why}."
     how = "together in that order" if text.distance is None else "close enough together"
     return f"It has each word of “{text.text}”, but not {how}."
 

@@ -27,6 +27,7 @@ Scores = Callable[[float], tuple[float, float]]
 class Swap:
     at: float
     """Where the two scores are equal."""
+    score: float
     past: float
     """A round value just on the other side, for a slider to go to."""
 
@@ -111,4 +112,5 @@ def _swap_between(low: float, high: float, low_side: int, current: float, scores
     end, wanted = (ends[1], -low_side) if upward else (ends[0], low_side)
     step = (np.floor(at * 100 + 1e-6) + 1 if upward else np.ceil(at * 100 - 1e-6) - 1) / 100
     past = max(float(step), 0.0)
-    return Swap(at, past if past <= max(1, ends[1]) and lead(scores(past)) == wanted else end)
+    works = past <= max(1, ends[1]) and lead(scores(past)) == wanted
+    return Swap(at, first, past if works else end)

@@ -16,6 +16,7 @@ from desktop_search.ui.controls import button, column, frame
 from desktop_search.ui.desktop.dialogs import Dialogs
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.index_watch import IndexWatch
+from desktop_search.ui.insight.wiring import add_insight
 from desktop_search.ui.results.actions import ResultActions
 from desktop_search.ui.results.pane import ResultsPane
 from desktop_search.ui.session import Session
@@ -79,6 +80,7 @@ class MainWindow(QWidget):
         self.tabs.add(PREVIEW, self._make_preview)
         self.tabs.add(WHY, self._make_why, needs_scores=True)
         self.tabs.bring_up(WHY)
+        add_insight(self)
 
     def _make_preview(self) -> Tab:
         from desktop_search.ui.preview.pane import PreviewPane

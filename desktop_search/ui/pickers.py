@@ -19,6 +19,13 @@ def pick_folder(parent: QWidget, title: str, start: Path, chosen: Chosen) -> Non
     picker.open()
 
 
+def pick_file(parent: QWidget, title: str, start: Path, chosen: Chosen) -> None:
+    picker = _picker(parent, title, start, chosen)
+    picker.setFileMode(QFileDialog.FileMode.ExistingFile)
+    picker.setOptions(QFileDialog.Option.ReadOnly | QFileDialog.Option.DontResolveSymlinks)
+    picker.open()
+
+
 def pick_new_file(parent: QWidget, title: str, suggested: Path, chosen: Chosen) -> None:
     """Asks before an existing file is replaced."""
     picker = _picker(parent, title, suggested.parent, chosen)

@@ -92,7 +92,11 @@ def test_a_rank_far_down_the_list_is_the_lists_own(make_index):
     found = placed(index, names[250], "kiln")
     assert found.headline.startswith("It is 251st of 300, with")
     folded = placed(index, "4.txt", "kiln", fold_copies=True)
-    assert (folded.result.rank, folded.listed_as.path.name) == (2, "3.txt")
+    assert folded.result.rank == 2
+    assert folded.sentences[0].endswith("3.txt.")
+    assert folded.sentences[1].startswith(
+        "The first result, 0.txt, is ahead mainly because it is sh"
+    )
 
 
 @pytest.mark.parametrize(

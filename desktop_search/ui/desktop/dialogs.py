@@ -30,29 +30,29 @@ class Dialogs:
         from desktop_search.ui.desktop.folders_dialog import FoldersDialog
 
         parts = (self._holder, self._runner, self._window, self.show_exclusions)
-        self._show("folders", lambda: FoldersDialog(*parts))
+        self.show("folders", lambda: FoldersDialog(*parts))
 
     def show_exclusions(self) -> None:
         from desktop_search.ui.desktop.form_dialog import FormDialog
         from desktop_search.ui.desktop.settings_pages import exclusions_page
 
         form = partial(FormDialog, self._holder, self._window, "Exclusions")
-        self._show("exclusions", lambda: form({"Exclusions": exclusions_page()}))
+        self.show("exclusions", lambda: form({"Exclusions": exclusions_page()}))
 
     def show_settings(self) -> None:
         from desktop_search.ui.desktop.form_dialog import FormDialog
         from desktop_search.ui.desktop.settings_pages import settings_pages
 
         form = partial(FormDialog, self._holder, self._window, "Settings")
-        self._show("settings", lambda: form(settings_pages(self.show_folders, self._rebuild)))
+        self.show("settings", lambda: form(settings_pages(self.show_folders, self._rebuild)))
 
     def show_problems(self) -> None:
         from desktop_search.ui.desktop.problems_dialog import ProblemsDialog
 
         parts = (self._holder, self._runner, self._opener, self._window)
-        self._show("problems", lambda: ProblemsDialog(*parts))
+        self.show("problems", lambda: ProblemsDialog(*parts))
 
-    def _show(self, name: str, make: Callable[[], "Dialog"]) -> None:
+    def show(self, name: str, make: Callable[[], "Dialog"]) -> None:
         if name not in self.open:
             self.open[name] = make()
             self.open[name].finished.connect(lambda _: self._forget(name))

@@ -1,0 +1,72 @@
+"""The Similar tab: words to add to the search, and the files most like the chosen one."""
+
+from collections.abc import Callable
+from functools import partial
+
+from desktop_search.insight.related import RelatedWord, related
+from desktop_search.insight.similar import NONE_ALIKE, Neighbour, similar
+from desktop_search.search.view import View
+from desktop_search.ui.background import Runner
+from desktop_search.ui.context import Context
+from desktop_search.ui.controls import label
+from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.insight.chips import Chips
+from desktop_search.ui.insight.neighbours import NeighbourList
+from desktop_search.ui.insight.pane import AnswerPane
+from desktop_search.ui.offsets import one_line
+from desktop_search.ui.theme import em
+
+MOST_WORDS = 8
+MOST_FILES = 10
+
+
+class SimilarPane(AnswerPane):
+    def __init__(self, runner: Runner, add_word: Callable[[str], None], opener: Opener) -> None:
+        super().__init__(runner, "Similar")
+        self._add_word = add_word
+        self._related: tuple[object, list[RelatedWord]] = None, []
+        self.words_title = label("Words that go with your search", "heading", wrap=True)
+        self.words = Chips()
+        self.headline = label(role="title", wrap=True)
+        self.about = label(role="muted", wrap=True)
+        self.files = NeighbourList(opener)
+        for part in (self.words_title, self.words, self.headline, self.about, self.files):
+            self.body.addWidget(part)
+        self.words.setContentsMargins(0, 0, 0, em(self) // 2)
+        self.body.addStretch()
+
+    def show_context(self, context: Context | None) -> None:
+        if not (context and (result := context.current)):
+            self.tell("Choose a result, and this shows the files that are most like it.")
+            return
+        response, document = context.response, result.document
+        searched = " ".join([*response.terms, *(each.searched for each in response.rewrites)])
+        search = (searched, response.generation, context.settings.folders)
+
+        def job(view: View) -> tuple[list[RelatedWord], list[Neighbour]]:
+            if self._related[0] != search:
+                self._related = search, related(view, searched, MOST_WORDS)
+            return self._related[1], similar(view, document.address, MOST_FILES)
+
+        self.files.roots = [folder.path for folder in context.settings.folders]
+        show = partial(self._show, document.name)
+        self.ask((search, document.address), context.settings, job, show)
+
+    def _show(self, name: str, answer: tuple[list[RelatedWord], list[Neighbour]]) -> None:
+        words, files = answer
+        self.words.offer(
+            [
+                (
+                    f"+ {word.term}",
+                    f"Add it to the search. Its cosine with your words is {word.score:.3f}.",
+                    partial(self._add_word, word.term),
+                )
+                for word in words
+            ]
+        )
+        for part in (self.words_title, self.words):
+            part.setVisible(bool(words))
+        self.headline.setText(one_line(f"More like {name}"))
+        alike = "The figure is the cosine of two files' words: 1 for the very same."
+        self.about.setText(alike if files else NONE_ALIKE)
+        self.files.show_files(files)
