@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
@@ -43,8 +43,9 @@ class PreviewPane(QWidget):
         self.viewer = Viewer(runner)
         self.previous = _tool("Previous match", "Shift+F3", self.previous_match)
         self.next = _tool("Next match", "F3", self.next_match)
-        self.previous.setIcon(icon("up"))
-        self.next.setIcon(icon("down"))
+        for arrow, way in ((self.previous, "up"), (self.next, "down")):
+            arrow.setIcon(icon(way))
+            arrow.setIconSize(QSize(em(self), em(self)) * 0.8)
         self.smaller = _tool("Zoom out", "Ctrl+-", partial(self.viewer.zoom_by, -1), "−")
         self.larger = _tool("Zoom in", "Ctrl++", partial(self.viewer.zoom_by, 1), "+")
         self.smaller.setShortcut(QKeySequence.StandardKey.ZoomOut)

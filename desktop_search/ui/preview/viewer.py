@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from desktop_search.search.results import Summary
 from desktop_search.ui.background import Runner, Worker
@@ -55,6 +55,7 @@ class Viewer(QStackedWidget):
         self.blank = QWidget()
         self.addWidget(self.blank)
         self.addWidget(self.text)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._runner = runner
         self._disk = Worker(self)
         self._original_of: Summary | None = None
