@@ -106,6 +106,8 @@ def _member_documents(
     with ExitStack() as stack:
         found: Iterable[Document]
         try:
+            if parent.options.on_member:
+                parent.options.on_member()
             if depth > limits.NESTING:
                 raise RefusedError(
                     Reason.TOO_LARGE, f"It is nested more than {limits.NESTING} levels deep."

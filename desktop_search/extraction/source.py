@@ -20,6 +20,8 @@ class Options:
     """Treat every image as a document, and not only those that look like scans."""
     on_progress: Callable[[], None] | None = None
     """Called after each page of OCR."""
+    on_member: Callable[[], None] | None = None
+    """Called before each member is read. It may raise `RefusedError` to have it passed over."""
 
 
 class RefusedError(Exception):

@@ -5,6 +5,8 @@ import time
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from desktop_search.indexer.jobs import Refusals
+
 _MINUTE_NS = 60 * 10**9
 _BURST_SECONDS = 30.0
 _LONGEST_WAIT_SECONDS = 120.0
@@ -34,6 +36,7 @@ class Task:
     """How many readings a catch-up waits for, should the file keep changing."""
     blame: int = 0
     """Grows when a worker dies over it. With any, it is read alone."""
+    refusals: Refusals = ()
     begun: bool = False
     """A share of it has been recorded."""
     disturbed: bool = False

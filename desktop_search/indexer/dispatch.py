@@ -7,11 +7,9 @@ from collections.abc import Callable, Collection
 import psutil
 
 from desktop_search.extraction import detection
-from desktop_search.extraction.document import Document, Reason
-from desktop_search.extraction.kinds import kind_by_name
 from desktop_search.extraction.reading import is_online_only
 from desktop_search.extraction.source import HEAD_BYTES, RefusedError
-from desktop_search.indexer import pool
+from desktop_search.indexer import blame
 from desktop_search.indexer.backlog import Backlog, Lane, Task
 from desktop_search.indexer.batches import (
     BATCH_CHARACTERS,
@@ -20,8 +18,7 @@ from desktop_search.indexer.batches import (
     FileReading,
     build_batch,
 )
-from desktop_search.indexer.jobs import ANALYSING, Job, Order, run_job
-from desktop_search.indexer.logs import log
+from desktop_search.indexer.jobs import Job, Order, run_job
 from desktop_search.indexer.pool import Pool, Signal, Worker
 from desktop_search.indexer.recorder import Recorder
 from desktop_search.indexer.stamps import stamp_of
@@ -35,10 +32,8 @@ _SMALLEST_SHARE = 200  # files; fewer are not worth a segment of their own
 _NOTES_AT_ONCE = 64
 _NOTE_BYTES = 256 * 1024
 _SLOW_SECONDS = 0.5
-_GUILTY = 4  # blame
 _NOTE_FORMATS = ("plain", "markdown")
 _FAILED_STARTS = 10
-_REST = "(the rest)"
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
@@ -138,10 +133,12 @@ class Dispatcher:
     def _job(self, tasks: list[Task]) -> Job:
         ocr, orders = tasks[0].lane is Lane.OCR, []
         for task in tasks:
-            file = self._recorder.writer.lookup.file(task.path) if task.known and not ocr else None
+            resumable = task.known and not task.blame and not ocr
+            file = self._recorder.writer.lookup.file(task.path) if resumable else None
             root = self._exclusions.root_of(task.path) if self._any_images else None
             resume, state = (file.resume, file.state) if file else (None, FileState.DONE)
-            orders.append(Order(task.path, bool(root and root.read_images), resume, state))
+            images = bool(root and root.read_images)
+            orders.append(Order(task.path, images, resume, state, task.refusals))
         return Job(orders, self._recorder.stems.languages, ocr, self._settings.ocr_languages)
 
     def _record(self, batch: Batch) -> None:
@@ -171,41 +168,20 @@ class Dispatcher:
                 self._backlog.charge(task.path, seconds * task.size / size)
 
     def _bury(self, worker: Worker) -> None:
-        """A first death proves nothing: the worker may have been killed from outside."""
         self._pool.dismiss(worker)
         self._failed_starts += not worker.started
         if self._failed_starts >= _FAILED_STARTS:
             raise StoreError("The processes that read files cannot be started.")
-        suspects = (
-            worker.tasks if worker.current == ANALYSING else worker.tasks[worker.current :][:1]
-        )
-        if worker.overstepped is Reason.TIMEOUT and len(suspects) == 1:
-            blame = _GUILTY
-        else:
-            blame = 1 if worker.was_killed and not worker.overstepped else _GUILTY // 2
-        for task in suspects:
-            task.blame += blame
+        guilty = blame.assign(worker)
         for task in self._unfinished(worker.tasks):
-            if task.blame >= _GUILTY:
-                self._give_up(task, worker.overstepped or Reason.DAMAGED)
-            else:
+            if task not in guilty:
                 self._backlog.put_back(task)
-
-    def _give_up(self, task: Task, reason: Reason) -> None:
-        log.warning("Gave up on %r: %s", task.path, reason)
-        if (stamp := stamp_of(task.path)) is None:
-            self._finish(task, None)
-            return
-        message = {
-            Reason.TIMEOUT: f"Reading it took over {pool.SILENT_SECONDS:.0f} seconds.",
-            Reason.TOO_LARGE: f"Reading it needs over {pool.MEMORY_BYTES >> 20:,} MB of memory.",
-            Reason.DAMAGED: "Its reader crashed, so it is probably damaged. Try saving it again.",
-        }[reason]
-        rest = _REST if task.begun else None
-        kind = kind_by_name(os.path.basename(task.path))
-        document = Document(kind, member=rest, name=rest, reason=reason, message=message)
-        reading = FileReading(task.path, stamp, appends=task.begun)
-        self._record(build_batch([(reading, [document])], self._recorder.stems))
+            elif stamp := stamp_of(task.path):
+                reading = FileReading(task.path, stamp, appends=task.begun)
+                documents = [blame.verdict(worker, task)]
+                self._record(build_batch([(reading, documents)], self._recorder.stems))
+            else:
+                self._finish(task, None)
 
 
 def _is_note(path: str) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from desktop_search.analysis.stems import Stems
 from desktop_search.extraction.document import Document, Reason
 from desktop_search.extraction.reading import read
-from desktop_search.extraction.source import Options
+from desktop_search.extraction.source import Options, RefusedError
 from desktop_search.indexer.batches import (
     BATCH_CHARACTERS,
     BATCH_DOCUMENTS,
@@ -19,10 +19,16 @@ from desktop_search.indexer.batches import (
 from desktop_search.indexer.stamps import stamp_of
 from desktop_search.store.records import FileState
 
-ANALYSING = -1
-"""Announced in place of a file's number while a batch is built."""
+Place = tuple[int, int]
+"""The number of a file in its job, and how many of its members have been begun."""
+ANALYSING = -1, 0
+"""Announced while a batch is built."""
 
 _OUT_OF_REACH = (Reason.UNREADABLE, Reason.ONLINE_ONLY)
+
+
+Refusals = tuple[tuple[int, Reason, str], ...]
+"""The members that a worker died over, by number, with what to tell the user."""
 
 
 class Order(NamedTuple):
@@ -31,6 +37,7 @@ class Order(NamedTuple):
     resume: str | None
     state: FileState
     """What the file's state stays if it has only grown since `resume`."""
+    refusals: Refusals
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,16 +48,40 @@ class Job:
     ocr_languages: tuple[str, ...]
 
 
-def run_job(job: Job, announce: Callable[[int], None]) -> Iterator[Batch]:
-    """Announces a file's number at each sign of progress. A file that is gone is left out."""
-    stems = Stems(job.languages)
+class _Tracker:
+    """Tells where a job is, so that the right file or member is blamed if the worker dies."""
+
+    def __init__(self, orders: list[Order], announce: Callable[[Place], None]) -> None:
+        self._orders, self._announce = orders, announce
+        self._file = self._member = 0
+
+    def begin_file(self, number: int) -> None:
+        self._file, self._member = number, 0
+        self.repeat()
+
+    def begin_member(self) -> None:
+        self._member += 1
+        self.repeat()
+        for member, reason, message in self._orders[self._file].refusals:
+            if member == self._member:
+                raise RefusedError(reason, message)
+
+    def repeat(self) -> None:
+        self._announce((self._file, self._member))
+
+
+def run_job(job: Job, announce: Callable[[Place], None]) -> Iterator[Batch]:
+    """Announces each sign of progress. A file that is gone is left out."""
+    stems, tracker = Stems(job.languages), _Tracker(job.orders, announce)
     held: list[tuple[FileReading, list[Document]]] = []
-    characters = count = number = 0
-    usual = Options(job.ocr, job.ocr_languages, on_progress=lambda: announce(number))
+    characters = count = 0
+    usual = Options(
+        job.ocr, job.ocr_languages, on_progress=tracker.repeat, on_member=tracker.begin_member
+    )
     with_images = replace(usual, read_images=True)
 
     for number, order in enumerate(job.orders):
-        announce(number)
+        tracker.begin_file(number)
         if (stamp := stamp_of(order.path)) is None:
             continue
         reading = read(Path(order.path), with_images if order.read_images else usual, order.resume)
@@ -67,12 +98,10 @@ def run_job(job: Job, announce: Callable[[int], None]) -> Iterator[Batch]:
                 announce(ANALYSING)
                 yield build_batch(held, stems)
                 held, characters, count = [], 0, 0
-                announce(number)
+                tracker.repeat()
             documents.append(document)
             characters += len(document.text)
             count += 1
-            if document.member is not None:
-                announce(number)
             if document.reason is Reason.NEEDS_OCR:
                 state = FileState.NEEDS_OCR
             elif document.reason in _OUT_OF_REACH and document.member is None:

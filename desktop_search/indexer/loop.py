@@ -15,6 +15,7 @@ from desktop_search.indexer.steps import Steps, run_until
 from desktop_search.indexer.watcher import Watcher
 from desktop_search.settings.home import Home
 from desktop_search.store import upkeep
+from desktop_search.store.errors import StoreError
 from desktop_search.store.status import Progress
 from desktop_search.store.writer import Writer
 
@@ -24,8 +25,7 @@ _HOUSEKEEPING_SECONDS = 0.02
 
 
 class RebuildWanted(Exception):
-    def __init__(self, request: Request) -> None:
-        self.request = request
+    """Its arguments are the requests to close once the old index is gone."""
 
 
 class Loop:
@@ -107,6 +107,10 @@ class Loop:
 
     def _check_index(self, writer: Writer) -> None:
         path = self._home.index_file
+        if not self._home.lock_file.exists():
+            raise StoreError("The folder that holds the index has been deleted.")
+        if not path.exists():
+            raise RebuildWanted
         if upkeep.withdraw(path, upkeep.Note.DOUBTED) or self._doubted:
             upkeep.withdraw(path, upkeep.Note.SOUND)
             self._checking, self._doubted = self._checking or writer.check(), False

@@ -18,7 +18,7 @@ from desktop_search.extraction.document import Reason
 from desktop_search.indexer.backlog import Lane, Task
 from desktop_search.indexer.batches import Batch
 from desktop_search.indexer.control import start_module
-from desktop_search.indexer.jobs import ANALYSING, Job
+from desktop_search.indexer.jobs import ANALYSING, Job, Place
 from desktop_search.indexer.logs import log
 
 WORKER_MODULE = "desktop_search.indexer.worker"
@@ -45,7 +45,7 @@ class Worker:
         self.lane: Lane | None = None
         """None while it has no job."""
         self.tasks: list[Task] = []
-        self.current = ANALYSING
+        self.current: Place = ANALYSING
         self.began = self.heard = time.monotonic()
         self.overstepped: Reason | None = None
         self.taken = threading.Semaphore()
@@ -98,7 +98,7 @@ class Worker:
             while True:
                 message = pickle.load(source)
                 self.heard = time.monotonic()
-                if isinstance(message, int):
+                if isinstance(message, tuple):
                     self.current = message
                 elif isinstance(message, str):
                     log.error("A worker failed with %s", message)

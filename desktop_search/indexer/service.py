@@ -111,9 +111,10 @@ def _run(home: Home, live: bool, stop: threading.Event, report: Report) -> None:
             if sound:
                 upkeep.leave(path, upkeep.Note.SOUND)
         except RebuildWanted as wanted:
-            log.info("Rebuilding the index, as asked")
+            log.info("Rebuilding the index")
             upkeep.discard(path)
-            wanted.request.close()
+            for request in wanted.args:
+                request.close()
         except DamagedIndexError as damage:
             if time.monotonic() - damaged_at < _REBUILD_SECONDS:
                 raise

@@ -36,7 +36,7 @@ def _die_with_parent(wanted: bool) -> None:
 
 
 def main() -> None:
-    """Sends None when it is free, a number when it makes progress, and a text before it fails."""
+    """Sends None when it is free, its place as it goes, and a text before it fails."""
     source, sink = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     # Whatever a library prints or reads must not mix with the messages.
     nowhere = os.open(os.devnull, os.O_RDWR)

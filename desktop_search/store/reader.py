@@ -69,7 +69,8 @@ class Reader:
             file = status.st_dev, status.st_ino
         if self._db is None or file != self._file:
             self.close()
-            if db := schema.open_for_reading(self._path):
+            db = schema.open_for_reading(self._path)
+            if db and not isinstance(db, schema.StillConnection):
                 self._file = file
             self._db = db or schema.open_empty()
         return self._db

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from desktop_search.store import upkeep
 from desktop_search.store.errors import NewerIndexError, StoreError
 
 VERSION = 1
@@ -47,6 +48,7 @@ CREATE TABLE deleted (
 def open_for_writing(path: Path) -> sqlite3.Connection:
     """Creates or upgrades the index. The caller holds the indexer's lock."""
     if not path.exists():
+        upkeep.delete_journals(path)
         path.touch(mode=0o600)
     db = _connect(path)
     try:
@@ -67,11 +69,24 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
     return db
 
 
+class StillConnection(sqlite3.Connection):
+    """Sees no later commit, so it is for one use."""
+
+
 def open_for_reading(path: Path) -> sqlite3.Connection | None:
     """None while there is no index yet."""
     if not path.exists():
         return None
-    db = _connect(path)
+    try:
+        return _for_reading(_connect(path))
+    except sqlite3.OperationalError as error:
+        # Even a reader makes a small file beside the index. On a full disk, do without it.
+        if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE or upkeep.has_journal(path):
+            raise
+        return _for_reading(_connect(path, "immutable=1", StillConnection))
+
+
+def _for_reading(db: sqlite3.Connection) -> sqlite3.Connection | None:
     try:
         version = _version(db)
         db.execute("PRAGMA query_only = ON")
@@ -102,9 +117,12 @@ def set_state(db: sqlite3.Connection, key: str, value: object) -> None:
     db.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (key, json.dumps(value)))
 
 
-def _connect(path: Path) -> sqlite3.Connection:
+def _connect(
+    path: Path, access: str = "mode=rw", kind: type[sqlite3.Connection] = sqlite3.Connection
+) -> sqlite3.Connection:
     return sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode=rw",
+        f"{path.absolute().as_uri()}?{access}",
+        factory=kind,
         uri=True,
         timeout=_BUSY_SECONDS,
         isolation_level=None,

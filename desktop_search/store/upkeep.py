@@ -22,10 +22,21 @@ def set_aside(index: Path) -> None:
     try:
         with suppress(FileNotFoundError):
             index.replace(_beside(index, ".damaged"))
-        for ending in ("-wal", "-shm"):
-            _beside(index, ending).unlink(missing_ok=True)
+        delete_journals(index)
     except OSError as cause:
         raise StoreError(f"The index cannot be replaced: {cause.strerror}.") from cause
+
+
+def delete_journals(index: Path) -> None:
+    """A reader of the old index may still have them open, so a new one must not share them."""
+    for ending in ("-wal", "-shm"):
+        _beside(index, ending).unlink(missing_ok=True)
+
+
+def has_journal(index: Path) -> bool:
+    """Whether some commits are not yet in the index file itself."""
+    journal = _beside(index, "-wal")
+    return journal.exists() and journal.stat().st_size > 0
 
 
 def discard(index: Path) -> None:

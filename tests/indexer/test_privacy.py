@@ -1,0 +1,69 @@
+"""Text that should be gone is gone, and what is kept is for its owner alone."""
+
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from desktop_search.indexer import logs
+from desktop_search.settings.values import DEFAULT_EXCLUSIONS, Folder
+from desktop_search.store.compression import decompress
+from tests.indexer.rig import until
+
+SECRET = "zanzibarquux"
+
+
+def holds_secret(rig):
+    """In the files' bytes, free pages included, or in anything that unpacks."""
+    with closing(sqlite3.connect(rig.home.index_file)) as db:
+        query = "SELECT text FROM chunks UNION SELECT keys FROM blocks"
+        blobs = db.execute(f"{query} UNION SELECT lexicon FROM segments WHERE ready").fetchall()
+    return SECRET.encode() in rig.stored_bytes() + b"".join(decompress(b) for (b,) in blobs)
+
+
+@pytest.mark.parametrize("how", ["removed", "excluded", "emptied, then removed"])
+def test_a_folder_that_is_taken_out_leaves_no_text(rig, how):
+    private = rig.place / "Private"
+    rig.write({f"{n}.txt": f"heron {n}" for n in range(20)})
+    rig.write({f"{SECRET}.diary": SECRET}, private)
+    rig.configure(folders=(Folder(rig.root), Folder(private)))
+    rig.watch()
+    rig.catch_up()
+    assert holds_secret(rig)
+    rig.home.index_file.with_name("index.sqlite.damaged").write_text(SECRET)
+    if how.startswith("emptied"):
+        (private / f"{SECRET}.diary").unlink()
+        rig.finds(SECRET)
+    if how == "excluded":
+        rig.configure(exclude=(*DEFAULT_EXCLUSIONS, "*.diary"))
+    else:
+        rig.configure(folders=(Folder(rig.root),))
+    rig.catch_up()
+    assert not holds_secret(rig)
+    assert len(rig.names("heron")) == 20
+
+
+def test_a_folder_is_removed_even_while_paused(rig):
+    rig.write({"a.txt": SECRET})
+    rig.watch()
+    rig.configure(paused=True, folders=())
+    assert until(lambda: not rig.names(SECRET))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs permission bits")
+def test_the_data_is_for_its_owner_only(rig):
+    rig.watch()
+    rig.catch_up()
+    for path in *rig.home.folders, *rig.home.data_folder.glob("index*"):
+        assert path.stat().st_mode & 0o077 == 0, path
+
+
+def test_the_log_rotates(rig, monkeypatch):
+    monkeypatch.setattr(logs, "LOG_BYTES", 1000)
+    with logs.logging_to(rig.home):
+        for _ in range(200):
+            logs.log.warning("Gave up on %r", os.fsdecode(b"caf\xc3\xa9\n"))
+    sizes = [path.stat().st_size for path in rig.home.log_folder.iterdir()]
+    assert len(sizes) == 1 + logs.OLD_LOGS
+    assert max(sizes) < 1100
