@@ -38,6 +38,8 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> None:
+    if words[:1] == ["--json"]:
+        words[:2] = reversed(words[:2])
     if words and not words[0].startswith("-"):
         name = words.pop(0)
         parser = _command_parser(name)

@@ -136,7 +136,7 @@ def _problem_files(home: Home, names: list[str]) -> list[Path]:
     for name in names:
         place = real_path(name)
         if not (inside := {path for path in files if path.is_relative_to(place)}):
-            raise Failure(f"{name} is not a problem file, and holds none")
+            raise Failure(f'"{name}" is not a problem file, and holds none')
         chosen |= inside
     return sorted(chosen)
 

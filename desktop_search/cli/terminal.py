@@ -18,6 +18,9 @@ _UNSAFE = re.compile(f"[{_CONTROLS}\ud800-\udfff]")
 
 def prepare() -> None:
     """A character that the terminal's encoding lacks is escaped, and never an error."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed, or there is no console.
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

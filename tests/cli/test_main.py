@@ -14,6 +14,10 @@ def test_each_command_has_help(cli, home, name):
     assert ran.status == 0 and ran.out.startswith(f"usage: desktop-search {name} ")
 
 
+def test_json_may_come_before_the_command(cli, home):
+    assert cli(home, "--json", "status").json["folders"] == []
+
+
 def test_the_version(cli, home):
     name, version = cli(home, "--version").out.split()
     assert name == "desktop-search" and version[0].isdigit()

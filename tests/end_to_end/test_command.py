@@ -85,6 +85,12 @@ def test_a_reader_that_leaves_early_is_no_error(searching):
     assert (process.stderr.read(), process.wait()) == ("", 0)
 
 
+@only_unix
+def test_with_standard_error_closed_notes_stay_out_of_the_results(searching):
+    ran = searching.run("search", "zebra", preexec_fn=lambda: os.close(2))
+    assert (ran.returncode, ran.stdout) == (0, "")
+
+
 @only_linux
 def test_output_to_a_full_disk_gets_one_line(searching):
     with open("/dev/full", "w") as full:

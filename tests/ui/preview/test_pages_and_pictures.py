@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 from reportlab.pdfgen.canvas import Canvas
 
@@ -141,3 +141,17 @@ def test_a_picture_shows_as_a_picture_and_a_huge_one_is_shrunk(preview):
     view = shown.viewer.currentWidget()
     assert view.picture.size().toTuple() == (2400, 600)
     assert view.grab().toImage().pixelColor(view.rect().center()) == QColor("red")
+
+
+def test_tab_goes_through_the_pane_from_top_to_bottom(preview):
+    shown = preview({"a.pdf": pdf_of({1: "The boiler"}, 1)}, "boiler")
+    pane = shown.pane
+    pane.previous.setFocus()
+    visited = []
+    while pane.focusNextChild() and (here := pane.focusWidget()) is not pane.previous:
+        visited.append(here)
+    ends = [shown.viewer.original, pane.open, pane.show_in_folder, pane.copy_path]
+    assert visited == [pane.next, pane.larger, pane.as_original, *ends]
+    pane.as_original.setFocus()
+    shown.qtbot.keyClick(pane.as_original, Qt.Key.Key_Right)
+    assert shown.viewer.currentWidget() is shown.viewer.text
