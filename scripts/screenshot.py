@@ -2,7 +2,8 @@
 
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,30 +32,32 @@ def wait_until(condition: Callable[[], object]) -> None:
     QApplication.processEvents()
 
 
-def draw(home: Home) -> None:
-    app = QApplication([])
-    app.setFont(QFont(["Inter", "Noto Sans", "Segoe UI", "Helvetica Neue"], 10))
-    Look(app).apply("light")
-    window = MainWindow(holder := SettingsHolder(home))
-    session = window.session
-    window.resize(*SIZE)
-    window.show()
-    window.start(sample_queries()[0])
-    wait_until(lambda: window.settled)
-    session.set_parameters(replace(session.parameters, b=B))
-    wait_until(lambda: window.settled)
-    PICTURE.parent.mkdir(parents=True, exist_ok=True)
-    window.grab().save(str(PICTURE))
-    window.stop()
-    holder.close()
-
-
-def main() -> None:
+@contextmanager
+def sample_window() -> Iterator[MainWindow]:
+    """The window, with the sample folder indexed and its first search answered."""
     with tempfile.TemporaryDirectory() as folder:
         home = Home.at(folder)
         add_folders(home, [SAMPLE_FOLDER])
         catch_up(home, lambda progress: None)
-        draw(home)
+        app = QApplication([])
+        app.setFont(QFont(["Inter", "Noto Sans", "Segoe UI", "Helvetica Neue"], 10))
+        Look(app).apply("light")
+        window = MainWindow(holder := SettingsHolder(home))
+        window.resize(*SIZE)
+        window.show()
+        window.start(sample_queries()[0])
+        wait_until(lambda: window.settled)
+        PICTURE.parent.mkdir(parents=True, exist_ok=True)
+        yield window
+        window.stop()
+        holder.close()
+
+
+def main() -> None:
+    with sample_window() as window:
+        window.session.set_parameters(replace(window.session.parameters, b=B))
+        wait_until(lambda: window.settled)
+        window.grab().save(str(PICTURE))
     print(PICTURE)
 
 

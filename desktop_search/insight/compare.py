@@ -59,7 +59,7 @@ def swap_text(sweep: Sweep) -> str:
     if sweep.swap is None:
         return f"No value of {sweep.name} swaps them."
     side = "below" if sweep.swap.past < sweep.swap.at else "above"
-    value = f"{sweep.swap.at:,.0f}" if sweep.swap.at >= 1000 else f"{sweep.swap.at:.3g}"
+    value = f"{sweep.swap.at:,.0f}" if sweep.swap.at >= 1000 else f"{sweep.swap.at:.4g}"
     return f"They swap when {sweep.name} goes {side} {value}."
 
 

@@ -78,10 +78,11 @@ class Tuning:
             return f"{fit} With so few, that may be chance. Mark a good file for {more}."
         if self.verdict is Verdict.KEEP:
             return fit
-        chance = "more than" if self.verdict is Verdict.BETTER else "no more than"
+        so = "more than chance" if self.verdict is Verdict.BETTER else "no sure gain"
+        gain = f"{self.left_out_gain:+.3f}".replace("-", "−")
         return (
-            f"{fit} Searches that were left out of the tuning change by {self.left_out_gain:+.3f}"
-            f" (± {_SURE * self.standard_error:.3f}), a gain that is {chance} chance would give."
+            f"{fit} For searches that were left out of the tuning, the change is {gain}"
+            f" ± {_SURE * self.standard_error:.3f}, which is {so}."
         )
 
 

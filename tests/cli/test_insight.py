@@ -84,8 +84,8 @@ def test_similar_and_related(run, index):
 
     weights = math.log10(7), math.log10(2)
     cosine = sum(weights) / math.hypot(*weights) / math.sqrt(2)
-    first = run("related", "kilns", "--json").json["results"][0]
-    assert first == {"term": "glaze", "score": pytest.approx(cosine)}
+    _, second = run("related", "kilns", "--json").json["results"]
+    assert second == {"term": "glaze", "score": pytest.approx(cosine)}
     assert "No related words" in run("related", "absent").err
 
 

@@ -83,7 +83,7 @@ def test_the_worked_case_swaps_at_nine_fourteenths_and_at_no_k1(worked_case):
         "Because it is shorter: 300 words, against 5,000. "
         "In favour of B.txt, it mentions “kiln” more often: 40 times, against 4."
     )
-    assert found.swaps_text == "They swap when b goes below 0.643. No value of k1 swaps them."
+    assert found.swaps_text == "They swap when b goes below 0.6429. No value of k1 swaps them."
 
 
 def test_the_long_file_wins_under_tfidf_and_loses_under_bm25(worked_case):

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout
 
 from desktop_search.insight.compare import Comparison, compare
 from desktop_search.insight.sweeps import Sweep
@@ -46,19 +46,24 @@ class ComparePane(AnswerPane):
         self.bars, self.table = PairView(), DifferenceView()
         self.swaps = label(role="heading", wrap=True)
         self.plots = {name: PlotView() for name in ("b", "k1", "slope")}
-        self.buttons = {name: button("", partial(self._swap, name)) for name in self.plots}
-        buttons, self._plots = QHBoxLayout(), QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self.buttons = {name: button("", partial(self._swap, name), "link") for name in self.plots}
+        self._plots = QBoxLayout(QBoxLayout.Direction.TopToBottom)
         self._plots.setSpacing(em(self))
+        buttons = QVBoxLayout()
+        buttons.setSpacing(0)
         for name, view in self.plots.items():
             view.setCursor(Qt.CursorShape.PointingHandCursor)
             view.setToolTip(f"Click to move {name} there")
+            view.setFixedHeight(round(em(self) * 11.5))
             view.clicked.connect(partial(self._clicked, name))
             self._plots.addWidget(view)
-            buttons.addWidget(self.buttons[name])
-        buttons.addStretch()
-        for part in (self.headline, self.sentence, self.bars, self.hint, self.swaps):
+            buttons.addWidget(self.buttons[name], 0, Qt.AlignmentFlag.AlignRight)
+        swapping = QHBoxLayout()
+        swapping.addWidget(self.swaps, 1)
+        swapping.addLayout(buttons)
+        for part in (self.headline, self.sentence, self.bars, self.hint):
             self.body.addWidget(part)
-        self.body.addLayout(buttons)
+        self.body.addLayout(swapping)
         self.body.addLayout(self._plots)
         self.body.addWidget(self.table)
         self.body.addStretch()
@@ -103,9 +108,9 @@ class ComparePane(AnswerPane):
             plot.setVisible(sweep is not None)
             self.buttons[name].setVisible(bool(sweep and sweep.swap))
             if sweep:
-                plot.set_plot(sweep_plot(sweep, found))
+                plot.set_plot(_plot(sweep))
             if sweep and sweep.swap:
-                self.buttons[name].setText(f"Swap them: {name} = {sweep.swap.past:.6g}")
+                self.buttons[name].setText(f"Try {name} = {sweep.swap.past:.6g}")
 
     def _sweep(self, name: str) -> Sweep:
         assert self.comparison
@@ -133,21 +138,18 @@ def _top(sweep: Sweep) -> float:
     return next((value for value in sweep.values if value >= wanted), sweep.values[-1])
 
 
-def sweep_plot(sweep: Sweep, found: Comparison) -> Plot:
+def _plot(sweep: Sweep) -> Plot:
     top, inks = _top(sweep), side_colours()
     xs = [value for value in sweep.values if value <= top]
     sides = list(zip(*sweep.scores[: len(xs)], strict=True))
     low, high = min(map(min, sides)), max(map(max, sides))
     margin = (high - low) * 0.15 or high * 0.1 or 1
-    now = (found.first.score, found.second.score)
-    marks = [Mark(sweep.current, score, ink) for score, ink in zip(now, inks, strict=True)]
-    if sweep.swap and sweep.swap.at <= top:
-        marks.append(Mark(sweep.swap.at, sweep.swap.score, colours().warning, "swap"))
+    swaps = [sweep.swap] if sweep.swap and sweep.swap.at <= top else []
     return Plot(
         _TITLES[sweep.name],
         Axis(0, top, sweep.name),
         Axis(max(low - margin, 0), high + margin, "points"),
         [Curve(xs, ys, ink, letter) for ys, ink, letter in zip(sides, inks, "AB", strict=True)],
-        marks,
+        [Mark(swap.at, swap.score, colours().bad, "swap") for swap in swaps],
         [Rule(sweep.current, "now", upright=True)],
     )

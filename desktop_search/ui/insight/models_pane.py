@@ -29,18 +29,16 @@ class ModelsPane(AnswerPane):
         self.sentence = label(wrap=True)
         self.own = label(role="heading", wrap=True)
         self.other = chooser("The model to compare with", self._fill_models)
-        self.use = button("", self._use_other, "link")
+        self.use = button("Use it", self._use_other, "link")
         self.chart = RankChart()
-        heads, foot = QHBoxLayout(), QHBoxLayout()
+        heads = QHBoxLayout()
         heads.addWidget(self.own, 1)
         heads.addWidget(self.other)
-        foot.addStretch()
-        foot.addWidget(self.use)
+        heads.addWidget(self.use)
         self.body.addWidget(label("What would another model do?", "title", wrap=True))
         self.body.addWidget(self.sentence)
         self.body.addLayout(heads)
         self.body.addWidget(self.chart)
-        self.body.addLayout(foot)
         self.body.addStretch()
 
     def show_context(self, context: Context | None) -> None:
@@ -63,7 +61,7 @@ class ModelsPane(AnswerPane):
         self.sentence.setText(one_line(found.sentence))
         self.own.setText(f"{own} (in use)")
         self.other.setText(other)
-        self.use.setText(f"Switch to {other}")
+        self.use.setToolTip(f"Rank the list with {other}")
         self.chart.show_sides(found)
 
     def _fill_models(self, menu: QMenu) -> None:

@@ -100,7 +100,10 @@ class RankChart(QWidget):
             width = draw_text(painter, line, there, self._ink(side, result), RIGHT)
             line.setRight(line.right() - width - unit * 0.3)
         uses = sum(part.tf for part in result.parts if part.label.kind is PartKind.CONTENT)
-        draw_text(painter, line, f"{uses:,}× in {counted(result.document.length, 'word')}", c.muted)
+        mentions = counted(uses, "mention") if box.width() > unit * 13 else f"{uses:,}×"
+        draw_text(
+            painter, line, f"{mentions} in {counted(result.document.length, 'word')}", c.muted
+        )
 
     def _line(self, painter: QPainter, side: int, result: Result, rows: int) -> None:
         """For a file that is past the end of the other list, it runs off the foot of the chart."""

@@ -67,6 +67,6 @@ class SimilarPane(AnswerPane):
         for part in (self.words_title, self.words):
             part.setVisible(bool(words))
         self.headline.setText(one_line(f"More like {name}"))
-        alike = "The figure is the cosine of two files' words: 1 for the very same."
+        alike = "How alike their words are, from 0 to 1. Double-click one to open it."
         self.about.setText(alike if files else NONE_ALIKE)
         self.files.show_files(files)

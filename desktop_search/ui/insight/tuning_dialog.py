@@ -89,7 +89,8 @@ class TuningDialog(Dialog):
         layout.addWidget(self.figures)
         self.body.addWidget(self.notice, 1)
         self.body.addWidget(self.page, 1)
-        left = [button("Import…", self._import), button("Export…", self._export), self.forget]
+        self.importing = button("Import…", self._import)
+        left = [self.importing, button("Export…", self._export), self.forget]
         for each in left[:2]:
             each.setToolTip("A folder in BEIR's layout: queries.jsonl and qrels/test.tsv")
         self.add_buttons(left, [close := button("Close", self.reject), self.apply])

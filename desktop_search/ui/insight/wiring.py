@@ -36,7 +36,7 @@ def add_insight(window: "MainWindow") -> None:
 
     window.tuning.add_button(tune := button("Tune…", show_tuning))
     tune.setToolTip("Find the k1 and b that suit the results that you marked (Ctrl+T)")
-    window.commands.add(MISSING, show_missing, "Ctrl+Y")
+    window.commands.add(MISSING, show_missing, "Ctrl+I")
     window.commands.add("Tune from my marks…", show_tuning, "Ctrl+T")
     window.status_line.add_link(MISSING, show_missing)
     window.results.remedies.append((MISSING, show_missing))

@@ -1,0 +1,101 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+
+from desktop_search.ranking.parameters import Model
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+FILES = {
+    "long.txt": "kiln " * 6 + "glaze " + "filler " * 200,
+    "short &b.txt": "kiln glaze",
+    "middle.txt": "kiln " + "filler " * 60,
+    "garden.txt": "roses and filler",
+    "rent.txt": "the rent is due",
+}
+
+
+@pytest.fixture
+def driver(open_window):
+    driver = open_window(FILES)
+    driver.search("kiln")
+    return driver
+
+
+def tab(driver, title):
+    driver.window.tabs.bring_up(title)
+    driver.settle()
+    return driver.window.tabs.tab(title)
+
+
+def test_picking_two_results_compares_them_and_a_click_swaps_them(driver, qtbot):
+    assert driver.names[:2] == ["short &b.txt", "long.txt"]
+    driver.pick("short &b.txt")
+    driver.pick("long.txt", CTRL)
+    pane = driver.window.tabs.tab(driver.window.tabs.title)
+    assert pane.headline.text().startswith("short &b.txt leads by")
+    assert "it is shorter" in pane.sentence.text()
+    assert [(line.name, line.first > line.second) for line in pane.table.lines] == [("kiln", True)]
+
+    plot = pane.plots["b"]
+    (swap,) = plot.plot.marks
+    qtbot.mouseClick(plot, Qt.MouseButton.LeftButton, pos=plot.point(swap.x, swap.y).toPoint())
+    driver.settle()
+    assert swap.x - 0.011 < driver.window.tuning.dials["b"].box.value() < swap.x
+    assert driver.names[:2] == ["long.txt", "short &b.txt"]
+    assert pane.headline.text().startswith("long.txt leads by")
+    assert pane.comparison.names == ("short &b.txt", "long.txt")
+
+    driver.click(pane.buttons["b"])
+    assert driver.names[0] == "short &b.txt"
+
+
+def test_one_result_is_compared_with_the_one_above_under_any_model(driver):
+    driver.pick("middle.txt")
+    pane, session = tab(driver, "Compare"), driver.window.session
+    assert pane.comparison.names == ("long.txt", "middle.txt")
+    for model in Model:
+        session.set_parameters(replace(session.parameters, model=model))
+        driver.settle()
+        shown = {name for name, plot in pane.plots.items() if plot.isVisible()}
+        assert (pane.comparison.parameters.model, shown) == (model, set(model.parameter_names))
+        pane.grab()
+    driver.search("roses")
+    assert pane.currentWidget() is pane.notice
+
+
+def test_two_models_stand_side_by_side(driver):
+    pane = tab(driver, "Models")
+    assert pane.sentence.text().startswith("TF-IDF puts long.txt 1st; BM25 puts it 2nd.")
+    assert "short &b.txt: 1st, against 3rd" in pane.chart.accessibleDescription()
+    driver.click(pane.use)
+    assert driver.names[0] == "long.txt"
+    assert (pane.own.text(), pane.other.text()) == ("TF-IDF (in use)", "BM25")
+    driver.choose(pane.other, "Cosine")
+    assert pane.chart.found.right.parameters.model is Model.TFIDF_COSINE
+
+
+def test_similar_files_and_words_to_add(driver):
+    driver.pick("middle.txt")
+    pane = tab(driver, "Similar")
+    nearest = pane.files.files[0]
+    assert pane.headline.text() == "More like middle.txt"
+    assert (nearest.document.name, nearest.shared_terms) == ("long.txt", ("filler", "kiln"))
+    driver.click(next(chip for chip in pane.words.buttons if chip.text() == "+ glaze"))
+    assert driver.window.box.text() == "kiln glaze"
+    assert "+ glaze" not in [chip.text() for chip in pane.words.buttons]
+
+
+def test_twelve_terms_fit_a_narrow_tab_in_both_themes(open_window, look):
+    words = [f"word{letter}" for letter in "abcdefghijkl"]
+    driver = open_window({"a.txt": " ".join(words), "b.txt": " ".join(words[3:] * 2), "c.txt": "x"})
+    driver.window.resize(900, 600)
+    driver.search(" ".join(words))
+    for title in ("Similar", "Models", "Compare"):
+        look.apply("light")
+        pane = tab(driver, title)
+        look.apply("dark")
+        assert pane.page.width() <= pane.width()
+        assert pane.grab().toImage().pixelColor(2, 2).lightness() < 60
+    assert [line.name for line in pane.table.lines] == [*words, "words that stand close together"]
+    assert pane.plots["b"].plot.curves[0].colour.lightness() > 200
