@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from desktop_search.extraction.document import Kind
@@ -22,6 +22,8 @@ from desktop_search.ui.style import icon
 from desktop_search.ui.theme import em
 from desktop_search.ui.wording import DOT, address_text, date_text, size_text
 
+ROOMY_LINES = 17
+"""A shorter pane leaves out what the list and its menu have too."""
 OFFLINE = "Its folder is offline, so this is the copy in the index."
 UNMARKED = "In a scan or a note, so not marked on the page: “{}”"
 NO_TEXT = "It has no text. Each file or message in it is a result of its own."
@@ -89,6 +91,9 @@ class PreviewPane(QWidget):
     def previous_match(self) -> None:
         self.viewer.step(-1)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._describe()
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.layout():
             self.viewer.recolour()
@@ -124,8 +129,10 @@ class PreviewPane(QWidget):
 
     def _describe(self) -> None:
         viewer, request = self.viewer, self._request
-        for part in (self._top, self._bottom, *self._rules):
+        for part in (self._top, self._rules[0]):
             part.setVisible(request is not None)
+        for repeated in (self.heading, self.details, self._rules[1], self._bottom):
+            repeated.setVisible(request is not None and self.height() >= ROOMY_LINES * em(self))
         if request is None:
             self.empty.setText("Choose a result to see it here.")
             return
@@ -170,7 +177,7 @@ class PreviewPane(QWidget):
         if not (matches and place):
             asked = self.viewer.has_text and self._has_terms
             return "No matches in the text" if asked else ""
-        count = f"Match {place.match + 1:,} of {matches:,}"
+        count = f"{place.match + 1:,} of {matches:,}"
         return f"{count}{DOT}{place.location}" if place.location else count
 
     def _open(self) -> None:

@@ -65,7 +65,7 @@ def test_it_opens_at_the_match_and_marks_each_form_on_its_page(preview):
     shown = preview({"manual.pdf": pdf_of(MANUAL, 300)}, "boiler")
     assert shown.viewer.currentWidget() is shown.viewer.original
     for count in ("1 of 3 · page 150", "2 of 3 · page 150", "3 of 3 · page 294"):
-        assert shown.count == f"Match {count}"
+        assert shown.count == count
         wait_for_red_word_under_mark(shown)
         shown.click(shown.pane.next)
 

@@ -49,10 +49,10 @@ def test_a_long_file_opens_at_its_match_and_steps_around(preview):
     shown = preview({"a.log": LOG}, "boiler")
     text = shown.viewer.text
     assert len(text.toPlainText()) < len(LOG) / 10
-    assert shown.count == "Match 1 of 2 · line 12000"
+    assert shown.count == "1 of 2 · line 12000"
     assert line_in_sight(text) == "the boiler failed"
     shown.click(shown.pane.next)
-    assert shown.count == "Match 2 of 2 · line 18000"
+    assert shown.count == "2 of 2 · line 18000"
     assert line_in_sight(text) == "a new boiler came"
     shown.click(shown.pane.next)
     assert line_in_sight(text) == "the boiler failed"
@@ -97,7 +97,7 @@ def test_slides_are_marked(preview):
     shown = preview({"a.pptx": saved(deck)}, "boiler")
     lines = shown.viewer.text.toPlainText().split("\n")
     assert list(filter(None, lines)) == ["Slide 1", "Welcome", "Slide 2", "The boiler"]
-    assert shown.count == "Match 1 of 1 · slide 2"
+    assert shown.count == "1 of 1 · slide 2"
 
 
 def test_a_sheet_keeps_its_rows_and_scrolls_across_to_the_match(preview):
@@ -147,6 +147,13 @@ def test_with_no_result_there_is_nothing_to_press(preview):
     shown.show('"zebra"')
     assert shown.pane.empty.text() == "Choose a result to see it here."
     assert not shown.pane.open.isVisible()
+
+
+def test_a_short_pane_gives_its_room_to_the_text(preview):
+    shown = preview({"a.txt": "the boiler"}, "boiler")
+    shown.pane.resize(600, 170)
+    shown.qtbot.waitUntil(lambda: shown.viewer.height() > 100)
+    assert shown.pane.next.isVisible() and not shown.pane.open.isVisible()
 
 
 def test_highlights_follow_the_theme(preview, look, qtbot):
