@@ -67,7 +67,7 @@ def main() -> None:
         dialog = open_dialog(window, "Why is a file missing", "missing")
         dialog.ask_about(SAMPLE_FOLDER / MISSING)
         dialog.path.setText(f"…/sample/{MISSING}")
-        dialog.resize(dialog.width(), 340)
+        dialog.resize(dialog.width(), 305)
         save(window, "missing", dialog)
         dialog.reject()
 
@@ -75,7 +75,9 @@ def main() -> None:
         with Searcher(home.index_file) as searcher, searcher.view(settings) as view:
             for query, file in MARKS.items():
                 Marks(home).set(view, query, Address(SAMPLE_FOLDER / file), GOOD)
-        save(window, "tune", open_dialog(window, "Tune from my marks", "tuning"))
+        dialog = open_dialog(window, "Tune from my marks", "tuning")
+        dialog.resize(940, 560)
+        save(window, "tune", dialog)
 
 
 if __name__ == "__main__":

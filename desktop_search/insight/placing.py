@@ -158,7 +158,7 @@ def _lacks_text(view: View, text: syntax.Text, row: int) -> str:
         if forms and text.quoted:
             why = f". It has “{min(forms)}”, but quotes ask for words as typed"
         else:
-            why = f", or even “{absent[0]}”" if len(words) > 1 and not forms else ""
+            why = f": it lacks “{absent[0]}”" if len(words) > 1 and not forms else ""
         return f"It does not have “{text.text}”{why}."
     how = "together in that order" if text.distance is None else "close enough together"
     return f"It has each word of “{text.text}”, but not {how}."

@@ -17,6 +17,8 @@ from desktop_search.search.view import View
 K1_VALUES = tuple(step / 4 for step in range(1, 13))
 B_VALUES = tuple(step / 10 for step in range(11))
 FEWEST_SEARCHES = 10
+_NEAR = 2.1
+"""Steps of the grid."""
 _SURE = 2
 """Standard errors. A smaller gain may well be chance."""
 
@@ -99,26 +101,38 @@ def tune(
     if not current.model.saturates:
         current = replace(current, model=Model.BM25)
     grid = [replace(current, k1=k1, b=b) for b in B_VALUES for k1 in K1_VALUES]
-    # Of values that do equally well, the first is chosen: the nearest to the current ones.
-    tried = sorted(
-        {current, *grid},
-        key=lambda p: (math.hypot((p.k1 - current.k1) / 3, p.b - current.b), p.k1, p.b),
-    )
+    tried = sorted({current, *grid}, key=lambda each: (_distance(each, current), each.k1, each.b))
     quality = np.zeros((len(judged.searches), len(tried)))
     for at, search in enumerate(judged.searches):
         matches = view.matches(search.query)
         quality[at] = [search.ndcg(view.ordering(matches, Page(each))) for each in tried]
         on_search()
+    near = np.array([[_distance(one, other) < _NEAR for one in tried] for other in tried])
+    near = near / near.sum(axis=0)
     means = quality.mean(axis=0)
     points = {each: Point(each, mean) for each, mean in zip(tried, means.tolist(), strict=True)}
     rows = np.reshape([points[each].ndcg for each in grid], (len(B_VALUES), -1)).tolist()
-    best = points[tried[int(means.round(12).argmax())]]
-    gain, error = left_out_gain(quality) if len(quality) >= FEWEST_SEARCHES else (None, None)
+    best = points[tried[_best(means, near)]]
+    gain, error = left_out_gain(quality, near) if len(quality) >= FEWEST_SEARCHES else (None, None)
     return Tuning(len(quality), tuple(map(tuple, rows)), points[current], best, gain, error)
 
 
-def left_out_gain(quality: Floats) -> tuple[float, float]:
+def _distance(one: Parameters, other: Parameters) -> float:
+    """In steps of the grid."""
+    return math.hypot((one.k1 - other.k1) / K1_VALUES[0], (one.b - other.b) / B_VALUES[1])
+
+
+def _best(means: Floats, near: Floats) -> int:
+    """Of equals: the current values, or else those whose neighbours do best, or else the first.
+
+    Few marks make wide plateaus, and the next search is likely to fall off the edge of one.
+    """
+    equals = means >= means.max() - 1e-12
+    return 0 if equals[0] else int(np.where(equals, (means @ near).round(12), -1).argmax())
+
+
+def left_out_gain(quality: Floats, near: Floats) -> tuple[float, float]:
     """Leave-one-out, with its standard error. A row for each search; the first column is today."""
-    chosen = (quality.sum(axis=0) - quality).round(12).argmax(axis=1)
-    gains = quality[np.arange(len(quality)), chosen] - quality[:, 0]
+    total = quality.sum(axis=0)
+    gains = np.array([own[_best(total - own, near)] - own[0] for own in quality])
     return float(gains.mean()), float(gains.std(ddof=1) / math.sqrt(len(gains)))

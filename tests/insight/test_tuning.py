@@ -79,9 +79,11 @@ def tuned(make_index, words, good, current):
     return found
 
 
-def test_marks_on_long_files_lower_b_by_as_little_as_they_need(make_index, random_texts):
+def test_marks_on_long_files_lower_b_to_well_within_the_range_that_suits_them(
+    make_index, random_texts
+):
     found = tuned(make_index, random_texts.words[:10], lambda _: "long", Parameters())
-    assert (found.best.parameters.k1, found.best.parameters.b, found.best.ndcg) == (1.5, 0.6, 1)
+    assert (found.best.parameters.k1, found.best.parameters.b, found.best.ndcg) == (1.5, 0.4, 1)
     assert found.left_out_gain == pytest.approx(1 - 1 / np.log2(3))
     assert found.verdict is Verdict.BETTER
 
@@ -103,4 +105,4 @@ def test_no_gain_is_claimed_without_evidence(make_index, random_texts, count, go
 def test_a_value_that_suits_one_search_alone_gains_nothing_when_that_is_left_out():
     quality = np.hstack([np.full((10, 1), 0.5), np.full((10, 10), 0.48) + 0.5 * np.eye(10)])
     assert quality.mean(axis=0).max() > 0.5
-    assert left_out_gain(quality)[0] == pytest.approx(-0.02)
+    assert left_out_gain(quality, np.eye(11))[0] == pytest.approx(-0.02)

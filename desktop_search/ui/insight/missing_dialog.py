@@ -134,7 +134,7 @@ class MissingDialog(Dialog):
         ]
         if any(each.is_control for each in placing.obstacles):
             offers.insert(0, ("Clear the filters", "", session.clear_filters))
-        caption = f"In your search for “{query}”"
+        caption = f"In your search:  {query}"
         numbers = displayable(breakdown_text(result, placing.response))
         score = (result, numbers) if result.rank and result.score else None
         headline, sentences = placing.headline, placing.sentences

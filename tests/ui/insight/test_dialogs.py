@@ -96,9 +96,9 @@ def test_tuning_draws_its_map_and_applies_a_point(open_window, qtbot):
         for n, word in enumerate(words):
             Marks(index.home).set(view, word, Address(index.root / f"long {n}.txt"), GOOD)
     dialog = open_tuning(driver)
-    assert dialog.headline.text() == "k1 = 1.5 and b = 0.6 suit your files better"
+    assert dialog.headline.text() == "k1 = 1.5 and b = 0.4 suit your files better"
     assert (dialog.table.rowCount(), dialog.table.item(0, 3).text()) == (10, "2nd")
-    assert dialog.apply.text() == "Apply k1 = 1.5 and b = 0.6"
+    assert dialog.apply.text() == "Apply k1 = 1.5 and b = 0.4"
     qtbot.mouseClick(dialog.map, Qt.MouseButton.LeftButton, pos=dialog.map.centre(2, 0.3).toPoint())
     qtbot.keyClick(dialog.map, Qt.Key.Key_Down)
     dialog.grab()
