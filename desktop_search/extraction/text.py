@@ -92,6 +92,11 @@ class Text:
         """Say where the passages that follow are."""
         self.label = one_line(label)
 
+    def start_sheet(self, name: str) -> None:
+        """A sheet's name is both its location and its first line."""
+        self.locate(name if name.lower().startswith("sheet") else f"sheet {name}")
+        self.add(name)
+
     def add(self, passage: str | None) -> None:
         """Add a passage on lines of its own."""
         passage = clean(passage or "").strip()

@@ -127,6 +127,12 @@ def test_xlsx_places(document):
     assert [location_of(found, w) for w in ("Remark", "Boxed")] == ["sheet Budget", "sheet Notes"]
 
 
+def test_a_default_sheet_name_is_not_doubled(document):
+    book = openpyxl.Workbook()
+    book.active.title = "Sheet1"
+    assert document("a.xlsx", book).locations == ((0, "Sheet1"),)
+
+
 def test_pptx_places_in_the_order_shown(document):
     show = pptx.Presentation()
     for title in "Moved", "Opening":

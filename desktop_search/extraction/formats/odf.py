@@ -94,9 +94,7 @@ class _OpenDocument(Flow):
         elif tag == "page":
             self._turn("slide" if self.kind is Kind.PRESENTATION else "page")
         elif parent == "spreadsheet" and tag == "table":
-            name = attribute(attributes, "name") or ""
-            self.text.locate(f"sheet {name}")
-            self.text.add(name)
+            self.text.start_sheet(attribute(attributes, "name") or "")
         elif tag == "soft-page-break" or (
             parent == "text" and attribute(attributes, "style-name") in self._breaking_styles
         ):

@@ -50,8 +50,7 @@ def _workbook(data: bytes, title: str | None, author: str | None) -> Document:
     text = Text()
     with text:
         for index, name in enumerate(book.sheet_names()):
-            text.locate(f"sheet {name}")
-            text.add(name)
+            text.start_sheet(name)
             with text.part():
                 for row in book.sheet_by_index(index).get_rows():
                     text.add("\t".join(filter(None, (_shown(cell, styles) for cell in row))))
@@ -59,8 +58,8 @@ def _workbook(data: bytes, title: str | None, author: str | None) -> Document:
                 text.add(passage)
             book.unload_sheet(index)
         for name, passages in extras.items():
-            text.locate(f"sheet {name}")
-            text.add("\n".join([name, *passages]))
+            text.start_sheet(name)
+            text.add("\n".join(passages))
     return text.document(Kind.SPREADSHEET, title, author)
 
 

@@ -113,8 +113,7 @@ def read_office(office: Office) -> Iterator[Item]:
         for part in office.linked(office.main, "sharedStrings"):
             office.add(part, table)
         for sheet, sheet_part in office.listed(workbook, "sheet"):
-            text.locate(f"sheet {sheet.get('name', '')}")
-            text.add(sheet.get("name"))
+            text.start_sheet(sheet.get("name", ""))
             office.add(sheet_part, _Sheet(text, table.strings, styles, from_1904))
             office.add_attached(sheet_part)
     yield office.document(Kind.SPREADSHEET)
