@@ -1,6 +1,7 @@
 """Runs the window's own command, works the window from inside, and prints what it timed."""
 
 import json
+import signal
 import sys
 import time
 from collections.abc import Callable
@@ -139,6 +140,8 @@ def run(task: str, *queries: str) -> int:
 
     def start_and_probe(window: MainWindow, query: str | None) -> None:
         def work() -> None:
+            for number in (signal.SIGINT, signal.SIGTERM):  # The window would wait for the task.
+                signal.signal(number, signal.SIG_DFL)
             try:
                 print(json.dumps(getattr(probe, task)(list(queries))), flush=True)
             finally:

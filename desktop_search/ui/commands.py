@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
@@ -23,12 +23,16 @@ class Commands(QObject):
         self._window = window
         self.card: QDialog | None = None
         self.menu = QMenu(window)
-        self.button = button("")
+        self.button = button("", self.show_menu)
         self.button.setIcon(icon("menu"))
         self.button.setProperty("bare", True)
         self.button.setAccessibleName("Menu")
         self.button.setToolTip("Menu (F10)")
-        self.button.setMenu(self.menu)
+
+    def show_menu(self) -> None:
+        """Under its button, and inside the window."""
+        corner = self.button.rect().bottomRight() + QPoint(-self.menu.sizeHint().width(), 3)
+        self.menu.popup(self.button.mapToGlobal(corner))
 
     def add_key(self, text: str, act: Callable[[], object], *keys: str) -> QAction:
         """A command that only its keys run. The F1 card lists those that have a text."""
@@ -102,5 +106,5 @@ def _add_keys(window: "MainWindow") -> None:
     add("Go to the k1 slider", partial(window.tuning.focus_dial, 0), "Alt+K")
     add("Go to the b slider", partial(window.tuning.focus_dial, 1), "Alt+B")
     add("Reset the ranking", window.tuning.reset_all, "Ctrl+0")
-    add("", window.commands.button.showMenu, "F10")
+    add("", window.commands.show_menu, "F10")
     add("", window.close, "Ctrl+W")

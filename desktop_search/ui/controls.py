@@ -81,6 +81,12 @@ def column(owner: QWidget, across: float = 0, down: float = 0, gap: float = 0) -
     return _spaced(QVBoxLayout(owner), em(owner), across, down, gap)
 
 
+def direction(widget: QWidget, wide: float) -> QBoxLayout.Direction:
+    """Across, if the widget is this many lines of text wide, and otherwise down."""
+    ways = QBoxLayout.Direction
+    return ways.LeftToRight if widget.width() >= wide * em(widget) else ways.TopToBottom
+
+
 def _spaced(layout: QBoxLayout, unit: int, across: float, down: float, gap: float) -> QBoxLayout:
     layout.setContentsMargins(*[round(across * unit), round(down * unit)] * 2)
     layout.setSpacing(round(gap * unit))

@@ -4,8 +4,8 @@ import sys
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QHBoxLayout, QSlider, QWidget
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSlider, QWidget
 
 from desktop_search.ui.controls import label, row
 from desktop_search.ui.theme import em
@@ -35,6 +35,23 @@ class _Slider(QSlider):
         if event.button() == Qt.MouseButton.LeftButton and abs(at[0].x() - centre) > knob / 2:
             event = QMouseEvent(event.type(), *at, middle, middle, held)
         super().mousePressEvent(event)
+
+
+class _Ends(QWidget):
+    """The captions under a slider. They give way where they would run together."""
+
+    def __init__(self, low: str, high: str) -> None:
+        super().__init__()
+        self._captions = label(low, "small"), label(high, "small")
+        line = row(self)
+        line.addWidget(self._captions[0], 1)
+        line.addWidget(self._captions[1])
+        self.setMinimumSize(1, em(self))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        needed = sum(caption.sizeHint().width() for caption in self._captions) + em(self) // 2
+        for caption in self._captions:
+            caption.setVisible(needed <= self.width())
 
 
 class Dial(QWidget):
@@ -74,10 +91,7 @@ class Dial(QWidget):
 
     def _stack(self, title: str, low: str, high: str) -> None:
         self.slider.setAccessibleDescription(f"From “{low}” to “{high}”")
-        ends = QHBoxLayout()
-        ends.addWidget(label(low, "small"))
-        ends.addStretch()
-        ends.addWidget(label(high, "small"))
+        ends = _Ends(low, high)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(em(self) * 3 // 4)
@@ -85,5 +99,5 @@ class Dial(QWidget):
         grid.addWidget(label(title, "heading"), 0, 0, 1, 2)
         grid.addWidget(self.slider, 1, 0)
         grid.addWidget(self.box, 1, 1)
-        grid.addLayout(ends, 2, 0)
+        grid.addWidget(ends, 2, 0)
         self.setMaximumWidth(em(self) * 25)

@@ -4,17 +4,36 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QMenu,
+    QPushButton,
+    QWidget,
+)
 
 from desktop_search.insight.breakdown import MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.settings.values import Weights
-from desktop_search.ui.controls import add_choice, button, chooser, column, frame, label, row
+from desktop_search.ui.controls import (
+    add_choice,
+    button,
+    chooser,
+    column,
+    direction,
+    frame,
+    label,
+    row,
+)
 from desktop_search.ui.dial import Dial, Scale
 from desktop_search.ui.notice import Remedy
 from desktop_search.ui.session import Session
 from desktop_search.ui.theme import em
 
+LEAST_WIDTH, ONE_ROW_WIDTH = 44, 62
+"""In lines of text. Below the second, the buttons take two rows."""
 PARAMETERS = {
     "k1": Scale(
         "k1  ·  how much repeats count", ("once is enough", "every repeat counts"), 3, True
@@ -67,8 +86,14 @@ class TuningBar(QFrame):
             self._row.addWidget(dial, 100)
         self._row.addWidget(self._about, 100)
         self._row.addStretch(1)
-        for each in (self.model, self.extras, self.reset):
-            self._row.addWidget(each)
+        self._buttons, self._lesser = QHBoxLayout(), QHBoxLayout()
+        self._row.addLayout(self._buttons)
+        self._buttons.setSpacing(em(self) * 2 // 5)
+        self._buttons.addWidget(self.model)
+        self._buttons.addLayout(self._lesser)
+        self._lesser.addWidget(self.extras)
+        self._lesser.addWidget(self.reset)
+        self.setMinimumWidth(LEAST_WIDTH * em(self))
         layout = column(self, 1.2, 0.7, 0.4)
         # The panel opens upward, so that its button stays under the pointer.
         layout.addWidget(self._panel)
@@ -79,7 +104,7 @@ class TuningBar(QFrame):
         self._follow()
 
     def add_button(self, extra: QPushButton) -> None:
-        self._row.insertWidget(self._row.indexOf(self.reset), extra)
+        self._lesser.insertWidget(self._lesser.indexOf(self.reset), extra)
         self.setTabOrder(self.extras, extra)
 
     def focus_dial(self, position: int) -> None:
@@ -91,6 +116,9 @@ class TuningBar(QFrame):
         self._session.set_parameters(Parameters())
         if self.extras.isChecked():
             self._session.set_weights(Weights())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._buttons.setDirection(direction(self, ONE_ROW_WIDTH))
 
     def _set_parameter(self, name: str, value: Any) -> None:
         self._session.set_parameters(replace(self._session.parameters, **{name: value}))

@@ -114,6 +114,7 @@ def test_a_wrong_filter_says_what_to_type(app):
     app.search("boiler date:03/04/2024")
     assert app.names == []
     assert "2024-03-04" in app.window.results.notice.text.text()
+    assert app.window.filters.kinds.all.text() == "All 0"
     app.search("boiler")
     assert app.window.results.view.isVisible()
 

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QPushButton
 
 from desktop_search.insight.breakdown import MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.settings import file
-from desktop_search.ui.theme import colours
+from desktop_search.ui.theme import colours, em
 
 Key, CTRL, LEFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
 TWELVE = "red orange yellow green blue indigo violet black white grey brown pink"
@@ -148,3 +149,13 @@ def test_each_of_twelve_terms_has_one_colour_in_the_bar_and_the_table(app, why, 
         image = widget.grab().toImage()
         painted = set(np.frombuffer(image.constBits(), np.uint32).tolist())
         assert painted >= {*fills, colours().base.rgb()}
+
+
+def test_no_control_is_squeezed_in_the_smallest_window(app):
+    window = app.window
+    app.search("warrenty boiler")
+    window.resize(1, 1)
+    app.qtbot.waitUntil(lambda: window.tuning.model.y() < window.tuning.reset.y())
+    assert window.width() <= 46 * em(window)
+    for button in window.findChildren(QPushButton):
+        assert not button.isVisible() or button.width() >= button.sizeHint().width(), button.text()

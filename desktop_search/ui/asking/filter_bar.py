@@ -34,6 +34,7 @@ class FilterBar(QWidget):
         self.every_word.hide()
         session.asked.connect(self._follow)
         session.answered.connect(self._count)
+        session.refused.connect(self.every_word.hide)
         self._follow()
 
     def _follow(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 from desktop_search.extraction.document import Kind
 from desktop_search.ui.controls import add_choice, button, chooser, restyle
 from desktop_search.ui.kinds import KINDS
-from desktop_search.ui.session import Answer, Session
+from desktop_search.ui.session import Session
 from desktop_search.ui.theme import em
 
 _ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
@@ -35,6 +35,7 @@ class KindChips(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         session.asked.connect(self._arrange)
         session.answered.connect(self._count)
+        session.refused.connect(self._count)
 
     def sizeHint(self) -> QSize:
         return QSize(em(self) * 11, self.all.sizeHint().height())
@@ -50,8 +51,9 @@ class KindChips(QWidget):
         chip.hide()
         return chip
 
-    def _count(self, answer: Answer) -> None:
-        if (counts := answer.context.response.counts.by_kind) != self._counts:
+    def _count(self) -> None:
+        answer = self._session.answer
+        if (counts := answer.context.response.counts.by_kind if answer else {}) != self._counts:
             self._counts = counts
             self._arrange()
 

@@ -43,6 +43,7 @@ _BASIC_KEYS = (
     ("Down", "Go to the results"),
     ("Enter", "Open the chosen result"),
     ("Esc", "Back to the box, then clear it"),
+    ("Ctrl+click", "Pick a second result, to compare"),
 )
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QWidget
 
 from desktop_search.insight.phrases import counted, listed
 from desktop_search.search.request import Sort
@@ -14,6 +16,7 @@ from desktop_search.ui.controls import (
     button,
     chooser,
     column,
+    direction,
     frame,
     label,
     menu_text,
@@ -27,6 +30,7 @@ from desktop_search.ui.sample import SAMPLE_FOLDER, sample_queries
 from desktop_search.ui.session import Answer, Session
 from desktop_search.ui.status_line import is_indexing
 
+ONE_LINE_WIDTH = 36
 SORTS = {Sort.BEST: "Best match", Sort.NEWEST: "Newest", Sort.NAME: "Name", Sort.SIZE: "Largest"}
 
 
@@ -51,8 +55,10 @@ class ResultsPane(QWidget):
 
         line = row(self.heading, 0.6, 0.2, 0.4)
         line.addSpacing(line.contentsMargins().left())
-        line.addWidget(self.note, 1)
-        line.addWidget(self.undo)
+        self._notes = QHBoxLayout()
+        self._notes.addWidget(self.note, 1)
+        self._notes.addWidget(self.undo, 0, Qt.AlignmentFlag.AlignLeft)
+        line.addLayout(self._notes, 1)
         line.addWidget(self.sort)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
@@ -75,6 +81,9 @@ class ResultsPane(QWidget):
         self._status = status
         if (answer := self._session.answer) and not answer.context.response.results:
             self._explain_nothing(answer.context)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._notes.setDirection(direction(self, ONE_LINE_WIDTH))
 
     def _show_answer(self, answer: Answer) -> None:
         context = answer.context

@@ -13,7 +13,7 @@ from desktop_search.search.request import Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.background import Runner
 from desktop_search.ui.context import Context
-from desktop_search.ui.controls import button, column, frame, label
+from desktop_search.ui.controls import button, column, direction, frame, label
 from desktop_search.ui.notice import Notice
 from desktop_search.ui.offsets import one_line
 from desktop_search.ui.plot import Histogram
@@ -89,8 +89,7 @@ class WhyPane(QStackedWidget):
             self._runner.run("spread", lambda s: plots.spread_of(s.lengths()), self._take_spread)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        wide, ways = self.width() > SIDE_BY_SIDE_WIDTH * em(self), QBoxLayout.Direction
-        self._pair.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
+        self._pair.setDirection(direction(self, SIDE_BY_SIDE_WIDTH))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.count():
