@@ -5,11 +5,11 @@ import time
 from collections import deque
 from collections.abc import Iterable
 
-from desktop_search.indexer.backlog import Backlog, Task
+from desktop_search.indexer.backlog import Backlog, Lane, Task
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.reconcile import Reconciler
 from desktop_search.indexer.recorder import Recorder
-from desktop_search.indexer.roots import Roots, is_under
+from desktop_search.indexer.roots import Roots
 from desktop_search.indexer.steps import Steps, run_until
 from desktop_search.indexer.watcher import Watcher
 from desktop_search.settings.exclusions import Exclusions
@@ -22,6 +22,7 @@ FULL_SCAN_SECONDS = 3600.0
 SLEEP_SECONDS = 30.0
 """A jump of the clock by this much means that the computer was asleep."""
 _REST_PER_SECOND_SCANNED = 100
+_REST_PER_SECOND_WATCHING = 30
 _OWED_READINGS = 2
 _TURN_SECONDS = 0.03
 _MOST_WAITING = 100_000  # files; a scan waits for the readers beyond this
@@ -37,7 +38,7 @@ class Scans:
         watcher: Watcher | None,
     ) -> None:
         self._backlog = backlog
-        self._markers = exclusions.markers
+        self._exclusions = exclusions
         self._roots = roots
         self._watcher = watcher
         self._reconciler = Reconciler(recorder, backlog, exclusions, roots)
@@ -48,6 +49,8 @@ class Scans:
         self._again: dict[int, dict[str, bool]] = {}
         self._when_idle: set[str] = set()
         self._unlisted: set[str] = set()
+        self._doubted: set[str] = set()
+        self._renew_at = 0.0
         self._owing = False
         self._scan_seconds = 0.0
         self._checked = self._blind_scan_at = -ROOT_CHECK_SECONDS
@@ -96,13 +99,10 @@ class Scans:
         if watcher := self._watcher:
             watcher.keep_only(self._roots.online)
             watcher.note_limits()
-            # A folder that could not be listed could not be watched either.
-            opened = self._unlisted - self._reconciler.unlisted
-            self._unlisted = set(self._reconciler.unlisted)
-            reopened = [r for r in self._roots.online if any(is_under(f, r) for f in opened)]
-            for root in {*arrived, *reopened, *watcher.broken()}:
+            for root in {*arrived, *watcher.broken()}:
                 watcher.watch(root)
                 self.want([root])
+            self._renew_watches(watcher)
             self._plan_routine_scans(watcher)
         self.want(arrived)
 
@@ -145,12 +145,28 @@ class Scans:
             log.info("Events were lost, so every folder is scanned")
             self.want_everything()
         if paths := self._watcher.take():
-            marked = {os.path.dirname(p) for p in paths if os.path.basename(p) in self._markers}
+            markers = self._exclusions.markers
+            marked = {os.path.dirname(p) for p in paths if os.path.basename(p) in markers}
             self._when_idle |= marked  # its files may be among those that wait to be read
             self._hints.append(self._reconciler.compare(paths | dict.fromkeys(marked, False)))
         if self._when_idle and not self._backlog:
             self.want(self._when_idle, quiet=True)
             self._when_idle = set()
+
+    def _renew_watches(self, watcher: Watcher) -> None:
+        """Watches and scans anew the added folders in which a watch may be missing."""
+        opened = self._unlisted - self._reconciler.unlisted
+        self._unlisted = set(self._reconciler.unlisted)
+        reshaped = watcher.take_reshaped(lambda place: not self._exclusions.rule_for(place, True))
+        for folder in filter(None, map(self._exclusions.root_of, opened | reshaped)):
+            self._doubted.add(str(folder.path))
+        if self._doubted and time.monotonic() > self._renew_at and not self._backlog.has(Lane.BULK):
+            began = time.monotonic()
+            for path in self._doubted.intersection(self._roots.online):
+                watcher.watch(path)
+            self.want(self._doubted, quiet=True)
+            self._doubted = set()
+            self._renew_at = began + _REST_PER_SECOND_WATCHING * (time.monotonic() - began)
 
     def _plan_routine_scans(self, watcher: Watcher) -> None:
         now, roots = time.monotonic(), self._roots

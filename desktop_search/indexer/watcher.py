@@ -6,12 +6,12 @@ import os
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Collection
-from contextlib import suppress
 
 from watchdog import events
 from watchdog.observers import Observer
-from watchdog.observers.api import BaseObserver, ObservedWatch
+from watchdog.observers.api import BaseObserver
 
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.roots import is_under
@@ -20,6 +20,7 @@ from desktop_search.settings.stored import shown
 QUIET_SECONDS = 0.03
 """The steps of one save come closer together than this."""
 LONGEST_WAIT_SECONDS = 0.08
+RESHAPING_SECONDS = 1.0
 _MOST_PATHS = 50_000  # beyond which a scan is cheaper
 
 # Concrete classes only: with no filter our own reads are reported, and a base class loses edits.
@@ -45,6 +46,7 @@ if sys.platform == "linux":
 
     # Every event waits this long behind the first half of a move. We need no pairs.
     InotifyMoveEventGrouper.delay = 0.05
+    warnings.filterwarnings("ignore", "Callback with id", RuntimeWarning)  # see `take_reshaped`
 
 
 class _LimitReports(logging.Handler):
@@ -65,37 +67,37 @@ class Watcher(events.FileSystemEventHandler):
         self._wake = wake
         self._lock = threading.Lock()
         self._paths: dict[str, bool] = {}
-        self._first = self._last = 0.0
+        self._first = self._last = self._last_folder_event = 0.0
         self._lost = False
-        self._watches: dict[str, ObservedWatch] = {}
+        self._folder_events: set[tuple[str, str]] = set()
+        self._watches: dict[str, tuple[BaseObserver, set[threading.Thread]]] = {}
         self.unwatched: dict[str, str] = {}
         """Folders whose changes only a scan will find, each with a warning for the user."""
         self._limit_reports = _LimitReports()
         logging.getLogger("watchdog").addHandler(self._limit_reports)
-        self._observer = _observer()
-        self._observer.start()
 
     def close(self) -> None:
         logging.getLogger("watchdog").removeHandler(self._limit_reports)
-        self._observer.stop()
-        self._observer.join()
+        self.keep_only(())
 
     def watch(self, root: str) -> None:
         """Starts afresh if the folder is being watched already."""
         self.unwatch(root)
+        before, observer = set(threading.enumerate()), _observer()
+        observer.start()
         try:
-            self._watches[root] = self._observer.schedule(
-                self, root, recursive=True, event_filter=_EVENTS
-            )
+            observer.schedule(self, root, recursive=True, event_filter=_EVENTS)
+            self._watches[root] = observer, set(threading.enumerate()) - before
         except (OSError, RecursionError) as error:
+            observer.stop()
             log.warning("Cannot watch %r: %s", root, error)
             self.unwatched[root] = _warning(root, getattr(error, "errno", None))
 
     def unwatch(self, root: str) -> None:
         self.unwatched.pop(root, None)
         if watch := self._watches.pop(root, None):
-            with suppress(KeyError):
-                self._observer.unschedule(watch)
+            watch[0].stop()
+            watch[0].join()
 
     def keep_only(self, roots: Collection[str]) -> None:
         for root in [root for root in (*self._watches, *self.unwatched) if root not in roots]:
@@ -103,8 +105,8 @@ class Watcher(events.FileSystemEventHandler):
 
     def broken(self) -> list[str]:
         """The folders whose watch has stopped, as it does when the folder is deleted."""
-        alive = {emitter.watch for emitter in self._observer.emitters if emitter.is_alive()}
-        return [root for root, watch in self._watches.items() if watch not in alive]
+        watches = self._watches.items()
+        return [root for root, (_, own) in watches if not all(t.is_alive() for t in own)]
 
     def note_limits(self) -> None:
         failures = self._limit_reports.failures
@@ -119,6 +121,9 @@ class Watcher(events.FileSystemEventHandler):
             return
         with self._lock:
             self._last = time.monotonic()
+            if event.is_directory and len(self._folder_events) < _MOST_PATHS:
+                self._folder_events.add((event.event_type, os.fsdecode(event.src_path)))
+                self._last_folder_event = self._last
             if first := not self._paths:
                 self._first = self._last
             if isinstance(event, events.EventsLostEvent) or len(self._paths) > _MOST_PATHS:
@@ -146,6 +151,21 @@ class Watcher(events.FileSystemEventHandler):
                 return {}
             paths, self._paths = self._paths, {}
         return paths
+
+    def take_reshaped(self, matters: Callable[[str], bool]) -> set[str]:
+        """The folders in which others were moved about in quick succession, once that is over.
+
+        Watchdog can lose track of a folder that moves before an earlier change has been dealt
+        with. One rename, a copy or a deletion does not do that.
+        """
+        with self._lock:
+            if time.monotonic() - self._last_folder_event < RESHAPING_SECONDS:
+                return set()
+            taken, self._folder_events = self._folder_events, set()
+        places = {place for place in {os.path.dirname(path) for _, path in taken} if matters(place)}
+        kinds = [kind for kind, path in taken if os.path.dirname(path) in places]
+        risky = len(set(kinds)) > 1 or kinds.count(events.EVENT_TYPE_MOVED) > 1
+        return places if risky else set()
 
     def take_loss(self) -> bool:
         """Whether events have been lost since the last call."""

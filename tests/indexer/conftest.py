@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from desktop_search.indexer import following, loop, pool, recognition, scans, service
+from desktop_search.indexer import following, loop, pool, recognition, scans, service, watcher
 from desktop_search.indexer.recorder import Recorder
 from tests.indexer.rig import Rig
 
@@ -13,6 +13,7 @@ from tests.indexer.rig import Rig
 def rig(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "TICK_SECONDS", 0.02)
     monkeypatch.setattr(scans, "ROOT_CHECK_SECONDS", 0.02)
+    monkeypatch.setattr(watcher, "RESHAPING_SECONDS", 0.2)
     monkeypatch.setattr(following, "SETTLE_SECONDS", 0.05)
     monkeypatch.setattr(recognition, "CHECK_SECONDS", 0.02)
     monkeypatch.setattr(service, "FULL_DISK_SECONDS", 0.05)

@@ -181,6 +181,7 @@ def test_its_own_data_is_never_indexed(rig):
     assert rig.names() == ["a.txt"]
 
 
+@pytest.mark.filterwarnings("ignore:Callback with id")
 def test_random_changes_end_as_a_fresh_index(rig):
     (rig.place / "outside").mkdir()
     operations = Operations(rig.root, rig.place / "outside", seed=7)
