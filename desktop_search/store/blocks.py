@@ -77,8 +77,9 @@ class Block:
         self.keys = decompress(self._read("keys")).decode().split("\n")
 
     def _read(self, column: str) -> bytes:
-        with self._db.blobopen("blocks", column, self._id, readonly=True) as blob:
-            return blob.read()
+        # Not `blobopen`: a connection keeps a reference for each call, until it is closed.
+        found = self._db.execute(f"SELECT {column} FROM blocks WHERE id = ?", (self._id,))
+        return bytes(found.fetchone()[0])
 
     @cached_property
     def _postings(self) -> tuple[Indices, Counts, Counts]:
