@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from desktop_search.indexer import control
@@ -184,6 +184,10 @@ class MainWindow(QWidget):
         self.session.set_text(self.box.text(), self.session.query.typing)
         self.session.refresh()
         self.watch.poll()
+        self._tabs_due.timeout.connect(self._warm_up, Qt.ConnectionType.SingleShotConnection)
+
+    def _warm_up(self) -> None:
+        """After the first results, whose painting it would slow."""
         self.search_runner.run("warm", lambda s: s.warm_up(), lambda _: None, lambda _: None)
 
     def _follow_reply(self) -> None:
