@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from desktop_search.cli import terminal
-from desktop_search.cli.index import catch_up_visibly
+from desktop_search.indexer.service import forget_removed
 from desktop_search.settings.folders import remove_folders
 from desktop_search.settings.home import Home, real_path
 
@@ -16,7 +16,7 @@ def run(arguments: Namespace, home: Home) -> None:
     folders = [folder.path for folder in remove_folders(home, arguments.folders).folders]
     removed = list(dict.fromkeys(map(real_path, arguments.folders)))
     if home.index_file.exists():
-        catch_up_visibly(home)
+        forget_removed(home)
     if arguments.json:
         terminal.say_json({"removed": removed, "folders": folders})
     else:

@@ -29,13 +29,17 @@ class RebuildWanted(Exception):
 
 
 class Loop:
-    """With `live` it follows the disk until it is stopped. Without, it ends once caught up."""
+    """It ends once its goal is met. Without one, it follows the disk until it is stopped."""
 
     def __init__(
-        self, home: Home, live: bool, stop: threading.Event, report: Callable[[Progress], None]
+        self,
+        home: Home,
+        goal: Wish | None,
+        stop: threading.Event,
+        report: Callable[[Progress], None],
     ) -> None:
         self._home = home
-        self._live = live
+        self._goal = goal
         self._stop = stop
         self._report = report
         self._wake = threading.Event()
@@ -55,7 +59,7 @@ class Loop:
 
     def run(self, writer: Writer) -> None:
         with ExitStack() as stack:
-            if self._live:
+            if not self._goal:
                 self._watcher = stack.enter_context(closing(Watcher(self._wake.set)))
             stack.callback(self._close_pipeline)
             while not self._stop.is_set():
@@ -78,7 +82,7 @@ class Loop:
 
     def _sleep(self) -> None:
         seconds = self._tick_at - time.monotonic()
-        paused = self._pipeline is None or (self._pipeline.settings.paused and not self._waiters)
+        paused = self._pipeline is None or self._pipeline.paused
         if self._watcher and not paused and (due := self._watcher.due_in()) is not None:
             seconds = min(seconds, due)
         self._wake.wait(seconds)
@@ -88,7 +92,7 @@ class Loop:
         waiting = requests.waiting(self._home)
         self._check_index(writer)
         self._follow_settings(writer)
-        if self._follower.mistake and not self._live:
+        if self._follower.mistake and self._goal:
             raise self._follower.mistake
         if not self._pipeline:
             return
@@ -102,7 +106,8 @@ class Loop:
                 request.close()
             elif request not in self._waiters:
                 self._waiters.append(request)
-                self._pipeline.scans.want_everything()
+                if request.wish is Wish.CATCH_UP:
+                    self._pipeline.scans.want_everything()
         self._pipeline.tick()
 
     def _check_index(self, writer: Writer) -> None:
@@ -128,13 +133,15 @@ class Loop:
 
     def _turn(self, pipeline: Pipeline) -> bool:
         """Returns whether there is more to do at once."""
-        awaited = bool(self._waiters) or not self._live
-        more = pipeline.advance(insisted=awaited)
+        wishes = {self._goal, *(request.wish for request in self._waiters)}
+        # Wiping needs the index to itself. For a catch-up, neither Pause nor the battery counts.
+        wish = next((wish for wish in (Wish.FORGET, Wish.CATCH_UP) if wish in wishes), None)
+        more = pipeline.advance(wish)
         busy = pipeline.busy
         if pipeline.dispatcher.hurry or not busy or time.monotonic() >= self._commit_at:
             self._commit(pipeline)
-        caught_up = awaited and not self._follower.settling and pipeline.caught_up()
-        if caught_up and not self._live:
+        met = not busy and not self._follower.settling and pipeline.has_met(wish)
+        if met and wish is self._goal:
             pipeline.close()
         end = time.monotonic() + _HOUSEKEEPING_SECONDS
         if self._checking and run_until(self._checking, end):
@@ -142,19 +149,20 @@ class Loop:
         self._checking = None
         if run_until(iter(lambda: pipeline.recorder.maintain(busy), False), end):
             return True
-        if caught_up:
+        if met:
             self._commit(pipeline)
-            while self._waiters:
-                self._waiters.pop().close()
-            if not self._live:
+            for request in [request for request in self._waiters if request.wish is wish]:
+                self._waiters.remove(request)
+                request.close()
+            if wish is self._goal:
                 self._stop.set()
-        return more or caught_up
+        return more or met
 
     def _commit(self, pipeline: Pipeline) -> None:
         progress = self._with_mistake(pipeline.progress())
         pipeline.recorder.writer.report(progress, map(Path, pipeline.roots.offline))
         pipeline.recorder.commit()
-        if self._full and (pipeline.dispatcher.done or pipeline.caught_up()):
+        if self._full and (progress.done or not (progress.pending or progress.scanning)):
             self._full = not upkeep.withdraw(self._home.index_file, upkeep.Note.FULL)
         pipeline.dispatcher.hurry = False
         self._commit_at = time.monotonic() + BULK_COMMIT_SECONDS

@@ -12,6 +12,7 @@ from desktop_search.indexer.dispatch import Dispatcher
 from desktop_search.indexer.pool import Pool
 from desktop_search.indexer.recognition import OcrQueue
 from desktop_search.indexer.recorder import Recorder
+from desktop_search.indexer.requests import Wish
 from desktop_search.indexer.scans import Scans
 from desktop_search.indexer.watcher import Watcher
 from desktop_search.settings.exclusions import Exclusions
@@ -62,6 +63,7 @@ class Pipeline:
             self.recorder, self._backlog, self._pool, settings, exclusions, self.scans.look_again
         )
         self._ocr = OcrQueue(writer.lookup, self._backlog, settings.ocr)
+        self.paused = False
         self._waits: str | None = None
         self._on_battery = False
         self._battery_check_at = 0.0
@@ -77,20 +79,22 @@ class Pipeline:
     @property
     def busy(self) -> bool:
         """More segments are about to arrive."""
-        return not self._waits and (
+        return not (self.paused or self._waits) and (
             self._backlog.has(Lane.BULK)
             or bool(self._pool.busy_in(Lane.BULK))
             or (self.scans.scanning and not self.scans.quiet)
         )
 
-    def caught_up(self) -> bool:
+    def has_met(self, wish: Wish | None) -> bool:
+        if wish is not Wish.CATCH_UP:
+            return wish is Wish.FORGET and not self.scans.forgetting
         if self._backlog.owed or not self.scans.settled:
             return False
         self._ocr.refill(at_once=True)
         return not len(self._ocr)
 
     def progress(self) -> Progress:
-        scanning = self.scans.scanning and not self.scans.quiet and not self._waits
+        scanning = self.scans.scanning and not self.scans.quiet and not self.paused
         warnings = tuple(self.scans.warnings())
         done = self.dispatcher.done if self.pending else 0
         return Progress(scanning, self.pending, done, len(self._ocr), self._waits, warnings)
@@ -103,18 +107,15 @@ class Pipeline:
         if not self.busy:
             self._ocr.refill()
 
-    def advance(self, insisted: bool) -> bool:
-        """Works for one short turn. Returns whether there is more to do at once.
-
-        While a command waits for the index, neither Pause nor the battery holds work back.
-        """
-        paused = self.settings.paused and not insisted
+    def advance(self, wish: Wish | None) -> bool:
+        """Works for one short turn. Returns whether there is more to do at once."""
+        paused = self.paused = wish is Wish.FORGET if wish else self.settings.paused
         self.dispatcher.collect()
         more = self.scans.advance(paused)
-        if not self.pending and not self.scans.scanning:
+        if not (self.busy or self._waits or len(self._ocr)):
             self.dispatcher.done = 0
-        held: list[Lane] = list(Lane) if paused else [] if insisted else self._held_by_battery()
-        self._waits = PAUSED if paused else ON_BATTERY if held else None
+        held = list(Lane) if paused else [] if wish else self._held_by_battery()
+        self._waits = None if wish else PAUSED if paused else ON_BATTERY if held else None
         self.dispatcher.recall(held)
         if not self.busy and Lane.OCR not in held:
             self._ocr.offer()

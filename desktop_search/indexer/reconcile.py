@@ -79,8 +79,11 @@ class Reconciler:
     def forget_outsiders(self) -> Steps:
         """Removes, without a trace, what is no longer below an added folder."""
         inside = tuple(os.path.join(root, "") for root in self._roots)
+        dropped = tuple(os.path.join(root, "") for root in self._roots.dropped)
         for folder in self._lookup.folders().values():
-            if not folder.startswith(inside):
+            path = os.path.dirname(folder)
+            excluded = folder.startswith(dropped) and self._exclusions.rule_for(path, True)
+            if excluded or not folder.startswith(inside):
                 self._recorder.request_scrub()
                 for file in self._lookup.files_in(folder):
                     self._recorder.writer.remove_file(file.id)

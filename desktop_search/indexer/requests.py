@@ -16,6 +16,7 @@ VERSION = 1
 
 class Wish(StrEnum):
     CATCH_UP = "catch-up"
+    FORGET = "forget"
     RETRY = "retry"
     REBUILD = "rebuild"
 

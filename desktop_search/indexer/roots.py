@@ -59,6 +59,7 @@ class Roots:
         self._writer = writer
         stored = writer.state(_STATE, {})
         self._known = {path: stored.get(path) and Identity(*stored[path]) for path in paths}
+        self.dropped = [path for path in stored if path not in self._known]
         self.online: dict[str, Identity] = {}
         self.drives: dict[str, Drive] = {}
         self._save()

@@ -60,6 +60,10 @@ class Scans:
         """The scan under way is routine, and not worth telling the user of."""
 
     @property
+    def forgetting(self) -> bool:
+        return self._forgetting is not None
+
+    @property
     def scanning(self) -> bool:
         return bool(self._scan or self._wanted or self._forgetting)
 

@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 from desktop_search.indexer import control, requests
 from desktop_search.indexer.logs import log, logging_to
 from desktop_search.indexer.loop import Loop, RebuildWanted
+from desktop_search.indexer.requests import Wish
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 from desktop_search.store import upkeep
@@ -20,7 +21,7 @@ from desktop_search.store.writer import Writer
 
 FULL_DISK_SECONDS = 5.0
 """The first wait for room on a full disk. Each further one is twice as long."""
-_LONGEST_WAIT_SECONDS = 120.0
+_LONGEST_WAIT_SECONDS = 60.0
 _LOCK_SECONDS = 0.2
 _POLL_SECONDS = 0.05
 _REBUILD_SECONDS = 600.0  # damage again within this time is not the file's fault
@@ -57,11 +58,21 @@ def catch_up(home: Home, report: Report = _ignore) -> None:
 
     Raises `StoreError` or `StoredError`, whose text is for the user.
     """
+    _meet(home, Wish.CATCH_UP, report)
+
+
+def forget_removed(home: Home) -> None:
+    """Wipes the text of folders that are no longer added, and reads nothing."""
+    _meet(home, Wish.FORGET, _ignore)
+
+
+def _meet(home: Home, wish: Wish, report: Report) -> None:
     load(home)
     home.create()
     lock = control.take_lock(home, _POLL_SECONDS)
     if lock is None:
-        request = requests.post(home, requests.Wish.CATCH_UP)
+        request = requests.post(home, wish)
+        upkeep.withdraw(home.index_file, upkeep.Note.FULL)  # so that it tries again at once
         with closing(request), closing(Reader(home.index_file)) as reader:
             while not (lock := control.take_lock(home, _POLL_SECONDS)):
                 if not request.file.exists():
@@ -70,7 +81,7 @@ def catch_up(home: Home, report: Report = _ignore) -> None:
                 _relay(reader, report)
     try:
         with logging_to(home):
-            _run(home, False, threading.Event(), report)
+            _run(home, wish, threading.Event(), report)
     finally:
         lock.release()
 
@@ -90,21 +101,25 @@ def _outlast_full_disk(home: Home, stop: threading.Event, report: Report) -> Non
     while not stop.is_set():
         began = time.monotonic()
         try:
-            _run(home, True, stop, report)
+            _run(home, None, stop, report)
         except DiskFullError:
             log.warning("The disk is full")
             report(Progress(paused=upkeep.DISK_FULL))
             if time.monotonic() - began > _LONGEST_WAIT_SECONDS:
                 wait = FULL_DISK_SECONDS
-            stop.wait(wait)
+            until = time.monotonic() + wait
+            while time.monotonic() < until and upkeep.has(home.index_file, upkeep.Note.FULL):
+                if stop.wait(_LOCK_SECONDS):
+                    return
+            stop.wait(_LOCK_SECONDS)  # on some full disks not even the note can be left
             wait = min(2 * wait, _LONGEST_WAIT_SECONDS)
 
 
-def _run(home: Home, live: bool, stop: threading.Event, report: Report) -> None:
+def _run(home: Home, goal: Wish | None, stop: threading.Event, report: Report) -> None:
     path, damaged_at = home.index_file, -math.inf
     while not stop.is_set():
         try:
-            loop = Loop(home, live, stop, report)
+            loop = Loop(home, goal, stop, report)
             with store_errors(), closing(Writer(path)) as writer:
                 loop.run(writer)
                 sound = loop.sound and writer.checkpoint()

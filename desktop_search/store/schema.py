@@ -81,7 +81,7 @@ def open_for_reading(path: Path) -> sqlite3.Connection | None:
         return _for_reading(_connect(path))
     except sqlite3.OperationalError as error:
         # Even a reader makes a small file beside the index. On a full disk, do without it.
-        if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE or upkeep.has_journal(path):
+        if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE or upkeep.journal_size(path):
             raise
         return _for_reading(_connect(path, "immutable=1", StillConnection))
 

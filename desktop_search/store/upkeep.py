@@ -33,10 +33,12 @@ def delete_journals(index: Path) -> None:
         _beside(index, ending).unlink(missing_ok=True)
 
 
-def has_journal(index: Path) -> bool:
-    """Whether some commits are not yet in the index file itself."""
-    journal = _beside(index, "-wal")
-    return journal.exists() and journal.stat().st_size > 0
+def journal_size(index: Path) -> int:
+    """At 0, every commit is in the index file itself."""
+    try:
+        return _beside(index, "-wal").stat().st_size
+    except FileNotFoundError:
+        return 0
 
 
 def discard(index: Path) -> None:

@@ -22,10 +22,11 @@ from desktop_search.store.records import (
 from desktop_search.store.segments import SegmentInfo, Segments
 from desktop_search.store.status import Progress
 from desktop_search.store.texts import ChunkRow, delete_chunks, insert_chunks
-from desktop_search.store.upkeep import delete_set_aside
+from desktop_search.store.upkeep import delete_set_aside, journal_size
 
 _SPARE_SHARE = 0.05  # of the file's pages may be free before it is shrunk
 _SPARE_PAGES = 64
+_SPARE_JOURNAL = 1_000_000  # bytes
 _SHRINK_STEP = 4096  # pages
 
 
@@ -164,9 +165,11 @@ class Writer:
         self._changed = False
 
     def shrink(self) -> bool:
-        """Gives some free pages back to the disk, if there are many. Call it after a commit."""
+        """Gives some spare room back to the disk, if there is much. Call it after a commit."""
         free, total = (self._pragma(name)[0] for name in ("freelist_count", "page_count"))
         if free <= max(_SPARE_PAGES, _SPARE_SHARE * total):
+            if journal_size(self._path) > _SPARE_JOURNAL:
+                self.checkpoint()
             return False
         self._db.executescript(f"PRAGMA incremental_vacuum({_SHRINK_STEP})")
         return True

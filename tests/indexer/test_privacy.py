@@ -6,10 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from desktop_search.indexer import logs
+from desktop_search.indexer import logs, service
 from desktop_search.settings.values import DEFAULT_EXCLUSIONS, Folder
 from desktop_search.store.compression import decompress
-from tests.indexer.rig import until
 
 SECRET = "zanzibarquux"
 
@@ -44,11 +43,17 @@ def test_a_folder_that_is_taken_out_leaves_no_text(rig, how):
     assert len(rig.names("heron")) == 20
 
 
-def test_a_folder_is_removed_even_while_paused(rig):
-    rig.write({"a.txt": SECRET})
-    rig.watch()
-    rig.configure(paused=True, folders=())
-    assert until(lambda: not rig.names(SECRET))
+@pytest.mark.parametrize("live", [True, False])
+def test_a_folder_is_wiped_even_while_paused_and_nothing_is_read(rig, live):
+    rig.write({".private/a.txt": SECRET})
+    rig.configure(folders=(Folder(rig.root), Folder(rig.root / ".private")))
+    rig.watch() if live else rig.catch_up()
+    rig.configure(paused=True, folders=(Folder(rig.root),))
+    service.forget_removed(rig.home)
+    rig.write({"new.txt": "heron"})
+    service.forget_removed(rig.home)
+    assert not holds_secret(rig)
+    assert rig.names() == []
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs permission bits")
