@@ -103,9 +103,11 @@ class Probe(QObject):
         """Of the window, and of the indexer with its workers, once they have rested."""
         import psutil
 
-        self.pause(REST)
-        self.until(lambda: not is_indexing(self.window.watch.status))
-        own = psutil.Process()
+        own, worked = psutil.Process(), -REST
+        # An index that was built just now is still being merged.
+        while worked + REST / 50 < (now := sum(c.cpu_times().user for c in own.children())):
+            worked = now
+            self.pause(REST)
         children = own.children(recursive=True)
         return own.memory_info().rss, sum(child.memory_info().rss for child in children)
 

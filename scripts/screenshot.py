@@ -23,6 +23,8 @@ from desktop_search.ui.style import Look
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "window.png"
 SIZE = (1360, 900)
+HEIGHT = 812
+"""Ends the picture between two charts."""
 B = 0.4
 
 
@@ -55,6 +57,7 @@ def sample_window() -> Iterator[MainWindow]:
 
 def main() -> None:
     with sample_window() as window:
+        window.resize(SIZE[0], HEIGHT)
         window.session.set_parameters(replace(window.session.parameters, b=B))
         wait_until(lambda: window.settled)
         window.grab().save(str(PICTURE))

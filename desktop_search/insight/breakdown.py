@@ -16,7 +16,7 @@ MODEL_NAMES = {
     Model.TFIDF_COSINE: "Cosine TF-IDF",
     Model.TFIDF_PIVOTED: "Pivoted TF-IDF",
 }
-COLUMNS = ("Times", "In files", "Rarity", "× Frequency", "× Weight", "= Points")
+COLUMNS = ("Times", "In files", "Rarity (IDF)", "× Frequency", "× Weight", "= Points")
 MOST_WORDS_NAMED = 4
 
 _PLACES = {
@@ -146,9 +146,14 @@ def sentence(result: Result, response: Response) -> list[Words]:
         term = Words(best.label.term, best.label.term_index)
         words += [Words(" Its text has "), term, Words(f" {times(best.tf)}.")]
     extras = [row for row in others if row.parts[0].label.kind is not PartKind.CONTENT]
+    if first.label.variant is Variant.WHOLE_NAME:
+        extras = [row for row in extras if row.parts[0].label.kind is not PartKind.NAME]
     if extras:
-        causes = listed([_extra_cause(row, response) for row in extras[:2]])
-        words.append(Words(f" It helps that {causes}."))
+        causes = [_extra_cause(row, response) for row in extras[:2]]
+        (subject, _, _), (again, _, place) = (causes[at].rpartition(" in ") for at in (0, -1))
+        if len(causes) == 2 and subject and subject == again:
+            causes[1] = place
+        words.append(Words(f" It helps that {listed(causes)}."))
     if len(result.missing) > MOST_WORDS_NAMED:
         words.append(Words(f" It lacks {len(result.missing)} of the words."))
     elif result.missing:

@@ -50,7 +50,7 @@ class MainWindow(QWidget):
         """For the status, the tabs and the dialogs."""
         self.slow_runner = Runner(index_file, self)
         """For what may take seconds."""
-        self.session = Session(self.search_runner, holder, self)
+        self.session = Session(self.search_runner, self.slow_runner, holder, self)
         self.watch = IndexWatch(self.side_runner, holder, self)
         self.opener = Opener(holder.home, self)
         self.dialogs = Dialogs(holder, self.side_runner, self.opener, self)
@@ -167,7 +167,7 @@ class MainWindow(QWidget):
         self._tabs_due.timeout.connect(self._tell_tabs)
         for reply in (session.answered, session.refused):
             reply.connect(self._follow_reply)
-        session.waiting.connect(line.show_waiting)
+        session.waiting.connect(lambda: line.show_waiting(session.parameters.model.uses_norms))
         line.problems_wanted.connect(self.dialogs.show_problems)
         for said in (self.box.said, self.opener.said, self.result_actions.said, self.holder.failed):
             said.connect(line.say)

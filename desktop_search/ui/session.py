@@ -59,9 +59,11 @@ class Session(QObject):
     answered = Signal(object)
     refused = Signal(object)
 
-    def __init__(self, runner: Runner, holder: SettingsHolder, parent: QObject | None = None):
+    def __init__(self, quick: Runner, slow: Runner, holder: SettingsHolder, parent: QObject):
+        """A model that needs a pass over the index runs on `slow`, so it can be left at once."""
         super().__init__(parent)
-        self._runner, self._holder = runner, holder
+        self._quick, self._slow, self._holder = quick, slow, holder
+        self._runner = quick
         self.query = Query("")
         self.sort = Sort.BEST
         self.parameters = self._baseline = parameters_of(holder.settings)
@@ -119,7 +121,7 @@ class Session(QObject):
 
     def refresh(self) -> None:
         """Ask again. One that is under way is let finish, so a moving slider is never starved."""
-        if self._busy:
+        if self._busy and self._runner is self._suited_runner():
             self._again = True
         else:
             self._fetch(self.held())
@@ -135,6 +137,9 @@ class Session(QObject):
         if self._save_timer.isActive():
             self._save_timer.stop()
             self._save()
+
+    def _suited_runner(self) -> Runner:
+        return self._slow if self.parameters.model.uses_norms else self._quick
 
     def _start_over(self) -> None:
         self._fetch(Held())
@@ -172,6 +177,8 @@ class Session(QObject):
 
         self._busy, self._again = True, False
         self._patience.start()
+        self._runner.cancel("search")
+        self._runner = self._suited_runner()
         self._runner.run("search", job, self._receive, self._refuse)
 
     def _receive(self, answer: Answer) -> None:

@@ -89,8 +89,8 @@ class StatusLine(QFrame):
             self._search = f"{found} in {max(answer.seconds * 1000, 1):,.0f} ms"
         self._refresh()
 
-    def show_waiting(self) -> None:
-        self._search = "Searching…"
+    def show_waiting(self, for_norms: bool) -> None:
+        self._search = "Measuring every file for this model…" if for_norms else "Searching…"
         self._refresh()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -1,6 +1,7 @@
 """The tuning bar, and the "Why this rank" tab."""
 
 import math
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -159,3 +160,15 @@ def test_no_control_is_squeezed_in_the_smallest_window(app):
     assert window.width() <= 46 * em(window)
     for button in window.findChildren(QPushButton):
         assert not button.isVisible() or button.width() >= button.sizeHint().width(), button.text()
+
+
+def test_a_slow_model_can_be_left_before_it_answers(app, qtbot):
+    window, gate = app.window, threading.Event()
+    window.slow_runner.run("hold", lambda _: gate.wait(), lambda _: None)
+    window.session.set_parameters(Parameters(Model.TFIDF_COSINE))
+    qtbot.waitUntil(lambda: "Measuring" in window.status_line.text.text())
+    window.session.set_parameters(Parameters(b=0))
+    qtbot.waitUntil(lambda: app.names[0] == "manual.txt")
+    gate.set()
+    app.settle()
+    assert window.session.answer.context.response.parameters == Parameters(b=0)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOp
 from desktop_search.insight.breakdown import COLUMNS, Row, cells, part_name, points, table_rows
 from desktop_search.ranking.parts import Label, PartKind
 from desktop_search.search.results import Response, Result
+from desktop_search.ui.controls import tooltip
 from desktop_search.ui.offsets import one_line
 from desktop_search.ui.painting import RIGHT, draw_text, fill_rounded, text_width
 from desktop_search.ui.results.model import Index
@@ -105,6 +106,7 @@ class PartsTable(QListWidget):
             spoken = zip(COLUMNS[-len(line.figures) :], line.figures, strict=True)
             facts = [f"{name.lstrip('×= ')} {figure}" for name, figure in spoken if at]
             self.item(at).setText(one_line(", ".join([line.name, *facts])))
+            self.item(at).setToolTip(tooltip(self.item(at).text()) if line.row else "")
             self.item(at).setFlags(usable if line.row else Qt.ItemFlag.NoItemFlags)
         # The row that was chosen, or else the word that earns most.
         ranks = {
