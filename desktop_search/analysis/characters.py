@@ -75,15 +75,14 @@ _TABLE[:128] = [class_of(chr(code)) for code in range(128)]
 _ASCII = _TABLE[:256].tobytes()
 
 
-def classify(text: str) -> tuple[NDArray[np.uint8 | np.uint32], NDArray[np.uint8]]:
-    """The code point and the class of each character."""
+def classify(text: str) -> NDArray[np.uint8]:
+    """The class of each character."""
     if text.isascii():
-        data = bytearray(text, "ascii")
-        return np.frombuffer(data, np.uint8), np.frombuffer(data.translate(_ASCII), np.uint8)
+        return np.frombuffer(bytearray(text, "ascii").translate(_ASCII), np.uint8)
     codes = np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
     classes = _TABLE.take(codes)
     if classes.max() == _UNKNOWN:
         for code in set(codes[classes == _UNKNOWN].tolist()):
             _TABLE[code] = class_of(chr(code))
         classes = _TABLE.take(codes)
-    return codes, classes
+    return classes

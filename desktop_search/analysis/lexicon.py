@@ -7,7 +7,7 @@ few arrays, since a Python object for each of a million words would take too lon
 import struct
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -87,14 +87,17 @@ class Lexicon:
         start = bisect_left(indices, prefix, key=self.spelling)
         return np.arange(start, bisect_left(indices, prefix + "\U0010ffff", key=self.spelling))
 
-    def counts_of(self, words: list[str]) -> NDArray[np.uint16]:
-        """`counts` for many spellings, by one binary search for all. 0 for one that is absent."""
+    @staticmethod
+    def sought(words: Iterable[str]) -> NDArray[np.bytes_]:
+        return np.array([f"{word}\n".encode() for word in words], f"S{_COMPARED_BYTES}")
+
+    def counts_of(self, wanted: NDArray[np.bytes_]) -> NDArray[np.uint16]:
+        """`counts` for what is `sought`, by one binary search for all. 0 for one that is absent."""
         if not len(self.counts):
-            return np.zeros(len(words), np.uint16)
-        wanted = np.array([f"{word}\n".encode() for word in words], f"S{_COMPARED_BYTES}")
+            return np.zeros(len(wanted), np.uint16)
         text, starts = self.text + bytes(_COMPARED_BYTES), self._line_ends[:-1] + 1
         from_each_byte = np.ndarray(len(self.text), wanted.dtype, text, strides=(1,))
-        at, size = np.zeros(len(words), np.int64), len(starts)
+        at, size = np.zeros(len(wanted), np.int64), len(starts)
         while half := size // 2:
             at += half * (from_each_byte[starts[at + half - 1]] < wanted)
             size -= half

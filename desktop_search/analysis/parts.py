@@ -1,5 +1,6 @@
 """The parts by which a word can also be found: fetchInvoice, budget2024, baker's, Notepad++."""
 
+import re
 from functools import cache, lru_cache
 
 import regex
@@ -7,6 +8,9 @@ import regex
 from desktop_search.analysis.folding import LONGEST_WORD, fold
 
 MOST_PARTS = 8  # a word with more is a hash or an encoding, whose parts mean nothing
+
+_PLAIN_COARSE = re.compile(r"[A-Za-z]+|[0-9]+")
+_PLAIN_FINE = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]*[a-z]+|[A-Z]+|[0-9]+")
 
 
 @cache
@@ -36,6 +40,8 @@ def parts(word: str) -> tuple[str, ...]:
     """The word's other spellings, folded. A single character is too common to be one."""
     if len(word) > LONGEST_WORD:
         return ()
+    if word.isascii() and word.isalnum():
+        return _plain_parts(word)
     coarse, fine = _patterns()
     runs = coarse.findall(word)
     smallest = fine.findall(" ".join(runs))
@@ -44,6 +50,16 @@ def parts(word: str) -> tuple[str, ...]:
     whole = fold(word)
     spellings = dict.fromkeys(map(fold, runs + smallest))
     return tuple(part for part in spellings if len(part) > 1 and part != whole)
+
+
+def _plain_parts(word: str) -> tuple[str, ...]:
+    """The same for ASCII letters and digits, several times as fast."""
+    smallest = _PLAIN_FINE.findall(word)
+    if not 1 < len(smallest) <= MOST_PARTS:
+        return ()
+    if not word.isalpha():
+        smallest = _PLAIN_COARSE.findall(word) + smallest
+    return tuple({part.lower(): None for part in smallest if len(part) > 1})
 
 
 def may_have_parts(words: list[str]) -> list[int]:

@@ -1,14 +1,15 @@
 """Turns many texts into keys and positions. Python runs once per distinct word, not per word."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, repeat
+from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
 
+from desktop_search.analysis.distinct import Fingerprinter, Fingerprints, Indices, number
 from desktop_search.analysis.folding import fold_all
 from desktop_search.analysis.keys import PART, PARTED, WORD, Field, suffix
 from desktop_search.analysis.parts import may_have_parts, parts
@@ -38,46 +39,35 @@ class Tokens:
 
 def tokenize(texts: Sequence[str], field: Field) -> tuple[Tokens, Numbers]:
     """The tokens, and for each word its offset in its own text."""
-    words: defaultdict[str, int] = defaultdict(count().__next__)
-    compounds: defaultdict[str, int] = defaultdict(count().__next__)
-    found: list[tuple[NDArray[np.integer], ...]] = []
-    total = 0
-    for offset, text in _slices("\n".join(texts)):
-        scan = find_words(text)
+    joined = "\n".join(texts)
+    words, compounds = _Stretches(), _Stretches()
+    runs = []
+    for offset, text in _slices(joined):
+        scan, fingerprinter = find_words(text), Fingerprinter(text)
         first, last = scan.compounds()
-        spans = map(slice, scan.starts[first].tolist(), scan.ends[last].tolist())
-        found.append(
-            (
-                _number(words, iter(scan.written()), len(scan.starts)),
-                (scan.starts + offset).astype(np.int32),
-                _number(compounds, map(text.__getitem__, spans), len(first)),
-                first + total,
-                last - first + 1,
-            )
-        )
-        total += len(scan.starts)
-    word_numbers, offsets, compound_numbers, compound_positions, pieces = (
-        np.concatenate(column, dtype=np.int32) for column in zip(*found, strict=True)
+        runs.append((first + words.size, last - first + 1))
+        words.add(fingerprinter, scan.starts, scan.ends, offset)
+        compounds.add(fingerprinter, scan.starts[first], scan.ends[last], offset)
+    compound_positions, pieces = (
+        np.concatenate(c, dtype=np.int32) for c in zip(*runs, strict=True)
     )
-    found.clear()
+    written, word_numbers, offsets, _ = words.numbered(joined)
+    closed, compound_numbers, _, examples = compounds.numbered(joined)
 
     suffixes = {span: suffix(field, span) for span in range(PARTED, MOST_PIECES + 1)}
-    span_of = np.zeros(len(compounds), np.int32)
-    span_of[compound_numbers] = pieces
-    spellings, parted, part_numbers, part_positions = _parts(list(words), word_numbers)
-    kinds = np.where(parted, PARTED, WORD).tolist()
-    keys = list(map(str.__add__, fold_all(words), map(suffixes.__getitem__, kinds)))
-    keys += map(str.__add__, fold_all(compounds), map(suffixes.__getitem__, span_of.tolist()))
+    spellings, parted, part_numbers, part_positions = _parts(written, word_numbers)
+    spans = np.concatenate([np.where(parted, PARTED, WORD), pieces[examples]]).tolist()
+    keys = list(map(add, fold_all(written + closed), map(suffixes.__getitem__, spans)))
     part_numbers += len(keys)
-    keys += [spelling + suffixes[PART] for spelling in spellings]
+    keys += map(add, spellings, repeat(suffixes[PART]))
 
     text_offsets = np.cumsum([0, *(len(text) + 1 for text in texts)], dtype=np.int32)
     bounds = np.searchsorted(offsets, text_offsets).astype(np.int32)
     offsets -= np.repeat(text_offsets[:-1], np.diff(bounds))
     tokens = Tokens(
         keys,
-        np.concatenate([word_numbers, compound_numbers + len(words), part_numbers]),
-        np.concatenate([np.arange(total, dtype=np.int32), compound_positions, part_positions]),
+        np.concatenate([word_numbers, compound_numbers + len(written), part_numbers]),
+        np.concatenate([np.arange(words.size, dtype=np.int32), compound_positions, part_positions]),
         bounds,
     )
     return tokens, offsets
@@ -99,8 +89,27 @@ def _slices(text: str) -> Iterator[tuple[int, str]]:
     yield start, text[start:]
 
 
-def _number(numbers: defaultdict[str, int], words: Iterator[str], size: int) -> Numbers:
-    return np.fromiter(map(numbers.__getitem__, words), np.int32, size)
+class _Stretches:
+    """Words or compounds, gathered a slice of the text at a time."""
+
+    def __init__(self) -> None:
+        self._found: list[tuple[Fingerprints, Numbers, Numbers]] = []
+        self.size = 0
+
+    def add(
+        self, fingerprinter: Fingerprinter, starts: Indices, ends: Indices, offset: int
+    ) -> None:
+        places = ((each + offset).astype(np.int32) for each in (starts, ends))
+        self._found.append((fingerprinter.of(starts, ends), next(places), next(places)))
+        self.size += len(starts)
+
+    def numbered(self, text: str) -> tuple[list[str], Numbers, Numbers, Indices]:
+        """The distinct ones as written, each occurrence's number and offset, and one of each."""
+        prints, starts, ends = map(np.concatenate, zip(*self._found, strict=True))
+        self._found.clear()
+        numbers, examples = number(prints)
+        places = zip(starts[examples].tolist(), ends[examples].tolist(), strict=True)
+        return [text[start:end] for start, end in places], numbers, starts, examples
 
 
 def _parts(

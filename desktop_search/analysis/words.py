@@ -21,17 +21,12 @@ _PAD = "   "  # so that every character has neighbours to look at
 class Words:
     starts: Indices
     ends: Indices
-    _codes: NDArray[np.uint8 | np.uint32]
+    _text: str
     _classes: NDArray[np.uint8]
-    _inside: NDArray[np.bool_]
 
     def written(self) -> list[str]:
         """Each word as it is written."""
-        spaced = (self._codes[1:] - 32) * self._inside[1:] + 32
-        touching = self.starts[1:][self.starts[1:] == self.ends[:-1]]
-        if len(touching):
-            spaced = np.insert(spaced, touching, 32)
-        return str(spaced.data, "ascii" if spaced.itemsize == 1 else "utf-32-le").split()
+        return [self._text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
 
     def compounds(self) -> tuple[Indices, Indices]:
         """The first and last word of each run that may be typed closed: check-in, 1,234, U.S.A."""
@@ -83,7 +78,7 @@ def _runs(gaps: Indices) -> Indices:
 
 
 def find_words(text: str) -> Words:
-    codes, classes = c.classify(f" {text}{_PAD}")
+    classes = c.classify(f" {text}{_PAD}")
     if not text.isascii():
         _attach_marks(classes)
     _attach_signs(classes)
@@ -93,7 +88,7 @@ def find_words(text: str) -> Words:
     joined = (runs_on[1:] & runs_on[:-1]) | (classes[1:] == c.TAIL)
     starts = np.flatnonzero(inside[1:] > joined)
     ends = np.flatnonzero(inside[:-1] > joined)
-    return Words(starts, ends, codes, classes, inside)
+    return Words(starts, ends, text, classes)
 
 
 def _attach_marks(classes: NDArray[np.uint8]) -> None:

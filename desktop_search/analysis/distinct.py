@@ -1,0 +1,73 @@
+"""Numbers the distinct words of a text without making a Python object for each occurrence."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int64]
+Fingerprints = NDArray[np.uint64]
+
+_LANE = 8
+_MASKS = np.array([(1 << 8 * size) - 1 for size in range(_LANE + 1)], np.uint64)
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+_LONGEST = 1024  # bytes; folding never looks further into a word
+
+
+class Fingerprinter:
+    """Gives equal stretches of a text equal numbers.
+
+    Up to 8 bytes, different stretches never share one. Longer ones do once in 2^64 pairs.
+    """
+
+    def __init__(self, text: str) -> None:
+        data = text.encode(errors="replace") + bytes(_LANE)
+        self._lanes = np.ndarray(len(data) - _LANE + 1, "<u8", data, strides=(1,))
+        self._byte_at = None
+        if not text.isascii():
+            self._byte_at = np.flatnonzero(np.frombuffer(data, np.int8) >= -0x40)
+
+    def of(self, starts: Indices, ends: Indices) -> Fingerprints:
+        if self._byte_at is not None:
+            starts, ends = self._byte_at[starts], self._byte_at[ends]
+        left = np.minimum(ends - starts, _LONGEST)
+        prints = self._mixed(starts, left, np.uint64(0))
+        longer = np.flatnonzero(left > _LANE)
+        starts, left = starts[longer], left[longer]
+        while len(longer):
+            starts, left = starts + _LANE, left - _LANE
+            prints[longer] = self._mixed(starts, left, prints[longer])
+            more = np.flatnonzero(left > _LANE)
+            longer, starts, left = longer[more], starts[more], left[more]
+        return prints
+
+    def _mixed(
+        self, starts: Indices, left: Indices, so_far: Fingerprints | np.uint64
+    ) -> Fingerprints:
+        prints: Fingerprints = self._lanes[starts]
+        prints &= _MASKS.take(left, mode="clip")
+        prints ^= so_far
+        for _ in range(2):
+            prints *= _ODD
+            prints ^= prints >> np.uint64(32)
+        return prints
+
+
+def number(prints: Fingerprints) -> tuple[NDArray[np.int32], Indices]:
+    """A number for each occurrence, and for each number one of its occurrences.
+
+    A hash table, filled a whole array at a time. Those that lose their slot go round again.
+    """
+    everyone = np.arange(len(prints), dtype=np.int32)
+    chosen, left, own = everyone.copy(), everyone, prints
+    salt = _ODD
+    while len(left):
+        bits = max(len(left).bit_length() - 1, 8)
+        slots = ((own * salt) >> np.uint64(64 - bits)).view(np.int64)
+        table = np.empty(1 << bits, np.int32)
+        table[slots] = left
+        winners = table.take(slots)
+        chosen[slice(None) if left is everyone else left] = winners
+        lost = np.flatnonzero(prints.take(winners) != own)
+        left, own, salt = left[lost], own[lost], salt + np.uint64(1 << 41)
+    firsts = np.flatnonzero(chosen == everyone)
+    everyone[firsts] = np.arange(len(firsts))
+    return everyone.take(chosen), firsts
