@@ -25,16 +25,12 @@ def run(arguments: Namespace, home: Home) -> None:
     started = time.monotonic()
     if arguments.folders:
         add_folders(home, arguments.folders)
-    catch_up_visibly(home)
+    with tqdm(desc="Scanning", bar_format="{desc}", leave=False, disable=None, miniters=0) as bar:
+        catch_up(home, lambda progress: _show(progress, bar))
     if arguments.json:
         terminal.say_json(status_json(home))
     else:
         _say_outcome(home, time.monotonic() - started)
-
-
-def catch_up_visibly(home: Home) -> None:
-    with tqdm(desc="Scanning", bar_format="{desc}", leave=False, disable=None, miniters=0) as bar:
-        catch_up(home, lambda progress: _show(progress, bar))
 
 
 def _show(progress: Progress, bar: "tqdm[NoReturn]") -> None:
