@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
+from operator import ne
 
 import numpy as np
 from numpy.typing import NDArray
@@ -160,7 +161,7 @@ class LexiconBuilder:
         ends = np.flatnonzero(text == ord("\n"))
         listed = (text[ends - 1] <= _LONGEST_SPAN) & ~np.isin(text[ends - 2], _UNLISTED_FIELDS)
         spellings = [key[:-SUFFIX_LENGTH] for key in compress(keys, listed.tolist())]
-        fresh = list(map(str.__ne__, spellings, [self._last, *spellings]))
+        fresh = list(map(ne, spellings, [self._last, *spellings]))
         words = list(compress(spellings, fresh))
         if not words:
             return
@@ -180,7 +181,7 @@ class LexiconBuilder:
 def _stem_entries(words: list[str], first: int, stems: Stems) -> NDArray[np.uint64]:
     entries = [np.zeros(0, np.uint64)]
     for _, indices, found in stems.of_all(words):
-        changed = list(map(str.__ne__, found, map(words.__getitem__, indices)))
+        changed = list(map(ne, found, map(words.__getitem__, indices)))
         codes = np.fromiter(map(zlib.crc32, map(str.encode, compress(found, changed))), np.uint64)
         entries.append(codes << np.uint64(32) | (np.array(indices, np.uint64)[changed] + first))
     return np.concatenate(entries)

@@ -6,6 +6,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import compress, count
+from operator import and_, not_
 
 import Stemmer
 
@@ -77,8 +79,9 @@ class Stems:
 
     def of_all(self, words: Sequence[str]) -> Iterator[tuple[str, list[int], list[str]]]:
         """For each language: the indices of the words that it applies to, and their stems."""
-        by_script = {"LATIN": [i for i, w in enumerate(words) if w.isascii() and w.isalpha()]}
-        for index in [i for i, word in enumerate(words) if not word.isascii()]:
+        is_ascii = list(map(str.isascii, words))
+        by_script = {"LATIN": list(compress(count(), map(and_, is_ascii, map(str.isalpha, words))))}
+        for index in compress(count(), map(not_, is_ascii)):
             by_script.setdefault(_script(words[index][-1]), []).append(index)
         for script, indices in by_script.items():
             for language in self._by_script.get(script, ()) if indices else ():

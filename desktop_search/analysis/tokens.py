@@ -126,5 +126,6 @@ def _parts(
     owners = word_numbers[positions]
     repeats = counts[owners]
     shift = np.repeat(last_part[owners] - np.cumsum(repeats, dtype=np.int32), repeats)
-    numbers = shift + np.arange(len(shift), dtype=np.int32)
+    numbers = np.arange(len(shift), dtype=np.int32)
+    numbers += shift
     return list(chain.from_iterable(found)), counts, numbers, np.repeat(positions, repeats)

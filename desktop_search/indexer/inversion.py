@@ -9,8 +9,9 @@ from desktop_search.analysis.lexicon import LexiconBuilder
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.tokens import Tokens
 from desktop_search.store.blocks import encode_blocks
-from desktop_search.store.postings import Postings, sort_keys, steps_between
+from desktop_search.store.postings import Postings, steps_between
 from desktop_search.store.records import Columns, Family, NewSegment
+from desktop_search.store.sorting import sort_keys
 
 
 def build_segment(

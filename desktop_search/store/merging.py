@@ -13,7 +13,9 @@ from desktop_search.store.segments import SegmentInfo, Segments, read_columns
 
 LAST_KEY = "\U0010ffff"
 
-_BUSY_FAN_IN = 24
+_BUSY_FAN_IN = 40
+_LARGE = 32_000_000  # bytes of postings
+_LARGE_FAN_IN = 10
 _IDLE_RATIO = 4
 _TINY = 20_000  # bytes; merging segments this small costs next to nothing
 _MOST_DELETED = 0.25
@@ -25,14 +27,18 @@ def choose_merge(segments: Iterable[SegmentInfo], busy: bool) -> list[SegmentInf
     """While files are being read, merges are wide, so each posting is rewritten few times.
 
     At rest, each segment is several times as large as all smaller ones together, so a search has
-    few to visit, and an edit costs the same however large the index is.
+    few to visit, and an edit costs the same however large the index is. Large segments are the
+    exception: visiting a few more costs less than rewriting them.
     """
     by_weight = sorted(segments, key=lambda s: s.weight)
     for family in Family:
         own = [s for s in by_weight if s.family is family]
         if family is Family.NAMES:
             own = [s for s in own if s.documents < _MOST_NAMES / 2]
-        chosen = _similar(own) if busy else _crowded(own)
+        small = [s for s in own if s.weight < _LARGE]
+        chosen = _similar(small, _BUSY_FAN_IN) if busy else _crowded(small)
+        if len(chosen) < 2 and not busy:
+            chosen = _similar(own[len(small) :], _LARGE_FAN_IN)
         while family is Family.NAMES and sum(s.documents for s in chosen) > _MOST_NAMES:
             chosen.pop()
         if len(chosen) > 1:
@@ -41,9 +47,9 @@ def choose_merge(segments: Iterable[SegmentInfo], busy: bool) -> list[SegmentInf
     return [s for s in by_weight if s.deleted > limit * s.documents][:1]
 
 
-def _similar(by_weight: list[SegmentInfo]) -> list[SegmentInfo]:
-    for start in range(len(by_weight) - _BUSY_FAN_IN + 1):
-        window = by_weight[start : start + _BUSY_FAN_IN]
+def _similar(by_weight: list[SegmentInfo], count: int) -> list[SegmentInfo]:
+    for start in range(len(by_weight) - count + 1):
+        window = by_weight[start : start + count]
         if window[-1].weight <= max(_TINY, sum(s.weight for s in window) / _IDLE_RATIO):
             return window
     return []

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, count
+from itertools import chain, compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.store.compression import Counts
+from desktop_search.store.sorting import sort_keys
 
 Indices = NDArray[np.int64]
 
@@ -79,12 +80,6 @@ def steps_between(values: NDArray[np.integer], starts: Indices) -> Counts:
     np.subtract(values[1:], values[:-1], out=steps[1:], casting="unsafe")
     steps[starts] = values[starts]
     return steps
-
-
-def sort_keys(keys: list[str]) -> tuple[list[str], Indices]:
-    """The distinct keys in order, and each given key's place among them."""
-    places = dict(zip(dict.fromkeys(sorted(keys)), count(), strict=False))
-    return list(places), np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
 
 
 def concatenate(sources: Sequence[Postings]) -> Postings:

@@ -119,7 +119,7 @@ def test_scores_stay_exact_through_random_changes(make_index, monkeypatch, seed)
         while recorder.maintain(busy=False):
             recorder.commit()
         recorder.commit()
-        assert len(recorder.writer.segments.ready) <= 2
+        assert len(recorder.writer.segments.ready) <= 3
     check(index, texts, rng)
 
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from desktop_search.store.compression import pack, unpack
 from desktop_search.store.postings import bounds, running_sums, steps_between
+from desktop_search.store.sorting import sort_keys
 
 numbers = st.integers(0, 2**32 - 1)
 
@@ -19,3 +20,11 @@ def test_running_sums_undo_steps(runs):
     values, sizes = np.concatenate(runs), np.array(list(map(len, runs)))
     steps = steps_between(values, bounds(sizes)[:-1])
     assert running_sums(steps, sizes).tolist() == values.tolist()
+
+
+@given(st.lists(st.text("ab\x01é猫", max_size=20), min_size=1))
+def test_keys_sort_as_python_sorts_them(keys):
+    keys = [f"{start}{key}" for key in keys for start in ("", "a" * 11)] * 250
+    distinct, places = sort_keys(keys)
+    assert distinct == sorted(set(keys))
+    assert [distinct[place] for place in places] == keys
