@@ -23,7 +23,7 @@ import psutil
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks import product
-from benchmarks.peers import Recoll
+from benchmarks.recoll import Recoll
 
 SHARE_TO_FIND = 0.98
 MOST_MEMORY = 1024**3
@@ -88,7 +88,7 @@ def check_folder(folder: Path, place: Path) -> bool:
     ours = timed(lambda: product.run(bare, "index", files))
     recoll = Recoll(files, place / "recoll")
     theirs = timed(recoll.index)
-    lost_by_recoll = missed(readable, lambda query: set(map(Path, recoll.search(query, 10_000))))
+    lost_by_recoll = missed(readable, lambda query: recoll.search(query, 10_000))
     print(f"Recoll finds the phrases in {len(readable) - len(lost_by_recoll)} files")
     print(f"Indexing: {ours:.1f} s, Recoll {theirs:.1f} s (ratio {ours / theirs:.2f})")
     print(f"Indexing with OCR: {with_ocr:.1f} s")
