@@ -6,18 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from desktop_search.insight.documents import row_at, visible
-from desktop_search.insight.vectors import Bag, WordSpace
+from desktop_search.insight.vectors import Bag, WordSpace, dot
 from desktop_search.ranking import tfidf
+from desktop_search.ranking.scoring import Floats
 from desktop_search.search.ordering import Ordering
 from desktop_search.search.request import Query
 from desktop_search.search.results import Address, Summary
 from desktop_search.search.view import View
 
-MOST_WORDS = 40
+MOST_WORDS = 30
 """A centroid is made of a document's weightiest words, if it has more than these."""
-SHORTLIST = 30
-MOST_CHUNKS = 3
+SHORTLIST = 50
+MOST_CHUNKS = 2
 MOST_SHARED = 8
+_AT_ONCE = 10
 NONE_ALIKE = "No file is like it: it has no text, or no word that links it to another."
 
 
@@ -33,17 +35,22 @@ class Neighbour:
 def similar(view: View, address: Address, limit: int = 10) -> list[Neighbour]:
     """The nearest first. A document without text has none."""
     space, row = WordSpace(view), row_at(view, address)
-    own = space.bag(row, MOST_CHUNKS)
-    (words,) = _weightiest(space, [own])
+    (own,) = space.bags([row], MOST_CHUNKS)
+    rarities: dict[str, float] = {}
+    (words,) = _weightiest(space, [own], rarities)
     if not (centroid := space.centroid(words)).any():
         return []
-    rows = _shortlist(space, row, words, max(SHORTLIST, limit))
-    bags = {other: space.bag(other, MOST_CHUNKS) for other in rows}
+    rows = _shortlist(space, row, words, centroid, max(SHORTLIST, limit))
+    step = max(limit, _AT_ONCE)
+    bags: dict[int, Bag] = {}
     scores = np.zeros(view.snapshot.size)
-    for other, theirs in zip(rows, _weightiest(space, list(bags.values())), strict=True):
-        scores[other] = min(float(centroid @ space.centroid(theirs)), 1.0)
+    while (some := rows[len(bags) : len(bags) + step]) and not (bags and space.is_spent):
+        found = space.bags(some, MOST_CHUNKS)
+        bags.update(zip(some, found, strict=True))
+        for other, theirs in zip(some, _weightiest(space, found, rarities), strict=True):
+            scores[other] = min(dot(centroid, space.centroid(theirs)), 1.0)
     nearest = Ordering(view.snapshot, np.flatnonzero(scores), scores).first(limit).tolist()
-    presenter, telling = view.presenter(Query("")), _Telling(space, own)
+    presenter, telling = view.presenter(Query("")), _Telling(space, own, rarities)
     return [
         Neighbour(presenter.summary(other), float(scores[other]), telling.shared(bags[other]))
         for other in nearest
@@ -57,8 +64,13 @@ def _rarities(space: WordSpace, stems: Sequence[str]) -> dict[str, float]:
     return dict(zip(stems, idf.tolist(), strict=True))
 
 
-def _weightiest(space: WordSpace, bags: Sequence[Bag]) -> list[list[str]]:
-    rarities = _rarities(space, list({stem for bag in bags for stem in bag.stems}))
+def _weightiest(
+    space: WordSpace, bags: Sequence[Bag], rarities: dict[str, float]
+) -> list[list[str]]:
+    """Adds the new words to `rarities`."""
+    rarities |= _rarities(
+        space, sorted({stem for bag in bags for stem in bag.stems} - rarities.keys())
+    )
     chosen = []
     for bag in bags:
         weights = tfidf.log_tf(bag.tf) * [rarities[stem] for stem in bag.stems]
@@ -67,15 +79,23 @@ def _weightiest(space: WordSpace, bags: Sequence[Bag]) -> list[list[str]]:
     return chosen
 
 
-def _shortlist(space: WordSpace, row: int, words: Sequence[str], count: int) -> list[int]:
-    """The other documents that have most of these words' weight, for their length."""
+def _shortlist(
+    space: WordSpace, row: int, words: Sequence[str], centroid: Floats, count: int
+) -> list[int]:
+    """The other documents that have most of these words for their length.
+
+    A word counts by how far it pulls towards the centroid.
+    """
     snapshot = space.view.snapshot
     overlap = np.zeros(snapshot.size)
     for vector in map(space.vector, words):
-        overlap[vector.rows] += vector.weights * vector.weights[vector.rows == row].sum()
+        if vector.weights.any():
+            pull = dot(centroid[vector.rows], vector.weights) ** 0.5
+            log_tf = vector.weights / tfidf.vector_idf(snapshot.documents, len(vector.rows))
+            overlap[vector.rows] += pull * log_tf
     lengths = snapshot.column("length")
     others = np.flatnonzero(visible(space.view) & (lengths > 0))
-    scores = overlap / np.sqrt(lengths + lengths[row])
+    scores = overlap / (lengths + float(lengths[row]))
     rows: list[int] = Ordering(snapshot, others[others != row], scores).first(count).tolist()
     return rows
 
@@ -83,9 +103,8 @@ def _shortlist(space: WordSpace, row: int, words: Sequence[str], count: int) -> 
 class _Telling:
     """Picks the words that best show what another document shares with this one."""
 
-    def __init__(self, space: WordSpace, own: Bag) -> None:
+    def __init__(self, space: WordSpace, own: Bag, rarities: dict[str, float]) -> None:
         self._space = space
-        rarities = _rarities(space, own.stems)
         self._weights = {
             stem: weight * rarities[stem] ** 2
             for stem, weight in zip(own.stems, tfidf.log_tf(own.tf).tolist(), strict=True)

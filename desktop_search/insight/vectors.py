@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from desktop_search.analysis.keys import PARTED, WORD, Field, key_range, suffix
+from desktop_search.analysis.lexicon import Lexicon
 from desktop_search.analysis.stop_words import SENTENCE_WORDS, stop_words
 from desktop_search.insight.documents import words_in
 from desktop_search.ranking import tfidf
@@ -17,7 +18,13 @@ from desktop_search.store.postings import Indices
 from desktop_search.store.records import Family
 from desktop_search.store.snapshot import BlockCache
 
+MOST_BLOCKS = 700
 _AS_WRITTEN = (suffix(Field.CONTENT, WORD), suffix(Field.CONTENT, PARTED))
+
+
+def dot(one: Floats, other: Floats) -> float:
+    """Not `@`, whose threads cost more than they save at this size."""
+    return float(np.einsum("i,i", one, other))
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +50,14 @@ class WordSpace:
         self._stop_words = stop_words(view.vocabulary.stems.languages, SENTENCE_WORDS)
         self._stem_of: dict[str, str] = {}
         self._spellings: dict[str, str] = {}
+        self._uses: Counter[str] = Counter()
         self._vectors: dict[str, Vector] = {}
         self._blocks: BlockCache = {}
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether enough has been read for one answer. In a large index, each word costs more."""
+        return len(self._blocks) > MOST_BLOCKS
 
     def stems_of(self, words: Sequence[str]) -> list[str]:
         """Where several languages apply, the first decides."""
@@ -55,12 +68,11 @@ class WordSpace:
                 found[index] = stem
         self._stem_of.update(zip(new, found, strict=True))
         for word, stem in zip(new, found, strict=True):
-            if len(word) < len(self._spellings.setdefault(stem, word)):
-                self._spellings[stem] = word
+            self._spellings.setdefault(stem, word)
         return list(map(self._stem_of.__getitem__, words))
 
     def spelling(self, stem: str) -> str:
-        """The shortest form that has been seen."""
+        """The form that the documents read so far use most."""
         return self._spellings[stem]
 
     def says_something(self, stem: str) -> bool:
@@ -69,16 +81,23 @@ class WordSpace:
         lone_letter = len(word) == 1 and word.isascii()
         return not (word in self._stop_words or lone_letter or word[0].isdigit())
 
-    def bag(self, row: int, most_chunks: int) -> Bag:
-        words = words_in(self.view, row, most_chunks)
-        counts: Counter[str] = Counter()
-        for stem, count in zip(self.stems_of(list(words)), words.values(), strict=True):
+    def bags(self, rows: Sequence[int], most_chunks: int) -> list[Bag]:
+        found = [words_in(self.view, row, most_chunks) for row in rows]
+        for words in found:
+            self._uses.update(words)
+        commonest_last = sorted(self._uses, key=self._uses.__getitem__)
+        self._spellings.update(zip(self.stems_of(commonest_last), commonest_last, strict=True))
+        return list(map(self._bag, found))
+
+    def _bag(self, words: Counter[str]) -> Bag:
+        counts = dict.fromkeys(stems := list(map(self._stem_of.__getitem__, words)), 0)
+        for stem, count in zip(stems, words.values(), strict=True):
             counts[stem] += count
         return Bag(list(counts), np.fromiter(counts.values(), np.float64, len(counts)))
 
     def rough_df(self, stems: Sequence[str]) -> Floats:
         """From the lexicons, which count one spelling, in any field, deleted documents included."""
-        spellings = [self._spellings[stem] for stem in stems]
+        spellings = Lexicon.sought(map(self._spellings.__getitem__, stems))
         lexicons = self.view.vocabulary.lexicons[: len(self._snapshot.segments[Family.TEXT])]
         counts = np.zeros(len(stems))
         for lexicon in lexicons:
@@ -104,4 +123,4 @@ class WordSpace:
         total = np.zeros(self._snapshot.size)
         for vector in map(self.vector, stems):
             total[vector.rows] += vector.weights
-        return total / (np.linalg.norm(total) or 1)
+        return total / (dot(total, total) ** 0.5 or 1)

@@ -25,7 +25,7 @@ def dense(files, words):
 @pytest.fixture
 def collection(make_index, random_texts):
     """In two segments, with an edited file, whose earlier self must not count."""
-    words = random_texts.words[:35]
+    words = random_texts.words[: similar_module.MOST_WORDS]
     files = random_texts(3, 25, words)
     index = make_index(dict(list(files.items())[:12]) | {"124.txt": " ".join(words)})
     index.add(dict(list(files.items())[12:]))
@@ -72,13 +72,13 @@ def test_past_the_caps_a_file_still_finds_its_topic(make_index, random_texts):
 
 
 def test_forms_count_as_one_word_and_stop_words_are_not_listed(make_index):
-    files = {"a.txt": "The boilers leak 42", "b.txt": "the boiler leaked", "c.txt": "a garden"}
+    files = {"a.txt": "The boilers leak 42", "b.txt": "the boiler leak leaked", "c.txt": "a garden"}
     index = make_index(files | {"photo.jpg": b"\xff\xd8\xff\xe0 nothing"})
     with index.searcher.view(index.settings) as view:
         (word,) = related(view, "Boilers")
-        assert (word.term, word.score) == ("leak", pytest.approx(1))
+        assert (word.term, word.score) == ("leak", pytest.approx(0.9753, abs=1e-4))
         (near,) = similar(view, Address(index.root / "a.txt"))
-        assert (near.document.name, near.shared_terms) == ("b.txt", ("boiler", "leak"))
+        assert (near.document.name, near.shared_terms) == ("b.txt", ("leak", "boiler"))
         assert similar(view, Address(index.root / "photo.jpg")) == []
         assert related(view, "absent") == related(view, "?!") == []
 
@@ -95,7 +95,8 @@ def test_rough_counts_come_from_the_lexicons(make_index):
     long = "ü" * 40
     index = make_index({"1.txt": f"aa ab abc zz {long}", "2.txt": f"ab zz {long}", "3.txt": "zz"})
     with index.searcher.view(index.settings) as view:
+        lexicon = view.vocabulary.lexicons[0]
         words = ["a", "aa", "ab", "abc", "abcd", "zz", "zzz", "u" * 40]
-        assert view.vocabulary.lexicons[0].counts_of(words).tolist() == [0, 1, 2, 1, 0, 3, 0, 2]
+        assert lexicon.counts_of(lexicon.sought(words)).tolist() == [0, 1, 2, 1, 0, 3, 0, 2]
         space = WordSpace(view)
         assert space.rough_df(space.stems_of(["zz", "ab"])).tolist() == [3, 2]
