@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from pathlib import Path
 
 from desktop_search.indexer import requests, roots
 from desktop_search.indexer.following import SettingsFollower
@@ -19,7 +18,7 @@ from desktop_search.store.errors import StoreError
 from desktop_search.store.status import Progress
 from desktop_search.store.writer import Writer
 
-TICK_SECONDS = 0.2
+TICK_SECONDS = 0.25
 BULK_COMMIT_SECONDS = 0.5
 _HOUSEKEEPING_SECONDS = 0.02
 
@@ -160,7 +159,7 @@ class Loop:
 
     def _commit(self, pipeline: Pipeline) -> None:
         progress = self._with_mistake(pipeline.progress())
-        pipeline.recorder.writer.report(progress, map(Path, pipeline.roots.offline))
+        pipeline.recorder.writer.report(progress, pipeline.roots.offline)
         pipeline.recorder.commit()
         if self._full and (progress.done or not (progress.pending or progress.scanning)):
             self._full = not upkeep.withdraw(self._home.index_file, upkeep.Note.FULL)

@@ -1,5 +1,7 @@
 """Records changes in the index, and keeps its segments few."""
 
+import ctypes
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -22,6 +24,7 @@ class Recorder:
         self.roots = roots
         self.stems = stems
         self._merge: Iterator[bool] = iter(())
+        self._tidy_at: int | None = None
 
     def add(self, batch: Batch) -> None:
         writer, ids = self.writer, []
@@ -57,7 +60,15 @@ class Recorder:
 
     def maintain(self, busy: bool) -> bool:
         """Does one short step of housekeeping. False when there is none. Commit afterwards."""
-        return next(self._merge, False) or self._start_merge(busy) or (not busy and self._tidy())
+        if self._tidy_at == self.writer.changes:
+            return False
+        if next(self._merge, False) or self._start_merge(busy) or (not busy and self._tidy()):
+            return True
+        if not busy:
+            self._tidy_at = self.writer.changes
+            self.writer.release_memory()
+            _trim_heap()
+        return False
 
     def _start_merge(self, busy: bool) -> bool:
         segments = self.writer.segments.ready.values()
@@ -98,3 +109,9 @@ class Recorder:
             case _:
                 return self.writer.shrink()
         return True
+
+
+def _trim_heap() -> None:
+    """glibc otherwise keeps for good what a merge has used."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -12,6 +12,7 @@ from desktop_search.settings.home import Home
 from desktop_search.settings.stored import JsonFile, StoredError, shown, write_atomically
 
 VERSION = 1
+_FOLDER = "requests"
 
 
 class Wish(StrEnum):
@@ -31,7 +32,7 @@ class Request(NamedTuple):
 
 
 def post(home: Home, wish: Wish, paths: list[str] | None = None) -> Request:
-    file = home.data_folder / "requests" / f"{time.time_ns()}-{os.urandom(4).hex()}.json"
+    file = home.data_folder / _FOLDER / f"{time.time_ns()}-{os.urandom(4).hex()}.json"
     text = json.dumps({"version": VERSION, "wish": wish, "paths": paths})
     try:
         home.create()
@@ -44,7 +45,9 @@ def post(home: Home, wish: Wish, paths: list[str] | None = None) -> Request:
 def waiting(home: Home) -> list[Request]:
     """Oldest first. One that is damaged, or from a newer version, is passed over."""
     found = []
-    for file in sorted((home.data_folder / "requests").glob("[0-9]*.json")):
+    folder = home.data_folder / _FOLDER
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    for file in (folder / name for name in sorted(names) if name.endswith(".json")):
         with suppress(StoredError, KeyError, ValueError):
             data = JsonFile(file, VERSION).read()
             found.append(Request(file, Wish(data["wish"]), data["paths"]))

@@ -46,6 +46,7 @@ class Writer:
         self._vacated: set[int] = set()
         self._unnamed: set[int] = set()
         self._changed = False
+        self._report: tuple[Progress, list[str]] | None = None
         self.drop_unfinished()
 
     def drop_unfinished(self) -> None:
@@ -57,6 +58,14 @@ class Writer:
     def close(self) -> None:
         """Drops whatever was not committed."""
         self._db.close()
+
+    @property
+    def changes(self) -> int:
+        """Grows with every write."""
+        return self._db.total_changes
+
+    def release_memory(self) -> None:
+        self._db.execute("PRAGMA shrink_memory")
 
     def put_file(self, path: str, stamp: Stamp, state: FileState, resume: str | None) -> int:
         """Adds a file or updates it, leaving its documents alone."""
@@ -143,9 +152,12 @@ class Writer:
             self._begin()
             schema.set_state(self._db, key, value)
 
-    def report(self, progress: Progress, offline: Iterable[Path]) -> None:
-        self.set_state("progress", asdict(progress) | {"warnings": list(progress.warnings)})
-        self.set_state("offline", sorted(map(str, offline)))
+    def report(self, progress: Progress, offline: Iterable[str]) -> None:
+        report = progress, sorted(offline)
+        if report != self._report:
+            self.set_state("progress", asdict(progress) | {"warnings": list(progress.warnings)})
+            self.set_state("offline", report[1])
+            self._report = report
 
     def commit(self) -> None:
         if not self._db.in_transaction:
