@@ -62,13 +62,9 @@ class Marks:
             if row is not None and not is_current(view, known, row)
         }
 
-        def follow(mark: Mark) -> Mark:
-            return replace(mark, document=changed.get(mark.document, mark.document))
-
         if changed:
-            self._change(lambda saved: map(follow, saved))
-        found = {follow(mark).key: (follow(mark), rows[mark.document]) for mark in marks}
-        return list(found.values())
+            self._change(lambda saved: [new for _, new in _followed(saved, changed)])
+        return [(new, rows[old.document]) for old, new in _followed(marks, changed)]
 
     def set(self, view: View, query: str, address: Address, grade: int) -> None:
         if not any(wanted for _, wanted in texts(parse(query))):
@@ -101,6 +97,16 @@ class Marks:
         except (KeyError, TypeError, ValueError, AttributeError):
             name = shown(self._file.path)
             raise DamagedFile(f"{name} has a damaged mark; repair it or move it away") from None
+
+
+def _followed(marks: list[Mark], changed: dict[Identity, Identity]) -> list[tuple[Mark, Mark]]:
+    """Each mark, before and after. One that passes to a copy gives way to the copy's own."""
+    found: dict[tuple[str, Address], tuple[Mark, Mark]] = {}
+    for mark in marks:
+        new = replace(mark, document=changed.get(mark.document, mark.document))
+        if new.key == mark.key or new.key not in found:
+            found[new.key] = mark, new
+    return list(found.values())
 
 
 def _entry(mark: Mark) -> dict[str, Any]:

@@ -36,7 +36,7 @@ def related(view: View, text: str, limit: int = 10) -> list[RelatedWord]:
     given = list(dict.fromkeys(space.stems_of(fold_all(words_of(text)[:MOST_WORDS]))))
     given = [stem for stem in given if stem]
     centroid = space.centroid([stem for stem in given if space.says_something(stem)] or given)
-    found = []
+    found: list[tuple[float, float, RelatedWord]] = []
     for stem in _shortlist(space, centroid, given, max(SHORTLIST, limit)):
         if len(found) >= 3 * limit and space.is_spent:
             break

@@ -40,7 +40,7 @@ def similar(view: View, address: Address, limit: int = 10) -> list[Neighbour]:
     (words,) = _weightiest(space, [own], rarities)
     if not (centroid := space.centroid(words)).any():
         return []
-    rows = _shortlist(space, row, words, centroid, max(SHORTLIST, limit))
+    rows = _shortlist(view, row, centroid, max(SHORTLIST, limit))
     step = max(limit, _AT_ONCE)
     bags: dict[int, Bag] = {}
     scores = np.zeros(view.snapshot.size)
@@ -79,24 +79,12 @@ def _weightiest(
     return chosen
 
 
-def _shortlist(
-    space: WordSpace, row: int, words: Sequence[str], centroid: Floats, count: int
-) -> list[int]:
-    """The other documents that have most of these words for their length.
-
-    A word counts by how far it pulls towards the centroid.
-    """
-    snapshot = space.view.snapshot
-    overlap = np.zeros(snapshot.size)
-    for vector in map(space.vector, words):
-        if vector.weights.any():
-            pull = dot(centroid[vector.rows], vector.weights) ** 0.5
-            log_tf = vector.weights / tfidf.vector_idf(snapshot.documents, len(vector.rows))
-            overlap[vector.rows] += pull * log_tf
-    lengths = snapshot.column("length")
-    others = np.flatnonzero(visible(space.view) & (lengths > 0))
-    scores = overlap / (lengths + float(lengths[row]))
-    rows: list[int] = Ordering(snapshot, others[others != row], scores).first(count).tolist()
+def _shortlist(view: View, row: int, centroid: Floats, count: int) -> list[int]:
+    """The other documents in which the centroid's words weigh most, for their length."""
+    lengths = view.snapshot.column("length")
+    others = np.flatnonzero(visible(view) & (lengths > 0))
+    scores = centroid / (lengths + float(lengths[row]))
+    rows: list[int] = Ordering(view.snapshot, others[others != row], scores).first(count).tolist()
     return rows
 
 

@@ -135,6 +135,15 @@ def test_a_mark_waits_for_its_file_rather_than_pass_to_a_copy(make_index):
     assert marked(index) == [("kiln", "a.txt", GOOD)]
 
 
+def test_a_copy_keeps_its_own_mark_when_the_other_is_deleted(make_index):
+    index = make_index({"a.txt": TEXT, "copy.txt": TEXT})
+    mark(index, "a.txt")
+    mark(index, "copy.txt", grade=BAD)
+    (index.root / "copy.txt").unlink()
+    rebuild(index)
+    assert marked(index) == marked(index) == [("kiln", "a.txt", GOOD)]
+
+
 def mailbox(*subjects):
     head = "From a@b.example Mon Jan  5 10:00:00 2026\nFrom: a@b.example\n"
     return "".join(f"{head}Subject: {each}\n\n{TEXT} {each}\n\n" for each in subjects)

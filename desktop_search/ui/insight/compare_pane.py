@@ -1,5 +1,6 @@
 """The Compare tab: why one result is above another, and what would swap them."""
 
+import sys
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -29,6 +30,7 @@ USUAL_K1 = 3
 GREATEST_K1_SHOWN = 30
 SNAP = 0.04
 """A click within this share of the axis from a swap goes to the swap."""
+_MODIFIER = "⌘" if sys.platform == "darwin" else "Ctrl"
 _TITLES = {"b": "As length counts more", "k1": "As repeats count more"}
 _TITLES["slope"] = _TITLES["b"]
 
@@ -42,7 +44,9 @@ class ComparePane(AnswerPane):
         self.comparison: Comparison | None = None
         self.headline = label(role="title", wrap=True)
         self.sentence = label(wrap=True)
-        self.hint = label("Ctrl+click any other result to compare with that.", "small", wrap=True)
+        self.hint = label(
+            f"{_MODIFIER}+click any other result to compare with that.", "small", wrap=True
+        )
         self.bars, self.table = PairView(), DifferenceView()
         self.swaps = label(role="heading", wrap=True)
         self.plots = {name: PlotView() for name in ("b", "k1", "slope")}
@@ -75,8 +79,8 @@ class ComparePane(AnswerPane):
         query, response = context.query, context.response
         page = Page(response.parameters, fold_copies=True)
         self.hint.setVisible(len(context.selected) < 2)
-        key = (query, page, pair, context.settings, response.generation)
-        self.ask(key, context.settings, lambda view: compare(view, query, page, *pair), self._show)
+        key = (query, page, pair, context.settings)
+        self.ask(context, key, lambda view: compare(view, query, page, *pair), self._show)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide, ways = self.width() > SIDE_BY_SIDE_WIDTH * em(self), QBoxLayout.Direction

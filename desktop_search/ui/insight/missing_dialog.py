@@ -82,6 +82,7 @@ class MissingDialog(Dialog):
 
     def _ask(self) -> None:
         if self.isVisible():
+            self.say()
             self._poller.ask()
 
     def _choose(self) -> None:

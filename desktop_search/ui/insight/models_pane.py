@@ -50,8 +50,8 @@ class ModelsPane(AnswerPane):
         page = Page(parameters, limit=ROWS, fold_copies=True)
         other = replace(parameters, model=self._other_than(parameters.model))
         self.chart.set_picked(context.current.document.address if context.current else None)
-        key = (query, page, other, context.settings, context.response.generation)
-        self.ask(key, context.settings, lambda v: side_by_side(v, query, page, other), self._show)
+        key = (query, page, other, context.settings)
+        self.ask(context, key, lambda v: side_by_side(v, query, page, other), self._show)
 
     def _other_than(self, model: Model) -> Model:
         return self._chosen if self._chosen and self._chosen is not model else rival_of(model)

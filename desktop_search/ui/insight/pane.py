@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
 from desktop_search.search.searcher import Searcher
 from desktop_search.search.view import View
-from desktop_search.settings.values import Settings
 from desktop_search.ui.background import Runner
+from desktop_search.ui.context import Context
 from desktop_search.ui.controls import column, frame
 from desktop_search.ui.notice import Notice
 
@@ -25,6 +25,7 @@ class AnswerPane(QStackedWidget):
         super().__init__()
         self._runner, self._name = runner, name
         self._key: object = None
+        self._generation = 0
         self._busy = False
         self._next: tuple[Callable[[Searcher], Any], Callable[[Any], None]] | None = None
         self._redraw: Callable[[], None] | None = None
@@ -47,16 +48,18 @@ class AnswerPane(QStackedWidget):
         self._show_notice(text)
 
     def ask(
-        self, key: object, settings: Settings, job: Callable[[View], T], show: Callable[[T], None]
+        self, context: Context, key: object, job: Callable[[View], T], show: Callable[[T], None]
     ) -> None:
-        """Nothing is asked again while `key` stays the same."""
+        """Nothing is asked again while `key` and the index stay the same."""
 
         def work(searcher: Searcher) -> T:
-            with searcher.view(settings) as view:
+            with searcher.view(context.settings) as view:
                 return job(view)
 
-        if key != self._key:
-            self._key, self._next = key, (work, show)
+        if (key, context.response.generation) != (self._key, self._generation):
+            if key != self._key and not self._patience.isActive():
+                self._patience.start()  # Otherwise what is on show is all but right, and stays.
+            self._key, self._generation, self._next = key, context.response.generation, (work, show)
             if not self._busy:
                 self._go_on()
 
@@ -72,7 +75,10 @@ class AnswerPane(QStackedWidget):
         work, show = asked
 
         def done(answer: object) -> None:
-            self._patience.stop()
+            if self._next and self._patience.isActive():
+                self._patience.start()
+            else:
+                self._patience.stop()
             self._redraw = lambda: show(answer)
             self._redraw()
             self.setCurrentWidget(self._scroller)
@@ -82,7 +88,6 @@ class AnswerPane(QStackedWidget):
             self._show_notice(message)
             self._go_on()
 
-        self._patience.start()
         self._runner.run(self._name, work, done, failed)
 
     def _show_notice(self, text: str) -> None:

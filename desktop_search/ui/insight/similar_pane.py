@@ -50,7 +50,7 @@ class SimilarPane(AnswerPane):
 
         self.files.roots = [folder.path for folder in context.settings.folders]
         show = partial(self._show, document.name)
-        self.ask((search, document.address), context.settings, job, show)
+        self.ask(context, (searched, document.address, context.settings.folders), job, show)
 
     def _show(self, name: str, answer: tuple[list[RelatedWord], list[Neighbour]]) -> None:
         words, files = answer
@@ -67,6 +67,6 @@ class SimilarPane(AnswerPane):
         for part in (self.words_title, self.words):
             part.setVisible(bool(words))
         self.headline.setText(one_line(f"More like {name}"))
-        alike = "How alike their words are, from 0 to 1. Double-click one to open it."
+        alike = "How alike their words are, from 0 to 1"
         self.about.setText(alike if files else NONE_ALIKE)
         self.files.show_files(files)
