@@ -87,7 +87,8 @@ class Gatherer:
         """They share the term's weight, so together they count for less than the whole would."""
         if not term.pieces or Field.CONTENT not in term.fields:
             return
-        has_whole = occurrences.mask_of(self._in_content(term)[1].rows, self._snapshot.size)
+        whole = self._finder.find(self._in_content(term)[1], Field.CONTENT)
+        has_whole = occurrences.mask_of(whole.rows, self._snapshot.size)
         weight = sum(term.boosts) / len(term.boosts) / max(len(term.pieces), 2)
         for word, pattern in term.pieces.items():
             found = self._finder.find(pattern, Field.CONTENT)
@@ -101,11 +102,7 @@ class Gatherer:
             (left, first, share), (right, second, other_share) = map(
                 self._in_content, (pair.first, pair.second)
             )
-            if (wanted := occurrences.in_all([first, second], self._snapshot.size)) is None:
-                continue
-            counts = occurrences.neighbours(
-                first.spans(wanted), second.spans(wanted), pair.gap, NEARBY_WORDS
-            )
+            counts = self._finder.neighbours(first, second, pair.gap, NEARBY_WORDS)
             kinds = ((Variant.IN_ORDER, IN_ORDER_WEIGHT), (Variant.NEARBY, NEARBY_WEIGHT))
             for (variant, weight), (rows, tf) in zip(kinds, counts, strict=True):
                 if len(rows):
@@ -125,12 +122,12 @@ class Gatherer:
             label, ones = Label(PartKind.RECENCY, ""), np.ones(len(rows))
             yield Evidence(label, rows, ages, ones, 1.0, len(rows), self._weights.recency)
 
-    def _in_content(self, term: Term) -> tuple[str, occurrences.Found, float]:
-        """The term's label, occurrences and discount: its first stand-in's, if it is absent."""
+    def _in_content(self, term: Term) -> tuple[str, Pattern, float]:
+        """The term's label, pattern and discount: its first stand-in's, if it is absent."""
         if term.stand_ins and not self._df(term.pattern):
             first = term.stand_ins[0]
-            return first.label, self._finder.find(first.pattern, Field.CONTENT), first.discount
-        return term.label, self._finder.find(term.pattern, Field.CONTENT), 1.0
+            return first.label, first.pattern, first.discount
+        return term.label, term.pattern, 1.0
 
     def _df(self, pattern: Pattern) -> int:
         return len(self._finder.find(pattern, Field.CONTENT).rows)

@@ -1,13 +1,22 @@
 """Finds patterns in a snapshot."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from desktop_search.analysis.keys import PART, PARTED, WORD, Field, key_range, split_key
 from desktop_search.search import occurrences
-from desktop_search.search.occurrences import NOWHERE, Found, Spans, mask_of, merged
+from desktop_search.search.occurrences import (
+    NOTHING,
+    NOWHERE,
+    Found,
+    PairCounts,
+    Spans,
+    mask_of,
+    merged,
+)
 from desktop_search.search.patterns import Chain, Either, Forms, Near, Pattern, Pool
 from desktop_search.store.records import Family
 from desktop_search.store.runs import Mask, Run
@@ -15,24 +24,43 @@ from desktop_search.store.snapshot import BlockCache, Snapshot
 
 _TEXT_FIELDS = (Field.CONTENT, Field.TITLE, Field.AUTHOR, Field.RECIPIENTS)
 
+T = TypeVar("T")
 Runs = dict[tuple[str, int], list[Run]]
 """By spelling and span."""
 
 
 class Finder:
-    """Remembers what it has found and decoded, so it is made anew for each query."""
+    """Remembers what it has found and decoded, so it is made anew for each query.
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    A query that is being typed asks for much of what the one before it did. That is taken over
+    from `earlier`, a finder of the same snapshot; the rest goes when the next query comes.
+    """
+
+    def __init__(self, snapshot: Snapshot, earlier: "Finder | None" = None) -> None:
         self._snapshot = snapshot
         self._size = snapshot.size
         self._blocks: BlockCache = {}
-        self._runs: dict[tuple[str, Family], dict[str, Runs]] = {}
-        self._found: dict[tuple[Pattern, Field], Found] = {}
+        self._known: dict[Hashable, Any] = {}
+        self._inherited = earlier._known if earlier else {}
+
+    def _remembered(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        key = (work, *arguments)
+        if (found := self._known.get(key)) is None:
+            found = self._known[key] = self._inherited.get(key) or work(self, *arguments)
+        return cast(T, found)
 
     def find(self, pattern: Pattern, field: Field) -> Found:
-        if (found := self._found.get((pattern, field))) is None:
-            found = self._found[pattern, field] = self._find(pattern, field)
-        return found
+        return self._remembered(Finder._find, pattern, field)
+
+    def neighbours(self, first: Pattern, second: Pattern, gap: int, distance: int) -> PairCounts:
+        """In the content, as `occurrences.neighbours` counts them."""
+        return self._remembered(Finder._neighbours, first, second, gap, distance)
+
+    def _neighbours(self, first: Pattern, second: Pattern, gap: int, distance: int) -> PairCounts:
+        one, other = self.find(first, Field.CONTENT), self.find(second, Field.CONTENT)
+        if (wanted := occurrences.in_all([one, other], self._size)) is None:
+            return (NOTHING, NOTHING), (NOTHING, NOTHING)
+        return occurrences.neighbours(one.spans(wanted), other.spans(wanted), gap, distance)
 
     def has(self, spelling: str, fields: Iterable[Field], hidden: Mask | None = None) -> bool:
         """Whether any live document has it in one of these fields."""
@@ -63,12 +91,14 @@ class Finder:
 
     def _runs_of(self, spelling: str, field: Field) -> Runs:
         family = Family.TEXT if field in _TEXT_FIELDS else Family.NAMES
-        if (by_field := self._runs.get((spelling, family))) is None:
-            by_field = self._runs[spelling, family] = {}
-            for run in self._snapshot.runs(family, *key_range(spelling), self._blocks):
-                _, own_field, span = split_key(run.key)
-                by_field.setdefault(own_field, {}).setdefault((spelling, span), []).append(run)
-        return by_field.get(field, {})
+        return self._remembered(Finder._runs_by_field, spelling, family).get(field, {})
+
+    def _runs_by_field(self, spelling: str, family: Family) -> dict[str, Runs]:
+        by_field: dict[str, Runs] = {}
+        for run in self._snapshot.runs(family, *key_range(spelling), self._blocks):
+            _, field, span = split_key(run.key)
+            by_field.setdefault(field, {}).setdefault((spelling, span), []).append(run)
+        return by_field
 
     def _listed(self, runs: Runs, pooled: bool) -> Found:
         lists = [run.documents for own in runs.values() for run in own]

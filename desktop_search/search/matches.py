@@ -45,11 +45,18 @@ class Setup:
 
 
 class Matches:
-    def __init__(self, snapshot: Snapshot, vocabulary: Vocabulary, query: Query, setup: Setup):
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        vocabulary: Vocabulary,
+        query: Query,
+        setup: Setup,
+        earlier: Finder | None = None,
+    ):
         self.snapshot = snapshot
         self.query = query
         self._setup = setup
-        self.finder = Finder(snapshot)
+        self.finder = Finder(snapshot, earlier)
         self.terms = Terms(query, vocabulary, self.finder)
         self._selector = Selector(snapshot, self.finder, self.terms, setup.roots)
         self._notes: list[str] = []

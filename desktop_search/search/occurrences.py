@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from desktop_search.store.postings import Indices
 from desktop_search.store.runs import Mask
 
+PairCounts = tuple[tuple[Indices, Indices], tuple[Indices, Indices]]
 NOTHING: Indices = np.zeros(0, np.int64)
 _DENSE = 12  # rows per listed document, below which counting in a full array beats sorting
 
@@ -180,9 +181,7 @@ def close_together(members: Sequence[Found], distance: int, size: int) -> Found:
     return placed(inside[0], merged(inside))
 
 
-def neighbours(
-    first: Spans, second: Spans, gap: int, distance: int
-) -> tuple[tuple[Indices, Indices], tuple[Indices, Indices]]:
+def neighbours(first: Spans, second: Spans, gap: int, distance: int) -> PairCounts:
     """Rows and counts of two kinds of pair: `second` exactly `gap` words after `first`, and one
     within `distance` of the other, in either order, with neither standing between them.
     """

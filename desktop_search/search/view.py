@@ -44,8 +44,9 @@ class View:
 
     def _asked(self, query: Query) -> tuple[Matches, Presenter]:
         if self._last is None or self._last[0].query != query:
+            earlier = self._last[0].finder if self._last and query.typing else None
             self._last = self._baseline = None
-            matches = Matches(self.snapshot, self.vocabulary, query, self.setup)
+            matches = Matches(self.snapshot, self.vocabulary, query, self.setup, earlier)
             self._last = matches, Presenter(matches, self.offline)
         return self._last
 

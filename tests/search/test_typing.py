@@ -1,0 +1,40 @@
+"""A query that is being typed takes over work from the one before it."""
+
+import gc
+import weakref
+
+import pytest
+
+from desktop_search.ranking.parameters import Parameters
+from desktop_search.search.request import Page, Query
+from desktop_search.search.searcher import Searcher
+
+FILES = {
+    "boiler care.txt": "bleed the boiler, then check the heat-pump and the boiling water",
+    "red door.txt": "the red door of the boiler room; red doors need a warranty",
+    "notes.txt": "warranty of the boiler: check_in at the door, warm and red",
+}
+
+
+@pytest.mark.parametrize(
+    "text", ["boiler of the warranty red", '"red door" boil* -warm', "heat-pump check_in warrenty"]
+)
+def test_each_key_gives_what_a_fresh_search_would(make_index, text):
+    index, page = make_index(FILES), Page(Parameters())
+    for end in range(1, len(text) + 1):
+        if end == len(text) // 2:
+            index.add({"new.txt": "a red boiler warranty for the heat pump"})
+        query = Query(text[:end], typing=True)
+        with Searcher(index.home.index_file) as fresh:
+            expected = fresh.search(query, page, index.settings)
+        assert index.searcher.search(query, page, index.settings) == expected
+
+
+def test_what_an_earlier_query_found_is_let_go(make_index):
+    index = make_index(FILES)
+    with index.searcher.view(index.settings) as view:
+        rows = weakref.ref(view.matches(Query("boiler", typing=True)).evidence[0].rows)
+        for text in ("red", "door"):
+            view.matches(Query(text, typing=True))
+    gc.collect()
+    assert rows() is None
