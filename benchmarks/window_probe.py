@@ -62,7 +62,7 @@ class Probe(QObject):
 
         def answered() -> bool:
             if session.answer is None:
-                return session.settled
+                return self.window.search_runner.idle
             context = session.answer.context
             asked = (context.query, context.response.parameters)
             return asked == (session.query, session.parameters)

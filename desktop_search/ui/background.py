@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from desktop_search.settings.stored import StoredError
 from desktop_search.store.errors import DamagedIndexError, StoreError
@@ -19,6 +19,7 @@ T = TypeVar("T")
 Failed = Callable[[str], None]
 
 QUIT_WAIT_SECONDS = 0.3
+REST_MS = 4000
 
 
 def message_of(error: Exception) -> str:
@@ -125,6 +126,8 @@ class Runner(QObject):
         self._searcher: Searcher | None = None
         self._worker = Worker(self)
         self._worker.failed.connect(self.failed)
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(self._give_back_memory)
 
     @property
     def idle(self) -> bool:
@@ -138,6 +141,7 @@ class Runner(QObject):
         failed: Failed | None = None,
     ) -> None:
         self._worker.run(channel, partial(self._with_searcher, job), done, failed)
+        self._rest.start()
 
     def cancel(self, channel: str) -> None:
         self._worker.cancel(channel)
@@ -145,6 +149,11 @@ class Runner(QObject):
     def close(self) -> None:
         self._worker.run(None, self._close_searcher, lambda _: None)
         self._worker.close()
+
+    def _give_back_memory(self) -> None:
+        from desktop_search.indexer.heap import trim_heap
+
+        self._worker.run("rest", trim_heap, lambda _: None)
 
     def _with_searcher(self, job: Callable[["Searcher"], T]) -> T:
         try:

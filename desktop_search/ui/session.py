@@ -80,9 +80,10 @@ class Session(QObject):
         holder.changed.connect(self._follow_settings)
 
     @property
-    def settled(self) -> bool:
-        """Whether all that was asked has been answered."""
-        return not self._busy
+    def settings(self) -> Settings:
+        """With the weights on show, which may not be saved yet."""
+        saved = self._holder.settings
+        return saved if saved.weights == self.weights else replace(saved, weights=self.weights)
 
     def set_text(self, text: str, typing: bool = False) -> None:
         self.ask(text=text, typing=typing, literal=self.query.literal and text == self.query.text)
@@ -151,9 +152,7 @@ class Session(QObject):
         self.tuned.emit()
 
     def _fetch(self, held: Held, after: Response | None = None) -> None:
-        query, settings = self.query, self._holder.settings
-        if self.weights != settings.weights:
-            settings = replace(settings, weights=self.weights)
+        query, settings = self.query, self.settings
         moved = self.sort is Sort.BEST and self._baseline != self.parameters
         page = Page(
             self.parameters,

@@ -86,8 +86,9 @@ class ResultView(QListView):
         self._updating = False
 
     def show_marks(self, marks: Mapping[Address, bool]) -> None:
-        self.rows.marks = marks
-        self.viewport().update()
+        if marks != self.rows.marks:
+            self.rows.marks = dict(marks)
+            self.viewport().update()
 
     def step(self, rows: int) -> None:
         """Take the focus, and move the selection."""
