@@ -3,11 +3,12 @@
 import json
 import sqlite3
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from desktop_search.store import upkeep
-from desktop_search.store.errors import NewerIndexError, StoreError
+from desktop_search.store.errors import DamagedIndexError, NewerIndexError, StoreError
 
 VERSION = 1
 # MIGRATIONS[n] takes an index from version n to n + 1, inside the writer's transaction.
@@ -63,6 +64,9 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA cache_size = -16000")
         if version < VERSION:
             _upgrade(db, version)
+        with closing(open_empty()) as model:
+            if _columns(db) != _columns(model):
+                raise DamagedIndexError("its tables are not as they should be")
     except BaseException:
         db.close()
         raise
@@ -110,7 +114,10 @@ def open_empty() -> sqlite3.Connection:
 
 def get_state(db: sqlite3.Connection, key: str, default: Any = None) -> Any:
     row = db.execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
-    return json.loads(row[0]) if row else default
+    try:
+        return json.loads(row[0]) if row else default
+    except (ValueError, TypeError) as error:
+        raise DamagedIndexError("its state cannot be read") from error
 
 
 def set_state(db: sqlite3.Connection, key: str, value: object) -> None:
@@ -137,7 +144,17 @@ def _version(db: sqlite3.Connection) -> int:
             f"The index was written by a newer version of Desktop Search (format {version}; this "
             f"one reads {VERSION}). It was left as it is. Upgrade Desktop Search to use it."
         )
+    try:
+        db.execute("SELECT 1 FROM sqlite_schema").fetchall()
+    except UnicodeDecodeError as error:  # SQLite's complaint quotes the damage
+        raise DamagedIndexError("its list of tables cannot be read") from error
     return version
+
+
+def _columns(db: sqlite3.Connection) -> set[tuple[object, ...]]:
+    query = """SELECT t.name, c.name, c.type, c.pk FROM sqlite_schema t, pragma_table_info(t.name) c
+               WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%'"""
+    return set(db.execute(query))
 
 
 def _upgrade(db: sqlite3.Connection, version: int) -> None:

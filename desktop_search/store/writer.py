@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from desktop_search.store import checking, schema
+from desktop_search.store.errors import DamagedIndexError
 from desktop_search.store.lookup import Lookup, folder_key
 from desktop_search.store.merging import Merge
 from desktop_search.store.records import (
@@ -38,8 +39,11 @@ class Writer:
         self._db = schema.open_for_writing(path)
         try:
             self.segments = Segments(self._db)
-        except BaseException:
+            int(self.state("generation"))
+        except BaseException as error:
             self._db.close()
+            if isinstance(error, LookupError | ValueError | TypeError):
+                raise DamagedIndexError("its state cannot be read") from error
             raise
         self.lookup = Lookup(self._db)
         self._folders: dict[str, int] = {}

@@ -126,6 +126,24 @@ def test_a_damaged_index_is_set_aside_and_rebuilt(rig, place):
     assert rig.home.marks_file.read_text() == "the user's own"
 
 
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        (b"CREATE TABLE files", b"CREATE TABL\xff files"),
+        (b"landmarks BLOB", b"landmurks BLOB"),
+        (b'{"scanning"', b"{?scanning?"),
+        (b"names", b"na\x07es"),
+    ],
+)
+def test_damage_that_sqlite_does_not_call_so(rig, good, bad):
+    rig.write({"a.txt": "heron"})
+    rig.catch_up()
+    rig.home.index_file.write_bytes(rig.home.index_file.read_bytes().replace(good, bad))
+    rig.catch_up()
+    assert rig.home.index_file.with_name("index.sqlite.damaged").exists()
+    assert rig.names("heron") == ["a.txt"]
+
+
 def test_damage_that_only_a_search_meets_is_mended(rig):
     rig.write({"a.txt": "heron"})
     rig.watch()
