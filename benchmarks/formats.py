@@ -8,21 +8,19 @@ import csv
 import json
 import random
 import string
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 import openpyxl
-import psutil
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks import product
+from benchmarks.meter import cost_of
 from benchmarks.recoll import Recoll
 
 SHARE_TO_FIND = 0.98
@@ -115,25 +113,13 @@ def write_sheet(path: Path, words: Callable[[int], str]) -> None:
     book.save(path)
 
 
-def peak_memory(home: Path, folder: Path) -> int:
-    """The most that the command and its workers hold together while indexing, in bytes."""
-    command, peak = [*product.COMMAND, "index", folder], 0
-    with psutil.Popen(command, env=product.environment(home), stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.01)
-    return peak
-
-
 def check_large(name: str, write: Callable[..., None], place: Path) -> bool:
     chance = random.Random(0)
     vocabulary = ["".join(chance.choices(string.ascii_lowercase, k=6)) for _ in range(30_000)]
     folder, home = place / name, place / f"{name} home"
     folder.mkdir()
     write(folder / name, lambda count: " ".join(chance.choices(vocabulary, k=count)))
-    peak = peak_memory(home, folder)
+    peak = cost_of([*product.COMMAND, "index", folder], product.environment(home)).memory
     results = json.loads(product.run(home, "search", "--json", '"the very end"'))["results"]
     end = f"found at {results[0]['location']}" if results else "not found"
     print(f"{name}: {peak / 1024**2:.0f} MB at most; its last words {end}")
