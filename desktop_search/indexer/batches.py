@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,8 +26,7 @@ BATCH_CHARACTERS = 6_000_000
 BATCH_DOCUMENTS = 10_000
 
 
-@dataclass(frozen=True, slots=True)
-class FileReading:
+class FileReading(NamedTuple):
     """One reading of a file, or a share of it: a large mailbox spreads over several batches."""
 
     path: str

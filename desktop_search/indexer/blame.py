@@ -6,7 +6,7 @@ from desktop_search.extraction.document import Document, Reason
 from desktop_search.extraction.kinds import kind_by_name
 from desktop_search.indexer import pool
 from desktop_search.indexer.backlog import Task
-from desktop_search.indexer.jobs import ANALYSING
+from desktop_search.indexer.jobs import ANYWHERE
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.pool import Worker
 
@@ -18,7 +18,7 @@ _REST = "(the rest)"
 def assign(worker: Worker) -> list[Task]:
     """Returns the files to give up. One death proves little: it may have come from outside."""
     file, member = worker.current
-    suspects = worker.tasks if worker.current == ANALYSING else worker.tasks[file : file + 1]
+    suspects = worker.tasks if worker.current == ANYWHERE else worker.tasks[file : file + 1]
     if worker.overstepped is Reason.TIMEOUT and len(suspects) == 1 and not member:
         weight = _GUILTY
     else:

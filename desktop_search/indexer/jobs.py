@@ -1,12 +1,14 @@
 """Reads a list of files into batches."""
 
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from desktop_search.analysis.stems import Stems
-from desktop_search.extraction.document import Document, Reason
+from desktop_search.extraction.document import Document, Kind, Reason
+from desktop_search.extraction.kinds import kind_by_name
 from desktop_search.extraction.reading import read
 from desktop_search.extraction.source import Options, RefusedError
 from desktop_search.indexer.batches import (
@@ -21,8 +23,8 @@ from desktop_search.store.records import FileState
 
 Place = tuple[int, int]
 """The number of a file in its job, and how many of its members have been begun."""
-ANALYSING = -1, 0
-"""Announced while a batch is built."""
+ANYWHERE = -1, 0
+"""Announced while a batch is built, and for a run of text files, whose reader does not fail."""
 
 _OUT_OF_REACH = (Reason.UNREADABLE, Reason.ONLINE_ONLY)
 
@@ -54,10 +56,15 @@ class _Tracker:
     def __init__(self, orders: list[Order], announce: Callable[[Place], None]) -> None:
         self._orders, self._announce = orders, announce
         self._file = self._member = 0
+        self._place, self._quiet_until = ANYWHERE, 0.0
 
     def begin_file(self, number: int) -> None:
+        """To announce a short note costs a third as much as to read it."""
         self._file, self._member = number, 0
-        self.repeat()
+        if kind_by_name(self._orders[number].path) is not Kind.TEXT:
+            self.repeat()
+        elif self._place != ANYWHERE or time.monotonic() > self._quiet_until:
+            self.say(ANYWHERE)
 
     def begin_member(self) -> None:
         self._member += 1
@@ -67,7 +74,11 @@ class _Tracker:
                 raise RefusedError(reason, message)
 
     def repeat(self) -> None:
-        self._announce((self._file, self._member))
+        self.say((self._file, self._member))
+
+    def say(self, place: Place) -> None:
+        self._place, self._quiet_until = place, time.monotonic() + 1
+        self._announce(place)
 
 
 def run_job(job: Job, announce: Callable[[Place], None]) -> Iterator[Batch]:
@@ -95,7 +106,7 @@ def run_job(job: Job, announce: Callable[[Place], None]) -> Iterator[Batch]:
                         (FileReading(order.path, stamp, FileState.PARTIAL, appends), documents)
                     )
                     documents, appends = [], True
-                announce(ANALYSING)
+                tracker.say(ANYWHERE)
                 yield build_batch(held, stems)
                 held, characters, count = [], 0, 0
                 tracker.repeat()
@@ -108,5 +119,5 @@ def run_job(job: Job, announce: Callable[[Place], None]) -> Iterator[Batch]:
                 state = FileState.OUT_OF_REACH
         held.append((FileReading(order.path, stamp, state, appends, reading.resume), documents))
     if held:
-        announce(ANALYSING)
+        tracker.say(ANYWHERE)
         yield build_batch(held, stems)

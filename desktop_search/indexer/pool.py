@@ -18,7 +18,7 @@ from desktop_search.extraction.document import Reason
 from desktop_search.indexer.backlog import Lane, Task
 from desktop_search.indexer.batches import Batch
 from desktop_search.indexer.control import start_module
-from desktop_search.indexer.jobs import ANALYSING, Job, Place
+from desktop_search.indexer.jobs import ANYWHERE, Job, Place
 from desktop_search.indexer.logs import log
 
 WORKER_MODULE = "desktop_search.indexer.worker"
@@ -45,7 +45,7 @@ class Worker:
         self.lane: Lane | None = None
         """None while it has no job."""
         self.tasks: list[Task] = []
-        self.current: Place = ANALYSING
+        self.current: Place = ANYWHERE
         self.began = self.heard = time.monotonic()
         self.overstepped: Reason | None = None
         self.taken = threading.Semaphore()
@@ -59,7 +59,7 @@ class Worker:
 
     def give(self, lane: Lane, tasks: list[Task], job: Job) -> None:
         assert self._child.stdin
-        self.lane, self.tasks, self.current = lane, tasks, ANALYSING
+        self.lane, self.tasks, self.current = lane, tasks, ANYWHERE
         self.began = self.heard = time.monotonic()
         with suppress(OSError):  # its death is on the way
             pickle.dump(job, self._child.stdin)

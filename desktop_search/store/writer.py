@@ -79,11 +79,10 @@ class Writer:
                VALUES (?, ?, ?, ?, ?, ?, ?)
                ON CONFLICT (folder, name) DO UPDATE SET size = excluded.size,
                    mtime_ns = excluded.mtime_ns, inode = excluded.inode, state = excluded.state,
-                   resume = excluded.resume""",
-            (*(place := self._place(path)), *stamp, state, resume),
+                   resume = excluded.resume RETURNING id""",
+            (*self._place(path), *stamp, int(state), resume),
         )
-        row.execute("SELECT id FROM files WHERE folder = ? AND name = ?", place)
-        return int(row.fetchone()[0])
+        return int(row.fetchall()[0][0])
 
     def move_file(self, file: FileRecord, path: str) -> None:
         """Nothing may be indexed at `path`."""
