@@ -16,6 +16,7 @@ from desktop_search.search.occurrences import (
     Spans,
     mask_of,
     merged,
+    run_lengths,
 )
 from desktop_search.search.patterns import Chain, Either, Forms, Near, Pattern, Pool
 from desktop_search.store.records import Family
@@ -106,22 +107,27 @@ class Finder:
         overlaps = [] if pooled else list(_overlaps(runs))
 
         def spans(wanted: Mask) -> Spans:
-            many = [
-                Spans(run.positions(wanted), max(span, WORD))
-                for (_, span), own in runs.items()
-                for run in own
-            ]
-            return merged(many, distinct=pooled or bool(overlaps))
+            return merged(_spans(runs, runs, wanted), distinct=pooled or bool(overlaps))
 
-        if overlaps:
-            suspect = np.zeros(self._size, np.bool_)
-            for inner, outers in overlaps:
-                inner_rows = np.concatenate([run.documents[0] for run in runs[inner]])
-                outer_rows = [run.documents[0] for outer in outers for run in runs[outer]]
-                shared = mask_of(np.concatenate(outer_rows), self._size)[inner_rows]
-                suspect[inner_rows[shared]] = True
-            tf = occurrences.recounted(rows, tf, suspect, spans)
+        suspect = np.zeros(self._size if overlaps else 0, np.bool_)
+        involved: set[tuple[str, int]] = set()
+        for inner, outers in overlaps:
+            inner_rows = np.concatenate([run.documents[0] for run in runs[inner]])
+            outer_rows = [run.documents[0] for outer in outers for run in runs[outer]]
+            shared = inner_rows[mask_of(np.concatenate(outer_rows), self._size)[inner_rows]]
+            if len(shared):
+                suspect[shared] = True
+                involved.update((inner, *outers))
+        if involved:
+            many = _spans(runs, involved, suspect)
+            for sign, distinct in (-1, False), (1, True):
+                own, counts = run_lengths(merged(many, distinct).starts >> 32)
+                tf[rows.searchsorted(own)] += sign * counts
         return Found(rows, tf, spans)
+
+
+def _spans(runs: Runs, keys: Iterable[tuple[str, int]], wanted: Mask) -> list[Spans]:
+    return [Spans(run.positions(wanted), max(key[1], WORD)) for key in keys for run in runs[key]]
 
 
 def _overlaps(runs: Runs) -> Iterator[tuple[tuple[str, int], list[tuple[str, int]]]]:

@@ -1,5 +1,6 @@
 """Where a query's terms stand in documents, and the exact characters that they matched."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,9 +28,10 @@ class Marks:
 
     def between(self, row: int, first: int, stop: int) -> list[tuple[int, int, int]]:
         """The position, width and term of each mark that starts among these words of a row."""
-        own = slice(*self.starts.searchsorted([(row << 32) + first, (row << 32) + stop]))
-        columns = (self.starts[own] & 0xFFFFFFFF, self.widths[own], self.terms[own])
-        return list(zip(*(column.tolist() for column in columns), strict=True))
+        base, starts = row << 32, self.starts.data  # a memoryview is quicker for a few items
+        widths, terms = self.widths.data, self.terms.data
+        own = range(bisect_left(starts, base + first), bisect_left(starts, base + stop))
+        return [(starts[at] - base, widths[at], terms[at]) for at in own]
 
 
 class Marker:

@@ -117,15 +117,10 @@ def union(choices: Sequence[Found], size: int) -> Found:
 
     rows, tf = totals([(choice.rows, choice.tf) for choice in choices], size)
     shared = np.bincount(np.concatenate([choice.rows for choice in choices]), minlength=size) > 1
-    return Found(rows, recounted(rows, tf, shared, spans), spans)
-
-
-def recounted(rows: Indices, tf: Indices, suspect: Mask, spans: Callable[[Mask], Spans]) -> Indices:
-    """Counts the suspect rows again, by their positions."""
-    if suspect.any():
-        own, counts = run_lengths(spans(suspect).starts >> 32)
+    if shared.any():
+        own, counts = run_lengths(spans(shared).starts >> 32)
         tf[rows.searchsorted(own)] = counts
-    return tf
+    return Found(rows, tf, spans)
 
 
 def in_all(members: Sequence[Found], size: int) -> Mask | None:

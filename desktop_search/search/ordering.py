@@ -78,8 +78,8 @@ class Ordering:
         order = np.argsort(-keys, kind="stable")
         rows, keys = rows[order], keys[order]
         if len(self._copies):
-            for at in np.flatnonzero(self._snapshot.has_copy[rows]).tolist():
-                rows[at] = self._first_copy(rows[at])
+            for place in np.flatnonzero(self._snapshot.has_copy[rows]).tolist():
+                rows[place] = self._first_copy(rows[place])
         same = keys[1:] == keys[:-1]
         if same.any():
             at = np.flatnonzero(np.append(same, False) | np.append(False, same))

@@ -23,7 +23,8 @@ _LEAD_CHARACTERS = 60
 _MOST_WORDS = 90  # reached only in scripts where a character is a word
 _CHARACTERS = 200
 _LONGEST_STRETCH = 300  # between highlights, or within one
-_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+# Any run of white space and control characters, except a lone space.
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f](?:[\s\x00-\x1f\x7f-\x9f]+|(?<! ))")
 _SENTENCE_END = re.compile(r"\n|[.!?]\s|[。！？]")
 
 Span = tuple[int, int]

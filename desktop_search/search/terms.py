@@ -67,7 +67,9 @@ class Terms:
         return self._by_text[text, wanted]
 
     def is_anywhere(self, text: Text) -> bool:
-        pattern = self._pattern(text)
+        return self._is_found(self._pattern(text))
+
+    def _is_found(self, pattern: Pattern) -> bool:
         return any(len(self._finder.find(pattern, own).rows) for own in self._fields)
 
     def add(self, text: Text, wanted: bool, named: Indices | None = None) -> None:
@@ -153,15 +155,15 @@ class Terms:
         return Forms(frozenset(found[:MOST_WILDCARD_WORDS]))
 
     def _stand_ins(self, text: Text, term: Term) -> list[StandIn]:
-        if text.wildcard:
+        literal = self._query.plain or self._query.literal or text.literal
+        if text.wildcard or (literal and text.distance is None):
             return []
         source = StandIns(self._vocabulary, self._finder, term.fields)
-        present = bool(term.also) or self.is_anywhere(text)
+        present = bool(term.also) or self._is_found(term.pattern)
         discount = BESIDE if present else IN_PLACE
         if text.distance is not None:
             return [] if text.quoted else source.near_spellings(text.text, text.distance, discount)
-        literal = self._query.plain or self._query.literal or text.literal
-        if literal or (text.quoted and not text.unfinished):
+        if text.quoted and not text.unfinished:
             return []
         forms_of = self._forms_for(text)
         if present:

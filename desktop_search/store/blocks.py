@@ -99,7 +99,7 @@ class Block:
         """The slots that have the key with this number, and how often."""
         edges, steps, tf = self._postings
         own = slice(edges[key], edges[key + 1])
-        return steps[own].cumsum(dtype=np.int64), tf[own]
+        return steps[own].astype(np.int64).cumsum(), tf[own]
 
     def gaps(self, keys: range) -> Counts:
         edges, gaps = self._positions

@@ -49,14 +49,14 @@ class Postings:
 def bounds(sizes: NDArray[np.integer]) -> Indices:
     """Where each of these neighbouring runs starts, then where the last one ends."""
     result = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=result[1:])
-    return result
+    result[1:] = sizes
+    return result.cumsum(out=result)
 
 
 def ranges(starts: Indices, sizes: NDArray[np.integer]) -> Indices:
     """The numbers of each range, one range after another."""
     edges = bounds(sizes)
-    numbers: Indices = np.repeat(starts - edges[:-1], sizes)
+    numbers: Indices = (starts - edges[:-1]).repeat(sizes)
     numbers += np.arange(edges[-1])
     return numbers
 
@@ -70,7 +70,7 @@ def running_sums(steps: Counts, sizes: NDArray[np.integer], bases: Indices | int
         last += bases
         sums[starts] += bases
         sums[starts[1:]] -= last[:-1]
-        np.cumsum(sums, out=sums)
+        sums.cumsum(out=sums)
     return sums
 
 

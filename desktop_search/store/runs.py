@@ -62,7 +62,7 @@ class Run:
     def positions(self, wanted: Mask) -> Indices:
         """row << 32 | position, for each occurrence in the wanted rows."""
         rows, tf = self._listed
-        chosen = np.flatnonzero(wanted[rows] if self._all_live else wanted[rows] & (rows >= 0))
+        chosen = (wanted[rows] if self._all_live else wanted[rows] & (rows >= 0)).nonzero()[0]
         if not len(chosen):
             return chosen
         gaps = self._block.gaps(range(self._number, self._number + 1))

@@ -99,6 +99,7 @@ def test_found_and_highlighted(make_index, query, marked, other):
         ("ledger", "readLedgerEntry ledgerLedger", 2, 2),
         ("check*", "check-in checkin", 2, 3),
         ("9876.50", "9,876.50", 1, 3),
+        ("check", "check checks checkIn checkChecks check's", 5, 5),
         ("run", "run runs running", 3, 3),
     ],
 )
