@@ -24,7 +24,7 @@ from benchmarks.operations import WORDS, Operations
 from desktop_search.search.searcher import Searcher
 from desktop_search.settings.home import Home
 
-QUIET_SECONDS = 5
+QUIET_SECONDS = 15
 KILLED_SHARE = 0.8
 """Kills fall in this first part of the run, so that no restart's scan hides a missed event."""
 

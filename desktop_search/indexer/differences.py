@@ -5,12 +5,14 @@ import time
 from collections import Counter
 from collections.abc import Container
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from desktop_search.extraction.document import Kind
 from desktop_search.extraction.kinds import extension_of, kind_by_name
 from desktop_search.extraction.reading import is_online_only
 from desktop_search.indexer.backlog import Backlog, Lane, Task
+from desktop_search.indexer.places import Places
 from desktop_search.indexer.recorder import Recorder
 from desktop_search.indexer.roots import parents
 from desktop_search.indexer.stamps import stamp_of
@@ -49,7 +51,7 @@ class Differences:
         if not findings:
             return
         moves: dict[int, tuple[FileRecord, str]] = {}
-        unread = []
+        unread, places = [], Places()
         for finding in findings:
             path, stamp, written, new = finding
             if task := self._backlog.reading.get(path):
@@ -57,7 +59,9 @@ class Differences:
                 unread.append((finding, True))
                 continue
             file = None if new else self._lookup.file(path)
-            if (not file or file.stamp != stamp) and (origin := self._origin(finding, moves)):
+            if (not file or file.stamp != stamp) and (
+                origin := self._origin(finding, moves, places)
+            ):
                 moves[origin.id] = origin, path
                 file = origin
             if not file or written or file.stamp != stamp or self._is_unread(file, path):
@@ -74,11 +78,13 @@ class Differences:
         for ((path, stamp, _, _), known), lane in zip(unread, lanes, strict=True):
             self._backlog.add(Task(path, stamp.size, stamp.mtime_ns, lane, known, owed))
 
-    def _origin(self, finding: Finding, moves: Container[int]) -> FileRecord | None:
+    def _origin(self, finding: Finding, moves: Container[int], places: Places) -> FileRecord | None:
         """The same file under a name that it no longer has."""
         for file in self._lookup.files_with(finding.stamp):
             free = file.id not in moves and file.path not in self._backlog.reading
             if free and stamp_of(file.path) != finding.stamp:
+                return file
+            if free and not places.is_own_name(file.path, Path(file.path).anchor):
                 return file
         return None
 

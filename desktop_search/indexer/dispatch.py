@@ -87,6 +87,15 @@ class Dispatcher:
             else:
                 self._bury(worker)
 
+    def drop_stale_ocr(self) -> None:
+        """A scan can take an hour to read, and its next version should not wait for that."""
+        for worker in self._pool.busy_in(Lane.OCR):
+            for task in self._unfinished(worker.tasks):
+                stamp = stamp_of(task.path)
+                if not stamp or stamp[:2] != (task.size, task.modified):
+                    self._pool.dismiss(worker)
+                    self._finish(task, None)
+
     def recall(self, lanes: Collection[Lane]) -> None:
         """Stops the work in these lanes. Their files go back to wait."""
         for worker in [worker for worker in self._pool.workers if worker.lane in lanes]:

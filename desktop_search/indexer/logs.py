@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 
 from desktop_search.settings.home import Home
+from desktop_search.store.errors import StoreError
 
 LOG_BYTES = 500_000
 OLD_LOGS = 2
@@ -36,7 +37,7 @@ def logging_to(home: Home) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        log.error("Stopped by %s", trace(error))
+        log.error("Stopped: %s", error if isinstance(error, StoreError) else trace(error))
         raise
     finally:
         for logger in loggers:

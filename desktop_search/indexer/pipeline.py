@@ -103,6 +103,7 @@ class Pipeline:
         """What needs doing a few times a second."""
         self.scans.check_roots()
         self._pool.supervise()
+        self.dispatcher.drop_stale_ocr()
         self._backlog.wake_rested()
         if not self.busy:
             self._ocr.refill()

@@ -9,6 +9,7 @@ from functools import cache
 
 from desktop_search.indexer.backlog import Backlog
 from desktop_search.indexer.differences import Differences, Finding
+from desktop_search.indexer.places import Places
 from desktop_search.indexer.recorder import Recorder
 from desktop_search.indexer.roots import Roots, is_under, parents
 from desktop_search.indexer.stamps import stamp_from, status_of
@@ -37,18 +38,24 @@ class Reconciler:
 
         Removals come last, because a file that seems gone may turn up under another name.
         """
-        is_direct = cache(_is_direct)
+        places, is_excluded = (
+            Places(),
+            cache(lambda folder: self._exclusions.rule_for(folder, True)),
+        )
         found: list[Finding] = []
         folders: dict[str, str] = {}
         gone: list[str] = []
         for number, (path, written) in enumerate(paths.items(), 1):
             if number % _STEP == 0:
                 self._differences.settle(found, owed)
-                found = []
+                found, places = [], Places()
+                is_excluded.cache_clear()
                 yield True
             if (root := self._online_root(path)) is None:
                 self.unlisted.discard(path)
                 continue
+            if path != root and is_excluded(os.path.dirname(path)):
+                continue  # the folder's own event has seen to what is in it
             try:
                 status = os.stat(path) if path == root else status_of(path)
             except OSError:
@@ -56,7 +63,7 @@ class Reconciler:
                 continue
             mode = status.st_mode if status else 0
             included = path == root or (
-                is_direct(os.path.dirname(path), root)
+                places.is_own_name(path, root)
                 and not self._exclusions.rule_for(path, stat.S_ISDIR(mode))
             )
             if status and included and stat.S_ISREG(mode):
@@ -159,7 +166,7 @@ class Reconciler:
     def _remove(self, paths: list[str]) -> Steps:
         """Looks once more: other work has gone between, and a drive may have been unplugged."""
         for start in range(0, len(paths), _STEP):
-            is_direct = cache(_is_direct)
+            places = Places()
             doomed = []
             for path in paths[start : start + _STEP]:
                 root = self._online_root(path)
@@ -169,8 +176,7 @@ class Reconciler:
                     status = status_of(path)
                 except OSError:
                     continue
-                folder = os.path.dirname(path)
-                there = status and stat.S_ISREG(status.st_mode) and is_direct(folder, root)
+                there = status and stat.S_ISREG(status.st_mode) and places.is_own_name(path, root)
                 if there and not self._exclusions.rule_for(path, False):
                     continue
                 self._backlog.drop(path)
@@ -190,11 +196,4 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
     return entry.is_dir(follow_symlinks=False) and not (
         sys.platform == "win32"
         and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
-    )
-
-
-def _is_direct(folder: str, root: str) -> bool:
-    """Links are not followed, so there are no loops, and no file is found twice."""
-    return folder == root or not any(
-        os.path.islink(step) for step in (folder, *parents(folder, root)) if step != root
     )

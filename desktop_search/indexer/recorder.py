@@ -1,13 +1,12 @@
 """Records changes in the index, and keeps its segments few."""
 
-import ctypes
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from desktop_search.analysis.lexicon import Lexicon, LexiconBuilder
 from desktop_search.analysis.stems import Stems
 from desktop_search.indexer.batches import Batch
+from desktop_search.indexer.heap import trim_heap
 from desktop_search.indexer.naming import build_names
 from desktop_search.store.merging import choose_merge
 from desktop_search.store.records import FileRecord, FileState
@@ -67,7 +66,7 @@ class Recorder:
         if not busy:
             self._tidy_at = self.writer.changes
             self.writer.release_memory()
-            _trim_heap()
+            trim_heap()
         return False
 
     def _start_merge(self, busy: bool) -> bool:
@@ -109,9 +108,3 @@ class Recorder:
             case _:
                 return self.writer.shrink()
         return True
-
-
-def _trim_heap() -> None:
-    """glibc otherwise keeps for good what a merge has used."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

@@ -149,6 +149,25 @@ def test_a_folder_swapped_for_a_link_to_it_is_not_found_twice(rig):
     rig.finds("heron", "b/one.txt")
 
 
+@pytest.mark.parametrize("live", [True, False])
+def test_a_rename_to_another_letter_case_where_case_does_not_count(rig, reads, monkeypatch, live):
+    real = os.lstat
+
+    def lstat_in_any_case(path, **options):
+        there = {str(found).lower(): found for found in rig.root.glob("**/*")}
+        return real(there.get(str(path).lower(), path), **options)
+
+    rig.write({"birds/note.txt": "heron", "list.txt": "egret"})
+    rig.watch() if live else rig.catch_up()
+    monkeypatch.setattr(os, "lstat", lstat_in_any_case)
+    (rig.root / "birds").rename(rig.root / "Birds")
+    (rig.root / "list.txt").rename(rig.root / "List.txt")
+    if not live:
+        rig.catch_up()
+    rig.finds("", "Birds/note.txt", "List.txt")
+    assert sorted(reads) == ["list.txt", "note.txt"]
+
+
 def test_nested_folders_give_each_file_once(rig):
     rig.write({"top.txt": "heron", "in/one.txt": "heron", ".hidden/two.txt": "heron"})
     roots = [rig.root / "in", rig.root / ".hidden", rig.root]

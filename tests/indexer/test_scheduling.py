@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from desktop_search.indexer import dispatch, pipeline
 from desktop_search.settings.values import Folder
-from tests.indexer.rig import until
+from tests.indexer.rig import is_gone, until
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="needs tesseract")
 
@@ -43,6 +43,20 @@ def test_a_scan_is_read_once_tesseract_appears(rig, monkeypatch):
         until(lambda: not psutil.Process().children())
     rig.finds("heron", "scan.pdf")
     assert rig.problems() == {}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="stands a shell script in for tesseract")
+def test_a_scan_that_is_replaced_does_not_wait_for_its_ocr(rig, monkeypatch):
+    started, slow = rig.place / "started", rig.place / "bin/tesseract"
+    rig.write({slow.name: f"#!/bin/sh\necho $$ > '{started}'\nexec sleep 600\n"}, slow.parent)
+    slow.chmod(0o700)
+    monkeypatch.setenv("PATH", str(slow.parent), prepend=os.pathsep)
+    rig.write({"scan.pdf": picture("heron", "PDF")})
+    rig.watch()
+    program = psutil.Process(int(until(lambda: started.exists() and started.read_text())))
+    rig.write({"scan.pdf": "{\\rtf1 egret}"})
+    rig.finds("egret", "scan.pdf")
+    assert until(lambda: is_gone(program))
 
 
 @needs_tesseract
