@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from desktop_search.ui.welcome import Welcome
 
 PREVIEW, WHY = "Preview", "Why this rank"
-TAB_DELAY_MS = 30
+TAB_DELAY_MS = 50
 """The list is painted first, and a dragged slider redraws the tab only now and then."""
 
 
@@ -45,7 +45,7 @@ class MainWindow(QWidget):
         self.holder = holder
         index_file = holder.home.index_file
         self.search_runner = Runner(index_file, self)
-        """For what a keystroke waits on."""
+        """For what a keystroke waits on, and the preview."""
         self.side_runner = Runner(index_file, self)
         """For the status, the tabs and the dialogs."""
         self.slow_runner = Runner(index_file, self)
@@ -85,7 +85,8 @@ class MainWindow(QWidget):
     def _make_preview(self) -> Tab:
         from desktop_search.ui.preview.pane import PreviewPane
 
-        return PreviewPane(self.side_runner, self.opener)
+        # On the searcher that has just found the matches, and has the vocabulary loaded.
+        return PreviewPane(self.search_runner, self.opener)
 
     def _make_why(self) -> Tab:
         from desktop_search.ui.why.pane import WhyPane
@@ -164,7 +165,7 @@ class MainWindow(QWidget):
         view.opened.connect(self.box.remember)
         view.clicked.connect(self.box.remember)
         view.picked.connect(self._tell_tabs)
-        self._tabs_due.timeout.connect(self._tell_tabs)
+        self._tabs_due.timeout.connect(self._tell_tabs_unless_stale)
         for reply in (session.answered, session.refused):
             reply.connect(self._follow_reply)
         session.waiting.connect(lambda: line.show_waiting(session.parameters.model.uses_norms))
@@ -187,13 +188,19 @@ class MainWindow(QWidget):
         self._tabs_due.timeout.connect(self._warm_up, Qt.ConnectionType.SingleShotConnection)
 
     def _warm_up(self) -> None:
-        """After the first results, whose painting it would slow."""
+        """What the first key would wait for, once the first results are painted."""
+        QTimer.singleShot(TAB_DELAY_MS, self, lambda: self.tabs.tab(WHY))
         self.search_runner.run("warm", lambda s: s.warm_up(), lambda _: None, lambda _: None)
 
     def _follow_reply(self) -> None:
         self.status_line.show_answer(self.session.answer)
         if not self._tabs_due.isActive():
             self._tabs_due.start()
+
+    def _tell_tabs_unless_stale(self) -> None:
+        answer = self.session.answer
+        if answer is None or answer.context.query == self.session.query:
+            self._tell_tabs()
 
     def _tell_tabs(self) -> None:
         self._tabs_due.stop()
