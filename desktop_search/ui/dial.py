@@ -73,7 +73,6 @@ class Dial(QWidget):
         self.box.setFixedSize(round(em(self) * 3.4), round(em(self) * 1.65))
         for control in (self.slider, self.box):
             control.setAccessibleName(scale.title)
-        self.setFocusProxy(self.slider)
         self.slider.valueChanged.connect(lambda position: self.moved.emit(position / STEPS))
         self.box.valueChanged.connect(self.moved)
         if scale.ends:

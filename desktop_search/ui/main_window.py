@@ -169,6 +169,7 @@ class MainWindow(QWidget):
         for reply in (session.answered, session.refused):
             reply.connect(self._follow_reply)
         session.waiting.connect(lambda: line.show_waiting(session.parameters.model.uses_norms))
+        session.asked.connect(lambda: line.say(""))
         line.problems_wanted.connect(self.dialogs.show_problems)
         for said in (self.box.said, self.opener.said, self.result_actions.said, self.holder.failed):
             said.connect(line.say)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from unicodedata import bidirectional
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -71,12 +72,17 @@ def draw_marked(
     # By the baseline, since a fallback font for one character changes the line's height.
     baseline = round(box.center().y() + (metrics.ascent() - metrics.descent()) / 2)
     painter.setPen(colour)
-    line.draw(painter, QPointF(box.left(), baseline - line.ascent()))
-    width = line.naturalTextWidth()
+    width, dots = line.naturalTextWidth(), text_width(painter.font(), "…") if cut else 0
+    ends_left = cut and _runs_leftward(layout.text())
+    line.draw(painter, QPointF(box.left() + dots * ends_left, baseline - line.ascent()))
     if cut:
-        painter.drawText(QPointF(box.left() + width, baseline), "…")
-        width += metrics.horizontalAdvance("…")
-    return width
+        painter.drawText(QPointF(box.left() + (0 if ends_left else width), baseline), "…")
+    return width + dots
+
+
+def _runs_leftward(text: str) -> bool:
+    """As Qt decides it: by the first letter."""
+    return next((way for way in map(bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
 
 
 @lru_cache(maxsize=128)
@@ -107,6 +113,7 @@ def _laid_out(
             span.format = style
             formats.append(span)
     option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
     option.setWrapMode(QTextOption.WrapMode.WrapAnywhere)
     layout = QTextLayout(text, font)
     layout.setTextOption(option)
@@ -129,4 +136,6 @@ def best_start(text: str, highlights: Sequence[Highlight], room: int) -> int:
     def terms_shown(start: int) -> int:
         return len({m.term_index for m in highlights if start <= m.start and m.end <= start + room})
 
-    return max([0, *map(before, highlights)], key=terms_shown)
+    latest = max(len(text) - room, 0)  # Any later would leave the end of the line empty.
+    latest = text.find(" ", latest, latest + LEAD_CHARACTERS) + 1 or latest if latest else 0
+    return max([0, *(min(before(mark), latest) for mark in highlights)], key=terms_shown)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop_search.ui.offsets import one_line
-from desktop_search.ui.painting import CENTRE, LEFT, RIGHT, draw_text
+from desktop_search.ui.painting import CENTRE, LEFT, RIGHT, draw_text, fill_rounded
 from desktop_search.ui.plot import Curve, Plot, Rule
 from desktop_search.ui.theme import colours, em, mix, scaled
 
@@ -190,10 +190,13 @@ class _Frame:
         above, below = dot.top() - height - gap, dot.bottom() + gap
         middle, after, before = dot.center().x() - width / 2, dot.right(), dot.left() - width
         room = self.area.adjusted(0, -gap, self._em * 0.6, 0)
+        backing = QColor(self._colours.base)
+        backing.setAlphaF(0.8 if text else 0)
         for top in (below, above):
             for left in (middle, after, before):
                 box = QRectF(left, top, width, height)
                 if room.contains(box) and not any(map(box.intersects, self._taken)):
+                    fill_rounded(painter, box, height / 4, backing)
                     draw_text(painter, box, text, self._colours.text, CENTRE)
                     self._taken.append(box)
                     return

@@ -1,6 +1,7 @@
 """The tabs beside the list. Each is built when first shown, and told of searches while it is."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Protocol, cast
 
 from PySide6.QtCore import Qt
@@ -47,6 +48,7 @@ class SideTabs(QTabWidget):
             assert page is not None
             row(page).addWidget(cast(QWidget, tab))
             cast(QWidget, tab).show()
+            self._put_in_order(page)
         return self._built[title]
 
     def bring_up(self, title: str) -> None:
@@ -70,6 +72,17 @@ class SideTabs(QTabWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._tell()
+
+    def _put_in_order(self, page: QWidget) -> None:
+        """Tab goes from the bar into a page. Qt would leave new widgets until last."""
+        stops: list[QWidget] = [self.tabBar()]
+        link = page
+        while (link := cast(QWidget, link.nextInFocusChain())) is not page:
+            takes_tab = link.focusPolicy() & Qt.FocusPolicy.TabFocus and not link.focusProxy()
+            if takes_tab and page.isAncestorOf(link):
+                stops.append(link)
+        for first, second in pairwise(stops):
+            self.setTabOrder(first, second)
 
     def _chosen(self) -> None:
         self._put_aside = None

@@ -32,7 +32,7 @@ from desktop_search.ui.notice import Remedy
 from desktop_search.ui.session import Session
 from desktop_search.ui.theme import em
 
-LEAST_WIDTH, ONE_ROW_WIDTH = 44, 62
+LEAST_WIDTH, ONE_ROW_WIDTH = 44, 67
 """In lines of text. Below the second, the buttons take two rows."""
 PARAMETERS = {
     "k1": Scale(
@@ -109,7 +109,7 @@ class TuningBar(QFrame):
 
     def focus_dial(self, position: int) -> None:
         if names := self._session.parameters.model.parameter_names:
-            self.dials[names[min(position, len(names) - 1)]].setFocus()
+            self.dials[names[min(position, len(names) - 1)]].slider.setFocus()
 
     def reset_all(self) -> None:
         """The weights are left alone unless they are in sight."""

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from desktop_search.search.results import Highlight
+from desktop_search.ui.painting import best_start
 from desktop_search.ui.background import Worker
 from desktop_search.ui.offsets import Offsets, one_line
 from desktop_search.ui.plot import Axis
@@ -42,6 +44,13 @@ def test_all_text_is_readable(look, theme):
     for ink in (c.text, c.muted, c.accent, c.good, c.bad, *(term.ink for term in c.terms)):
         assert min(contrast(ink, c.base), contrast(ink, c.selected)) >= TEXT_CONTRAST
     assert all(contrast(term.fill, term.on_fill) >= TEXT_CONTRAST for term in c.terms)
+
+
+def test_a_long_line_is_cut_no_more_than_its_match_needs():
+    text = "word " * 20 + "boiler" + " word" * 20
+    assert best_start(text, [Highlight(0, 4, 0)], 50) == 0
+    assert best_start(text, [Highlight(100, 106, 0)], 50) == 90
+    assert best_start(text[:106], [Highlight(100, 106, 0)], 50) == 60
 
 
 def test_ticks_are_round():

@@ -172,3 +172,16 @@ def test_a_slow_model_can_be_left_before_it_answers(app, qtbot):
     gate.set()
     app.settle()
     assert window.session.answer.context.response.parameters == Parameters(b=0)
+
+
+def test_tab_goes_round_every_control_in_reading_order(app, why):
+    window, tuning = app.window, app.window.tuning
+    app.click(tuning.extras)
+    window.box.setFocus()
+    stops = []
+    while window.box not in stops and len(stops) < 60:
+        app.qtbot.keyClick(window.focusWidget(), Key.Key_Tab)
+        stops.append(window.focusWidget())
+    wanted = [window.filters.time, window.results.view, window.tabs.tabBar(), why.table]
+    wanted += [tuning.dials["k1"].slider, tuning.weights["recency"].box, tuning.reset, window.box]
+    assert [stop for stop in stops if stop in wanted] == wanted

@@ -1,7 +1,6 @@
 """Marks results as good or bad, and shows the marks in the list."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, TypeVar
@@ -68,14 +67,13 @@ class Marking(QObject):
         self._window.side_runner.run(channel, self.with_marks(job), done, self.failed.emit)
 
     def with_marks(self, job: Callable[["View", "Marks"], T]) -> Callable[["Searcher"], T]:
-        holder = self._window.holder
-        settings = replace(holder.settings, weights=self._window.session.weights)
+        home, settings = self._window.holder.home, self._window.session.settings
 
         def work(searcher: "Searcher") -> T:
             from desktop_search.insight.marks import Marks
 
             with searcher.view(settings) as view:
-                return job(view, Marks(holder.home))
+                return job(view, Marks(home))
 
         return work
 

@@ -14,6 +14,7 @@ from desktop_search.insight.placing import Placing, place
 from desktop_search.insight.standing import HEADLINES, Standing, State, standing
 from desktop_search.search.request import Page
 from desktop_search.search.searcher import Searcher
+from desktop_search.ui.background import Runner
 from desktop_search.ui.controls import button, column, frame, label
 from desktop_search.ui.desktop.dialog import Dialog, Poller
 from desktop_search.ui.desktop.folder_drop import local_path
@@ -36,7 +37,7 @@ class Finding:
 
 
 class MissingDialog(Dialog):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: "MainWindow", runner: Runner) -> None:
         super().__init__(window, "Why is a file missing?", 38, 27)
         self._window = window
         self._named = ""
@@ -66,7 +67,7 @@ class MissingDialog(Dialog):
             each.setAutoDefault(False)
         self._show(None)
         FileDrop(self, self.ask_about)
-        self._poller = Poller(self, window.slow_runner, self._find, self._show)
+        self._poller = Poller(self, runner, self._find, self._show)
         window.session.answered.connect(self._ask)
 
     def ask_about(self, path: Path) -> None:

@@ -1,5 +1,6 @@
 """The Models tab: the same search under two models, with lines that join each file's places."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -18,10 +19,11 @@ from desktop_search.ui.offsets import one_line
 from desktop_search.ui.session import Session
 
 ROWS = 10
+_NORMS = "\nA cosine model first measures every file, which takes a while in a large index."
 
 
 class ModelsPane(AnswerPane):
-    def __init__(self, runner: Runner, session: Session) -> None:
+    def __init__(self, runner: Callable[[], Runner], session: Session) -> None:
         super().__init__(runner, "Two models side by side")
         self._session = session
         self._context: Context | None = None
@@ -49,6 +51,7 @@ class ModelsPane(AnswerPane):
         query, parameters = context.query, context.response.parameters
         page = Page(parameters, limit=ROWS, fold_copies=True)
         other = replace(parameters, model=self._other_than(parameters.model))
+        self.waiting_text = "Working it out…" + _NORMS * other.model.uses_norms
         self.chart.set_picked(context.current.document.address if context.current else None)
         key = (query, page, other, context.settings)
         self.ask(context, key, lambda v: side_by_side(v, query, page, other), self._show)

@@ -21,9 +21,10 @@ PATIENCE_MS = 700
 class AnswerPane(QStackedWidget):
     """A question that is under way is let finish, so that a moving slider is never starved."""
 
-    def __init__(self, runner: Runner, name: str) -> None:
+    def __init__(self, runner: Callable[[], Runner], name: str) -> None:
         super().__init__()
-        self._runner, self._name = runner, name
+        self._choose_runner, self._runner, self._name = runner, runner(), name
+        self.waiting_text = "Working it out…"
         self._key: object = None
         self._generation = 0
         self._busy = False
@@ -38,7 +39,7 @@ class AnswerPane(QStackedWidget):
         self.addWidget(self.notice)
         self.addWidget(self._scroller)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
-        self._patience.timeout.connect(lambda: self._show_notice("Working it out…"))
+        self._patience.timeout.connect(lambda: self._show_notice(self.waiting_text))
 
     def tell(self, text: str) -> None:
         """There is nothing to ask."""
@@ -88,6 +89,7 @@ class AnswerPane(QStackedWidget):
             self._show_notice(message)
             self._go_on()
 
+        self._runner = self._choose_runner()
         self._runner.run(self._name, work, done, failed)
 
     def _show_notice(self, text: str) -> None:

@@ -21,7 +21,9 @@ MOST_FILES = 10
 
 
 class SimilarPane(AnswerPane):
-    def __init__(self, runner: Runner, add_word: Callable[[str], None], opener: Opener) -> None:
+    def __init__(
+        self, runner: Callable[[], Runner], add_word: Callable[[str], None], opener: Opener
+    ) -> None:
         super().__init__(runner, "Similar")
         self._add_word = add_word
         self._related: tuple[object, list[RelatedWord]] = None, []

@@ -1,8 +1,10 @@
 """Gives the views their places in the window. Each is imported when it is first used."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from desktop_search.ui.background import Runner
 from desktop_search.ui.controls import button
 from desktop_search.ui.insight.drops import FileDrop
 from desktop_search.ui.insight.marking import BAD_KEYS, GOOD_KEYS, Marking
@@ -30,7 +32,7 @@ def add_insight(window: "MainWindow") -> None:
     def show_missing(path: Path | None = None) -> None:
         from desktop_search.ui.insight.missing_dialog import MissingDialog
 
-        window.dialogs.show("missing", lambda: MissingDialog(window))
+        window.dialogs.show("missing", lambda: MissingDialog(window, _scoring_runner(window)))
         if path and isinstance(dialog := window.dialogs.open["missing"], MissingDialog):
             dialog.ask_about(path)
 
@@ -43,8 +45,15 @@ def add_insight(window: "MainWindow") -> None:
     FileDrop(window, show_missing)
 
 
+def _scoring_runner(window: "MainWindow") -> Runner:
+    """The documents' norms take long to work out, and the list's own runner has them already."""
+    return (
+        window.search_runner if window.session.parameters.model.uses_norms else window.slow_runner
+    )
+
+
 def _add_tabs(window: "MainWindow") -> None:
-    tabs, runner, session = window.tabs, window.slow_runner, window.session
+    tabs, session, runner = window.tabs, window.session, partial(_scoring_runner, window)
 
     def compare() -> Tab:
         from desktop_search.ui.insight.compare_pane import ComparePane
@@ -54,7 +63,7 @@ def _add_tabs(window: "MainWindow") -> None:
     def similar() -> Tab:
         from desktop_search.ui.insight.similar_pane import SimilarPane
 
-        return SimilarPane(runner, session.add_word, window.opener)
+        return SimilarPane(lambda: window.slow_runner, session.add_word, window.opener)
 
     def models() -> Tab:
         from desktop_search.ui.insight.models_pane import ModelsPane

@@ -49,6 +49,7 @@ class PartsTable(QListWidget):
         self.lines: list[Line] = []
         self.widths: dict[int, float] = {}
         """What each column needs. Weights are left out while all are 1."""
+        self.name_width = 0.0
         self.opened: set[object] = set()
         self._shown: tuple[Result, Response] | None = None
         self._wanted: object = None
@@ -95,6 +96,8 @@ class PartsTable(QListWidget):
             at: max(text_width(font, line.figures[at]) for line in full)
             for at in range(len(COLUMNS))
         }
+        bold = scaled(font, 1, bold=True)
+        self.name_width = max(text_width(bold, line.name) for line in full)
         if all(line.row.parts[0].weight == 1 for line in full if line.row):
             del self.widths[_WEIGHT]
         self.blockSignals(True)
@@ -130,13 +133,14 @@ class PartsTable(QListWidget):
             self.show_result(*self._shown)
 
 
-def _columns(needed: dict[int, float], width: int, unit: int) -> list[tuple[int, float]]:
+def _columns(table: PartsTable, width: int, unit: int) -> list[tuple[int, float]]:
     """Those that fit, from the right, with their widths."""
-    widths = {at: own + unit * 0.9 for at, own in needed.items()}
+    widths = {at: own + unit * 0.9 for at, own in table.widths.items()}
+    names = table.name_width + unit * 2.2
     for at in _DROPPED_FIRST:
-        if sum(widths.values()) > width - NAME_ROOM * unit:
+        if sum(widths.values()) > width - min(names, NAME_ROOM * unit):
             widths.pop(at, None)
-    spare = max(width - sum(widths.values()) - 2 * NAME_ROOM * unit, 0) / len(widths)
+    spare = max(width - sum(widths.values()) - max(names, 2 * NAME_ROOM * unit), 0) / len(widths)
     return [(at, widths[at] + min(spare, unit * 1.5)) for at in reversed(widths)]
 
 
@@ -166,7 +170,7 @@ class _LineDelegate(QStyledItemDelegate):
         total = line.row is None and not heading
         painter.setFont(scaled(table.font(), 0.92 if heading else 1, bold=total))
         figures = dict(zip(range(len(COLUMNS))[::-1], line.figures[::-1], strict=False))
-        for at, width in _columns(table.widths, option.rect.width(), unit):
+        for at, width in _columns(table, option.rect.width(), unit):
             if at in figures:
                 draw_text(painter, box, figures[at], ink, RIGHT)
                 box.setRight(box.right() - width)
