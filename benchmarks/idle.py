@@ -1,6 +1,6 @@
 """What the indexer costs while nothing changes. It needs Linux's counters.
 
-    python -m benchmarks.idle FOLDER [--seconds 60] [--home FOLDER]
+python -m benchmarks.idle FOLDER [--seconds 60] [--home FOLDER]
 """
 
 import argparse

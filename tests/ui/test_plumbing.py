@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from desktop_search.search.results import Highlight
-from desktop_search.ui.painting import best_start
 from desktop_search.ui.background import Worker
 from desktop_search.ui.offsets import Offsets, one_line
+from desktop_search.ui.painting import best_start
 from desktop_search.ui.plot import Axis
 from desktop_search.ui.theme import TEXT_CONTRAST, colours, contrast
 from desktop_search.ui.wording import date_text, folder_text, size_text
