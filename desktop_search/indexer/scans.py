@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections import deque
-from collections.abc import Iterable
+from collections import Counter, deque
+from collections.abc import Iterable, Mapping
 
 from desktop_search.indexer.backlog import Backlog, Lane, Task
 from desktop_search.indexer.logs import log
@@ -26,6 +26,14 @@ _REST_PER_SECOND_WATCHING = 30
 _OWED_READINGS = 2
 _TURN_SECONDS = 0.03
 _MOST_WAITING = 100_000  # files; a scan waits for the readers beyond this
+
+
+def lone_first(paths: Mapping[str, bool]) -> dict[str, bool]:
+    """A save that comes with the events of a big copy must not wait behind them."""
+    folders = {path: os.path.dirname(path) for path in paths}
+    sizes = Counter(folders.values())
+    order = sorted(paths, key=lambda path: (folders[path] in paths, sizes[folders[path]]))
+    return {path: paths[path] for path in order}
 
 
 class Scans:
@@ -152,7 +160,8 @@ class Scans:
             markers = self._exclusions.markers
             marked = {os.path.dirname(p) for p in paths if os.path.basename(p) in markers}
             self._when_idle |= marked  # its files may be among those that wait to be read
-            self._hints.append(self._reconciler.compare(paths | dict.fromkeys(marked, False)))
+            paths = lone_first(paths | dict.fromkeys(marked, False))
+            self._hints.append(self._reconciler.compare(paths))
         if self._when_idle and not self._backlog:
             self.want(self._when_idle, quiet=True)
             self._when_idle = set()

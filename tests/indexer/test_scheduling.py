@@ -9,7 +9,7 @@ import psutil
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from desktop_search.indexer import dispatch, pipeline
+from desktop_search.indexer import dispatch, pipeline, scans
 from desktop_search.settings.values import Folder
 from tests.indexer.rig import is_gone, until
 
@@ -133,3 +133,13 @@ def test_at_rest_it_writes_nothing(rig, monkeypatch):
     before = log.stat()
     until(lambda: len(turns) > 15)
     assert (log.stat().st_size, log.stat().st_mtime_ns) == (before.st_size, before.st_mtime_ns)
+
+
+def test_a_save_is_looked_at_before_the_copy_that_it_came_with():
+    crowd = [os.path.join("photos", f"{n}.jpg") for n in range(600)]
+    tree = [os.path.join("copy", "deep"), os.path.join("copy", "deep", "alone.txt")]
+    saved = os.path.join("notes", "saved.txt")
+    paths = dict.fromkeys([*crowd, "copy", *tree], False) | {saved: True}
+    ordered = scans.lone_first(paths)
+    assert list(ordered)[:2] == ["copy", saved]
+    assert ordered == paths
