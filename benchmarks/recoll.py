@@ -17,6 +17,16 @@ for words in sys.argv[2:]:
     seconds.append(time.perf_counter() - began)
 print(1000 * statistics.median(seconds[1:]))
 """
+_ALL_AS_TEXT = """
+textunknownasplain = 1
+textfilepagekbs = -1
+textfilemaxmbs = -1
+skippedNames = .*
+noContentSuffixes =
+usesystemfilecommand = 0
+noaspell = 1
+loglevel = 1
+"""
 
 
 class Recoll:
@@ -28,11 +38,11 @@ class Recoll:
 
     def read_all_as_text(self, files: list[Path]) -> None:
         """By default it skips what it does not know, and starts a helper for some text formats."""
-        suffixes = {path.suffix.lower() for path in files} - {""}
-        (self._place / "mimemap").write_text("".join(f"{s} = text/plain\n" for s in suffixes))
+        # It takes the last dot of the whole path for a file that has none in its name.
+        endings = {"." + str(path).rpartition(".")[2].lower() for path in files}
+        (self._place / "mimemap").write_text("".join(f"{e} = text/plain\n" for e in endings))
         with open(self._place / "recoll.conf", "a", encoding="utf-8") as settings:
-            settings.write("textunknownasplain = 1\ntextfilepagekbs = -1\ntextfilemaxmbs = -1\n")
-            settings.write("skippedNames = .*\nnoContentSuffixes =\n")
+            settings.write(_ALL_AS_TEXT)
 
     def documents(self) -> int:
         return len(self.search("mime:text/*", 10**7))
