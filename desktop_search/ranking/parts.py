@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:  # The window imports this, and must paint before NumPy has loaded.
     import numpy as np
@@ -49,8 +49,7 @@ class Label:
     """The word as typed, for a completion, a correction, a synonym or a piece."""
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(NamedTuple):
     """One row of a breakdown. In every model, score = weight * idf * tf_component."""
 
     label: Label

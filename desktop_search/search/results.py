@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from desktop_search.extraction.document import Kind
 from desktop_search.ranking.parameters import Parameters
@@ -16,8 +17,7 @@ class Address:
     member: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Highlight:
+class Highlight(NamedTuple):
     start: int
     end: int
     term_index: int

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,8 +30,7 @@ _SENTENCE_END = re.compile(r"\n|[.!?]\s|[。！？]")
 Span = tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
-class _Stretch:
+class _Stretch(NamedTuple):
     """A piece of a document's text that starts at a landmark."""
 
     text: str = ""

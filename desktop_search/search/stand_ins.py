@@ -1,5 +1,6 @@
 """What is searched beside a word, or in its place: completions, corrections and synonyms."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -53,25 +54,36 @@ class StandIns:
     def completions(self, text: str, forms_of: FormsOf, discount: float) -> list[StandIn]:
         """At most one: all the ways to finish the last word, counted together."""
         *earlier, last = words_of(text)
-        known = forms_of(fold(last))
-        candidates = self._vocabulary.beginning(fold(last), _CANDIDATES)
-        limit = _CANDIDATES if earlier else MOST_COMPLETIONS
-        fresh = (each for each in candidates if each not in known and self._is_live(each))
-        words = list(islice(fresh, limit))
-        pattern: Pattern = Pool(frozenset(words))
         if earlier:
-            links = [word_pattern(word, forms_of) for word in earlier]
-            closed = Pool(frozenset(self._vocabulary.beginning(fold(text), MOST_COMPLETIONS)))
-            closed = Pool(closed.spellings - forms_of(fold(text)))
-            pattern = either([chain([*links, pattern]), closed])
+            pattern = self._joined_completions(text, earlier, last, forms_of)
             if not self._is_found(pattern):
                 return []
             return [StandIn(f"{text.lower()}…", Variant.COMPLETION, pattern, discount)]
+        words = self._endings(last, forms_of, MOST_COMPLETIONS)
+        pattern = Pool(frozenset(words))
         if not words:
             return []
         if self._vocabulary.forms(words[0]).issuperset(words):
             return [StandIn(words[0], Variant.COMPLETION, Forms(frozenset(words)), discount)]
         return [StandIn(f"{text.lower()}…", Variant.COMPLETION, pattern, discount, tuple(words))]
+
+    def _joined_completions(
+        self, text: str, earlier: list[str], last: str, forms_of: FormsOf
+    ) -> Pattern:
+        whole = fold(text)
+        beginning = frozenset(self._vocabulary.beginning(whole, MOST_COMPLETIONS))
+        closed = Pool(beginning - forms_of(whole))
+        # After spin_lock_, one letter would call for the positions of a tenth of all words.
+        if re.fullmatch(r"\S+[-_.][a-zA-Z]", text) and self._is_found(closed):
+            return closed
+        links = [word_pattern(word, forms_of) for word in earlier]
+        endings = Pool(frozenset(self._endings(last, forms_of, _CANDIDATES)))
+        return either([chain([*links, endings]), closed])
+
+    def _endings(self, word: str, forms_of: FormsOf, limit: int) -> list[str]:
+        known = forms_of(fold(word))
+        candidates = self._vocabulary.beginning(fold(word), _CANDIDATES)
+        return list(islice((w for w in candidates if w not in known and self._is_live(w)), limit))
 
     def corrections(self, text: str) -> list[StandIn]:
         """The nearest spellings of a word that is in no document. Codes are left alone."""

@@ -12,6 +12,7 @@ from desktop_search.store.status import Problem
 _FILES = """SELECT files.id, folders.path, files.name, size, mtime_ns, inode, state, resume
             FROM files JOIN folders ON folders.id = files.folder"""
 _DOCUMENTS = "documents d JOIN files f ON f.id = d.file JOIN folders ON folders.id = f.folder"
+_DOCUMENT = f"SELECT {', '.join(DocumentRow._fields)} FROM documents WHERE id = ?"
 _UNDER = "folders.path >= ? AND folders.path < ?"
 _SEPARATOR = os.fsencode(os.sep)
 
@@ -110,8 +111,7 @@ class Lookup:
         return int(row[0]) if row else None
 
     def document(self, document: int) -> DocumentRow:
-        query = f"SELECT {', '.join(DocumentRow._fields)} FROM documents WHERE id = ?"
-        return DocumentRow(*self._db.execute(query, (document,)).fetchone())
+        return DocumentRow(*self._db.execute(_DOCUMENT, (document,)).fetchone())
 
     def placements(self, documents: Iterable[int]) -> dict[int, Placement]:
         rows = self._db.execute(

@@ -38,3 +38,11 @@ def test_what_an_earlier_query_found_is_let_go(make_index):
             view.matches(Query(text, typing=True))
     gc.collect()
     assert rows() is None
+
+
+@pytest.mark.parametrize("text", ["check_i", "heat-p", "heat-pu", '"red d', "boiler-r"])
+def test_the_last_of_joined_words_is_completed(make_index, text):
+    index = make_index(FILES)
+    found = index.searcher.search(Query(text, typing=True), Page(Parameters()), index.settings)
+    expected = {"c": "notes.txt", "h": "boiler care.txt"}.get(text[0], "red door.txt")
+    assert [result.document.name for result in found.results] == [expected]
