@@ -9,17 +9,23 @@ from chardet.registry import lookup_encoding
 # Left to choose from every encoding it knows, chardet takes short Western text for rare ones.
 _COMMON = frozenset(
     """utf-8 ascii utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1250 cp1251
-    cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp866 koi8-r iso8859-2 mac-roman gb18030
-    big5hkscs cp932 cp949 euc_jis_2004 iso2022_jp_2""".split()  # noqa: SIM905
+    cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp866 koi8-r koi8-u iso8859-2 iso8859-15
+    mac-roman gb18030 big5hkscs cp932 cp949 euc_jis_2004 iso2022_jp_2""".split()  # noqa: SIM905
 )
 # Programs name these small character sets and then use their larger relatives.
 _SUPERSETS = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
 _ALWAYS = frozenset({"utf-8", "ascii"})
 
 
+def codec_for(label: str) -> str | None:
+    """The codec that a character set's label means in practice."""
+    codec = lookup_encoding(label)
+    return _SUPERSETS.get(codec, codec) if codec else None
+
+
 def encoding_of(data: bytes, *named: str) -> str:
     """UTF-8, or one of the `named` encodings. If none is named, any common one."""
-    known = [_SUPERSETS.get(e, e) for e in map(lookup_encoding, named) if e and e not in _ALWAYS]
+    known = [codec for codec in map(codec_for, named) if codec and codec not in _ALWAYS]
     default = known[0] if known else "utf-8"
     # This is `chardet.detect` without its guess at the language, which is nine tenths of its
     # time on a typical file. The function is not public, so chardet's version is pinned.

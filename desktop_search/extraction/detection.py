@@ -12,14 +12,16 @@ from desktop_search.extraction.source import Item, RefusedError, Source
 
 Reader = Callable[[Source], Iterator[Item]]
 
+# A web site's download script may send a byte order mark or blank lines before the file.
+_STRAY = rb"(?:\xef\xbb\xbf|\s)*+"
 # Each name is a module in `formats`.
 _SIGNATURES = {
-    "pdf": rb"\s*%PDF-",
-    "zipped": rb"PK\x03\x04|PK\x05\x06|PK\x07\x08",
+    "pdf": _STRAY + rb"%PDF-",
+    "zipped": _STRAY + rb"PK\x03\x04|PK\x05\x06|PK\x07\x08",
     "compound": rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     "xls": rb"\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00..[\x05\x10]\x00",
-    "rtf": rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
-    "compressed": rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\x00|\x28\xb5\x2f\xfd",
+    "rtf": _STRAY + rb"\{\\rtf",
+    "compressed": rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\x00|\x28\xb5\x2f\xfd|P\*M\x18",
     "tar": rb".{257}ustar(?:\x00|  \x00)",
     "image": rb"\x89PNG\r\n|\xff\xd8\xff|II\*\x00|MM\x00\*|GIF8[79]a|RIFF....WEBP|BM....\x00{4}",
 }
@@ -41,6 +43,7 @@ _SAYS_LITTLE = frozenset({"txt", "text", "csv", "tsv"})
 _ALSO_TEXT = frozenset({"csv", "tsv", "xls", "mbox", "mbx"})
 _HAS_SIGNATURE = re.compile("pdf|docx?|xlsx?|pptx?|od[tsp]|epub|zip")
 _SAMPLE = 2048
+_HEADERS = 16 * 1024
 _CONTROLS = bytes({*range(1, 32)} - {*b"\a\b\t\n\v\f\r\x1a\x1b"})
 _LEAD = b"\xef\xbb\xbf\xff\xfe \t\r\n"
 _HTML = re.compile(
@@ -108,14 +111,23 @@ def _is_text(sample: bytes, *, expected: bool) -> bool:
 
 
 def _text_format(head: bytes, named: str | None, *, strict: bool) -> str:
-    start = head[:_SAMPLE].replace(b"\0", b"").lstrip(_LEAD)
-    if MBOX_SEPARATOR.match(start):
+    start = head[:_HEADERS].replace(b"\0", b"").lstrip(_LEAD)
+    start = start.replace(b"\r", b"" if b"\n" in start else b"\n")
+    # A note may begin "From home at 10:30", so a text file must have the headers of mail too.
+    if (separator := MBOX_SEPARATOR.match(start)) and (
+        not strict or _has_mail_headers(start[separator.end() :], strict=False)
+    ):
         return "mbox"
-    if _HTML.match(start):
+    if _HTML.match(start, 0, _SAMPLE):
         return "html"
-    if block := _HEADER_BLOCK.match(head.lstrip(_LEAD), 0, 16 * 1024):
-        names = set(_HEADER_NAME.findall(block[0].lower()))
-        typed = len(names & _TYPED)
-        if (names & _TRANSPORT and (typed or not strict)) or (typed >= 2 and not strict):
-            return "mail"
+    if _has_mail_headers(start, strict=strict):
+        return "mail"
     return named or ("xml" if start.startswith(b"<?xml") else "plain")
+
+
+def _has_mail_headers(start: bytes, *, strict: bool) -> bool:
+    """If `strict`, the headers that a person might type in a memo are not enough."""
+    block = _HEADER_BLOCK.match(start)
+    names = set(_HEADER_NAME.findall(block[0].lower())) if block else set()
+    typed, carried = len(names & _TYPED), bool(names & _TRANSPORT)
+    return (carried and typed > 0) if strict else (carried or typed >= 2)

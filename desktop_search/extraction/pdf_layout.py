@@ -11,6 +11,7 @@ import pypdfium2.raw as raw
 _LINE = re.compile("[^\n\ufffe]*[\n\ufffe]?")
 _FRAGMENTS = re.compile(r"(?<!\S)(?:[^\W\d]{1,3} ){3,}[^\W\d]{1,3}(?!\S)")
 _DOT_LEADER = re.compile(r"\. ?(?:\. ?){7}")
+_ALEF_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
 _GUTTER = 9
 """Points. A wider gap within a line separates two pieces of it."""
 _NARROWEST_COLUMN = 0.2
@@ -24,11 +25,19 @@ def page_text(layer: Any, width: float) -> str:
         return text
     # The same length, so that offsets hold; `clean` removes soft hyphens later.
     text = _FRAGMENTS.sub(lambda run: _without_letter_spacing(layer, run), text)
+    text = _ALEF_LAM.sub(lambda pair: _as_written(layer, pair), text)
     return _by_column(layer, text, width)
 
 
 def _character(layer: Any, offset: int) -> int:
     return int(raw.FPDFText_GetCharIndexFromTextIndex(layer, offset))
+
+
+def _as_written(layer: Any, pair: re.Match[str]) -> str:
+    """Arabic sets lam and alef as one shape, whose letters PDFium gives in the wrong order."""
+    indexes = (_character(layer, at) for at in range(pair.start(), pair.end() + 1))
+    first, second, following = (layer.get_charbox(i) if i >= 0 else None for i in indexes)
+    return pair[0][::-1] if first and first == second != following else pair[0]
 
 
 def _without_letter_spacing(layer: Any, run: re.Match[str]) -> str:

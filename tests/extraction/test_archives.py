@@ -16,9 +16,9 @@ from tests.extraction.builders import zip_of
 PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstandard.compress}
 
 
-def tar_of(entries):
+def tar_of(entries, **options):
     stream = io.BytesIO()
-    with tarfile.open(fileobj=stream, mode="w") as archive:
+    with tarfile.open(fileobj=stream, mode="w", **options) as archive:
         for name, data in entries.items():
             entry = tarfile.TarInfo(name)
             entry.size, entry.mtime = len(data), 1_700_000_000
@@ -102,3 +102,36 @@ def test_the_number_of_entries_is_limited(documents, monkeypatch):
     monkeypatch.setattr(limits, "MEMBERS", 2)
     found = documents("a.zip", zip_of(dict.fromkeys("abcd", "Words")))
     assert [d.reason for d in found] == [None, None, None, Reason.TOO_LARGE]
+
+
+@pytest.mark.parametrize("packer", PACKERS)
+def test_every_piece_of_a_file_that_was_compressed_in_pieces(documents, packer):
+    data = PACKERS[packer](b"Monday ") + PACKERS[packer](b"Tuesday")
+    assert documents(f"app.log.{packer}", data)[1].text == "Monday Tuesday"
+
+
+def test_the_frame_that_parallel_zstd_begins_with(documents):
+    data = b"P*M\x18\4\0\0\0size" + zstandard.compress(b"Words")
+    assert documents("a.txt.zst", data)[1].text == "Words"
+
+
+def test_a_download_that_was_compressed_twice(documents, tmp_path):
+    last = documents("a.tar.gz", gzip.compress(gzip.compress(tar_of({"b.txt": b"Words"}))))[-1]
+    assert member_bytes(tmp_path / "a.tar.gz", last.member) == ("b.txt", b"Words")
+
+
+def test_a_download_with_stray_bytes_before_it(documents):
+    assert documents("a.zip", b"\xef\xbb\xbf\r\n" + zip_of({"b.txt": "Words"}))[1].text == "Words"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])
+def test_tar_names_in_the_encoding_of_their_machine(documents, encoding):
+    data = tar_of({"договор аренды.txt": b"Words"}, format=tarfile.GNU_FORMAT, encoding=encoding)
+    assert documents("a.tar", data)[1].name == "договор аренды.txt"
+
+
+def test_a_damaged_tar_header_is_not_taken_for_the_end(documents):
+    data = tar_of({"a.txt": b"First", "b.txt": b"Second"}, format=tarfile.GNU_FORMAT)
+    for damaged in data[:1100], data.replace(b"b.txt", b"?????"):
+        _, first, rest = documents("a.tar", damaged)
+        assert (first.text, rest.reason) == ("First", Reason.DAMAGED)

@@ -49,8 +49,10 @@ def test_xls(document):
     sheet.write(0, 2, datetime.date(2024, 3, 5), xlwt.easyxf(num_format_str="D MMM YYYY"))
     records = book.get_biff_data()
     box = struct.pack("<HH10xH6x", 0x1B6, 18, 5) + struct.pack("<HH", 0x3C, 6) + b"\0Boxed"
-    found = document("a.xls", compound_file({"Workbook": records[:-4] + box + records[-4:]}))
-    assert found.text == "Büdget\nАренда\t1,234.50\t5 Mar 2024\nTop\nBottom\nBoxed"
+    first_page = struct.pack("<HH34xH2xH", 0x89C, 48, 7, 7) + b"\0&CCover"
+    added = records[:-4] + box + first_page + records[-4:]
+    found = document("a.xls", compound_file({"Workbook": added}))
+    assert found.text == "Büdget\nАренда\t1,234.50\t5 Mar 2024\nTop\nBottom\nBoxed\nCover"
     assert found.locations == ((0, "sheet Büdget"),)
 
 

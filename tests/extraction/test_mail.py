@@ -1,3 +1,4 @@
+import base64
 from email.message import EmailMessage
 
 import pytest
@@ -192,3 +193,48 @@ def test_a_web_archive_is_a_page_without_its_scripts(document, name):
         page.add_related("code", subtype=kind)
     found = document(name, bytes(page))
     assert (found.kind, found.text) == (Kind.WEB, "Boiler")
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda data: data.replace(b"\n", b"\r"),
+        lambda data: data.replace(b"\n", b"\r\r\n"),
+        lambda data: data.decode().replace("\n", "\r\n").encode("utf-16"),
+        lambda data: b"\xef\xbb\xbf\n \n " + data,
+    ],
+    ids=["CR", "CR CR LF", "UTF-16", "indented"],
+)
+def test_mail_that_another_program_saved_again(documents, document, tmp_path, resave):
+    _, one, two = documents("Inbox", resave(boxed("one", "two")))
+    assert (one.title, one.text, two.title, two.text) == ("one", "About one", "two", "About two")
+    assert member_bytes(tmp_path / "Inbox", two.member)[1].startswith(b"Subject: two")
+    alone = document("message", resave(bytes(mail("Plans"))))
+    assert (alone.title, alone.date, alone.text) == ("Plans", 1_700_000_000, "Body")
+
+
+def test_a_note_that_begins_like_a_mailbox_is_text(document, documents):
+    note = "From home at 10:30\nNote: buy milk\n"
+    assert document("a.txt", note.encode()).text == note
+    assert documents("b.txt", boxed("one"))[1].title == "one"
+
+
+@pytest.mark.parametrize(
+    ("words", "label", "encoding"),
+    [
+        ("朱镕基", "gb2312", "gbk"),
+        ("สวัสดี", "windows-874", "cp874"),
+        ("שלום", "iso-8859-8-i", "cp1255"),
+        ("Cœur’s", "ISO-8859-1", "cp1252"),
+        ("Счёт", "koi8-r", "koi8-r"),
+    ],
+)
+@pytest.mark.parametrize("raw", [False, True])
+def test_subjects_and_file_names_under_the_labels_that_programs_use(
+    documents, words, label, encoding, raw
+):
+    data = words.encode(encoding)
+    sent = data if raw else b"=?%s?B?%s?=" % (label.encode(), base64.b64encode(data))
+    head = b'Subject: %s\nContent-Type: text/plain; charset=%s; name="%s"\n\nBody'
+    own, attached = documents("a.eml", head % (sent, label.encode(), sent))
+    assert (own.title, attached.name) == (words, words)

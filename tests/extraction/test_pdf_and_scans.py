@@ -184,3 +184,20 @@ def test_an_image_that_is_cut_off_or_vast(document, picture, monkeypatch):
     assert document("scan.png", data[:-500], ocr=True).reason is Reason.DAMAGED
     monkeypatch.setattr(limits, "IMAGE_PIXELS", 1000)
     assert document("scan.png", data, ocr=True).reason is Reason.TOO_LARGE
+
+
+def test_the_arabic_ligature_of_lam_and_alef_keeps_its_order(document):
+    """Drawn from the left, with one shape that stands for two letters."""
+    shapes = dict(zip("abcde", ["م", "لا", "س", "ل", "ا"], strict=True))
+    meanings = "".join(f"<{ord(k):x}><{v.encode('utf-16-be').hex()}>" for k, v in shapes.items())
+    streams = ("BT/F 12 Tf 50 700 Td(abcde)Tj ET", f"5 beginbfchar {meanings} endbfchar")
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/Contents 5 0 R/Resources<</Font<</F 4 0 R>>>>>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 6 0 R>>",
+        *(f"<</Length {len(stream)}>>stream\n{stream}\nendstream" for stream in streams),
+    ]
+    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
+    data = f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF"
+    assert document("a.pdf", data.encode()).text == "السلام"

@@ -186,3 +186,8 @@ def test_rtf_places_encodings_and_deletions(document):
         "text boxes",
     ]
     assert "missing" in document("cut.rtf", rtf[:-30]).message
+
+
+@pytest.mark.parametrize(("words", "label"), [("Sœur, 5 €", "iso-8859-15"), ("Їжак", "koi8-u")])
+def test_a_page_in_the_encoding_that_it_declares(document, words, label):
+    assert document("a.html", f'<meta charset="{label}"><p>{words}'.encode(label)).text == words

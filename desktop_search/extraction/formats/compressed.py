@@ -7,30 +7,32 @@ from typing import IO
 
 from desktop_search.extraction.document import Document, Kind
 from desktop_search.extraction.formats import tar
-from desktop_search.extraction.kinds import extension_of, kind_by_name
+from desktop_search.extraction.kinds import kind_by_name
 from desktop_search.extraction.source import Item, Member, Source
 
-_LIBRARY_BY_FIRST_BYTE = {0x1F: "gzip", ord("B"): "bz2", 0xFD: "lzma", 0x28: "zstandard"}
+_LIBRARY_BY_FIRST_BYTE = {0x1F: "gzip", ord("B"): "bz2", 0xFD: "lzma"}
 
 
 def _unpacked(source: Source) -> IO[bytes]:
-    name = _LIBRARY_BY_FIRST_BYTE[source.head[0]]
-    settings = {"closefd": False} if name == "zstandard" else {}
-    stream: IO[bytes] = import_module(name).open(source.stream(), "rb", **settings)
-    return stream
+    if name := _LIBRARY_BY_FIRST_BYTE.get(source.head[0]):
+        stream: IO[bytes] = import_module(name).open(source.stream(), "rb")
+        return stream
+    from zstandard import ZstdDecompressor
+
+    return ZstdDecompressor().stream_reader(source.stream(), read_across_frames=True, closefd=False)
 
 
 def read(source: Source) -> Iterator[Item]:
     with _unpacked(source) as stream:
         is_tar = stream.read(512)[257:262] == b"ustar"
-    name = source.name
-    if kind_by_name(name) is Kind.ARCHIVE:
-        name = name.rpartition(".")[0]
-    if is_tar or extension_of(name) == "tar":
+    if is_tar:
         with _unpacked(source) as stream:
             yield from tar.read_stream(stream, source.allowance, packed=True)
     else:
         yield Document(Kind.ARCHIVE)
+        name = source.name
+        if kind_by_name(name) is Kind.ARCHIVE:
+            name = name.rpartition(".")[0]
         # The file may be renamed without being read again, and its member must still be found.
         key = source.wanted.partition("/")[0] if source.wanted else name
         yield Member(key, name, partial(_unpacked, source))

@@ -11,7 +11,7 @@ from email import message_from_bytes, policy
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from desktop_search.extraction.decoding import decode
+from desktop_search.extraction.decoding import codec_for, decode
 from desktop_search.extraction.document import Document, Kind, Reason
 from desktop_search.extraction.formats import html, rtf
 from desktop_search.extraction.formats.plain import without_base64
@@ -24,6 +24,8 @@ _DECORATION = re.compile(r"^image/|font|/css$|script$|^text/xml$|officetheme$")
 _WORD = re.compile(r"\w+")
 _ARMOUR = re.compile(r"-----BEGIN PGP (MESSAGE|SIGNATURE)-----[^\0]*?(?:-----END PGP \1-----|\Z)")
 _SOFT_BREAK = re.compile(r"(?<!^--) \r?\n", re.MULTILINE)
+_WORD_LABEL = re.compile(r"(?<==\?)[\w.:-]+(?=\?[bqBQ]\?)")
+_FOREIGN_START = re.compile(rb"\xff\xfe|\xfe\xff|[^\r\n]*\r(?!\n|\Z)")
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:(\d+) *\n)?")
 
 
@@ -35,11 +37,7 @@ class _Contents:
 
 
 def read(source: Source) -> Iterator[Item]:
-    data = source.data()
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = decode(data).encode()
-    if b"\n" not in data:
-        data = data.replace(b"\r", b"\n")
+    data = as_sent(source.data())
     # Apple Mail puts the message's length before it, and its own notes after it.
     preamble = _PREAMBLE.match(data)
     assert preamble is not None
@@ -64,6 +62,17 @@ def read(source: Source) -> Iterator[Item]:
     yield from contents.attachments
 
 
+def is_resaved(head: bytes) -> bool:
+    """Whether a program has saved mail as UTF-16, or with line ends that mail does not have."""
+    return bool(_FOREIGN_START.match(head))
+
+
+def as_sent(data: bytes) -> bytes:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = decode(data).encode()
+    return re.sub(rb"\r\r?\n|\r", b"\n", data) if is_resaved(data) else data
+
+
 def letter(
     *, subject: str, author: str, recipients: str, date: float | None, body: str
 ) -> Document:
@@ -81,15 +90,19 @@ def letter(
 
 def _header(message: Message, *names: str) -> str:
     values = (value for name, value in message.raw_items() if name.lower() in names)
-    return ", ".join(_decoded(value) for value in values)
+    return ", ".join(_decoded(_unfolded(value, message)) for value in values)
 
 
-def _unfolded(value: str) -> str:
-    return re.sub(r"\r?\n", "", decode(value.encode("utf-8", "surrogateescape")))
+def _unfolded(value: str, message: Message) -> str:
+    """A header as one line. Raw bytes in it are in the character set of the message's text."""
+    if not value.isascii():
+        charsets = filter(None, message.get_charsets())
+        value = decode(value.encode("utf-8", "surrogateescape"), *charsets)
+    value = _WORD_LABEL.sub(lambda label: codec_for(label[0]) or label[0], value)
+    return re.sub(r"\r?\n", "", value)
 
 
 def _decoded(value: str) -> str:
-    value = _unfolded(value)
     return str(policy.default.header_factory("subject", value)) if "=?" in value else value
 
 
@@ -106,7 +119,7 @@ def _file_name(part: Message) -> str | None:
     for header, key in ("content-disposition", "filename"), ("content-type", "name"):
         for name, value in part.raw_items():
             mentioned = name.lower() == header and key in value.lower()
-            if mentioned and (found := headers(header, _unfolded(value)).params.get(key)):
+            if mentioned and (found := headers(header, _unfolded(value, part)).params.get(key)):
                 return str(found)
     return None
 

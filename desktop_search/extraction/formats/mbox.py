@@ -10,6 +10,7 @@ from typing import IO
 from desktop_search.extraction import limits
 from desktop_search.extraction.detection import MBOX_SEPARATOR
 from desktop_search.extraction.document import Document, Kind
+from desktop_search.extraction.formats import mail
 from desktop_search.extraction.source import Item, Member, Source, require_size
 
 _TOKEN_VERSION = 1
@@ -19,6 +20,7 @@ _NEXT_MESSAGE = re.compile(b"\n" + MBOX_SEPARATOR.pattern)
 _EXPUNGED = re.compile(rb"\nX-Mozilla-Status: [0-9a-f]{3}[89a-f]\r?\n", re.IGNORECASE)
 _HEADERS_END = re.compile(rb"\n\r?\n")
 _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
+_LEAD = re.compile(rb"\A(?:\xef\xbb\xbf|\s)+")
 _CHUNK = limits.MB
 _SEPARATOR_BYTES = 1024
 _HASHED_WHOLE = 16 * limits.MB
@@ -26,7 +28,9 @@ _SAMPLES, _SAMPLE_BYTES = 512, 4096
 
 
 def read(source: Source) -> Iterator[Item]:
-    size, stream = source.size(), source.stream()
+    resaved = mail.is_resaved(source.head)
+    stream = io.BytesIO(mail.as_sent(source.data())) if resaved else source.stream()
+    size = stream.seek(0, io.SEEK_END)
     start = count = 0
     if source.wanted and (key := _KEY.match(source.wanted)):
         count, start = int(key[1]) - 1, int(key[2])
@@ -86,7 +90,7 @@ def _spans(stream: IO[bytes], start: int, size: int) -> Iterator[tuple[int, int]
         stream.seek(max(0, offset - 1))
         chunk = stream.read(min(_CHUNK + _SEPARATOR_BYTES, size - offset + (offset > 0)))
         if offset == 0:
-            chunk = b"\n" + re.sub(rb"\A\xef\xbb\xbf", b"\n\n\n", chunk)
+            chunk = b"\n" + _LEAD.sub(lambda lead: b"\n" * len(lead[0]), chunk)
         for found in _NEXT_MESSAGE.finditer(chunk):
             if found.start() < _CHUNK:
                 if begin is not None:

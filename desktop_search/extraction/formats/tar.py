@@ -6,6 +6,7 @@ from functools import partial
 from typing import IO
 
 from desktop_search.extraction import limits
+from desktop_search.extraction.decoding import decode
 from desktop_search.extraction.document import Document, Kind, Reason
 from desktop_search.extraction.source import Allowance, Item, Member, RefusedError, Source
 
@@ -18,6 +19,11 @@ def read_stream(stream: IO[bytes], allowance: Allowance, *, packed: bool) -> Ite
     with tarfile.open(fileobj=stream, mode="r|" if packed else "r:", encoding="utf-8") as archive:
         yield Document(Kind.ARCHIVE)
         yield from entries(_members(archive, allowance if packed else None))
+        if not packed:
+            # The library takes a damaged header for the end. Packed data has its own checksum.
+            stream.seek(archive.offset)
+            if stream.read(tarfile.BLOCKSIZE).strip(b"\0"):
+                raise tarfile.ReadError("a header is damaged")
 
 
 def entries(members: Iterable[Member]) -> Iterator[Member]:
@@ -35,8 +41,11 @@ def _members(archive: tarfile.TarFile, allowance: Allowance | None) -> Iterator[
     while entry := archive.next():
         archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
         if entry.isfile():
-            name = entry.name.rpartition("/")[2]
-            yield Member(entry.name, name, partial(_open, archive, entry), entry.size, entry.mtime)
+            path = entry.name
+            if not path.isascii():
+                path = decode(path.encode(errors="surrogateescape"))
+            name = path.rpartition("/")[2]
+            yield Member(path, name, partial(_open, archive, entry), entry.size, entry.mtime)
         if allowance:
             # Even an entry that nobody reads has to be unpacked to reach the next.
             allowance.spend(entry.size)

@@ -4,6 +4,7 @@ import io
 import struct
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import xlrd
@@ -17,7 +18,7 @@ from desktop_search.extraction.text import Text
 
 _BOF, _SHEET, _CONTINUE, _PASSWORD = 0x809, 0x85, 0x3C, 0x2F
 _HEADER, _FOOTER, _TEXT_OBJECT, _CHART_TEXT, _OLD_NOTE = 0x14, 0x15, 0x1B6, 0x100D, 0x1C
-_INPUT_RULE = 0x1BE
+_INPUT_RULE, _OTHER_HEADERS = 0x1BE, 0x89C
 # Drawings, notes, links, names and conditional formats. xlrd gives up on a workbook in which one
 # of these is not as it expects, and the cells need none of them.
 _HIDDEN_FROM_XLRD = frozenset(
@@ -36,7 +37,7 @@ def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
 
 
 def _workbook(data: bytes, title: str | None, author: str | None) -> Document:
-    if any(kind == _PASSWORD for _, (kind, _, _) in zip(range(8), _records(data), strict=False)):
+    if any(kind == _PASSWORD for kind, _, _ in islice(_records(data), 8)):
         raise encrypted()
     book = xlrd.open_workbook(
         file_contents=_cells_only(data),
@@ -105,6 +106,12 @@ def _outside_cells(data: bytes, book: Any) -> dict[str, list[str]]:
             return body.decode(book.encoding or "cp1252", "replace")
         return body[1:].decode("utf-16-le" if body[:1] == b"\1" else "latin-1", "replace")
 
+    def strings(body: bytes) -> Iterator[str]:
+        while body:
+            end = 3 + int.from_bytes(body[:2], "little") * (1 + (body[2:3] == b"\1"))
+            yield string(body[2:end])
+            body = body[end:]
+
     names: dict[int, str] = {}
     found: dict[str, list[str]] = defaultdict(list)
     sheet = next(iter(book.sheet_names()), "")
@@ -120,12 +127,9 @@ def _outside_cells(data: bytes, book: Any) -> dict[str, list[str]]:
             found[sheet].append(string(body[3:]))
         elif kind == _INPUT_RULE:
             # Four strings: the titles of a prompt and of an error, then their texts.
-            start = 4
-            for _ in range(4):
-                count = int.from_bytes(body[start : start + 2], "little")
-                end = start + 3 + count * (1 + (body[start + 2 : start + 3] == b"\1"))
-                found[sheet].append(string(body[start + 2 : end]))
-                start = end
+            found[sheet] += islice(strings(body[4:]), 4)
+        elif kind == _OTHER_HEADERS:  # Those of even pages and of the first page.
+            found[sheet] += map(cells.header_text, strings(body[38:]))
         elif kind == _OLD_NOTE and not modern:
             found[sheet].append(string(body[6:]))
         elif kind == _TEXT_OBJECT:
