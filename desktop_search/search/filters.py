@@ -26,7 +26,7 @@ _KIND_NAMES = {kind.value: kind for kind in Kind} | {
     }.items()
     for name in names.split()
 }
-_SIZE = re.compile(r"(\d{1,18}(?:\.\d*)?|\.\d+) ?([kmgt]?)(?:i?b)?", re.IGNORECASE)
+_SIZE = re.compile(r"(\d{1,18}(?:\.\d*)?|\.\d+) ?([kmgt]?)(?:i?b|bytes)?", re.IGNORECASE)
 _COMPARISON = re.compile(r"([<>]?=?)(.*)", re.DOTALL)
 
 

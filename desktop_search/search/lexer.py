@@ -38,6 +38,15 @@ _TOKEN = re.compile(
         | (?(name)|(?!)) )""",
     re.VERBOSE | re.ASCII,
 )
+# The spaces in "size > 2 MB" and "date:last week" do not end the filter.
+_SPACED_FILTER = re.compile(
+    r"""(?<![^\s(（]) [-+]?
+        (?: size (?: :\ *[<>]?=? | \ *[<>]=? ) \ * [\d.]+
+                (?: \ ?[kmgt]?i?b?\.\.[\d.]+ )? (?: \ (?:[kmgt]i?b?|b|bytes)\b )?
+        | date (?: :\ * | \ * ) [<>]=? \ * (?=\d)
+        | (?:date|after|before): \ * (?:this|last) \ (?:week|month|year)\b )""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _TAIL = re.compile(r"[~^][\d.~^]*$")
 # Punctuation that parts two words even without a space, as in "note:plumber" but not in 10:30.
 _BREAK = re.compile(r"(?<!\d)[,;:!?](?!//)|[,;:!?](?!\d|//)|\.\.+|--+|[—…，、。；：！？|]")
@@ -46,7 +55,7 @@ _SPACE = re.compile(r"[^\S\u00a0\u202f]|(?<!\d)\s|\s(?!\d)|[\x00-\x1f\ud800-\udf
 
 def tokens(query: str) -> Iterator[Token | float]:
     """A number is the boost of the bracket before it."""
-    query = _SPACE.sub(" ", query)
+    query = _with_filters_closed(_SPACE.sub(" ", query))
     for found in _TOKEN.finditer(query):
         name, bare, phrase = (found["name"] or "").lower(), found["bare"], found["phrase"]
         at_end = found.end() == len(query)
@@ -70,6 +79,15 @@ def tokens(query: str) -> Iterator[Token | float]:
             yield bare
         elif words := _words(bare, _FIELDS.get(name), at_end):
             yield words[0] if len(words) == 1 else Group(tuple(words))
+
+
+def _with_filters_closed(query: str) -> str:
+    pieces = re.split(f"([{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?)", query)
+    pieces[::2] = (
+        _SPACED_FILTER.sub(lambda found: found[0].replace(" ", ""), outside_quotes)
+        for outside_quotes in pieces[::2]
+    )
+    return "".join(pieces)
 
 
 def _words(bare: str, field: Field | None, at_end: bool) -> list[Text]:

@@ -94,6 +94,13 @@ def index(make_index):
         ("size>10k", "c"),
         ("tap size:<2KB", "d"),
         ("size:1k..1M", "c"),
+        ("size>10 kB", "c"),
+        ("tap size < 2 KB", "d"),
+        ("tap -size: > 2000 bytes", "d"),
+        ("size:1 k..1 MB", "c"),
+        ("date < 2022", "c"),
+        ("date:this year", "d"),
+        ('"gate size > 1"', ""),
         # Half typed
         ('"green ga', "a"),
         ("(gate OR", "ab"),
