@@ -8,10 +8,18 @@ from typing import Any, get_args, get_origin
 from urllib.parse import unquote_to_bytes
 
 from desktop_search.settings.home import real_path
-from desktop_search.settings.values import Folder, InvalidSetting, Key
+from desktop_search.settings.values import Folder, InvalidSetting, Key, Settings
 
 BYTES_PREFIX = "file://"
 """TOML holds only Unicode, so any other path is percent-encoded after this prefix."""
+
+
+class StraySetting(ValueError):
+    """A setting that is misspelt, or under the wrong heading. Its text is one line for the user."""
+
+    def __init__(self, key: Key, problem: str) -> None:
+        super().__init__(problem)
+        self.key = key
 
 
 def decode(value: Any, kind: Any, key: Key = ()) -> Any:
@@ -32,6 +40,7 @@ def decode(value: Any, kind: Any, key: Key = ()) -> Any:
 
 
 def _record(table: dict[str, Any], kind: Any, key: Key) -> Any:
+    _refuse_strays(table, [each.name for each in fields(kind)], key)
     values = {}
     for each in fields(kind):
         if each.name in table:
@@ -43,6 +52,18 @@ def _record(table: dict[str, Any], kind: Any, key: Key) -> Any:
     except InvalidSetting as mistake:
         mistake.key = (*key, *mistake.key)
         raise
+
+
+def _refuse_strays(table: dict[str, Any], known: list[str], key: Key) -> None:
+    """Other unknown names are left alone: a later version may have added them."""
+    for name in (name for name in table if name not in known and (key or name != "version")):
+        from difflib import get_close_matches
+
+        if key and name in (each.name for each in fields(Settings)):
+            problem = f"{name} is not part of {key[0]}; move it above the first [heading]"
+            raise StraySetting((*key, name), problem)
+        if near := get_close_matches(name.lower(), known, 1, cutoff=0.75):
+            raise StraySetting((*key, name), f"{name!r} is not a setting; did you mean {near[0]}?")
 
 
 def _path(text: str) -> Path:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from desktop_search.settings.decoding import decode
+from desktop_search.settings.decoding import StraySetting, decode
 from desktop_search.settings.home import Home
 from desktop_search.settings.stored import (
     Migrations,
@@ -92,7 +92,7 @@ def _parse(path: Path, text: str) -> Settings:
         settings: Settings = decode(data, Settings)
     except StoredError as cause:
         raise _mistake(path, _line_of(text, ("version",)), cause) from None
-    except InvalidSetting as cause:
+    except (InvalidSetting, StraySetting) as cause:
         raise _mistake(path, _line_of(text, cause.key), cause) from None
     return settings
 
