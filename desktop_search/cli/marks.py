@@ -11,6 +11,7 @@ from desktop_search.cli.documents import (
     viewing,
 )
 from desktop_search.cli.failures import UsageError
+from desktop_search.cli.parser import query_text
 from desktop_search.insight.beir import export_marks, import_marks
 from desktop_search.insight.marks import BAD, GOOD, Marks, grade_text
 from desktop_search.insight.phrases import counted
@@ -48,6 +49,8 @@ def run(arguments: Namespace, home: Home) -> None:
     takes, least, most = _ACTIONS[action]
     if not least <= len(values) <= most:
         raise UsageError(f"marks {action} takes {takes}; put a query of several words in quotes")
+    if takes.lstrip("[").startswith("QUERY") and values:
+        values[0] = query_text(values[:1])
     if action == "list":
         _list(home, values[0] if values else None, arguments.json)
         return

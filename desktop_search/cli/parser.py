@@ -46,5 +46,5 @@ def number(text: str) -> float:
 
 
 def query_text(words: Sequence[str]) -> str:
-    """A query may come as one argument or as several."""
-    return " ".join(words)
+    """A query may come as one argument or as several, and as UTF-8 in a locale that lacks it."""
+    return " ".join(words).encode(errors="surrogateescape").decode(errors="surrogateescape")

@@ -6,6 +6,7 @@ from argparse import Action, ArgumentParser, Namespace
 from typing import NoReturn
 
 from desktop_search.cli import failures, terminal
+from desktop_search.cli.parser import query_text
 from desktop_search.settings.home import APPLICATION, Home
 
 
@@ -42,4 +43,5 @@ def run(arguments: Namespace, home: Home) -> None:
     logging.lastResort = _OneLine(logging.WARNING)
     # Qt passes an error in a slot to this hook, and carries on.
     sys.excepthook = lambda _kind, error, _trace: failures.report(error)
-    sys.exit(app.run(home, arguments.query, arguments.background))
+    query = arguments.query and query_text([arguments.query])
+    sys.exit(app.run(home, query, arguments.background))

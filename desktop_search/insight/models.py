@@ -37,8 +37,10 @@ def side_by_side(view: View, query: Query, page: Page, other: Parameters) -> Sid
 
 def _sentence(left: Response, right: Response) -> str:
     """Tells of the file that the right-hand model favours most."""
-    if not left.results:
+    if not left.total:
         return "No file matches."
+    if not left.results:
+        return f"{counted(left.total, 'result')}, and none is shown."
     riser = max(right.results, key=lambda result: result.moved / result.rank**2)
     if riser.moved <= 0:
         return "Both models put these files in the same order."

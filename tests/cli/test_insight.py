@@ -70,6 +70,7 @@ def test_models(run):
     ]
     assert "Cosine TF-IDF" in run("models", "kiln", "--against", "tfidf-cosine").out
     assert run("models", "zzzzzz").out == "No file matches.\n"
+    assert run("models", "kiln", "--limit", "0").out == "2 results, and none is shown.\n"
 
 
 def test_similar_and_related(run, index):

@@ -158,3 +158,11 @@ def test_before_any_folder_is_added_it_says_what_to_do(cli, home):
     assert (ran.status, ran.out) == (0, "")
     assert "desktop-search index FOLDER" in ran.err
     assert cli(home, "search", "boiler", "--json").json["results"] == []
+
+
+def test_a_query_typed_in_a_locale_without_its_letters(cli, make_index):
+    index = make_index({"trip.txt": "to Łódź", "other.txt": "d"})
+    typed = "Łódź".encode().decode("ascii", "surrogateescape")
+    assert names(cli(index.home, "search", typed, "--json")) == ["trip.txt"]
+    cli(index.home, "marks", "good", typed, index.root / "trip.txt")
+    assert cli(index.home, "marks", "--json").json["marks"][0]["query"] == "łódź"
