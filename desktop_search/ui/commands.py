@@ -68,7 +68,8 @@ def add_search_commands(window: "MainWindow") -> None:
     commands = window.commands
     commands.add("Recent and saved searches", window.box.show_history, "Ctrl+H")
     commands.add("Save this search", window.box.toggle_saved, "Ctrl+D")
-    commands.add("Export results as CSV…", window.result_actions.export, "Ctrl+E")
+    # Not Ctrl+E, which text fields keep for themselves on X11.
+    commands.add("Export results as CSV…", window.result_actions.export, "Ctrl+Shift+S")
     commands.menu.addSeparator()
 
 

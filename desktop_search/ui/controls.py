@@ -4,6 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -103,6 +104,17 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.setProperty(name, value)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
+
+
+def is_enter(event: QKeyEvent) -> bool:
+    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+def is_typing(event: QKeyEvent) -> bool:
+    text, command = event.text(), event.modifiers() & Qt.KeyboardModifier.ControlModifier
+    return not command and (
+        event.key() == Qt.Key.Key_Backspace or (text.isprintable() and bool(text))
+    )
 
 
 def tooltip(text: str) -> str:

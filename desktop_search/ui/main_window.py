@@ -3,7 +3,15 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QPushButton,
+    QSizePolicy,
+    QSplitter,
+    QStackedWidget,
+    QWidget,
+)
 
 from desktop_search.indexer import control
 from desktop_search.store.status import Status
@@ -12,7 +20,7 @@ from desktop_search.ui.asking.search_box import SearchBox
 from desktop_search.ui.background import Runner
 from desktop_search.ui.cautions import Cautions
 from desktop_search.ui.commands import Commands, add_search_commands, add_window_commands
-from desktop_search.ui.controls import button, column, frame
+from desktop_search.ui.controls import button, column, frame, is_enter, is_typing
 from desktop_search.ui.desktop.dialogs import Dialogs
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.index_watch import IndexWatch
@@ -120,6 +128,16 @@ class MainWindow(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(85 * em(self), 54 * em(self))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The keys that the focused control had no use for."""
+        focused = self.focusWidget()
+        if is_enter(event) and isinstance(focused, QPushButton):
+            focused.click()
+        elif is_typing(event) and self.box.isVisible():
+            self.box.take_key(event)
+        else:
+            super().keyPressEvent(event)
+
     @property
     def settled(self) -> bool:
         """Whether all that was asked is on show."""
@@ -141,11 +159,13 @@ class MainWindow(QWidget):
         asking.addLayout(line)
         asking.addWidget(self.filters)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for side in (self.results, self.tabs):
-            side.setMinimumSize(22 * unit, 12 * unit)
-            self.splitter.addWidget(side)
+        titles = self.tabs.tabBar().sizeHint()
+        self.results.setMinimumSize(21 * unit, 12 * unit)
+        self.tabs.setMinimumSize(max(22 * unit, titles.width() + unit), 12 * unit)
+        self.splitter.addWidget(self.results)
+        self.splitter.addWidget(self.tabs)
         self.splitter.setSizes([46 * unit, 39 * unit])
-        self.results.heading.setMinimumHeight(self.tabs.tabBar().sizeHint().height())
+        self.results.heading.setMinimumHeight(titles.height())
         self._search_page = QWidget()
         searching = column(self._search_page)
         for part in (top, self.splitter, self.tuning, self.status_line):
@@ -160,7 +180,6 @@ class MainWindow(QWidget):
     def _connect(self) -> None:
         session, view, line = self.session, self.results.view, self.status_line
         self.box.stepped.connect(view.step)
-        view.typed.connect(self.box.take_key)
         view.left_upward.connect(self.box.setFocus)
         view.opened.connect(self.box.remember)
         view.clicked.connect(self.box.remember)
@@ -221,7 +240,8 @@ class MainWindow(QWidget):
     def _choose_page(self) -> None:
         """With a mistake in the settings the folders are unknown, but the index can be searched."""
         holder = self.holder
-        self.cautions.report("settings", holder.mistake)
+        unsaved = "Changes are not saved until this is put right: "
+        self.cautions.report("settings", holder.mistake and unsaved + holder.mistake)
         first_run = not (holder.settings.folders or holder.mistake)
         if first_run and self.welcome is None:
             from desktop_search.ui.welcome import Welcome

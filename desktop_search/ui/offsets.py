@@ -25,11 +25,6 @@ class Offsets:
         first = self.utf16(start)
         return first, self.utf16(end) - first
 
-    def code_points(self, units: int) -> int:
-        """The inverse of `utf16`."""
-        wide = self._wide
-        return units - bisect_left(range(len(wide)), units, key=lambda at: wide[at] + at)
-
 
 def displayable(text: str) -> str:
     """The text with nothing that Qt would fold or drop. Every offset stays as it was."""

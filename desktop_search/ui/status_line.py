@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 from desktop_search.insight.phrases import counted
 from desktop_search.store.status import Status
 from desktop_search.ui.controls import button, row, set_role, tooltip
-from desktop_search.ui.desktop.elided_label import ElidedLabel
+from desktop_search.ui.elided_label import ElidedLabel
 from desktop_search.ui.session import Answer
 from desktop_search.ui.theme import colours, em
 from desktop_search.ui.wording import DOT

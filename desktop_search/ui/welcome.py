@@ -43,8 +43,6 @@ class Welcome(QFrame):
         self.sample = button("Try it on a sample folder", self._add_sample, "link")
         self.error = label(role="error", wrap=True)
         self._zone = frame("drop")
-        for each in (self.start, self.choose, self.sample):
-            each.setAutoDefault(True)
         self._arrange()
         self.setFocusProxy(self.start if self.offers else self.choose)
 

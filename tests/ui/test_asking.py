@@ -168,3 +168,15 @@ def test_f1_shows_examples_that_can_be_searched(app):
     for entries in SYNTAX.values():
         for typed, _ in entries:
             assert app.index.search(typed).documents == 4
+
+
+def test_an_announcement_does_not_move_the_list_in_a_small_window(app):
+    pane = app.window.results
+    app.window.resize(1, 1)
+    app.search("boiler")
+    top = pane.view.mapTo(pane, pane.view.pos())
+    app.search("warrenty")
+    assert pane.undo.isVisible()
+    assert "warranty" in pane.note.toolTip()
+    pane.layout().activate()
+    assert pane.view.mapTo(pane, pane.view.pos()) == top

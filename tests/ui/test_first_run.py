@@ -6,6 +6,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from desktop_search.settings import file
+from desktop_search.settings.folders import add_folders
 from desktop_search.ui import welcome
 from desktop_search.ui.desktop.supervisor import Supervisor
 from desktop_search.ui.sample import SAMPLE_FOLDER, sample_queries
@@ -74,6 +75,27 @@ def test_the_sample_opens_with_a_search(drive, home):
     app.click(app.window.welcome.sample)
     assert [folder.path for folder in file.load(home).folders] == [SAMPLE_FOLDER]
     assert app.window.box.text() == sample_queries()[0]
+
+
+def test_the_samples_searches_are_offered_whole_in_a_small_window(drive, home, qtbot):
+    app = drive(home)
+    app.click(app.window.welcome.sample)
+    app.window.resize(1, 1)
+    app.press(Qt.Key.Key_Escape)
+    examples = app.window.results.examples
+    qtbot.waitUntil(lambda: examples.rect().contains(examples.childrenRect()))
+    app.click(examples.buttons[-1])
+    assert app.window.box.text() == sample_queries()[-1]
+
+
+def test_the_samples_searches_go_once_a_real_folder_is_added(drive, home, qtbot, tmp_path):
+    app = drive(home)
+    app.click(app.window.welcome.sample)
+    app.press(Qt.Key.Key_Escape)
+    assert app.window.results.examples.isVisible()
+    (folder := tmp_path / "Mine").mkdir()
+    add_folders(home, [folder])
+    qtbot.waitUntil(lambda: not app.window.results.examples.isVisible())
 
 
 def test_a_folder_is_chosen_in_the_picker(drive, home, tmp_path):

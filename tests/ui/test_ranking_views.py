@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPushButton
 
-from desktop_search.insight.breakdown import MODEL_NAMES
+from desktop_search.insight.breakdown import COLUMNS, MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.settings import file
 from desktop_search.ui.theme import colours, em
@@ -185,3 +185,33 @@ def test_tab_goes_round_every_control_in_reading_order(app, why):
     wanted = [window.filters.time, window.results.view, window.tabs.tabBar(), why.table]
     wanted += [tuning.dials["k1"].slider, tuning.weights["recency"].box, tuning.reset, window.box]
     assert [stop for stop in stops if stop in wanted] == wanted
+
+
+def test_a_narrow_table_never_shows_half_a_product(why):
+    rarity, frequency = COLUMNS.index("Rarity (IDF)"), COLUMNS.index("× Frequency")
+    layouts = [dict(why.table.columns(width)) for width in range(100, 700, 5)]
+    assert {(rarity in each, frequency in each) for each in layouts} == {
+        (True, True),
+        (False, False),
+    }
+
+
+def test_typing_after_moving_a_slider_goes_on_in_the_box(app):
+    box = app.window.box
+    before = box.text()
+    app.window.tuning.focus_dial(0)
+    app.type("s")
+    assert (box.hasFocus(), box.text()) == (True, f"{before}s")
+
+
+def test_enter_presses_the_focused_button(app):
+    extras = app.window.tuning.extras
+    extras.setFocus()
+    app.press(Qt.Key.Key_Return)
+    assert extras.isChecked()
+
+
+def test_every_tab_is_in_sight_however_the_window_is_divided(app):
+    app.window.splitter.setSizes([5000, 1])
+    bar = app.window.tabs.tabBar()
+    assert bar.width() >= bar.sizeHint().width()

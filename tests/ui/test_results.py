@@ -83,7 +83,8 @@ def test_odd_names_stay_text_and_are_dragged_as_they_are(open_window):
 def test_export_writes_every_result_and_no_formula(open_window, tmp_path):
     app = open_window(MANY | {"=SUM(A1).txt": "@boiler café"})
     app.search("boiler")
-    app.press(Key.Key_E, CTRL)
+    app.window.box.setFocus()
+    app.press(Key.Key_S, CTRL | Qt.KeyboardModifier.ShiftModifier)
     picker = app.window.findChild(QFileDialog)
     picker.findChild(QLineEdit).setText(str(tmp_path / "results"))
     picker.accept()
@@ -112,6 +113,7 @@ def test_a_mistake_in_the_settings_is_shown_and_search_goes_on(open_window, qtbo
     path.write_text("b = 7\n")
     qtbot.waitUntil(cautions.isVisible)
     assert "line 1" in cautions.text.text()
+    assert "not saved" in cautions.text.text()
     app.search("gas")
     assert app.names == ["bill.txt"]
     path.write_text(good, encoding="utf-8")

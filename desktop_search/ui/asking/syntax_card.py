@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QWidget
 
@@ -40,7 +40,7 @@ SYNTAX: dict[str, Entries] = {
 }
 _BASIC_KEYS = (
     ("Tab", "Take the grey ending of a word"),
-    ("Down", "Go to the results"),
+    ("Down", "Go to the next result"),
     ("Enter", "Open the chosen result"),
     ("Esc", "Back to the box, then clear it"),
     ("Ctrl+click", "Pick a second result, to compare"),
@@ -59,7 +59,8 @@ class SyntaxCard(QDialog):
         scroller.setAccessibleName(self.windowTitle())
         scroller.setWidget(page)
         row(self).addWidget(scroller)
-        self.resize(page.sizeHint().boundedTo(self.screen().availableSize() * 0.9))
+        whole = page.sizeHint() + QSize(scroller.verticalScrollBar().sizeHint().width(), 0)
+        self.resize(whole.boundedTo(self.screen().availableSize() * 0.9))
         QShortcut(QKeySequence("F1"), self, self.close)
 
     def _grid(self, sections: dict[str, Entries]) -> QGridLayout:

@@ -13,9 +13,9 @@ from desktop_search.store.status import Problem
 from desktop_search.ui.background import Runner
 from desktop_search.ui.controls import button, label
 from desktop_search.ui.desktop.dialog import Dialog, Poller, style_table
-from desktop_search.ui.desktop.elided_label import ElidedLabel
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.desktop.problems_model import ProblemsModel, address_of, reason_text
+from desktop_search.ui.elided_label import ElidedLabel
 from desktop_search.ui.offsets import one_line
 from desktop_search.ui.settings_holder import SettingsHolder
 from desktop_search.ui.wording import address_text

@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPlainTextEdit, QWidget
 
 from desktop_search.search.results import Result
+from desktop_search.ui.chips import Chip, Chips
 from desktop_search.ui.controls import button, column, label
-from desktop_search.ui.insight.chips import Chip, Chips
 from desktop_search.ui.offsets import one_line
 from desktop_search.ui.score_bar import draw_bar
 from desktop_search.ui.theme import colours, em, fixed_font, scaled
@@ -24,7 +24,7 @@ class FindingCard(QFrame):
         self.headline.setIndent(round(em(self) * 1.2))
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.offers = Chips()
+        self.offers = Chips(longest=60)
         self._score, self._bar = QWidget(), _Bar()
         self.more = button("Exact numbers", self._toggle_numbers, "link")
         self.more.setCheckable(True)

@@ -15,10 +15,10 @@ from desktop_search.insight.standing import HEADLINES, Standing, State, standing
 from desktop_search.search.request import Page
 from desktop_search.search.searcher import Searcher
 from desktop_search.ui.background import Runner
+from desktop_search.ui.chips import Chip
 from desktop_search.ui.controls import button, column, frame, label
 from desktop_search.ui.desktop.dialog import Dialog, Poller
 from desktop_search.ui.desktop.folder_drop import local_path
-from desktop_search.ui.insight.chips import Chip
 from desktop_search.ui.insight.drops import FileDrop
 from desktop_search.ui.insight.finding_card import FindingCard
 from desktop_search.ui.offsets import displayable, one_line
@@ -119,7 +119,7 @@ class MissingDialog(Dialog):
         fine = {State.INDEXED: True, State.PENDING: None, State.NAME_ONLY: None}.get(
             own.state, False
         )
-        self.in_index.tell("In the index", fine, HEADLINES[own.state], [own.message], fixes)
+        self.in_index.tell("The file", fine, HEADLINES[own.state], [own.message], fixes)
         self.in_search.setVisible(bool(own.rows))
         if found.placing:
             self._show_placing(found.query, found.placing)

@@ -7,10 +7,10 @@ from desktop_search.insight.related import RelatedWord, related
 from desktop_search.insight.similar import NONE_ALIKE, Neighbour, similar
 from desktop_search.search.view import View
 from desktop_search.ui.background import Runner
+from desktop_search.ui.chips import Chips
 from desktop_search.ui.context import Context
 from desktop_search.ui.controls import label
 from desktop_search.ui.desktop.opening import Opener
-from desktop_search.ui.insight.chips import Chips
 from desktop_search.ui.insight.neighbours import NeighbourList
 from desktop_search.ui.insight.pane import AnswerPane
 from desktop_search.ui.offsets import one_line

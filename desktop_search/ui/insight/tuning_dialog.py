@@ -96,6 +96,7 @@ class TuningDialog(Dialog):
         self.add_buttons(left, [close := button("Close", self.reject), self.apply])
         for each in (*left, close, self.apply):
             each.setAutoDefault(False)
+        close.setFocus()
 
     def _start(self) -> None:
         self._stop()

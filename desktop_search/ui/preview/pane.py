@@ -13,8 +13,8 @@ from desktop_search.search.results import Summary
 from desktop_search.ui.background import Runner
 from desktop_search.ui.context import Context
 from desktop_search.ui.controls import button, frame, label, row, tooltip
-from desktop_search.ui.desktop.elided_label import ElidedLabel
 from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.elided_label import ElidedLabel
 from desktop_search.ui.offsets import displayable
 from desktop_search.ui.preview.content import Request
 from desktop_search.ui.preview.viewer import MOST_ZOOM, Viewer
@@ -41,7 +41,7 @@ class PreviewPane(QWidget):
         self.heading = ElidedLabel("heading")
         self.details = ElidedLabel("muted")
         self.notice = label(role="muted", wrap=True)
-        self.count = ElidedLabel("muted")
+        self.count = ElidedLabel("muted", Qt.TextElideMode.ElideRight)
         self.viewer = Viewer(runner)
         self.previous = _tool("Previous match", "Shift+F3", self.previous_match)
         self.next = _tool("Next match", "F3", self.next_match)

@@ -38,9 +38,8 @@ class ResultActions(QObject):
         self.copies.aboutToShow.connect(self._fill_copies)
         self._conditions: dict[QAction, Callable[[Context], bool]] = {}
         opening = self.add("Open", lambda result: opener.open(result.document))
-        self.add(
-            "Show in folder", lambda r: opener.show_in_folder(r.document.address), "Ctrl+Return"
-        )
+        showing = self.add("Show in folder", lambda r: opener.show_in_folder(r.document.address))
+        showing.setShortcuts([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
         self.add("Copy path", lambda r: opener.copy_path(r.document.address), "Ctrl+Shift+C")
         self.add(
             "Copy breakdown",

@@ -5,32 +5,35 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from desktop_search.insight.phrases import counted, listed
 from desktop_search.search.request import Sort
 from desktop_search.store.status import Status
+from desktop_search.ui.chips import Chips
 from desktop_search.ui.context import Context
 from desktop_search.ui.controls import (
     add_choice,
     button,
     chooser,
     column,
-    direction,
     frame,
     label,
     menu_text,
     row,
     set_role,
+    tooltip,
 )
+from desktop_search.ui.elided_label import ElidedLabel
 from desktop_search.ui.notice import Notice, Remedy
-from desktop_search.ui.offsets import one_line
 from desktop_search.ui.results.view import ResultView
 from desktop_search.ui.sample import SAMPLE_FOLDER, sample_queries
 from desktop_search.ui.session import Answer, Session
 from desktop_search.ui.status_line import is_indexing
+from desktop_search.ui.theme import em
 
-ONE_LINE_WIDTH = 36
+ROOMY_WIDTH = 36
+"""In lines of text. A narrower pane has a shorter link."""
 SORTS = {Sort.BEST: "Best match", Sort.NEWEST: "Newest", Sort.NAME: "Name", Sort.SIZE: "Largest"}
 
 
@@ -46,29 +49,31 @@ class ResultsPane(QWidget):
         self.remedies: list[Remedy] = []
         """Offered whenever a search finds nothing."""
         self.heading = frame("note")
-        self.note = label(role="muted", wrap=True)
+        self.note = ElidedLabel("muted", Qt.TextElideMode.ElideRight)
+        """One line, since it comes and goes with each key, and must not move the list."""
         self.undo = button("", self._toggle_literal, "link")
         self.sort = chooser("Sort", self._fill_sorts, "quiet")
         self.view = ResultView()
         self.notice = Notice()
-        self._examples = frame("note")
+        self.examples = Chips()
+        self._examples_bar = frame("note")
 
         line = row(self.heading, 0.6, 0.2, 0.4)
         line.addSpacing(line.contentsMargins().left())
-        self._notes = QHBoxLayout()
-        self._notes.addWidget(self.note, 1)
-        self._notes.addWidget(self.undo, 0, Qt.AlignmentFlag.AlignLeft)
-        line.addLayout(self._notes, 1)
-        line.addWidget(self.sort)
+        for part in (self.note, self.undo, self.sort):
+            line.addWidget(part, int(part is self.note))
+        offer = row(self._examples_bar, 1.2, 0.4, 0.6)
+        offer.addWidget(label("Try", "muted"))
+        offer.addWidget(self.examples, 1)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
         self._pages.addWidget(self.notice)
         layout = column(self)
         layout.addWidget(self.heading)
-        layout.addWidget(self._examples)
+        layout.addWidget(self._examples_bar)
         layout.addWidget(self._pages, 1)
         self.undo.hide()
-        self._examples.hide()
+        self._examples_bar.hide()
 
         session.held = self.view.held
         session.asked.connect(self._name_sort)
@@ -83,7 +88,8 @@ class ResultsPane(QWidget):
             self._explain_nothing(answer.context)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._notes.setDirection(direction(self, ONE_LINE_WIDTH))
+        if answer := self._session.answer:
+            self._head(answer.context)
 
     def _show_answer(self, answer: Answer) -> None:
         context = answer.context
@@ -98,7 +104,7 @@ class ResultsPane(QWidget):
 
     def _show_refusal(self, message: str) -> None:
         self.view.set_answer(None)
-        self.note.clear()
+        self.note.set_text("")
         self.undo.hide()
         self._tell("That cannot be searched", [message], [self._syntax])
 
@@ -109,23 +115,22 @@ class ResultsPane(QWidget):
             count = counted(response.total, "result")
         else:
             count = "Recent files" if context.sort in (Sort.BEST, Sort.NEWEST) else "All files"
-        self.note.setText(one_line(notes) or count)
+        self.note.set_text(notes or count)
+        self.note.setToolTip(tooltip("\n".join(response.notes)) if notes else "")
         set_role(self.note, "" if notes else "muted")
         typed = listed([f"“{word}”" for word in dict.fromkeys(r.typed for r in response.rewrites)])
-        undo = f"Search for {typed} instead" if len(typed) <= 24 else "Search as typed"
+        roomy = len(typed) <= 24 and self.width() >= ROOMY_WIDTH * em(self)
+        undo = f"Search for {typed} instead" if roomy else "As typed"
         self.undo.setText("Allow corrections" if query.literal else menu_text(undo))
         self.undo.setVisible(bool(typed) or query.literal)
 
     def _offer_examples(self, context: Context) -> None:
-        on_sample = any(folder.path == SAMPLE_FOLDER for folder in context.settings.folders)
+        on_sample = [folder.path for folder in context.settings.folders] == [SAMPLE_FOLDER]
         wanted = on_sample and not context.query.text
-        if wanted and not self._examples.layout():
-            line = row(self._examples, 1.2, 0.4, 0.4)
-            line.addWidget(label("Try", "muted"))
-            for text in sample_queries():
-                line.addWidget(button(text, partial(self._session.set_text, text), "link"))
-            line.addStretch()
-        self._examples.setVisible(wanted)
+        if wanted and not self.examples.buttons:
+            search = self._session.set_text
+            self.examples.offer([(text, "", partial(search, text)) for text in sample_queries()])
+        self._examples_bar.setVisible(wanted)
 
     def _explain_nothing(self, context: Context) -> None:
         status, response, filtered = self._status, context.response, self._session.filtered

@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QListView, QWidget
 
 from desktop_search.search.results import Address, Result
+from desktop_search.ui.controls import is_enter, is_typing
 from desktop_search.ui.results.delegate import ResultDelegate
 from desktop_search.ui.results.model import ResultModel
 from desktop_search.ui.session import Answer, Held
@@ -26,8 +27,6 @@ class ResultView(QListView):
     more_wanted = Signal()
     menu_wanted = Signal(QPoint)
     copies_wanted = Signal(QPoint)
-    typed = Signal(object)
-    """A key that belongs in the search box."""
     left_upward = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -111,14 +110,12 @@ class ResultView(QListView):
         super().changeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, text = event.key(), event.text()
-        command = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if is_enter(event):
             self.opened.emit()
-        elif key == Qt.Key.Key_Up and self.currentIndex().row() <= 0:
+        elif event.key() == Qt.Key.Key_Up and self.currentIndex().row() <= 0:
             self.left_upward.emit()
-        elif not command and (key == Qt.Key.Key_Backspace or (text and text.isprintable())):
-            self.typed.emit(event)
+        elif is_typing(event):
+            event.ignore()  # The window passes it to the search box.
         else:
             super().keyPressEvent(event)
 

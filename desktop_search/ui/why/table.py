@@ -15,10 +15,10 @@ from desktop_search.ui.painting import RIGHT, draw_text, fill_rounded, text_widt
 from desktop_search.ui.results.model import Index
 from desktop_search.ui.theme import colours, em, scaled
 
-ROW_HEIGHT, NAME_ROOM = 1.7, 8
+ROW_HEIGHT, NAME_ROOM, HEADING_SIZE = 1.7, 8, 0.92
 _WEIGHT = 4
-_DROPPED_FIRST = (1, 0, 3, 2, 4)
-"""The columns that give way, in turn, when the table is narrow."""
+_LAYOUTS = ((0, 1, 2, 3, 4, 5), (0, 2, 3, 4, 5), (2, 3, 4, 5), (0, 1, 5), (5,))
+"""The columns of ever narrower tables. The factors go together, or their product would be wrong."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +81,18 @@ class PartsTable(QListWidget):
                     lines.append(Line(own.name, (points(part.score, model),), own, inner=True))
         self._fill([*lines, Line("Total", (points(result.score, model),))])
 
+    def columns(self, width: int) -> list[tuple[int, float]]:
+        """Those that fit, from the right, with their widths."""
+        unit = em(self)
+        names = self.name_width + unit * 2.2
+        for layout in _LAYOUTS:
+            widths = {at: own + unit * 0.8 for at, own in self.widths.items() if at in layout}
+            room = width - sum(widths.values())
+            if room >= min(names, NAME_ROOM * unit):
+                break
+        spare = max(room - max(names, 2 * NAME_ROOM * unit), 0) / len(widths)
+        return [(at, widths[at] + min(spare, unit * 1.5)) for at in reversed(widths)]
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Right, Qt.Key.Key_Left):
             self._open(event.key() == Qt.Key.Key_Right)
@@ -92,8 +104,9 @@ class PartsTable(QListWidget):
     def _fill(self, lines: list[Line]) -> None:
         self.lines, font = lines, self.font()
         full = [line for line in lines if len(line.figures) > 1]
+        heading = scaled(font, HEADING_SIZE)
         self.widths = {
-            at: max(text_width(font, line.figures[at]) for line in full)
+            at: max(text_width(font if line.row else heading, line.figures[at]) for line in full)
             for at in range(len(COLUMNS))
         }
         bold = scaled(font, 1, bold=True)
@@ -133,17 +146,6 @@ class PartsTable(QListWidget):
             self.show_result(*self._shown)
 
 
-def _columns(table: PartsTable, width: int, unit: int) -> list[tuple[int, float]]:
-    """Those that fit, from the right, with their widths."""
-    widths = {at: own + unit * 0.9 for at, own in table.widths.items()}
-    names = table.name_width + unit * 2.2
-    for at in _DROPPED_FIRST:
-        if sum(widths.values()) > width - min(names, NAME_ROOM * unit):
-            widths.pop(at, None)
-    spare = max(width - sum(widths.values()) - max(names, 2 * NAME_ROOM * unit), 0) / len(widths)
-    return [(at, widths[at] + min(spare, unit * 1.5)) for at in reversed(widths)]
-
-
 class _LineDelegate(QStyledItemDelegate):
     def __init__(self, table: PartsTable) -> None:
         super().__init__(table)
@@ -168,9 +170,9 @@ class _LineDelegate(QStyledItemDelegate):
         box.adjust(unit * (1.4 if line.inner else 0.4), 0, -unit * 0.4, 0)
         ink = c.muted if heading or line.inner else c.text
         total = line.row is None and not heading
-        painter.setFont(scaled(table.font(), 0.92 if heading else 1, bold=total))
+        painter.setFont(scaled(table.font(), HEADING_SIZE if heading else 1, bold=total))
         figures = dict(zip(range(len(COLUMNS))[::-1], line.figures[::-1], strict=False))
-        for at, width in _columns(table, option.rect.width(), unit):
+        for at, width in table.columns(option.rect.width()):
             if at in figures:
                 draw_text(painter, box, figures[at], ink, RIGHT)
                 box.setRight(box.right() - width)

@@ -24,6 +24,16 @@ def offer(card, text):
     return next(chip for chip in card.offers.buttons if chip.text().startswith(text))
 
 
+def test_a_fix_is_named_in_full(open_window):
+    driver = open_window({"a.txt": "kiln"})
+    (folder := driver.index.root / "node_modules").mkdir()
+    (folder / "b.txt").write_text("kiln")
+    drop(driver.window, folder / "b.txt")
+    driver.settle()
+    card = driver.window.dialogs.open["missing"].in_index
+    assert offer(card, "Include").text() == "Include the folder “node_modules”"
+
+
 def test_a_dropped_file_is_explained_and_its_fix_is_seen_to_work(open_window):
     driver = open_window({"a.txt": "kiln"})
     (path := driver.index.root / "draft.tmp").write_text("kiln notes")

@@ -8,8 +8,11 @@ from desktop_search.ui.offsets import one_line
 
 
 class ElidedLabel(QLabel):
-    def __init__(self, role: str = "") -> None:
+    def __init__(
+        self, role: str = "", cut: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle
+    ) -> None:
         super().__init__()
+        self._cut = cut
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -22,5 +25,4 @@ class ElidedLabel(QLabel):
         self._fit()
 
     def _fit(self) -> None:
-        whole, mode = self.accessibleName(), Qt.TextElideMode.ElideMiddle
-        self.setText(self.fontMetrics().elidedText(whole, mode, self.width()))
+        self.setText(self.fontMetrics().elidedText(self.accessibleName(), self._cut, self.width()))

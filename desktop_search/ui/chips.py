@@ -14,8 +14,9 @@ Chip = tuple[str, str, Callable[[], object]]
 
 
 class Chips(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, longest: int = 32) -> None:
         super().__init__()
+        self._longest = longest
         self.buttons: list[QPushButton] = []
         self._offered: list[tuple[str, str]] = []
 
@@ -27,7 +28,7 @@ class Chips(QWidget):
             old.deleteLater()
         self._offered, self.buttons = offered, []
         for text, tip, act in chips:
-            self.buttons.append(chip := button(menu_text(text, 32), act, "chip"))
+            self.buttons.append(chip := button(menu_text(text, self._longest), act, "chip"))
             chip.setToolTip(tooltip(tip))
             chip.setAutoDefault(False)
             chip.setParent(self)
