@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -41,8 +42,19 @@ def marks_on(pdf: Pdf, page: int, passage: Passage) -> tuple[Mark, ...]:
         if word and turn < len(starts):
             first, last = printed_at[starts[turn]], printed_at[starts[turn] + len(word) - 1]
             bounds = pdf.document.getSelectionAtIndex(page, first, last - first + 1).bounds()
-            marks.append(Mark(match, tuple(shape.boundingRect() for shape in bounds)))
+            marks.append(Mark(match, _by_line(shape.boundingRect() for shape in bounds)))
     return tuple(mark for mark in marks if mark.boxes)
+
+
+def _by_line(boxes: Iterable[QRectF]) -> tuple[QRectF, ...]:
+    """Browsers and Qt place each letter alone, and an outline around each would hide the word."""
+    lines: list[QRectF] = []
+    for box in boxes:
+        if lines and box.top() < lines[-1].bottom() and lines[-1].top() < box.bottom():
+            lines[-1] = lines[-1].united(box)
+        else:
+            lines.append(box)
+    return tuple(lines)
 
 
 def _letters(text: str) -> tuple[str, list[int]]:

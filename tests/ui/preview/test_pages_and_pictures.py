@@ -89,6 +89,23 @@ def test_marks_stay_on_their_words_through_resizing_and_zooming(preview):
     wait_for_red_word_under_mark(shown)
 
 
+def test_a_word_printed_letter_by_letter_has_one_box(preview):
+    canvas, left = Canvas(io.BytesIO()), 60
+    for letter in "an old boiler":
+        canvas.drawString(left, 700, letter)
+        left += canvas.stringWidth(letter)
+    shown = preview({"a.pdf": canvas.getpdfdata()}, "boiler")
+    (mark,) = shown.viewer.original.marks[0]
+    (box,) = mark.boxes
+    assert box.width() == pytest.approx(canvas.stringWidth("boiler"), abs=2)
+
+
+def test_a_narrow_pane_cuts_the_page_before_the_count(preview):
+    count = preview({"manual.pdf": pdf_of(MANUAL, 300)}, "boiler").pane.count
+    count.resize(count.fontMetrics().horizontalAdvance("1 of 3 · p…"), count.height())
+    assert count.text().startswith("1 of 3")
+
+
 def test_a_match_in_a_note_points_to_the_text(preview):
     shown = preview({"a.pdf": pdf_of({}, 1, note="Ask the plumber")}, "plumber")
     assert shown.pane.notice.text() == UNMARKED.format("Ask the plumber")
