@@ -92,7 +92,7 @@ class HeatMap(QWidget):
             for row, qualities in enumerate(tuning.grid):
                 for column, quality in enumerate(qualities):
                     share = (quality - low) / (high - low) if high - low > 1e-9 else 0.5
-                    painter.fillRect(self._cell(column, row).toRect(), _shade(share))
+                    painter.fillRect(self._cell(column, row).toAlignedRect(), _shade(share))
             self._axes(painter)
             self._key(painter, low, high)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
