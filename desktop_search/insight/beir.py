@@ -20,7 +20,7 @@ from desktop_search.insight.marks import BAD, Mark, Marks, query_key
 from desktop_search.insight.phrases import counted, listed, searches
 from desktop_search.search.results import Address
 from desktop_search.search.view import View
-from desktop_search.settings.stored import shown, write_atomically
+from desktop_search.settings.stored import escaped_path, shown, unescaped_path, write_atomically
 
 QUERIES = "queries.jsonl"
 QRELS = ("qrels/test.tsv", "qrels.tsv")
@@ -34,10 +34,14 @@ class Imported:
     queries: int
     unknown: tuple[str, ...]
     """Ids that name no indexed file, or more than one."""
+    waiting: int
+    """Marks on full paths that are not in the index."""
 
     @property
     def message(self) -> str:
         done = f"Imported {counted(self.marks, 'mark')} for {searches(self.queries)}."
+        if self.waiting:
+            done += f" The index lacks the files of {counted(self.waiting, 'mark')}."
         if not self.unknown:
             return done
         some = listed([f"“{each}”" for each in self.unknown[:3]])
@@ -57,15 +61,14 @@ def export_marks(marks: Sequence[Mark], folder: Path) -> str:
     writer.writerow(_HEADER)
     writer.writerows((ids[m.query], _document_id(m.document.address), m.grade) for m in marks)
     lines = "".join(json.dumps({"_id": key, "text": text}) + "\n" for text, key in ids.items())
-    write_atomically(folder / QRELS[0], table.getvalue().encode(errors="surrogateescape"))
+    write_atomically(folder / QRELS[0], table.getvalue().encode())
     write_atomically(folder / QUERIES, lines.encode())
     return f"Exported {counted(len(marks), 'mark')} for {searches(len(ids))} to {shown(folder)}."
 
 
 def _document_id(address: Address) -> str:
-    return (
-        f"{address.path}{MEMBER_SEPARATOR}{address.member}" if address.member else str(address.path)
-    )
+    inside = f"{MEMBER_SEPARATOR}{address.member}" if address.member else ""
+    return escaped_path(f"{address.path}{inside}")
 
 
 def import_marks(view: View, marks: Marks, folder: Path) -> Imported:
@@ -78,35 +81,23 @@ def import_marks(view: View, marks: Marks, folder: Path) -> Imported:
     for line, query, name, grade in _judgments(table):
         if query not in queries:
             raise _mistake(table, line, f"{QUERIES} has no query with the id “{shown(query)}”")
-        if known := document(name):
+        if known := document(unescaped_path(name)):
             mark = Mark(queries[query], known, grade)
             found[mark.key] = mark
         else:
             unknown[name] = True
     marks.locate(view)
     marks.add(found.values())
-    return Imported(len(found), len({query for query, _ in found}), tuple(unknown))
+    waiting = sum(view.row_of(address) is None for _, address in found)
+    return Imported(len(found), len({query for query, _ in found}), tuple(unknown), waiting)
 
 
 def _mistake(path: Path, line: int, problem: str) -> InsightError:
     return InsightError(f"{shown(path)}, line {line}: {problem}. Nothing was imported.")
 
 
-def _text(path: Path) -> str:
-    """UTF-8, in which a path may have stray bytes; or what a spreadsheet made of it."""
-    data = path.read_bytes()
-    text = data.decode("utf-8-sig", "surrogateescape")
-    strays = [line for line in text.splitlines() if not _is_unicode(line)]
-    is_path = (any(map(os.path.lexists, line.split("\t"))) for line in strays if "\0" not in line)
-    return text if not strays or any(is_path) else decode(data)
-
-
-def _is_unicode(line: str) -> bool:
-    return line.encode(errors="replace").decode() == line
-
-
 def _queries(path: Path) -> Iterator[tuple[str, str]]:
-    for number, line in enumerate(io.StringIO(_text(path), newline=None), 1):
+    for number, line in enumerate(io.StringIO(decode(path.read_bytes()), newline=None), 1):
         if line.strip():
             try:
                 entry = json.loads(line)
@@ -117,14 +108,20 @@ def _queries(path: Path) -> Iterator[tuple[str, str]]:
 
 def _judgments(path: Path) -> Iterator[tuple[int, str, str, int]]:
     """Also reads TREC's four columns, and a table that was saved with commas or semicolons."""
-    text = _text(path).lstrip("\r\n")
+    text = decode(path.read_bytes()).lstrip("\r\n")
     delimiter = next((each for each in "\t;," if each in text.partition("\n")[0]), " ")
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     wrong = partial(_mistake, path, problem="expected a query's id, a file and a whole number")
+    columns: list[int] = []
     try:
         for row in reader:
-            if not (cells := [cell.strip() for cell in row if cell.strip()]):
+            row = [cell.strip() for cell in row]
+            if reader.line_num == 1 and set(_HEADER) <= set(row):
+                columns = [row.index(name) for name in _HEADER]
                 continue
+            if not any(row):
+                continue
+            cells = list(filter(None, [row[at] for at in columns] or row))
             if len(cells) not in (3, 4):
                 raise wrong(reader.line_num)
             if not (reader.line_num == 1 and cells[-1][0].isalpha()):
@@ -133,7 +130,7 @@ def _judgments(path: Path) -> Iterator[tuple[int, str, str, int]]:
                 yield reader.line_num, cells[0], cells[-2], max(int(grade), BAD)
     except InsightError:
         raise
-    except (ValueError, csv.Error):
+    except (ValueError, IndexError, csv.Error):
         raise wrong(reader.line_num) from None
 
 

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from desktop_search.insight.marks import Located
+from desktop_search.insight.marks import Located, has_words
 from desktop_search.insight.phrases import counted, ordinal, searches
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.ordering import Ordering
@@ -56,7 +56,9 @@ def judgments(view: View, marks: Located, manner: Query) -> Judgments:
         notes.append(f"Left out {searches(only_bad)} with no good file.")
     for text, grades in by_query.items():
         try:
-            if any(grades.values()):
+            if not has_words(text):
+                notes.append(f"Left out “{text}”: it has no words to rank by.")
+            elif any(grades.values()):
                 view.matches(query := replace(manner, text=text))
                 judged.append(Judged(query, grades))
         except QueryError as error:

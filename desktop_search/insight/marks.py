@@ -41,6 +41,11 @@ def query_key(text: str) -> str:
     return " ".join(word if word in _OPERATORS else word.lower() for word in text.split())
 
 
+def has_words(query: str) -> bool:
+    """Without any, a search lists files by date, and no ranking is being judged."""
+    return any(wanted for _, wanted in texts(parse(query)))
+
+
 def grade_text(grade: int) -> str:
     return {BAD: "bad", GOOD: "good"}.get(grade, f"good ({grade})")
 
@@ -67,7 +72,7 @@ class Marks:
         return [(new, rows[old.document]) for old, new in _followed(marks, changed)]
 
     def set(self, view: View, query: str, address: Address, grade: int) -> None:
-        if not any(wanted for _, wanted in texts(parse(query))):
+        if not has_words(query):
             raise InsightError("A mark needs a search with words to rank by.")
         self.locate(view, query)
         self.add([Mark(query_key(query), identify(view, row_at(view, address)), grade)])

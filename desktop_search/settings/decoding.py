@@ -5,13 +5,10 @@ import sys
 from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
 from typing import Any, get_args, get_origin
-from urllib.parse import unquote_to_bytes
 
 from desktop_search.settings.home import real_path
+from desktop_search.settings.stored import unescaped_path
 from desktop_search.settings.values import Folder, InvalidSetting, Key, Settings
-
-BYTES_PREFIX = "file://"
-"""TOML holds only Unicode, so any other path is percent-encoded after this prefix."""
 
 
 class StraySetting(ValueError):
@@ -33,7 +30,7 @@ def decode(value: Any, kind: Any, key: Key = ()) -> Any:
     if is_dataclass(kind) and isinstance(value, dict):
         return _record(value, kind, key)
     if kind is Path and isinstance(value, str):
-        return _path(value)
+        return _path(unescaped_path(value))
     if kind is float and type(value) is int and abs(value) < sys.float_info.max:
         return float(value)
     return value
@@ -67,8 +64,6 @@ def _refuse_strays(table: dict[str, Any], known: list[str], key: Key) -> None:
 
 
 def _path(text: str) -> Path:
-    if text.startswith(BYTES_PREFIX):
-        text = os.fsdecode(unquote_to_bytes(text.removeprefix(BYTES_PREFIX)))
     if "\0" in text or not os.path.isabs(os.path.expanduser(text)):
         return Path(text)
     return real_path(text)

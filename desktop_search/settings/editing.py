@@ -1,16 +1,14 @@
 """Writing settings into a TOML document, changing as little of it as possible."""
 
-import os
 from dataclasses import fields, is_dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import tomlkit
 from tomlkit.items import AoT, Array
 
-from desktop_search.settings.decoding import BYTES_PREFIX
+from desktop_search.settings.stored import escaped_path
 from desktop_search.settings.values import EXCLUSION_GROUPS, MODELS, THEMES, Folder, Settings
 
 _TEMPLATE = """\
@@ -145,10 +143,7 @@ def _text(value: Any) -> str:
     if isinstance(value, Folder) and value == Folder(value.path):
         return _text(value.path)
     if isinstance(value, Path):
-        try:
-            return _text(str(value).encode().decode())
-        except UnicodeEncodeError:
-            return _text(BYTES_PREFIX + quote(os.fsencode(value)))
+        return _text(escaped_path(str(value)))
     if isinstance(value, tuple):
         return f"[{', '.join(map(_text, value))}]"
     if is_dataclass(value):

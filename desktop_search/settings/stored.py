@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote_to_bytes
 
 LOCK_TIMEOUT_SECONDS = 20
+_BYTES_PREFIX = "file://"
 
 Migrations = Mapping[int, Callable[[MutableMapping[str, Any]], None]]
 """For each old version, a function that edits its data in place into the next version's."""
@@ -29,6 +31,21 @@ class NewerFile(StoredError):
 def shown(path: str | os.PathLike[str]) -> str:
     """A path for a one-line message, with control characters and stray bytes escaped."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in os.fspath(path))
+
+
+def escaped_path(path: str) -> str:
+    """A path for a file that holds only Unicode. One with stray bytes is percent-encoded."""
+    try:
+        path.encode()
+    except UnicodeEncodeError:
+        return _BYTES_PREFIX + quote(os.fsencode(path))
+    return path
+
+
+def unescaped_path(text: str) -> str:
+    if not text.startswith(_BYTES_PREFIX):
+        return text
+    return os.fsdecode(unquote_to_bytes(text.removeprefix(_BYTES_PREFIX)))
 
 
 def write_atomically(path: Path, content: bytes) -> None:

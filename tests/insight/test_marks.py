@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 
 import pytest
 
@@ -205,6 +206,22 @@ def test_an_export_imports_again(make_index, tmp_path):
     assert marked(index) == before
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names")
+def test_a_name_with_stray_bytes_is_exported_as_utf_8(make_index, tmp_path):
+    index = make_index({"caf\udce9.txt": TEXT})
+    mark(index, "caf\udce9.txt")
+    with index.searcher.view(index.settings) as view:
+        export_marks([each for each, _ in Marks(index.home).locate(view)], tmp_path)
+    assert "/caf%E9.txt" in (tmp_path / "qrels/test.tsv").read_text("utf-8")
+    index.home.marks_file.unlink()
+    assert imported(index, tmp_path).message == "Imported 1 mark for 1 search."
+
+
+def test_an_import_from_another_computer_says_that_its_files_are_not_here(make_index, tmp_path):
+    done = imported(make_index({"a.txt": TEXT}), beir(tmp_path, f"1\t{tmp_path / 'a.txt'}\t1"))
+    assert done.message.endswith("The index lacks the files of 1 mark.")
+
+
 def beir(folder, table, encoding="utf-8"):
     (folder / "queries.jsonl").write_text(json.dumps({"_id": 1, "text": "Kiln"}) + "\r\n\r\n")
     (folder / "qrels.tsv").write_bytes(table.encode(encoding))
@@ -218,6 +235,7 @@ def beir(folder, table, encoding="utf-8"):
         ("1\tcafé.txt\t2.0\r\n1\tb\t-1\r\n\r\n1\tnone\t1", "utf-8-sig"),
         ("query-id\tcorpus-id\tscore\r\n1\tcafé\t2\r\n1\tb\t0\r\n1\tnone\t1\r\n", "utf-16"),
         ("query-id;corpus-id;score\r\n1;café;2\r\n1;b;0\r\n1;none;1\r\n;;\r\n", "cp1252"),
+        ("score,corpus-id,query-id,note\n2,café,1,5\n0,b,1,\n1,none,1,why\n", "utf-8"),
         ("1 0 café 2\n1 0  b 0\n1 0 none 1\n", "utf-8"),
     ],
 )

@@ -55,6 +55,7 @@ def test_evaluate_agrees_with_ir_measures(make_index, random_texts, model):
 def test_marks_that_cannot_count_are_left_out_with_a_note(make_index):
     index = make_index({"a.txt": "kiln wood"})
     qrels = {"kiln": {"a.txt": 1, "gone.txt": 1}, "wood": {"a.txt": 0}, "x size:big": {"a.txt": 1}}
+    qrels["ext:txt"] = {"a.txt": 1}
     with index.searcher.view(index.settings) as view:
         found = evaluate(view, judged(index, view, qrels), Parameters())
     assert (len(found.searches), found.ndcg) == (1, 1)
@@ -62,6 +63,7 @@ def test_marks_that_cannot_count_are_left_out_with_a_note(make_index):
         "Left out 1 mark on f",
         "Left out 1 search wi",
         "Left out “x size:big",
+        "Left out “ext:txt”: ",
     ]
 
 
