@@ -3,6 +3,7 @@
 This is the one definition of a word. Each word takes one position, in documents and queries alike.
 """
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ Indices = NDArray[np.int64]
 LONGEST_COMPOUND = 32  # letters and digits; nobody types a longer one closed
 MOST_PIECES = 9
 _PAD = "   "  # so that every character has neighbours to look at
+_QUOTE_IN_HEBREW = re.compile('"(?<=[א-ת]")(?=[א-ת])')
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +79,13 @@ def _runs(gaps: Indices) -> Indices:
     return runs
 
 
+def with_gershayim(text: str) -> str:
+    """Keyboards lack the sign inside a Hebrew abbreviation, so people type a quotation mark."""
+    return text if text.isascii() else _QUOTE_IN_HEBREW.sub("״", text)
+
+
 def find_words(text: str) -> Words:
-    classes = c.classify(f" {text}{_PAD}")
+    classes = c.classify(f" {with_gershayim(text)}{_PAD}")
     if not text.isascii():
         _attach_marks(classes)
     _attach_signs(classes)

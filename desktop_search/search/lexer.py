@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.words import with_gershayim
 from desktop_search.search.filters import FILTER_NAMES, read_filter
 from desktop_search.search.patterns import words_of
 from desktop_search.search.request import QueryError
@@ -55,7 +56,7 @@ _SPACE = re.compile(r"[^\S\u00a0\u202f]|(?<!\d)\s|\s(?!\d)|[\x00-\x1f\ud800-\udf
 
 def tokens(query: str) -> Iterator[Token | float]:
     """A number is the boost of the bracket before it."""
-    query = _with_filters_closed(_SPACE.sub(" ", query))
+    query = _with_filters_closed(_SPACE.sub(" ", with_gershayim(query)))
     for found in _TOKEN.finditer(query):
         name, bare, phrase = (found["name"] or "").lower(), found["bare"], found["phrase"]
         at_end = found.end() == len(query)
