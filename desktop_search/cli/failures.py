@@ -48,6 +48,8 @@ def report(error: BaseException) -> int:
     elif isinstance(error, OSError):
         place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str) else ""
         message = f"{place}{error.strerror or error}"
+    elif isinstance(error, UnicodeEncodeError) and error.encoding != "utf-8":
+        message = f'This locale cannot name "{error.object}". Set LC_ALL to a UTF-8 locale.'
     elif not isinstance(error, Failure | StoredError | StoreError):
         message = f"Something unexpected went wrong ({error!r:.200}).{_keep_details(error)}"
     terminal.note(f"{APPLICATION}: {message}")

@@ -1,6 +1,7 @@
 """`status`: the folders, the indexer's progress and the problem files; retrying and rebuilding."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from desktop_search.cli import terminal
@@ -11,6 +12,7 @@ from desktop_search.insight.phrases import counted
 from desktop_search.search.searcher import Searcher
 from desktop_search.settings.file import load
 from desktop_search.settings.home import APPLICATION, Home, real_path
+from desktop_search.store.errors import DamagedIndexError
 from desktop_search.store.status import Problem, Status
 
 PROBLEMS_SHOWN = 20
@@ -34,6 +36,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     if arguments.rebuild:
+        with suppress(DamagedIndexError):  # One from a newer version is refused.
+            read_status(home, 0)
         control.request_rebuild(home)
         _say_requested(home, arguments.json, {"rebuild": True}, "The index will be rebuilt")
     elif arguments.retry is not None:

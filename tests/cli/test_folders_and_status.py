@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from desktop_search.settings.file import load
@@ -67,3 +70,10 @@ def test_rebuild_mends_a_damaged_index(cli, home, folder):
     home.index_file.write_bytes(b"not a database" * 500)
     assert cli(home, "status", "--rebuild").out.startswith("The index will be rebuilt")
     assert cli(home, "index", "--json").json["documents"] == 1
+
+
+def test_no_rebuild_is_promised_for_an_index_from_a_newer_version(cli, home, folder):
+    cli(home, "index", folder)
+    with closing(sqlite3.connect(home.index_file)) as database:
+        database.execute("PRAGMA user_version = 99")
+    assert "newer version" in cli(home, "status", "--rebuild").refusal(1)

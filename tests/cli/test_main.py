@@ -1,6 +1,11 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from desktop_search.cli.main import COMMANDS
+from desktop_search.settings.home import HOME_VARIABLE
 
 
 def test_help_lists_every_command(cli, home):
@@ -47,3 +52,13 @@ def test_a_fault_of_our_own_gets_one_line_and_a_log(cli, home, monkeypatch):
     log = home.log_folder / "last-failure.log"
     assert str(log) in cli(home, "status").refusal(1)
     assert "Traceback" in log.read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems always use Unicode for names")
+def test_a_locale_that_cannot_name_a_folder_is_given_as_the_cause(home):
+    home.create()
+    home.settings_file.write_text('folders = ["/Müller"]', "utf-8")
+    locale = {HOME_VARIABLE: str(home.data_folder), "LC_ALL": "C", "PYTHONUTF8": "0"}
+    command = [sys.executable, "-m", "desktop_search", "status"]
+    ran = subprocess.run(command, env=os.environ | locale, capture_output=True, check=False)
+    assert ran.returncode == 1 and ran.stderr.endswith(b"Set LC_ALL to a UTF-8 locale.\n")
