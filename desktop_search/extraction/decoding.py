@@ -40,7 +40,8 @@ def encoding_of(data: bytes, *named: str) -> str:
 
 
 def decode(data: bytes, *named: str) -> str:
-    return data.decode(encoding_of(data, *named), "replace")
+    # A crash leaves runs of NUL in a log, which would pass for UTF-16.
+    return data.decode(encoding_of(data.replace(bytes(8), b""), *named), "replace")
 
 
 _CODE_PAGES = {

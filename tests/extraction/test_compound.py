@@ -176,3 +176,10 @@ def test_a_stream_that_runs_past_the_end_is_reported(document):
     found = document("a.msg", bytes(data))
     assert found.text.startswith("word word")
     assert "missing" in found.message
+
+
+def test_a_file_cut_off_before_its_list_of_streams_is_damaged(document):
+    data = compound_file({"Unknown": b"x"})
+    assert document("a.msg", data).reason is Reason.UNSUPPORTED
+    runs_past_the_end = data[:-512] + struct.pack("<I", 99) + data[-508:]
+    assert document("a.msg", runs_past_the_end).reason is Reason.DAMAGED

@@ -238,3 +238,12 @@ def test_subjects_and_file_names_under_the_labels_that_programs_use(
     head = b'Subject: %s\nContent-Type: text/plain; charset=%s; name="%s"\n\nBody'
     own, attached = documents("a.eml", head % (sent, label.encode(), sent))
     assert (own.title, attached.name) == (words, words)
+
+
+def test_a_photo_placed_in_the_body_is_an_attachment_and_a_logo_is_not(documents, picture):
+    message = mail("Holiday")
+    message.set_content("<p>See", subtype="html")
+    for name, size in ("logo.bmp", (90, 30)), ("beach.bmp", (900, 300)):
+        data = picture("", size, "BMP")
+        message.add_related(data, "image", "bmp", filename=name, disposition="inline")
+    assert [d.member for d in documents("a.eml", bytes(message))] == [None, "beach.bmp"]

@@ -191,3 +191,9 @@ def test_rtf_places_encodings_and_deletions(document):
 @pytest.mark.parametrize(("words", "label"), [("Sœur, 5 €", "iso-8859-15"), ("Їжак", "koi8-u")])
 def test_a_page_in_the_encoding_that_it_declares(document, words, label):
     assert document("a.html", f'<meta charset="{label}"><p>{words}'.encode(label)).text == words
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_a_log_with_the_run_of_nul_that_a_crash_leaves(document, encoding):
+    text = "started the pump\n" * 20 + "\0" * 514 + "stopped the pump\n" * 20
+    assert document("a.log", text.encode(encoding)).text == text.replace("\0", " ")

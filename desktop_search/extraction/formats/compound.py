@@ -47,6 +47,8 @@ def read(source: Source) -> Iterator[Item]:
             yield from items
         elif any(len(path) == 1 for path in _embedded_streams(ole)):
             yield Document(Kind.OTHER)
+        elif _is_cut_off(ole):
+            raise EOFError
         else:
             raise unsupported()
         if name != "msg":

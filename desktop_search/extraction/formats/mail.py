@@ -21,6 +21,7 @@ from desktop_search.extraction.text import Text, one_line
 
 _SIGNATURES = ("pgp-signature", "pkcs7-signature")
 _DECORATION = re.compile(r"^image/|font|/css$|script$|^text/xml$|officetheme$")
+_LARGEST_LOGO = 100_000
 _WORD = re.compile(r"\w+")
 _ARMOUR = re.compile(r"-----BEGIN PGP (MESSAGE|SIGNATURE)-----[^\0]*?(?:-----END PGP \1-----|\Z)")
 _SOFT_BREAK = re.compile(r"(?<!^--) \r?\n", re.MULTILINE)
@@ -173,7 +174,9 @@ def _gather_alternatives(versions: list[Message], contents: _Contents) -> None:
 def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
     kind, name = part.get_content_type(), _file_name(part)
     attached = part.get_content_disposition() == "attachment"
-    # What a page is made of: its pictures, fonts, styles and scripts.
+    # What a page is made of: its pictures, fonts, styles and scripts. But some programs put an
+    # attached photo or scan there too.
+    attached |= bool(name) and len(part.get_payload()) > _LARGEST_LOGO
     if decoration and not attached and _DECORATION.search(kind):
         return
     if transfer := part["content-transfer-encoding"]:
