@@ -29,6 +29,7 @@ _TEXT_BY_EXTENSION = {
     "html": "html htm xhtml shtml",
     "markdown": "md markdown",
     "json": "json jsonl ndjson",
+    "cards": "ics vcf",
     "notebook": "ipynb",
     "xml": "xml svg fodt fods fodp",
     "mail": "eml emlx mht mhtml p7m",

@@ -169,7 +169,8 @@ def _content_cause(part: Part, response: Response) -> str:
     else:
         how = "a fairly rare" if share <= 0.15 else "a common" if share <= 0.6 else "a very common"
     noun = "phrase" if " " in label.term else "word"
-    stand_in = f" (in place of “{label.stands_for}”)" if label.stands_for else ""
+    differs = label.stands_for and label.term != f"{label.stands_for}…"
+    stand_in = f" (in place of “{label.stands_for}”)" if differs else ""
     rarity = f"{how} {noun} ({part.df:,} of {counted(documents, 'file')})"
     return f"{stand_in}: {rarity}, used {times(part.tf)}{_length_clause(part, response)}."
 

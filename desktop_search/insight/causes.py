@@ -113,7 +113,8 @@ def _clause(
             )
         return f"it has {_named(gains)}, which the other lacks"
     if cause is Cause.MENTIONS and other:
-        return f"it mentions “{own.label.term}” more often: {times(own.tf)}, against {other.tf:,}"
+        counts = f"{times(own.tf)}, against {times(other.tf)}"
+        return f"it mentions “{own.label.term}” more often: {counts}"
     if cause is Cause.LENGTH and other:
         if model.model.uses_norms:
             return "less of it is about other things, so its vector is shorter"

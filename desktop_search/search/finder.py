@@ -63,9 +63,19 @@ class Finder:
             return (NOTHING, NOTHING), (NOTHING, NOTHING)
         return occurrences.neighbours(one.spans(wanted), other.spans(wanted), gap, distance)
 
-    def has(self, spelling: str, fields: Iterable[Field], hidden: Mask | None = None) -> bool:
-        """Whether any live document has it in one of these fields."""
-        groups = (runs for field in fields for runs in self._runs_of(spelling, field).values())
+    def has(
+        self,
+        spelling: str,
+        fields: Iterable[Field],
+        hidden: Mask | None = None,
+        written: bool = False,
+    ) -> bool:
+        """Whether any live document has it in one of these fields.
+
+        With `written`, a compound that the index has closed up, such as notestxt, does not count.
+        """
+        keyed = (entry for field in fields for entry in self._runs_of(spelling, field).items())
+        groups = (runs for (_, span), runs in keyed if span <= WORD or not written)
         lists = (run.documents[0] for runs in groups for run in runs)
         return any(len(rows) if hidden is None else not hidden[rows].all() for rows in lists)
 

@@ -79,11 +79,16 @@ def loose_word_pattern(word: str, forms_of: FormsOf) -> Pattern:
     spellings = forms_of(fold(word))
     if (base := _BASE.fullmatch(word)) and base[1] != word:
         return Forms(spellings | forms_of(fold(base[1])))
-    apart = [as_typed(fold(word[start:end])) for start, end in pieces(word)]
+    spans = pieces(word)
+    apart = [as_typed(fold(word[start:end])) for start, end in spans]
     if not 1 < len(apart) <= MOST_PARTS:
         return Forms(spellings)
     within_a_word = Near(tuple(Forms(piece, parts_only=True) for piece in apart), 0)
-    return Either((Forms(spellings), Chain(tuple(map(Forms, apart))), within_a_word))
+    choices: list[Pattern] = [Forms(spellings), Chain(tuple(map(Forms, apart))), within_a_word]
+    if len(apart) > 2:  # A postcode or a number plate has one space, anywhere.
+        halves = ((word[:cut], word[cut:]) for cut, _ in spans[1:])
+        choices += (Chain(tuple(Forms(as_typed(fold(half))) for half in own)) for own in halves)
+    return Either(tuple(choices))
 
 
 def joined_pattern(text: str, words: Sequence[Pattern], forms_of: FormsOf) -> Pattern:

@@ -99,7 +99,8 @@ class Searcher:
             hidden = under(view.snapshot, view.setup.hidden) if view.setup.hidden else None
             found: list[str] = []
             for word in view.vocabulary.beginning(folded, limit * 4):
-                if len(found) < limit and word != folded and finder.has(word, ALL_FIELDS, hidden):
+                wanted = len(found) < limit and word != folded
+                if wanted and finder.has(word, ALL_FIELDS, hidden, written=True):
                     found.append(word)
             return found
 

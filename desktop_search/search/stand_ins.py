@@ -65,7 +65,9 @@ class StandIns:
             return []
         if self._vocabulary.forms(words[0]).issuperset(words):
             return [StandIn(words[0], Variant.COMPLETION, Forms(frozenset(words)), discount)]
-        return [StandIn(f"{text.lower()}…", Variant.COMPLETION, pattern, discount, tuple(words))]
+        written = tuple(w for w in words if self._finder.has(w, self._fields, written=True))
+        label = f"{text.lower()}…"
+        return [StandIn(label, Variant.COMPLETION, pattern, discount, written or tuple(words))]
 
     def _joined_completions(
         self, text: str, earlier: list[str], last: str, forms_of: FormsOf

@@ -72,8 +72,10 @@ def test_rebuild_mends_a_damaged_index(cli, home, folder):
     assert cli(home, "index", "--json").json["documents"] == 1
 
 
-def test_no_rebuild_is_promised_for_an_index_from_a_newer_version(cli, home, folder):
+def test_nothing_is_promised_or_changed_for_an_index_from_a_newer_version(cli, home, folder):
     cli(home, "index", folder)
     with closing(sqlite3.connect(home.index_file)) as database:
         database.execute("PRAGMA user_version = 99")
     assert "newer version" in cli(home, "status", "--rebuild").refusal(1)
+    assert "newer version" in cli(home, "remove", folder).refusal(1)
+    assert [each.path for each in load(home).folders] == [folder]

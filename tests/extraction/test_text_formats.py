@@ -197,3 +197,11 @@ def test_a_page_in_the_encoding_that_it_declares(document, words, label):
 def test_a_log_with_the_run_of_nul_that_a_crash_leaves(document, encoding):
     text = "started the pump\n" * 20 + "\0" * 514 + "stopped the pump\n" * 20
     assert document("a.log", text.encode(encoding)).text == text.replace("\0", " ")
+
+
+@pytest.mark.parametrize("name", ["trip.ics", "people.VCF"])
+def test_folded_lines_of_calendars_and_contacts_are_joined(document, name):
+    saved = b"BEGIN:X\r\nNOTE:bring the pass\r\n port\\, and\\nsun\r\n\tscreen\r\nEND:X\r\n"
+    assert document(name, saved).text == (
+        "BEGIN:X\nNOTE:bring the passport, and sunscreen\n\n\nEND:X\n"
+    )

@@ -81,7 +81,7 @@ def test_the_worked_case_swaps_at_nine_fourteenths_and_at_no_k1(worked_case):
     assert found.headline.startswith("A.txt leads by")
     assert found.sentence == (
         "Because it is shorter: 300 words, against 5,000. "
-        "In favour of B.txt, it mentions “kiln” more often: 40 times, against 4."
+        "In favour of B.txt, it mentions “kiln” more often: 40 times, against 4 times."
     )
     assert found.swaps_text == "They swap when b goes below 0.6429. No value of k1 swaps them."
 
@@ -100,7 +100,7 @@ def test_the_long_file_wins_under_tfidf_and_loses_under_bm25(worked_case):
 @pytest.mark.parametrize(
     ("text", "first", "second", "cause"),
     [
-        ("kiln", "thrice.txt", "once.txt", "it mentions “kiln” more often: 3 times, against 1"),
+        ("kiln", "thrice.txt", "once.txt", "it mentions “kiln” more often: 3 times, against once"),
         ("kiln", "short.txt", "once.txt", "it is shorter: 10 words, against 40"),
         ("kiln glaze", "rare.txt", "once.txt", "a rarer word: “glaze” is in 1 file, and “kiln” in"),
         ("kiln clay", "both.txt", "once.txt", "it has “clay”, which the other lacks"),

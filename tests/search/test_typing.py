@@ -46,3 +46,11 @@ def test_the_last_of_joined_words_is_completed(make_index, text):
     found = index.searcher.search(Query(text, typing=True), Page(Parameters()), index.settings)
     expected = {"c": "notes.txt", "h": "boiler care.txt"}.get(text[0], "red door.txt")
     assert [result.document.name for result in found.results] == [expected]
+
+
+def test_a_compound_that_nobody_wrote_closed_is_not_offered(make_index):
+    index = make_index({"kettle.txt": "the kettle-lid and a kettledrum"})
+    assert index.searcher.complete("kett") == ["kettle", "kettledrum"]
+    assert index.search("kett").notes == (
+        "Showing results for kettle, kettledrum: no file has “kett”.",
+    )

@@ -17,6 +17,8 @@ CASES = [
     ("GT-500", "a [GT500] mower", "500 miles by GT"),
     ("GT500", "a [GT-500] mower", "500 miles by GT"),
     ("GT500", "a [GT 500] mower", "500 miles by GT"),
+    ("EC1N2HT", "post to [EC1N 2HT] now", "post to 2HT or EC1N"),
+    ("bd51smr", "plate [BD51 SMR] seen", "other"),
     ("gt 500", "a [GT][500] mower", "other"),
     ("77120-b-9x", "part [77120-B-9x] due", "9x b 77120"),
     ("e-mail", "send an [email] now", "mail e"),
