@@ -53,12 +53,16 @@ def of_indexing(cost: Cost, documents: int, place: Path, text_size: int) -> Figu
 def ours(folder: Path, home: Path, queries: list[str], text_size: int) -> Figures:
     command, environment = [*product.COMMAND, "index", folder], product.environment(home)
     cost = cost_of(command, environment)
-    documents = json.loads(product.run(home, "search", "--json", "a"))["documents"]
+    documents = json.loads(product.run(home, "status", "--json"))["documents"]
     figures = of_indexing(cost, documents, home, text_size)
-    with product.searching(home) as ask:
-        figures["Top 20 with snippets, ms"] = median_ms(ask, queries)
-
     page, settings = Page(Parameters()), load(Home.at(home))
+    # The peers are timed inside their own process too. This is the call that the window makes.
+    with Searcher(Home.at(home).index_file) as searcher:
+        figures["Top 20 with snippets, ms"] = median_ms(
+            lambda text: searcher.search(Query(text), page, settings), queries
+        )
+    with product.searching(home) as ask:
+        figures["The same as JSON through a pipe, ms"] = median_ms(ask, queries)
     with Searcher(Home.at(home).index_file) as searcher:
 
         def rank(text: str) -> object:
