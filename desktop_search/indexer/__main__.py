@@ -5,10 +5,14 @@ import sys
 import threading
 from pathlib import Path
 
+import psutil
+
+from desktop_search.indexer.pool import give_way
 from desktop_search.indexer.service import watch
 from desktop_search.settings.home import Home
 
 _GRACE_SECONDS = 1.5
+_NICENESS = 5
 
 
 def _stop_with_parent(stop: threading.Event) -> None:
@@ -20,6 +24,7 @@ def _stop_with_parent(stop: threading.Event) -> None:
 
 
 if __name__ == "__main__":
+    give_way(psutil.Process(), _NICENESS)
     stop = threading.Event()
     threading.Thread(target=_stop_with_parent, args=[stop], daemon=True).start()
     watch(Home(*map(Path, sys.argv[1:])), stop, stand_by=False)

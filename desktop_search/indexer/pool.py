@@ -26,8 +26,14 @@ SILENT_SECONDS = 180.0
 """How long a worker may spend on one document, or on one page of OCR."""
 MEMORY_BYTES = 2048 * 1024 * 1024
 IDLE_SECONDS = 10.0
-_NICENESS = 5
+_NICENESS = 15
 _AWAY_SECONDS = 10.0
+
+
+def give_way(process: psutil.Process, niceness: int) -> None:
+    """Lets the window, and whatever else the user is doing, have the processor first."""
+    with suppress(psutil.Error):
+        process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", niceness))
 
 
 class Signal(Enum):
@@ -39,8 +45,7 @@ class Worker:
     def __init__(self, post: Callable[["Worker", Batch | Signal], None]) -> None:
         self._child = start_module(WORKER_MODULE, output=subprocess.PIPE)
         self._process = psutil.Process(self._child.pid)
-        with suppress(psutil.Error):
-            self._process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
+        give_way(self._process, _NICENESS)
         self.started = False
         self.lane: Lane | None = None
         """None while it has no job."""

@@ -49,7 +49,9 @@ def _show_window(
     instance.summoned.connect(window.look_for)
     life.start(background)
     window.start(query)
-    gc.freeze()  # A full collection would otherwise walk all of Qt's classes, mid-keystroke.
+    # A full collection would otherwise walk all of Qt's and NumPy's classes, mid-keystroke.
+    gc.freeze()
+    window.warmed.connect(lambda _: gc.freeze())
     try:
         return app.exec()
     finally:

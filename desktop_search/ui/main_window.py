@@ -46,6 +46,8 @@ class MainWindow(QWidget):
     state_changed = Signal(str)
     """The state of the index, in a few words."""
     quit_wanted = Signal()
+    warmed = Signal(object)
+    """The engine and all that it imports have been loaded."""
 
     def __init__(self, holder: SettingsHolder) -> None:
         super().__init__()
@@ -210,7 +212,7 @@ class MainWindow(QWidget):
     def _warm_up(self) -> None:
         """What the first key would wait for, once the first results are painted."""
         QTimer.singleShot(TAB_DELAY_MS, self, lambda: self.tabs.tab(WHY))
-        self.search_runner.run("warm", lambda s: s.warm_up(), lambda _: None, lambda _: None)
+        self.search_runner.run("warm", lambda s: s.warm_up(), self.warmed.emit, lambda _: None)
 
     def _follow_reply(self) -> None:
         self.status_line.show_answer(self.session.answer)
