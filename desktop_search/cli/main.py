@@ -4,10 +4,12 @@ A command is a module with `add_arguments(parser)` and `run(arguments, home)`, a
 `COMMANDS`. Only the one that is asked for is imported.
 """
 
+import gc
 import sys
 from argparse import RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from desktop_search.cli import failures, terminal
 from desktop_search.cli.parser import Parser
@@ -46,9 +48,19 @@ def _run(words: list[str]) -> None:
         parser.add_argument("--json", action="store_true", help="report as JSON")
     else:
         name, parser = "window", _window_parser()
-    command = import_module(f"desktop_search.cli.{name}")
+    command = _load(name)
     command.add_arguments(parser)
     command.run(parser.read(words), Home.locate())
+
+
+def _load(name: str) -> ModuleType:
+    """Looking for garbage among the modules, as they load and at exit, would take 0.1 s."""
+    gc.disable()
+    try:
+        return import_module(f"desktop_search.cli.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _command_parser(name: str) -> Parser:
