@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -18,6 +19,16 @@ from desktop_search.store.runs import Segment
 from desktop_search.store.snapshot import Snapshot
 
 LexiconCache = dict[Segment, Lexicon]
+
+_IN_USE: WeakValueDictionary[int, Lexicon] = WeakValueDictionary()
+
+
+def _shared(segment: Segment, stored: bytes) -> Lexicon:
+    """One copy serves all of the window's searchers. Another index may use the same segment id."""
+    lexicon = _IN_USE.get(segment.id)
+    if lexicon is None or lexicon.to_bytes() != stored:
+        lexicon = _IN_USE[segment.id] = Lexicon.from_bytes(stored)
+    return lexicon
 
 
 class Vocabulary:
@@ -34,7 +45,7 @@ class Vocabulary:
         for segment in segments:
             known = self._cache.get(segment)
             if known is None or known.languages != self.stems.languages:
-                known = Lexicon.from_bytes(self._snapshot.lexicon(segment))
+                known = _shared(segment, self._snapshot.lexicon(segment))
                 if known.languages != self.stems.languages:  # The indexer has yet to do so.
                     known = known.restemmed(self.stems)
                 self._cache[segment] = known
