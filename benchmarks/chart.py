@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("small", type=Path)
     parser.add_argument("large", type=Path)
     runs = vars(parser.parse_args())
-    figure = Figure(figsize=(12, 4.2), layout="constrained")
+    figure = Figure(figsize=(12, 4.6), layout="constrained")
     figure.suptitle("Shorter is better", x=0.005, ha="left", color="#555555")
     for row, (size, saved) in zip(figure.subplots(2, len(MEASURES)), runs.items(), strict=True):
         table = json.loads(saved.read_text())
@@ -31,7 +31,7 @@ def main() -> None:
             colours = ["#0072B2" if name == OURS else "#B4B9C0" for name in values]
             bars = axes.barh(list(values), list(values.values()), color=colours, height=0.65)
             axes.bar_label(bars, fmt="%.3g", padding=3)
-            axes.set_title(f"{size.title()}: {measure[0].lower()}{measure[1:]}", fontsize=10)
+            axes.set_title(f"{size.title()} folder\n{measure}", fontsize=10, loc="left")
             axes.set(xticks=[], ylim=(3.5, -0.5), xlim=(0, 1.25 * max(values.values())))
             axes.tick_params(length=0)
             axes.spines[["top", "right", "bottom"]].set_visible(False)
