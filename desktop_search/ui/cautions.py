@@ -29,7 +29,7 @@ class Cautions(QFrame):
             self._refresh()
 
     def _standing(self) -> list[str]:
-        messages = dict.fromkeys(self._by_source.values())
+        messages = self._by_source.values()
         return [message for message in messages if message and message not in self._dismissed]
 
     def _dismiss(self) -> None:
@@ -37,5 +37,6 @@ class Cautions(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        self.text.setText(displayable("\n".join(self._standing())))
+        lines = dict.fromkeys(line for each in self._standing() for line in each.split("\n"))
+        self.text.setText(displayable("\n".join(lines)))
         self.setVisible(bool(self.text.text()))

@@ -242,8 +242,8 @@ class MainWindow(QWidget):
     def _choose_page(self) -> None:
         """With a mistake in the settings the folders are unknown, but the index can be searched."""
         holder = self.holder
-        unsaved = "Changes are not saved until this is put right: "
-        self.cautions.report("settings", holder.mistake and unsaved + holder.mistake)
+        unsaved = "Changes to the settings are not saved until that file is put right."
+        self.cautions.report("settings", holder.mistake and f"{holder.mistake}\n{unsaved}")
         first_run = not (holder.settings.folders or holder.mistake)
         if first_run and self.welcome is None:
             from desktop_search.ui.welcome import Welcome

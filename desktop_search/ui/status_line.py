@@ -36,7 +36,9 @@ def state_text(status: Status | None) -> str:
         return "Looking for changes…"
     if progress.pending_ocr:
         return f"Reading scans: {progress.pending_ocr:,} to go"
-    return "Up to date" if status.folders else "No folders yet"
+    if status.folders:
+        return "Up to date"
+    return "Not indexing" if progress.warnings else "No folders yet"  # Settings may be unreadable.
 
 
 class StatusLine(QFrame):
@@ -96,7 +98,9 @@ class StatusLine(QFrame):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         c, status, unit = colours(), self._status, em(self)
-        held_up = status and (status.pulse.progress.paused or status.pulse.offline)
+        held_up = status and (
+            status.pulse.progress.paused or status.pulse.offline or not status.folders
+        )
         colour = c.warning if held_up else c.accent if is_indexing(status) else c.good
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
+from desktop_search.indexer import control
 from desktop_search.ui import index_watch
 from desktop_search.ui.desktop.folder_drop import local_path
 from desktop_search.ui.results.model import ResultModel
@@ -104,6 +105,18 @@ def test_a_folder_with_nothing_in_it_says_so_after_a_wait(open_window, qtbot, mo
     monkeypatch.setattr(index_watch, "NOTICE_SECONDS", 0)
     qtbot.waitUntil(lambda: notice.title.text() == "No files to search")
     assert list(notice.buttons) == ["Folders…"]
+
+
+def test_a_mistake_that_the_indexer_also_finds_is_told_once(home, indexed, drive, qtbot):
+    indexed({"bill.txt": "gas"})
+    home.settings_file.write_text("b = 7\n")
+    window, indexer = drive(home).window, control.start_child(home)
+    try:
+        qtbot.waitUntil(lambda: bool(window.watch.status.pulse.progress.warnings), timeout=20_000)
+        assert window.cautions.text.text().count("line 1") == 1
+        assert window.status_line.text.text() == "Not indexing"
+    finally:
+        control.stop_child(indexer)
 
 
 def test_a_mistake_in_the_settings_is_shown_and_search_goes_on(open_window, qtbot):
