@@ -33,13 +33,15 @@ def test_a_real_queue_overflow(rig):
     indexer = rig.command("watch")
     rig.finds("heron", "old.txt")
     indexer.send_signal(signal.SIGSTOP)
+    os.waitpid(indexer.pid, os.WUNTRACED)  # Until it has stopped, it still drains the queue.
     for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()) + 10):
         os.utime(rig.root / f"{'ab'[number % 2]}.tmp")
     rig.write({"new/unheard.txt": "heron"})
     (rig.root / "old.txt").unlink()
     indexer.send_signal(signal.SIGCONT)
     rig.finds("heron", "new/unheard.txt")
-    assert "Events were lost" in (rig.home.log_folder / "indexer.log").read_text()
+    log = rig.home.log_folder / "indexer.log"
+    until(lambda: log.exists() and "Events were lost" in log.read_text())
     rig.write({"new/later.txt": "egret"})
     rig.finds("egret", "new/later.txt")
 
