@@ -1,14 +1,12 @@
 """`remove`: fewer folders to index."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 
 from desktop_search.cli import terminal
+from desktop_search.cli.status import refuse_newer_index
 from desktop_search.indexer.service import forget_removed
-from desktop_search.search.searcher import Searcher
 from desktop_search.settings.folders import remove_folders
 from desktop_search.settings.home import Home, real_path
-from desktop_search.store.errors import DamagedIndexError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,8 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    with suppress(DamagedIndexError), Searcher(home.index_file) as searcher:
-        searcher.pulse()  # An index from a newer version is refused before anything changes.
+    refuse_newer_index(home)
     folders = [folder.path for folder in remove_folders(home, arguments.folders).folders]
     removed = list(dict.fromkeys(map(real_path, arguments.folders)))
     if home.index_file.exists():

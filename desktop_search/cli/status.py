@@ -36,8 +36,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     if arguments.rebuild:
-        with suppress(DamagedIndexError):  # One from a newer version is refused.
-            read_status(home, 0)
+        load(home)  # Nothing is rebuilt while the settings have a mistake.
+        refuse_newer_index(home)
         control.request_rebuild(home)
         _say_requested(home, arguments.json, {"rebuild": True}, "The index will be rebuilt")
     elif arguments.retry is not None:
@@ -49,6 +49,12 @@ def run(arguments: Namespace, home: Home) -> None:
         terminal.say_json(status_json(home, arguments.limit))
     else:
         _say_status(home, PROBLEMS_SHOWN if arguments.limit is None else arguments.limit)
+
+
+def refuse_newer_index(home: Home) -> None:
+    """For a command to call before it changes anything. A damaged index passes."""
+    with suppress(DamagedIndexError), Searcher(home.index_file) as searcher:
+        searcher.pulse()
 
 
 def read_status(home: Home, limit: int | None) -> tuple[Status, list[Problem]]:
