@@ -1,4 +1,5 @@
 import os
+import sys
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from itertools import count
@@ -22,6 +23,8 @@ from desktop_search.store.writer import Writer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis_settings.load_profile("seeded")
+
+KEPT = sorted(file.parent for file in Path(__file__).parent.glob("kept/*/settings.toml"))
 
 
 @dataclass
@@ -86,3 +89,11 @@ def make_index(tmp_path):
 
     with ExitStack() as stack:
         yield make
+
+
+@pytest.fixture(params=KEPT, ids=lambda folder: folder.name)
+def kept_home(request):
+    """Each home folder that `tests/kept/make.py` made. Copy it before opening it."""
+    if sys.platform == "win32":
+        pytest.skip("It holds POSIX paths.")
+    return request.param

@@ -2,8 +2,6 @@
 
 import math
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -11,15 +9,12 @@ from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import SavedSearch
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="they hold POSIX paths")
-
-KEPT = sorted(file.parent for file in Path(__file__).parents[1].glob("kept/*/settings.toml"))
 ROOT = "/media/kept/Documents"
 
 
-@pytest.fixture(params=KEPT, ids=lambda folder: folder.name)
-def kept(request, program):
-    shutil.copytree(request.param, program.home)
+@pytest.fixture
+def kept(kept_home, program):
+    shutil.copytree(kept_home, program.home)
     return program
 
 

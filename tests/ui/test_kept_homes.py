@@ -1,22 +1,16 @@
 """The window opens what any released format stored. `tests/kept/make.py` made these."""
 
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from desktop_search.ui.desktop import window_state
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="they hold POSIX paths")
 
-KEPT = sorted(file.parent for file in Path(__file__).parents[1].glob("kept/*/settings.toml"))
-
-
-@pytest.fixture(params=KEPT, ids=lambda folder: folder.name)
-def kept(request, home):
-    shutil.copytree(request.param, home.data_folder, dirs_exist_ok=True)
+@pytest.fixture
+def kept(kept_home, home):
+    shutil.copytree(kept_home, home.data_folder, dirs_exist_ok=True)
     return home
 
 
