@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QPushButton
 from desktop_search.insight.breakdown import COLUMNS, MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.settings import file
-from desktop_search.ui.theme import colours, em
+from desktop_search.ui.theme import colours
 
 Key, CTRL, LEFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
 TWELVE = "red orange yellow green blue indigo violet black white grey brown pink"
@@ -152,12 +152,12 @@ def test_each_of_twelve_terms_has_one_colour_in_the_bar_and_the_table(app, why, 
         assert painted >= {*fills, colours().base.rgb()}
 
 
-def test_no_control_is_squeezed_in_the_smallest_window(app):
+def test_the_smallest_window_fits_a_small_screen_and_squeezes_no_control(app):
     window = app.window
     app.search("warrenty boiler")
     window.resize(1, 1)
     app.qtbot.waitUntil(lambda: window.tuning.model.y() < window.tuning.reset.y())
-    assert window.width() <= 46 * em(window)
+    assert window.width() <= 800 and window.height() <= 600
     for button in window.findChildren(QPushButton):
         assert not button.isVisible() or button.width() >= button.sizeHint().width(), button.text()
 
