@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSlider, QWidget
 
 from desktop_search.ui.controls import label, row
+from desktop_search.ui.elided_label import ElidedLabel
 from desktop_search.ui.theme import em
 
 STEPS = 100
@@ -90,12 +91,14 @@ class Dial(QWidget):
 
     def _stack(self, title: str, low: str, high: str) -> None:
         self.slider.setAccessibleDescription(f"From “{low}” to “{high}”")
+        heading = ElidedLabel("heading", Qt.TextElideMode.ElideRight)
+        heading.set_text(title)
         ends = _Ends(low, high)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(em(self) * 3 // 4)
         grid.setVerticalSpacing(em(self) // 8)
-        grid.addWidget(label(title, "heading"), 0, 0, 1, 2)
+        grid.addWidget(heading, 0, 0, 1, 2)
         grid.addWidget(self.slider, 1, 0)
         grid.addWidget(self.box, 1, 1)
         grid.addWidget(ends, 2, 0)

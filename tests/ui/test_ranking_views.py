@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from desktop_search.insight.breakdown import COLUMNS, MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters
@@ -160,6 +160,9 @@ def test_the_smallest_window_fits_a_small_screen_and_squeezes_no_control(app):
     assert window.width() <= 800 and window.height() <= 600
     for button in window.findChildren(QPushButton):
         assert not button.isVisible() or button.width() >= button.sizeHint().width(), button.text()
+    for label in window.tuning.findChildren(QLabel):
+        needed = label.fontMetrics().horizontalAdvance(label.text())
+        assert not label.isVisible() or label.width() >= needed, label.text()
 
 
 def test_a_slow_model_can_be_left_before_it_answers(app, qtbot):
