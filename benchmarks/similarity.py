@@ -13,10 +13,10 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.product import run
-from desktop_search.insight import related, similar, vectors
-from desktop_search.search.searcher import Searcher
+from desktop_search.search.index import Searcher
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
+from desktop_search.similarity import more_like_this, related_words, word_vectors
 
 SAMPLES = 20
 WIDER = 10
@@ -38,11 +38,11 @@ def report(
     search = median(seconds(run, home, "search", Path(text).stem) for text in texts)
     found = list(map(ask, cases))
     with (
-        patch.object(vectors, "MOST_BLOCKS", float("inf")),
-        patch.object(similar, "SHORTLIST", similar.SHORTLIST * 2),
-        patch.object(related, "SHORTLIST", related.SHORTLIST * WIDER // 2),
-        patch.object(related, "MOST_DOCUMENTS", related.MOST_DOCUMENTS * WIDER),
-        patch.object(related, "MOST_WORDS_READ", related.MOST_WORDS_READ * WIDER),
+        patch.object(word_vectors, "MOST_BLOCKS", float("inf")),
+        patch.object(more_like_this, "SHORTLIST", more_like_this.SHORTLIST * 2),
+        patch.object(related_words, "SHORTLIST", related_words.SHORTLIST * WIDER // 2),
+        patch.object(related_words, "MOST_DOCUMENTS", related_words.MOST_DOCUMENTS * WIDER),
+        patch.object(related_words, "MOST_WORDS_READ", related_words.MOST_WORDS_READ * WIDER),
     ):
         pairs = [(own, wide) for at, own in enumerate(found) if (wide := ask(at))]
     kept = fmean(len(own.keys() & wide.keys()) / len(wide) for own, wide in pairs)
@@ -64,15 +64,20 @@ def main() -> None:
         rows = np.flatnonzero(view.snapshot.live & (view.snapshot.column("length") > 0))
         rng = np.random.default_rng(1)
         files = view.addresses(rng.choice(rows, SAMPLES))
-        shared = [each.shared_terms for file in files for each in similar.similar(view, file, 1)]
+        shared = [
+            each.shared_terms for file in files for each in more_like_this.similar(view, file, 1)
+        ]
         words = [str(rng.choice(own)) for own in shared if own]
 
         def nearest_files(at: int) -> dict[object, float]:
-            return {each.document.address: each.score for each in similar.similar(view, files[at])}
+            return {
+                each.document.address: each.score
+                for each in more_like_this.similar(view, files[at])
+            }
 
         def nearest_words(at: int) -> dict[object, float]:
-            found = related.related(view, words[at])
-            stems = vectors.WordSpace(view).stems_of([each.term for each in found])
+            found = related_words.related(view, words[at])
+            stems = word_vectors.WordSpace(view).stems_of([each.term for each in found])
             return {stem: each.score for stem, each in zip(stems, found, strict=True)}
 
         print(f"{len(rows):,} documents, {SAMPLES} of them at random, and a word from each")

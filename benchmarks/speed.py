@@ -18,8 +18,8 @@ from benchmarks.meter import Cost, cost_of, median_ms, size_of
 from benchmarks.peers import PEERS, visible_files
 from benchmarks.recoll import Recoll
 from desktop_search.ranking.parameters import Parameters
+from desktop_search.search.index import Searcher
 from desktop_search.search.request import Page, Query
-from desktop_search.search.searcher import Searcher
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 

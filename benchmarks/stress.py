@@ -21,7 +21,7 @@ import psutil
 from benchmarks import product
 from benchmarks.contents import differences
 from benchmarks.operations import WORDS, Operations
-from desktop_search.search.searcher import Searcher
+from desktop_search.search.index import Searcher
 from desktop_search.settings.home import Home
 
 QUIET_SECONDS = 15

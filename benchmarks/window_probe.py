@@ -13,8 +13,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from desktop_search.cli.main import main
+from desktop_search.ui.look.formatting import is_indexing
 from desktop_search.ui.main_window import MainWindow
-from desktop_search.ui.status_line import is_indexing
 
 KEY_GAP, FRAME, REST = 0.1, 1 / 60, 8.0
 """In seconds: between an answer and the next key, between moves of a slider, and at rest."""

@@ -3,11 +3,11 @@
 from PySide6.QtWidgets import QScrollArea, QWidget
 from screenshot import PICTURE, sample_window, wait_until
 
-from desktop_search.insight.marks import GOOD, Marks
-from desktop_search.search.results import Address
-from desktop_search.search.searcher import Searcher
+from desktop_search.common.documents import Address
+from desktop_search.common.resources import SAMPLE_FOLDER
+from desktop_search.evaluation.judgments import GOOD, Marks
+from desktop_search.search.index import Searcher
 from desktop_search.ui.main_window import MainWindow
-from desktop_search.ui.sample import SAMPLE_FOLDER
 
 MANUAL = "House/Hearthwell H30 manual.pdf"
 GUARANTEE = "House/Hearthwell guarantee.md"

@@ -13,13 +13,13 @@ from PySide6.QtCore import QEventLoop
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
+from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 from desktop_search.indexer.service import catch_up
 from desktop_search.settings.folders import add_folders
 from desktop_search.settings.home import Home
+from desktop_search.ui.engine.settings_holder import SettingsHolder
+from desktop_search.ui.look.style import Look
 from desktop_search.ui.main_window import MainWindow
-from desktop_search.ui.sample import SAMPLE_FOLDER, sample_queries
-from desktop_search.ui.settings_holder import SettingsHolder
-from desktop_search.ui.style import Look
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "window.png"
 SIZE = (1360, 900)

@@ -1,4 +1,5 @@
 import os
+import random
 import sys
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
@@ -10,11 +11,11 @@ from hypothesis import settings as hypothesis_settings
 
 from desktop_search.analysis.stems import Stems
 from desktop_search.extraction.reading import read
-from desktop_search.indexer.batches import FileReading, build_batch
-from desktop_search.indexer.recorder import Recorder
+from desktop_search.indexer.build.batches import FileReading, build_batch
+from desktop_search.indexer.build.updater import Recorder
 from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.search.index import Searcher
 from desktop_search.search.request import Page, Query, Sort
-from desktop_search.search.searcher import Searcher
 from desktop_search.settings.file import update
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Folder, Settings
@@ -97,3 +98,22 @@ def kept_home(request):
     if sys.platform == "win32":
         pytest.skip("It holds POSIX paths.")
     return request.param
+
+
+WORDS = [a + b + "k" for a in ("ba", "do", "fi", "gu", "lo", "mu") for b in "lmnprstvxz"]
+"""Made-up words that are their own stems."""
+
+
+@pytest.fixture
+def random_texts():
+    """Texts of very different lengths, whose words follow Zipf's law."""
+
+    def make(seed, count, words=WORDS):
+        rng = random.Random(seed)
+        weights = [1 / rank for rank in range(1, len(words) + 1)]
+        sizes = (round(5 * 60 ** rng.random()) for _ in range(count))
+        texts = (" ".join(rng.choices(words, weights, k=size)) for size in sizes)
+        return {f"{number}.txt": text for number, text in enumerate(texts, 100)}
+
+    make.words = WORDS
+    return make

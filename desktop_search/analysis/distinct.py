@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Indices = NDArray[np.int64]
+from desktop_search.common.arrays import Indices
+
 Fingerprints = NDArray[np.uint64]
 
 _LANE = 8

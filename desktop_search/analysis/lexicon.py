@@ -18,8 +18,7 @@ from numpy.typing import NDArray
 
 from desktop_search.analysis.keys import SUFFIX_LENGTH, Field
 from desktop_search.analysis.stems import Stems
-
-Indices = NDArray[np.int64]
+from desktop_search.common.arrays import Indices
 
 _HEADER = struct.Struct("<III")
 _UNLISTED_FIELDS = [ord(Field.WHOLE_NAME), ord(Field.EXTENSION)]

@@ -9,11 +9,12 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.analysis.distinct import Fingerprinter, Fingerprints, Indices, number
+from desktop_search.analysis.distinct import Fingerprinter, Fingerprints, number
 from desktop_search.analysis.folding import fold_all
 from desktop_search.analysis.keys import PART, PARTED, WORD, Field, suffix
-from desktop_search.analysis.parts import may_have_parts, parts
+from desktop_search.analysis.subwords import may_have_parts, parts
 from desktop_search.analysis.words import MOST_PIECES, find_words
+from desktop_search.common.arrays import Indices
 
 Numbers = NDArray[np.int32]
 

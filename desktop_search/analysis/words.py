@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.analysis import characters as c
-
-Indices = NDArray[np.int64]
+from desktop_search.common.arrays import Indices
 
 LONGEST_COMPOUND = 32  # letters and digits; nobody types a longer one closed
 MOST_PIECES = 9
@@ -115,3 +114,9 @@ def _attach_signs(classes: NDArray[np.uint8]) -> None:
     doubled = at[(classes[at] == c.PLUS) & (classes[at + 1] == c.PLUS)]
     classes[at[classes[at + 1] - 1 >= c.DIGIT]] = c.TAIL
     classes[doubled + 1] = c.TAIL
+
+
+def words_of(text: str) -> list[str]:
+    if text.isascii() and text.isalnum():
+        return [text]
+    return find_words(text).written()

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 from desktop_search.cli import terminal
 from desktop_search.cli.failures import Failure, UsageError
-from desktop_search.insight.documents import InsightError, address_named
-from desktop_search.insight.standing import HEADLINES, standing
-from desktop_search.search.results import Address
-from desktop_search.search.searcher import Searcher
-from desktop_search.search.view import View
+from desktop_search.common.documents import Address, address_named
+from desktop_search.common.errors import InsightError
+from desktop_search.explain.why_not_indexed import HEADLINES, standing
+from desktop_search.search.index import Searcher
+from desktop_search.search.searcher import View
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from desktop_search.cli import terminal
+from desktop_search.common.files import StoredError, write_atomically
 from desktop_search.settings.home import APPLICATION, Home
-from desktop_search.settings.stored import StoredError, write_atomically
 
 DONE, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 
@@ -38,8 +38,8 @@ def exit_status(work: Callable[[], None]) -> int:
 
 def report(error: BaseException) -> int:
     """Say what went wrong, and return the status that it calls for."""
+    from desktop_search.query.ast import QueryError
     from desktop_search.ranking.parameters import ParameterError
-    from desktop_search.search.request import QueryError
     from desktop_search.store.errors import StoreError
 
     status, message = FAILED, str(error)

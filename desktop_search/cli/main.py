@@ -12,7 +12,7 @@ from importlib import import_module
 from types import ModuleType
 
 from desktop_search.cli import failures, terminal
-from desktop_search.cli.parser import Parser
+from desktop_search.cli.arguments import Parser
 from desktop_search.settings.home import APPLICATION, HOME_VARIABLE, Home
 
 COMMANDS = {
@@ -57,7 +57,7 @@ def _load(name: str) -> ModuleType:
     """Looking for garbage among the modules, as they load and at exit, would take 0.1 s."""
     gc.disable()
     try:
-        return import_module(f"desktop_search.cli.{name}")
+        return import_module(f"desktop_search.cli.commands.{name}")
     finally:
         gc.freeze()
         gc.enable()

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from desktop_search.cli.parser import number
+from desktop_search.cli.arguments import number
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Query, parameters_of
 from desktop_search.settings.values import Settings

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 
-from desktop_search.extraction.decoding import encoding_of
-from desktop_search.extraction.document import Kind, Reason
-from desktop_search.extraction.kinds import KINDS, extension_of
+from desktop_search.common.documents import KINDS, Kind, Reason, extension_of
+from desktop_search.extraction.charsets import encoding_of
 from desktop_search.extraction.source import Item, RefusedError, Source
 
 Reader = Callable[[Source], Iterator[Item]]
@@ -68,7 +67,8 @@ MBOX_SEPARATOR = re.compile(
 @cache
 def reader(name: str) -> Reader:
     """A format's reader. Its libraries are imported when the format is first met."""
-    read: Reader = import_module(f"desktop_search.extraction.formats.{name}").read
+    module = f"office.{name}" if name in ("compound", "xls", "rtf") else name
+    read: Reader = import_module(f"desktop_search.extraction.formats.{module}").read
     return read
 
 

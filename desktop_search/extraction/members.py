@@ -8,9 +8,8 @@ from functools import cache
 from itertools import chain
 from typing import IO
 
+from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
 from desktop_search.extraction import detection, limits
-from desktop_search.extraction.document import Document, Kind, Reason
-from desktop_search.extraction.kinds import kind_by_name
 from desktop_search.extraction.source import (
     HEAD_BYTES,
     Item,

@@ -8,8 +8,8 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from desktop_search.common.documents import Document, Reason
 from desktop_search.extraction import limits
-from desktop_search.extraction.document import Document, Reason
 from desktop_search.extraction.source import Options, RefusedError
 
 if TYPE_CHECKING:

@@ -10,9 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
+from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
 from desktop_search.extraction import detection, limits, members
-from desktop_search.extraction.document import Document, Kind, Reason
-from desktop_search.extraction.kinds import kind_by_name
 from desktop_search.extraction.source import (
     HEAD_BYTES,
     Allowance,

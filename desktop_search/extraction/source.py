@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO
 
+from desktop_search.common.documents import Document, Reason
 from desktop_search.extraction import limits
-from desktop_search.extraction.document import Document, Reason
 
 HEAD_BYTES = 64 * 1024
 

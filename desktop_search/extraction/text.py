@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from desktop_search.common.documents import Document, Kind
 from desktop_search.extraction import limits
-from desktop_search.extraction.document import Document, Kind
 from desktop_search.extraction.source import RefusedError
 
 CUT_SHORT = "It is very long, so only its first part is searched."

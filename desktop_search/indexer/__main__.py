@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from desktop_search.indexer.pool import give_way
+from desktop_search.common.process import give_way
 from desktop_search.indexer.service import watch
 from desktop_search.settings.home import Home
 

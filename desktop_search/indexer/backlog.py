@@ -5,12 +5,15 @@ import time
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from desktop_search.indexer.jobs import Refusals
+from desktop_search.common.documents import Reason
 
 _MINUTE_NS = 60 * 10**9
 _BURST_SECONDS = 30.0
 _LONGEST_WAIT_SECONDS = 120.0
 _REST_PER_SECOND_READ = 20
+
+Refusals = tuple[tuple[int, Reason, str], ...]
+"""The members that a worker died over, by number, with what to tell the user."""
 
 
 class Lane(Enum):

@@ -1,14 +1,61 @@
-"""How other processes start, stop and ask things of the indexer. It imports nothing heavy."""
+"""How other processes start and stop the indexer, and send it requests. Quick to import."""
 
+import json
 import os
 import subprocess
-import sys
+import time
 from collections.abc import Iterable
+from contextlib import suppress
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from desktop_search.indexer import requests
+from desktop_search.common.files import JsonFile, StoredError, shown, write_atomically
+from desktop_search.common.process import start_module
 from desktop_search.settings.home import Home
+
+VERSION = 1
+_FOLDER = "requests"
+
+
+class Wish(StrEnum):
+    CATCH_UP = "catch-up"
+    FORGET = "forget"
+    RETRY = "retry"
+    REBUILD = "rebuild"
+
+
+class Request(NamedTuple):
+    file: Path
+    wish: Wish
+    paths: list[str] | None
+
+    def close(self) -> None:
+        self.file.unlink(missing_ok=True)
+
+
+def post(home: Home, wish: Wish, paths: list[str] | None = None) -> Request:
+    file = home.data_folder / _FOLDER / f"{time.time_ns()}-{os.urandom(4).hex()}.json"
+    text = json.dumps({"version": VERSION, "wish": wish, "paths": paths})
+    try:
+        home.create()
+        write_atomically(file, text.encode())
+    except OSError as cause:
+        raise StoredError(f"{shown(file.parent)} cannot be written: {cause.strerror}") from cause
+    return Request(file, wish, paths)
+
+
+def waiting(home: Home) -> list[Request]:
+    """Oldest first. One that is damaged, or from a newer version, is passed over."""
+    found = []
+    folder = home.data_folder / _FOLDER
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    for file in (folder / name for name in sorted(names) if name.endswith(".json")):
+        with suppress(StoredError, KeyError, ValueError):
+            data = JsonFile(file, VERSION).read()
+            found.append(Request(file, Wish(data["wish"]), data["paths"]))
+    return found
+
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -37,19 +84,6 @@ def is_running(home: Home) -> bool:
     return lock is None
 
 
-def start_module(name: str, *arguments: str | Path, output: int) -> subprocess.Popen[bytes]:
-    """Runs one of our modules, out of reach of the terminal's Ctrl-C. It ends with its input."""
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", name, *arguments],
-        stdin=subprocess.PIPE,
-        stdout=output,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        process_group=None if sys.platform == "win32" else 0,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
-
-
 def start_child(home: Home) -> subprocess.Popen[bytes]:
     """Starts an indexer that ends when this process does, or at once if another is running."""
     folders = home.settings_folder, home.data_folder, home.log_folder
@@ -69,9 +103,9 @@ def stop_child(child: subprocess.Popen[bytes]) -> None:
 
 def request_retry(home: Home, paths: Iterable[Path] | None = None) -> None:
     """Has these files read again, or all that have a problem, now or when an indexer next runs."""
-    requests.post(home, requests.Wish.RETRY, None if paths is None else list(map(str, paths)))
+    post(home, Wish.RETRY, None if paths is None else list(map(str, paths)))
 
 
 def request_rebuild(home: Home) -> None:
     """Has the index built afresh, now or when an indexer next runs."""
-    requests.post(home, requests.Wish.REBUILD)
+    post(home, Wish.REBUILD)

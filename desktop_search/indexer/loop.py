@@ -6,14 +6,15 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
-from desktop_search.indexer import requests, roots
-from desktop_search.indexer.following import SettingsFollower
+from desktop_search.common.process import Steps, run_until
+from desktop_search.indexer import control
+from desktop_search.indexer.control import Request, Wish
+from desktop_search.indexer.crawl import roots
+from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.pipeline import Pipeline, basis
-from desktop_search.indexer.requests import Request, Wish
-from desktop_search.indexer.steps import Steps, run_until
-from desktop_search.indexer.watcher import Watcher
+from desktop_search.indexer.settings_watch import SettingsFollower
 from desktop_search.settings.home import Home
-from desktop_search.store import upkeep
+from desktop_search.store import health
 from desktop_search.store.errors import StoreError
 from desktop_search.store.status import Progress
 from desktop_search.store.writer import Writer
@@ -47,8 +48,8 @@ class Loop:
         self._pipeline: Pipeline | None = None
         self._waiters: list[Request] = []
         self._reported: Progress | None = None
-        self._doubted = home.index_file.exists() and not upkeep.is_as_left(home.index_file)
-        self._full = upkeep.has(home.index_file, upkeep.Note.FULL)
+        self._doubted = home.index_file.exists() and not health.is_as_left(home.index_file)
+        self._full = health.has(home.index_file, health.Note.FULL)
         self._checking: Steps | None = None
         self._tick_at = self._commit_at = 0.0
 
@@ -88,7 +89,7 @@ class Loop:
 
     def _tick(self, writer: Writer) -> None:
         # Requests first: one that is seen must be met under the settings saved before it.
-        waiting = requests.waiting(self._home)
+        waiting = control.waiting(self._home)
         self._check_index(writer)
         self._follow_settings(writer)
         if self._follower.mistake and self._goal:
@@ -115,8 +116,8 @@ class Loop:
             raise StoreError("The folder that holds the index has been deleted.")
         if not path.exists():
             raise RebuildWanted
-        if upkeep.withdraw(path, upkeep.Note.DOUBTED) or self._doubted:
-            upkeep.withdraw(path, upkeep.Note.SOUND)
+        if health.withdraw(path, health.Note.DOUBTED) or self._doubted:
+            health.withdraw(path, health.Note.SOUND)
             self._checking, self._doubted = self._checking or writer.check(), False
 
     def _follow_settings(self, writer: Writer) -> None:
@@ -162,7 +163,7 @@ class Loop:
         pipeline.recorder.writer.report(progress, pipeline.roots.offline)
         pipeline.recorder.commit()
         if self._full and (progress.done or not (progress.pending or progress.scanning)):
-            self._full = not upkeep.withdraw(self._home.index_file, upkeep.Note.FULL)
+            self._full = not health.withdraw(self._home.index_file, health.Note.FULL)
         pipeline.dispatcher.hurry = False
         self._commit_at = time.monotonic() + BULK_COMMIT_SECONDS
         if progress != self._reported:

@@ -6,15 +6,15 @@ from collections.abc import Callable
 import psutil
 
 from desktop_search.analysis.stems import Stems
-from desktop_search.indexer import roots
 from desktop_search.indexer.backlog import Backlog, Lane
-from desktop_search.indexer.dispatch import Dispatcher
-from desktop_search.indexer.pool import Pool
-from desktop_search.indexer.recognition import OcrQueue
-from desktop_search.indexer.recorder import Recorder
-from desktop_search.indexer.requests import Wish
-from desktop_search.indexer.scans import Scans
-from desktop_search.indexer.watcher import Watcher
+from desktop_search.indexer.build.updater import Recorder
+from desktop_search.indexer.control import Wish
+from desktop_search.indexer.crawl import roots
+from desktop_search.indexer.crawl.scans import Scans
+from desktop_search.indexer.crawl.watcher import Watcher
+from desktop_search.indexer.workers.dispatch import Dispatcher
+from desktop_search.indexer.workers.ocr_queue import OcrQueue
+from desktop_search.indexer.workers.pool import Pool
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings

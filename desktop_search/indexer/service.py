@@ -7,13 +7,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from desktop_search.indexer import control, requests
+from desktop_search.indexer import control
+from desktop_search.indexer.control import Wish
 from desktop_search.indexer.logs import log, logging_to
 from desktop_search.indexer.loop import Loop, RebuildWanted
-from desktop_search.indexer.requests import Wish
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
-from desktop_search.store import upkeep
+from desktop_search.store import health
 from desktop_search.store.errors import DamagedIndexError, DiskFullError, StoreError, store_errors
 from desktop_search.store.reader import Reader
 from desktop_search.store.status import Progress
@@ -71,8 +71,8 @@ def _meet(home: Home, wish: Wish, report: Report) -> None:
     home.create()
     lock = control.take_lock(home, _POLL_SECONDS)
     if lock is None:
-        request = requests.post(home, wish)
-        upkeep.withdraw(home.index_file, upkeep.Note.FULL)  # so that it tries again at once
+        request = control.post(home, wish)
+        health.withdraw(home.index_file, health.Note.FULL)  # so that it tries again at once
         with closing(request), closing(Reader(home.index_file)) as reader:
             while not (lock := control.take_lock(home, _POLL_SECONDS)):
                 if not request.file.exists():
@@ -91,8 +91,8 @@ def _relay(reader: Reader, report: Report) -> None:
         progress = reader.pulse().progress
     except StoreError:  # it is being rebuilt or upgraded
         return
-    if progress.paused == upkeep.DISK_FULL:
-        raise DiskFullError(upkeep.DISK_FULL)
+    if progress.paused == health.DISK_FULL:
+        raise DiskFullError(health.DISK_FULL)
     report(progress)
 
 
@@ -104,11 +104,11 @@ def _outlast_full_disk(home: Home, stop: threading.Event, report: Report) -> Non
             _run(home, None, stop, report)
         except DiskFullError:
             log.warning("The disk is full")
-            report(Progress(paused=upkeep.DISK_FULL))
+            report(Progress(paused=health.DISK_FULL))
             if time.monotonic() - began > _LONGEST_WAIT_SECONDS:
                 wait = FULL_DISK_SECONDS
             until = time.monotonic() + wait
-            while time.monotonic() < until and upkeep.has(home.index_file, upkeep.Note.FULL):
+            while time.monotonic() < until and health.has(home.index_file, health.Note.FULL):
                 if stop.wait(_LOCK_SECONDS):
                     return
             stop.wait(_LOCK_SECONDS)  # on some full disks not even the note can be left
@@ -124,10 +124,10 @@ def _run(home: Home, goal: Wish | None, stop: threading.Event, report: Report) -
                 loop.run(writer)
                 sound = loop.sound and writer.checkpoint()
             if sound:
-                upkeep.leave(path, upkeep.Note.SOUND)
+                health.leave(path, health.Note.SOUND)
         except RebuildWanted as wanted:
             log.info("Rebuilding the index")
-            upkeep.discard(path)
+            health.discard(path)
             for request in wanted.args:
                 request.close()
         except DamagedIndexError as damage:
@@ -135,9 +135,9 @@ def _run(home: Home, goal: Wish | None, stop: threading.Event, report: Report) -
                 raise
             damaged_at = time.monotonic()
             log.error("%s", damage)
-            upkeep.set_aside(path)
+            health.set_aside(path)
         except DiskFullError:
-            upkeep.leave(path, upkeep.Note.FULL)
+            health.leave(path, health.Note.FULL)
             raise
 
 

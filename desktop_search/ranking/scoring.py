@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from desktop_search.common.arrays import Floats
 from desktop_search.ranking import bm25, tfidf
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.ranking.parts import Evidence, Norms, Part, PartKind, Variant
 
-Floats = NDArray[np.float64]
 Selection = slice | NDArray[np.int64]
 
 RECENCY_HALF_LIFE_DAYS = 90

@@ -4,13 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from desktop_search.extraction.document import Kind
+from desktop_search.common.documents import Kind
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.settings.values import Settings
-
-
-class QueryError(ValueError):
-    """A query that cannot be searched. The message says why, and what to type."""
 
 
 class Sort(StrEnum):

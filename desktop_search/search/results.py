@@ -1,20 +1,11 @@
 """What a search answers. Offsets count code points."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
-from desktop_search.extraction.document import Kind
+from desktop_search.common.documents import Address, Kind
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.ranking.parts import Part, Variant
-
-
-@dataclass(frozen=True, slots=True)
-class Address:
-    """Names a document across snapshots: the file on disk, and the place inside it."""
-
-    path: Path
-    member: str | None = None
 
 
 class Highlight(NamedTuple):

@@ -1,138 +1,146 @@
-"""The way in to the index for everything that reads it."""
+"""One snapshot under one set of settings: all that a search, or a question about one, works on."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from desktop_search.analysis.folding import fold
-from desktop_search.analysis.stems import Stems
+from desktop_search.analysis.folding import fold_all
+from desktop_search.analysis.words import find_words
+from desktop_search.common.arrays import Indices, Mask
+from desktop_search.common.documents import Address
+from desktop_search.common.errors import InsightError
+from desktop_search.common.files import shown
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.search.finder import Finder
-from desktop_search.search.matches import Setup
-from desktop_search.search.request import Page, Query
-from desktop_search.search.results import Address, Outline, Piece, Response
-from desktop_search.search.selection import under
-from desktop_search.search.synonyms import Synonyms
-from desktop_search.search.terms import ALL_FIELDS
-from desktop_search.search.view import View
-from desktop_search.search.vocabulary import LexiconCache, Vocabulary
-from desktop_search.settings.values import Settings
-from desktop_search.store.reader import Reader
-from desktop_search.store.status import FolderStatus, Problem, Pulse, Status
+from desktop_search.ranking.parts import Norms
+from desktop_search.ranking.scoring import Scorer
+from desktop_search.search.features import document_norms
+from desktop_search.search.fetch import Presenter
+from desktop_search.search.matching.conditions import under
+from desktop_search.search.matching.vocabulary import Vocabulary
+from desktop_search.search.request import Page, Query, Sort
+from desktop_search.search.results import Response, Result
+from desktop_search.search.search import Matches, Setup
+from desktop_search.search.top_docs import Ordering
+from desktop_search.store.snapshot import Snapshot
+from desktop_search.store.texts import CHUNK_WORDS
+
+MOST_COPIES_LISTED = 50
 
 
-class Searcher:
-    """Each call reads the newest commit. For one thread at a time.
+class View:
+    """Use it only inside `Searcher.view`."""
 
-    Any call may raise `StoreError`, and any that takes a query `QueryError`.
-    """
+    def __init__(
+        self, snapshot: Snapshot, vocabulary: Vocabulary, setup: Setup, offline: frozenset[Path]
+    ) -> None:
+        self.snapshot = snapshot
+        self.vocabulary = vocabulary
+        self.setup = setup
+        self.offline = offline
+        self._last: tuple[Matches, Presenter] | None = None
+        self._baseline: tuple[object, Ordering] | None = None
 
-    def __init__(self, index_file: Path) -> None:
-        self._reader = Reader(index_file)
-        self._lexicons: LexiconCache = {}
-        self._settings = Settings()
-        self._stems = Stems(self._settings.languages)
-        self._synonyms = Synonyms((), self._stems)
-        self._view: View | None = None
+    def matches(self, query: Query) -> Matches:
+        """The last query's are kept, so that new parameters are arithmetic alone."""
+        return self._asked(query)[0]
 
-    def __enter__(self) -> Self:
-        return self
+    def presenter(self, query: Query) -> Presenter:
+        return self._asked(query)[1]
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def _asked(self, query: Query) -> tuple[Matches, Presenter]:
+        if self._last is None or self._last[0].query != query:
+            earlier = self._last[0].finder if self._last and query.typing else None
+            self._last = self._baseline = None
+            matches = Matches(self.snapshot, self.vocabulary, query, self.setup, earlier)
+            self._last = matches, Presenter(matches, self.offline)
+        return self._last
 
-    def close(self) -> None:
-        self._reader.close()
-        self._view = None
-        self._lexicons.clear()
+    @cached_property
+    def norms(self) -> Norms:
+        return document_norms(self.snapshot, self.vocabulary.stems)
 
-    @contextmanager
-    def view(self, settings: Settings | None = None) -> Iterator[View]:
-        """Holds one snapshot for several questions. Without settings, the last ones apply."""
-        if settings is not None:
-            self._adopt(settings)
-        settings = self._settings
-        with self._reader.snapshot() as (snapshot, pulse):
-            roots = tuple(folder.path for folder in settings.folders)
-            hidden = [
-                f.path for f in settings.folders if f.hide_offline and f.path in pulse.offline
+    def scorer(self, matches: Matches, parameters: Parameters) -> Scorer:
+        norms = self.norms if _needs_norms(matches, parameters) else None
+        return Scorer(matches.evidence, self.snapshot.documents, parameters, norms)
+
+    def ordering(self, matches: Matches, page: Page) -> Ordering:
+        scores = None
+        if matches.terms.wanted and page.sort is Sort.BEST:
+            scores = self.scorer(matches, page.parameters).scores(self.snapshot.size)
+        return Ordering(self.snapshot, matches.rows, scores, page.sort, page.fold_copies)
+
+    def row_of(self, address: Address) -> int | None:
+        return self.snapshot.row_at(str(address.path), address.member)
+
+    def row_at(self, address: Address) -> int:
+        if (row := self.row_of(address)) is None:
+            place = f"“{shown(address.member)}” in " if address.member else ""
+            raise InsightError(f"{place}{shown(address.path)} is not in the index.")
+        return row
+
+    def visible(self) -> Mask:
+        """The rows that may be shown: not deleted, and not in a folder that hides while offline."""
+        return self.snapshot.live & ~under(self.snapshot, self.setup.hidden)
+
+    def words_in(self, row: int, most_chunks: int) -> Counter[str]:
+        """The folded words of the content. Of a longer one, of chunks spread evenly through it."""
+        chunks = -(-int(self.snapshot.column("length")[row]) // CHUNK_WORDS)
+        numbers = np.linspace(0, chunks, min(chunks, most_chunks), endpoint=False, dtype=int)
+        found = (self.snapshot.chunk(row, number) for number in numbers.tolist())
+        text = "\n".join(chunk.text for chunk in found if chunk)
+        return Counter(filter(None, fold_all(find_words(text).written())))
+
+    def addresses(self, rows: Indices) -> list[Address]:
+        return [Address(Path(each.path), each.member) for each in self.snapshot.placements(rows)]
+
+    def search(self, query: Query, page: Page) -> Response:
+        matches = self.matches(query)
+        ordering = self.ordering(matches, page)
+        rows = ordering.first(page.offset + page.limit)[page.offset :]
+        ranks = range(page.offset + 1, page.offset + 1 + len(rows))
+        results = self.presenter(query).results(rows, ranks, self.scorer(matches, page.parameters))
+        if page.baseline or page.fold_copies:
+            results = [
+                self._placed(result, row, ordering, page)
+                for result, row in zip(results, rows.tolist(), strict=True)
             ]
-            setup = Setup(roots, tuple(hidden), settings.weights, self._synonyms)
-            view, wanted = self._view, (snapshot, setup, pulse.offline)
-            if view is None or (view.snapshot, view.setup, view.offline) != wanted:
-                vocabulary = Vocabulary(snapshot, self._stems, self._lexicons)
-                view = self._view = View(snapshot, vocabulary, setup, pulse.offline)
-            yield view
+        return Response(
+            parameters=page.parameters,
+            documents=self.snapshot.documents,
+            average_length=self.snapshot.average("length"),
+            total=ordering.total,
+            results=tuple(results),
+            terms=tuple(term.label for term in matches.terms.wanted),
+            notes=matches.notes,
+            rewrites=tuple(matches.terms.rewrites),
+            counts=matches.counts(page.fold_copies),
+            generation=self.snapshot.generation,
+            mean_norm=self.norms.mean if _needs_norms(matches, page.parameters) else 0.0,
+        )
 
-    def _adopt(self, settings: Settings) -> None:
-        before, self._settings = self._settings, settings
-        if (settings.languages, settings.synonyms) != (before.languages, before.synonyms):
-            self._stems = Stems(settings.languages)
-            self._synonyms = Synonyms(settings.synonyms, self._stems)
+    def result_for(self, query: Query, page: Page, row: int) -> Result:
+        """Any document's score and parts. Its rank is 0 if it does not match."""
+        matches = self.matches(query)
+        rank = self.ordering(matches, page).rank_of(row) if row in matches.rows else 0
+        scorer = self.scorer(matches, page.parameters)
+        return self.presenter(query).results(np.array([row]), [rank], scorer)[0]
 
-    def search(self, query: Query, page: Page, settings: Settings) -> Response:
-        with self.view(settings) as view:
-            return view.search(query, page)
+    def _placed(self, result: Result, row: int, ordering: Ordering, page: Page) -> Result:
+        """Adds its copies, and how far it has moved."""
+        if len(copies := ordering.copies_of(row)):
+            listed = self.addresses(copies[:MOST_COPIES_LISTED])
+            listed.sort(key=lambda address: (address.path, address.member or ""))
+            result = replace(result, copies=tuple(listed), copy_count=len(copies))
+        if page.baseline and self._last:
+            before = Page(page.baseline, page.sort, fold_copies=page.fold_copies)
+            if self._baseline is None or self._baseline[0] != before:
+                self._baseline = before, self.ordering(self._last[0], before)
+            result = replace(result, moved=self._baseline[1].rank_of(row) - result.rank)
+        return result
 
-    def outline(self, query: Query, settings: Settings, address: Address) -> Outline | None:
-        with self.view(settings) as view:
-            row = view.row_of(address)
-            return None if row is None else view.presenter(query).outline(row)
 
-    def piece(
-        self, query: Query, settings: Settings, address: Address, number: int
-    ) -> Piece | None:
-        with self.view(settings) as view:
-            row = view.row_of(address)
-            return None if row is None else view.presenter(query).piece(row, number)
-
-    def complete(self, prefix: str, limit: int = 8) -> list[str]:
-        """Longer words that begin so, the commonest first."""
-        if not (folded := fold(prefix)):
-            return []
-        with self.view() as view:
-            finder = Finder(view.snapshot)
-            hidden = under(view.snapshot, view.setup.hidden) if view.setup.hidden else None
-            found: list[str] = []
-            for word in view.vocabulary.beginning(folded, limit * 4):
-                wanted = len(found) < limit and word != folded
-                if wanted and finder.has(word, ALL_FIELDS, hidden, written=True):
-                    found.append(word)
-            return found
-
-    def warm_up(self) -> None:
-        """Loads now what the first search and the first typo would wait for."""
-        with self.view() as view:
-            view.vocabulary.near("warm", 1)
-            view.search(Query("warm up"), Page(Parameters(), fold_copies=True))
-
-    def lengths(self) -> NDArray[np.int32]:
-        """Of the N documents."""
-        with self._reader.snapshot() as (snapshot, _):
-            lengths: NDArray[np.int32] = snapshot.column("length")[snapshot.live]
-            return lengths[lengths > 0]
-
-    def pulse(self) -> Pulse:
-        return self._reader.pulse()
-
-    def status(self, settings: Settings) -> Status:
-        self._adopt(settings)
-        with self._reader.snapshot() as (snapshot, pulse):
-            folders = tuple(
-                FolderStatus(
-                    folder.path,
-                    folder.path in pulse.offline,
-                    int(np.count_nonzero(under(snapshot, [folder.path]) & snapshot.live)),
-                )
-                for folder in settings.folders
-            )
-            lookup, documents = snapshot.lookup, int(np.count_nonzero(snapshot.live))
-            return Status(pulse, folders, lookup.file_count(), documents, lookup.problem_count())
-
-    def problems(self, limit: int | None = None) -> list[Problem]:
-        with self._reader.snapshot() as (snapshot, _):
-            return snapshot.lookup.problems(limit)
+def _needs_norms(matches: Matches, parameters: Parameters) -> bool:
+    return parameters.model.uses_norms and bool(matches.evidence)

@@ -8,7 +8,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT, Array
 
-from desktop_search.settings.stored import escaped_path
+from desktop_search.common.files import escaped_path
 from desktop_search.settings.values import EXCLUSION_GROUPS, MODELS, THEMES, Folder, Settings
 
 _TEMPLATE = """\

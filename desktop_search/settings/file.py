@@ -8,9 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from desktop_search.settings.decoding import StraySetting, decode
-from desktop_search.settings.home import Home
-from desktop_search.settings.stored import (
+from desktop_search.common.files import (
     Migrations,
     StoredError,
     changing,
@@ -18,6 +16,8 @@ from desktop_search.settings.stored import (
     shown,
     write_atomically,
 )
+from desktop_search.settings.home import Home
+from desktop_search.settings.parsing import StraySetting, decode
 from desktop_search.settings.values import InvalidSetting, Key, Settings
 
 VERSION = 1

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from desktop_search.common.files import real_path, shown
 from desktop_search.settings.file import SettingsError, update
-from desktop_search.settings.home import Home, real_path
-from desktop_search.settings.stored import shown
+from desktop_search.settings.home import Home
 from desktop_search.settings.values import Folder, Settings
 
 

@@ -6,13 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from desktop_search.common.files import real_path
+
 APPLICATION = "desktop-search"
 HOME_VARIABLE = "DESKTOP_SEARCH_HOME"
-
-
-def real_path(path: str | os.PathLike[str]) -> Path:
-    """The absolute path, with ~ and links resolved. It need not exist."""
-    return Path(os.path.realpath(os.path.expanduser(path)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,8 @@ from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
-from desktop_search.settings.home import APPLICATION, HOME_VARIABLE, real_path
-from desktop_search.settings.stored import StoredError, shown, write_atomically
+from desktop_search.common.files import StoredError, real_path, shown, write_atomically
+from desktop_search.settings.home import APPLICATION, HOME_VARIABLE
 
 NAME = "Desktop Search"
 SYSTEM = sys.platform

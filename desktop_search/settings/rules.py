@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from desktop_search.settings.home import real_path
+from desktop_search.common.files import real_path
 
 HOLDS = "has:"
 """Starts a rule for any folder that holds an entry of the name that follows."""

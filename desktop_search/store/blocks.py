@@ -7,14 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from desktop_search.common.arrays import Indices
 from desktop_search.store.compression import Counts, compress, decompress, pack, unpack
-from desktop_search.store.postings import (
-    Indices,
-    Postings,
-    bounds,
-    running_sums,
-    steps_between,
-)
+from desktop_search.store.postings import Postings, bounds, running_sums, steps_between
 
 BlockRow = tuple[bytes, bytes, bytes, bytes]
 """The first key, then the packed keys, postings and positions."""

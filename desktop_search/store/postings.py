@@ -7,10 +7,9 @@ from itertools import chain, compress
 import numpy as np
 from numpy.typing import NDArray
 
+from desktop_search.common.arrays import Indices
 from desktop_search.store.compression import Counts
 from desktop_search.store.sorting import sort_keys
-
-Indices = NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from desktop_search.store import schema, upkeep
+from desktop_search.store import health, schema
 from desktop_search.store.errors import DamagedIndexError, store_errors
 from desktop_search.store.records import Family
-from desktop_search.store.runs import Segment
+from desktop_search.store.segment_reader import Segment
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.status import Progress, Pulse
 
@@ -59,7 +59,7 @@ class Reader:
                 finally:
                     db.rollback()
         except DamagedIndexError:
-            upkeep.leave(self._path, upkeep.Note.DOUBTED)
+            health.leave(self._path, health.Note.DOUBTED)
             raise
 
     def _connection(self) -> sqlite3.Connection:
@@ -78,8 +78,8 @@ class Reader:
 
 def _pulse(db: sqlite3.Connection, path: Path) -> Pulse:
     progress = schema.get_state(db, "progress", {})
-    if upkeep.has(path, upkeep.Note.FULL):
-        progress["paused"] = upkeep.DISK_FULL
+    if health.has(path, health.Note.FULL):
+        progress["paused"] = health.DISK_FULL
     return Pulse(
         schema.get_state(db, "generation"),
         Progress(**progress | {"warnings": tuple(progress.get("warnings", ()))}),

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from desktop_search.store import upkeep
+from desktop_search.store import health
 from desktop_search.store.errors import DamagedIndexError, NewerIndexError, StoreError
 
 VERSION = 1
@@ -49,7 +49,7 @@ CREATE TABLE deleted (
 def open_for_writing(path: Path) -> sqlite3.Connection:
     """Creates or upgrades the index. The caller holds the indexer's lock."""
     if not path.exists():
-        upkeep.delete_journals(path)
+        health.delete_journals(path)
         path.touch(mode=0o600)
     db = _connect(path)
     try:
@@ -85,7 +85,7 @@ def open_for_reading(path: Path) -> sqlite3.Connection | None:
         return _for_reading(_connect(path))
     except sqlite3.OperationalError as error:
         # Even a reader makes a small file beside the index. On a full disk, do without it.
-        if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE or upkeep.journal_size(path):
+        if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE or health.journal_size(path):
             raise
         return _for_reading(_connect(path, "immutable=1", StillConnection))
 

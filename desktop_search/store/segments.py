@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from desktop_search.common.arrays import Indices
 from desktop_search.store.blocks import insert_blocks
 from desktop_search.store.compression import compress, decompress
 from desktop_search.store.lookup import Lookup
-from desktop_search.store.postings import Indices
 from desktop_search.store.records import COLUMNS, Columns, Family, NewSegment, Placement
 
 

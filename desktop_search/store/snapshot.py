@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from desktop_search.common.arrays import Indices, Mask
 from desktop_search.store.blocks import Block
 from desktop_search.store.lookup import Lookup
 from desktop_search.store.merging import key_ranges, read_range
-from desktop_search.store.postings import Indices, Postings, bounds, concatenate
+from desktop_search.store.postings import Postings, bounds, concatenate
 from desktop_search.store.records import COLUMNS, Family, Placement
-from desktop_search.store.runs import Mask, Run, Segment
+from desktop_search.store.segment_reader import Run, Segment
 from desktop_search.store.segments import read_deleted, read_lexicon
 from desktop_search.store.texts import Chunk, read_chunk
 

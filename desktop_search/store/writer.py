@@ -9,6 +9,7 @@ from typing import Any
 
 from desktop_search.store import checking, schema
 from desktop_search.store.errors import DamagedIndexError
+from desktop_search.store.health import delete_set_aside, journal_size
 from desktop_search.store.lookup import Lookup, folder_key
 from desktop_search.store.merging import Merge
 from desktop_search.store.records import (
@@ -23,7 +24,6 @@ from desktop_search.store.records import (
 from desktop_search.store.segments import SegmentInfo, Segments
 from desktop_search.store.status import Progress
 from desktop_search.store.texts import ChunkRow, delete_chunks, insert_chunks
-from desktop_search.store.upkeep import delete_set_aside, journal_size
 
 _SPARE_SHARE = 0.05  # of the file's pages may be free before it is shrunk
 _SPARE_PAGES = 64

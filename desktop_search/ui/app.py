@@ -1,15 +1,18 @@
 """Starts the window, or raises the one that is open."""
 
 import gc
+import os
 import sys
 
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from desktop_search.common.files import shown
+from desktop_search.common.resources import RESOURCES
 from desktop_search.settings.home import APPLICATION, Home
-from desktop_search.ui.desktop.display import application
 from desktop_search.ui.desktop.instance import SingleInstance
-from desktop_search.ui.style import RESOURCES, Look
+from desktop_search.ui.look.style import Look
 
 SWITCH_SECONDS = 0.0005
 """Qt gives up Python's lock on many calls. With the usual 5 ms, a paint beside a search crawls."""
@@ -30,9 +33,9 @@ def run(home: Home, query: str | None, background: bool = False) -> int:
 def _show_window(
     app: QApplication, instance: SingleInstance, home: Home, query: str | None, background: bool
 ) -> int:
-    from desktop_search.ui.desktop.life import DesktopLife
+    from desktop_search.ui.desktop.lifecycle import DesktopLife
+    from desktop_search.ui.engine.settings_holder import SettingsHolder
     from desktop_search.ui.main_window import MainWindow
-    from desktop_search.ui.settings_holder import SettingsHolder
 
     sys.setswitchinterval(SWITCH_SECONDS)
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / f"{APPLICATION}.png")))
@@ -59,3 +62,26 @@ def _show_window(
         window.stop()
         holder.close()
         life.stop()
+
+
+def application() -> QApplication:
+    """The application, or else an exit with status 1."""
+    complaints: list[str] = []
+
+    def listen(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            advice = f"To search from here, run: {APPLICATION} search QUERY"
+            print(f"{APPLICATION}: {_cause(complaints or [message])} {advice}", file=sys.stderr)
+            os._exit(1)
+        complaints.append(message)
+
+    usual = qInstallMessageHandler(listen)
+    app = QApplication([APPLICATION])
+    qInstallMessageHandler(usual)
+    return app
+
+
+def _cause(complaints: list[str]) -> str:
+    if any("connect to display" in complaint for complaint in complaints):
+        return "There is no display to open the window on."
+    return f"The window cannot open on this display ({shown(complaints[0])})."

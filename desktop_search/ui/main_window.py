@@ -15,24 +15,24 @@ from PySide6.QtWidgets import (
 
 from desktop_search.indexer import control
 from desktop_search.store.status import Status
-from desktop_search.ui.asking.filter_bar import FilterBar
-from desktop_search.ui.asking.search_box import SearchBox
-from desktop_search.ui.background import Runner
-from desktop_search.ui.cautions import Cautions
-from desktop_search.ui.commands import Commands, add_search_commands, add_window_commands
-from desktop_search.ui.controls import button, column, frame, is_enter, is_typing
-from desktop_search.ui.desktop.dialogs import Dialogs
+from desktop_search.ui.commands import Commands
 from desktop_search.ui.desktop.opening import Opener
-from desktop_search.ui.index_watch import IndexWatch
-from desktop_search.ui.insight.wiring import add_insight
+from desktop_search.ui.dialogs.manager import Dialogs
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.index_watch import IndexWatch
+from desktop_search.ui.engine.session import Session
+from desktop_search.ui.engine.settings_holder import SettingsHolder
+from desktop_search.ui.look.theme import em
 from desktop_search.ui.results.actions import ResultActions
 from desktop_search.ui.results.pane import ResultsPane
-from desktop_search.ui.session import Session
-from desktop_search.ui.settings_holder import SettingsHolder
+from desktop_search.ui.search_bar.filter_bar import FilterBar
+from desktop_search.ui.search_bar.search_box import SearchBox
 from desktop_search.ui.side_tabs import SideTabs, Tab
 from desktop_search.ui.status_line import StatusLine, state_text
-from desktop_search.ui.theme import em
-from desktop_search.ui.tuning_bar import TuningBar
+from desktop_search.ui.tuning.tuning_bar import TuningBar
+from desktop_search.ui.warning_bar import Cautions
+from desktop_search.ui.widgets.controls import button, column, frame, is_enter, is_typing
+from desktop_search.ui.wiring import add_insight, add_search_commands, add_window_commands
 
 if TYPE_CHECKING:
     from desktop_search.ui.welcome import Welcome
@@ -99,7 +99,7 @@ class MainWindow(QWidget):
         return PreviewPane(self.search_runner, self.opener)
 
     def _make_why(self) -> Tab:
-        from desktop_search.ui.why.pane import WhyPane
+        from desktop_search.ui.explain.why_pane import WhyPane
 
         return WhyPane(self.side_runner, self.result_actions.copy_breakdown)
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from desktop_search.ui.context import Context
-from desktop_search.ui.controls import frame, row
+from desktop_search.ui.engine.session import Context
+from desktop_search.ui.widgets.controls import frame, row
 
 
 class Tab(Protocol):

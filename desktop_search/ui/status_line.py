@@ -6,22 +6,14 @@ from PySide6.QtCore import QPointF, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 
-from desktop_search.insight.phrases import counted
+from desktop_search.common.wording import counted
 from desktop_search.store.status import Status
-from desktop_search.ui.controls import button, row, set_role, tooltip
-from desktop_search.ui.elided_label import ElidedLabel
-from desktop_search.ui.session import Answer
-from desktop_search.ui.theme import colours, em
-from desktop_search.ui.wording import DOT
+from desktop_search.ui.engine.session import Answer
+from desktop_search.ui.look.formatting import DOT, is_indexing
+from desktop_search.ui.look.theme import colours, em
+from desktop_search.ui.widgets.controls import ElidedLabel, button, row, set_role, tooltip
 
 MESSAGE_MS = 6000
-
-
-def is_indexing(status: Status | None) -> bool:
-    if status is None:
-        return True
-    progress = status.pulse.progress
-    return progress.scanning or progress.pending > 0
 
 
 def state_text(status: Status | None) -> str:

@@ -8,15 +8,15 @@ from PySide6.QtCore import QStandardPaths, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QFrame, QHBoxLayout, QLabel, QWidget
 
+from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 from desktop_search.settings.folders import add_folders
-from desktop_search.ui.controls import button, column, frame, label, menu_text, restyle, row
-from desktop_search.ui.desktop.folder_drop import dropped_folders
-from desktop_search.ui.offsets import displayable
-from desktop_search.ui.painting import CENTRE
-from desktop_search.ui.pickers import pick_folder
-from desktop_search.ui.sample import SAMPLE_FOLDER, sample_queries
-from desktop_search.ui.settings_holder import SettingsHolder
-from desktop_search.ui.theme import em
+from desktop_search.ui.engine.settings_holder import SettingsHolder
+from desktop_search.ui.look.offsets import displayable
+from desktop_search.ui.look.painting import CENTRE
+from desktop_search.ui.look.theme import em
+from desktop_search.ui.widgets.controls import button, column, frame, label, menu_text, restyle, row
+from desktop_search.ui.widgets.drops import dropped_folders
+from desktop_search.ui.widgets.pickers import pick_folder
 
 Place = QStandardPaths.StandardLocation
 

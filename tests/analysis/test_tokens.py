@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from desktop_search.analysis import tokens
 from desktop_search.analysis.folding import fold, fold_all
 from desktop_search.analysis.keys import PARTED, WORD, Field, split_key
-from desktop_search.analysis.parts import parts
+from desktop_search.analysis.subwords import parts
 from desktop_search.analysis.words import find_words
 
 texts = st.text(st.sampled_from("aB1 \n-_.,'+#é\u0301猫") | st.characters(codec="utf-8"))

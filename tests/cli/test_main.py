@@ -48,7 +48,7 @@ def test_a_damaged_index_gets_one_line(cli, home):
 
 
 def test_a_fault_of_our_own_gets_one_line_and_a_log(cli, home, monkeypatch):
-    monkeypatch.setattr("desktop_search.cli.status.run", lambda *_: 1 / 0)
+    monkeypatch.setattr("desktop_search.cli.commands.status.run", lambda *_: 1 / 0)
     log = home.log_folder / "last-failure.log"
     assert str(log) in cli(home, "status").refusal(1)
     assert "Traceback" in log.read_text()

@@ -8,8 +8,8 @@ import tarfile
 import pytest
 import zstandard
 
+from desktop_search.common.documents import Kind, Reason
 from desktop_search.extraction import limits
-from desktop_search.extraction.document import Kind, Reason
 from desktop_search.extraction.reading import member_bytes
 from tests.extraction.builders import zip_of
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from desktop_search.extraction.cells import formatter, header_text
+from desktop_search.extraction.formats.office.cells import formatter, header_text
 
 
 @pytest.mark.parametrize(

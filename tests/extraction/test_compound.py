@@ -5,7 +5,7 @@ import compressed_rtf
 import pytest
 import xlwt
 
-from desktop_search.extraction.document import Kind, Reason
+from desktop_search.common.documents import Kind, Reason
 from desktop_search.extraction.reading import member_bytes
 from tests.extraction.builders import compound_file, location_of
 

@@ -3,7 +3,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from desktop_search.extraction.document import Kind, Reason
+from desktop_search.common.documents import Kind, Reason
 from desktop_search.extraction.formats import mbox
 from desktop_search.extraction.reading import MemberError, member_bytes, read
 

@@ -12,7 +12,7 @@ from openpyxl.comments import Comment
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from desktop_search.extraction.document import Kind, Reason
+from desktop_search.common.documents import Kind, Reason
 from tests.extraction.builders import location_of, parts_of, saved, with_linked_part, zip_of
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'

@@ -8,8 +8,8 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
+from desktop_search.common.documents import Kind, Reason
 from desktop_search.extraction import limits, ocr
-from desktop_search.extraction.document import Kind, Reason
 from desktop_search.extraction.reading import member_bytes
 from desktop_search.extraction.typesetting import whole_words
 from tests.extraction.builders import location_of

@@ -7,9 +7,8 @@ from types import SimpleNamespace
 import docx
 import pytest
 
+from desktop_search.common.documents import Kind, Reason, kind_by_name
 from desktop_search.extraction import limits, reading
-from desktop_search.extraction.document import Kind, Reason
-from desktop_search.extraction.kinds import kind_by_name
 from desktop_search.extraction.reading import read
 from tests.extraction.builders import saved, zip_of
 

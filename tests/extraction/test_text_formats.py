@@ -3,9 +3,9 @@ import json
 import chardet
 import pytest
 
+from desktop_search.common.documents import Kind, Reason
 from desktop_search.extraction import limits
-from desktop_search.extraction.decoding import decode
-from desktop_search.extraction.document import Kind, Reason
+from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.text import real_title
 
 GERMAN = "Die Bäckerei Müller öffnet früh.\nGrüße aus Köln"

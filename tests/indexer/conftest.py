@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from desktop_search.indexer import following, loop, pool, recognition, scans, service, watcher
-from desktop_search.indexer.recorder import Recorder
+from desktop_search.indexer import loop, service, settings_watch
+from desktop_search.indexer.build.updater import Recorder
+from desktop_search.indexer.crawl import scans, watcher
+from desktop_search.indexer.workers import ocr_queue, pool
 from tests.indexer.rig import Rig
 
 
@@ -14,8 +16,8 @@ def rig(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "TICK_SECONDS", 0.02)
     monkeypatch.setattr(scans, "ROOT_CHECK_SECONDS", 0.02)
     monkeypatch.setattr(watcher, "RESHAPING_SECONDS", 0.2)
-    monkeypatch.setattr(following, "SETTLE_SECONDS", 0.05)
-    monkeypatch.setattr(recognition, "CHECK_SECONDS", 0.02)
+    monkeypatch.setattr(settings_watch, "SETTLE_SECONDS", 0.05)
+    monkeypatch.setattr(ocr_queue, "CHECK_SECONDS", 0.02)
     monkeypatch.setattr(service, "FULL_DISK_SECONDS", 0.05)
     with Rig(tmp_path.resolve()) as rig:
         yield rig

@@ -7,7 +7,8 @@ import time
 from pathlib import Path
 
 from desktop_search.extraction import members
-from desktop_search.indexer import batches, jobs, worker
+from desktop_search.indexer.build import batches
+from desktop_search.indexer.workers import jobs, main
 
 real_items = members.items_of
 signals = Path(os.environ["FAULTY_SIGNALS"])
@@ -39,4 +40,4 @@ def build_batch(readings, stems):
 
 
 members.items_of, jobs.build_batch, jobs.BATCH_DOCUMENTS = items_of, build_batch, 5
-worker.main()
+main.main()

@@ -12,8 +12,8 @@ import psutil
 
 from desktop_search.indexer import service
 from desktop_search.ranking.parameters import Parameters
+from desktop_search.search.index import Searcher
 from desktop_search.search.request import Page, Query
-from desktop_search.search.searcher import Searcher
 from desktop_search.settings.file import update
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Folder

@@ -11,8 +11,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from desktop_search.indexer import scans
-from desktop_search.indexer.watcher import Watcher
+from desktop_search.indexer.crawl import scans
+from desktop_search.indexer.crawl.watcher import Watcher
 from tests.indexer.rig import until
 
 QUICK_SCANS = (

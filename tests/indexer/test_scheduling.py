@@ -9,7 +9,9 @@ import psutil
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from desktop_search.indexer import dispatch, pipeline, scans
+from desktop_search.indexer import pipeline
+from desktop_search.indexer.crawl import scans
+from desktop_search.indexer.workers import dispatch
 from desktop_search.settings.values import Folder
 from tests.indexer.rig import is_gone, until
 
@@ -39,7 +41,9 @@ def test_a_scan_is_read_once_tesseract_appears(rig, monkeypatch):
         rig.watch()
         assert rig.problems() == {"scan.pdf": "needs-ocr"}
         assert "Install tesseract" in rig.searcher.problems()[0].message
-        patch.setattr("desktop_search.indexer.pool.IDLE_SECONDS", 0)  # its PATH is the empty one
+        patch.setattr(
+            "desktop_search.indexer.workers.pool.IDLE_SECONDS", 0
+        )  # its PATH is the empty one
         until(lambda: not psutil.Process().children())
     rig.finds("heron", "scan.pdf")
     assert rig.problems() == {}
@@ -122,7 +126,7 @@ def test_pause_holds_changes_until_it_is_lifted_or_a_command_asks(rig):
 
 
 def test_at_rest_it_writes_nothing(rig, monkeypatch):
-    monkeypatch.setattr("desktop_search.indexer.scans.FULL_SCAN_SECONDS", 0)
+    monkeypatch.setattr("desktop_search.indexer.crawl.scans.FULL_SCAN_SECONDS", 0)
     turns, tick = [], pipeline.Pipeline.tick
     monkeypatch.setattr(pipeline.Pipeline, "tick", lambda self: turns.append(tick(self)))
     rig.write({"a.txt": "heron"})

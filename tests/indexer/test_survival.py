@@ -12,11 +12,11 @@ import psutil
 import pytest
 
 from benchmarks.operations import WORDS
-from desktop_search.indexer import control, following
+from desktop_search.indexer import control, settings_watch
 from desktop_search.settings.file import SettingsError, load
 from desktop_search.store import schema
 from desktop_search.store.errors import DamagedIndexError, NewerIndexError
-from desktop_search.store.upkeep import DISK_FULL
+from desktop_search.store.health import DISK_FULL
 from tests.indexer.rig import is_gone, until
 
 
@@ -184,10 +184,10 @@ def test_a_mistake_in_the_settings_is_named_and_the_last_good_ones_stay(rig):
 
 @pytest.mark.parametrize("left", [b"", b"# half a file\n", None])
 def test_a_settings_file_caught_halfway_through_a_save_loses_nothing(rig, reads, monkeypatch, left):
-    monkeypatch.setattr(following, "SETTLE_SECONDS", 60)
-    monkeypatch.setattr(following, "BLANK_SECONDS", 60)
+    monkeypatch.setattr(settings_watch, "SETTLE_SECONDS", 60)
+    monkeypatch.setattr(settings_watch, "BLANK_SECONDS", 60)
     loads = []
-    monkeypatch.setattr(following, "load", lambda home: loads.append(1) or load(home))
+    monkeypatch.setattr(settings_watch, "load", lambda home: loads.append(1) or load(home))
     rig.write({"a.txt": "heron"})
     rig.watch()
     file = rig.home.settings_file

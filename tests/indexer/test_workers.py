@@ -5,7 +5,8 @@ import sys
 import psutil
 import pytest
 
-from desktop_search.indexer import control, dispatch, pool
+from desktop_search.indexer import control
+from desktop_search.indexer.workers import dispatch, pool
 from tests.extraction.builders import zip_of
 from tests.indexer.rig import is_gone, until
 

@@ -20,9 +20,9 @@ from benchmarks.product import run
 from desktop_search.settings.file import update
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import SavedSearch
-from desktop_search.ui.asking.history import History
-from desktop_search.ui.desktop import window_state
-from desktop_search.ui.settings_holder import SettingsHolder
+from desktop_search.ui.desktop import lifecycle
+from desktop_search.ui.engine.settings_holder import SettingsHolder
+from desktop_search.ui.search_bar.history import History
 
 DRIVE = Path("/media/kept")
 ROOT = DRIVE / "Documents"
@@ -75,7 +75,7 @@ def use_window(home):
     window.resize(611, 433)
     window.show()
     window.setSizes([150, 450])
-    window_state.save(home, window, [window])
+    lifecycle.save(home, window, [window])
 
 
 def main():

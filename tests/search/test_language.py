@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from desktop_search.search.request import QueryError
+from desktop_search.query.ast import QueryError
 
 MAIL = (
     "From: Rowan Pike <rowan@oak.example>\nTo: Sam Hale <sam@elm.example>\n"

@@ -6,8 +6,8 @@ import weakref
 import pytest
 
 from desktop_search.ranking.parameters import Parameters
+from desktop_search.search.index import Searcher
 from desktop_search.search.request import Page, Query
-from desktop_search.search.searcher import Searcher
 
 FILES = {
     "boiler care.txt": "bleed the boiler, then check the heat-pump and the boiling water",

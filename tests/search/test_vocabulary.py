@@ -1,4 +1,4 @@
-from desktop_search.search.searcher import Searcher
+from desktop_search.search.index import Searcher
 
 
 def test_searchers_of_one_index_hold_one_copy_of_its_spellings(make_index):

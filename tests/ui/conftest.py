@@ -4,12 +4,13 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from desktop_search.settings.folders import add_folders
 from desktop_search.settings.home import Home
-from desktop_search.ui.background import Runner
-from desktop_search.ui.settings_holder import SettingsHolder
-from desktop_search.ui.style import Look
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.settings_holder import SettingsHolder
+from desktop_search.ui.look.style import Look
 
 
 @pytest.fixture
@@ -152,3 +153,26 @@ def open_window(drive, make_index):
         return drive(index.home, index)
 
     return open_window
+
+
+@pytest.fixture
+def press():
+    """Clicks the button of a dialog that has this text."""
+
+    def press(dialog, text):
+        buttons = dialog.findChildren(QPushButton)
+        (button,) = (b for b in buttons if b.text().replace("&", "") == text and b.isVisible())
+        button.click()
+
+    return press
+
+
+@pytest.fixture
+def question(qtbot):
+    """Waits for a question to be asked, and returns its dialog."""
+
+    def question():
+        qtbot.waitUntil(lambda: isinstance(QApplication.activeModalWidget(), QDialog))
+        return QApplication.activeModalWidget()
+
+    return question

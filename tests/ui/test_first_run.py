@@ -5,11 +5,11 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
+from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 from desktop_search.settings import file
 from desktop_search.settings.folders import add_folders
 from desktop_search.ui import welcome
-from desktop_search.ui.desktop.supervisor import Supervisor
-from desktop_search.ui.sample import SAMPLE_FOLDER, sample_queries
+from desktop_search.ui.engine.supervisor import Supervisor
 
 PATIENCE_MS = 30_000
 

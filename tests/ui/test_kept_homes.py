@@ -5,7 +5,7 @@ import shutil
 import pytest
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from desktop_search.ui.desktop import window_state
+from desktop_search.ui.desktop import lifecycle
 
 
 @pytest.fixture
@@ -26,6 +26,6 @@ def test_the_size_and_the_divider_come_back(kept, qtbot):
     for _ in range(2):
         window.addWidget(QWidget())
     window.show()
-    window_state.restore(kept, window, [window])
+    lifecycle.restore(kept, window, [window])
     assert (window.width(), window.height()) == (611, 433)
     assert window.sizes()[1] / window.sizes()[0] == pytest.approx(3, abs=0.05)

@@ -10,10 +10,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from desktop_search.insight.breakdown import COLUMNS, MODEL_NAMES
+from desktop_search.explain.breakdown import COLUMNS, MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.settings import file
-from desktop_search.ui.theme import colours
+from desktop_search.ui.look.theme import colours
 
 Key, CTRL, LEFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
 TWELVE = "red orange yellow green blue indigo violet black white grey brown pink"

@@ -1,4 +1,4 @@
-from desktop_search.ui.sample import SAMPLE_FOLDER, sample_queries
+from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 
 
 def test_both_sliders_reorder_the_first_screen_of_each_suggested_search(make_index):

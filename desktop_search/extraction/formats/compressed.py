@@ -5,9 +5,8 @@ from functools import partial
 from importlib import import_module
 from typing import IO
 
-from desktop_search.extraction.document import Document, Kind
+from desktop_search.common.documents import Document, Kind, kind_by_name
 from desktop_search.extraction.formats import tar
-from desktop_search.extraction.kinds import kind_by_name
 from desktop_search.extraction.source import Item, Member, Source
 
 _LIBRARY_BY_FIRST_BYTE = {0x1F: "gzip", ord("B"): "bz2", 0xFD: "lzma"}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from desktop_search.extraction.decoding import decode
-from desktop_search.extraction.document import Kind, Reason
+from desktop_search.common.documents import Kind, Reason
+from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.formats import html
 from desktop_search.extraction.package import Package, resolve
 from desktop_search.extraction.source import Item, RefusedError

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from desktop_search.common.documents import Kind
 from desktop_search.extraction import limits
-from desktop_search.extraction.decoding import decode
-from desktop_search.extraction.document import Kind
+from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import Text
 

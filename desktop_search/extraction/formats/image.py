@@ -8,10 +8,9 @@ from contextlib import suppress
 
 from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
+from desktop_search.common.documents import Document, Kind, Reason, extension_of
 from desktop_search.extraction import limits
 from desktop_search.extraction.detection import unsupported
-from desktop_search.extraction.document import Document, Kind, Reason
-from desktop_search.extraction.kinds import extension_of
 from desktop_search.extraction.ocr import Recogniser
 from desktop_search.extraction.source import Item, RefusedError, Source
 from desktop_search.extraction.text import Text

@@ -11,11 +11,11 @@ from email import message_from_bytes, policy
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from desktop_search.extraction.decoding import codec_for, decode
-from desktop_search.extraction.document import Document, Kind, Reason
-from desktop_search.extraction.formats import html, rtf
+from desktop_search.common.documents import Document, Kind, Reason, extension_of
+from desktop_search.extraction.charsets import codec_for, decode
+from desktop_search.extraction.formats import html
+from desktop_search.extraction.formats.office import rtf
 from desktop_search.extraction.formats.plain import without_base64
-from desktop_search.extraction.kinds import extension_of
 from desktop_search.extraction.source import Item, Member, Source, member_of
 from desktop_search.extraction.text import Text, one_line
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
+from desktop_search.common.documents import Document, Kind
 from desktop_search.extraction import limits
 from desktop_search.extraction.detection import MBOX_SEPARATOR
-from desktop_search.extraction.document import Document, Kind
 from desktop_search.extraction.formats import mail
 from desktop_search.extraction.source import Item, Member, Source, require_size
 

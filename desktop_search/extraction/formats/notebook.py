@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from desktop_search.extraction.decoding import decode
-from desktop_search.extraction.document import Kind
+from desktop_search.common.documents import Kind
+from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.formats import html
 from desktop_search.extraction.formats.markdown import first_heading
 from desktop_search.extraction.formats.plain import without_base64

@@ -12,8 +12,8 @@ from typing import IO, Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from desktop_search.common.documents import Kind
 from desktop_search.extraction import limits
-from desktop_search.extraction.document import Kind
 from desktop_search.extraction.ocr import Recogniser
 from desktop_search.extraction.pdf_layout import page_text
 from desktop_search.extraction.source import Item, Member, Source, encrypted

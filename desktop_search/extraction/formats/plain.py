@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
+from desktop_search.common.documents import Document, Kind, kind_by_name
 from desktop_search.extraction import limits
-from desktop_search.extraction.decoding import decode
-from desktop_search.extraction.document import Document, Kind
-from desktop_search.extraction.kinds import kind_by_name
+from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import CUT_SHORT, TERMINAL_CODE
 

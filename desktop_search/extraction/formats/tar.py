@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO
 
+from desktop_search.common.documents import Document, Kind, Reason
 from desktop_search.extraction import limits
-from desktop_search.extraction.decoding import decode
-from desktop_search.extraction.document import Document, Kind, Reason
+from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.source import Allowance, Item, Member, RefusedError, Source
 
 

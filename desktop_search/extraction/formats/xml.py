@@ -8,10 +8,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from desktop_search.common.documents import Kind, kind_by_name
 from desktop_search.extraction.detection import unsupported
-from desktop_search.extraction.document import Kind
 from desktop_search.extraction.formats.plain import read_lines, without_base64
-from desktop_search.extraction.kinds import kind_by_name
 from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import clean
 
@@ -28,11 +27,11 @@ _ENTITY = re.compile(r"&#?\w{1,32};")
 
 def read(source: Source) -> Iterator[Item]:
     if b"<office:document " in source.head[:1024]:
-        from desktop_search.extraction.formats import odf
+        from desktop_search.extraction.formats.office import odf
 
         yield from odf.read(source)
     elif b'progid="Word.Document"' in source.head[:1024]:
-        from desktop_search.extraction.formats import docx
+        from desktop_search.extraction.formats.office import docx
 
         yield from docx.read(source)
     elif b"schemas-microsoft-com:office:spreadsheet" in source.head[:1024]:

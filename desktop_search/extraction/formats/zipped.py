@@ -8,12 +8,11 @@ from importlib import import_module
 from typing import IO
 from zipfile import ZipFile, ZipInfo
 
-from desktop_search.extraction.decoding import decode
+from desktop_search.common.documents import Document, Kind, Reason, extension_of
+from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.detection import unsupported
-from desktop_search.extraction.document import Document, Kind, Reason
-from desktop_search.extraction.formats.ooxml import Office
+from desktop_search.extraction.formats.office.ooxml import Office
 from desktop_search.extraction.formats.tar import entries
-from desktop_search.extraction.kinds import extension_of
 from desktop_search.extraction.package import Package
 from desktop_search.extraction.source import Item, Member, RefusedError, Source, encrypted
 
@@ -32,13 +31,13 @@ def read(source: Source) -> Iterator[Item]:
             name = _OFFICE_FOLDERS.get(office.main.partition("/")[0].lower())
             if name is None or office.main.endswith(".bin"):
                 raise unsupported()
-            yield from import_module(f"{__package__}.{name}").read_office(office)
+            yield from import_module(f"{__package__}.office.{name}").read_office(office)
         elif "META-INF/container.xml" in package and "mimetype" in package:
             yield from import_module(f"{__package__}.epub").read_package(package)
         elif "META-INF/manifest.xml" in package and (
             "content.xml" in package or "styles.xml" in package
         ):
-            yield from import_module(f"{__package__}.odf").read_package(package)
+            yield from import_module(f"{__package__}.office.odf").read_package(package)
         else:
             yield Document(Kind.ARCHIVE)
             yield from entries(_members(archive))

@@ -1,1 +1,1 @@
-"""Life on the desktop: opening files, the dialogs, the tray, and the indexer process."""
+"""The tray, the single instance, start and quit, and opening files."""

@@ -9,8 +9,8 @@ from contextlib import suppress
 from PySide6.QtCore import QDeadlineTimer, QFile, QObject, QThread, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
+from desktop_search.common.files import write_atomically
 from desktop_search.settings.home import APPLICATION, Home
-from desktop_search.settings.stored import write_atomically
 
 PATIENCE_MS = 8000
 TOKEN_VARIABLE = "XDG_ACTIVATION_TOKEN"

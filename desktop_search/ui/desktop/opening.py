@@ -2,22 +2,24 @@
 
 import os
 import shutil
+import stat
+import subprocess
+import sys
 import tempfile
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QApplication, QWidget
 
-from desktop_search.search.results import Address, Summary
+from desktop_search.common.documents import Address
+from desktop_search.search.results import Summary
 from desktop_search.settings.home import Home
-from desktop_search.ui.background import Worker
-from desktop_search.ui.desktop import file_manager
-from desktop_search.ui.desktop.programs import might_run
-from desktop_search.ui.desktop.question import ask
-from desktop_search.ui.offsets import one_line
+from desktop_search.ui.engine.background import Worker
+from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.widgets.confirm import ask
 
 
 class Opener(QObject):
@@ -56,10 +58,10 @@ class Opener(QObject):
 
         def select() -> bool:
             _check(path, offline=False)
-            return file_manager.select(path)
+            return select_in_file_manager(path)
 
         def finish(selected: bool) -> None:
-            if not (selected or file_manager.open_path(path.parent)):
+            if not (selected or open_path(path.parent)):
                 self._say("No file manager was found.")
 
         self._disk.run(
@@ -97,7 +99,7 @@ class Opener(QObject):
         )
 
     def _launch(self, address: Address, path: Path) -> None:
-        if not file_manager.open_path(path):
+        if not open_path(path):
             self._say(f"No application was found to open {path.name}.")
         elif address.member is None:
             self._say(f"Opening {path.name}…")
@@ -136,3 +138,75 @@ def _remove(copies: Path) -> None:
             with suppress(OSError):
                 copy.chmod(0o600)
     shutil.rmtree(copies, ignore_errors=True)
+
+
+SYSTEM = sys.platform
+PATIENCE_SECONDS = 5
+
+
+def open_path(path: Path) -> bool:
+    """Whether an application took it. `QUrl.fromLocalFile` would garble a name not in UTF-8."""
+    return QDesktopServices.openUrl(QUrl.fromEncoded(path.as_uri().encode()))
+
+
+def select_in_file_manager(path: Path) -> bool:
+    """Whether the file manager showed it, selected. This waits for the answer."""
+    if SYSTEM == "darwin":
+        return subprocess.run(["open", "-R", path], check=False).returncode == 0
+    if SYSTEM == "win32":
+        # Explorer splits its own command line, at commas too, and its exit status means nothing.
+        subprocess.run(f'explorer /select,"{path}"', check=False)
+        return True
+    from PySide6.QtDBus import QDBus, QDBusConnection, QDBusMessage
+
+    bus = QDBusConnection.sessionBus()
+    service = "org.freedesktop.FileManager1"
+    call = QDBusMessage.createMethodCall(
+        service, "/org/freedesktop/FileManager1", service, "ShowItems"
+    )
+    call.setArguments([[path.as_uri()], ""])
+    reply = bus.call(call, QDBus.CallMode.Block, PATIENCE_SECONDS * 1000)
+    return reply.type() == QDBusMessage.MessageType.ReplyMessage
+
+
+_EXTENSIONS = (
+    # Windows
+    "exe com bat cmd scr pif msi msp mst msc msix msixbundle appx appxbundle appinstaller cpl hta"
+    " lnk url scf reg inf ps1 psm1 vb vbs vbe js jse ws wsf wsh wsc sct chm gadget application"
+    " appref-ms settingcontent-ms library-ms search-ms diagcab xll xbap ahk au3"
+    # macOS
+    " app command tool terminal workflow action scpt applescript pkg mpkg webloc inetloc fileloc"
+    " prefpane saver mobileconfig"
+    # Linux, and interpreters anywhere
+    " desktop appimage run deb rpm flatpak flatpakref snap sh bash zsh ksh csh fish"
+    " jar jnlp py pyw pyz pyzw pyc pl rb tcl"
+)
+_RUN_BY_NAME = frozenset(_EXTENSIONS.split())
+_PROGRAM_STARTS = (
+    b"#!",
+    b"\x7fELF",
+    b"MZ",
+    b"\xca\xfe\xba\xbe",
+    b"\xce\xfa\xed\xfe",
+    b"\xcf\xfa\xed\xfe",
+)
+
+
+def might_run(path: Path) -> bool:
+    """Whether it is a program, a script or a launcher, by its name or by its first bytes.
+
+    The permission to run says little alone: every file on a FAT or NTFS drive has it.
+    """
+    real = Path(os.path.realpath(path))
+    # Windows drops trailing dots and spaces.
+    names = {each.name.rstrip(". ").lower() for each in (path, real)}
+    if any("." in name and name.rpartition(".")[2] in _RUN_BY_NAME for name in names):
+        return True
+    status = real.stat()
+    if not stat.S_ISREG(status.st_mode):
+        return False
+    if status.st_mode & 0o111 and not real.suffix:
+        return True
+    with real.open("rb") as file:
+        start = file.read(4096)
+    return start.startswith(_PROGRAM_STARTS) or b"[Desktop Entry]" in start.splitlines()

@@ -5,7 +5,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
 from desktop_search.settings.launcher import NAME
-from desktop_search.ui.controls import menu_text
+from desktop_search.ui.widgets.controls import menu_text
 
 
 class Tray(QSystemTrayIcon):

@@ -10,10 +10,10 @@ from desktop_search.search.results import Outline, Summary
 from desktop_search.settings.values import Settings
 from desktop_search.ui.preview.originals import Pdf
 from desktop_search.ui.preview.passages import Passage, Passages
-from desktop_search.ui.preview.pdf_marks import Mark, marks_on
+from desktop_search.ui.preview.pdf_highlights import Mark, marks_on
 
 if TYPE_CHECKING:
-    from desktop_search.search.searcher import Searcher
+    from desktop_search.search.index import Searcher
 
 _EXCERPT = 60
 

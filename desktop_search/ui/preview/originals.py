@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QBuffer, QCoreApplication, QFile, QIODevice, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader
 
-from desktop_search.extraction.document import Kind, Reason
+from desktop_search.common.documents import Kind, Reason
 from desktop_search.search.results import Summary
 
 if TYPE_CHECKING:

@@ -7,20 +7,19 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from desktop_search.extraction.document import Kind
-from desktop_search.insight.phrases import counted
+from desktop_search.common.documents import Kind
+from desktop_search.common.wording import counted
 from desktop_search.search.results import Summary
-from desktop_search.ui.background import Runner
-from desktop_search.ui.context import Context
-from desktop_search.ui.controls import button, frame, label, row, tooltip
 from desktop_search.ui.desktop.opening import Opener
-from desktop_search.ui.elided_label import ElidedLabel
-from desktop_search.ui.offsets import displayable
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.session import Context
+from desktop_search.ui.look.formatting import DOT, address_text, date_text, size_text
+from desktop_search.ui.look.offsets import displayable
+from desktop_search.ui.look.style import icon
+from desktop_search.ui.look.theme import em
 from desktop_search.ui.preview.content import Request
 from desktop_search.ui.preview.viewer import MOST_ZOOM, Viewer
-from desktop_search.ui.style import icon
-from desktop_search.ui.theme import em
-from desktop_search.ui.wording import DOT, address_text, date_text, size_text
+from desktop_search.ui.widgets.controls import ElidedLabel, button, frame, label, row, tooltip
 
 ROOMY_LINES = 17
 """A shorter pane leaves out what the list and its menu have too."""

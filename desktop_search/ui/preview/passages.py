@@ -11,7 +11,7 @@ from desktop_search.search.results import Outline, Piece
 from desktop_search.settings.values import Settings
 
 if TYPE_CHECKING:
-    from desktop_search.search.searcher import Searcher
+    from desktop_search.search.index import Searcher
 
 STEP = 8000
 """Characters shown at a time. Laying them out takes Qt a few milliseconds."""

@@ -21,9 +21,9 @@ from PySide6.QtGui import (
 from PySide6.QtPdfWidgets import QPdfView
 from PySide6.QtWidgets import QApplication, QFrame
 
+from desktop_search.ui.look.theme import colours
 from desktop_search.ui.preview.originals import Pdf
-from desktop_search.ui.preview.pdf_marks import Mark
-from desktop_search.ui.theme import colours
+from desktop_search.ui.preview.pdf_highlights import Mark
 
 MARGIN = 10
 ZOOM_STEP = 1.25

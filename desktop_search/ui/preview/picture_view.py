@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop_search.ui.theme import em
+from desktop_search.ui.look.theme import em
 
 
 class PictureView(QWidget):

@@ -13,12 +13,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QTextEdit
 
-from desktop_search.extraction.document import Kind
-from desktop_search.extraction.kinds import extension_of
+from desktop_search.common.documents import Kind, extension_of
 from desktop_search.search.results import Summary
-from desktop_search.ui.offsets import displayable
+from desktop_search.ui.look.offsets import displayable
+from desktop_search.ui.look.theme import colours, em, fixed_font
 from desktop_search.ui.preview.passages import Match, Passage
-from desktop_search.ui.theme import colours, em, fixed_font
 
 _LINE_BREAK = re.compile("\r\n?|[\v\f]")
 _LINE_HEIGHT = 115

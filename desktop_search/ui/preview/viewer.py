@@ -9,16 +9,16 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from desktop_search.search.results import Summary
-from desktop_search.ui.background import Runner, Worker
+from desktop_search.ui.engine.background import Runner, Worker
 from desktop_search.ui.preview.content import Content, Place, Request
 from desktop_search.ui.preview.originals import Pdf, has_original, load_original
 from desktop_search.ui.preview.passages import Passage
-from desktop_search.ui.preview.pdf_marks import Mark
+from desktop_search.ui.preview.pdf_highlights import Mark
 from desktop_search.ui.preview.picture_view import PictureView
 from desktop_search.ui.preview.text_view import TextView
 
 if TYPE_CHECKING:
-    from desktop_search.search.searcher import Searcher
+    from desktop_search.search.index import Searcher
     from desktop_search.ui.preview.pdf_view import PagesView
 
 T = TypeVar("T")

@@ -1,6 +1,7 @@
 """What can be done with the results: open, show, copy and export them."""
 
-from collections.abc import Callable
+import csv
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,21 +11,21 @@ from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from desktop_search.insight.breakdown import breakdown_text
-from desktop_search.insight.phrases import counted
+from desktop_search.common.wording import counted
+from desktop_search.explain.breakdown import breakdown_text
 from desktop_search.search.request import Page
 from desktop_search.search.results import Result
-from desktop_search.ui.background import Runner
-from desktop_search.ui.context import Context
-from desktop_search.ui.controls import add_caption, menu_text
 from desktop_search.ui.desktop.opening import Opener
-from desktop_search.ui.offsets import displayable
-from desktop_search.ui.pickers import pick_new_file
-from desktop_search.ui.results.view import ResultView
-from desktop_search.ui.wording import folder_text
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.session import Context
+from desktop_search.ui.look.formatting import folder_text, local_time
+from desktop_search.ui.look.offsets import displayable, one_line
+from desktop_search.ui.results.list_view import ResultView
+from desktop_search.ui.widgets.controls import add_caption, menu_text
+from desktop_search.ui.widgets.pickers import pick_new_file
 
 if TYPE_CHECKING:
-    from desktop_search.search.searcher import Searcher
+    from desktop_search.search.index import Searcher
 
 
 class ResultActions(QObject):
@@ -92,8 +93,6 @@ class ResultActions(QObject):
             self.said.emit("There are no results to export.")
 
     def _write(self, context: Context, path: Path) -> None:
-        from desktop_search.ui.results.export import MOST_ROWS, write_csv
-
         def job(searcher: "Searcher") -> str:
             page = Page(context.response.parameters, context.sort, limit=MOST_ROWS)
             response = searcher.search(context.query, page, context.settings)
@@ -125,3 +124,40 @@ class ResultActions(QObject):
             self.copies.addAction(menu_text(text), partial(self._opener.show_in_folder, address))
         if more := result.copy_count - len(result.copies):
             add_caption(self.copies, f"and {more:,} more")
+
+
+MOST_ROWS = 10_000
+HEADER = (
+    *("Rank", "Score", "Name", "Path", "Member", "Title", "Type"),
+    *("Date", "Bytes", "Location", "Snippet", "Missing"),
+)
+
+
+def write_csv(path: Path, results: Iterable[Result]) -> None:
+    # Excel reads a file as UTF-8 only if it starts with a byte order mark.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(HEADER)
+        writer.writerows(map(_row, results))
+
+
+def _row(result: Result) -> list[object]:
+    document, snippet = result.document, result.snippet
+    address = document.address
+    names = (document.name, str(address.path), address.member, document.title, document.kind)
+    notes = (snippet.location, snippet.text, ", ".join(result.missing))
+    return [
+        *(result.rank, result.score, *map(_text, names)),
+        *(_time(document.date), document.size, *map(_text, notes)),
+    ]
+
+
+def _text(text: str | None) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    text = one_line(text or "")
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _time(seconds: float) -> str:
+    moment = local_time(seconds)
+    return moment.isoformat(" ", "seconds") if moment else ""

@@ -4,16 +4,16 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from desktop_search.extraction.document import Kind
-from desktop_search.insight.phrases import counted
+from desktop_search.common.documents import Kind
+from desktop_search.common.wording import counted
 from desktop_search.search.results import Highlight, Result
-from desktop_search.ui.kinds import KINDS, badge_text
-from desktop_search.ui.offsets import one_line
-from desktop_search.ui.painting import CENTRE, RIGHT, draw_marked, draw_text, fill_rounded
+from desktop_search.ui.look.file_types import KINDS, badge_text
+from desktop_search.ui.look.formatting import DOT, date_text, place_text
+from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.painting import CENTRE, RIGHT, draw_marked, draw_text, fill_rounded
+from desktop_search.ui.look.theme import colours, em, mix, scaled
 from desktop_search.ui.results.model import Index, ResultModel
-from desktop_search.ui.score_bar import draw_bar
-from desktop_search.ui.theme import colours, em, mix, scaled
-from desktop_search.ui.wording import DOT, date_text, place_text
+from desktop_search.ui.widgets.score_bar import draw_bar
 
 # In lines of text: the height of a row, and the middle of each of its lines.
 SCORED_HEIGHT, LISTED_HEIGHT = 6.7, 5.2

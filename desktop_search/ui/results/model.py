@@ -14,14 +14,15 @@ from PySide6.QtCore import (
     QUrl,
 )
 
-from desktop_search.insight.breakdown import parameters_text, points
-from desktop_search.insight.phrases import counted
+from desktop_search.common.documents import Address
+from desktop_search.common.wording import counted
+from desktop_search.explain.breakdown import parameters_text, points
 from desktop_search.ranking.parameters import Model
-from desktop_search.search.results import Address, Result
-from desktop_search.ui.controls import tooltip
-from desktop_search.ui.offsets import one_line
-from desktop_search.ui.session import Answer
-from desktop_search.ui.wording import address_text, date_text, place_text, size_text
+from desktop_search.search.results import Result
+from desktop_search.ui.engine.session import Answer
+from desktop_search.ui.look.formatting import address_text, date_text, place_text, size_text
+from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.widgets.controls import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

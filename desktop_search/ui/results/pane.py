@@ -7,12 +7,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from desktop_search.insight.phrases import counted, listed
+from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
+from desktop_search.common.wording import counted, listed
 from desktop_search.search.request import Sort
 from desktop_search.store.status import Status
-from desktop_search.ui.chips import Chips
-from desktop_search.ui.context import Context
-from desktop_search.ui.controls import (
+from desktop_search.ui.engine.session import Answer, Context, Session
+from desktop_search.ui.look.formatting import is_indexing
+from desktop_search.ui.look.theme import em
+from desktop_search.ui.results.list_view import ResultView
+from desktop_search.ui.widgets.chips import Chips
+from desktop_search.ui.widgets.controls import (
+    ElidedLabel,
     add_choice,
     button,
     chooser,
@@ -24,13 +29,7 @@ from desktop_search.ui.controls import (
     set_role,
     tooltip,
 )
-from desktop_search.ui.elided_label import ElidedLabel
-from desktop_search.ui.notice import Notice, Remedy
-from desktop_search.ui.results.view import ResultView
-from desktop_search.ui.sample import SAMPLE_FOLDER, sample_queries
-from desktop_search.ui.session import Answer, Session
-from desktop_search.ui.status_line import is_indexing
-from desktop_search.ui.theme import em
+from desktop_search.ui.widgets.notice import Notice, Remedy
 
 ROOMY_WIDTH = 36
 """In lines of text. A narrower pane has a shorter link."""

@@ -2,9 +2,9 @@ import pytest
 
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query, Sort
-from desktop_search.ui.background import Runner
-from desktop_search.ui.context import Context
 from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.session import Context
 from desktop_search.ui.preview.pane import PreviewPane
 
 

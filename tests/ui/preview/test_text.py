@@ -4,7 +4,7 @@ from pptx import Presentation
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 
-from desktop_search.ui.theme import colours
+from desktop_search.ui.look.theme import colours
 from tests.extraction.builders import saved, zip_of
 
 LINES = [f"line {number} of the log" for number in range(1, 20_001)]

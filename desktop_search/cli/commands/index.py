@@ -1,0 +1,61 @@
+"""`index`: brings the index up to date, with a progress bar."""
+
+import time
+from argparse import ArgumentParser, Namespace
+from typing import NoReturn
+
+from tqdm import tqdm
+
+from desktop_search.cli import terminal
+from desktop_search.cli.commands.status import advice, read_status, status_json
+from desktop_search.common.wording import counted
+from desktop_search.indexer.service import catch_up
+from desktop_search.settings.folders import add_folders
+from desktop_search.settings.home import APPLICATION, Home
+from desktop_search.store.status import Progress
+
+_BAR = "{desc} {percentage:3.0f}%|{bar}| {n:,} of {total:,} files [{elapsed}<{remaining}]"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folders", nargs="*", metavar="FOLDER", help="folders to add first")
+
+
+def run(arguments: Namespace, home: Home) -> None:
+    started = time.monotonic()
+    if arguments.folders:
+        add_folders(home, arguments.folders)
+    with tqdm(desc="Scanning", bar_format="{desc}", leave=False, disable=None, miniters=0) as bar:
+        catch_up(home, lambda progress: _show(progress, bar))
+    if arguments.json:
+        terminal.say_json(status_json(home))
+    else:
+        _say_outcome(home, time.monotonic() - started)
+
+
+def _show(progress: Progress, bar: "tqdm[NoReturn]") -> None:
+    only_ocr = progress.pending_ocr and not progress.pending
+    doing = "Scanning" if progress.scanning else "Reading scans" if only_ocr else "Indexing"
+    if not bar.disable:
+        left = progress.pending + progress.pending_ocr
+        bar.total = max(bar.total or 0, progress.done + left)
+        bar.bar_format = _BAR if bar.total else "{desc}"
+        bar.set_description_str(terminal.safe(progress.paused or doing), refresh=False)
+        bar.update(bar.total - left - bar.n)
+
+
+def _say_outcome(home: Home, seconds: float) -> None:
+    status, _ = read_status(home, 0)
+    if not status.folders:
+        terminal.note(advice(home, status) or "")
+        return
+    held = f"{counted(status.documents, 'document')} in {counted(status.files, 'file')}"
+    terminal.say(f"Up to date: {held} ({seconds:.1f} s).")
+    for folder in status.folders:
+        if folder.offline:
+            terminal.note(f"{folder.path} is offline; what was indexed there is kept.")
+    for warning in status.pulse.progress.warnings:
+        terminal.note(warning)
+    if status.problem_count:
+        unread = counted(status.problem_count, "document")
+        terminal.note(f"{unread} could not be read. To see why: {APPLICATION} status")

@@ -1,0 +1,104 @@
+"""`marks`: list, set, clear, import and export the marks that `evaluate` and `tune` use."""
+
+from argparse import ArgumentParser, Namespace
+
+from desktop_search.cli import terminal
+from desktop_search.cli.arguments import query_text
+from desktop_search.cli.documents import (
+    address_from,
+    address_json,
+    indexed_address,
+    place_of,
+    viewing,
+)
+from desktop_search.cli.failures import UsageError
+from desktop_search.common.documents import Address
+from desktop_search.common.files import real_path
+from desktop_search.common.wording import counted
+from desktop_search.evaluation.beir import export_marks, import_marks
+from desktop_search.evaluation.judgments import BAD, GOOD, Marks, grade_text
+from desktop_search.settings.home import APPLICATION, Home
+
+HOW_TO_MARK = f"Mark a result in the window, or run: {APPLICATION} marks good QUERY PATH"
+
+_ACTIONS = {
+    "list": ("[QUERY]", 0, 1),
+    "good": ("QUERY PATH", 2, 2),
+    "bad": ("QUERY PATH", 2, 2),
+    "clear": ("QUERY [PATH]", 1, 2),
+    "import": ("FOLDER", 1, 1),
+    "export": ("FOLDER", 1, 1),
+}
+"""What each takes, and the least and most number of those."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "\n       ".join(f"%(prog)s {name} {own[0]}" for name, own in _ACTIONS.items())
+    add = parser.add_argument
+    add("action", nargs="?", default="list", choices=_ACTIONS, metavar="ACTION", help="as above")
+    add(
+        "values",
+        nargs="*",
+        default=[],
+        metavar="...",
+        help="put a query of several words in quotes",
+    )
+
+
+def run(arguments: Namespace, home: Home) -> None:
+    action, values = arguments.action, arguments.values
+    takes, least, most = _ACTIONS[action]
+    if not least <= len(values) <= most:
+        raise UsageError(f"marks {action} takes {takes}; put a query of several words in quotes")
+    if takes.lstrip("[").startswith("QUERY") and values:
+        values[0] = query_text(values[:1])
+    if action == "list":
+        _list(home, values[0] if values else None, arguments.json)
+        return
+    report = _change(home, action, values)
+    if arguments.json:
+        terminal.say_json(report)
+    else:
+        terminal.say(str(report["message"]))
+
+
+def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
+    marks = Marks(home)
+    with viewing(home) as (view, settings):
+        match action, values:
+            case "import", [folder]:
+                done = import_marks(view, marks, real_path(folder))
+                return {"marks": done.marks, "unknown": done.unknown, "message": done.message}
+            case "export", [folder]:
+                found = [mark for mark, _ in marks.locate(view)]
+                return {"marks": len(found), "message": export_marks(found, real_path(folder))}
+            case "clear", [query, *paths]:
+                typed = address_from(paths[0]) if paths else None
+                count = marks.clear(
+                    view, query, typed and Address(real_path(typed.path), typed.member)
+                )
+                return {"marks": count, "message": f"Cleared {counted(count, 'mark')}."}
+        address = indexed_address(view, settings, home, values[1])
+        marks.set(view, values[0], address, GOOD if action == "good" else BAD)
+        return {"marks": 1, "message": f"Marked {place_of(address)} as {action}."}
+
+
+def _list(home: Home, query: str | None, as_json: bool) -> None:
+    with viewing(home) as (view, _):
+        found = sorted(Marks(home).locate(view, query), key=lambda entry: entry[0].query)
+    if as_json:
+        marks = [
+            {"query": mark.query, "grade": mark.grade, "indexed": row is not None}
+            | address_json(mark.document.address)
+            for mark, row in found
+        ]
+        terminal.say_json({"marks": marks})
+        return
+    before = None
+    for mark, row in found:
+        if before != (before := mark.query):
+            terminal.say_styled([(mark.query, terminal.BOLD)])
+        lost = "  (not in the index)" if row is None else ""
+        terminal.say(f"  {grade_text(mark.grade):<4}  {place_of(mark.document.address)}{lost}")
+    if not found:
+        terminal.note(f"No marks yet. {HOW_TO_MARK}")

@@ -1,0 +1,47 @@
+"""No command: opens the window, or raises the one that is open."""
+
+import logging
+import sys
+from argparse import Action, ArgumentParser, Namespace
+from typing import NoReturn
+
+from desktop_search.cli import failures, terminal
+from desktop_search.cli.arguments import query_text
+from desktop_search.settings.home import APPLICATION, Home
+
+
+class _Version(Action):
+    """The built-in action needs the version up front, which would slow every launch."""
+
+    def __call__(self, parser: ArgumentParser, *_: object) -> NoReturn:
+        from importlib.metadata import version
+
+        terminal.say(f"{APPLICATION} {version(APPLICATION)}")
+        parser.exit()
+
+
+class _OneLine(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.exc_info and record.exc_info[1]:
+            failures.report(record.exc_info[1])
+        else:
+            terminal.note(f"{APPLICATION}: {record.getMessage()}")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--query", metavar="TEXT", help="search for this in the window")
+    parser.add_argument("--background", action="store_true", help="start in the tray, as at login")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+
+
+def run(arguments: Namespace, home: Home) -> None:
+    try:
+        from desktop_search.ui import app
+    except ImportError as cause:
+        lack = f"The window needs a library that is missing ({cause})"
+        raise failures.Failure(f"{lack}. `{APPLICATION} search` works without it.") from cause
+    logging.lastResort = _OneLine(logging.WARNING)
+    # Qt passes an error in a slot to this hook, and carries on.
+    sys.excepthook = lambda _kind, error, _trace: failures.report(error)
+    query = arguments.query and query_text([arguments.query])
+    sys.exit(app.run(home, query, arguments.background))

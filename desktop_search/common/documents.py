@@ -1,0 +1,118 @@
+"""Documents: their kinds, their addresses, and what a reader yields."""
+
+import os
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+
+class Kind(StrEnum):
+    """The broad type of a document, as `type:` and the window's chips name it."""
+
+    PDF = "pdf"
+    DOCUMENT = "document"
+    SPREADSHEET = "spreadsheet"
+    PRESENTATION = "presentation"
+    MAIL = "mail"
+    WEB = "web"
+    TEXT = "text"
+    IMAGE = "image"
+    AUDIO = "audio"
+    VIDEO = "video"
+    ARCHIVE = "archive"
+    OTHER = "other"
+
+
+class Reason(StrEnum):
+    """Why a document can be found by its name only."""
+
+    ENCRYPTED = "encrypted"
+    NEEDS_OCR = "needs-ocr"
+    DAMAGED = "damaged"
+    TOO_LARGE = "too-large"
+    TIMEOUT = "timeout"
+    UNSUPPORTED = "unsupported"
+    EMPTY = "empty"
+    UNREADABLE = "unreadable"
+    ONLINE_ONLY = "online-only"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A file, or a member of one: a message, an attachment or an archive entry."""
+
+    kind: Kind
+    text: str = ""
+    member: str | None = None
+    """The place inside the file, unique within it, with `/` between levels."""
+    name: str | None = None
+    """What a member is called: its file name, or a message's subject."""
+    title: str | None = None
+    author: str | None = None
+    recipients: str | None = None
+    date: float | None = None
+    """Seconds since the epoch, for mail, its attachments and archive entries."""
+    size: int | None = None
+    """A member's size in bytes."""
+    locations: tuple[tuple[int, str], ...] = ()
+    """Rising offsets in `text` with their labels, such as "page 3". Plain text has none."""
+    numbered_lines: bool = False
+    """Whether a line of `text` is that line of the file, so that "line 14" is its location."""
+    reason: Reason | None = None
+    message: str | None = None
+    """A sentence for the user: why there is no text, or what is missing from it."""
+
+
+_EXTENSIONS = {
+    Kind.PDF: "pdf",
+    Kind.DOCUMENT: "doc dot docx docm dotx dotm odt ott fodt odg rtf epub pages wpd mobi djvu xps",
+    Kind.SPREADSHEET: "xls xlt xlsx xlsm xlsb xltx xltm ods ots fods csv tsv numbers",
+    Kind.PRESENTATION: "ppt pps pptx pptm ppsx ppsm potx odp otp fodp key",
+    Kind.MAIL: "eml emlx mbox mbx msg pst ost",
+    Kind.WEB: "html htm xhtml shtml mht mhtml",
+    Kind.TEXT: """txt text md markdown rst adoc org tex bib log ini cfg conf toml yaml yml json
+        jsonl ndjson xml ipynb srt vtt ics vcf sql diff patch c h cc cpp cxx hpp s cs java kt go rs
+        py pyi rb pl php js mjs jsx ts tsx vue css scss sh bash zsh bat ps1 lua r swift scala hs
+        dts dtsi mk cmake""",
+    Kind.IMAGE: """jpg jpeg png gif bmp tif tiff webp heic heif avif svg ico psd xcf pbm pgm ppm
+        raw dng cr2 cr3 nef arw orf rw2 raf pef""",
+    Kind.AUDIO: "mp3 m4a m4b aac flac wav ogg oga opus wma aif aiff mid midi",
+    Kind.VIDEO: "mp4 m4v mov avi mkv webm wmv flv mpg mpeg mts m2ts 3gp ogv",
+    Kind.ARCHIVE: "zip tar gz tgz bz2 tbz tbz2 xz txz zst tzst 7z rar iso dmg cab",
+}
+KINDS = {extension: kind for kind, names in _EXTENSIONS.items() for extension in names.split()}
+
+
+def extension_of(name: str) -> str:
+    """The extension in lower case, without its dot."""
+    stem, _, extension = name.rpartition(".")
+    return extension.lower() if stem else ""
+
+
+def kind_by_name(name: str) -> Kind:
+    return KINDS.get(extension_of(name), Kind.OTHER)
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """Names a document across snapshots: the file on disk, and the place inside it."""
+
+    path: Path
+    member: str | None = None
+
+
+MEMBER_SEPARATOR = "!/"
+
+
+def readings(text: str) -> list[Address]:
+    """What a text may name: a member, as in FILE!/MEMBER or as `search` prints it; or a file."""
+    cuts = re.finditer(f"{MEMBER_SEPARATOR}| › ", text)
+    members = (Address(Path(text[: cut.start()]), text[cut.end() :]) for cut in cuts)
+    return [*(each for each in members if not os.path.isdir(each.path)), Address(Path(text))]
+
+
+def address_named(text: str) -> Address:
+    """The first of the `readings` whose file exists."""
+    found = readings(text)
+    return next((each for each in found if os.path.exists(os.path.expanduser(each.path))), found[0])

@@ -1,0 +1,49 @@
+"""Child processes, their priority and memory, and long work done in steps."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import psutil
+
+Steps = Iterator[bool]
+
+
+def run_until(steps: Steps, end: float) -> bool:
+    """Takes steps until the time is up. Returns whether any may be left."""
+    return any(time.monotonic() > end for _ in steps)
+
+
+def trim_heap() -> None:
+    """glibc otherwise keeps for good what a merge or a wide search has used."""
+    import ctypes
+
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
+def start_module(name: str, *arguments: str | Path, output: int) -> subprocess.Popen[bytes]:
+    """Runs one of our modules, out of reach of the terminal's Ctrl-C. It ends with its input."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", name, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=output,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        process_group=None if sys.platform == "win32" else 0,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def give_way(process: "psutil.Process", niceness: int) -> None:
+    """Lets the window, and whatever else the user is doing, have the processor first."""
+    import psutil
+
+    with suppress(psutil.Error):
+        process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", niceness))

@@ -1,0 +1,1 @@
+"""Relevance judgments, nDCG, tuning, and BEIR import and export."""

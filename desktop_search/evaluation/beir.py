@@ -1,0 +1,158 @@
+"""Marks as BEIR lays out a test collection: queries.jsonl, and judgments in a table."""
+
+import csv
+import io
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from desktop_search.common.documents import MEMBER_SEPARATOR, Address, readings
+from desktop_search.common.errors import InsightError
+from desktop_search.common.files import escaped_path, shown, unescaped_path, write_atomically
+from desktop_search.common.wording import counted, listed, searches
+from desktop_search.evaluation.judgments import BAD, Mark, Marks, query_key
+from desktop_search.evaluation.tracking import Identity, identify
+from desktop_search.extraction.charsets import decode
+from desktop_search.search.searcher import View
+
+QUERIES = "queries.jsonl"
+QRELS = ("qrels/test.tsv", "qrels.tsv")
+"""The first is written, and either is read."""
+_HEADER = ("query-id", "corpus-id", "score")
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    marks: int
+    queries: int
+    unknown: tuple[str, ...]
+    """Ids that name no indexed file, or more than one."""
+    waiting: int
+    """Marks on full paths that are not in the index."""
+
+    @property
+    def message(self) -> str:
+        done = f"Imported {counted(self.marks, 'mark')} for {searches(self.queries)}."
+        if self.waiting:
+            done += f" The index lacks the files of {counted(self.waiting, 'mark')}."
+        if not self.unknown:
+            return done
+        some = listed([f"“{each}”" for each in self.unknown[:3]])
+        count = counted(len(self.unknown), "id")
+        return f"{done} Left out {count} that no one indexed file answers to, such as {some}."
+
+
+def export_marks(marks: Sequence[Mark], folder: Path) -> str:
+    """Returns a sentence. No file is written over."""
+    if not marks:
+        raise InsightError("There are no marks to export.")
+    if taken := [name for name in (QUERIES, *QRELS) if os.path.lexists(folder / name)]:
+        raise InsightError(f"{shown(folder / taken[0])} exists already. Choose another folder.")
+    ids = {query: f"q{n}" for n, query in enumerate(dict.fromkeys(m.query for m in marks), 1)}
+    table = io.StringIO()
+    writer = csv.writer(table, delimiter="\t")
+    writer.writerow(_HEADER)
+    writer.writerows((ids[m.query], _document_id(m.document.address), m.grade) for m in marks)
+    lines = "".join(json.dumps({"_id": key, "text": text}) + "\n" for text, key in ids.items())
+    write_atomically(folder / QRELS[0], table.getvalue().encode())
+    write_atomically(folder / QUERIES, lines.encode())
+    return f"Exported {counted(len(marks), 'mark')} for {searches(len(ids))} to {shown(folder)}."
+
+
+def _document_id(address: Address) -> str:
+    inside = f"{MEMBER_SEPARATOR}{address.member}" if address.member else ""
+    return escaped_path(f"{address.path}{inside}")
+
+
+def import_marks(view: View, marks: Marks, folder: Path) -> Imported:
+    """Adds to the marks that there are. If a line is wrong, nothing is added."""
+    table = next((folder / name for name in QRELS if (folder / name).is_file()), None)
+    if table is None or not (folder / QUERIES).is_file():
+        raise InsightError(f"{shown(folder)} must hold {QUERIES}, and {listed(QRELS, 'or')}.")
+    queries, document = dict(_queries(folder / QUERIES)), cache(_Documents(view).named)
+    found, unknown = {}, {}
+    for line, query, name, grade in _judgments(table):
+        if query not in queries:
+            raise _mistake(table, line, f"{QUERIES} has no query with the id “{shown(query)}”")
+        if known := document(unescaped_path(name)):
+            mark = Mark(queries[query], known, grade)
+            found[mark.key] = mark
+        else:
+            unknown[name] = True
+    marks.locate(view)
+    marks.add(found.values())
+    waiting = sum(view.row_of(address) is None for _, address in found)
+    return Imported(len(found), len({query for query, _ in found}), tuple(unknown), waiting)
+
+
+def _mistake(path: Path, line: int, problem: str) -> InsightError:
+    return InsightError(f"{shown(path)}, line {line}: {problem}. Nothing was imported.")
+
+
+def _queries(path: Path) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(io.StringIO(decode(path.read_bytes()), newline=None), 1):
+        if line.strip():
+            try:
+                entry = json.loads(line)
+                yield str(entry["_id"]), query_key(entry["text"])
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                raise _mistake(path, number, 'expected {"_id": "…", "text": "…"}') from None
+
+
+def _judgments(path: Path) -> Iterator[tuple[int, str, str, int]]:
+    """Also reads TREC's four columns, and a table that was saved with commas or semicolons."""
+    text = decode(path.read_bytes()).lstrip("\r\n")
+    delimiter = next((each for each in "\t;," if each in text.partition("\n")[0]), " ")
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    wrong = partial(_mistake, path, problem="expected a query's id, a file and a whole number")
+    columns: list[int] = []
+    try:
+        for row in reader:
+            row = [cell.strip() for cell in row]
+            if reader.line_num == 1 and set(_HEADER) <= set(row):
+                columns = [row.index(name) for name in _HEADER]
+                continue
+            if not any(row):
+                continue
+            cells = list(filter(None, [row[at] for at in columns] or row))
+            if len(cells) not in (3, 4):
+                raise wrong(reader.line_num)
+            if not (reader.line_num == 1 and cells[-1][0].isalpha()):
+                if not (grade := float(cells[-1])).is_integer():
+                    raise wrong(reader.line_num)
+                yield reader.line_num, cells[0], cells[-2], max(int(grade), BAD)
+    except InsightError:
+        raise
+    except (ValueError, IndexError, csv.Error):
+        raise wrong(reader.line_num) from None
+
+
+class _Documents:
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def named(self, name: str) -> Identity | None:
+        """By full path, by path from an added folder, or by a name that only one file has."""
+        for root, own in product(self._view.setup.roots, readings(name)):
+            if (row := self._view.row_of(Address(root / own.path, own.member))) is not None:
+                return identify(self._view, row)
+        if os.path.isabs(name) and "\0" not in name:  # It counts once its file is indexed.
+            return Identity(readings(name)[0])
+        rows = self._by_name.get(name, ())
+        return identify(self._view, rows[0]) if len(rows) == 1 else None
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        snapshot, found = self._view.snapshot, defaultdict(list)
+        rows = np.flatnonzero(snapshot.live)
+        for row, place in zip(rows.tolist(), snapshot.placements(rows), strict=True):
+            for name in {place.name, os.path.splitext(place.name)[0]}:
+                found[name].append(row)
+        return found

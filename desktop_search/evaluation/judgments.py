@@ -1,0 +1,140 @@
+"""The user's marks: which files are good or bad answers to which searches."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from desktop_search.common.documents import Address
+from desktop_search.common.errors import InsightError
+from desktop_search.common.files import DamagedFile, JsonFile, shown
+from desktop_search.evaluation.tracking import Identity, identify, is_current, recognise
+from desktop_search.query.ast import texts
+from desktop_search.query.parser import parse
+from desktop_search.search.searcher import View
+from desktop_search.settings.home import Home
+from desktop_search.store.records import Stamp
+
+VERSION = 1
+GOOD, BAD = 1, 0
+_OPERATORS = ("AND", "OR", "NOT")
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    query: str
+    document: Identity
+    grade: int
+    """0 is bad, and 1 is good. Imported marks may be higher."""
+
+    @property
+    def key(self) -> tuple[str, Address]:
+        return self.query, self.document.address
+
+
+Located = list[tuple[Mark, int | None]]
+"""Marks with their rows: None for one whose file is not in the index."""
+
+
+def query_key(text: str) -> str:
+    """Searches that differ only in spacing or letter case share their marks."""
+    return " ".join(word if word in _OPERATORS else word.lower() for word in text.split())
+
+
+def has_words(query: str) -> bool:
+    """Without any, a search lists files by date, and no ranking is being judged."""
+    return any(wanted for _, wanted in texts(parse(query)))
+
+
+def grade_text(grade: int) -> str:
+    return {BAD: "bad", GOOD: "good"}.get(grade, f"good ({grade})")
+
+
+class Marks:
+    """They are kept beside the index, never in it. Any call may raise `StoredError`."""
+
+    def __init__(self, home: Home) -> None:
+        self._file = JsonFile(home.marks_file, VERSION)
+
+    def locate(self, view: View, query: str | None = None) -> Located:
+        """Every mark, or one search's. What has changed about their files is saved."""
+        marks = self._decode(self._file.read())
+        marks = [mark for mark in marks if query is None or mark.query == query_key(query)]
+        rows = {known: recognise(view, known) for known in {mark.document for mark in marks}}
+        changed = {
+            known: identify(view, row)
+            for known, row in rows.items()
+            if row is not None and not is_current(view, known, row)
+        }
+
+        if changed:
+            self._change(lambda saved: [new for _, new in _followed(saved, changed)])
+        return [(new, rows[old.document]) for old, new in _followed(marks, changed)]
+
+    def set(self, view: View, query: str, address: Address, grade: int) -> None:
+        if not has_words(query):
+            raise InsightError("A mark needs a search with words to rank by.")
+        self.locate(view, query)
+        self.add([Mark(query_key(query), identify(view, view.row_at(address)), grade)])
+
+    def add(self, marks: Iterable[Mark]) -> None:
+        """A new mark replaces one for the same search and file."""
+        self._change(lambda saved: [*saved, *marks])
+
+    def clear(self, view: View, query: str, address: Address | None = None) -> int:
+        """One mark, or all of a search's. Returns how many there were."""
+        marks = [mark for mark, _ in self.locate(view, query)]
+        unwanted = {mark.key for mark in marks if address in (None, mark.document.address)}
+        if unwanted:
+            self._change(lambda saved: (mark for mark in saved if mark.key not in unwanted))
+        return len(unwanted)
+
+    def _change(self, change: Callable[[list[Mark]], Iterable[Mark]]) -> None:
+        def edit(data: dict[str, Any]) -> dict[str, Any]:
+            distinct = {mark.key: mark for mark in change(self._decode(data))}
+            return data | {"marks": list(map(_entry, distinct.values()))}
+
+        self._file.update(edit)
+
+    def _decode(self, data: dict[str, Any]) -> list[Mark]:
+        try:
+            return list(map(_mark, data.get("marks", ())))
+        except (KeyError, TypeError, ValueError, AttributeError):
+            name = shown(self._file.path)
+            raise DamagedFile(f"{name} has a damaged mark; repair it or move it away") from None
+
+
+def _followed(marks: list[Mark], changed: dict[Identity, Identity]) -> list[tuple[Mark, Mark]]:
+    """Each mark, before and after. One that passes to a copy gives way to the copy's own."""
+    found: dict[tuple[str, Address], tuple[Mark, Mark]] = {}
+    for mark in marks:
+        new = replace(mark, document=changed.get(mark.document, mark.document))
+        if new.key == mark.key or new.key not in found:
+            found[new.key] = mark, new
+    return list(found.values())
+
+
+def _entry(mark: Mark) -> dict[str, Any]:
+    known = mark.document
+    return {
+        "query": mark.query,
+        "grade": mark.grade,
+        "path": str(known.address.path),
+        "member": known.address.member,
+        "name": known.name,
+        "stamp": known.stamp,
+        "digest": f"{known.digest:016x}",
+        "sketch": "".join(f"{each:08x}" for each in known.sketch),
+    }
+
+
+def _mark(entry: dict[str, Any]) -> Mark:
+    sketch, stamp, member = entry.get("sketch", ""), entry.get("stamp"), entry.get("member")
+    known = Identity(
+        Address(Path(entry["path"]), member and str(member)),
+        str(entry.get("name", "")),
+        Stamp(*map(int, stamp)) if stamp else None,
+        int.from_bytes(bytes.fromhex(entry.get("digest", ""))[:8]),
+        tuple(int(sketch[at : at + 8], 16) for at in range(0, len(sketch), 8)),
+    )
+    return Mark(query_key(entry["query"]), known, max(int(entry["grade"]), BAD))

@@ -1,0 +1,116 @@
+"""How well a ranking agrees with the marks: nDCG@10 and MRR, as trec_eval defines them."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+import numpy as np
+
+from desktop_search.common.wording import counted, ordinal, searches
+from desktop_search.evaluation.judgments import Located, has_words
+from desktop_search.query.ast import QueryError
+from desktop_search.ranking.parameters import Parameters
+from desktop_search.search.request import Page, Query
+from desktop_search.search.searcher import View
+from desktop_search.search.top_docs import Ordering
+
+DEPTH = 10
+COLUMNS = ("Search", "Good", "Bad", "First good", "nDCG@10")
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """A search that has at least one good file in the index."""
+
+    query: Query
+    grades: dict[int, int]
+    """By row."""
+
+    def ndcg(self, ordering: Ordering) -> float:
+        """A file without a mark counts as bad."""
+        found = (self.grades.get(row, 0) for row in ordering.first(DEPTH).tolist())
+        return _dcg(found) / _dcg(sorted(self.grades.values(), reverse=True)[:DEPTH])
+
+
+def _dcg(grades: Iterable[int]) -> float:
+    return sum(grade / math.log2(rank + 1) for rank, grade in enumerate(grades, 1))
+
+
+@dataclass(frozen=True, slots=True)
+class Judgments:
+    searches: tuple[Judged, ...]
+    notes: tuple[str, ...]
+    """Sentences that say what was left out."""
+
+
+def judgments(view: View, marks: Located, manner: Query) -> Judgments:
+    """Each search is run as `manner` would be, with its own text."""
+    by_query: dict[str, dict[int, int]] = {}
+    for mark, row in marks:
+        if row is not None:
+            by_query.setdefault(mark.query, {})[row] = mark.grade
+    judged, notes = [], []
+    if lost := sum(row is None for _, row in marks):
+        notes.append(f"Left out {counted(lost, 'mark')} on files that are not in the index.")
+    if only_bad := sum(not any(grades.values()) for grades in by_query.values()):
+        notes.append(f"Left out {searches(only_bad)} with no good file.")
+    for text, grades in by_query.items():
+        try:
+            if not has_words(text):
+                notes.append(f"Left out “{text}”: it has no words to rank by.")
+            elif any(grades.values()):
+                view.matches(query := replace(manner, text=text))
+                judged.append(Judged(query, grades))
+        except QueryError as error:
+            notes.append(f"Left out “{text}”: {error}")
+    return Judgments(tuple(judged), tuple(notes))
+
+
+@dataclass(frozen=True, slots=True)
+class Measured:
+    query: str
+    good: int
+    bad: int
+    ndcg: float
+    first_good: int | None
+    """The rank of the first good file. None if no good file matches."""
+
+    @property
+    def reciprocal_rank(self) -> float:
+        return 1 / self.first_good if self.first_good else 0.0
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """Under `COLUMNS`."""
+        first = ordinal(self.first_good) if self.first_good else "not found"
+        return self.query, str(self.good), str(self.bad), first, f"{self.ndcg:.3f}"
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    parameters: Parameters
+    searches: tuple[Measured, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def ndcg(self) -> float | None:
+        return fmean(each.ndcg for each in self.searches) if self.searches else None
+
+    @property
+    def mrr(self) -> float | None:
+        return fmean(each.reciprocal_rank for each in self.searches) if self.searches else None
+
+
+def evaluate(view: View, judged: Judgments, parameters: Parameters) -> Evaluation:
+    return Evaluation(parameters, tuple(_measure(view, judged, parameters)), judged.notes)
+
+
+def _measure(view: View, judged: Judgments, parameters: Parameters) -> Iterator[Measured]:
+    for search in judged.searches:
+        matches = view.matches(search.query)
+        ordering = view.ordering(matches, Page(parameters))
+        good = np.array([row for row, grade in search.grades.items() if grade])
+        first = min(map(ordering.rank_of, good[np.isin(good, matches.rows)].tolist()), default=None)
+        bad = len(search.grades) - len(good)
+        yield Measured(search.query.text, len(good), bad, search.ndcg(ordering), first)

@@ -1,0 +1,117 @@
+"""Knowing a document again after it was moved or edited, or the index was rebuilt."""
+
+import os
+import zlib
+from dataclasses import dataclass
+from heapq import nsmallest
+from pathlib import Path
+
+import numpy as np
+
+from desktop_search.analysis.folding import fold_name
+from desktop_search.analysis.keys import Field
+from desktop_search.common.documents import Address
+from desktop_search.search.matching.finder import Finder
+from desktop_search.search.matching.patterns import Forms, as_typed
+from desktop_search.search.searcher import View
+from desktop_search.store.records import Stamp
+
+_SKETCH_SIZE = 32
+_SKETCH_CHUNKS = 1
+_MOST_CANDIDATES = 20
+_ALIKE = 0.5
+"""The share of their words that an edited document and its earlier self must have in common."""
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """A document as it was last seen. One that was never seen has only an address."""
+
+    address: Address
+    name: str = ""
+    stamp: Stamp | None = None
+    digest: int = 0
+    sketch: tuple[int, ...] = ()
+    """The least hashes of its words, from which the share of common words can be estimated."""
+
+
+def identify(view: View, row: int) -> Identity:
+    (place,) = view.snapshot.placements([row])
+    file = view.snapshot.lookup.file(place.path)
+    return Identity(
+        Address(Path(place.path), place.member),
+        place.name,
+        file.stamp if file else None,
+        int(view.snapshot.column("digest")[row]),
+        _sketch(view, row),
+    )
+
+
+def is_current(view: View, known: Identity, row: int) -> bool:
+    file = view.snapshot.lookup.file(str(known.address.path))
+    return (
+        row == view.row_of(known.address)
+        and known.digest == int(view.snapshot.column("digest")[row])
+        and known.stamp == (file and file.stamp)
+    )
+
+
+def recognise(view: View, known: Identity) -> int | None:
+    """Its row today. None if it is gone, or has not been indexed again yet."""
+    here = view.row_of(known.address)
+    if here is None:
+        waits = view.snapshot.lookup.file(str(known.address.path)) is None
+        if waits and os.path.lexists(known.address.path):
+            return None  # Otherwise its mark would pass to a copy while the index is rebuilt.
+    elif known.digest == int(view.snapshot.column("digest")[here]) or _is_edit(known, view, here):
+        return here
+    # Something else is in its place, or nothing. Messages change places within a mailbox.
+    for row in (_identical(view, known), here):
+        if row is not None:
+            return row
+    return _moved_and_edited(view, known)
+
+
+def _is_edit(known: Identity, view: View, row: int) -> bool:
+    return not known.address.member and _likeness(known, view, row) >= _ALIKE
+
+
+def _identical(view: View, known: Identity) -> int | None:
+    snapshot, lookup = view.snapshot, view.snapshot.lookup
+    moved = [file.path for file in lookup.files_with(known.stamp)] if known.stamp else []
+    if not known.digest:
+        rows = (snapshot.row_at(path, known.address.member) for path in moved)
+        return next((row for row in rows if row is not None), None)
+    twins = np.flatnonzero(snapshot.live & (snapshot.column("digest") == np.uint64(known.digest)))
+    homes = (str(known.address.path), *moved)
+    order = [
+        (place.path not in homes, place.name != known.name, place.path_order, row)
+        for row, place in zip(twins.tolist(), snapshot.placements(twins), strict=True)
+    ]
+    return min(order)[-1] if order else None
+
+
+def _moved_and_edited(view: View, known: Identity) -> int | None:
+    """The same inode or the same name, and mostly the same words. Either alone is often reused."""
+    if not known.sketch or known.stamp is None:
+        return None
+    snapshot = view.snapshot
+    files = snapshot.lookup.files_with_inode(known.stamp.inode)[:_MOST_CANDIDATES]
+    same_inode = (snapshot.row_at(file.path, known.address.member) for file in files)
+    rows = [row for row in same_inode if row is not None]
+    named = Finder(snapshot).find(Forms(as_typed(fold_name(known.name))), Field.WHOLE_NAME).rows
+    if len(named) <= _MOST_CANDIDATES:
+        rows += named.tolist()
+    likeness, row = max(((_likeness(known, view, row), row) for row in rows), default=(0, None))
+    return row if likeness >= _ALIKE else None
+
+
+def _sketch(view: View, row: int) -> tuple[int, ...]:
+    hashes = {zlib.crc32(word.encode()) for word in view.words_in(row, _SKETCH_CHUNKS)}
+    return tuple(nsmallest(_SKETCH_SIZE, hashes))
+
+
+def _likeness(known: Identity, view: View, row: int) -> float:
+    own, other = set(known.sketch), set(_sketch(view, row))
+    sample = nsmallest(_SKETCH_SIZE, own | other)
+    return len((own & other).intersection(sample)) / len(sample) if sample else 0.0

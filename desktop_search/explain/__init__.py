@@ -1,0 +1,1 @@
+"""Why a file ranks where it does, or is missing."""

@@ -1,0 +1,123 @@
+"""Why is this one above that one?"""
+
+from dataclasses import dataclass, replace
+
+from desktop_search.common.documents import Address
+from desktop_search.common.errors import InsightError
+from desktop_search.explain.breakdown import MODEL_NAMES, points
+from desktop_search.explain.causes import Difference, advantages, differences
+from desktop_search.explain.sweeps import Sweep, lead, sweeps
+from desktop_search.explain.why_not_ranked import obstacles, rank_among
+from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.search.request import Page, Query
+from desktop_search.search.results import Result
+from desktop_search.search.searcher import View
+
+_WORTH_SAYING = 0.15
+"""A lesser cause is named if it weighs this share of the deciding one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    parameters: Parameters
+    first: Result
+    second: Result
+    """The rank of one that does not match is 0."""
+    names: tuple[str, str]
+    """What to call them: with their folders, if their names are the same."""
+    differences: tuple[Difference, ...]
+    headline: str
+    sentence: str
+    sweeps: tuple[Sweep, ...]
+
+    def swap_at(self, name: str) -> float | None:
+        return next((s.swap.at for s in self.sweeps if s.name == name and s.swap), None)
+
+    @property
+    def swaps_text(self) -> str:
+        model = self.parameters.model
+        if not (self.first.rank and self.second.rank):
+            return "No setting of the ranking changes which files match."
+        if not self.sweeps:
+            return f"{MODEL_NAMES[model]} has nothing to adjust, so nothing swaps them."
+        if not any(sweep.swap for sweep in self.sweeps):
+            alone = ", moved alone," if len(self.sweeps) > 1 else ""
+            return f"No value of {' or '.join(model.parameter_names)}{alone} swaps them."
+        return " ".join(map(swap_text, sorted(self.sweeps, key=lambda sweep: not sweep.swap)))
+
+
+def signed(difference: float, model: Model) -> str:
+    sign = "" if not difference else "+" if difference > 0 else "−"
+    return sign + fixed(abs(difference), model)
+
+
+def fixed(score: float, model: Model) -> str:
+    """As `points`, but always with the same decimals, for a column."""
+    return f"{score:,.{len(points(1, model)) - 2}f}"
+
+
+def swap_text(sweep: Sweep) -> str:
+    if sweep.swap is None:
+        return f"No value of {sweep.name} swaps them."
+    side = "below" if sweep.swap.past < sweep.swap.at else "above"
+    value = f"{sweep.swap.at:,.0f}" if sweep.swap.at >= 1000 else f"{sweep.swap.at:.4g}"
+    return f"They swap when {sweep.name} goes {side} {value}."
+
+
+def compare(view: View, query: Query, page: Page, first: Address, second: Address) -> Comparison:
+    """Of `page`, only the parameters and the folding of copies count."""
+    rows = view.row_at(first), view.row_at(second)
+    if rows[0] == rows[1]:
+        raise InsightError("Those are the same file. Pick two different ones.")
+    matches, parameters = view.matches(query), page.parameters
+    if not matches.terms.wanted:
+        raise InsightError("The search has no words to rank by, so neither file has a score.")
+    one, other = (rank_among(view, query, page, row)[0] for row in rows)
+    names = _names(one, other)
+    found = Comparison(parameters, one, other, names, differences(one, other), "", "", ())
+    if not (one.rank and other.rank):
+        out = int(bool(one.rank))
+        why = " ".join(each.message for each in obstacles(view, matches, rows[out]))
+        if one.rank or other.rank:
+            return replace(found, headline=f"{names[out]} is not among the results", sentence=why)
+        return replace(found, headline="Neither is among the results", sentence=why)
+    headline, sentence = _verdict(one, other, names, parameters)
+    moving = sweeps(view, matches, parameters, rows)
+    return replace(found, headline=headline, sentence=sentence, sweeps=moving)
+
+
+def _names(first: Result, second: Result) -> tuple[str, str]:
+    def steps(result: Result) -> list[str]:
+        address = result.document.address
+        inside = address.member.split("/") if address.member else []
+        return [*address.path.parts, *inside]
+
+    if first.document.name != second.document.name:
+        return first.document.name, second.document.name
+    own, other = steps(first), steps(second)
+    depth = next(n for n in range(1, len(own) + 2) if own[-n:] != other[-n:])
+    return " › ".join(own[-depth:]), " › ".join(other[-depth:])
+
+
+def _verdict(
+    first: Result, second: Result, names: tuple[str, str], parameters: Parameters
+) -> tuple[str, str]:
+    side = lead((first.score, second.score))
+    if side == 0:
+        score = points(first.score, parameters.model)
+        return (
+            f"They tie, with {score} points each",
+            "Files that tie stand in order of their paths.",
+        )
+    (winner, loser), (ahead, behind) = (first, second)[::side], names[::side]
+    headline = f"{ahead} leads by {points(winner.score - loser.score, parameters.model)} points"
+    if not (causes := advantages(winner, loser, parameters)):
+        return headline, "They all but tie."
+    (most, deciding), *others = causes
+    sentence = f"{'Mainly because' if others else 'Because'} {deciding}."
+    if others and others[0][0] >= most * _WORTH_SAYING:
+        sentence += f" Also, {others[0][1]}."
+    for weight, clause in advantages(loser, winner, parameters)[:1]:
+        if weight >= most * _WORTH_SAYING:
+            sentence += f" In favour of {behind}, {clause}."
+    return headline, sentence

@@ -1,0 +1,58 @@
+"""One search under two models, side by side."""
+
+from dataclasses import dataclass, replace
+
+from desktop_search.common.wording import counted, ordinal, times
+from desktop_search.explain.breakdown import MODEL_NAMES
+from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.ranking.parts import PartKind
+from desktop_search.search.request import Page, Query, Sort
+from desktop_search.search.results import Response, Result
+from desktop_search.search.searcher import View
+
+
+@dataclass(frozen=True, slots=True)
+class SideBySide:
+    left: Response
+    right: Response
+    """Each result's `moved` is from the other side, so its rank there is `other_rank`."""
+    sentence: str
+
+
+def other_rank(result: Result) -> int:
+    return result.rank + result.moved
+
+
+def rival_of(model: Model) -> Model:
+    """The model that differs most tellingly from this one."""
+    return Model.TFIDF if model.saturates else Model.BM25
+
+
+def side_by_side(view: View, query: Query, page: Page, other: Parameters) -> SideBySide:
+    page = replace(page, sort=Sort.BEST, offset=0)
+    left = view.search(query, replace(page, baseline=other))
+    right = view.search(query, replace(page, parameters=other, baseline=page.parameters))
+    return SideBySide(left, right, _sentence(left, right))
+
+
+def _sentence(left: Response, right: Response) -> str:
+    """Tells of the file that the right-hand model favours most."""
+    if not left.total:
+        return "No file matches."
+    if not left.results:
+        return f"{counted(left.total, 'result')}, and none is shown."
+    riser = max(right.results, key=lambda result: result.moved / result.rank**2)
+    if riser.moved <= 0:
+        return "Both models put these files in the same order."
+    here, there = MODEL_NAMES[right.parameters.model], MODEL_NAMES[left.parameters.model]
+    sentence = (
+        f"{here} puts {riser.document.name} {ordinal(riser.rank)};"
+        f" {there} puts it {ordinal(other_rank(riser))}."
+    )
+    if content := [part for part in riser.parts if part.label.kind is PartKind.CONTENT]:
+        part = max(content, key=lambda part: part.score)
+        sentence += (
+            f" It has “{part.label.term}” {times(part.tf)} in {counted(part.length, 'word')}"
+            f" (the average file has {right.average_length:,.0f})."
+        )
+    return sentence

@@ -1,0 +1,116 @@
+"""Two documents' scores as one parameter moves, and where their order flips."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from desktop_search.ranking.parameters import Parameters
+from desktop_search.ranking.parts import Evidence, PartKind, Variant
+from desktop_search.ranking.scoring import Scorer
+from desktop_search.search.search import Matches
+from desktop_search.search.searcher import View
+
+_FRACTIONS = np.linspace(0, 1, 41).tolist()
+# Past a million, repeats no longer level off at all, so no greater k1 changes an order.
+_K1_VALUES = [*np.geomspace(1e-4, 0.05, 7), *np.linspace(0, 3, 31), *np.geomspace(3.3, 1e6, 50)]
+_ROUNDING = 1e-12
+"""Scores that differ by less than this share of themselves are equal."""
+_HALVINGS = 42
+
+Scores = Callable[[float], tuple[float, float]]
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    at: float
+    """Where the two scores are equal."""
+    score: float
+    past: float
+    """A round value just on the other side, for a slider to go to."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sweep:
+    name: str
+    """k1, b or slope."""
+    current: float
+    values: tuple[float, ...]
+    scores: tuple[tuple[float, float], ...]
+    """The first's and the second's, at each value."""
+    swap: Swap | None
+    """The one nearest to the current value."""
+
+
+def sweeps(
+    view: View, matches: Matches, parameters: Parameters, rows: tuple[int, int]
+) -> tuple[Sweep, ...]:
+    """One for each parameter that the model has."""
+    evidence = _about(matches.evidence, rows)
+    norms = view.norms if parameters.model.uses_norms else None
+
+    def scores_along(name: str) -> Scores:
+        def scores(value: Any) -> tuple[float, float]:
+            moved = replace(parameters, **{name: value})
+            scorer = Scorer(evidence, view.snapshot.documents, moved, norms)
+            first, second = scorer.scores(max(rows) + 1)[list(rows)].tolist()
+            return first, second
+
+        return scores
+
+    return tuple(
+        _sweep(name, getattr(parameters, name), scores_along(name))
+        for name in parameters.model.parameter_names
+    )
+
+
+def _about(evidence: list[Evidence], rows: tuple[int, int]) -> list[Evidence]:
+    """Just the evidence that these rows' scores depend on."""
+    kept = [np.isin(each.rows, rows) for each in evidence]
+    if any(
+        e.label.variant is Variant.WHOLE_NAME and k.any()
+        for e, k in zip(evidence, kept, strict=True)
+    ):
+        return evidence  # That part depends on every document's.
+    return [
+        replace(each, rows=each.rows[own], tf=each.tf[own], lengths=each.lengths[own])
+        for each, own in zip(evidence, kept, strict=True)
+        if own.any() or each.label.kind is PartKind.CONTENT  # for the length of the query's vector
+    ]
+
+
+def _sweep(name: str, current: float, scores: Scores) -> Sweep:
+    values = sorted({current, *map(float, _K1_VALUES if name == "k1" else _FRACTIONS)})
+    found = tuple(map(scores, values))
+    # A tie at the end of the range, as at k1 = 0, is not a swap: there is no other side to it.
+    apart = [
+        (value, side) for value, pair in zip(values, found, strict=True) if (side := lead(pair))
+    ]
+    swaps = [
+        _swap_between(low, high, side, current, scores)
+        for (low, side), (high, other_side) in pairwise(apart)
+        if side != other_side
+    ]
+    nearest = min(swaps, key=lambda swap: abs(swap.at - current), default=None)
+    return Sweep(name, current, tuple(values), found, nearest)
+
+
+def lead(scores: tuple[float, float]) -> int:
+    """1 if the first is ahead, -1 if the second is, and 0 for a tie."""
+    first, second = scores
+    return 0 if abs(first - second) <= _ROUNDING * max(scores) else 1 if first > second else -1
+
+
+def _swap_between(low: float, high: float, low_side: int, current: float, scores: Scores) -> Swap:
+    ends = low, high
+    for _ in range(_HALVINGS):
+        first, second = scores(middle := (low + high) / 2)
+        low, high = (middle, high) if (first - second) * low_side > 0 else (low, middle)
+    at, upward = (low + high) / 2, current < low
+    end, wanted = (ends[1], -low_side) if upward else (ends[0], low_side)
+    step = (np.floor(at * 100 + 1e-6) + 1 if upward else np.ceil(at * 100 - 1e-6) - 1) / 100
+    past = max(float(step), 0.0)
+    works = past <= max(1, ends[1]) and lead(scores(past)) == wanted
+    return Swap(at, first, past if works else end)

@@ -1,0 +1,196 @@
+"""Why is a file missing? What the index makes of any path, and what would change that."""
+
+import os
+import stat
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+
+from desktop_search.common.documents import Address, Kind, Reason
+from desktop_search.common.files import real_path, shown
+from desktop_search.common.wording import counted
+from desktop_search.indexer import control
+from desktop_search.indexer.disk import stamp_from
+from desktop_search.search.matching.conditions import under
+from desktop_search.search.searcher import View
+from desktop_search.settings.exclusions import OWN_DATA, Exclusions
+from desktop_search.settings.file import update
+from desktop_search.settings.folders import add_folders
+from desktop_search.settings.home import Home
+from desktop_search.settings.rules import rule_for_path
+from desktop_search.settings.values import EXCLUSION_GROUPS, Folder, Settings
+from desktop_search.store.records import DocumentRow, FileState
+
+_WORTH_RETRYING = (Reason.TIMEOUT, Reason.UNREADABLE, Reason.ONLINE_ONLY, Reason.NEEDS_OCR)
+
+
+class State(StrEnum):
+    INDEXED = "indexed"
+    NAME_ONLY = "name-only"
+    PENDING = "pending"
+    OFFLINE = "offline"
+    EXCLUDED = "excluded"
+    OUTSIDE = "outside"
+    MISSING = "missing"
+
+
+HEADLINES = {
+    State.INDEXED: "It is indexed",
+    State.NAME_ONLY: "It can be found by its name only",
+    State.PENDING: "It is waiting to be read",
+    State.OFFLINE: "Its folder is offline",
+    State.EXCLUDED: "It is excluded",
+    State.OUTSIDE: "It is outside your folders",
+    State.MISSING: "There is no such file",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    text: str
+    """As a button would say it."""
+    apply: Callable[[Home], object]
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    address: Address
+    state: State
+    message: str
+    reason: str | None = None
+    """For a name-only file."""
+    rule: str | None = None
+    """For an excluded one."""
+    fix: Fix | None = None
+    rows: tuple[int, ...] = ()
+    """The documents that the index has for it, its own first."""
+
+
+def standing(view: View, settings: Settings, home: Home, address: Address) -> Standing:
+    given, path = Path(os.path.abspath(address.path)), real_path(address.path)
+    address, exclusions = Address(path, address.member), Exclusions(settings, home)
+    told = partial(Standing, address)
+    folder = exclusions.root_of(str(path))
+    if folder and (folder.path in view.offline or not os.path.isdir(folder.path)):
+        return _offline(view, address, folder)
+    try:
+        status = path.stat()
+    except PermissionError:
+        message = "You do not have permission to look in a folder that holds it."
+        state, reason = (State.NAME_ONLY, Reason.UNREADABLE) if folder else (State.OUTSIDE, None)
+        return told(state, message, reason)
+    except OSError:
+        stale = (
+            " The index has yet to notice that." if view.row_of(Address(path)) is not None else ""
+        )
+        return told(State.MISSING, f"It was moved or deleted, or its name is misspelt.{stale}")
+    is_dir = stat.S_ISDIR(status.st_mode)
+    if folder is None:
+        wanted = path if is_dir else path.parent
+        linked = any(map(given.is_relative_to, view.setup.roots))
+        message = f"A link leads to {shown(path)}, and links are not followed. " * linked
+        fix = Fix(f"Add the folder “{wanted.name or wanted}”", partial(add_folders, paths=[wanted]))
+        message += f"Only the folders that you added are searched, and {shown(wanted)} is in none."
+        return told(State.OUTSIDE, message, fix=None if wanted in home.folders else fix)
+    if rule := exclusions.rule_for(str(path), is_dir):
+        return _excluded(address, rule, exclusions)
+    if is_dir:
+        count = int((under(view.snapshot, [path]) & view.snapshot.live).sum())
+        return told(State.INDEXED, f"It is a folder, with {counted(count, 'document')} indexed.")
+    if not stat.S_ISREG(status.st_mode):
+        return told(State.EXCLUDED, "It is a device, a pipe or a socket, not an ordinary file.")
+    file = view.snapshot.lookup.file(str(path))
+    if file is None or file.state is FileState.PARTIAL:
+        return _pending(view, address, settings, home, "It has not been read yet.")
+    if file.stamp[:2] != stamp_from(status)[:2]:
+        return _pending(view, address, settings, home, "It has changed since it was last read.")
+    return _known(view, address, settings, folder)
+
+
+def _rows(view: View, address: Address) -> tuple[int, ...]:
+    own, snapshot = view.row_of(address), view.snapshot
+    if own is None or address.member or not (file := snapshot.lookup.file(str(address.path))):
+        return () if own is None else (own,)
+    rows = snapshot.rows_of(snapshot.lookup.documents_of(file.id)).tolist()
+    return (own, *(row for row in rows if row != own))
+
+
+def _changing(text: str, change: Callable[[Settings], Settings]) -> Fix:
+    return Fix(text, partial(update, change=change))
+
+
+def _with_folder(settings: Settings, changed: Folder) -> Settings:
+    folders = (changed if each.path == changed.path else each for each in settings.folders)
+    return replace(settings, folders=tuple(folders))
+
+
+def _offline(view: View, address: Address, folder: Folder) -> Standing:
+    rows = _rows(view, address)
+    if folder.hide_offline:
+        effect = "Its files are set to be hidden until it is back."
+    else:
+        effect = "The file is still found, as it was last read." if rows else "It was never read."
+    message = f"{shown(folder.path)} cannot be reached: connect its drive. {effect}"
+    return Standing(address, State.OFFLINE, message, rows=() if folder.hide_offline else rows)
+
+
+def _excluded(address: Address, rule: str, exclusions: Exclusions) -> Standing:
+    if rule == OWN_DATA:
+        return Standing(address, State.EXCLUDED, f"It is among {OWN_DATA}.", rule=rule)
+    path = address.path
+    top = next((up for up in reversed(path.parents) if exclusions.rule_for(str(up), True)), path)
+    group = next((name for name, own in EXCLUSION_GROUPS.items() if rule in own.split()), None)
+    what = "it" if top == path else f"the folder “{shown(top.name)}”, which holds it"
+    why = f" That rule is for {group[0].lower()}{group[1:].partition(',')[0]}." if group else ""
+    including = f"!{rule_for_path(top)}"
+    fix = _changing(
+        "Include it" if top == path else f"Include the folder “{top.name}”",
+        lambda s: replace(s, exclude=(*(r for r in s.exclude if r != including), including)),
+    )
+    message = f"The rule “{rule}” excludes {what}.{why}"
+    return Standing(address, State.EXCLUDED, message, rule=rule, fix=fix)
+
+
+def _pending(view: View, address: Address, settings: Settings, home: Home, why: str) -> Standing:
+    fix = None
+    if settings.paused:
+        why += " Indexing is paused."
+        fix = _changing("Resume indexing", lambda s: replace(s, paused=False))
+    elif not control.is_running(home):
+        why += " No indexer is running: open the window, or run `desktop-search index`."
+    else:
+        why += " The indexer will come to it."
+    return Standing(address, State.PENDING, why, fix=fix, rows=_rows(view, address))
+
+
+def _known(view: View, address: Address, settings: Settings, folder: Folder) -> Standing:
+    if not (rows := _rows(view, address)):
+        return Standing(address, State.MISSING, "The file holds nothing of that name.")
+    document = view.snapshot.lookup.document(int(view.snapshot.ids[rows[0]]))
+    words = int(view.snapshot.column("length")[list(rows)].sum())
+    fix = _reading_fix(document, address.path, settings, folder)
+    if document.reason and not words:
+        message = document.message or "Its contents could not be read."
+        return Standing(address, State.NAME_ONLY, message, document.reason, fix=fix, rows=rows)
+    inside = f" in {counted(len(rows), 'document')}" if len(rows) > 1 else ""
+    message = f"The index has its {counted(words, 'word')}{inside}. {document.message or ''}"
+    return Standing(address, State.INDEXED, message.strip(), fix=fix, rows=rows)
+
+
+def _reading_fix(
+    document: DocumentRow, path: Path, settings: Settings, folder: Folder
+) -> Fix | None:
+    if document.reason == Reason.NEEDS_OCR and not settings.ocr:
+        return _changing("Turn on reading scans", lambda s: replace(s, ocr=True))
+    if (document.kind, document.reason) == (Kind.IMAGE, Reason.UNSUPPORTED):
+        reading = replace(folder, read_images=True)
+        fix = _changing(
+            f"Read the pictures in “{folder.path.name}”",
+            lambda s: replace(_with_folder(s, reading), ocr=True),
+        )
+        return None if folder.read_images else fix
+    if document.reason in _WORTH_RETRYING:
+        return Fix("Try again", lambda home: control.request_retry(home, [path]))
+    return None

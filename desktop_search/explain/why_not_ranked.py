@@ -1,0 +1,191 @@
+"""Where an indexed file stands in a search, however far down, or what keeps it out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from desktop_search.analysis.folding import fold, fold_all
+from desktop_search.analysis.keys import Field
+from desktop_search.analysis.words import words_of
+from desktop_search.common.arrays import Indices
+from desktop_search.common.wording import listed, ordinal
+from desktop_search.explain.breakdown import points
+from desktop_search.explain.causes import advantages
+from desktop_search.query import ast
+from desktop_search.search.matching.conditions import Condition
+from desktop_search.search.request import Page, Query, Sort
+from desktop_search.search.results import Response, Result
+from desktop_search.search.search import HIDDEN, Matches
+from desktop_search.search.searcher import View
+from desktop_search.search.top_docs import Ordering
+
+_MOST_CHUNKS = 100
+_MOST_NEAR = 4
+_MOST_NAMED = 6
+_FIELDS = {
+    Field.NAME: "name",
+    Field.TITLE: "title",
+    Field.AUTHOR: "author or sender",
+    Field.RECIPIENTS: "list of recipients",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Obstacle:
+    message: str
+    is_control: bool = False
+    """It comes from the window's filters, not from the text of the search."""
+
+
+@dataclass(frozen=True, slots=True)
+class Placing:
+    result: Result
+    """Its rank is 0 if it does not match. For a mailbox or an archive, its best member."""
+    response: Response
+    """With the first result only."""
+    headline: str
+    obstacles: tuple[Obstacle, ...]
+    near_words: dict[str, tuple[str, ...]]
+    """For words of the search that it lacks, like words that it has."""
+    remarks: tuple[str, ...]
+    """For one that matches: what is listed in its place, and why the first result is ahead."""
+
+    @property
+    def sentences(self) -> list[str]:
+        near = (
+            f"In place of “{word}” it has {listed([f'“{each}”' for each in own])}."
+            for word, own in self.near_words.items()
+        )
+        return [*self.remarks, *(each.message for each in self.obstacles), *near]
+
+
+def place(view: View, query: Query, page: Page, rows: Sequence[int]) -> Placing:
+    """`rows` are a file's documents, its own first."""
+    matches = view.matches(query)
+    row = _best_of(view, matches, page, rows)
+    result, shown = rank_among(view, query, page, row)
+    response = view.search(query, replace(page, limit=1))
+    headline, remarks = "It is not among the results", []
+    if row != rows[0]:
+        remarks.append(f"The nearest match inside it is “{result.document.name}”.")
+    if shown != row:
+        (copy,) = view.addresses(np.array([shown]))
+        remarks.append(f"The list shows an identical copy in its place: {copy.path}.")
+    if result.rank:
+        headline = f"It is {ordinal(result.rank)} of {response.total:,}"
+    if result.rank and result.parts:
+        headline += f", with {points(result.score, page.parameters.model)} points"
+    if result.rank > 1 and page.sort is Sort.BEST:
+        first = response.results[0]
+        for _, cause in advantages(first, result, page.parameters)[:1]:
+            remarks.append(
+                f"The first result, {first.document.name}, is ahead mainly because {cause}."
+            )
+    found = tuple(obstacles(view, matches, row))
+    return Placing(
+        result, response, headline, found, _near_words(view, row, result), tuple(remarks)
+    )
+
+
+def _best_of(view: View, matches: Matches, page: Page, rows: Sequence[int]) -> int:
+    """The one that ranks highest. If none matches, the one that scores most."""
+    own = np.sort(rows)
+    if len(matching := own[np.isin(own, matches.rows)]):
+        return _first(view, matches, page, matching)
+    scores = view.scorer(matches, page.parameters).scores(view.snapshot.size)[list(rows)]
+    return rows[int(scores.argmax())]
+
+
+def _first(view: View, matches: Matches, page: Page, rows: Indices) -> int:
+    ranked = matches.terms.wanted and page.sort is Sort.BEST
+    scores = view.scorer(matches, page.parameters).scores(view.snapshot.size) if ranked else None
+    return int(Ordering(view.snapshot, rows, scores, page.sort).first(1)[0])
+
+
+def rank_among(view: View, query: Query, page: Page, row: int) -> tuple[Result, int]:
+    """Its result, and the row that is listed for it: where copies are folded, the first of them."""
+    result, matches = view.result_for(query, page, row), view.matches(query)
+    if not (result.rank and page.fold_copies and view.snapshot.has_copy[row]):
+        return result, row
+    ordering = view.ordering(matches, page)
+    shown = _first(view, matches, page, np.sort([row, *ordering.copies_of(row)]))
+    return replace(result, rank=ordering.rank_of(shown)), shown
+
+
+def obstacles(view: View, matches: Matches, row: int) -> Iterator[Obstacle]:
+    for condition in matches.conditions:
+        if not condition.mask[row]:
+            is_control = condition.node is None and condition.name != HIDDEN
+            yield Obstacle(_failure(view, matches, condition, row), is_control)
+
+
+def _failure(view: View, matches: Matches, condition: Condition, row: int) -> str:
+    node = condition.node
+    while isinstance(node, ast.Required):
+        node = node.node
+    match node:
+        case None if condition.name == HIDDEN:
+            return "Its folder is offline, and is set to be hidden while it is."
+        case None:
+            return f"{condition.name.capitalize()} above the list rules it out."
+        case ast.Text(field=Field() as field):
+            return f"Its {_FIELDS[field]} does not have “{node.text}”."
+        case ast.Text():
+            return _lacks_text(view, node, row)
+        case ast.Not(ast.Text() as inner):
+            return f"It has “{inner.text}”, which the search rules out with {condition.name}."
+        case ast.Group(nodes) if condition.name == "the words":
+            words = [f"“{ast.written(each)}”" for each in nodes]
+            if len(words) > _MOST_NAMED:
+                return f"It has none of the {len(words)} words."
+            if not all(isinstance(each, ast.Text) for each in nodes):
+                return f"It does not meet {listed(words, 'or')}."
+            return f"It does not have {listed(words, 'or') or 'a word to search for'}."
+        case ast.And() | ast.Or() | ast.Group() | ast.Not():
+            return f"It does not meet {condition.name}."
+    return f"The filter {condition.name} rules it out."
+
+
+def _lacks_text(view: View, text: ast.Text, row: int) -> str:
+    words = fold_all(words_of(text.text))
+    if text.wildcard or (len(words) < 2 and not text.quoted):
+        return f"It does not have “{text.text}”, which the search requires."
+    own = view.words_in(row, _MOST_CHUNKS)
+    if absent := [word for word in words if word not in own]:
+        forms = [form for word in absent for form in view.vocabulary.forms(word) if form in own]
+        if forms and text.quoted:
+            why = f". It has “{min(forms)}”, but quotes ask for words as typed"
+        else:
+            why = f": it lacks “{absent[0]}”" if len(words) > 1 and not forms else ""
+        return f"It does not have “{text.text}”{why}."
+    how = "together in that order" if text.distance is None else "close enough together"
+    return f"It has each word of “{text.text}”, but not {how}."
+
+
+def _near_words(view: View, row: int, result: Result) -> dict[str, tuple[str, ...]]:
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    if not result.missing:
+        return {}
+    own = view.words_in(row, _MOST_CHUNKS)
+    own.update(fold_all(words_of(f"{result.document.name} {result.document.title or ''}")))
+    spellings, found = list(own), {}
+    lacking = dict.fromkeys(fold(word) for term in result.missing for word in words_of(term))
+    for word in [word for word in lacking if word not in own and len(word) > 2][:_MOST_NAMED]:
+        edits = 2 if len(word) > 5 else 1
+        close = extract(word, spellings, scorer=OSA.distance, score_cutoff=edits, limit=None)
+        near = [
+            *sorted(view.vocabulary.forms(word).intersection(own)),
+            *(each for each, *_ in sorted(close, key=lambda c: (c[1], -own[c[0]]))),
+            *(each for each in spellings if _overlap(word, each)),
+        ]
+        if near:
+            found[word] = tuple(dict.fromkeys(near))[:_MOST_NEAR]
+    return found
+
+
+def _overlap(word: str, other: str) -> bool:
+    """As boiler and boilerhouse, or warranty and warrant."""
+    return len(word) > 3 and (word in other or (len(other) > 4 and word.startswith(other)))

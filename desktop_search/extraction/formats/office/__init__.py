@@ -1,0 +1,1 @@
+"""Microsoft Office, OpenDocument and RTF."""

@@ -1,0 +1,106 @@
+"""OLE compound files: Office before 2007, Outlook messages, and encrypted Office of any age."""
+
+import re
+import struct
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+
+from olefile import MAXREGSECT, OleFileIO
+
+from desktop_search.common.documents import Document, Kind
+from desktop_search.extraction import limits
+from desktop_search.extraction.charsets import code_page
+from desktop_search.extraction.detection import unsupported
+from desktop_search.extraction.source import (
+    Item,
+    Member,
+    Source,
+    encrypted,
+    member_of,
+    require_size,
+)
+from desktop_search.extraction.text import END_MISSING
+
+_FORMAT_BY_STREAM = {
+    "WordDocument": "doc",
+    "Workbook": "xls",
+    "Book": "xls",
+    "PowerPoint Document": "ppt",
+    "__properties_version1.0": "msg",
+}
+_SUMMARY = "\x05SummaryInformation"
+_CODE_PAGE, _TITLE, _AUTHOR = 1, 2, 4
+# A size, a flag, the file's name, its path, two more flags, a temporary path, and a size again.
+_WRAPPED_FILE = re.compile(rb".{6}([^\0]*)\0[^\0]*\0.{8}[^\0]*\0(.{4})", re.DOTALL)
+
+
+def read(source: Source) -> Iterator[Item]:
+    with OleFileIO(source.stream()) as ole:
+        if ole.exists("EncryptedPackage"):
+            raise encrypted()
+        name = next((name for key, name in _FORMAT_BY_STREAM.items() if ole.exists(key)), None)
+        if name:
+            items = import_module(f"{__package__}.{name}").read_compound(ole, source)
+            own = next(items)
+            yield replace(own, message=END_MISSING) if _is_cut_off(ole) else own
+            yield from items
+        elif any(len(path) == 1 for path in _embedded_streams(ole)):
+            yield Document(Kind.OTHER)
+        elif _is_cut_off(ole):
+            raise EOFError
+        else:
+            raise unsupported()
+        if name != "msg":
+            yield from _embedded(ole)
+
+
+def _is_cut_off(ole: OleFileIO) -> bool:
+    """Whether a stream runs on past the end of the file, which olefile lets pass in silence."""
+    table = ole.fat or ()
+    return any(len(table) <= following <= MAXREGSECT for following in table)
+
+
+def stream_bytes(ole: OleFileIO, path: str) -> bytes:
+    """A stream's bytes. One that is absent has none."""
+    if not ole.exists(path):
+        return b""
+    require_size(ole.get_size(path), limits.WHOLE_FILE_BYTES)
+    return bytes(ole.openstream(path).read())
+
+
+def properties(ole: OleFileIO) -> tuple[str | None, str | None]:
+    """The title and the author."""
+    found = ole.getproperties(_SUMMARY) if ole.exists(_SUMMARY) else {}
+    page = found.get(_CODE_PAGE)
+    encoding = code_page(page % 0x10000 if isinstance(page, int) else 0)
+
+    def text(value: object) -> str | None:
+        if isinstance(value, bytes):
+            return value.decode(encoding, "replace")
+        return value if isinstance(value, str) else None
+
+    return text(found.get(_TITLE)), text(found.get(_AUTHOR))
+
+
+def _embedded_streams(ole: OleFileIO) -> list[list[str]]:
+    names = ("package", "package_stream", "contents", "\x01ole10native")
+    return [
+        path for path in ole.listdir() if path[-1].lower() in names or path[1:][-1:] == ["Workbook"]
+    ]
+
+
+def _embedded(ole: OleFileIO) -> Iterator[Member]:
+    """Files that were dropped into a document."""
+    for path in _embedded_streams(ole):
+        data = stream_bytes(ole, "/".join(path))
+        if path[-1] == "Workbook":
+            yield member_of("embedded.xls", data)
+        elif data.startswith(b"%PDF-"):
+            yield member_of("embedded.pdf", data)
+        elif data.startswith(b"PK\x03\x04"):
+            yield member_of("embedded", data)
+        elif path[-1][0] == "\x01" and data[4:6] == b"\2\0" and (file := _WRAPPED_FILE.match(data)):
+            (size,) = struct.unpack("<I", file[2])
+            name = file[1].decode("cp1252", "replace")
+            yield member_of(name, data[file.end() : file.end() + size])

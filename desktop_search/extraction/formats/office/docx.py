@@ -1,0 +1,73 @@
+"""Word documents in XML."""
+
+from collections.abc import Iterator
+
+from desktop_search.common.documents import Kind
+from desktop_search.extraction.formats.office.flow import Attributes, attribute
+from desktop_search.extraction.formats.office.ooxml import Office, OfficeFlow
+from desktop_search.extraction.source import Item, Source
+from desktop_search.extraction.text import Text, without_doubtful_pages
+
+_PLACES = ("header", "footer", "footnotes", "endnotes", "comments")
+
+
+class _Body(OfficeFlow):
+    """Counts pages from typed breaks, and from those that Word noted when it last laid them out."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(text)
+        self._page = 1
+        self._page_is_blank = True
+        self._turned_in_row = False
+        self._choice = 0
+        text.locate("page 1")
+
+    def opened(self, tag: str, attributes: Attributes) -> None:
+        if tag == "t":
+            self._page_is_blank = False
+        elif tag == "br" and attribute(attributes, "type") == "page":
+            self.end_line()
+            self._turn_page()
+        elif tag == "lastRenderedPageBreak":
+            # Word notes a typed break again, and one break in every cell of a table row.
+            if not self._page_is_blank and not (self._turned_in_row and "tr" in self.path):
+                self._turn_page()
+        elif tag == "tr":
+            self._turned_in_row = False
+        elif tag == "ddList":
+            self._choice = 0
+        elif tag == "result":
+            self._choice = int(attribute(attributes, "val") or 0)
+        elif tag == "listEntry":
+            if self._choice == 0:
+                self.line.append(attribute(attributes, "val") or "")
+            self._choice -= 1
+        else:
+            super().opened(tag, attributes)
+
+    def _turn_page(self) -> None:
+        self._page += 1
+        self._page_is_blank = self._turned_in_row = True
+        self.relocate(f"page {self._page}")
+
+
+def read(source: Source) -> Iterator[Item]:
+    """A document saved as one XML file."""
+    text = Text()
+    with text:
+        OfficeFlow(text).read(source.stream())
+    yield text.document(Kind.DOCUMENT)
+
+
+def read_office(office: Office) -> Iterator[Item]:
+    with office.text as text:
+        office.add(office.main, _Body(text))
+        text.locate("drawings")
+        office.add_attached(office.main, without="comments")
+        for place in _PLACES:
+            text.locate(place)
+            for part in office.linked(office.main, place):
+                office.add(part)
+                office.add_attached(part)
+    yield without_doubtful_pages(office.document(Kind.DOCUMENT))
+    yield from office.embedded()

@@ -1,0 +1,129 @@
+"""What docx, xlsx and pptx share: linked parts, and the markup of text, drawings and charts."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+from xml.etree.ElementTree import Element
+from xml.parsers.expat import ExpatError
+
+from desktop_search.common.documents import Document, Kind
+from desktop_search.extraction.formats.office.flow import Attributes, Flow, attribute
+from desktop_search.extraction.package import Package, resolve
+from desktop_search.extraction.source import Member
+from desktop_search.extraction.text import Text, typed_description
+
+_CARRY_TEXT = frozenset(
+    """chart chartEx chartUserShapes comments diagramData drawing notesSlide
+    threadedComment vmlDrawing""".split()  # noqa: SIM905
+)
+_EMBEDDED = frozenset({"package", "oleObject", "aFChunk"})
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    role: str
+    part: str
+
+
+class OfficeFlow(Flow):
+    HOLDS_TEXT = frozenset({"t", "v", "text", "font"})
+    ENDS_LINE = frozenset({"p", "v", "text", "div"})
+    # A Fallback repeats its Choice for older programs.
+    SKIPPED = frozenset(
+        {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rPh", "rt", "numCache"}
+    )
+    ASIDES = frozenset({"txbxContent"})
+    CHARACTERS: ClassVar = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+
+    def opened(self, tag: str, attributes: Attributes) -> None:
+        if tag in ("docPr", "cNvPr"):
+            for name in "title", "descr":
+                self._aside(typed_description(attributes.get(name)))
+        elif tag == "textpath":
+            self._aside(attributes.get("string", ""))
+        elif tag == "fld" and attribute(attributes, "type") == "slidenum":
+            self.skip()
+
+    def _aside(self, words: str) -> None:
+        if words and words not in self.asides:
+            self.asides.append(words)
+
+
+class Office:
+    """One document's parts, each read once into `text`."""
+
+    def __init__(self, package: Package) -> None:
+        self.package = package
+        self.text = Text()
+        self._seen: set[str] = set()
+        self._embedded: dict[str, None] = {}
+        self.main = next(iter(self.linked("", "officeDocument")), "")
+
+    def tree(self, part: str) -> Element:
+        """A small part. One that is damaged has nothing in it."""
+        with self.text.part():
+            return self.package.tree(part)
+        return Element("damaged")
+
+    def links(self, part: str) -> dict[str, Link]:
+        folder, name = posixpath.split(part)
+        found = {}
+        for link in self.tree(posixpath.join(folder, "_rels", f"{name}.rels")):
+            target = resolve(part, link.get("Target", ""))
+            if link.get("TargetMode") != "External" and target in self.package:
+                found[link.get("Id", "")] = Link(link.get("Type", "").rpartition("/")[2], target)
+        return found
+
+    def linked(self, part: str, role: str) -> list[str]:
+        return [link.part for link in self.links(part).values() if link.role == role]
+
+    def listed(self, tree: Element, tag: str) -> Iterator[tuple[Element, str | None]]:
+        """The slides or sheets that the main part lists, in order, each with its part."""
+        links = self.links(self.main)
+        for element in tree.iterfind(f"./*/{{*}}{tag}"):
+            key = next((value for name, value in element.items() if name.endswith("}id")), "")
+            yield element, links[key].part if key in links else None
+
+    def add(self, part: str | None, flow: Flow | None = None) -> None:
+        """Add a part's text, unless it is damaged."""
+        with self.text.part():
+            if part is None:
+                raise KeyError("a listed part is missing")
+            if part not in self._seen:
+                self._seen.add(part)
+                # Excel's old drawing markup is often not well-formed, and that is no damage.
+                harmless = (ExpatError,) if part.endswith(".vml") else ()
+                with suppress(*harmless), self.package.open(part) as stream:
+                    (flow or OfficeFlow(self.text)).read(stream)
+
+    def add_attached(self, part: str | None, *, without: str = "") -> None:
+        """Add the charts, diagrams, notes and comments that hang from a part."""
+        links = list(self.links(part).values()) if part else []
+        threaded = any(link.role == "threadedComment" for link in links)
+        for link in links:
+            # Threaded comments are repeated as plain ones, whose flow leaves the copies out.
+            if link.role in _CARRY_TEXT and link.role != without and link.part not in self._seen:
+                copies = threaded and link.role == "comments"
+                self.add(link.part, _NotesOnly(self.text) if copies else None)
+                self.add_attached(link.part)
+            elif link.role in _EMBEDDED and "/charts/" not in str(part):
+                self._embedded[link.part] = None
+
+    def document(self, kind: Kind) -> Document:
+        core = next(iter(self.linked("", "core-properties")), "docProps/core.xml")
+        return self.text.document(kind, *self.package.properties(core))
+
+    def embedded(self) -> Iterator[Member]:
+        for part in self._embedded:
+            name = posixpath.basename(part)
+            yield Member(name, name, partial(self.package.open, part), is_object=True)
+
+
+class _NotesOnly(OfficeFlow):
+    def end_line(self) -> None:
+        if "".join(self.line).startswith("[Threaded comment]"):
+            self.line.clear()
+        super().end_line()

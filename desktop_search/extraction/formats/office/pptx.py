@@ -1,0 +1,52 @@
+"""PowerPoint presentations since 2007."""
+
+import re
+from collections.abc import Iterator
+
+from desktop_search.common.documents import Kind
+from desktop_search.extraction.formats.office.flow import Attributes
+from desktop_search.extraction.formats.office.ooxml import Office, OfficeFlow
+from desktop_search.extraction.source import Item
+from desktop_search.extraction.text import Text
+
+_PROMPT = re.compile("<[^<>]*>")
+"""LibreOffice saves an empty footer as "<footer>", in the user's language."""
+
+
+class _Template(OfficeFlow):
+    """A master or layout: its footers and text boxes, but not "Click to edit"."""
+
+    def __init__(self, text: Text, said: set[str]) -> None:
+        super().__init__(text)
+        self._said = said
+
+    def opened(self, tag: str, attributes: Attributes) -> None:
+        if tag == "ph" and attributes.get("type") not in ("ftr", "hdr"):
+            self.skip(levels_up=3)
+        elif tag == "fld":
+            self.skip()
+
+    def end_line(self) -> None:
+        line = self.take_line()
+        if line not in self._said and not _PROMPT.fullmatch(line):
+            self._said.add(line)
+            self.text.add(line)
+
+
+def read_office(office: Office) -> Iterator[Item]:
+    templates: dict[str, None] = {}
+    with office.text as text:
+        slides = office.listed(office.package.tree(office.main), "sldId")
+        for number, (_, slide) in enumerate(slides, 1):
+            text.locate(f"slide {number}")
+            office.add(slide)
+            office.add_attached(slide)
+            templates |= dict.fromkeys(office.linked(slide or "", "slideLayout"))
+        text.locate("slide master")
+        for role in "slideMaster", "notesMaster", "handoutMaster":
+            templates |= dict.fromkeys(office.linked(office.main, role))
+        said = set(str(text).splitlines())
+        for template in templates:
+            office.add(template, _Template(text, said))
+    yield office.document(Kind.PRESENTATION)
+    yield from office.embedded()

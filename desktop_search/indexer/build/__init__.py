@@ -1,0 +1,1 @@
+"""Turns documents into segments, and commits and merges them."""

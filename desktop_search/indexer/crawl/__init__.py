@@ -1,0 +1,1 @@
+"""Watches and scans the disk, and classifies what changed."""

@@ -1,0 +1,198 @@
+"""Compares the disk with the index. Events, start-up and periodic scans all come here."""
+
+import errno
+import os
+import stat
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+
+from desktop_search.common.process import Steps
+from desktop_search.indexer.backlog import Backlog
+from desktop_search.indexer.build.updater import Recorder
+from desktop_search.indexer.crawl.changes import Differences, Finding
+from desktop_search.indexer.crawl.roots import Roots, is_under, parents
+from desktop_search.indexer.disk import Places, stamp_from, status_of
+from desktop_search.settings.exclusions import Exclusions
+
+_STEP = 500  # entries between pauses
+_ENCODING = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
+
+
+class Reconciler:
+    def __init__(
+        self, recorder: Recorder, backlog: Backlog, exclusions: Exclusions, roots: Roots
+    ) -> None:
+        self._recorder = recorder
+        self._lookup = recorder.writer.lookup
+        self._backlog = backlog
+        self._exclusions = exclusions
+        self._roots = roots
+        self._differences = Differences(recorder, backlog)
+        self.unlisted: set[str] = set()
+        """Folders that could not be listed. What the index has of them is kept."""
+
+    def compare(self, paths: Mapping[str, bool], owed: int = 0) -> Steps:
+        """Takes files and folders, each with whether it is known to have been written to.
+
+        Removals come last, because a file that seems gone may turn up under another name.
+        """
+        places, is_excluded = (
+            Places(),
+            cache(lambda folder: self._exclusions.rule_for(folder, True)),
+        )
+        found: list[Finding] = []
+        folders: dict[str, str] = {}
+        gone: list[str] = []
+        for number, (path, written) in enumerate(paths.items(), 1):
+            if number % _STEP == 0:
+                self._differences.settle(found, owed)
+                found, places = [], Places()
+                is_excluded.cache_clear()
+                yield True
+            if (root := self._online_root(path)) is None:
+                self.unlisted.discard(path)
+                continue
+            if path != root and is_excluded(os.path.dirname(path)):
+                continue  # the folder's own event has seen to what is in it
+            try:
+                status = os.stat(path) if path == root else status_of(path)
+            except OSError:
+                self.unlisted.add(os.path.dirname(path) if path != root else path)
+                continue
+            mode = status.st_mode if status else 0
+            included = path == root or (
+                places.is_own_name(path, root)
+                and not self._exclusions.rule_for(path, stat.S_ISDIR(mode))
+            )
+            if status and included and stat.S_ISREG(mode):
+                found.append(Finding(path, stamp_from(status), written))
+            else:
+                gone.append(path)
+            if included and stat.S_ISDIR(mode):
+                folders[path] = root
+                if not owed and path != root:
+                    self._differences.note_arrival(path)
+            else:
+                self.unlisted.discard(path)
+                gone += self._files_below(path, root, set())
+        self._differences.settle(found, owed)
+        for folder, root in folders.items():
+            if not any(parent in folders for parent in parents(folder, root)):
+                yield from self._scan(folder, root, gone, owed)
+        yield from self._remove(gone)
+
+    def forget_outsiders(self) -> Steps:
+        """Removes, without a trace, what is no longer below an added folder."""
+        inside = tuple(os.path.join(root, "") for root in self._roots)
+        dropped = tuple(os.path.join(root, "") for root in self._roots.dropped)
+        for folder in self._lookup.folders().values():
+            path = os.path.dirname(folder)
+            excluded = folder.startswith(dropped) and self._exclusions.rule_for(path, True)
+            if excluded or not folder.startswith(inside):
+                self._recorder.request_scrub()
+                for file in self._lookup.files_in(folder):
+                    self._recorder.writer.remove_file(file.id)
+                yield True
+
+    def _online_root(self, path: str) -> str | None:
+        folder = self._exclusions.root_of(path)
+        return root if folder and (root := str(folder.path)) in self._roots.online else None
+
+    def _scan(self, top: str, root: str, gone: list[str], owed: int) -> Steps:
+        seen: set[str] = set()
+        failed, ahead = [], [top]
+        while ahead:
+            folder = ahead.pop()
+            try:
+                yield from self._list(folder, root, ahead, gone, owed)
+                seen.add(folder)
+            except (FileNotFoundError, NotADirectoryError):
+                pass
+            except OSError:
+                failed.append(folder)
+            yield True
+        self.unlisted = {f for f in self.unlisted if not is_under(f, top)}.union(failed)
+        gone += self._files_below(top, root, seen, failed)
+
+    def _list(self, folder: str, root: str, ahead: list[str], gone: list[str], owed: int) -> Steps:
+        known = self._lookup.stamps_in(folder)
+        rule_for = self._exclusions.rule_for_entry
+        found: list[Finding] = []
+        keeps_inodes = self._roots.drives[root].keeps_inodes
+        with os.scandir(folder) as entries:
+            for number, entry in enumerate(entries, 1):
+                if number % _STEP == 0:
+                    self._differences.settle(found, owed)
+                    found = []
+                    yield True
+                name, path = entry.name, entry.path
+                if not entry.is_file(follow_symlinks=False):
+                    inside = _is_folder(entry) and path not in self._roots  # that has its own scan
+                    if inside and not rule_for(root, path, name, True):
+                        ahead.append(path)
+                    continue
+                if rule_for(root, path, name, False):
+                    continue
+                try:
+                    status = entry.stat(follow_symlinks=False)
+                except FileNotFoundError:
+                    continue
+                except OSError as error:
+                    if error.errno not in (errno.ENAMETOOLONG, errno.EIO):
+                        raise
+                    known.pop(name.encode(*_ENCODING), None)
+                    continue
+                old = known.pop(name.encode(*_ENCODING), None)
+                inode = status.st_ino if keeps_inodes and status.st_ino else old and old[2]
+                if old != (status.st_size, status.st_mtime_ns, inode):
+                    stamp = stamp_from(status, entry.inode())
+                    found.append(Finding(path, stamp, False, old is None))
+        self._differences.settle(found, owed)
+        gone += (os.path.join(folder, os.fsdecode(name)) for name in known)
+
+    def _files_below(
+        self, top: str, root: str, seen: set[str], failed: Sequence[str] = ()
+    ) -> Iterator[str]:
+        """The indexed files in the folders that a scan did not come to."""
+        for stored in self._lookup.folders(top).values():
+            folder = os.path.dirname(stored)
+            if folder in seen or any(is_under(folder, other) for other in failed):
+                continue
+            if self._online_root(folder) == root:
+                yield from (file.path for file in self._lookup.files_in(folder))
+
+    def _remove(self, paths: list[str]) -> Steps:
+        """Looks once more: other work has gone between, and a drive may have been unplugged."""
+        for start in range(0, len(paths), _STEP):
+            places = Places()
+            doomed = []
+            for path in paths[start : start + _STEP]:
+                root = self._online_root(path)
+                if root is None or path in self._backlog.reading:
+                    continue
+                try:
+                    status = status_of(path)
+                except OSError:
+                    continue
+                there = status and stat.S_ISREG(status.st_mode) and places.is_own_name(path, root)
+                if there and not self._exclusions.rule_for(path, False):
+                    continue
+                self._backlog.drop(path)
+                if file := self._lookup.file(path):
+                    doomed.append((root, file, there))
+            sound = {root for root in {r for r, _, _ in doomed} if self._roots.is_unchanged(root)}
+            for root, file, excluded in doomed:
+                if root in sound:
+                    self._recorder.writer.remove_file(file.id)
+                    if excluded:
+                        self._recorder.request_scrub()
+            yield True
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    """A junction on Windows is a link, though it passes for a folder."""
+    return entry.is_dir(follow_symlinks=False) and not (
+        sys.platform == "win32"
+        and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    )

@@ -1,0 +1,74 @@
+"""What the disk says about a path: its stamp, and whether a scan would reach it."""
+
+import errno
+import os
+import stat
+from functools import cache
+
+from desktop_search.store.records import Stamp
+
+_MASK = 2**63 - 1  # SQLite's integers are signed
+_NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP)
+
+
+def stamp_from(status: os.stat_result, inode: int = 0) -> Stamp:
+    modified = max(-_MASK, min(status.st_mtime_ns, _MASK))
+    return Stamp(status.st_size, modified, (status.st_ino or inode) & _MASK)
+
+
+def status_of(path: str) -> os.stat_result | None:
+    """None if nothing is there. Raises OSError if the disk would not say."""
+    try:
+        return os.lstat(path)
+    except OSError as error:
+        if error.errno in _NOT_THERE:
+            return None
+        raise
+
+
+def stamp_of(path: str) -> Stamp | None:
+    """None unless an ordinary file can be seen there."""
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return None
+    return stamp_from(status) if stat.S_ISREG(status.st_mode) else None
+
+
+class Places:
+    """It remembers what it has seen, so it is for a moment's use."""
+
+    def __init__(self) -> None:
+        self._listing = cache(_listing)
+        self._folders: dict[str, bool] = {}
+
+    def is_own_name(self, path: str, root: str) -> bool:
+        """No link leads to it below the root, and it is spelled as on the disk.
+
+        So there are no loops, and no file is found twice.
+        """
+        unknown = []
+        folder = os.path.dirname(path)
+        while len(folder) > len(root) and folder not in self._folders:
+            unknown.append(folder)
+            folder = os.path.dirname(folder)
+        sound = self._folders.get(folder, True)
+        for folder in reversed(unknown):
+            sound = sound and not os.path.islink(folder) and self._is_spelled_so(folder)
+            self._folders[folder] = sound
+        return sound and self._is_spelled_so(path)
+
+    def _is_spelled_so(self, path: str) -> bool:
+        """Where letter case does not count, a renamed file still answers to its old name."""
+        folder, name = os.path.split(path)
+        if not os.path.lexists(os.path.join(folder, name.swapcase())) or name == name.swapcase():
+            return True
+        names = self._listing(folder)
+        return names is None or name in names
+
+
+def _listing(folder: str) -> frozenset[str] | None:
+    try:
+        return frozenset(os.listdir(folder))
+    except OSError:
+        return None

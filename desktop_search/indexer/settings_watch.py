@@ -1,0 +1,49 @@
+"""Follows the settings file, and lets a save settle before anything is lost by it."""
+
+import os
+import time
+from collections.abc import Iterable
+
+from desktop_search.indexer.disk import stamp_of
+from desktop_search.settings.file import SettingsError, load
+from desktop_search.settings.home import Home
+from desktop_search.settings.values import Settings
+from desktop_search.store.records import Stamp
+
+SETTLE_SECONDS = 0.4
+"""For a file that lacks a folder: an editor may be halfway through writing it."""
+BLANK_SECONDS = 5.0
+"""For a file that is empty or missing."""
+
+
+class SettingsFollower:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._stamp: Stamp | None = Stamp(-1, 0, 0)
+        self._since = 0.0
+        self._candidate: Settings | None = None
+        self.mistake: SettingsError | None = None
+        """While there is one, the last good settings stay in force."""
+
+    @property
+    def settling(self) -> bool:
+        return self._candidate is not None
+
+    def poll(self, indexed: Iterable[str]) -> Settings | None:
+        """New settings, once. `indexed` are the added folders that the index holds now."""
+        stamp = stamp_of(os.path.realpath(self._home.settings_file))
+        if stamp != self._stamp:
+            self._stamp, self._since = stamp, time.monotonic()
+            self._candidate = self.mistake = None
+            try:
+                self._candidate = load(self._home)
+            except SettingsError as mistake:
+                self.mistake = mistake
+        if self._candidate is None:
+            return None
+        kept = {str(folder.path) for folder in self._candidate.folders}
+        patience = SETTLE_SECONDS if stamp and stamp.size else BLANK_SECONDS
+        if not kept.issuperset(indexed) and time.monotonic() - self._since < patience:
+            return None
+        settings, self._candidate = self._candidate, None
+        return settings

@@ -1,0 +1,1 @@
+"""Runs the processes that read files."""

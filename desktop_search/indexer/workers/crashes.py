@@ -1,0 +1,48 @@
+"""Decides which file, or which member of one, a worker died over."""
+
+import os
+
+from desktop_search.common.documents import Document, Reason, kind_by_name
+from desktop_search.indexer.backlog import Task
+from desktop_search.indexer.logs import log
+from desktop_search.indexer.workers import pool
+from desktop_search.indexer.workers.jobs import ANYWHERE
+from desktop_search.indexer.workers.pool import Worker
+
+_GUILTY = 4
+_MOST_REFUSALS = 5  # each costs another reading of the whole file
+_REST = "(the rest)"
+
+
+def assign(worker: Worker) -> list[Task]:
+    """Returns the files to give up. One death proves little: it may have come from outside."""
+    file, member = worker.current
+    suspects = worker.tasks if worker.current == ANYWHERE else worker.tasks[file : file + 1]
+    if worker.overstepped is Reason.TIMEOUT and len(suspects) == 1 and not member:
+        weight = _GUILTY
+    else:
+        weight = 1 if worker.was_killed and not worker.overstepped else _GUILTY // 2
+    for task in suspects:
+        task.blame += weight
+        if task.blame >= _GUILTY:
+            log.warning("Gave up on %r, member %d: %s", task.path, member, _cause(worker)[0])
+            refused = [number for number, *_ in task.refusals]
+            if member and member not in refused and len(refused) < _MOST_REFUSALS:
+                task.refusals += ((member, *_cause(worker)),)
+                task.blame = _GUILTY // 2
+    return [task for task in suspects if task.blame >= _GUILTY]
+
+
+def verdict(worker: Worker, task: Task) -> Document:
+    """Stands for a file that was given up, or for the part of it that was not recorded."""
+    (reason, message), rest = _cause(worker), _REST if task.begun else None
+    kind = kind_by_name(os.path.basename(task.path))
+    return Document(kind, member=rest, name=rest, reason=reason, message=message)
+
+
+def _cause(worker: Worker) -> tuple[Reason, str]:
+    if worker.overstepped is Reason.TIMEOUT:
+        return Reason.TIMEOUT, f"Reading it took over {pool.SILENT_SECONDS:.0f} seconds."
+    if worker.overstepped is Reason.TOO_LARGE:
+        return Reason.TOO_LARGE, f"Reading it needs over {pool.MEMORY_BYTES >> 20:,} MB of memory."
+    return Reason.DAMAGED, "Its reader crashed, so it is probably damaged. Try saving it again."

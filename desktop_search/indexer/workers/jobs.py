@@ -1,0 +1,119 @@
+"""Reads a list of files into batches."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from desktop_search.analysis.stems import Stems
+from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
+from desktop_search.extraction.reading import read
+from desktop_search.extraction.source import Options, RefusedError
+from desktop_search.indexer.backlog import Refusals
+from desktop_search.indexer.build.batches import (
+    BATCH_CHARACTERS,
+    BATCH_DOCUMENTS,
+    Batch,
+    FileReading,
+    build_batch,
+)
+from desktop_search.indexer.disk import stamp_of
+from desktop_search.store.records import FileState
+
+Place = tuple[int, int]
+"""The number of a file in its job, and how many of its members have been begun."""
+ANYWHERE = -1, 0
+"""Announced while a batch is built, and for a run of text files, whose reader does not fail."""
+
+_OUT_OF_REACH = (Reason.UNREADABLE, Reason.ONLINE_ONLY)
+
+
+class Order(NamedTuple):
+    path: str
+    read_images: bool
+    resume: str | None
+    state: FileState
+    """What the file's state stays if it has only grown since `resume`."""
+    refusals: Refusals
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    orders: list[Order]
+    languages: tuple[str, ...]
+    ocr: bool
+    ocr_languages: tuple[str, ...]
+
+
+class _Tracker:
+    """Tells where a job is, so that the right file or member is blamed if the worker dies."""
+
+    def __init__(self, orders: list[Order], announce: Callable[[Place], None]) -> None:
+        self._orders, self._announce = orders, announce
+        self._file = self._member = 0
+        self._place, self._quiet_until = ANYWHERE, 0.0
+
+    def begin_file(self, number: int) -> None:
+        """To announce a short note costs a third as much as to read it."""
+        self._file, self._member = number, 0
+        if kind_by_name(self._orders[number].path) is not Kind.TEXT:
+            self.repeat()
+        elif self._place != ANYWHERE or time.monotonic() > self._quiet_until:
+            self.say(ANYWHERE)
+
+    def begin_member(self) -> None:
+        self._member += 1
+        self.repeat()
+        for member, reason, message in self._orders[self._file].refusals:
+            if member == self._member:
+                raise RefusedError(reason, message)
+
+    def repeat(self) -> None:
+        self.say((self._file, self._member))
+
+    def say(self, place: Place) -> None:
+        self._place, self._quiet_until = place, time.monotonic() + 1
+        self._announce(place)
+
+
+def run_job(job: Job, announce: Callable[[Place], None]) -> Iterator[Batch]:
+    """Announces each sign of progress. A file that is gone is left out."""
+    stems, tracker = Stems(job.languages), _Tracker(job.orders, announce)
+    held: list[tuple[FileReading, list[Document]]] = []
+    characters = count = 0
+    usual = Options(
+        job.ocr, job.ocr_languages, on_progress=tracker.repeat, on_member=tracker.begin_member
+    )
+    with_images = replace(usual, read_images=True)
+
+    for number, order in enumerate(job.orders):
+        tracker.begin_file(number)
+        if (stamp := stamp_of(order.path)) is None:
+            continue
+        reading = read(Path(order.path), with_images if order.read_images else usual, order.resume)
+        appends = reading.appended
+        state = order.state if appends else FileState.DONE
+        documents: list[Document] = []
+        for document in reading:
+            if characters >= BATCH_CHARACTERS or count >= BATCH_DOCUMENTS:
+                if documents:
+                    held.append(
+                        (FileReading(order.path, stamp, FileState.PARTIAL, appends), documents)
+                    )
+                    documents, appends = [], True
+                tracker.say(ANYWHERE)
+                yield build_batch(held, stems)
+                held, characters, count = [], 0, 0
+                tracker.repeat()
+            documents.append(document)
+            characters += len(document.text)
+            count += 1
+            if document.reason is Reason.NEEDS_OCR:
+                state = FileState.NEEDS_OCR
+            elif document.reason in _OUT_OF_REACH and document.member is None:
+                state = FileState.OUT_OF_REACH
+        held.append((FileReading(order.path, stamp, state, appends, reading.resume), documents))
+    if held:
+        tracker.say(ANYWHERE)
+        yield build_batch(held, stems)

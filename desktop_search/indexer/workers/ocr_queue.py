@@ -1,0 +1,61 @@
+"""The queue for OCR. It is the files whose state says so, and so it outlives a restart."""
+
+import time
+
+from desktop_search.extraction import ocr
+from desktop_search.indexer.backlog import Backlog, Lane, Task
+from desktop_search.indexer.disk import stamp_of
+from desktop_search.store.lookup import Lookup
+from desktop_search.store.records import FileRecord, FileState, Stamp
+
+CHECK_SECONDS = 2.0
+RETRY_SECONDS = 3600.0
+"""For a scan that was tried and left unread, as when a language's data is not installed."""
+
+
+class OcrQueue:
+    def __init__(self, lookup: Lookup, backlog: Backlog, enabled: bool) -> None:
+        self._lookup = lookup
+        self._backlog = backlog
+        self._enabled = enabled
+        self._files: list[FileRecord] = []
+        self._tried: dict[tuple[str, Stamp], float] = {}
+        self._current: Task | None = None
+        self._check_at = 0.0
+
+    def __len__(self) -> int:
+        return len(self._files) + self.in_backlog
+
+    @property
+    def in_backlog(self) -> bool:
+        task, backlog = self._current, self._backlog
+        if task is None or task.lane is not Lane.OCR:
+            return False
+        return task in (backlog.waiting.get(task.path), backlog.reading.get(task.path))
+
+    def forget_tries(self) -> None:
+        self._tried.clear()
+
+    def refill(self, at_once: bool = False) -> None:
+        now = time.monotonic()
+        if len(self) or not self._enabled or (now < self._check_at and not at_once):
+            return
+        self._check_at = now + CHECK_SECONDS
+        if self._lookup.has_files_in_state(FileState.NEEDS_OCR) and ocr.available():
+            self._tried = {key: at for key, at in self._tried.items() if now - at < RETRY_SECONDS}
+            files = self._lookup.files_in_state(FileState.NEEDS_OCR)
+            self._files = [
+                file
+                for file in sorted(files, key=lambda file: file.stamp.mtime_ns)
+                if (file.path, file.stamp) not in self._tried and stamp_of(file.path)
+            ]
+
+    def offer(self) -> None:
+        """Puts the most recent scan in the backlog, unless one is there."""
+        while self._files and not self.in_backlog:
+            path = self._files.pop().path
+            file = self._lookup.file(path)
+            if file and file.state is FileState.NEEDS_OCR:
+                self._tried[path, file.stamp] = time.monotonic()
+                self._current = Task(path, file.stamp.size, file.stamp.mtime_ns, Lane.OCR, True)
+                self._backlog.add(self._current)

@@ -1,0 +1,156 @@
+"""The worker processes, and the limits on their time and memory."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from enum import Enum, auto
+from queue import SimpleQueue
+
+import psutil
+
+from desktop_search.common.documents import Reason
+from desktop_search.common.process import give_way, start_module
+from desktop_search.indexer.backlog import Lane, Task
+from desktop_search.indexer.build.batches import Batch
+from desktop_search.indexer.logs import log
+from desktop_search.indexer.workers.jobs import ANYWHERE, Job, Place
+
+WORKER_MODULE = "desktop_search.indexer.workers.main"
+SILENT_SECONDS = 180.0
+"""How long a worker may spend on one document, or on one page of OCR."""
+MEMORY_BYTES = 2048 * 1024 * 1024
+IDLE_SECONDS = 10.0
+_NICENESS = 15
+_AWAY_SECONDS = 10.0
+
+
+class Signal(Enum):
+    FREE = auto()
+    DEAD = auto()
+
+
+class Worker:
+    def __init__(self, post: Callable[["Worker", Batch | Signal], None]) -> None:
+        self._child = start_module(WORKER_MODULE, output=subprocess.PIPE)
+        self._process = psutil.Process(self._child.pid)
+        give_way(self._process, _NICENESS)
+        self.started = False
+        self.lane: Lane | None = None
+        """None while it has no job."""
+        self.tasks: list[Task] = []
+        self.current: Place = ANYWHERE
+        self.began = self.heard = time.monotonic()
+        self.overstepped: Reason | None = None
+        self.taken = threading.Semaphore()
+        """Released for each batch that is recorded, so that batches never pile up."""
+        self._listener = threading.Thread(target=self._listen, args=[post], daemon=True)
+        self._listener.start()
+
+    @property
+    def was_killed(self) -> bool:
+        return self._child.returncode == -9
+
+    def give(self, lane: Lane, tasks: list[Task], job: Job) -> None:
+        assert self._child.stdin
+        self.lane, self.tasks, self.current = lane, tasks, ANYWHERE
+        self.began = self.heard = time.monotonic()
+        with suppress(OSError):  # its death is on the way
+            pickle.dump(job, self._child.stdin)
+            self._child.stdin.flush()
+
+    def enforce_limits(self, now: float) -> None:
+        with suppress(psutil.Error):
+            if now - self.heard > SILENT_SECONDS:
+                self.overstepped = Reason.TIMEOUT
+            elif self._process.memory_info().rss > MEMORY_BYTES:
+                self.overstepped = Reason.TOO_LARGE
+        if self.overstepped:
+            self._kill()
+
+    def end(self) -> None:
+        assert self._child.stdin
+        self._kill()
+        self.taken.release(1000)
+        with suppress(OSError):
+            self._child.stdin.close()
+        self._listener.join(0.5)
+        with suppress(subprocess.TimeoutExpired):  # a dead network drive can hold it
+            self._child.wait(0.5)
+
+    def _kill(self) -> None:
+        with suppress(OSError, psutil.Error):
+            if sys.platform == "win32":
+                for process in [*self._process.children(recursive=True), self._process]:
+                    process.kill()
+            else:
+                os.killpg(self._child.pid, signal.SIGKILL)
+
+    def _listen(self, post: Callable[["Worker", Batch | Signal], None]) -> None:
+        assert self._child.stdout
+        with self._child.stdout as source, suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                message = pickle.load(source)
+                self.heard = time.monotonic()
+                if isinstance(message, tuple):
+                    self.current = message
+                elif isinstance(message, str):
+                    log.error("A worker failed with %s", message)
+                elif message is None:
+                    post(self, Signal.FREE)
+                else:
+                    self.taken.acquire()
+                    post(self, message)
+                del message
+        post(self, Signal.DEAD)
+
+
+class Pool:
+    """Workers are started when there is work, and end soon after it does."""
+
+    def __init__(self, wake: Callable[[], None]) -> None:
+        self.workers: list[Worker] = []
+        self._wake = wake
+        self._supervised = time.monotonic()
+        self._messages: SimpleQueue[tuple[Worker, Batch | Signal]] = SimpleQueue()
+
+    def messages(self) -> Iterator[tuple[Worker, Batch | Signal]]:
+        for _ in range(self._messages.qsize()):
+            worker, message = self._messages.get()
+            if worker in self.workers:
+                yield worker, message
+
+    def busy_in(self, lane: Lane) -> list[Worker]:
+        return [worker for worker in self.workers if worker.lane is lane]
+
+    def free_worker(self) -> Worker | None:
+        return next((w for w in self.workers if w.started and w.lane is None), None)
+
+    def prepare(self, wanted: int) -> None:
+        """Sees to it that this many workers are free, or on their way."""
+        for _ in range(wanted - sum(worker.lane is None for worker in self.workers)):
+            self.workers.append(Worker(self._post))
+
+    def supervise(self) -> None:
+        now = time.monotonic()
+        away, self._supervised = now - self._supervised > _AWAY_SECONDS, now
+        for worker in list(self.workers):
+            if away:  # time spent suspended is not the reader's
+                worker.heard = now
+            if worker.lane is not None or not worker.started:
+                worker.enforce_limits(now)
+            elif now - worker.heard > IDLE_SECONDS:
+                self.dismiss(worker)
+
+    def dismiss(self, worker: Worker) -> None:
+        self.workers.remove(worker)
+        worker.end()
+
+    def _post(self, worker: Worker, message: Batch | Signal) -> None:
+        self._messages.put((worker, message))
+        self._wake()

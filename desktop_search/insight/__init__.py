@@ -1,1 +1,0 @@
-"""Answers about a ranking: compare, why, similar, evaluation and tuning."""

@@ -1,0 +1,116 @@
+"""Builds a query's tree. AND binds tightest, then OR, then standing side by side."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from desktop_search.analysis.keys import Field
+from desktop_search.query.ast import (
+    And,
+    Extensions,
+    Group,
+    Kinds,
+    Node,
+    Not,
+    Or,
+    QueryError,
+    Required,
+    Text,
+    texts,
+)
+from desktop_search.query.lexer import MOST_BOOST, tokens
+
+LONGEST_QUERY = 5000  # characters
+DEEPEST_NESTING = 32
+MOST_EXPANDED = 16  # words with * or ~
+
+
+def parse(query: str) -> Group:
+    if len(query) > LONGEST_QUERY:
+        raise QueryError(f"A search can have at most {LONGEST_QUERY:,} characters.")
+    tree = _Parser(query).group(depth=0)
+    expanded = {t for t, _ in texts(tree) if t.wildcard or (t.distance and not t.quoted)}
+    if len(expanded) > MOST_EXPANDED:
+        raise QueryError(f"A search can have at most {MOST_EXPANDED} words with * or ~.")
+    return tree
+
+
+class _Parser:
+    def __init__(self, query: str) -> None:
+        self._left = list(tokens(query))[::-1]
+
+    def _take(self, operator: str) -> bool:
+        taken = bool(self._left) and self._left[-1] == operator
+        if taken:
+            self._left.pop()
+        return taken
+
+    def group(self, depth: int) -> Group:
+        if depth > DEEPEST_NESTING:
+            raise QueryError(f"Brackets can be nested at most {DEEPEST_NESTING} deep.")
+        nodes: list[Node] = []
+        while self._left:
+            if self._take(")"):
+                if depth:
+                    break
+            elif node := self._joined(Or, "OR", lambda: self._and(depth)):
+                plain = isinstance(node, Group) and all(map(_is_plain_word, node.nodes))
+                nodes += node.nodes if isinstance(node, Group) and plain else [node]
+        return Group(_either_kind(nodes))
+
+    def _and(self, depth: int) -> Node | None:
+        return self._joined(And, "AND", lambda: self._signed(depth))
+
+    def _joined(
+        self, kind: type[And | Or], operator: str, operand: Callable[[], Node | None]
+    ) -> Node | None:
+        found = [operand()]
+        while self._take(operator):
+            found.append(operand())
+        nodes = tuple(filter(None, found))
+        return kind(nodes) if len(nodes) > 1 else next(iter(nodes), None)
+
+    def _signed(self, depth: int) -> Node | None:
+        required = negated = False
+        while (plus := self._take("+")) or self._take("NOT"):
+            required, negated = required or plus, negated == plus
+        node = self._operand(depth)
+        return node and (Not(node) if negated else Required(node) if required else node)
+
+    def _operand(self, depth: int) -> Node | None:
+        if not self._left or self._left[-1] in (")", "AND", "OR"):
+            return None
+        token = self._left.pop()
+        field = token if isinstance(token, Field) else None
+        if token == "(" or (field and self._take("(")):
+            group = self.group(depth + 1)
+            boost = self._left[-1] if self._left and isinstance(self._left[-1], float) else 1.0
+            if self._left and self._left[-1] is boost:
+                self._left.pop()
+            node = group.nodes[0] if len(group.nodes) == 1 else group
+            return _applied(node, field, boost) if group.nodes else None
+        return None if isinstance(token, str | float) else token
+
+
+def _is_plain_word(node: Node) -> bool:
+    return isinstance(node, Text) and not node.quoted and not node.field
+
+
+def _applied(node: Node, field: Field | None, boost: float) -> Node:
+    """Hands a bracket's field and boost down to its texts."""
+    match node:
+        case Text():
+            boost = min(node.boost * boost, MOST_BOOST)
+            return replace(node, field=node.field or field, boost=boost)
+        case Required(inner) | Not(inner):
+            return replace(node, node=_applied(inner, field, boost))
+        case And(nodes) | Or(nodes) | Group(nodes):
+            return replace(node, nodes=tuple(_applied(each, field, boost) for each in nodes))
+    return node
+
+
+def _either_kind(nodes: list[Node]) -> tuple[Node, ...]:
+    """No file has two extensions or types, so ext:pdf ext:docx means either."""
+    for kind in (Extensions, Kinds):
+        if len(own := [node for node in nodes if isinstance(node, kind)]) > 1:
+            nodes = [*(node for node in nodes if not isinstance(node, kind)), Or(tuple(own))]
+    return tuple(nodes)

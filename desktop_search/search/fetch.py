@@ -1,0 +1,108 @@
+"""Turns rows into what a person sees: results, and the pieces of a preview."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from desktop_search.analysis.keys import Field
+from desktop_search.common.arrays import Indices
+from desktop_search.common.documents import Address, Kind
+from desktop_search.ranking.scoring import Scorer
+from desktop_search.search.highlight.highlighter import Marker, Marks
+from desktop_search.search.highlight.snippets import name_highlights, snippets, words_in
+from desktop_search.search.results import Highlight, Outline, Piece, Result, Snippet, Summary
+from desktop_search.search.search import Matches
+from desktop_search.store.texts import CHUNK_WORDS, decode_locations
+
+_MOST_REMEMBERED = 2000
+
+_Shown = tuple[Summary, Snippet, tuple[Highlight, ...], tuple[str, ...]]
+
+
+class Presenter:
+    """Remembers what no parameter changes, so that a slider fetches only the rows that are new."""
+
+    def __init__(self, matches: Matches, offline: Iterable[Path]) -> None:
+        self._matches = matches
+        self._snapshot = matches.snapshot
+        self._offline = tuple(offline)
+        self._marker = Marker(matches)
+        self._shown: dict[int, _Shown] = {}
+        self._previewed: tuple[int, Marks] | None = None
+
+    def results(self, rows: Indices, ranks: Iterable[int], scorer: Scorer) -> list[Result]:
+        if len(self._shown) > _MOST_REMEMBERED:
+            self._shown.clear()
+        if new := [row for row in rows.tolist() if row not in self._shown]:
+            self._fetch(np.array(new))
+        found = []
+        for row, rank, parts in zip(rows.tolist(), ranks, scorer.parts(rows.tolist()), strict=True):
+            summary, snippet, in_name, missing = self._shown[row]
+            score = 0.0
+            for part in parts:  # `sum` rounds otherwise than the ranking did, from Python 3.12.
+                score += part.score
+            found.append(Result(rank, summary, score, parts, snippet, in_name, missing))
+        return found
+
+    def _fetch(self, rows: Indices) -> None:
+        snapshot, marker = self._snapshot, self._marker
+        documents = [snapshot.lookup.document(each) for each in snapshot.ids[rows].tolist()]
+        summaries = [
+            Summary(
+                address=Address(path := Path(place.path), place.member),
+                name=place.name,
+                title=document.title,
+                author=document.author,
+                kind=Kind(place.kind),
+                date=place.date,
+                size=place.size,
+                length=length,
+                offline=any(map(path.is_relative_to, self._offline)),
+                reason=document.reason,
+                message=document.message,
+            )
+            for place, document, length in zip(
+                snapshot.placements(rows),
+                documents,
+                snapshot.column("length")[rows].tolist(),
+                strict=True,
+            )
+        ]
+        shown = zip(
+            summaries,
+            snippets(snapshot, marker, rows, documents),
+            name_highlights(marker, rows, [summary.name for summary in summaries]),
+            self._matches.missing(rows),
+            strict=True,
+        )
+        self._shown.update(zip(rows.tolist(), shown, strict=True))
+
+    def summary(self, row: int) -> Summary:
+        if row not in self._shown:
+            self._fetch(np.array([row]))
+        return self._shown[row][0]
+
+    def outline(self, row: int) -> Outline:
+        summary, marks = self.summary(row), self._marks(row)
+        pieces = -(-summary.length // CHUNK_WORDS) or int(bool(self._snapshot.chunk(row, 0)))
+        counts = np.bincount((marks.starts & 0xFFFFFFFF) // CHUNK_WORDS, minlength=pieces)
+        document = self._snapshot.lookup.document(int(self._snapshot.ids[row]))
+        best = self._marker.best_passages(marks).get(row)
+        locations = decode_locations(document.locations)
+        return Outline(summary, tuple(counts.tolist()), best, locations, document.numbered_lines)
+
+    def piece(self, row: int, number: int) -> Piece | None:
+        if (chunk := self._snapshot.chunk(row, number)) is None:
+            return None
+        base, words = number * CHUNK_WORDS, words_in([chunk.text])[0].tolist()
+        highlights = tuple(
+            self._marker.highlight(chunk.text, words[at - base : at - base + width], term)
+            for at, width, term in self._marks(row).between(row, base, base + CHUNK_WORDS)
+        )
+        return Piece(chunk.offset, chunk.text, highlights, chunk.line)
+
+    def _marks(self, row: int) -> Marks:
+        if self._previewed is None or self._previewed[0] != row:
+            self._previewed = row, self._marker.marks(np.array([row]), Field.CONTENT)
+        return self._previewed[1]

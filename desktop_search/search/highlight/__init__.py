@@ -1,0 +1,1 @@
+"""Match positions and snippets."""

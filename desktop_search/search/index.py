@@ -1,0 +1,139 @@
+"""The way in to the index for everything that reads it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_search.analysis.folding import fold
+from desktop_search.analysis.stems import Stems
+from desktop_search.common.documents import Address
+from desktop_search.ranking.parameters import Parameters
+from desktop_search.search.matching.conditions import under
+from desktop_search.search.matching.expansion import Synonyms
+from desktop_search.search.matching.finder import Finder
+from desktop_search.search.matching.terms import ALL_FIELDS
+from desktop_search.search.matching.vocabulary import LexiconCache, Vocabulary
+from desktop_search.search.request import Page, Query
+from desktop_search.search.results import Outline, Piece, Response
+from desktop_search.search.search import Setup
+from desktop_search.search.searcher import View
+from desktop_search.settings.values import Settings
+from desktop_search.store.reader import Reader
+from desktop_search.store.status import FolderStatus, Problem, Pulse, Status
+
+
+class Searcher:
+    """Each call reads the newest commit. For one thread at a time.
+
+    Any call may raise `StoreError`, and any that takes a query `QueryError`.
+    """
+
+    def __init__(self, index_file: Path) -> None:
+        self._reader = Reader(index_file)
+        self._lexicons: LexiconCache = {}
+        self._settings = Settings()
+        self._stems = Stems(self._settings.languages)
+        self._synonyms = Synonyms((), self._stems)
+        self._view: View | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._reader.close()
+        self._view = None
+        self._lexicons.clear()
+
+    @contextmanager
+    def view(self, settings: Settings | None = None) -> Iterator[View]:
+        """Holds one snapshot for several questions. Without settings, the last ones apply."""
+        if settings is not None:
+            self._adopt(settings)
+        settings = self._settings
+        with self._reader.snapshot() as (snapshot, pulse):
+            roots = tuple(folder.path for folder in settings.folders)
+            hidden = [
+                f.path for f in settings.folders if f.hide_offline and f.path in pulse.offline
+            ]
+            setup = Setup(roots, tuple(hidden), settings.weights, self._synonyms)
+            view, wanted = self._view, (snapshot, setup, pulse.offline)
+            if view is None or (view.snapshot, view.setup, view.offline) != wanted:
+                vocabulary = Vocabulary(snapshot, self._stems, self._lexicons)
+                view = self._view = View(snapshot, vocabulary, setup, pulse.offline)
+            yield view
+
+    def _adopt(self, settings: Settings) -> None:
+        before, self._settings = self._settings, settings
+        if (settings.languages, settings.synonyms) != (before.languages, before.synonyms):
+            self._stems = Stems(settings.languages)
+            self._synonyms = Synonyms(settings.synonyms, self._stems)
+
+    def search(self, query: Query, page: Page, settings: Settings) -> Response:
+        with self.view(settings) as view:
+            return view.search(query, page)
+
+    def outline(self, query: Query, settings: Settings, address: Address) -> Outline | None:
+        with self.view(settings) as view:
+            row = view.row_of(address)
+            return None if row is None else view.presenter(query).outline(row)
+
+    def piece(
+        self, query: Query, settings: Settings, address: Address, number: int
+    ) -> Piece | None:
+        with self.view(settings) as view:
+            row = view.row_of(address)
+            return None if row is None else view.presenter(query).piece(row, number)
+
+    def complete(self, prefix: str, limit: int = 8) -> list[str]:
+        """Longer words that begin so, the commonest first."""
+        if not (folded := fold(prefix)):
+            return []
+        with self.view() as view:
+            finder = Finder(view.snapshot)
+            hidden = under(view.snapshot, view.setup.hidden) if view.setup.hidden else None
+            found: list[str] = []
+            for word in view.vocabulary.beginning(folded, limit * 4):
+                wanted = len(found) < limit and word != folded
+                if wanted and finder.has(word, ALL_FIELDS, hidden, written=True):
+                    found.append(word)
+            return found
+
+    def warm_up(self) -> None:
+        """Loads now what the first search and the first typo would wait for."""
+        with self.view() as view:
+            view.vocabulary.near("warm", 1)
+            view.search(Query("warm up"), Page(Parameters(), fold_copies=True))
+
+    def lengths(self) -> NDArray[np.int32]:
+        """Of the N documents."""
+        with self._reader.snapshot() as (snapshot, _):
+            lengths: NDArray[np.int32] = snapshot.column("length")[snapshot.live]
+            return lengths[lengths > 0]
+
+    def pulse(self) -> Pulse:
+        return self._reader.pulse()
+
+    def status(self, settings: Settings) -> Status:
+        self._adopt(settings)
+        with self._reader.snapshot() as (snapshot, pulse):
+            folders = tuple(
+                FolderStatus(
+                    folder.path,
+                    folder.path in pulse.offline,
+                    int(np.count_nonzero(under(snapshot, [folder.path]) & snapshot.live)),
+                )
+                for folder in settings.folders
+            )
+            lookup, documents = snapshot.lookup, int(np.count_nonzero(snapshot.live))
+            return Status(pulse, folders, lookup.file_count(), documents, lookup.problem_count())
+
+    def problems(self, limit: int | None = None) -> list[Problem]:
+        with self._reader.snapshot() as (snapshot, _):
+            return snapshot.lookup.problems(limit)

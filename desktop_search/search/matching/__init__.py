@@ -1,0 +1,1 @@
+"""Terms, expansions, phrases and boolean conditions."""

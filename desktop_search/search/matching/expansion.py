@@ -1,0 +1,176 @@
+"""Query expansion: the completions, corrections and synonyms of a word."""
+
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from desktop_search.analysis.folding import fold
+from desktop_search.analysis.keys import Field
+from desktop_search.analysis.stems import Stems
+from desktop_search.analysis.words import words_of
+from desktop_search.ranking.parts import Variant
+from desktop_search.search.matching.finder import Finder
+from desktop_search.search.matching.patterns import (
+    Forms,
+    FormsOf,
+    Pattern,
+    Pool,
+    chain,
+    either,
+    joined_pattern,
+    word_pattern,
+)
+from desktop_search.search.matching.vocabulary import Vocabulary
+
+IN_PLACE = 0.7
+"""What a stand-in is worth when the word itself is in no document, and a synonym always."""
+BESIDE = 0.4
+"""When the word itself is found too. At k1 = 1.5, no number of repeats makes up for this."""
+
+MOST_COMPLETIONS = 40
+MOST_CORRECTIONS = 3
+MOST_NEAR_SPELLINGS = 12
+_CANDIDATES = 400  # looked at, to find those that live documents have
+_SHORTEST_CORRECTED = 3
+_SHORTEST_FOR_TWO_EDITS = 7
+
+
+@dataclass(frozen=True, slots=True)
+class StandIn:
+    label: str
+    variant: Variant
+    pattern: Pattern
+    discount: float
+    examples: tuple[str, ...] = ()
+    """The completions, commonest first, if they are more than the forms of one word."""
+
+
+class StandIns:
+    def __init__(self, vocabulary: Vocabulary, finder: Finder, fields: Sequence[Field]) -> None:
+        self._vocabulary = vocabulary
+        self._finder = finder
+        self._fields = fields
+
+    def completions(self, text: str, forms_of: FormsOf, discount: float) -> list[StandIn]:
+        """At most one: all the ways to finish the last word, counted together."""
+        *earlier, last = words_of(text)
+        if earlier:
+            pattern = self._joined_completions(text, earlier, last, forms_of)
+            if not self._is_found(pattern):
+                return []
+            return [StandIn(f"{text.lower()}…", Variant.COMPLETION, pattern, discount)]
+        words = self._endings(last, forms_of, MOST_COMPLETIONS)
+        pattern = Pool(frozenset(words))
+        if not words:
+            return []
+        if self._vocabulary.forms(words[0]).issuperset(words):
+            return [StandIn(words[0], Variant.COMPLETION, Forms(frozenset(words)), discount)]
+        written = tuple(w for w in words if self._finder.has(w, self._fields, written=True))
+        label = f"{text.lower()}…"
+        return [StandIn(label, Variant.COMPLETION, pattern, discount, written or tuple(words))]
+
+    def _joined_completions(
+        self, text: str, earlier: list[str], last: str, forms_of: FormsOf
+    ) -> Pattern:
+        whole = fold(text)
+        beginning = frozenset(self._vocabulary.beginning(whole, MOST_COMPLETIONS))
+        closed = Pool(beginning - forms_of(whole))
+        # After spin_lock_, one letter would call for the positions of a tenth of all words.
+        if re.fullmatch(r"\S+[-_.][a-zA-Z]", text) and self._is_found(closed):
+            return closed
+        links = [word_pattern(word, forms_of) for word in earlier]
+        endings = Pool(frozenset(self._endings(last, forms_of, _CANDIDATES)))
+        return either([chain([*links, endings]), closed])
+
+    def _endings(self, word: str, forms_of: FormsOf, limit: int) -> list[str]:
+        known = forms_of(fold(word))
+        candidates = self._vocabulary.beginning(fold(word), _CANDIDATES)
+        return list(islice((w for w in candidates if w not in known and self._is_live(w)), limit))
+
+    def corrections(self, text: str) -> list[StandIn]:
+        """The nearest spellings of a word that is in no document. Codes are left alone."""
+        words = words_of(text)
+        if len(words) == 1:
+            found = self._corrected(fold(text))
+            return [self._correction(each, IN_PLACE) for each in found]
+        forms = self._vocabulary.forms
+        for word in words:
+            if not self._is_found(word_pattern(word, forms)):
+                text = text.replace(word, next(iter(self._corrected(fold(word))), word), 1)
+        pattern = joined_pattern(text, [word_pattern(w, forms) for w in words_of(text)], forms)
+        found_now = self._is_found(pattern)
+        return [StandIn(text.lower(), Variant.CORRECTION, pattern, IN_PLACE)] if found_now else []
+
+    def near_spellings(self, text: str, edits: int, discount: float) -> list[StandIn]:
+        """For word~."""
+        word = fold(text)
+        near = [each for each, _ in self._vocabulary.near(word, min(edits, len(word) // 3))]
+        chosen = self._distinct(word, near, MOST_NEAR_SPELLINGS)
+        return [self._correction(each, discount) for each in chosen]
+
+    def _corrected(self, word: str) -> list[str]:
+        if len(word) < _SHORTEST_CORRECTED or any(map(str.isdigit, word)):
+            return []
+        edits = 2 if len(word) >= _SHORTEST_FOR_TWO_EDITS else 1
+        near = self._vocabulary.near(word, edits)
+        for distance in range(1, edits + 1):
+            own = [each for each, apart in near if apart == distance]
+            if chosen := self._distinct(word, own, MOST_CORRECTIONS):
+                return chosen
+        return []
+
+    def _distinct(self, word: str, candidates: list[str], limit: int) -> list[str]:
+        """The first that are live and are not forms of the word, or of one another."""
+        chosen: list[str] = []
+        seen = set(self._vocabulary.forms(word))
+        for each in candidates[:_CANDIDATES]:
+            if len(chosen) < limit and each not in seen and self._is_live(each):
+                chosen.append(each)
+                seen |= self._vocabulary.forms(each)
+        return chosen
+
+    def _correction(self, word: str, discount: float) -> StandIn:
+        return StandIn(word, Variant.CORRECTION, Forms(self._vocabulary.forms(word)), discount)
+
+    def _is_live(self, spelling: str) -> bool:
+        return self._finder.has(spelling, self._fields)
+
+    def _is_found(self, pattern: Pattern) -> bool:
+        return any(len(self._finder.find(pattern, field).rows) for field in self._fields)
+
+
+Roots = tuple[Hashable, ...]
+
+
+def roots_of(text: str, stems: Stems) -> Roots:
+    """Equal for texts that differ only in the forms of their words."""
+    return tuple(stems.of(word)[:1] or word for word in map(fold, words_of(text)))
+
+
+@dataclass(frozen=True, slots=True)
+class Synonym:
+    first: int
+    count: int
+    """Which of the query's texts it stands for."""
+    text: str
+
+
+class Synonyms:
+    def __init__(self, groups: Sequence[Sequence[str]], stems: Stems) -> None:
+        self._others: dict[Roots, dict[Roots, str]] = {}
+        for group in groups:
+            entries = {roots: text for text in group if (roots := roots_of(text, stems))}
+            for own in entries:
+                # A phrase that contains the entry is found by the entry already.
+                others = {roots: text for roots, text in entries.items() if set(own) - set(roots)}
+                self._others.setdefault(own, {}).update(others)
+        self._longest = max(map(len, self._others), default=0)
+
+    def of(self, texts: Sequence[Roots]) -> Iterator[Synonym]:
+        for first in range(len(texts)):
+            roots: Roots = ()
+            for count, own in enumerate(texts[first : first + self._longest], 1):
+                roots += own
+                for text in self._others.get(roots, {}).values():
+                    yield Synonym(first, count, text)

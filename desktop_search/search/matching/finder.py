@@ -1,0 +1,146 @@
+"""Finds patterns in a snapshot."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from desktop_search.analysis.keys import PART, PARTED, WORD, Field, key_range, split_key
+from desktop_search.common.arrays import NOTHING, Mask, mask_of, run_lengths
+from desktop_search.search.matching import spans
+from desktop_search.search.matching.patterns import Chain, Either, Forms, Near, Pattern, Pool
+from desktop_search.search.matching.spans import NOWHERE, Found, PairCounts, Spans, merged
+from desktop_search.store.records import Family
+from desktop_search.store.segment_reader import Run
+from desktop_search.store.snapshot import BlockCache, Snapshot
+
+_TEXT_FIELDS = (Field.CONTENT, Field.TITLE, Field.AUTHOR, Field.RECIPIENTS)
+
+T = TypeVar("T")
+Runs = dict[tuple[str, int], list[Run]]
+"""By spelling and span."""
+
+
+class Finder:
+    """Remembers what it has found and decoded, so it is made anew for each query.
+
+    A query that is being typed asks for much of what the one before it did. That is taken over
+    from `earlier`, a finder of the same snapshot; the rest goes when the next query comes.
+    """
+
+    def __init__(self, snapshot: Snapshot, earlier: "Finder | None" = None) -> None:
+        self._snapshot = snapshot
+        self._size = snapshot.size
+        self._blocks: BlockCache = {}
+        self._known: dict[Hashable, Any] = {}
+        self._inherited = earlier._known if earlier else {}
+
+    def _remembered(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        key = (work, *arguments)
+        if (found := self._known.get(key)) is None:
+            found = self._known[key] = self._inherited.get(key) or work(self, *arguments)
+        return cast(T, found)
+
+    def find(self, pattern: Pattern, field: Field) -> Found:
+        return self._remembered(Finder._find, pattern, field)
+
+    def neighbours(self, first: Pattern, second: Pattern, gap: int, distance: int) -> PairCounts:
+        """In the content, as `occurrences.neighbours` counts them."""
+        return self._remembered(Finder._neighbours, first, second, gap, distance)
+
+    def _neighbours(self, first: Pattern, second: Pattern, gap: int, distance: int) -> PairCounts:
+        one, other = self.find(first, Field.CONTENT), self.find(second, Field.CONTENT)
+        if (wanted := spans.in_all([one, other], self._size)) is None:
+            return (NOTHING, NOTHING), (NOTHING, NOTHING)
+        return spans.neighbours(one.spans(wanted), other.spans(wanted), gap, distance)
+
+    def has(
+        self,
+        spelling: str,
+        fields: Iterable[Field],
+        hidden: Mask | None = None,
+        written: bool = False,
+    ) -> bool:
+        """Whether any live document has it in one of these fields.
+
+        With `written`, a compound that the index has closed up, such as notestxt, does not count.
+        """
+        keyed = (entry for field in fields for entry in self._runs_of(spelling, field).items())
+        groups = (runs for (_, span), runs in keyed if span <= WORD or not written)
+        lists = (run.documents[0] for runs in groups for run in runs)
+        return any(len(rows) if hidden is None else not hidden[rows].all() for rows in lists)
+
+    def _find(self, pattern: Pattern, field: Field) -> Found:
+        match pattern:
+            case Forms(spellings) | Pool(spellings):
+                runs: Runs = {}
+                for spelling in spellings:
+                    runs |= self._runs_of(spelling, field)
+                if isinstance(pattern, Forms) and pattern.parts_only:
+                    runs = {key: own for key, own in runs.items() if key[1] == PART}
+                return self._listed(runs, isinstance(pattern, Pool)) if runs else NOWHERE
+            case Either(choices):
+                return spans.union([self.find(each, field) for each in choices], self._size)
+            case Chain(inner) | Near(inner):
+                members = []
+                for each in inner:
+                    members.append(self.find(each, field))
+                    if not len(members[-1].rows):
+                        return NOWHERE
+                if isinstance(pattern, Near):
+                    return spans.close_together(members, pattern.distance, self._size)
+                return spans.in_a_row(members, self._size)
+
+    def _runs_of(self, spelling: str, field: Field) -> Runs:
+        family = Family.TEXT if field in _TEXT_FIELDS else Family.NAMES
+        return self._remembered(Finder._runs_by_field, spelling, family).get(field, {})
+
+    def _runs_by_field(self, spelling: str, family: Family) -> dict[str, Runs]:
+        by_field: dict[str, Runs] = {}
+        for run in self._snapshot.runs(family, *key_range(spelling), self._blocks):
+            _, field, span = split_key(run.key)
+            by_field.setdefault(field, {}).setdefault((spelling, span), []).append(run)
+        return by_field
+
+    def _listed(self, runs: Runs, pooled: bool) -> Found:
+        lists = [run.documents for own in runs.values() for run in own]
+        rows, tf = spans.totals(lists, self._size, np.maximum if pooled else np.add)
+        overlaps = [] if pooled else list(_overlaps(runs))
+
+        def positions(wanted: Mask) -> Spans:
+            return merged(_spans(runs, runs, wanted), distinct=pooled or bool(overlaps))
+
+        suspect = np.zeros(self._size if overlaps else 0, np.bool_)
+        involved: set[tuple[str, int]] = set()
+        for inner, outers in overlaps:
+            inner_rows = np.concatenate([run.documents[0] for run in runs[inner]])
+            outer_rows = [run.documents[0] for outer in outers for run in runs[outer]]
+            shared = inner_rows[mask_of(np.concatenate(outer_rows), self._size)[inner_rows]]
+            if len(shared):
+                suspect[shared] = True
+                involved.update((inner, *outers))
+        if involved:
+            many = _spans(runs, involved, suspect)
+            for sign, distinct in (-1, False), (1, True):
+                own, counts = run_lengths(merged(many, distinct).starts >> 32)
+                tf[rows.searchsorted(own)] += sign * counts
+        return Found(rows, tf, positions)
+
+
+def _spans(runs: Runs, keys: Iterable[tuple[str, int]], wanted: Mask) -> list[Spans]:
+    return [Spans(run.positions(wanted), max(key[1], WORD)) for key in keys for run in runs[key]]
+
+
+def _overlaps(runs: Runs) -> Iterator[tuple[tuple[str, int], list[tuple[str, int]]]]:
+    """Keys that may stand at the same place as others: baker in baker's, and check in check-in."""
+    outers = defaultdict(list)
+    for outer in (key for key in runs if key[1] != WORD):
+        for inner in runs:
+            if inner[0] != outer[0] and inner[0] in outer[0] and _fits(inner[1], outer[1]):
+                outers[inner].append(outer)
+    yield from outers.items()
+
+
+def _fits(inner: int, outer: int) -> bool:
+    return inner == PART if outer in (PART, PARTED) else inner < outer

@@ -1,0 +1,115 @@
+"""What to look for in the index, for a text of the query."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from desktop_search.analysis.folding import fold
+from desktop_search.analysis.subwords import MOST_PARTS, pieces
+from desktop_search.analysis.words import find_words
+
+
+@dataclass(frozen=True, slots=True)
+class Forms:
+    """Any of these spellings: as a word, as a part of one, or as a compound typed closed."""
+
+    spellings: frozenset[str]
+    parts_only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """Any of many spellings. In each document only the most used one is counted."""
+
+    spellings: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Either:
+    choices: tuple["Pattern", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """Each right after the one before."""
+
+    links: tuple["Pattern", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Near:
+    """All, in any order, with the last at most `distance` positions after the first."""
+
+    members: tuple["Pattern", ...]
+    distance: int
+
+
+Pattern = Forms | Pool | Either | Chain | Near
+FormsOf = Callable[[str], frozenset[str]]
+"""The spellings that count as a folded word."""
+
+# The baker of baker's, and the hôtel of l'hôtel.
+_BASE = re.compile(r"(?:(?:[cdjlmnst]|qu)['’ʼ])?(.{2,}?)(?:['’ʼ]s)?", re.IGNORECASE)
+
+
+def as_typed(word: str) -> frozenset[str]:
+    return frozenset((word,))
+
+
+def either(choices: Sequence[Pattern]) -> Pattern:
+    return choices[0] if len(choices) == 1 else Either(tuple(choices))
+
+
+def chain(links: Sequence[Pattern]) -> Pattern:
+    return links[0] if len(links) == 1 else Chain(tuple(links))
+
+
+def word_pattern(word: str, forms_of: FormsOf) -> Pattern:
+    return Forms(forms_of(fold(word)))
+
+
+def loose_word_pattern(word: str, forms_of: FormsOf) -> Pattern:
+    """Also finds XR 2000 for XR2000, fetchInvoiceTotal for invoiceTotal, and baker for baker's."""
+    spellings = forms_of(fold(word))
+    if (base := _BASE.fullmatch(word)) and base[1] != word:
+        return Forms(spellings | forms_of(fold(base[1])))
+    spans = pieces(word)
+    apart = [as_typed(fold(word[start:end])) for start, end in spans]
+    if not 1 < len(apart) <= MOST_PARTS:
+        return Forms(spellings)
+    within_a_word = Near(tuple(Forms(piece, parts_only=True) for piece in apart), 0)
+    choices: list[Pattern] = [Forms(spellings), Chain(tuple(map(Forms, apart))), within_a_word]
+    if len(apart) > 2:  # A postcode or a number plate has one space, anywhere.
+        halves = ((word[:cut], word[cut:]) for cut, _ in spans[1:])
+        choices += (Chain(tuple(Forms(as_typed(fold(half))) for half in own)) for own in halves)
+    return Either(tuple(choices))
+
+
+def joined_pattern(text: str, words: Sequence[Pattern], forms_of: FormsOf) -> Pattern:
+    """The words of `text` in order, where any compound among them may be written closed."""
+    if len(words) == 1:
+        return words[0]
+    found = find_words(text)
+    compounds = sorted(zip(*(each.tolist() for each in found.compounds()), strict=True))
+
+    def between(first: int, last: int, outer: tuple[int, int] | None) -> Pattern:
+        links: list[Pattern] = []
+        while first <= last:
+            ends = [b for a, b in compounds if a == first and b <= last and (a, b) != outer]
+            if ends:
+                closed = Forms(forms_of(fold(text[found.starts[first] : found.ends[ends[-1]]])))
+                links.append(Either((closed, between(first, ends[-1], (first, ends[-1])))))
+            else:
+                links.append(words[first])
+            first = (ends[-1] if ends else first) + 1
+        return chain(links)
+
+    return between(0, len(words) - 1, None)
+
+
+def spellings_in(pattern: Pattern) -> frozenset[str]:
+    match pattern:
+        case Forms(spellings) | Pool(spellings):
+            return spellings
+        case Either(inner) | Chain(inner) | Near(inner):
+            return frozenset().union(*map(spellings_in, inner))

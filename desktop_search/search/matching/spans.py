@@ -1,0 +1,182 @@
+"""Where a pattern occurs in one field, and how occurrences combine into phrases and pairs.
+
+A place is row << 32 | position, so one sorted array covers all documents.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_search.common.arrays import NOTHING, Indices, Mask, mask_of, run_lengths
+
+PairCounts = tuple[tuple[Indices, Indices], tuple[Indices, Indices]]
+_DENSE = 12  # rows per listed document, below which counting in a full array beats sorting
+
+
+@dataclass(frozen=True, slots=True)
+class Spans:
+    starts: Indices
+    """Rising."""
+    widths: Indices | int = 1
+
+    @property
+    def ends(self) -> Indices:
+        return self.starts + self.widths
+
+    def take(self, chosen: Mask | Indices) -> "Spans":
+        widths = self.widths if isinstance(self.widths, int) else self.widths[chosen]
+        return Spans(self.starts[chosen], widths)
+
+    def within(self, wanted: Mask) -> "Spans":
+        return self.take(wanted[self.starts >> 32])
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    rows: Indices
+    """Rising."""
+    tf: NDArray[np.integer]
+    spans: Callable[[Mask], Spans]
+    """The occurrences in the wanted rows. Positions are decoded only when this is called."""
+    marks: Callable[[Mask], Spans] | None = None
+    """What to highlight, where that is not `spans`."""
+
+
+NOWHERE = Found(NOTHING, NOTHING, lambda _: Spans(NOTHING))
+
+
+def placed(spans: Spans, marks: Spans | None = None) -> Found:
+    return Found(*run_lengths(spans.starts >> 32), spans.within, marks.within if marks else None)
+
+
+def merged(many: Sequence[Spans], distinct: bool = True) -> Spans:
+    """In order. With `distinct`, a span that lies inside another is dropped."""
+    many = [spans for spans in many if len(spans.starts)]
+    if not many:
+        return Spans(NOTHING)
+    starts = np.concatenate([spans.starts for spans in many])
+    if all(isinstance(spans.widths, int) and spans.widths == 1 for spans in many):
+        starts.sort(kind="stable")
+        return Spans(run_lengths(starts)[0] if distinct else starts)
+    ends = np.concatenate([spans.ends for spans in many])
+    order = np.argsort(starts, kind="stable")
+    starts, ends = starts[order], ends[order]
+    if distinct:
+        first = np.flatnonzero(np.diff(starts, prepend=-1))
+        starts, ends = starts[first], np.maximum.reduceat(ends, first)
+        keep = np.diff(np.maximum.accumulate(ends), prepend=-1) > 0
+        starts, ends = starts[keep], ends[keep]
+    return Spans(starts, ends - starts)
+
+
+def totals(
+    lists: Sequence[tuple[Indices, NDArray[np.integer]]], size: int, how: np.ufunc = np.add
+) -> tuple[Indices, Indices]:
+    """Joins lists of rows and counts, adding the counts of a row or taking the greatest."""
+    rows = np.concatenate([own for own, _ in lists])
+    tf = np.concatenate([own for _, own in lists], dtype=np.int64)
+    if (rows[1:] > rows[:-1]).all():
+        return rows, tf
+    if len(rows) * _DENSE > size:
+        dense = np.zeros(size, np.int64)
+        how.at(dense, rows, tf)
+        rows = np.flatnonzero(dense > 0)
+        return rows, dense[rows]
+    order = np.argsort(rows, kind="stable")
+    rows, counts = run_lengths(rows[order])
+    return rows, how.reduceat(tf[order], np.cumsum(counts) - counts)
+
+
+def union(choices: Sequence[Found], size: int) -> Found:
+    """A place that several choices cover counts once."""
+    choices = [choice for choice in choices if len(choice.rows)]
+    if len(choices) < 2:
+        return next(iter(choices), NOWHERE)
+
+    def spans(wanted: Mask) -> Spans:
+        return merged([choice.spans(wanted) for choice in choices])
+
+    rows, tf = totals([(choice.rows, choice.tf) for choice in choices], size)
+    shared = np.bincount(np.concatenate([choice.rows for choice in choices]), minlength=size) > 1
+    if shared.any():
+        own, counts = run_lengths(spans(shared).starts >> 32)
+        tf[rows.searchsorted(own)] = counts
+    return Found(rows, tf, spans)
+
+
+def in_all(members: Sequence[Found], size: int) -> Mask | None:
+    """The rows that have every member. None if there are none."""
+    rows = min((member.rows for member in members), key=len)
+    for member in members:
+        if len(rows) and rows is not member.rows:
+            rows = rows[mask_of(member.rows, size)[rows]]
+    return mask_of(rows, size) if len(rows) else None
+
+
+def in_a_row(links: Sequence[Found], size: int) -> Found:
+    if (wanted := in_all(links, size)) is None:
+        return NOWHERE
+    spans = links[0].spans(wanted)
+    for link in links[1:]:
+        following = link.spans(wanted)
+        if len(following.starts) < len(spans.starts) and isinstance(spans.widths, int):
+            second, first = _equal(following.starts, spans.ends)
+        else:
+            first, second = _equal(spans.ends, following.starts)
+        if not len(first):
+            return NOWHERE
+        spans = spans.take(first)
+        spans = Spans(spans.starts, spans.widths + following.take(second).widths)
+        wanted = mask_of(spans.starts >> 32, size)
+    return placed(spans)
+
+
+def _equal(values: Indices, rising: Indices) -> tuple[Indices, Indices]:
+    """Where the values that both have lie in each."""
+    at = rising.searchsorted(values)
+    own = np.flatnonzero(rising.take(at, mode="clip") == values)
+    return own, at[own]
+
+
+def close_together(members: Sequence[Found], distance: int, size: int) -> Found:
+    """Counts the first member's occurrences that lie in a window with all the others."""
+    if (wanted := in_all(members, size)) is None:
+        return NOWHERE
+    needed = Counter(map(id, members))
+    spans = {id(member): member.spans(wanted) for member in members}
+    windows = merged([Spans(own.starts) for own in spans.values()]).starts
+    for member, own in spans.items():
+        count = own.starts.searchsorted(windows + distance, "right")
+        windows = windows[count - own.starts.searchsorted(windows) >= needed[member]]
+    if not len(windows):
+        return NOWHERE
+    inside = []
+    for own in spans.values():
+        at = windows.searchsorted(own.starts, "right") - 1
+        inside.append(own.take((at >= 0) & (own.starts - windows[at] <= distance)))
+    return placed(inside[0], merged(inside))
+
+
+def neighbours(first: Spans, second: Spans, gap: int, distance: int) -> PairCounts:
+    """Rows and counts of two kinds of pair: `second` exactly `gap` words after `first`, and one
+    within `distance` of the other, in either order, with neither standing between them.
+    """
+    flipped = len(second.starts) < len(first.starts)
+    few, many = (second, first) if flipped else (first, second)
+    own, others = few.starts, many.starts
+    at = others.searchsorted(own)
+    before = own - others.take(at - 1, mode="clip")
+    at += others.take(at, mode="clip") == own
+    after = others.take(at, mode="clip") - own
+    apart = np.minimum(np.diff(own, prepend=-distance - 1, append=1 << 62), distance + 1)
+    pairs = ((before > 0) & (before < apart[:-1])).astype(np.int64)
+    pairs += (after > 0) & (after < apart[1:])
+    few = few.take(pairs > 0)
+    if flipped:
+        ordered = few.starts[_equal(few.starts - gap, many.ends)[0]]
+    else:
+        ordered = few.starts[_equal(few.ends + gap, others)[0]]
+    return run_lengths(ordered >> 32), run_lengths(np.repeat(own >> 32, pairs))

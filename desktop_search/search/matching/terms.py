@@ -1,0 +1,200 @@
+"""Turns the texts of a query into terms: what each is searched as, and what stands in for it."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+from desktop_search.analysis.folding import fold, fold_text
+from desktop_search.analysis.keys import Field
+from desktop_search.analysis.stop_words import SENTENCE_WORDS, stop_words
+from desktop_search.analysis.words import words_of
+from desktop_search.common.arrays import Indices
+from desktop_search.query.ast import QueryError, Text
+from desktop_search.ranking.parts import Variant
+from desktop_search.search.matching import patterns
+from desktop_search.search.matching.expansion import (
+    BESIDE,
+    IN_PLACE,
+    StandIn,
+    StandIns,
+    Synonyms,
+    roots_of,
+)
+from desktop_search.search.matching.finder import Finder
+from desktop_search.search.matching.patterns import Forms, FormsOf, Near, Pattern, as_typed
+from desktop_search.search.matching.vocabulary import Vocabulary
+from desktop_search.search.request import Query
+from desktop_search.search.results import Rewrite
+
+MOST_TERMS = 500
+MOST_WILDCARD_WORDS = 500
+MOST_REWRITES = 12
+"""Later words that are in no document are neither completed nor corrected."""
+
+ALL_FIELDS = (Field.CONTENT, Field.NAME, Field.TITLE, Field.FOLDER, Field.AUTHOR, Field.RECIPIENTS)
+
+_HYPHENATED = re.compile(r"[^\W\d_]+(?:[-‐‑–][^\W\d_]+)+")
+_SENTENCE_MARKS = ".'‘’"
+
+
+@dataclass(slots=True, eq=False)
+class Term:
+    label: str
+    pattern: Pattern
+    fields: tuple[Field, ...]
+    boosts: list[float] = field(default_factory=list)
+    """One for each time that the query has it."""
+    stand_ins: list[StandIn] = field(default_factory=list)
+    pieces: dict[str, Pattern] = field(default_factory=dict)
+    """The heat and the pump of heat-pump. Apart, they rank a document but never find one."""
+    also: list[Indices] = field(default_factory=list)
+    """Rows that count as having it, but get no part for it."""
+
+    def rows(self, finder: Finder) -> list[Indices]:
+        """Lists of the rows that have it, or a stand-in."""
+        sought = [self.pattern, *(stand_in.pattern for stand_in in self.stand_ins)]
+        found = [finder.find(pattern, own).rows for pattern in sought for own in self.fields]
+        return [rows for rows in (*found, *self.also) if len(rows)]
+
+
+class Terms:
+    def __init__(self, query: Query, vocabulary: Vocabulary, finder: Finder) -> None:
+        self._query = query
+        self._vocabulary = vocabulary
+        self._finder = finder
+        self._fields = (Field.CONTENT,) if query.plain else ALL_FIELDS
+        self._by_identity: dict[Hashable, Term] = {}
+        self._by_text: dict[tuple[Text, bool], Term] = {}
+        self._tries = 0
+        self.wanted: list[Term] = []
+        self.notes: list[str] = []
+        self.rewrites: list[Rewrite] = []
+
+    def of(self, text: Text, wanted: bool = True) -> Term:
+        return self._by_text[text, wanted]
+
+    def is_anywhere(self, text: Text) -> bool:
+        return self._is_found(self._pattern(text))
+
+    def _is_found(self, pattern: Pattern) -> bool:
+        return any(len(self._finder.find(pattern, own).rows) for own in self._fields)
+
+    def add(self, text: Text, wanted: bool, named: Indices | None = None) -> None:
+        """`named` are the rows whose whole name is the query."""
+        exact = text.quoted or text.wildcard
+        words = text.text.casefold() if exact else roots_of(text.text, self._vocabulary.stems)
+        identity = (words, text.quoted, text.distance, text.field, wanted)
+        if (term := self._by_identity.get(identity)) is None:
+            if len(self._by_identity) == MOST_TERMS:
+                raise QueryError(f"A search can have at most {MOST_TERMS} different words.")
+            fields = (text.field,) if text.field else self._fields
+            term = Term(_label(text), self._pattern(text), fields)
+            self._by_identity[identity] = term
+            if named is not None and len(named) and not text.quoted:
+                term.also.append(named)
+            if wanted:
+                self.wanted.append(term)
+                term.stand_ins += self._stand_ins(text, term)
+                term.pieces = {} if exact or self._query.plain else self._pieces(text.text)
+        term.boosts.append(text.boost)
+        self._by_text[text, wanted] = term
+
+    def add_synonyms(self, texts: Sequence[Text], synonyms: Synonyms) -> None:
+        """`texts` are the wanted ones, in order."""
+        stems, forms = self._vocabulary.stems, self._vocabulary.forms
+        roots = [(None,) if t.quoted or t.wildcard else roots_of(t.text, stems) for t in texts]
+        for synonym in synonyms.of(roots):
+            first, *rest = map(self.of, texts[synonym.first : synonym.first + synonym.count])
+            words = [patterns.word_pattern(word, forms) for word in words_of(synonym.text)]
+            pattern = patterns.joined_pattern(synonym.text, words, forms)
+            found = [self._finder.find(pattern, own).rows for own in first.fields]
+            known = [t.pattern for t in self.wanted] + [s.pattern for s in first.stand_ins]
+            if any(map(len, found)) and pattern not in known:
+                label = synonym.text.lower()
+                first.stand_ins.append(StandIn(label, Variant.SYNONYM, pattern, IN_PLACE))
+                for term in rest:
+                    term.also += found
+                typed = " ".join(term.label for term in (first, *rest))
+                self.notes.append(f"Also searched for “{label}”, your synonym of “{typed}”.")
+
+    def _pieces(self, text: str) -> dict[str, Pattern]:
+        if not _HYPHENATED.fullmatch(text.strip(_SENTENCE_MARKS)):
+            return {}
+        forms = self._vocabulary.forms
+        common = stop_words(self._vocabulary.stems.languages, SENTENCE_WORDS)
+        words = [w.lower() for w in words_of(text) if len(w) > 2 and fold(w) not in common]
+        return {word: patterns.word_pattern(word, forms) for word in words}
+
+    def _forms_for(self, text: Text) -> FormsOf:
+        return as_typed if text.quoted else self._vocabulary.forms
+
+    def _pattern(self, text: Text) -> Pattern:
+        if text.wildcard:
+            return self._wildcard(text.text)
+        forms_of, words = self._forms_for(text), words_of(text.text)
+        strict = text.quoted or self._query.plain
+        one = patterns.word_pattern if strict else patterns.loose_word_pattern
+        members = [one(word, forms_of) for word in words]
+        if text.quoted and text.distance and len(words) > 1:
+            return Near(tuple(members), text.distance + len(words) - 2)
+        return patterns.joined_pattern(text.text, members, forms_of)
+
+    def _wildcard(self, typed: str) -> Pattern:
+        """Each star stands for any letters within one of the joined words."""
+        stand_in = "ǂ"  # a letter that no text has, so that a star is part of its word
+        words = [word.replace(stand_in, "*") for word in words_of(typed.replace("*", stand_in))]
+        words = [word for word in words if word.strip("*")]
+        links = [
+            self._fitting(word) if "*" in word else Forms(as_typed(fold(word))) for word in words
+        ]
+        if len(links) == 1:
+            return links[0]
+        return patterns.either([patterns.chain(links), self._fitting(typed)])
+
+    def _fitting(self, typed: str) -> Pattern:
+        pieces = [fold_text(piece) for piece in typed.split("*")]
+        found = self._vocabulary.fitting(pieces, MOST_WILDCARD_WORDS + 1) if any(pieces) else []
+        if len(found) > MOST_WILDCARD_WORDS:
+            self.notes.append(
+                f"“{typed}” fits more than {MOST_WILDCARD_WORDS} words, so only the commonest"
+                " were searched. Type more of the word."
+            )
+        return Forms(frozenset(found[:MOST_WILDCARD_WORDS]))
+
+    def _stand_ins(self, text: Text, term: Term) -> list[StandIn]:
+        literal = self._query.plain or self._query.literal or text.literal
+        if text.wildcard or (literal and text.distance is None):
+            return []
+        source = StandIns(self._vocabulary, self._finder, term.fields)
+        present = bool(term.also) or self._is_found(term.pattern)
+        discount = BESIDE if present else IN_PLACE
+        if text.distance is not None:
+            return [] if text.quoted else source.near_spellings(text.text, text.distance, discount)
+        if text.quoted and not text.unfinished:
+            return []
+        forms_of = self._forms_for(text)
+        if present:
+            typing = self._query.typing and text.unfinished and len(fold(text.text)) > 1
+            return source.completions(text.text, forms_of, discount) if typing else []
+        self._tries += 1
+        if self._tries > MOST_REWRITES:
+            return []
+        found = source.completions(text.text, forms_of, discount)
+        if not found and not text.quoted:
+            found = source.corrections(text.text)
+        if found:
+            self._announce(text.text, found)
+        return found
+
+    def _announce(self, typed: str, found: list[StandIn]) -> None:
+        searched = ", ".join(stand_in.label for stand_in in found)
+        self.rewrites.append(Rewrite(typed, searched, found[0].variant))
+        if examples := found[0].examples:
+            more = " and other words" if len(examples) > 3 else ""
+            searched = ", ".join(examples[:3]) + more
+        self.notes.append(f"Showing results for {searched}: no file has “{typed}”.")
+
+
+def _label(text: Text) -> str:
+    label = " ".join(text.text.lower().split())
+    return label if label.count(".") > 1 else label.rstrip(_SENTENCE_MARKS)

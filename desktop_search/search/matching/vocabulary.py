@@ -1,0 +1,107 @@
+"""Which spellings the index has: by stem, by beginning, by wildcard and by likeness.
+
+A spelling that only deleted documents had is listed until their segment is merged.
+"""
+
+import fnmatch
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from desktop_search.analysis.lexicon import Lexicon
+from desktop_search.analysis.stems import Stems
+from desktop_search.common.arrays import Indices
+from desktop_search.store.segment_reader import Segment
+from desktop_search.store.snapshot import Snapshot
+
+LexiconCache = dict[Segment, Lexicon]
+
+_IN_USE: WeakValueDictionary[int, Lexicon] = WeakValueDictionary()
+
+
+def _shared(segment: Segment, stored: bytes) -> Lexicon:
+    """One copy serves all of the window's searchers. Another index may use the same segment id."""
+    lexicon = _IN_USE.get(segment.id)
+    if lexicon is None or lexicon.to_bytes() != stored:
+        lexicon = _IN_USE[segment.id] = Lexicon.from_bytes(stored)
+    return lexicon
+
+
+class Vocabulary:
+    def __init__(self, snapshot: Snapshot, stems: Stems, cache: LexiconCache) -> None:
+        self._snapshot = snapshot
+        self.stems = stems
+        self._cache = cache
+
+    @cached_property
+    def lexicons(self) -> list[Lexicon]:
+        segments = [segment for own in self._snapshot.segments.values() for segment in own]
+        for gone in self._cache.keys() - segments:
+            del self._cache[gone]
+        for segment in segments:
+            known = self._cache.get(segment)
+            if known is None or known.languages != self.stems.languages:
+                known = _shared(segment, self._snapshot.lexicon(segment))
+                if known.languages != self.stems.languages:  # The indexer has yet to do so.
+                    known = known.restemmed(self.stems)
+                self._cache[segment] = known
+        return [self._cache[segment] for segment in segments]
+
+    def forms(self, word: str) -> frozenset[str]:
+        """The word, and the spellings that share a stem with it."""
+        found = {word}
+        for language, stem in self.stems.of(word):
+            others = {each for own in self.lexicons for each in own.maybe_from_stem(stem)}
+            maybe = [stem, *others]
+            stems = self.stems.stem(language, maybe)
+            found.update(each for each, own in zip(maybe, stems, strict=True) if own == stem)
+        return frozenset(found)
+
+    def beginning(self, prefix: str, limit: int) -> list[str]:
+        """The commonest first."""
+        return self._commonest(lambda lexicon: lexicon.beginning(prefix), limit)
+
+    def fitting(self, pieces: list[str], limit: int) -> list[str]:
+        """The commonest spellings that consist of these pieces with anything between them."""
+        fits = re.compile(fnmatch.translate("*".join(pieces))).match
+
+        def candidates(lexicon: Lexicon) -> Indices:
+            if pieces[0]:
+                indices = lexicon.beginning(pieces[0])
+            else:
+                indices = lexicon.containing(max([*pieces[:-1], pieces[-1] + "\n"], key=len))
+            if len(list(filter(None, pieces))) == 1:
+                return indices
+            return indices[[bool(fits(each)) for each in lexicon.spellings(indices)]]
+
+        return self._commonest(candidates, limit)
+
+    def near(self, word: str, edits: int) -> list[tuple[str, int]]:
+        """Other spellings with their distance: the nearest first, and among those the commonest."""
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import cdist
+
+        counts: Counter[str] = Counter()
+        distances = {}
+        for lexicon in self.lexicons:
+            indices = lexicon.maybe_near(word, edits)
+            spellings = lexicon.spellings(indices)
+            apart = cdist([word], spellings, scorer=OSA.distance, score_cutoff=edits)[0]
+            for at in np.flatnonzero((apart > 0) & (apart <= edits)).tolist():
+                counts[spellings[at]] += int(lexicon.counts[indices[at]])
+                distances[spellings[at]] = int(apart[at])
+        return sorted(distances.items(), key=lambda entry: (entry[1], -counts[entry[0]], entry[0]))
+
+    def _commonest(self, candidates: Callable[[Lexicon], Indices], limit: int) -> list[str]:
+        counts: Counter[str] = Counter()
+        for lexicon in self.lexicons:
+            indices = candidates(lexicon)
+            if len(indices) > limit:
+                indices = indices[np.argsort(~lexicon.counts[indices], kind="stable")[:limit]]
+            own: Iterable[int] = lexicon.counts[indices].tolist()
+            counts.update(dict(zip(lexicon.spellings(indices), own, strict=True)))
+        return sorted(counts, key=lambda each: (-counts[each], len(each), each))[:limit]

@@ -1,0 +1,75 @@
+"""From the data of a settings file to settings."""
+
+import os
+import sys
+from dataclasses import MISSING, fields, is_dataclass
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+from desktop_search.common.files import real_path, unescaped_path
+from desktop_search.settings.values import Folder, InvalidSetting, Key, Settings
+
+
+class StraySetting(ValueError):
+    """A setting that is misspelt, or under the wrong heading. Its text is one line for the user."""
+
+    def __init__(self, key: Key, problem: str) -> None:
+        super().__init__(problem)
+        self.key = key
+
+
+def decode(value: Any, kind: Any, key: Key = ()) -> Any:
+    """Build a `kind` from TOML data. A wrong value passes through, for its owner to refuse."""
+    if get_origin(kind) is tuple and isinstance(value, list):
+        entry_kind = get_args(kind)[0]
+        entries = (decode(entry, entry_kind, (*key, at)) for at, entry in enumerate(value))
+        return _distinct(tuple(entries))
+    if kind is Folder and isinstance(value, str):
+        value = {"path": value}
+    if is_dataclass(kind) and isinstance(value, dict):
+        return _record(value, kind, key)
+    if kind is Path and isinstance(value, str):
+        return _path(unescaped_path(value))
+    if kind is float and type(value) is int and abs(value) < sys.float_info.max:
+        return float(value)
+    return value
+
+
+def _record(table: dict[str, Any], kind: Any, key: Key) -> Any:
+    _refuse_strays(table, [each.name for each in fields(kind)], key)
+    values = {}
+    for each in fields(kind):
+        if each.name in table:
+            values[each.name] = decode(table[each.name], each.type, (*key, each.name))
+        elif each.default is MISSING and each.default_factory is MISSING:
+            raise InvalidSetting(key, f"a table with a {each.name}", table)
+    try:
+        return kind(**values)
+    except InvalidSetting as mistake:
+        mistake.key = (*key, *mistake.key)
+        raise
+
+
+def _refuse_strays(table: dict[str, Any], known: list[str], key: Key) -> None:
+    """Other unknown names are left alone: a later version may have added them."""
+    for name in (name for name in table if name not in known and (key or name != "version")):
+        from difflib import get_close_matches
+
+        if key and name in (each.name for each in fields(Settings)):
+            problem = f"{name} is not part of {key[0]}; move it above the first [heading]"
+            raise StraySetting((*key, name), problem)
+        if near := get_close_matches(name.lower(), known, 1, cutoff=0.75):
+            raise StraySetting((*key, name), f"{name!r} is not a setting; did you mean {near[0]}?")
+
+
+def _path(text: str) -> Path:
+    if "\0" in text or not os.path.isabs(os.path.expanduser(text)):
+        return Path(text)
+    return real_path(text)
+
+
+def _distinct(entries: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A folder that is listed twice counts once."""
+    if all(isinstance(entry, Folder) for entry in entries):
+        return tuple({entry.path: entry for entry in entries}.values())
+    return entries

@@ -1,0 +1,1 @@
+"""Documents that are like one another, and related words."""

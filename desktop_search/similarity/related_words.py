@@ -1,0 +1,76 @@
+"""Related words: those whose vectors are nearest, because the same documents use them."""
+
+import math
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from desktop_search.analysis.folding import fold_all
+from desktop_search.analysis.words import words_of
+from desktop_search.common.arrays import Floats, Indices
+from desktop_search.ranking import tfidf
+from desktop_search.search.searcher import View
+from desktop_search.similarity.word_vectors import WordSpace, dot
+from desktop_search.store.texts import CHUNK_WORDS
+
+MOST_WORDS = 32
+MOST_DOCUMENTS = 100
+MOST_WORDS_READ = 100_000
+SHORTLIST = 200
+_ONCE = math.log10(2)
+
+
+@dataclass(frozen=True, slots=True)
+class RelatedWord:
+    term: str
+    score: float
+    """The cosine, from 0 to 1."""
+
+
+def related(view: View, text: str, limit: int = 10) -> list[RelatedWord]:
+    """The nearest first. Several words stand for the mean of their vectors."""
+    space = WordSpace(view)
+    given = list(dict.fromkeys(space.stems_of(fold_all(words_of(text)[:MOST_WORDS]))))
+    given = [stem for stem in given if stem]
+    centroid = space.centroid([stem for stem in given if space.says_something(stem)] or given)
+    found: list[tuple[float, float, RelatedWord]] = []
+    for stem in _shortlist(space, centroid, given, max(SHORTLIST, limit)):
+        if len(found) >= 3 * limit and space.is_spent:
+            break
+        vector = space.vector(stem)
+        if norm := dot(vector.weights, vector.weights) ** 0.5:
+            cosine = min(dot(centroid[vector.rows], vector.weights) / norm, 1.0)
+            found.append((-round(cosine, 12), -norm, RelatedWord(space.spelling(stem), cosine)))
+    found.sort(key=lambda entry: (*entry[:2], entry[2].term))
+    return [word for *_, word in found[:limit]]
+
+
+def _shortlist(space: WordSpace, centroid: Floats, given: list[str], count: int) -> list[str]:
+    """Estimates each word's cosine from a sample of the centroid's documents."""
+    every = np.flatnonzero(centroid * space.view.visible())
+    if not len(every):
+        return []
+    rows, chunks = _sample(every, space.view.snapshot.column("length"))
+    bags = space.bags(rows.tolist(), chunks)
+    numbers: dict[str, int] = {}
+    at = np.array([numbers.setdefault(stem, len(numbers)) for bag in bags for stem in bag.stems])
+    stems, weights = list(numbers), tfidf.log_tf(np.concatenate([bag.tf for bag in bags]))
+    shared = np.bincount(at, weights * np.repeat(centroid[rows], [len(b.stems) for b in bags]))
+    seen, df = np.bincount(at), space.rough_df(stems)
+    # One sighting says nothing of the documents that were not read.
+    together = np.minimum(seen + (seen - 1) * (len(every) / len(rows) - 1), np.maximum(df, seen))
+    # A word's idf cancels out of its cosine.
+    squares = np.bincount(at, weights**2) / seen * together + (df - together).clip(0) * _ONCE**2
+    estimates = shared / seen * together / np.sqrt(squares)
+    best = (stems[number] for number in np.argsort(-estimates, kind="stable").tolist())
+    wanted = (stem for stem in best if stem not in given and space.says_something(stem))
+    return list(islice(wanted, count))
+
+
+def _sample(rows: Indices, lengths: Indices) -> tuple[Indices, int]:
+    """As many as can be read, spread evenly; and how many chunks to read of each."""
+    chunks = max(1, MOST_WORDS_READ // CHUNK_WORDS // len(rows))
+    words = int(lengths[rows].clip(max=chunks * CHUNK_WORDS).sum())
+    count = min(len(rows), MOST_DOCUMENTS, len(rows) * MOST_WORDS_READ // words)
+    return rows[np.linspace(0, len(rows), count, endpoint=False, dtype=int)], chunks

@@ -1,0 +1,124 @@
+"""Words as vectors. A word's weight in a document is log10(tf + 1) * log10(N / df)."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from desktop_search.analysis.keys import PARTED, WORD, Field, key_range, suffix
+from desktop_search.analysis.lexicon import Lexicon
+from desktop_search.analysis.stop_words import SENTENCE_WORDS, stop_words
+from desktop_search.common.arrays import NOTHING, Floats, Indices
+from desktop_search.ranking import tfidf
+from desktop_search.search.matching.spans import totals
+from desktop_search.search.searcher import View
+from desktop_search.store.records import Family
+from desktop_search.store.snapshot import BlockCache
+
+MOST_BLOCKS = 700
+_AS_WRITTEN = (suffix(Field.CONTENT, WORD), suffix(Field.CONTENT, PARTED))
+
+
+def dot(one: Floats, other: Floats) -> float:
+    """Not `@`, whose threads cost more than they save at this size."""
+    return float(np.einsum("i,i", one, other))
+
+
+@dataclass(frozen=True, slots=True)
+class Vector:
+    rows: Indices
+    weights: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Bag:
+    """A document's words, by stem."""
+
+    stems: list[str]
+    tf: Floats
+
+
+class WordSpace:
+    """Words are known by their stems. It remembers what it reads, so make one for each question."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self._snapshot = view.snapshot
+        self._stop_words = stop_words(view.vocabulary.stems.languages, SENTENCE_WORDS)
+        self._stem_of: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
+        self._uses: Counter[str] = Counter()
+        self._vectors: dict[str, Vector] = {}
+        self._blocks: BlockCache = {}
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether enough has been read for one answer. In a large index, each word costs more."""
+        return len(self._blocks) > MOST_BLOCKS
+
+    def stems_of(self, words: Sequence[str]) -> list[str]:
+        """Where several languages apply, the first decides."""
+        new = [word for word in words if word not in self._stem_of]
+        found = list(new)
+        for _, indices, stems in reversed(list(self.view.vocabulary.stems.of_all(new))):
+            for index, stem in zip(indices, stems, strict=True):
+                found[index] = stem
+        self._stem_of.update(zip(new, found, strict=True))
+        for word, stem in zip(new, found, strict=True):
+            self._spellings.setdefault(stem, word)
+        return list(map(self._stem_of.__getitem__, words))
+
+    def spelling(self, stem: str) -> str:
+        """The form that the documents read so far use most."""
+        return self._spellings[stem]
+
+    def says_something(self, stem: str) -> bool:
+        """Whether it is worth listing: not a stop word, a lone letter or a number."""
+        word = self.spelling(stem)
+        lone_letter = len(word) == 1 and word.isascii()
+        return not (word in self._stop_words or lone_letter or word[0].isdigit())
+
+    def bags(self, rows: Sequence[int], most_chunks: int) -> list[Bag]:
+        found = [self.view.words_in(row, most_chunks) for row in rows]
+        for words in found:
+            self._uses.update(words)
+        commonest_last = sorted(self._uses, key=self._uses.__getitem__)
+        self._spellings.update(zip(self.stems_of(commonest_last), commonest_last, strict=True))
+        return list(map(self._bag, found))
+
+    def _bag(self, words: Counter[str]) -> Bag:
+        counts = dict.fromkeys(stems := list(map(self._stem_of.__getitem__, words)), 0)
+        for stem, count in zip(stems, words.values(), strict=True):
+            counts[stem] += count
+        return Bag(list(counts), np.fromiter(counts.values(), np.float64, len(counts)))
+
+    def rough_df(self, stems: Sequence[str]) -> Floats:
+        """From the lexicons, which count one spelling, in any field, deleted documents included."""
+        spellings = Lexicon.sought(map(self._spellings.__getitem__, stems))
+        lexicons = self.view.vocabulary.lexicons[: len(self._snapshot.segments[Family.TEXT])]
+        counts = np.zeros(len(stems))
+        for lexicon in lexicons:
+            counts += lexicon.counts_of(spellings)
+        return counts.clip(1, max(self._snapshot.documents, 1))
+
+    def vector(self, stem: str) -> Vector:
+        """Exact, over every form of the word."""
+        if stem not in self._vectors:
+            lists = [
+                run.documents
+                for form in self.view.vocabulary.forms(self._spellings[stem])
+                for run in self._snapshot.runs(Family.TEXT, *key_range(form), self._blocks)
+                if run.key.endswith(_AS_WRITTEN)
+            ]
+            rows, tf = totals([(NOTHING, NOTHING), *lists], self._snapshot.size)
+            idf = tfidf.vector_idf(self._snapshot.documents, len(rows)) if len(rows) else 0.0
+            self._vectors[stem] = Vector(rows, tfidf.log_tf(tf.astype(np.float64)) * idf)
+        return self._vectors[stem]
+
+    def centroid(self, stems: Iterable[str]) -> Floats:
+        """The mean of these words' vectors, by row, scaled to a length of 1 unless it is 0."""
+        total = np.zeros(self._snapshot.size)
+        for vector in map(self.vector, stems):
+            total[vector.rows] += vector.weights
+        return total / (dot(total, total) ** 0.5 or 1)

@@ -1,1 +1,0 @@
-"""Saying what to look for: the search box, its history and the filters."""

@@ -1,0 +1,175 @@
+"""From launch to quitting: the window's state, the tray, the indexer and start at login."""
+
+import logging
+import signal
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QSplitter, QWidget
+
+from desktop_search.common.files import JsonFile, Migrations, StoredError
+from desktop_search.settings import launcher
+from desktop_search.settings.home import Home
+from desktop_search.settings.values import Settings
+from desktop_search.ui.desktop.tray import Tray
+from desktop_search.ui.engine.settings_holder import SettingsHolder
+from desktop_search.ui.engine.supervisor import Supervisor
+
+SETTLE_MS = 300
+"""The window has the processor to itself for this long, to paint and answer its first search."""
+
+
+class DesktopLife(QObject):
+    indexer_trouble = Signal(object)
+    """A sentence when the indexer keeps dying, and None when it is well again."""
+    said = Signal(str)
+
+    def __init__(
+        self,
+        home: Home,
+        holder: SettingsHolder,
+        window: QWidget,
+        splitters: Sequence[QSplitter] = (),
+    ) -> None:
+        super().__init__()
+        self._home = home
+        self._holder = holder
+        self._window = window
+        self._splitters = splitters
+        self._at_login = holder.settings.start_at_login
+        self._handlers: dict[int, Any] = {}
+        self.quitting = False
+        self.supervisor = Supervisor(home, self)
+        self.supervisor.trouble.connect(self.indexer_trouble)
+        self.tray = Tray(self)
+        self.tray.toggled.connect(self._toggle_window)
+        self.tray.search.triggered.connect(self.raise_window)
+        self.tray.pause.triggered.connect(self._pause)
+        self.tray.quit.triggered.connect(self.quit)
+        self._settle = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._settle.timeout.connect(self._start_the_rest)
+
+    def start(self, background: bool = False) -> None:
+        QApplication.setQuitOnLastWindowClosed(False)
+        # Python runs a handler when it next gets a turn, which the supervisor's timer ensures.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            self._handlers[number] = signal.signal(number, lambda *_: self.quit())
+        restore(self._home, self._window, self._splitters)
+        self._window.installEventFilter(self)
+        if not background:
+            self._window.show()
+        elif not Tray.isSystemTrayAvailable():
+            self._window.showMinimized()
+        self._holder.changed.connect(self._follow)
+        # The file may have been edited, or the program moved, since the entry was written.
+        if (self._at_login or background) and not self._holder.mistake:
+            self._write_login_entry()
+        self._settle.start()
+
+    def raise_window(self) -> None:
+        window = self._window
+        window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+        window.show()
+        window.raise_()
+        window.activateWindow()
+
+    def set_status(self, text: str) -> None:
+        self.tray.set_status(text)
+
+    def quit(self) -> None:
+        if not self.quitting:
+            self.quitting = True
+            QTimer.singleShot(0, QApplication.quit)
+
+    def stop(self) -> None:
+        self._settle.stop()
+        self._window.removeEventFilter(self)
+        self.tray.hide()
+        save(self._home, self._window, self._splitters)
+        self.supervisor.stop()
+        while self._handlers:
+            signal.signal(*self._handlers.popitem())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A close is never refused, since that would also hold up logging out."""
+        if event.type() == QEvent.Type.Close:
+            if self._holder.settings.close_to_tray and Tray.isSystemTrayAvailable():
+                save(self._home, self._window, self._splitters)
+            else:
+                self.quit()
+        return False
+
+    def _start_the_rest(self) -> None:
+        self.supervisor.start()
+        self.tray.set_paused(self._holder.settings.paused)
+        self.tray.show()  # With no tray yet, Qt adds the icon when one appears.
+
+    def _follow(self, settings: Settings) -> None:
+        self.tray.set_paused(settings.paused)
+        if settings.start_at_login != self._at_login:
+            self._at_login = settings.start_at_login
+            self._write_login_entry()
+
+    def _write_login_entry(self) -> None:
+        enabled = self._at_login
+        self._holder.perform(lambda _: launcher.set_start_at_login(enabled), failed=self.said.emit)
+
+    def _pause(self) -> None:
+        paused = self.tray.pause.isChecked()
+
+        def refused(message: str) -> None:
+            self.tray.set_paused(self._holder.settings.paused)
+            self.raise_window()
+            self.said.emit(message)
+
+        self._holder.change(lambda settings: replace(settings, paused=paused), failed=refused)
+
+    def _toggle_window(self) -> None:
+        if self._window.isActiveWindow():
+            self._window.hide()
+        else:
+            self.raise_window()
+
+
+VERSION = 1
+MIGRATIONS: Migrations = {}
+
+log = logging.getLogger(__name__)
+
+
+def restore(home: Home, window: QWidget, splitters: Sequence[QSplitter]) -> None:
+    """Qt moves a window back into view if its screen has gone."""
+    try:
+        state = _file(home).read()
+    except StoredError as cause:
+        log.warning("%s", cause)
+        return
+    window.restoreGeometry(_bytes(state.get("geometry")))
+    if isinstance(saved := state.get("splitters"), list):
+        for splitter, sizes in zip(splitters, saved, strict=False):
+            splitter.restoreState(_bytes(sizes))
+
+
+def save(home: Home, window: QWidget, splitters: Sequence[QSplitter]) -> None:
+    state = {
+        "geometry": _text(window.saveGeometry()),
+        "splitters": [_text(splitter.saveState()) for splitter in splitters],
+    }
+    try:
+        _file(home).update(lambda old: old | state)
+    except StoredError as cause:
+        log.warning("%s", cause)
+
+
+def _file(home: Home) -> JsonFile:
+    return JsonFile(home.window_file, VERSION, MIGRATIONS)
+
+
+def _text(data: QByteArray) -> str:
+    return bytes(data.data()).hex()
+
+
+def _bytes(text: object) -> QByteArray:
+    return QByteArray.fromHex(ascii(text).encode())

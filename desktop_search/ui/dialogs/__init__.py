@@ -1,0 +1,1 @@
+"""The Folders, Problems and Settings dialogs."""

@@ -1,0 +1,116 @@
+"""What the dialogs have in common."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QDialog,
+    QHBoxLayout,
+    QHeaderView,
+    QPushButton,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.look.offsets import displayable
+from desktop_search.ui.look.theme import em
+from desktop_search.ui.widgets.controls import label, set_role
+
+if TYPE_CHECKING:
+    from desktop_search.search.index import Searcher
+
+T = TypeVar("T")
+
+POLL_MS = 700
+
+
+class Dialog(QDialog):
+    """A body, a line for messages, and a row of buttons. Sizes are in lines of text."""
+
+    def __init__(self, parent: QWidget, title: str, width: int, height: int) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAccessibleName(title)
+        self.gap = gap = em(self)
+        room = self.screen().availableSize() * 0.9
+        self.resize(min(width * gap, room.width()), min(height * gap, room.height()))
+        self.body = QVBoxLayout()
+        self.message = label(wrap=True)
+        self.message.hide()
+        self._buttons = QHBoxLayout()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(gap, gap, gap, gap)
+        layout.setSpacing(gap * 2 // 3)
+        layout.addLayout(self.body, 1)
+        layout.addWidget(self.message)
+        layout.addLayout(self._buttons)
+        self._buttons.setSpacing(gap // 2)
+
+    def add_buttons(self, left: list[QPushButton], right: list[QPushButton]) -> None:
+        for each in left:
+            self._buttons.addWidget(each)
+        self._buttons.addStretch()
+        for each in right:
+            self._buttons.addWidget(each)
+
+    def say(self, text: str = "", role: str = "muted") -> None:
+        set_role(self.message, role)
+        self.message.setText(displayable(text))
+        self.message.setVisible(bool(text))
+
+    def complain(self, text: str) -> None:
+        self.say(text, "error")
+
+
+class Poller(QObject):
+    """Asks the index again and again while a dialog is open, one question at a time."""
+
+    def __init__(
+        self,
+        dialog: Dialog,
+        runner: Runner,
+        job: Callable[["Searcher"], T],
+        done: Callable[[T], None],
+    ) -> None:
+        super().__init__(dialog)
+        channel = f"dialog {dialog.windowTitle()}"
+        timer = QTimer(self, singleShot=True, interval=POLL_MS)
+
+        def answered(show: Callable[[T], None], answer: T) -> None:
+            timer.start()
+            show(answer)
+
+        def failed(message: str) -> None:
+            timer.start()
+            dialog.complain(message)
+
+        self.ask = partial(runner.run, channel, job, partial(answered, done), failed)
+        timer.timeout.connect(self.ask)
+        dialog.finished.connect(timer.stop)
+        for ended in (dialog.finished, dialog.destroyed):
+            ended.connect(lambda *_: runner.cancel(channel))
+
+
+def style_table(table: QTableView, name: str) -> None:
+    """Whole rows of one height, which stay quick however many there are."""
+    table.setAccessibleName(name)
+    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    table.setTabKeyNavigation(False)
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    table.setStyleSheet(f"QTableView {{ outline: 0; }} ::item {{ padding: 0 {em(table) // 5}px; }}")
+    rows, columns = table.verticalHeader(), table.horizontalHeader()
+    rows.hide()
+    rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    rows.setDefaultSectionSize(round(1.8 * em(table)))
+    columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+    columns.setHighlightSections(False)
+    columns.setSectionsClickable(False)
+    columns.setStretchLastSection(True)

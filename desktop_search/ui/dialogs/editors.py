@@ -1,0 +1,182 @@
+"""An editor for each kind of setting."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QPushButton,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from desktop_search.settings.values import DEFAULT_EXCLUSIONS, SavedSearch
+from desktop_search.ui.dialogs.base import style_table
+from desktop_search.ui.look.theme import em, fixed_font
+from desktop_search.ui.widgets.controls import button
+
+
+@dataclass(frozen=True, slots=True)
+class Editor:
+    widget: QWidget
+    read: Callable[[], Any]
+    """Raises ValueError, with a sentence, if what was typed makes no sense."""
+    write: Callable[[Any], object]
+
+
+def switch() -> Editor:
+    box = QCheckBox()
+    return Editor(box, box.isChecked, box.setChecked)
+
+
+def number(highest: float = 1000, step: float = 0.05) -> Editor:
+    box = QDoubleSpinBox(maximum=highest, singleStep=step, decimals=2)
+
+    def write(value: float) -> None:
+        box.setMaximum(max(highest, value))
+        box.setValue(value)
+
+    return Editor(box, box.value, write)
+
+
+def choice(names: Mapping[str, str]) -> Editor:
+    box = QComboBox()
+    for value, name in names.items():
+        box.addItem(name, value)
+    return Editor(box, box.currentData, lambda value: box.setCurrentIndex(box.findData(value)))
+
+
+def several(names: Mapping[str, str]) -> Editor:
+    """The chosen ones are listed first, in their own order."""
+    box = QListWidget()
+    box.setMinimumHeight(6 * em(box))
+    box.setSpacing(em(box) // 8)
+
+    def write(chosen: tuple[str, ...]) -> None:
+        box.clear()
+        for value in dict.fromkeys((*chosen, *names)):
+            item = QListWidgetItem(names[value], box)
+            item.setData(Qt.ItemDataRole.UserRole, value)
+            item.setCheckState(
+                Qt.CheckState.Checked if value in chosen else Qt.CheckState.Unchecked
+            )
+
+    def read() -> tuple[str, ...]:
+        items = map(box.item, range(box.count()))
+        chosen = (item for item in items if item.checkState() == Qt.CheckState.Checked)
+        return tuple(item.data(Qt.ItemDataRole.UserRole) for item in chosen)
+
+    return Editor(box, read, write)
+
+
+def codes() -> Editor:
+    line = QLineEdit()
+    return Editor(
+        line,
+        lambda: tuple(re.findall(r"[^\s,;+]+", line.text())),
+        lambda values: line.setText(", ".join(values)),
+    )
+
+
+def word_groups() -> Editor:
+    box = QPlainTextEdit(tabChangesFocus=True, placeholderText="laptop, notebook computer")
+    box.setMinimumHeight(4 * em(box))
+
+    def read() -> tuple[tuple[str, ...], ...]:
+        lines = (re.split("[,;，、]", line) for line in box.toPlainText().splitlines())
+        groups = (tuple(filter(None, map(str.strip, words))) for words in lines)
+        return tuple(filter(None, groups))
+
+    return Editor(box, read, lambda groups: box.setPlainText("\n".join(map(", ".join, groups))))
+
+
+def rules() -> Editor:
+    box = QPlainTextEdit(tabChangesFocus=True)
+    box.setFont(fixed_font(box.font()))
+    box.setMinimumHeight(5 * em(box))
+
+    def restore() -> None:
+        box.selectAll()  # Typed over, so that Undo brings the person's own rules back.
+        box.insertPlainText("\n".join(DEFAULT_EXCLUSIONS))
+        box.verticalScrollBar().setValue(0)
+
+    return Editor(
+        _with_buttons(box, button("Restore &defaults", restore)),
+        lambda: tuple(filter(str.strip, box.toPlainText().splitlines())),
+        lambda values: box.setPlainText("\n".join(values)),
+    )
+
+
+def searches() -> Editor:
+    table = QTableWidget(0, 2)
+    table.setHorizontalHeaderLabels(["Name", "Query"])
+    style_table(table, "Saved searches")
+    triggers = QAbstractItemView.EditTrigger
+    table.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
+    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+    table.setColumnWidth(0, 10 * em(table))
+    table.setMinimumHeight(5 * em(table))
+
+    def append(*texts: str) -> None:
+        row = table.rowCount()
+        table.insertRow(row)
+        for column, text in enumerate(texts):
+            table.setItem(row, column, QTableWidgetItem(text))
+
+    def add() -> None:
+        append("", "")
+        table.setCurrentCell(table.rowCount() - 1, 0)
+        table.setFocus()
+        table.edit(table.currentIndex())
+
+    def remove() -> None:
+        for row in sorted({index.row() for index in table.selectedIndexes()}, reverse=True):
+            table.removeRow(row)
+
+    def write(saved: tuple[SavedSearch, ...]) -> None:
+        table.setRowCount(0)
+        for search in saved:
+            append(search.name, search.query)
+
+    def read() -> tuple[SavedSearch, ...]:
+        saved = []
+        for row in range(table.rowCount()):
+            name, query = (table.model().index(row, column).data().strip() for column in (0, 1))
+            if name and not query:
+                raise ValueError(f"The saved search “{name}” needs a query.")
+            if query:
+                saved.append(SavedSearch(name or query, query))
+        return tuple(saved)
+
+    removal = button("&Remove", remove)
+    removal.setEnabled(False)
+    table.itemSelectionChanged.connect(lambda: removal.setEnabled(bool(table.selectedIndexes())))
+    return Editor(_with_buttons(table, button("&Add", add), removal), read, write)
+
+
+def _with_buttons(editor: QWidget, *buttons: QPushButton) -> QWidget:
+    whole = QWidget()
+    whole.setFocusProxy(editor)
+    whole.setSizePolicy(editor.sizePolicy())
+    row = QHBoxLayout()
+    for each in buttons:
+        row.addWidget(each)
+    row.addStretch()
+    column = QVBoxLayout(whole)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.addWidget(editor)
+    column.addLayout(row)
+    return whole

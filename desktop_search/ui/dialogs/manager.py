@@ -1,0 +1,79 @@
+"""Opens each dialog, or raises it if it is open already. Their code is loaded on first use."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from desktop_search.indexer import control
+from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.settings_holder import SettingsHolder
+from desktop_search.ui.widgets.confirm import ask
+
+if TYPE_CHECKING:
+    from desktop_search.ui.dialogs.base import Dialog
+
+
+class Dialogs:
+    def __init__(
+        self, holder: SettingsHolder, runner: Runner, opener: Opener, window: QWidget
+    ) -> None:
+        self._holder = holder
+        self._runner = runner
+        self._opener = opener
+        self._window = window
+        self.open: dict[str, Dialog] = {}
+
+    def show_folders(self) -> None:
+        from desktop_search.ui.dialogs.folders import FoldersDialog
+
+        parts = (self._holder, self._runner, self._window, self.show_exclusions)
+        self.show("folders", lambda: FoldersDialog(*parts))
+
+    def show_exclusions(self) -> None:
+        from desktop_search.ui.dialogs.form import FormDialog
+        from desktop_search.ui.dialogs.settings_pages import exclusions_page
+
+        form = partial(FormDialog, self._holder, self._window, "Exclusions")
+        self.show("exclusions", lambda: form({"Exclusions": exclusions_page()}))
+
+    def show_settings(self) -> None:
+        from desktop_search.ui.dialogs.form import FormDialog
+        from desktop_search.ui.dialogs.settings_pages import settings_pages
+
+        form = partial(FormDialog, self._holder, self._window, "Settings")
+        self.show("settings", lambda: form(settings_pages(self.show_folders, self._rebuild)))
+
+    def show_problems(self) -> None:
+        from desktop_search.ui.dialogs.problems import ProblemsDialog
+
+        parts = (self._holder, self._runner, self._opener, self._window)
+        self.show("problems", lambda: ProblemsDialog(*parts))
+
+    def show(self, name: str, make: Callable[[], "Dialog"]) -> None:
+        if name not in self.open:
+            self.open[name] = make()
+            self.open[name].finished.connect(lambda _: self._forget(name))
+        dialog = self.open[name]
+        dialog.show()
+        dialog.raise_()
+        dialog.activateWindow()
+
+    def _forget(self, name: str) -> None:
+        """A save that is under way still answers to its dialog, so that outlives the queue."""
+        if dialog := self.open.pop(name, None):
+            self._holder.perform(lambda _: None, dialog.deleteLater)
+
+    def _rebuild(self) -> None:
+        dialog = self.open["settings"]
+        begun = partial(dialog.say, "The index is being rebuilt.")
+        start = partial(self._holder.perform, control.request_rebuild, begun, dialog.complain)
+        ask(
+            dialog,
+            "Rebuild the index?",
+            "Every file is read again, and results are incomplete until that is done."
+            " Files in an offline folder are not found until it is back.",
+            {"&Rebuild": start},
+        )

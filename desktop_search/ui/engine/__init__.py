@@ -1,0 +1,1 @@
+"""Background threads, the state of the search, and the index's status."""

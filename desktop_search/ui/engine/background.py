@@ -1,0 +1,171 @@
+"""Slow work, done off the GUI thread and answered on it."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from desktop_search.common.files import StoredError
+from desktop_search.store.errors import DamagedIndexError, StoreError
+
+if TYPE_CHECKING:
+    from desktop_search.search.index import Searcher
+
+T = TypeVar("T")
+Failed = Callable[[str], None]
+
+QUIT_WAIT_SECONDS = 0.3
+REST_MS = 4000
+
+
+def message_of(error: Exception) -> str:
+    """One line for the user. An error that was not foreseen is logged as well."""
+    if isinstance(error, OSError):
+        return error.strerror or str(error)
+    if isinstance(error, StoredError | StoreError | ValueError):
+        return str(error)
+    import logging
+
+    logging.getLogger(__name__).error("Background work failed", exc_info=error)
+    return f"Something went wrong ({type(error).__name__}: {error})."
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Task:
+    channel: Hashable
+    job: Callable[[], Any]
+    done: Callable[[Any], None]
+    failed: Failed
+
+
+class Worker(QObject):
+    """One thread that does jobs in turn. Only the newest job of a channel is answered."""
+
+    failed = Signal(object)
+    """The message of a job that was given no `failed` of its own."""
+    _finished = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._wanted: dict[Hashable, _Task] = {}
+        self._waiting: dict[Hashable, _Task] = {}
+        self._wake = threading.Condition()
+        self._closed = False
+        self._finished.connect(self._answer, Qt.ConnectionType.QueuedConnection)
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    @property
+    def idle(self) -> bool:
+        return not self._wanted
+
+    def run(
+        self,
+        channel: str | None,
+        job: Callable[[], T],
+        done: Callable[[T], None],
+        failed: Failed | None = None,
+    ) -> None:
+        """A job with no channel is never dropped, not even by `close`."""
+        task = _Task(channel or object(), job, done, failed or self.failed.emit)
+        with self._wake:
+            if not self._closed:
+                self._wanted[task.channel] = self._waiting[task.channel] = task
+                self._wake.notify()
+
+    def cancel(self, channel: str) -> None:
+        with self._wake:
+            self._wanted.pop(channel, None)
+            self._waiting.pop(channel, None)
+
+    def close(self, wait: float = QUIT_WAIT_SECONDS) -> None:
+        """Answer nothing more. A job that outlasts the wait ends with the process."""
+        with self._wake:
+            self._closed = True
+            self._wanted.clear()
+            self._waiting = {c: t for c, t in self._waiting.items() if not isinstance(c, str)}
+            self._wake.notify()
+        self._thread.join(wait)
+
+    def _work(self) -> None:
+        while task := self._next():
+            try:
+                answer = partial(task.done, task.job())
+            except Exception as error:
+                answer = partial(task.failed, message_of(error))
+            with self._wake:
+                if not self._closed:
+                    self._finished.emit((task, answer))
+
+    def _next(self) -> _Task | None:
+        with self._wake:
+            self._wake.wait_for(lambda: self._waiting or self._closed)
+            return self._waiting.pop(next(iter(self._waiting))) if self._waiting else None
+
+    def _answer(self, finished: tuple[_Task, Callable[[], None]]) -> None:
+        task, answer = finished
+        if self._wanted.get(task.channel) is task:
+            del self._wanted[task.channel]
+            answer()
+
+
+class Runner(QObject):
+    """A worker with a searcher of its own. Jobs on one runner never wait for another's."""
+
+    failed = Signal(object)
+    damaged = Signal()
+    """A job found the index damaged."""
+
+    def __init__(self, index_file: Path, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._index_file = index_file
+        self._searcher: Searcher | None = None
+        self._worker = Worker(self)
+        self._worker.failed.connect(self.failed)
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(self._give_back_memory)
+
+    @property
+    def idle(self) -> bool:
+        return self._worker.idle
+
+    def run(
+        self,
+        channel: str,
+        job: Callable[["Searcher"], T],
+        done: Callable[[T], None],
+        failed: Failed | None = None,
+    ) -> None:
+        self._worker.run(channel, partial(self._with_searcher, job), done, failed)
+        self._rest.start()
+
+    def cancel(self, channel: str) -> None:
+        self._worker.cancel(channel)
+
+    def close(self) -> None:
+        self._worker.run(None, self._close_searcher, lambda _: None)
+        self._worker.close()
+
+    def _give_back_memory(self) -> None:
+        from desktop_search.common.process import trim_heap
+
+        self._worker.run("rest", trim_heap, lambda _: None)
+
+    def _with_searcher(self, job: Callable[["Searcher"], T]) -> T:
+        try:
+            if self._searcher is None:
+                from desktop_search.search.index import Searcher
+
+                self._searcher = Searcher(self._index_file)
+            return job(self._searcher)
+        except DamagedIndexError:
+            self.damaged.emit()
+            raise
+
+    def _close_searcher(self) -> None:
+        if self._searcher is not None:
+            self._searcher.close()

@@ -1,0 +1,257 @@
+"""The search that the window shows: what is asked, and its newest answer."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from desktop_search.common.documents import Address
+from desktop_search.ranking.parameters import Parameters
+from desktop_search.search.request import Page, Query, Sort, parameters_of
+from desktop_search.search.results import Response, Result
+from desktop_search.settings.values import Settings, Weights
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.settings_holder import SettingsHolder
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """A search as it was answered, and what is selected in it."""
+
+    query: Query
+    settings: Settings
+    sort: Sort
+    response: Response
+    """Holds the parameters, and every result that the list has loaded."""
+    selected: tuple[Result, ...] = ()
+    """In the order in which they were picked."""
+
+    @property
+    def current(self) -> Result | None:
+        return self.selected[-1] if self.selected else None
+
+
+if TYPE_CHECKING:
+    from desktop_search.search.index import Searcher
+
+PAGE_SIZE = 20
+FOLLOW_PLACES = 80
+"""How far past the loaded results a selected one is followed when it falls."""
+SAVE_DELAY_MS = 400
+PATIENCE_MS = 300
+_NO_FILTERS: dict[str, Any] = {
+    "kinds": frozenset(),
+    "since": None,
+    "until": None,
+    "folder": None,
+    "all_words": False,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    context: Context
+    """With nothing selected."""
+    baseline: Parameters | None
+    """What the results' movements are measured from."""
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """What a list needs of an answer to stay as it is."""
+
+    rows: int = 0
+    selected: frozenset[Address] = frozenset()
+
+
+class Session(QObject):
+    asked = Signal()
+    """The query or the order has changed."""
+    tuned = Signal()
+    """The parameters or the weights have changed."""
+    waiting = Signal()
+    """An answer is slow to come."""
+    answered = Signal(object)
+    refused = Signal(object)
+
+    def __init__(self, quick: Runner, slow: Runner, holder: SettingsHolder, parent: QObject):
+        """A model that needs a pass over the index runs on `slow`, so it can be left at once."""
+        super().__init__(parent)
+        self._quick, self._slow, self._holder = quick, slow, holder
+        self._runner = quick
+        self.query = Query("")
+        self.sort = Sort.BEST
+        self.parameters = self._baseline = parameters_of(holder.settings)
+        self.answer: Answer | None = None
+        self.held: Callable[[], Held] = Held
+        self.weights = holder.settings.weights
+        self._stored = (self.parameters, self.weights)
+        self._saves = 0
+        self._busy = self._again = False
+        self._save_timer = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
+        self._save_timer.timeout.connect(self._save)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self.waiting)
+        holder.changed.connect(self._follow_settings)
+
+    @property
+    def settings(self) -> Settings:
+        """With the weights on show, which may not be saved yet."""
+        saved = self._holder.settings
+        return saved if saved.weights == self.weights else replace(saved, weights=self.weights)
+
+    def set_text(self, text: str, typing: bool = False) -> None:
+        self.ask(text=text, typing=typing, literal=self.query.literal and text == self.query.text)
+
+    def add_word(self, word: str) -> None:
+        self.set_text(f"{self.query.text.rstrip()} {word}".lstrip())
+
+    def ask(self, **changes: Any) -> None:
+        """Change fields of the query."""
+        if (query := replace(self.query, **changes)) != self.query:
+            self.query, self._baseline = query, self.parameters
+            self._start_over()
+
+    @property
+    def filtered(self) -> bool:
+        return self.query != replace(self.query, **_NO_FILTERS)
+
+    def clear_filters(self) -> None:
+        self.ask(**_NO_FILTERS)
+
+    def set_sort(self, sort: Sort) -> None:
+        if sort != self.sort:
+            self.sort = sort
+            self._start_over()
+
+    def set_parameters(self, parameters: Parameters) -> None:
+        """Re-rank now, and save once the values rest."""
+        if parameters != self.parameters:
+            self._tune(parameters, self.weights)
+            self._save_timer.start()
+
+    def set_weights(self, weights: Weights) -> None:
+        if weights != self.weights:
+            self._tune(self.parameters, weights)
+            self._save_timer.start()
+
+    def refresh(self) -> None:
+        """Ask again. One that is under way is let finish, so a moving slider is never starved."""
+        if self._busy and self._runner is self._suited_runner():
+            self._again = True
+        else:
+            self._fetch(self.held())
+
+    def load_more(self) -> None:
+        if self._busy or not self.answer:
+            return
+        response = self.answer.context.response
+        if len(response.results) < response.total:
+            self._fetch(self.held(), after=response)
+
+    def close(self) -> None:
+        if self._save_timer.isActive():
+            self._save_timer.stop()
+            self._save()
+
+    def _suited_runner(self) -> Runner:
+        return self._slow if self.parameters.model.uses_norms else self._quick
+
+    def _start_over(self) -> None:
+        self._fetch(Held())
+        self.asked.emit()
+
+    def _tune(self, parameters: Parameters, weights: Weights) -> None:
+        self.parameters, self.weights = parameters, weights
+        self.refresh()
+        self.tuned.emit()
+
+    def _fetch(self, held: Held, after: Response | None = None) -> None:
+        query, settings = self.query, self.settings
+        moved = self.sort is Sort.BEST and self._baseline != self.parameters
+        page = Page(
+            self.parameters,
+            self.sort,
+            limit=max(PAGE_SIZE, held.rows),
+            fold_copies=True,
+            baseline=self._baseline if moved else None,
+        )
+
+        def job(searcher: "Searcher") -> Answer:
+            def search(page: Page) -> Response:
+                return searcher.search(query, page, settings)
+
+            began = time.perf_counter()
+            response = _extend(search, page, after, PAGE_SIZE) if after else search(page)
+            seconds = time.perf_counter() - began
+            lost = held.selected - {result.document.address for result in response.results}
+            if lost and len(response.results) < response.total:
+                response = _extend(search, page, response, FOLLOW_PLACES)
+            return Answer(Context(query, settings, page.sort, response), page.baseline, seconds)
+
+        self._busy, self._again = True, False
+        self._patience.start()
+        self._runner.cancel("search")
+        self._runner = self._suited_runner()
+        self._runner.run("search", job, self._receive, self._refuse)
+
+    def _receive(self, answer: Answer) -> None:
+        self.answer = answer
+        self._go_on()
+        self.answered.emit(answer)
+
+    def _refuse(self, message: str) -> None:
+        self.answer = None
+        self._go_on()
+        self.refused.emit(message)
+
+    def _go_on(self) -> None:
+        self._busy = False
+        self._patience.stop()
+        if self._again:
+            self.refresh()
+
+    def _save(self) -> None:
+        chosen, weights = self.parameters, self.weights
+
+        def change(settings: Settings) -> Settings:
+            return replace(
+                settings,
+                model=chosen.model.value,
+                k1=chosen.k1,
+                b=chosen.b,
+                slope=chosen.slope,
+                weights=weights,
+            )
+
+        def finish(message: str | None = None) -> None:
+            self._saves -= 1
+            if message and not self._holder.mistake:
+                self._holder.failed.emit(message)
+
+        self._saves += 1
+        self._holder.change(change, finish, finish)
+
+    def _follow_settings(self, settings: Settings) -> None:
+        """Values changed elsewhere move the sliders. The echo of our own save does not."""
+        before, self._stored = self._stored, (parameters_of(settings), settings.weights)
+        if self._saves or self._save_timer.isActive():
+            return
+        if self._stored != before:
+            self._tune(*self._stored)
+        else:
+            self.refresh()
+
+
+def _extend(
+    search: Callable[[Page], Response], page: Page, loaded: Response, count: int
+) -> Response:
+    """`loaded` with the next results, or all of them anew if the index has changed since."""
+    have = len(loaded.results)
+    more = search(replace(page, offset=have, limit=count))
+    if more.generation != loaded.generation:
+        return search(replace(page, limit=have + count))
+    return replace(more, results=loaded.results + more.results)

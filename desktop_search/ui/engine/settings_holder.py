@@ -1,0 +1,101 @@
+"""The window's copy of the settings, kept in step with the file."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from desktop_search.settings import file
+from desktop_search.settings.home import Home
+from desktop_search.settings.values import Settings
+from desktop_search.ui.engine.background import Failed, Worker
+
+POLL_MS = 500
+SAVE_WAIT_SECONDS = 1.0
+
+
+class SettingsHolder(QObject):
+    """While the file has a mistake, the last good settings hold, and saves are refused."""
+
+    changed = Signal(object)
+    mistaken = Signal(object)
+    """The mistake's message, or None once it is put right."""
+    failed = Signal(object)
+
+    def __init__(self, home: Home, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.home = home
+        self.settings = Settings()
+        self.mistake: str | None = None
+        self._stamp: object = object()
+        self._adopt(self._load_if_changed())
+        self._worker = Worker(self)
+        self._worker.failed.connect(self.failed)
+        self._timer = QTimer(self, interval=POLL_MS)
+        self._timer.timeout.connect(self._poll)
+        self._timer.start()
+
+    @property
+    def idle(self) -> bool:
+        return self._worker.idle
+
+    def change(
+        self,
+        change: Callable[[Settings], Settings],
+        done: Callable[[], None] | None = None,
+        failed: Failed | None = None,
+    ) -> None:
+        """Save what `change` makes of the newest settings."""
+        self.perform(lambda home: file.update(home, change), done, failed)
+
+    def perform(
+        self,
+        job: Callable[[Home], object],
+        done: Callable[[], None] | None = None,
+        failed: Failed | None = None,
+    ) -> None:
+        """Run anything that writes the settings, then load them."""
+
+        def work() -> Settings | str | None:
+            job(self.home)
+            return self._load_if_changed()
+
+        def finish(loaded: Settings | str | None) -> None:
+            self._adopt(loaded)
+            if done:
+                done()
+
+        self._worker.run(None, work, finish, failed)
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._worker.close(SAVE_WAIT_SECONDS)
+
+    def _poll(self) -> None:
+        if self.idle:
+            self._worker.run(None, self._load_if_changed, self._adopt)
+
+    def _load_if_changed(self) -> Settings | str | None:
+        """The settings, or the mistake in them; None if the file is as it was."""
+        try:
+            stat = self.home.settings_file.stat()
+            stamp = (stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino)
+        except OSError:
+            stamp = None
+        if stamp == self._stamp:
+            return None
+        self._stamp = stamp
+        try:
+            return file.load(self.home)
+        except file.SettingsError as mistake:
+            return str(mistake)
+
+    def _adopt(self, loaded: Settings | str | None) -> None:
+        if loaded is None:
+            return
+        mistake = loaded if isinstance(loaded, str) else None
+        if mistake != self.mistake:
+            self.mistake = mistake
+            self.mistaken.emit(mistake)
+        if isinstance(loaded, Settings) and loaded != self.settings:
+            self.settings = loaded
+            self.changed.emit(loaded)

@@ -1,0 +1,159 @@
+"""The Compare tab: why one result is above another, and what would swap them."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout
+
+from desktop_search.common.documents import Address
+from desktop_search.explain.compare import Comparison, compare
+from desktop_search.explain.sweeps import Sweep
+from desktop_search.search.request import Page
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.session import Context, Session
+from desktop_search.ui.explain.answer_pane import AnswerPane
+from desktop_search.ui.explain.compare_bars import DifferenceView, PairView, side_colours
+from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.theme import colours, em
+from desktop_search.ui.widgets.controls import button, label
+from desktop_search.ui.widgets.plot import Axis, Curve, Mark, Plot, Rule
+from desktop_search.ui.widgets.plot_view import PlotView
+
+SIDE_BY_SIDE_WIDTH = 34
+"""In lines of text: from here on, the two plots share a row."""
+USUAL_K1 = 3
+GREATEST_K1_SHOWN = 30
+SNAP = 0.04
+"""A click within this share of the axis from a swap goes to the swap."""
+_MODIFIER = "⌘" if sys.platform == "darwin" else "Ctrl"
+_TITLES = {"b": "As length counts more", "k1": "As repeats count more"}
+_TITLES["slope"] = _TITLES["b"]
+
+
+class ComparePane(AnswerPane):
+    def __init__(self, runner: Callable[[], Runner], session: Session) -> None:
+        super().__init__(runner, "Compare")
+        self._session = session
+        self._picked: object = None
+        self._pair: tuple[Address, Address] | None = None
+        self.comparison: Comparison | None = None
+        self.headline = label(role="title", wrap=True)
+        self.sentence = label(wrap=True)
+        self.hint = label(
+            f"{_MODIFIER}+click any other result to compare with that.", "small", wrap=True
+        )
+        self.bars, self.table = PairView(), DifferenceView()
+        self.swaps = label(role="heading", wrap=True)
+        self.plots = {name: PlotView() for name in ("b", "k1", "slope")}
+        self.buttons = {name: button("", partial(self._swap, name), "link") for name in self.plots}
+        self._plots = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._plots.setSpacing(em(self))
+        buttons = QVBoxLayout()
+        buttons.setSpacing(0)
+        for name, view in self.plots.items():
+            view.setCursor(Qt.CursorShape.PointingHandCursor)
+            view.setToolTip(f"Click to move {name} there")
+            view.setFixedHeight(round(em(self) * 11.5))
+            view.clicked.connect(partial(self._clicked, name))
+            self._plots.addWidget(view)
+            buttons.addWidget(self.buttons[name], 0, Qt.AlignmentFlag.AlignRight)
+        swapping = QHBoxLayout()
+        swapping.addWidget(self.swaps, 1)
+        swapping.addLayout(buttons)
+        for part in (self.headline, self.sentence, self.bars, self.hint):
+            self.body.addWidget(part)
+        self.body.addLayout(swapping)
+        self.body.addLayout(self._plots)
+        self.body.addWidget(self.table)
+        self.body.addStretch()
+
+    def show_context(self, context: Context | None) -> None:
+        if not (context and context.response.terms and (pair := self._pair_in(context))):
+            self.tell("When a search has two results, this shows why one is above the other.")
+            return
+        query, response = context.query, context.response
+        page = Page(response.parameters, fold_copies=True)
+        self.hint.setVisible(len(context.selected) < 2)
+        key = (query, page, pair, context.settings)
+        self.ask(context, key, lambda view: compare(view, query, page, *pair), self._show)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide, ways = self.width() > SIDE_BY_SIDE_WIDTH * em(self), QBoxLayout.Direction
+        self._plots.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
+
+    def _pair_in(self, context: Context) -> tuple[Address, Address] | None:
+        """The last two picked, or one and its neighbour. They stay as they are when they swap."""
+        listed = [result.document.address for result in context.response.results]
+        picked = [result.document.address for result in context.selected[-2:]]
+        question = (context.query, context.sort, context.response.generation, picked)
+        if question != self._picked:
+            self._picked, self._pair = question, None
+            if picked and len(listed) > 1:
+                places = sorted(map(listed.index, picked))
+                first = places[0] if len(places) == 2 else max(places[0] - 1, 0)
+                self._pair = listed[first], listed[max(places[-1], first + 1)]
+        return self._pair
+
+    def _show(self, found: Comparison) -> None:
+        self.comparison = found
+        self.headline.setText(one_line(found.headline))
+        self.sentence.setText(one_line(found.sentence))
+        self.swaps.setText(found.swaps_text)
+        for view in (self.bars, self.table):
+            view.show_comparison(found)
+        sweeps = {sweep.name: sweep for sweep in found.sweeps}
+        for name, plot in self.plots.items():
+            sweep = sweeps.get(name)
+            plot.setVisible(sweep is not None)
+            self.buttons[name].setVisible(bool(sweep and sweep.swap))
+            if sweep:
+                plot.set_plot(_plot(sweep))
+            if sweep and sweep.swap:
+                self.buttons[name].setText(f"Try {name} = {sweep.swap.past:.6g}")
+
+    def _sweep(self, name: str) -> Sweep:
+        assert self.comparison
+        return next(sweep for sweep in self.comparison.sweeps if sweep.name == name)
+
+    def _swap(self, name: str) -> None:
+        if swap := self._sweep(name).swap:
+            self._set(name, swap.past)
+
+    def _clicked(self, name: str, value: float) -> None:
+        sweep = self._sweep(name)
+        near = sweep.swap and abs(value - sweep.swap.at) <= SNAP * _top(sweep)
+        self._set(name, sweep.swap.past if sweep.swap and near else round(value, 2))
+
+    def _set(self, name: str, value: Any) -> None:
+        self._session.set_parameters(replace(self._session.parameters, **{name: value}))
+
+
+def _top(sweep: Sweep) -> float:
+    """The end of the axis."""
+    if sweep.name != "k1":
+        return 1
+    swap = sweep.swap.at * 1.25 if sweep.swap and sweep.swap.at <= GREATEST_K1_SHOWN else 0
+    wanted = max(USUAL_K1, sweep.current, swap)
+    return next((value for value in sweep.values if value >= wanted), sweep.values[-1])
+
+
+def _plot(sweep: Sweep) -> Plot:
+    top, inks = _top(sweep), side_colours()
+    xs = [value for value in sweep.values if value <= top]
+    sides = list(zip(*sweep.scores[: len(xs)], strict=True))
+    low, high = min(map(min, sides)), max(map(max, sides))
+    margin = (high - low) * 0.15 or high * 0.1 or 1
+    swaps = [sweep.swap] if sweep.swap and sweep.swap.at <= top else []
+    return Plot(
+        _TITLES[sweep.name],
+        Axis(0, top, sweep.name),
+        Axis(max(low - margin, 0), high + margin, "points"),
+        [Curve(xs, ys, ink, letter) for ys, ink, letter in zip(sides, inks, "AB", strict=True)],
+        [Mark(swap.at, swap.score, colours().bad, "swap") for swap in swaps],
+        [Rule(sweep.current, "now", upright=True)],
+    )

@@ -1,0 +1,99 @@
+"""One finding about a file: whether all is well, why, and what can be done."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPlainTextEdit, QWidget
+
+from desktop_search.search.results import Result
+from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.theme import colours, em, fixed_font, scaled
+from desktop_search.ui.widgets.chips import Chip, Chips
+from desktop_search.ui.widgets.controls import button, column, label
+from desktop_search.ui.widgets.score_bar import draw_bar
+
+
+class FindingCard(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "page")
+        self.fine: bool | None = None
+        self.caption = label(role="small", wrap=True)
+        self.headline = label(role="title", wrap=True)
+        self.headline.setIndent(round(em(self) * 1.2))
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.offers = Chips(longest=60)
+        self._score, self._bar = QWidget(), _Bar()
+        self.more = button("Exact numbers", self._toggle_numbers, "link")
+        self.more.setCheckable(True)
+        self.more.setAutoDefault(False)
+        line = QHBoxLayout(self._score)
+        line.setContentsMargins(0, 0, 0, 0)
+        line.addWidget(self._bar, 1)
+        line.addWidget(self.more)
+        self.numbers = QPlainTextEdit(readOnly=True)
+        self.numbers.setAccessibleName("The breakdown")
+        self.numbers.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.numbers.setFont(fixed_font(self.font()))
+        self.numbers.setFixedHeight(em(self) * 13)
+        self.numbers.hide()
+        layout = column(self, 1, 0.8, 0.45)
+        for part in (
+            self.caption,
+            self.headline,
+            self.text,
+            self.offers,
+            self._score,
+            self.numbers,
+        ):
+            layout.addWidget(part)
+
+    def tell(
+        self,
+        caption: str,
+        fine: bool | None,
+        headline: str,
+        sentences: Sequence[str],
+        offers: Sequence[Chip],
+        score: tuple[Result, str] | None = None,
+    ) -> None:
+        """`fine` is None for neither good nor bad. `score` is a result, and its breakdown."""
+        self.fine = fine
+        self.caption.setText(one_line(caption))
+        self.headline.setText(one_line(headline))
+        self.text.setText("\n".join(map(one_line, sentences)))
+        self.text.setVisible(bool(sentences))
+        self.offers.offer(offers)
+        self.offers.setVisible(bool(offers))
+        self._bar.result, numbers = score or (None, "")
+        self._score.setVisible(bool(score))
+        if numbers != self.numbers.toPlainText():
+            self.numbers.setPlainText(numbers)
+        self._toggle_numbers()
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        c, unit, box = colours(), em(self), self.headline.geometry()
+        centre = QPointF(box.left() + unit * 0.4, box.top() + em(self.headline) / 2 + 1)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush({True: c.good, False: c.bad, None: c.warning}[self.fine])
+            painter.drawEllipse(centre, unit * 0.36, unit * 0.36)
+
+    def _toggle_numbers(self) -> None:
+        self.numbers.setVisible(self.more.isChecked() and self._bar.result is not None)
+
+
+class _Bar(QWidget):
+    result: Result | None = None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.result:
+            box = QRectF(0, (self.height() - em(self)) // 2, self.width(), em(self))
+            with QPainter(self) as painter:
+                painter.setFont(scaled(self.font(), 0.86, bold=True))
+                draw_bar(painter, box, self.result.parts, self.result.score)

@@ -1,0 +1,82 @@
+"""The Models tab: the same search under two models, with lines that join each file's places."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout, QMenu
+
+from desktop_search.explain.breakdown import MODEL_NAMES
+from desktop_search.explain.compare_models import SideBySide, rival_of, side_by_side
+from desktop_search.ranking.parameters import Model
+from desktop_search.search.request import Page
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.session import Context, Session
+from desktop_search.ui.explain.answer_pane import AnswerPane
+from desktop_search.ui.explain.rank_chart import RankChart
+from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.widgets.controls import add_choice, button, chooser, label
+
+ROWS = 10
+_NORMS = "\nA cosine model first measures every file, which takes a while in a large index."
+
+
+class ModelsPane(AnswerPane):
+    def __init__(self, runner: Callable[[], Runner], session: Session) -> None:
+        super().__init__(runner, "Two models side by side")
+        self._session = session
+        self._context: Context | None = None
+        self._chosen: Model | None = None
+        self.sentence = label(wrap=True)
+        self.own = label(role="heading", wrap=True)
+        self.other = chooser("The model to compare with", self._fill_models)
+        self.use = button("Use it", self._use_other, "link")
+        self.chart = RankChart()
+        heads = QHBoxLayout()
+        heads.addWidget(self.own, 1)
+        heads.addWidget(self.other)
+        heads.addWidget(self.use)
+        self.body.addWidget(label("What would another model do?", "title", wrap=True))
+        self.body.addWidget(self.sentence)
+        self.body.addLayout(heads)
+        self.body.addWidget(self.chart)
+        self.body.addStretch()
+
+    def show_context(self, context: Context | None) -> None:
+        self._context = context
+        if not (context and context.response.terms and context.response.total):
+            self.tell("Search for a word, and this shows how another model would rank the files.")
+            return
+        query, parameters = context.query, context.response.parameters
+        page = Page(parameters, limit=ROWS, fold_copies=True)
+        other = replace(parameters, model=self._other_than(parameters.model))
+        self.waiting_text = "Working it out…" + _NORMS * other.model.uses_norms
+        self.chart.set_picked(context.current.document.address if context.current else None)
+        key = (query, page, other, context.settings)
+        self.ask(context, key, lambda v: side_by_side(v, query, page, other), self._show)
+
+    def _other_than(self, model: Model) -> Model:
+        return self._chosen if self._chosen and self._chosen is not model else rival_of(model)
+
+    def _show(self, found: SideBySide) -> None:
+        own, other = (MODEL_NAMES[side.parameters.model] for side in (found.left, found.right))
+        self.sentence.setText(one_line(found.sentence))
+        self.own.setText(f"{own} (in use)")
+        self.other.setText(other)
+        self.use.setToolTip(f"Rank the list with {other}")
+        self.chart.show_sides(found)
+
+    def _fill_models(self, menu: QMenu) -> None:
+        own = self._session.parameters.model
+        for model, name in MODEL_NAMES.items():
+            if model is not own:
+                add_choice(menu, name, model is self._other_than(own), partial(self._choose, model))
+
+    def _choose(self, model: Model) -> None:
+        self._chosen = model
+        self.show_context(self._context)
+
+    def _use_other(self) -> None:
+        parameters = self._session.parameters
+        other, self._chosen = self._other_than(parameters.model), parameters.model
+        self._session.set_parameters(replace(parameters, model=other))

@@ -1,0 +1,74 @@
+"""The Similar tab: words to add to the search, and the files most like the chosen one."""
+
+from collections.abc import Callable
+from functools import partial
+
+from desktop_search.search.searcher import View
+from desktop_search.similarity.more_like_this import NONE_ALIKE, Neighbour, similar
+from desktop_search.similarity.related_words import RelatedWord, related
+from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.session import Context
+from desktop_search.ui.explain.answer_pane import AnswerPane
+from desktop_search.ui.explain.similar_list import NeighbourList
+from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.theme import em
+from desktop_search.ui.widgets.chips import Chips
+from desktop_search.ui.widgets.controls import label
+
+MOST_WORDS = 8
+MOST_FILES = 10
+
+
+class SimilarPane(AnswerPane):
+    def __init__(
+        self, runner: Callable[[], Runner], add_word: Callable[[str], None], opener: Opener
+    ) -> None:
+        super().__init__(runner, "Similar")
+        self._add_word = add_word
+        self._related: tuple[object, list[RelatedWord]] = None, []
+        self.words_title = label("Words that go with your search", "heading", wrap=True)
+        self.words = Chips()
+        self.headline = label(role="title", wrap=True)
+        self.about = label(role="muted", wrap=True)
+        self.files = NeighbourList(opener)
+        for part in (self.words_title, self.words, self.headline, self.about, self.files):
+            self.body.addWidget(part)
+        self.words.setContentsMargins(0, 0, 0, em(self) // 2)
+        self.body.addStretch()
+
+    def show_context(self, context: Context | None) -> None:
+        if not (context and (result := context.current)):
+            self.tell("Choose a result, and this shows the files that are most like it.")
+            return
+        response, document = context.response, result.document
+        searched = " ".join([*response.terms, *(each.searched for each in response.rewrites)])
+        search = (searched, response.generation, context.settings.folders)
+
+        def job(view: View) -> tuple[list[RelatedWord], list[Neighbour]]:
+            if self._related[0] != search:
+                self._related = search, related(view, searched, MOST_WORDS)
+            return self._related[1], similar(view, document.address, MOST_FILES)
+
+        self.files.roots = [folder.path for folder in context.settings.folders]
+        show = partial(self._show, document.name)
+        self.ask(context, (searched, document.address, context.settings.folders), job, show)
+
+    def _show(self, name: str, answer: tuple[list[RelatedWord], list[Neighbour]]) -> None:
+        words, files = answer
+        self.words.offer(
+            [
+                (
+                    f"+ {word.term}",
+                    f"Add it to the search. Its cosine with your words is {word.score:.3f}.",
+                    partial(self._add_word, word.term),
+                )
+                for word in words
+            ]
+        )
+        for part in (self.words_title, self.words):
+            part.setVisible(bool(words))
+        self.headline.setText(one_line(f"More like {name}"))
+        alike = "How alike their words are, from 0 to 1"
+        self.about.setText(alike if files else NONE_ALIKE)
+        self.files.show_files(files)

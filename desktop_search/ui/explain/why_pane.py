@@ -1,0 +1,191 @@
+"""The "Why this rank" tab: a sentence, the score parts, a formula and three plots."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QScrollArea,
+    QStackedWidget,
+)
+
+from desktop_search.common.wording import figure
+from desktop_search.explain.breakdown import Row, Words, headline, part_name, sentence
+from desktop_search.explain.formula import Step, formula_steps
+from desktop_search.ranking.parts import Part, PartKind
+from desktop_search.search.request import Sort
+from desktop_search.search.results import Response, Result
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.session import Context
+from desktop_search.ui.explain import plots
+from desktop_search.ui.explain.parts_table import PartsTable
+from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.theme import colours, em, fixed_font
+from desktop_search.ui.widgets.controls import button, column, direction, frame, label
+from desktop_search.ui.widgets.notice import Notice
+from desktop_search.ui.widgets.plot import Histogram
+from desktop_search.ui.widgets.plot_view import PlotView
+
+
+class FormulaCard(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.steps: list[Step] = []
+        self._lines: list[tuple[QLabel, QLabel, QLabel]] = []
+        unit = em(self)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(unit, unit * 2 // 3, unit, unit * 2 // 3)
+        self._grid.setHorizontalSpacing(unit * 3 // 4)
+        self._grid.setVerticalSpacing(unit // 3)
+        self._grid.setColumnStretch(1, 1)
+
+    def show_row(self, row: Row, response: Response) -> None:
+        if len(row.parts) == 1:
+            self.steps = formula_steps(row.parts[0], response)
+            self.setAccessibleName(one_line(f"Formula for {part_name(row.parts[0].label)}"))
+        else:
+            addends = " + ".join(figure(part.score) for part in row.parts)
+            self.steps = [Step("points", addends, row.score)]
+            self.setAccessibleName(one_line(f"Sum for {row.name}"))
+        while len(self._lines) < len(self.steps):
+            self._add_line()
+        for (name, expression, value), step in zip(self._lines, self.steps, strict=False):
+            name.setText(step.name)
+            expression.setText(step.expression)
+            value.setText(f"= {figure(step.value)}")
+        for at, line in enumerate(self._lines):
+            for cell in line:
+                cell.setVisible(at < len(self.steps))
+
+    def _add_line(self) -> None:
+        line = (label(role="muted"), label(wrap=True), label())
+        for at, cell in enumerate(line):
+            cell.setFont(fixed_font(self.font()))
+            cell.setAlignment(Qt.AlignmentFlag.AlignTop)
+            cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            self._grid.addWidget(cell, len(self._lines), at)
+        self._lines.append(line)
+
+
+SIDE_BY_SIDE_WIDTH = 50
+"""In lines of text: from here on, the two lesser pictures share a row."""
+
+
+class WhyPane(QStackedWidget):
+    def __init__(self, runner: Runner, copy: Callable[[], None]) -> None:
+        super().__init__()
+        self._runner = runner
+        self._context: Context | None = None
+        self._spread: Histogram | None = None
+        self._spread_of: int | None = None
+        self.notice = Notice()
+        self.headline = label(role="title", wrap=True)
+        self.copy = button("Copy", copy, "link")
+        self.copy.setAccessibleName("Copy the breakdown")
+        self.copy.setToolTip("Copy the whole breakdown as text (Ctrl+B)")
+        self.sentence = label(wrap=True)
+        self.sentence.setTextFormat(Qt.TextFormat.RichText)
+        self.table = PartsTable()
+        self.formula = FormulaCard()
+        self.repeats, self.length, self.rarity = PlotView(), PlotView(), PlotView()
+
+        page = frame("page")
+        layout = column(page, 1.4, 1, 0.6)
+        top = QHBoxLayout()
+        top.addWidget(self.headline, 1)
+        top.addWidget(self.copy)
+        layout.addLayout(top)
+        for part in (self.sentence, self.table, self.formula):
+            layout.addWidget(part)
+        layout.addSpacing(em(self) // 3)
+        layout.addWidget(self.repeats)
+        layout.addSpacing(em(self) // 2)
+        self._pair = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._pair.setSpacing(em(self))
+        self._pair.addWidget(self.length)
+        self._pair.addWidget(self.rarity)
+        layout.addLayout(self._pair)
+        layout.addStretch()
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setAccessibleName("Why this rank")
+        self._scroller.setWidget(page)
+        self.addWidget(self.notice)
+        self.addWidget(self._scroller)
+        self.table.chosen.connect(self._show_chosen)
+
+    def show_context(self, context: Context | None) -> None:
+        before, self._context = self._context, context
+        if before and context and before.query.text != context.query.text:
+            self._scroller.verticalScrollBar().setValue(0)
+        if not (context and context.response.terms and (result := context.current)):
+            need = "Choose a result" if context and context.response.terms else "Search for a word"
+            self.notice.tell("", f"{need}, and this shows where each point comes from.")
+            self.setCurrentWidget(self.notice)
+            return
+        response = context.response
+        self.headline.setText(headline(result, response, ranked=context.sort is Sort.BEST))
+        self.sentence.setText("".join(map(_marked_up, sentence(result, response))))
+        self.table.show_result(result, response)
+        self._show_chosen()
+        self.setCurrentWidget(self._scroller)
+        if self._spread_of != response.generation:
+            self._spread_of = response.generation
+            self._runner.run("spread", lambda s: plots.spread_of(s.lengths()), self._take_spread)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._pair.setDirection(direction(self, SIDE_BY_SIDE_WIDTH))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.count():
+            self.show_context(self._context)
+
+    def _take_spread(self, spread: Histogram) -> None:
+        self._spread = spread
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        if not (self._context and (result := self._context.current)):
+            return
+        response, chosen = self._context.response, self.table.row_chosen
+        self.formula.setVisible(chosen is not None)
+        if chosen:
+            self.formula.show_row(chosen, response)
+        parts = _in_text(result)
+        for view in (self.repeats, self.length, self.rarity):
+            view.setVisible(bool(parts))
+        if parts:
+            best = max(parts, key=lambda p: (bool(chosen and p in chosen.parts), p.score))
+            self.repeats.set_plot(plots.repeats_plot(parts, response))
+            self.length.set_plot(plots.length_plot(best, response, self._spread))
+            self.rarity.set_plot(plots.rarity_plot(_every_term(result, response), response))
+
+
+def _in_text(result: Result) -> list[Part]:
+    return [part for part in result.parts if part.label.kind is PartKind.CONTENT]
+
+
+def _every_term(result: Result, response: Response) -> list[Part]:
+    """The file's own words, and those that it lacks as other results have them."""
+    parts = _in_text(result)
+    seen = {part.label.term_index for part in parts}
+    for other in response.results if result.missing else ():
+        for part in _in_text(other):
+            if part.label.term_index not in seen:
+                seen.add(part.label.term_index)
+                parts.append(part)
+    return parts
+
+
+def _marked_up(words: Words) -> str:
+    text = html.escape(one_line(words.text))
+    if words.term_index is None:
+        return text
+    ink = colours().term(words.term_index).ink.name()
+    return f"<span style='color:{ink}; font-weight:600'>{text}</span>"

@@ -1,0 +1,1 @@
+"""Theme, style, painting and text formatting."""

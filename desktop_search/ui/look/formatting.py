@@ -1,0 +1,64 @@
+"""Dates, sizes and places, as the window words them."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from pathlib import Path
+
+from desktop_search.common.documents import Address
+from desktop_search.store.status import Status
+from desktop_search.ui.look.offsets import one_line
+
+DOT = "  ·  "
+"""Between the facts of a line."""
+
+
+def local_time(seconds: float) -> datetime | None:
+    """None for a time that no calendar has."""
+    try:
+        return datetime.fromtimestamp(seconds)
+    except (OverflowError, OSError, ValueError):
+        return None
+
+
+def day_text(day: date) -> str:
+    return f"{day.day} {day:%b} {day.year}"
+
+
+def date_text(seconds: float) -> str:
+    if not (moment := local_time(seconds)):
+        return ""
+    age = (date.today() - moment.date()).days
+    return {0: "today", 1: "yesterday"}.get(age) or day_text(moment)
+
+
+def size_text(size: int) -> str:
+    if size < 1000:
+        return "1 byte" if size == 1 else f"{size} bytes"
+    value, units = size / 1000, ["kB", "MB", "GB", "TB"]
+    while value >= 999.5 and len(units) > 1:
+        value, units = value / 1000, units[1:]
+    return f"{value:.{1 if value < 9.95 else 0}f} {units[0]}"
+
+
+def folder_text(folder: Path, roots: Iterable[Path]) -> str:
+    """The way down from the added folder that holds it, such as "Documents › House"."""
+    parts = folder.parts
+    depths = [len(root.parts) for root in roots if parts[: len(root.parts)] == root.parts]
+    return one_line(" › ".join(parts[min(depths) - 1 :]) if depths else str(folder))
+
+
+def place_text(address: Address, roots: Iterable[Path]) -> str:
+    """The folder of a file, or the file that holds a member."""
+    return folder_text(address.path if address.member else address.path.parent, roots)
+
+
+def address_text(address: Address) -> str:
+    """The whole path, and the place inside the file."""
+    return one_line(f"{address.path} › {address.member}" if address.member else str(address.path))
+
+
+def is_indexing(status: Status | None) -> bool:
+    if status is None:
+        return True
+    progress = status.pulse.progress
+    return progress.scanning or progress.pending > 0

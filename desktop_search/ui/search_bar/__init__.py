@@ -1,0 +1,1 @@
+"""The search box, its history and the filters."""

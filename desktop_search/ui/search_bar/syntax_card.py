@@ -1,0 +1,81 @@
+"""The card that F1 shows: what can be typed, and the keys."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QWidget
+
+from desktop_search.ui.look.theme import em, fixed_font
+from desktop_search.ui.widgets.controls import frame, label, row
+
+Entries = Sequence[tuple[str, str]]
+
+SYNTAX: dict[str, Entries] = {
+    "Words": (
+        ("boiler warranty", "Any of the words, in any form"),
+        ('"red door"', "Just this phrase"),
+        ('"red door"~5', "Within five words of each other"),
+        ("+boiler -gas", "Must have, must not have"),
+        ("(gas OR oil) AND bill", "Also NOT. Capitals only"),
+        ("warr* *ranty", "Starts with, ends with"),
+        ("warrenty~", "Near spellings"),
+        ("boiler^2", "Counts double"),
+    ),
+    "Fields": (
+        ("name:invoice", "In the file's name"),
+        ("title:minutes", "In the title or subject"),
+        ("from:kim to:ana", "By this author or sender, to this person"),
+    ),
+    "Filters": (
+        ("ext:pdf,docx", "By extension"),
+        ("type:spreadsheet", "By type"),
+        ('dir:"Tax 2024"', "In this folder"),
+        ("-dir:Downloads", "A minus turns any filter round"),
+        ("date:2024-03", "In that month; also date:today"),
+        ("date:2023..2024-06", "From, to"),
+        ("after:2024 before:2026", "Later than, earlier than"),
+        ("size>10k size:<2MB", "By size"),
+    ),
+}
+_BASIC_KEYS = (
+    ("Tab", "Take the grey ending of a word"),
+    ("Down", "Go to the next result"),
+    ("Enter", "Open the chosen result"),
+    ("Esc", "Back to the box, then clear it"),
+    ("Ctrl+click", "Pick a second result, to compare"),
+)
+
+
+class SyntaxCard(QDialog):
+    def __init__(self, parent: QWidget, keys: Entries) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Search syntax and keys")
+        page = frame("page")
+        sides = row(page, 1.6, 1, 2.5)
+        sides.addLayout(self._grid(SYNTAX))
+        sides.addLayout(self._grid({"Keys": [*_BASIC_KEYS, *keys]}))
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setAccessibleName(self.windowTitle())
+        scroller.setWidget(page)
+        row(self).addWidget(scroller)
+        whole = page.sizeHint() + QSize(scroller.verticalScrollBar().sizeHint().width(), 0)
+        self.resize(whole.boundedTo(self.screen().availableSize() * 0.9))
+        QShortcut(QKeySequence("F1"), self, self.close)
+
+    def _grid(self, sections: dict[str, Entries]) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(em(self))
+        grid.setVerticalSpacing(em(self) * 2 // 5)
+        for title, entries in sections.items():
+            heading = label(title, "title")
+            heading.setContentsMargins(0, em(self) // 2, 0, 0)
+            grid.addWidget(heading, grid.rowCount(), 0, 1, 2)
+            for typed, meaning in entries:
+                example, line = label(typed, "code"), grid.rowCount()
+                example.setFont(fixed_font(self.font()))
+                example.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+                grid.addWidget(example, line, 0, Qt.AlignmentFlag.AlignLeft)
+                grid.addWidget(label(meaning), line, 1)
+        grid.setRowStretch(grid.rowCount(), 1)
+        return grid

@@ -1,0 +1,1 @@
+"""The sliders, marking results as good or bad, and the tuning dialog."""

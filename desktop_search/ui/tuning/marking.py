@@ -1,0 +1,117 @@
+"""Marks results as good or bad, and shows the marks in the list."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from desktop_search.common.documents import Address
+from desktop_search.search.results import Result
+from desktop_search.ui.engine.session import Context
+from desktop_search.ui.look.offsets import displayable
+
+if TYPE_CHECKING:
+    from desktop_search.evaluation.judgments import Marks
+    from desktop_search.search.index import Searcher
+    from desktop_search.search.searcher import View
+    from desktop_search.ui.main_window import MainWindow
+
+T = TypeVar("T")
+
+GOOD_KEYS, BAD_KEYS = "Ctrl+G", "Ctrl+Shift+G"
+
+
+class Marking(QObject):
+    changed = Signal(object)
+    """A sentence that says what was done."""
+    failed = Signal(object)
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._list = window, window.results.view
+        self._shown: tuple[str, int] | None = None
+        self._numbers = count()
+        window.session.answered.connect(self._follow_answer)
+        window.watch.changed.connect(self._follow_files)
+        for signal in (self.changed, self.failed):
+            signal.connect(window.status_line.say)
+
+    def can_mark(self, context: Context) -> bool:
+        return bool(context.response.terms)
+
+    def is_marked(self, context: Context) -> bool:
+        return bool(context.current and context.current.document.address in self._list.rows.marks)
+
+    def toggler(self, good: bool) -> Callable[[Result], None]:
+        """To give a result the mark that it has takes the mark away."""
+
+        def toggle(result: Result) -> None:
+            if self._list.rows.marks.get(result.document.address) is good:
+                self.clear(result)
+            else:
+                self.change(partial(_set, self._query, result, good))
+
+        return toggle
+
+    def clear(self, result: Result) -> None:
+        self.change(partial(_clear, self._query, result))
+
+    def change(self, job: Callable[["View", "Marks"], str]) -> None:
+        def done(sentence: str) -> None:
+            self._shown = None
+            self._follow_answer()
+            self.changed.emit(displayable(sentence))
+
+        channel = f"change marks {next(self._numbers)}"
+        self._window.side_runner.run(channel, self.with_marks(job), done, self.failed.emit)
+
+    def with_marks(self, job: Callable[["View", "Marks"], T]) -> Callable[["Searcher"], T]:
+        home, settings = self._window.holder.home, self._window.session.settings
+
+        def work(searcher: "Searcher") -> T:
+            from desktop_search.evaluation.judgments import Marks
+
+            with searcher.view(settings) as view:
+                return job(view, Marks(home))
+
+        return work
+
+    @property
+    def _query(self) -> str:
+        answer = self._window.session.answer
+        return answer.context.query.text if answer else ""
+
+    def _follow_answer(self) -> None:
+        if not (answer := self._window.session.answer):
+            return
+        query, before = self._query, self._shown
+        self._shown = query, answer.context.response.generation
+        if before and before[0] != query:
+            self._list.show_marks({})
+        if self._shown != before:
+            self._window.side_runner.run("marks", self._reading(query), self._list.show_marks)
+
+    def _follow_files(self) -> None:
+        """Keeps every mark's record of its file fresh, so that one change can follow another."""
+        status = self._window.watch.status
+        if status and not status.pulse.progress.pending:
+            self._window.slow_runner.run("follow marks", self._reading(None), lambda _: None)
+
+    def _reading(self, query: str | None) -> Callable[["Searcher"], dict[Address, bool]]:
+        def read(view: "View", marks: "Marks") -> dict[Address, bool]:
+            return {mark.document.address: mark.grade > 0 for mark, _ in marks.locate(view, query)}
+
+        file, job = self._window.holder.home.marks_file, self.with_marks(read)
+        return lambda searcher: job(searcher) if file.exists() else {}
+
+
+def _set(query: str, result: Result, good: bool, view: "View", marks: "Marks") -> str:
+    marks.set(view, query, result.document.address, int(good))
+    return f"Marked {result.document.name} as {'good' if good else 'bad'} for this search."
+
+
+def _clear(query: str, result: Result, view: "View", marks: "Marks") -> str:
+    marks.clear(view, query, result.document.address)
+    return f"Cleared the mark of {result.document.name}."

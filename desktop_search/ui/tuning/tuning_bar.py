@@ -1,0 +1,171 @@
+"""The controls of the ranking: the model, its parameters and the weights of the extras."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QMenu,
+    QPushButton,
+    QWidget,
+)
+
+from desktop_search.explain.breakdown import MODEL_NAMES
+from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.settings.values import Weights
+from desktop_search.ui.engine.session import Session
+from desktop_search.ui.look.theme import em
+from desktop_search.ui.widgets.controls import (
+    add_choice,
+    button,
+    chooser,
+    column,
+    direction,
+    frame,
+    label,
+    row,
+)
+from desktop_search.ui.widgets.notice import Remedy
+from desktop_search.ui.widgets.slider import Dial, Scale
+
+LEAST_WIDTH, ONE_ROW_WIDTH = 44, 67
+"""In lines of text. Below the second, the buttons take two rows."""
+PARAMETERS = {
+    "k1": Scale(
+        "k1  ·  how much repeats count", ("once is enough", "every repeat counts"), 3, True
+    ),
+    "b": Scale("b  ·  how much length counts", ("ignore length", "favour short files")),
+    "slope": Scale("slope  ·  how much length counts", ("ignore length", "as cosine does")),
+}
+EXTRAS = {
+    name: Scale(title, top=3, open_ended=True)
+    for name, title in (
+        ("name", "File name"),
+        ("title", "Title"),
+        ("folder", "Folder name"),
+        ("people", "People"),
+        ("proximity", "Words together"),
+        ("recency", "Recent files"),
+    )
+}
+_ABOUT = {
+    Model.BM25: "Repeats level off, and long files are held back.",
+    Model.BM25_TEXTBOOK: "As BM25, but a word that is in every file earns nothing.",
+    Model.TFIDF: "Every repeat counts in full, so long and stuffed files win.",
+    Model.TFIDF_COSINE: "Scores are divided by the size of the file's vector, so short files win.",
+    Model.TFIDF_PIVOTED: "As cosine, with a slope that softens the cost of length.",
+}
+
+
+class TuningBar(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.setProperty("role", "bottom")
+        self.dials = {name: Dial(scale) for name, scale in PARAMETERS.items()}
+        self.weights: dict[str, Dial] = {}
+        self.model_commands: list[Remedy] = []
+        """Listed under the models."""
+        self._about = label(role="muted", wrap=True)
+        self.model = chooser("Ranking model", self._fill_models)
+        self.extras = button("Extras", self._toggle_extras)
+        self.extras.setCheckable(True)
+        self.extras.setToolTip("How much names, titles and nearness count beside the text")
+        self.reset = button("Reset", self.reset_all)
+        self.reset.setToolTip("Back to BM25 and the usual values (Ctrl+0)")
+
+        first, self._panel = QWidget(), QWidget()
+        self._row = row(first, gap=0.6)
+        for name, dial in self.dials.items():
+            dial.moved.connect(partial(self._set_parameter, name))
+            dial.setContentsMargins(0, 0, 2 * self._row.spacing(), 0)
+            self._row.addWidget(dial, 100)
+        self._row.addWidget(self._about, 100)
+        self._row.addStretch(1)
+        self._buttons, self._lesser = QHBoxLayout(), QHBoxLayout()
+        self._row.addLayout(self._buttons)
+        self._buttons.setSpacing(em(self) * 2 // 5)
+        self._buttons.addWidget(self.model)
+        self._buttons.addLayout(self._lesser)
+        self._lesser.addWidget(self.extras)
+        self._lesser.addWidget(self.reset)
+        self.setMinimumWidth(LEAST_WIDTH * em(self))
+        layout = column(self, 1.2, 0.7, 0.4)
+        # The panel opens upward, so that its button stays under the pointer.
+        layout.addWidget(self._panel)
+        layout.addWidget(first)
+        first.setMinimumHeight(self.dials["k1"].sizeHint().height())
+        self._panel.hide()
+        session.tuned.connect(self._follow)
+        self._follow()
+
+    def add_button(self, extra: QPushButton) -> None:
+        self._lesser.insertWidget(self._lesser.indexOf(self.reset), extra)
+        self.setTabOrder(self.extras, extra)
+
+    def focus_dial(self, position: int) -> None:
+        if names := self._session.parameters.model.parameter_names:
+            self.dials[names[min(position, len(names) - 1)]].slider.setFocus()
+
+    def reset_all(self) -> None:
+        """The weights are left alone unless they are in sight."""
+        self._session.set_parameters(Parameters())
+        if self.extras.isChecked():
+            self._session.set_weights(Weights())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._buttons.setDirection(direction(self, ONE_ROW_WIDTH))
+
+    def _set_parameter(self, name: str, value: Any) -> None:
+        self._session.set_parameters(replace(self._session.parameters, **{name: value}))
+
+    def _set_weight(self, name: str, value: float) -> None:
+        self._session.set_weights(replace(self._session.weights, **{name: value}))
+
+    def _fill_models(self, menu: QMenu) -> None:
+        menu.setToolTipsVisible(True)
+        for model, name in MODEL_NAMES.items():
+            chosen = model is self._session.parameters.model
+            add_choice(menu, name, chosen, partial(self._set_parameter, "model", model))
+            menu.actions()[-1].setToolTip(_ABOUT[model])
+        menu.addSeparator()
+        for text, act in self.model_commands:
+            menu.addAction(text, act)
+
+    def _toggle_extras(self) -> None:
+        if not self.weights:
+            unit, grid = em(self), QGridLayout(self._panel)
+            grid.setContentsMargins(0, 0, 0, 0)
+            grid.setHorizontalSpacing(unit * 3 // 2)
+            grid.setVerticalSpacing(unit // 3)
+            grid.addWidget(
+                label("How much each extra counts beside the text", "heading"), 0, 0, 1, 3
+            )
+            grid.addWidget(rule := frame("rule"), 3, 0, 1, 3)
+            grid.setRowMinimumHeight(3, unit // 2)
+            rule.setFixedHeight(1)
+            before: QWidget = self.extras
+            for at, (name, scale) in enumerate(EXTRAS.items()):
+                dial = self.weights[name] = Dial(scale)
+                dial.moved.connect(partial(self._set_weight, name))
+                grid.addWidget(dial, 1 + at // 3, at % 3)
+                self.setTabOrder(before, dial.slider)
+                self.setTabOrder(dial.slider, before := dial.box)
+            self._follow()
+        self._panel.setVisible(self.extras.isChecked())
+
+    def _follow(self) -> None:
+        parameters = self._session.parameters
+        own = parameters.model.parameter_names
+        for name, dial in self.dials.items():
+            dial.set_value(getattr(parameters, name))
+            dial.setVisible(name in own)
+        for name, dial in self.weights.items():
+            dial.set_value(getattr(self._session.weights, name))
+        self._about.setText("" if own else f"{_ABOUT[parameters.model]} It has nothing to adjust.")
+        self._about.setVisible(not own)
+        self.model.setText(f"Model: {MODEL_NAMES[parameters.model]}")

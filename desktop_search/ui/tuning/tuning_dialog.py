@@ -1,0 +1,226 @@
+"""Which k1 and b suit my files? The marks, a heat map over them, and Apply."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from desktop_search.common.errors import InsightError
+from desktop_search.common.wording import counted, searches
+from desktop_search.evaluation.beir import export_marks, import_marks
+from desktop_search.evaluation.judgments import Marks
+from desktop_search.evaluation.metrics import COLUMNS, Evaluation, evaluate, judgments
+from desktop_search.evaluation.tuning import (
+    FEWEST_SEARCHES,
+    Point,
+    Tuning,
+    Verdict,
+    tune,
+    values_text,
+)
+from desktop_search.search.request import Query
+from desktop_search.search.searcher import View
+from desktop_search.ui.dialogs.base import Dialog, style_table
+from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.tuning.heat_map import HeatMap
+from desktop_search.ui.tuning.marking import BAD_KEYS, GOOD_KEYS, Marking
+from desktop_search.ui.widgets.confirm import ask
+from desktop_search.ui.widgets.controls import button, column, label, set_role, tooltip
+from desktop_search.ui.widgets.notice import Notice
+from desktop_search.ui.widgets.pickers import pick_folder
+
+if TYPE_CHECKING:
+    from desktop_search.ui.main_window import MainWindow
+
+_CHANNEL = "tune"
+_PROGRESS_MS = 300
+
+
+@dataclass(slots=True)
+class _Run:
+    """Shared with the thread that tunes."""
+
+    done: int = 0
+    total: int = 0
+    wanted: bool = True
+
+    def step(self) -> None:
+        self.done += 1
+        if not self.wanted:
+            raise InsightError("The tuning was stopped.")
+
+
+class TuningDialog(Dialog):
+    def __init__(self, window: "MainWindow", marking: Marking) -> None:
+        super().__init__(window, "Tune from my marks", 58, 35)
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        self._window, self._marking, self._run = window, marking, _Run()
+        self._queries: list[str] = []
+        self.notice, self.page = Notice(), QWidget()
+        self.headline = label(role="title", wrap=True)
+        self.sentence = label(wrap=True)
+        self.map, self.table = HeatMap(), QTableWidget(0, len(COLUMNS))
+        self.figures = label(role="muted", wrap=True)
+        self.forget = button("Forget this search…", self._forget)
+        self.apply = button("Apply", self._apply)
+        self._arrange()
+        self.map.picked.connect(self._offer)
+        self.table.activated.connect(lambda index: self._search_for(self._queries[index.row()]))
+        self.table.itemSelectionChanged.connect(self._follow_selection)
+        marking.changed.connect(self._follow_marks)
+        marking.failed.connect(self.complain)
+        self._progress = QTimer(self, interval=_PROGRESS_MS)
+        self._progress.timeout.connect(self._show_progress)
+        self.finished.connect(self._stop)
+        self._start()
+
+    def _arrange(self) -> None:
+        style_table(self.table, "The marked searches")
+        self.table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        self.table.setHorizontalHeaderLabels(COLUMNS)
+        header = self.table.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        pair = QHBoxLayout()
+        pair.setSpacing(self.gap)
+        pair.addWidget(self.map, 1)
+        pair.addWidget(self.table, 1)
+        layout = column(self.page, gap=0.6)
+        layout.addWidget(self.headline)
+        layout.addWidget(self.sentence)
+        layout.addLayout(pair, 1)
+        layout.addWidget(self.figures)
+        self.body.addWidget(self.notice, 1)
+        self.body.addWidget(self.page, 1)
+        self.importing = button("Import…", self._import)
+        left = [self.importing, button("Export…", self._export), self.forget]
+        for each in left[:2]:
+            each.setToolTip("A folder in BEIR's layout: queries.jsonl and qrels/test.tsv")
+        self.add_buttons(left, [close := button("Close", self.reject), self.apply])
+        for each in (*left, close, self.apply):
+            each.setAutoDefault(False)
+        close.setFocus()
+
+    def _start(self) -> None:
+        self._stop()
+        run = self._run = _Run()
+        current = self._window.session.parameters
+
+        def job(view: View, marks: Marks) -> tuple[Evaluation, Tuning | None]:
+            judged = judgments(view, marks.locate(view), Query(""))
+            run.total = len(judged.searches)
+            tuning = tune(view, judged, current, run.step)
+            return evaluate(view, judged, tuning.current.parameters if tuning else current), tuning
+
+        self._show_progress()
+        self._progress.start()
+        self._window.slow_runner.run(
+            _CHANNEL, self._marking.with_marks(job), self._show, self._fail
+        )
+
+    def _stop(self) -> None:
+        self._run.wanted = False
+        self._progress.stop()
+        self._window.slow_runner.cancel(_CHANNEL)
+
+    def _tell(self, title: str, text: str) -> None:
+        self.notice.tell(title, text)
+        self.notice.show()
+        for part in (self.page, self.apply, self.forget):
+            part.hide()
+
+    def _show_progress(self) -> None:
+        run = self._run
+        self._tell(
+            "Trying each k1 and b…", f"{run.done:,} of {searches(run.total)}" * bool(run.total)
+        )
+
+    def _fail(self, message: str) -> None:
+        self._progress.stop()
+        self._tell("The marks cannot be used", message)
+
+    def _show(self, answer: tuple[Evaluation, Tuning | None]) -> None:
+        self._progress.stop()
+        evaluation, tuning = answer
+        if tuning is None:
+            self._tell("Mark some results first", "\n\n".join([_how_to_mark(), *evaluation.notes]))
+            return
+        self.headline.setText(tuning.headline)
+        self.sentence.setText(tuning.sentence)
+        now = f"Now: nDCG@10 {evaluation.ndcg:.3f}, MRR {evaluation.mrr:.3f}."
+        about = "Quality is nDCG@10: 1 means that your good files come first."
+        self.figures.setText(one_line(" ".join([about, now, *evaluation.notes])))
+        measured = sorted(evaluation.searches, key=lambda each: (each.ndcg, each.query))
+        self._queries = [each.query for each in measured]
+        self.table.setRowCount(0)
+        self.table.setRowCount(len(measured))
+        for row, each in enumerate(measured):
+            for at, cell in enumerate(each.cells):
+                self.table.setItem(row, at, item := QTableWidgetItem(one_line(cell)))
+                item.setToolTip(tooltip(f"{each.query}\nDouble-click to run this search."))
+        set_role(self.apply, "primary" if tuning.verdict is Verdict.BETTER else "")
+        self.map.show_tuning(tuning)
+        self._follow_selection()
+        self.notice.hide()
+        for part in (self.page, self.apply, self.forget):
+            part.show()
+
+    def _offer(self, point: Point) -> None:
+        self.apply.setText(f"Apply {values_text(point.parameters)}")
+        self.apply.setEnabled(point.parameters != self._window.session.parameters)
+
+    def _apply(self) -> None:
+        if point := self.map.point:
+            self._window.session.set_parameters(point.parameters)
+            self._window.status_line.say(f"Now ranking with {values_text(point.parameters)}.")
+            self.accept()
+
+    def _search_for(self, query: str) -> None:
+        self.reject()
+        self._window.look_for(query)
+
+    def _follow_selection(self) -> None:
+        self.forget.setEnabled(bool(self.table.selectedItems()))
+
+    def _follow_marks(self, sentence: str) -> None:
+        if self.isVisible():
+            self.say(sentence)
+            self._start()
+
+    def _forget(self) -> None:
+        query = self._queries[self.table.currentRow()]
+
+        def job(view: View, marks: Marks) -> str:
+            return f"Forgot {counted(marks.clear(view, query), 'mark')}."
+
+        text = f"Its marks are lost. The search is “{one_line(query)}”."
+        ask(self, "Forget this search?", text, {"&Forget": lambda: self._marking.change(job)})
+
+    def _import(self) -> None:
+        def chosen(folder: Path) -> None:
+            self._marking.change(lambda view, marks: import_marks(view, marks, folder).message)
+
+        pick_folder(self, "Import the marks in a folder", Path.home(), chosen)
+
+    def _export(self) -> None:
+        def chosen(folder: Path) -> None:
+            self._marking.change(
+                lambda view, marks: export_marks([each for each, _ in marks.locate(view)], folder)
+            )
+
+        pick_folder(self, "Export the marks to a folder", Path.home(), chosen)
+
+
+def _how_to_mark() -> str:
+    native = QKeySequence.SequenceFormat.NativeText
+    good, bad = (QKeySequence(keys).toString(native) for keys in (GOOD_KEYS, BAD_KEYS))
+    return (
+        f"Search for something, choose the file that you wanted, and press {good} to mark it as"
+        f" good. {bad} marks one as bad; both are in the right-click menu too.\n\n"
+        f"After about {FEWEST_SEARCHES} searches, this finds the k1 and b that put your good files"
+        " first."
+    )

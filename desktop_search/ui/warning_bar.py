@@ -1,0 +1,42 @@
+"""Troubles that stay in sight until they are put right or dismissed."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from desktop_search.ui.look.offsets import displayable
+from desktop_search.ui.widgets.controls import button, label, row
+
+
+class Cautions(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "caution")
+        self._by_source: dict[str, str | None] = {}
+        self._dismissed: set[str] = set()
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.dismiss = button("Dismiss", self._dismiss, "link")
+        layout = row(self, 1.2, 0.5, 1)
+        layout.addWidget(self.text, 1)
+        layout.addWidget(self.dismiss)
+        self.hide()
+
+    def report(self, source: str, message: str | None) -> None:
+        """Replaces what this source last reported. None says that all is well."""
+        if (before := self._by_source.get(source)) != message:
+            self._dismissed -= {before}
+            self._by_source[source] = message
+            self._refresh()
+
+    def _standing(self) -> list[str]:
+        messages = self._by_source.values()
+        return [message for message in messages if message and message not in self._dismissed]
+
+    def _dismiss(self) -> None:
+        self._dismissed.update(self._standing())
+        self._refresh()
+
+    def _refresh(self) -> None:
+        lines = dict.fromkeys(line for each in self._standing() for line in each.split("\n"))
+        self.text.setText(displayable("\n".join(lines)))
+        self.setVisible(bool(self.text.text()))

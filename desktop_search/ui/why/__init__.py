@@ -1,1 +1,0 @@
-"""The "Why this rank" tab."""

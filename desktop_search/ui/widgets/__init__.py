@@ -1,0 +1,1 @@
+"""Reusable controls that know nothing of the index."""

@@ -1,0 +1,230 @@
+"""Paints a `Plot`: its title, axes, curves, marks and legend."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.painting import CENTRE, LEFT, RIGHT, draw_text, fill_rounded
+from desktop_search.ui.look.theme import colours, em, mix, scaled
+from desktop_search.ui.widgets.plot import Curve, Plot, Rule
+
+SMALL = 0.86
+_SPECK = QSizeF(1, 1)
+
+
+class PlotView(QWidget):
+    clicked = Signal(float)
+    """The value on the x axis under a click."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.plot: Plot | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def set_plot(self, plot: Plot) -> None:
+        self.plot = plot
+        self.setAccessibleName(plot.title)
+        marks = (f"{mark.label} at {mark.x:g}: {mark.y:.3g}" for mark in plot.marks)
+        self.setAccessibleDescription(one_line("; ".join(marks)))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(em(self) * 20, em(self) * 13)
+
+    def point(self, x: float, y: float) -> QPointF:
+        """Where a pair of values is in the widget."""
+        assert self.plot is not None
+        return _Frame(self, self.plot).point(x, y)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.plot and event.button() == Qt.MouseButton.LeftButton:
+            area = _Frame(self, self.plot).area
+            share = (event.position().x() - area.left()) / area.width()
+            self.clicked.emit(self.plot.x.value(min(max(share, 0), 1)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.plot:
+            with QPainter(self) as painter:
+                _Frame(self, self.plot).paint(painter)
+
+
+def _tick_text(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e7 else f"{value:.4g}"
+
+
+class _Frame:
+    """One plot, laid out at one size."""
+
+    def __init__(self, view: QWidget, plot: Plot) -> None:
+        self._plot, self._em, self._font = plot, em(view), view.font()
+        self._colours = colours()
+        self._bounds = QRectF(view.rect())
+        self._metrics = QFontMetricsF(scaled(self._font, SMALL))
+        unit = self._em
+        self.area = self._bounds.adjusted(2.4 * unit, 2.3 * unit, -0.6 * unit, -2.7 * unit)
+        self._taken: list[QRectF] = []
+
+    def point(self, x: float, y: float) -> QPointF:
+        return self._points([x], [y])[0]
+
+    def _across(self, xs: Sequence[float]) -> list[float]:
+        return self._plot.x.spread(xs, self.area.left(), self.area.right())
+
+    def _points(self, xs: Sequence[float], ys: Sequence[float]) -> list[QPointF]:
+        downs = self._plot.y.spread(ys, self.area.bottom(), self.area.top())
+        return list(map(QPointF, self._across(xs), downs))
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setFont(scaled(self._font, 1, bold=True))
+        heading = QRectF(0, 0, self._bounds.width(), self._em * 1.2)
+        draw_text(painter, heading, self._plot.title, self._colours.text)
+        painter.setFont(scaled(self._font, SMALL))
+        self._histogram(painter)
+        self._axes(painter)
+        for rule in self._plot.rules:
+            self._rule(painter, rule)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(self.area.adjusted(-2, -2, 2, 2))
+        for curve in reversed(self._plot.curves):
+            points = self._points(curve.xs, curve.ys)
+            painter.setPen(self._pen(curve))
+            painter.drawPolyline(points)
+            if not curve.dashed:
+                self._taken += [QRectF(point, _SPECK) for point in points]
+        painter.setClipping(False)
+        self._marks(painter)
+        self._legend(painter)
+
+    def _pen(self, curve: Curve) -> QPen:
+        if curve.dashed:
+            return QPen(curve.colour, self._em / 12, Qt.PenStyle.DashLine)
+        return QPen(curve.colour, self._em / 8)
+
+    def _bar_colour(self) -> QColor:
+        return mix(self._colours.base, self._colours.muted, 0.22)
+
+    def _histogram(self, painter: QPainter) -> None:
+        histogram, area = self._plot.histogram, self.area
+        if not histogram or not (most := max(histogram.counts, default=0)):
+            return
+        edges, colour = map(round, self._across(histogram.edges)), self._bar_colour()
+        for (left, right), count in zip(pairwise(edges), histogram.counts, strict=True):
+            height = max(area.height() * 0.85 * count / most, 2 if count else 0)
+            bar = QRectF(left + 1, area.bottom() - height, right - left - 1, height)
+            painter.fillRect(bar, colour)
+
+    def _axes(self, painter: QPainter) -> None:
+        plot, area, unit, c = self._plot, self.area, self._em, self._colours
+        for value in plot.y.ticks(4):
+            y = self.point(plot.x.low, value).y()
+            painter.setPen(mix(c.base, c.line, 0.55))
+            painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
+            box = QRectF(0, y - unit / 2, area.left() - unit * 0.35, unit)
+            draw_text(painter, box, _tick_text(value), c.muted, RIGHT)
+        for value in plot.x.ticks(max(2, int(area.width() / unit / 4))):
+            text = _tick_text(value)
+            width = self._metrics.horizontalAdvance(text) + 2
+            left = min(self.point(value, 0).x() - width / 2, self._bounds.right() - width)
+            box = QRectF(left, area.bottom() + unit * 0.25, width, unit)
+            draw_text(painter, box, text, c.muted, CENTRE)
+        painter.setPen(mix(c.base, c.muted, 0.6))
+        painter.drawPolyline([area.topLeft(), area.bottomLeft(), area.bottomRight()])
+        above = QRectF(0, area.top() - unit * 1.2, area.width(), unit * 0.9)
+        draw_text(painter, above, plot.y.title, c.muted)
+
+    def _rule(self, painter: QPainter, rule: Rule) -> None:
+        area, unit = self.area, self._em
+        painter.setPen(
+            QPen(mix(self._colours.base, self._colours.muted, 0.8), 1, Qt.PenStyle.DashLine)
+        )
+        if rule.upright:
+            x = self.point(rule.value, 0).x()
+            painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
+            width = self._metrics.horizontalAdvance(rule.label) + unit * 0.4
+            box = QRectF(x, area.top(), width, unit)
+            if box.right() > area.right():
+                box.moveRight(x - unit * 0.3)
+            while any(map(box.intersects, self._taken)):
+                box.translate(0, unit)
+            self._taken.append(QRectF(x - 1, area.top(), 2, area.height()))
+        else:
+            y = self.point(self._plot.x.low, rule.value).y()
+            painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
+            width = self._metrics.horizontalAdvance(rule.label) + 2
+            box = QRectF(area.right() - width, y - unit * 1.1, width, unit)
+        draw_text(painter, box, rule.label, self._colours.muted, RIGHT)
+        self._taken.append(box)
+
+    def _marks(self, painter: QPainter) -> None:
+        """Dots at the same place are drawn as slices of one, so that none hides another."""
+        radius = self._em * 0.4
+        spots: dict[tuple[int, int], list[int]] = {}
+        for at, mark in enumerate(self._plot.marks):
+            centre = self.point(mark.x, mark.y)
+            spots.setdefault((round(centre.x()), round(centre.y())), []).append(at)
+        dots = {
+            spot: QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(*spot)
+            for spot in spots
+        }
+        for spot, members in spots.items():
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self._colours.base)
+            painter.drawEllipse(dots[spot].adjusted(-1.5, -1.5, 1.5, 1.5))
+            angle = 5760 // len(members)
+            for turn, at in enumerate(members):
+                painter.setBrush(self._plot.marks[at].colour)
+                painter.drawPie(dots[spot], 1440 + turn * angle, angle)
+        self._taken += dots.values()
+        for spot, members in spots.items():
+            names = [self._plot.marks[at].label for at in members if self._plot.marks[at].label]
+            text = ", ".join(names) if len(names) < 3 else f"{names[0]} +{len(names) - 1}"
+            self._name_dot(painter, dots[spot], one_line(text))
+
+    def _name_dot(self, painter: QPainter, dot: QRectF, text: str) -> None:
+        width = min(self._metrics.horizontalAdvance(text) + 2, self._em * 12)
+        height, gap = self._metrics.height(), self._em * 0.15
+        above, below = dot.top() - height - gap, dot.bottom() + gap
+        middle, after, before = dot.center().x() - width / 2, dot.right(), dot.left() - width
+        room = self.area.adjusted(0, -gap, self._em * 0.6, 0)
+        backing = QColor(self._colours.base)
+        backing.setAlphaF(0.8 if text else 0)
+        for top in (below, above):
+            for left in (middle, after, before):
+                box = QRectF(left, top, width, height)
+                if room.contains(box) and not any(map(box.intersects, self._taken)):
+                    fill_rounded(painter, box, height / 4, backing)
+                    draw_text(painter, box, text, self._colours.text, CENTRE)
+                    self._taken.append(box)
+                    return
+
+    def _legend(self, painter: QPainter) -> None:
+        unit, plot, muted = self._em, self._plot, self._colours.muted
+        line = QRectF(0, self._bounds.bottom() - unit * 1.2, self.area.right(), unit * 1.2)
+        line.setRight(
+            line.right() - draw_text(painter, line, plot.x.title, muted, RIGHT) - unit / 2
+        )
+        keys = [(self._pen(curve), curve.label) for curve in plot.curves if curve.label]
+        if plot.histogram:
+            swatch = QPen(self._bar_colour(), unit * 0.6, c=Qt.PenCapStyle.FlatCap)
+            keys.append((swatch, plot.histogram.label))
+        for position, (pen, text) in enumerate(keys):
+            if line.width() < unit * 3:
+                break
+            painter.setPen(pen)
+            y = line.center().y()
+            painter.drawLine(QPointF(line.left() + 1, y), QPointF(line.left() + unit, y))
+            line.setLeft(line.left() + unit * 1.3)
+            box = QRectF(line)
+            box.setWidth(
+                max(
+                    line.width() / (len(keys) - position),
+                    line.width() - 6 * unit * (len(keys) - position - 1),
+                )
+            )
+            line.setLeft(
+                line.left() + draw_text(painter, box, one_line(text), muted, LEFT) + unit * 0.8
+            )

@@ -1,0 +1,61 @@
+"""The stacked bar: a score as its parts, each term in its colour."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from desktop_search.ranking.parts import Part, PartKind
+from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.painting import draw_text, fill_rounded, text_width
+from desktop_search.ui.look.theme import colours
+
+_EXTRA_NAMES = {PartKind.PROXIMITY: "close", PartKind.RECENCY: "recent"}
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    name: str
+    term_index: int | None
+    """None for an extra."""
+    score: float
+
+
+def segments(parts: Sequence[Part]) -> list[Segment]:
+    """One for each term in the content, its stand-ins included, then one for each kind of extra."""
+    terms: dict[int | None, list[Part]] = {}
+    extras: dict[PartKind, float] = {}
+    for part in parts:
+        if part.label.kind is PartKind.CONTENT:
+            terms.setdefault(part.label.term_index, []).append(part)
+        else:
+            extras[part.label.kind] = extras.get(part.label.kind, 0) + part.score
+    found = [
+        Segment(max(own, key=lambda p: p.score).label.term, index, sum(p.score for p in own))
+        for index, own in sorted(terms.items(), key=lambda item: item[0] or 0)
+    ]
+    found += [Segment(_EXTRA_NAMES.get(kind, kind), None, score) for kind, score in extras.items()]
+    return [segment for segment in found if segment.score > 0]
+
+
+def draw_bar(painter: QPainter, box: QRectF, parts: Sequence[Part], full_score: float) -> float:
+    """Draw in the painter's font, with `full_score` as wide as the box. Returns the width used."""
+    font, palette = painter.font(), colours()
+    left, inset = box.left(), box.height() / 3
+    for segment in segments(parts):
+        width = box.width() * segment.score / full_score
+        shade = palette.term(segment.term_index)
+        piece = QRectF(
+            round(left), box.top(), max(round(left + width) - round(left) - 2, 1), box.height()
+        )
+        fill_rounded(painter, piece, box.height() / 5, shade.fill)
+        room, name = piece.adjusted(inset, 0, -inset / 2, 0), one_line(segment.name)
+        number = f"{segment.score:.{1 if full_score >= 3 else 2}f}"
+        # A name cut short still tells terms apart for someone who cannot tell their colours.
+        for text, needed in ((f"{name} {number}",) * 2, (name, name), (name, f"{name[:3]}…")):
+            if text_width(font, needed) <= room.width():
+                draw_text(painter, room, text, shade.on_fill)
+                break
+        left += width
+    return left - box.left()

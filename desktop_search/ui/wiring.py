@@ -1,0 +1,131 @@
+"""Gives the views their places in the window. Each is imported when it is first used."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.side_tabs import Tab
+from desktop_search.ui.tuning.marking import BAD_KEYS, GOOD_KEYS, Marking
+from desktop_search.ui.widgets.controls import button
+from desktop_search.ui.widgets.drops import FileDrop
+
+if TYPE_CHECKING:
+    from desktop_search.ui.main_window import MainWindow
+    from desktop_search.ui.preview.pane import PreviewPane
+
+COMPARE, SIMILAR, MODELS = "Compare", "Similar", "Models"
+MISSING = "Why is a file missing?"
+
+
+def add_insight(window: "MainWindow") -> None:
+    _add_tabs(window)
+    marking, actions = Marking(window), window.result_actions
+    for text, good, keys in (("Mark as good", True, GOOD_KEYS), ("Mark as bad", False, BAD_KEYS)):
+        actions.add(text, marking.toggler(good), keys, marking.can_mark)
+    actions.add("Clear the mark", marking.clear, when=marking.is_marked)
+
+    def show_tuning() -> None:
+        from desktop_search.ui.tuning.tuning_dialog import TuningDialog
+
+        window.dialogs.show("tuning", lambda: TuningDialog(window, marking))
+
+    def show_missing(path: Path | None = None) -> None:
+        from desktop_search.ui.explain.missing_dialog import MissingDialog
+
+        window.dialogs.show("missing", lambda: MissingDialog(window, _scoring_runner(window)))
+        if path and isinstance(dialog := window.dialogs.open["missing"], MissingDialog):
+            dialog.ask_about(path)
+
+    window.tuning.add_button(tune := button("Tune…", show_tuning))
+    tune.setToolTip("Find the k1 and b that suit the results that you marked (Ctrl+T)")
+    window.commands.add(MISSING, show_missing, "Ctrl+I")
+    window.commands.add("Tune from my marks…", show_tuning, "Ctrl+T")
+    window.status_line.add_link(MISSING, show_missing)
+    window.results.remedies.append((MISSING, show_missing))
+    FileDrop(window, show_missing)
+
+
+def _scoring_runner(window: "MainWindow") -> Runner:
+    """The documents' norms take long to work out, and the list's own runner has them already."""
+    return (
+        window.search_runner if window.session.parameters.model.uses_norms else window.slow_runner
+    )
+
+
+def _add_tabs(window: "MainWindow") -> None:
+    tabs, session, runner = window.tabs, window.session, partial(_scoring_runner, window)
+
+    def compare() -> Tab:
+        from desktop_search.ui.explain.compare_pane import ComparePane
+
+        return ComparePane(runner, session)
+
+    def similar() -> Tab:
+        from desktop_search.ui.explain.similar_pane import SimilarPane
+
+        return SimilarPane(lambda: window.slow_runner, session.add_word, window.opener)
+
+    def models() -> Tab:
+        from desktop_search.ui.explain.models_pane import ModelsPane
+
+        return ModelsPane(runner, session)
+
+    def compare_if_two() -> None:
+        if len(window.results.view.selected) == 2 and session.query.text.strip():
+            tabs.bring_up(COMPARE)
+
+    tabs.add(COMPARE, compare, needs_scores=True)
+    tabs.add(SIMILAR, similar)
+    tabs.add(MODELS, models, needs_scores=True)
+    window.results.view.clicked.connect(compare_if_two)
+    window.result_actions.add("More like this", lambda _: tabs.bring_up(SIMILAR))
+    window.tuning.model_commands.append(("Two models side by side", lambda: tabs.bring_up(MODELS)))
+
+
+def add_search_commands(window: "MainWindow") -> None:
+    commands = window.commands
+    commands.add("Recent and saved searches", window.box.show_history, "Ctrl+H")
+    commands.add("Save this search", window.box.toggle_saved, "Ctrl+D")
+    # Not Ctrl+E, which text fields keep for themselves on X11.
+    commands.add("Export results as CSV…", window.result_actions.export, "Ctrl+Shift+S")
+    commands.menu.addSeparator()
+
+
+def add_window_commands(window: "MainWindow") -> None:
+    _add_keys(window)
+    commands, holder, menu = window.commands, window.holder, window.commands.menu
+    menu.addSeparator()
+    commands.add("Folders…", window.dialogs.show_folders, "Ctrl+O")
+    commands.add("Files that could not be read…", window.dialogs.show_problems)
+    pause = commands.add(
+        "Pause indexing", lambda: holder.change(lambda s: replace(s, paused=not s.paused))
+    )
+    pause.setCheckable(True)
+    menu.aboutToShow.connect(lambda: pause.setChecked(holder.settings.paused))
+    commands.add("Settings…", window.dialogs.show_settings, "Ctrl+,")
+    menu.addSeparator()
+    commands.add("Search syntax and keys", commands.show_syntax, "F1")
+    commands.add("Quit", window.quit_wanted.emit, "Ctrl+Q")
+
+
+def _add_keys(window: "MainWindow") -> None:
+    add, tabs, box = window.commands.add_key, window.tabs, window.box
+
+    def step_match(forward: bool) -> None:
+        tabs.setCurrentIndex(0)
+        preview = cast("PreviewPane", tabs.tab(tabs.title))
+        preview.next_match() if forward else preview.previous_match()
+
+    add("Go to the search box", box.take_focus, "Ctrl+L", "Ctrl+F")
+    add("", lambda: box.start_over() if box.hasFocus() else box.take_focus(), "Esc")
+    for at in range(tabs.count()):
+        add(tabs.tabText(at), partial(tabs.setCurrentIndex, at), f"Ctrl+{at + 1}")
+    add("Next match in the preview", partial(step_match, True), "F3")
+    add("Previous match", partial(step_match, False), "Shift+F3")
+    add("Go to the k1 slider", partial(window.tuning.focus_dial, 0), "Alt+K")
+    add("Go to the b slider", partial(window.tuning.focus_dial, 1), "Alt+B")
+    add("Reset the ranking", window.tuning.reset_all, "Ctrl+0")
+    add("", window.commands.show_menu, "F10")
+    add("", window.close, "Ctrl+W")

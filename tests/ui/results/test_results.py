@@ -1,0 +1,133 @@
+"""The list, and what can be done with its rows."""
+
+import csv
+import os
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QLineEdit
+
+from desktop_search.indexer import control
+from desktop_search.ui.engine import index_watch
+from desktop_search.ui.results.model import ResultModel
+from desktop_search.ui.widgets.drops import local_path
+
+Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+MANY = {f"{n:02}.txt": "boiler " * (70 - n) + "word " * n for n in range(70)}
+
+
+def test_the_model_keeps_qts_rules_as_it_grows_and_shrinks(open_window, qtmodeltester):
+    app = open_window(MANY | {"odd.txt": "garden"})
+    model = ResultModel()
+    qtmodeltester.check(model)
+    for text, rows in (("garden", 1), ("boiler", 20), ("zzzz", 0), ("", 20)):
+        app.search(text)
+        model.set_answer(app.window.session.answer)
+        assert model.rowCount() == rows
+        qtmodeltester.check(model)
+
+
+def test_scrolling_loads_every_result_once(open_window, qtbot):
+    app = open_window(MANY)
+    app.search("boiler")
+    assert len(app.names) == 20
+    view = app.window.results.view
+    qtbot.waitUntil(lambda: view.scrollToBottom() or len(app.names) == 70)
+    assert app.names == sorted(MANY)
+
+
+def test_a_commit_keeps_the_selection_and_the_scroll_position(open_window, qtbot):
+    app = open_window(MANY)
+    app.search("boiler")
+    view = app.window.results.view
+    view.step(12)
+    app.settle()
+    scrolled = view.verticalScrollBar().value()
+    app.index.add({"best.txt": "boiler " * 200})
+    qtbot.waitUntil(lambda: app.names[0] == "best.txt")
+    assert app.selected == ["12.txt"]
+    assert view.verticalScrollBar().value() == scrolled > 0
+
+
+def test_identical_copies_fold_into_a_row_that_lists_the_others(open_window):
+    app = open_window({"a/bill.txt": "gas bill", "b/bill.txt": "gas bill", "c.txt": "gas leak"})
+    app.search("gas")
+    assert app.names == ["bill.txt", "c.txt"]
+    copies = app.window.result_actions.copies
+    copies.aboutToShow.emit()
+    assert [action.text() for action in copies.actions()[1:]] == ["Documents › b › bill.txt"]
+
+
+def test_keys_copy_the_path(open_window):
+    app = open_window({"bill.txt": "gas"})
+    app.type("gas")
+    app.press(Key.Key_C, CTRL | Qt.KeyboardModifier.ShiftModifier)
+    assert QGuiApplication.clipboard().text() == str(app.index.root / "bill.txt")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names")
+def test_odd_names_stay_text_and_are_dragged_as_they_are(open_window):
+    names = ["<img src=x>a&b.txt", os.fsdecode(b"caf\xe9 #1.txt"), "two\nlines 😀.txt"]
+    app = open_window({name: f"😀 gas {at}" for at, name in enumerate(names)})
+    app.search("gas")
+    model = app.window.results.view.rows
+    rows = [model.index(row) for row in range(3)]
+    assert [local_path(url).name for url in model.mimeData(rows).urls()] == names
+    assert model.supportedDragActions() == Qt.DropAction.CopyAction
+    assert "&lt;img src=x&gt;a&amp;b" in rows[0].data(Qt.ItemDataRole.ToolTipRole)
+    assert [row.data() for row in rows[1:]] == ["caf\ufffd #1.txt", "two lines 😀.txt"]
+    assert not app.window.grab().isNull()
+
+
+def test_export_writes_every_result_and_no_formula(open_window, tmp_path):
+    app = open_window(MANY | {"=SUM(A1).txt": "@boiler café"})
+    app.search("boiler")
+    app.window.box.setFocus()
+    app.press(Key.Key_S, CTRL | Qt.KeyboardModifier.ShiftModifier)
+    picker = app.window.findChild(QFileDialog)
+    picker.findChild(QLineEdit).setText(str(tmp_path / "results"))
+    picker.accept()
+    app.settle()
+    with (tmp_path / "results.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["Name"]: row for row in csv.DictReader(file)}
+    assert len(rows) == 71
+    assert rows["'=SUM(A1).txt"]["Snippet"].lstrip("'@") == "boiler café"
+    assert not any(cell.startswith(("=", "@")) for row in rows.values() for cell in row.values())
+    assert float(rows["00.txt"]["Score"]) == app.results[0].score
+
+
+def test_a_folder_with_nothing_in_it_says_so_after_a_wait(open_window, qtbot, monkeypatch):
+    monkeypatch.setattr(index_watch, "NOTICE_SECONDS", 600)
+    notice = open_window({}).window.results.notice
+    assert notice.title.text() == "Reading your files…"
+    monkeypatch.setattr(index_watch, "NOTICE_SECONDS", 0)
+    qtbot.waitUntil(lambda: notice.title.text() == "No files to search")
+    assert list(notice.buttons) == ["Folders…"]
+
+
+def test_a_mistake_that_the_indexer_also_finds_is_told_once(home, indexed, drive, qtbot):
+    indexed({"bill.txt": "gas"})
+    home.settings_file.write_text("b = 7\n")
+    window, indexer = drive(home).window, control.start_child(home)
+    try:
+        qtbot.waitUntil(lambda: bool(window.watch.status.pulse.progress.warnings), timeout=20_000)
+        assert window.cautions.text.text().count("line 1") == 1
+        assert window.status_line.text.text() == "Not indexing"
+    finally:
+        control.stop_child(indexer)
+
+
+def test_a_mistake_in_the_settings_is_shown_and_search_goes_on(open_window, qtbot):
+    app = open_window({"bill.txt": "gas"})
+    cautions, path = app.window.cautions, app.index.home.settings_file
+    good = path.read_text(encoding="utf-8")
+    path.write_text("b = 7\n")
+    qtbot.waitUntil(cautions.isVisible)
+    assert "line 1" in cautions.text.text()
+    assert "not saved" in cautions.text.text()
+    app.search("gas")
+    assert app.names == ["bill.txt"]
+    path.write_text(good, encoding="utf-8")
+    qtbot.waitUntil(cautions.isHidden)
