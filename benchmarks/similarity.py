@@ -13,7 +13,7 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.product import run
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 from desktop_search.similarity import more_like_this, related_words, word_vectors
@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("home", type=Path, metavar="HOME")
     folder = parser.parse_args().home
     home = Home.at(folder)
-    with Searcher(home.index_file) as searcher, searcher.view(load(home)) as view:
+    with Index(home.index_file) as opened, opened.view(load(home)) as view:
         rows = np.flatnonzero(view.snapshot.live & (view.snapshot.column("length") > 0))
         rng = np.random.default_rng(1)
         files = view.addresses(rng.choice(rows, SAMPLES))

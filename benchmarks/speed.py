@@ -18,7 +18,7 @@ from benchmarks.meter import Cost, cost_of, median_ms, size_of
 from benchmarks.peers import PEERS, visible_files
 from benchmarks.recoll import Recoll
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
@@ -57,16 +57,16 @@ def ours(folder: Path, home: Path, queries: list[str], text_size: int) -> Figure
     figures = of_indexing(cost, documents, home, text_size)
     page, settings = Page(Parameters()), load(Home.at(home))
     # The peers are timed inside their own process too. This is the call that the window makes.
-    with Searcher(Home.at(home).index_file) as searcher:
+    with Index(Home.at(home).index_file) as opened:
         figures["Top 20 with snippets, ms"] = median_ms(
-            lambda text: searcher.search(Query(text), page, settings), queries
+            lambda text: opened.search(Query(text), page, settings), queries
         )
     with product.searching(home) as ask:
         figures["The same as JSON through a pipe, ms"] = median_ms(ask, queries)
-    with Searcher(Home.at(home).index_file) as searcher:
+    with Index(Home.at(home).index_file) as opened:
 
         def rank(text: str) -> object:
-            with searcher.view(settings) as view:
+            with opened.view(settings) as view:
                 return view.ordering(view.matches(Query(text, plain=True)), page).first(20)
 
         figures["Top 20, ranking alone, ms"] = median_ms(rank, queries)

@@ -21,7 +21,7 @@ import psutil
 from benchmarks import product
 from benchmarks.contents import differences
 from benchmarks.operations import WORDS, Operations
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.settings.home import Home
 
 QUIET_SECONDS = 15
@@ -43,10 +43,10 @@ def keep_searching(home: Path, stop: threading.Event, outcomes: Counter[str]) ->
 
 
 def wait_until_quiet(home: Path) -> None:
-    with Searcher(Home.at(home).index_file) as searcher:
+    with Index(Home.at(home).index_file) as opened:
         last, since = None, time.monotonic()
         while time.monotonic() - since < QUIET_SECONDS:
-            pulse = searcher.pulse()
+            pulse = opened.pulse()
             if pulse != last or pulse.progress.pending or pulse.progress.scanning:
                 last, since = pulse, time.monotonic()
             time.sleep(0.1)

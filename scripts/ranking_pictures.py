@@ -6,7 +6,7 @@ from screenshot import PICTURE, sample_window, wait_until
 from desktop_search.common.documents import Address
 from desktop_search.common.resources import SAMPLE_FOLDER
 from desktop_search.evaluation.judgments import GOOD, Marks
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.ui.main_window import MainWindow
 
 MANUAL = "House/Hearthwell H30 manual.pdf"
@@ -72,7 +72,7 @@ def main() -> None:
         dialog.reject()
 
         home, settings = window.holder.home, window.holder.settings
-        with Searcher(home.index_file) as searcher, searcher.view(settings) as view:
+        with Index(home.index_file) as opened, opened.view(settings) as view:
             for query, file in MARKS.items():
                 Marks(home).set(view, query, Address(SAMPLE_FOLDER / file), GOOD)
         dialog = open_dialog(window, "Tune from my marks", "tuning")

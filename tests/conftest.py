@@ -14,7 +14,7 @@ from desktop_search.extraction.reading import read
 from desktop_search.indexer.build.batches import FileReading, build_batch
 from desktop_search.indexer.build.updater import Recorder
 from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.settings.file import update
 from desktop_search.settings.home import Home
@@ -35,7 +35,7 @@ class Indexed:
     home: Home
     root: Path
     settings: Settings
-    searcher: Searcher
+    opened: Index
 
     def recorder(self, stack):
         writer = stack.enter_context(closing(Writer(self.home.index_file)))
@@ -65,7 +65,7 @@ class Indexed:
 
     def search(self, text, model="bm25", k1=1.5, b=0.75, limit=100, sort="best", **query):
         page = Page(Parameters(Model(model), k1, b), Sort(sort), limit=limit)
-        return self.searcher.search(Query(text, **query), page, self.settings)
+        return self.opened.search(Query(text, **query), page, self.settings)
 
     def names(self, text, **options):
         """The results' paths within the folder, in order."""
@@ -84,7 +84,7 @@ def make_index(tmp_path):
         root.mkdir()
         changes = {"folders": (Folder(root),), "languages": ("english",)} | changes
         settings = update(home, lambda before: replace(before, **changes))
-        indexed = Indexed(home, root, settings, stack.enter_context(Searcher(home.index_file)))
+        indexed = Indexed(home, root, settings, stack.enter_context(Index(home.index_file)))
         indexed.add(files)
         return indexed
 

@@ -9,7 +9,7 @@ from desktop_search.cli.failures import Failure, UsageError
 from desktop_search.common.documents import Address, address_named
 from desktop_search.common.errors import InsightError
 from desktop_search.explain.why_not_indexed import HEADLINES, standing
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.search.searcher import View
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
@@ -22,7 +22,7 @@ PATH_HELP = "a file; FILE!/MEMBER names a message, an attachment or an entry ins
 def viewing(home: Home) -> Iterator[tuple[View, Settings]]:
     settings = load(home)
     try:
-        with Searcher(home.index_file) as searcher, searcher.view(settings) as view:
+        with Index(home.index_file) as index, index.view(settings) as view:
             yield view, settings
     except InsightError as error:
         raise Failure(str(error)) from None

@@ -26,7 +26,7 @@ from desktop_search.store.reader import Reader
 from desktop_search.store.status import FolderStatus, Problem, Pulse, Status
 
 
-class Searcher:
+class Index:
     """Each call reads the newest commit. For one thread at a time.
 
     Any call may raise `StoreError`, and any that takes a query `QueryError`.

@@ -16,13 +16,13 @@ PHOTO = b"\xff\xd8\xff\xe0 no text"
 
 
 def mark(index, name, query="kiln", grade=GOOD, member=None):
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         Marks(index.home).set(view, query, Address(index.root / name, member), grade)
 
 
 def marked(index):
     """Each mark as (query, file, grade), with None for a file that is not found."""
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         return [
             (each.query, None if row is None else name_of(index, each), each.grade)
             for each, row in Marks(index.home).locate(view)
@@ -37,7 +37,7 @@ def name_of(index, each):
 
 def rebuild(index, unread=()):
     """A new index of what is on the disk now."""
-    index.searcher.close()
+    index.opened.close()
     for file in index.home.data_folder.glob("index.sqlite*"):
         file.unlink()
     files = [p for p in sorted(index.root.rglob("*")) if p.is_file() and p.name not in unread]
@@ -184,7 +184,7 @@ def test_a_file_that_cannot_be_used_is_left_as_it_is(make_index, content, error)
 
 
 def imported(index, folder):
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         return import_marks(view, Marks(index.home), folder)
 
 
@@ -195,7 +195,7 @@ def test_an_export_imports_again(make_index, tmp_path):
     mark(index, odd, grade=BAD)
     mark(index, "in.mbox", member=index.search("two").results[0].document.address.member)
     before, folder = marked(index), tmp_path / "beir"
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         marks = [each for each, _ in Marks(index.home).locate(view)]
     export_marks(marks, folder)
     with pytest.raises(InsightError, match="exists already"):
@@ -210,7 +210,7 @@ def test_an_export_imports_again(make_index, tmp_path):
 def test_a_name_with_stray_bytes_is_exported_as_utf_8(make_index, tmp_path):
     index = make_index({"caf\udce9.txt": TEXT})
     mark(index, "caf\udce9.txt")
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         export_marks([each for each, _ in Marks(index.home).locate(view)], tmp_path)
     assert "/caf%E9.txt" in (tmp_path / "qrels/test.tsv").read_text("utf-8")
     index.home.marks_file.unlink()

@@ -39,7 +39,7 @@ def test_evaluate_agrees_with_ir_measures(make_index, random_texts, model):
         text: {name: -float(at) for at, name in enumerate(index.names(text, model=model))}
         for text in qrels
     }
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         found = evaluate(view, judged(index, view, qrels), Parameters(model))
     ndcg, rr = ir_measures.nDCG @ 10, ir_measures.RR
     wanted = {
@@ -56,7 +56,7 @@ def test_marks_that_cannot_count_are_left_out_with_a_note(make_index):
     index = make_index({"a.txt": "kiln wood"})
     qrels = {"kiln": {"a.txt": 1, "gone.txt": 1}, "wood": {"a.txt": 0}, "x size:big": {"a.txt": 1}}
     qrels["ext:txt"] = {"a.txt": 1}
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         found = evaluate(view, judged(index, view, qrels), Parameters())
     assert (len(found.searches), found.ndcg) == (1, 1)
     assert [note[:20] for note in found.notes] == [
@@ -72,7 +72,7 @@ def tuned(make_index, words, good, current):
     files = {f"long {n}.txt": f"{word} " * 4 + "filler " * 200 for n, word in enumerate(words)}
     index = make_index(files | {f"short {n}.txt": f"{word} x" for n, word in enumerate(words)})
     qrels = {word: {f"{good(n)} {n}.txt": 1} for n, word in enumerate(words)}
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         marks = judged(index, view, qrels)
         found = tune(view, marks, current)
         for row, column in ((0, 0), (9, 4)):

@@ -13,13 +13,13 @@ from desktop_search.search.request import Page, Query
 
 
 def compared(index, text, first, second, parameters=None, **query):
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         addresses = Address(index.root / first), Address(index.root / second)
         return compare(view, Query(text, **query), Page(parameters or Parameters()), *addresses)
 
 
 def first_is_above(index, text, first, second, parameters):
-    results = index.searcher.search(Query(text), Page(parameters, limit=99), index.settings).results
+    results = index.opened.search(Query(text), Page(parameters, limit=99), index.settings).results
     names = [result.document.name for result in results]
     return names.index(first) < names.index(second)
 
@@ -87,7 +87,7 @@ def test_the_worked_case_swaps_at_nine_fourteenths_and_at_no_k1(worked_case):
 
 
 def test_the_long_file_wins_under_tfidf_and_loses_under_bm25(worked_case):
-    with worked_case.searcher.view(worked_case.settings) as view:
+    with worked_case.opened.view(worked_case.settings) as view:
         found = side_by_side(view, Query("kiln"), Page(Parameters()), Parameters(Model.TFIDF))
     places = [
         [(each.document.name, other_rank(each)) for each in side.results]

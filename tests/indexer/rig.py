@@ -12,7 +12,7 @@ import psutil
 
 from desktop_search.indexer import service
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query
 from desktop_search.settings.file import update
 from desktop_search.settings.home import Home
@@ -50,7 +50,7 @@ class Rig(ExitStack):
         self.place, self.root, self.home = place, place / "Documents", Home.at(place / "home")
         self.root.mkdir()
         self.configure(folders=(Folder(self.root),), languages=("english",))
-        self.searcher = self.enter_context(Searcher(self.home.index_file))
+        self.opened = self.enter_context(Index(self.home.index_file))
 
     def configure(self, **changes):
         self.settings = update(self.home, lambda settings: replace(settings, **changes))
@@ -91,7 +91,7 @@ class Rig(ExitStack):
 
     def results(self, text):
         page = Page(Parameters(), limit=10_000)
-        return self.searcher.search(Query(text, literal=True), page, self.settings).results
+        return self.opened.search(Query(text, literal=True), page, self.settings).results
 
     def names(self, text=""):
         """Sorted paths within the folder, with a member after a "!"."""
@@ -108,11 +108,11 @@ class Rig(ExitStack):
         assert self.names(text) == sorted(names)
 
     def problems(self):
-        return {problem.path.name: problem.reason for problem in self.searcher.problems()}
+        return {problem.path.name: problem.reason for problem in self.opened.problems()}
 
     @property
     def progress(self):
-        return self.searcher.pulse().progress
+        return self.opened.pulse().progress
 
     def stored_bytes(self):
         return b"".join(path.read_bytes() for path in self.home.data_folder.glob("index.*"))

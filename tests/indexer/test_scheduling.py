@@ -40,7 +40,7 @@ def test_a_scan_is_read_once_tesseract_appears(rig, monkeypatch):
         patch.setenv("PATH", "")
         rig.watch()
         assert rig.problems() == {"scan.pdf": "needs-ocr"}
-        assert "Install tesseract" in rig.searcher.problems()[0].message
+        assert "Install tesseract" in rig.opened.problems()[0].message
         patch.setattr(
             "desktop_search.indexer.workers.pool.IDLE_SECONDS", 0
         )  # its PATH is the empty one
@@ -69,7 +69,7 @@ def test_ocr_comes_last_and_a_missing_language_is_tried_once(rig, reads):
     rig.configure(ocr_languages=("absent",))
     rig.catch_up()
     assert (reads[-1], reads.count("scan.pdf")) == ("scan.pdf", 2)
-    assert "language data for absent" in rig.searcher.problems()[0].message
+    assert "language data for absent" in rig.opened.problems()[0].message
 
 
 @needs_tesseract

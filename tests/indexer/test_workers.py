@@ -59,7 +59,7 @@ def test_a_member_that_crashes_the_reader_spares_its_siblings(rig):
     rig.write({"many.zip": zip_of({f"{n}.txt": "heron" for n in [*"abcdef", "crash", "g"]})})
     rig.catch_up()
     assert rig.names("heron") == [f"many.zip!{name}.txt" for name in "abcdefg"]
-    assert [(p.member, p.reason) for p in rig.searcher.problems()] == [("crash.txt", "damaged")]
+    assert [(p.member, p.reason) for p in rig.opened.problems()] == [("crash.txt", "damaged")]
 
 
 def test_a_failure_in_analysis_costs_one_file_and_is_logged_without_its_text(rig):

@@ -31,7 +31,7 @@ def test_a_word_in_no_file_is_completed_or_corrected_with_a_note(make_index, que
 def test_a_word_that_only_a_deleted_file_had_is_not_offered(make_index):
     index = make_index({"a.txt": "mortgage", "b.txt": "mortar"})
     index.add({"a.txt": "gone"})
-    assert index.searcher.complete("mort") == ["mortar"]
+    assert index.opened.complete("mort") == ["mortar"]
     assert index.search("mortgagee", literal=False).rewrites == ()
 
 
@@ -122,8 +122,8 @@ def test_a_preview_comes_in_pieces_that_make_up_the_text(make_index):
     text = "  🙂 " + "pad " * 4095 + "red door, " + "pad " * 5000 + "red door."
     index = make_index({"a.txt": text})
     asked = Query('"red door"'), index.settings, index.search("red").results[0].document.address
-    assert index.searcher.outline(*asked).matches_by_piece == (1, 0, 1)
-    pieces = [index.searcher.piece(*asked, number) for number in range(3)]
+    assert index.opened.outline(*asked).matches_by_piece == (1, 0, 1)
+    pieces = [index.opened.piece(*asked, number) for number in range(3)]
     assert "".join(piece.text for piece in pieces) == text
     (last,) = pieces[2].highlights
     assert pieces[2].text[last.start : last.end] == "red door"
@@ -133,7 +133,7 @@ def test_copies_fold_into_one_result(make_index):
     index = make_index({"b/x.txt": "same words", "c.txt": "same thing"})
     index.add({"a/x.txt": "same words"})
     page = Page(Parameters(), fold_copies=True)
-    response = index.searcher.search(Query("same"), page, index.settings)
+    response = index.opened.search(Query("same"), page, index.settings)
     first = response.results[0]
     assert (response.total, sum(response.counts.by_kind.values())) == (2, 2)
     assert [a.path.parent.name for a in (first.document.address, *first.copies)] == ["a", "b"]
@@ -142,7 +142,7 @@ def test_copies_fold_into_one_result(make_index):
 def test_results_say_how_far_they_moved(make_index):
     index = make_index({"long.txt": "roof " * 3 + "pad " * 200, "short.txt": "roof pad"})
     page = Page(Parameters(b=0), baseline=Parameters())
-    results = index.searcher.search(Query("roof"), page, index.settings).results
+    results = index.opened.search(Query("roof"), page, index.settings).results
     assert [(r.document.name, r.moved) for r in results] == [("long.txt", 1), ("short.txt", -1)]
 
 
@@ -150,7 +150,7 @@ def test_pages_of_ties_follow_the_paths(make_index):
     index = make_index({f"{n:02}.txt": "roof" for n in range(0, 30, 2)})
     index.add({f"{n:02}.txt": "roof" for n in range(1, 30, 2)})
     page = Page(Parameters(), offset=10, limit=5)
-    results = index.searcher.search(Query("roof"), page, index.settings).results
+    results = index.opened.search(Query("roof"), page, index.settings).results
     assert [(r.rank, r.document.name) for r in results] == [
         (n + 1, f"{n}.txt") for n in range(10, 15)
     ]

@@ -6,7 +6,7 @@ import weakref
 import pytest
 
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query
 
 FILES = {
@@ -25,14 +25,14 @@ def test_each_key_gives_what_a_fresh_search_would(make_index, text):
         if end == len(text) // 2:
             index.add({"new.txt": "a red boiler warranty for the heat pump"})
         query = Query(text[:end], typing=True)
-        with Searcher(index.home.index_file) as fresh:
+        with Index(index.home.index_file) as fresh:
             expected = fresh.search(query, page, index.settings)
-        assert index.searcher.search(query, page, index.settings) == expected
+        assert index.opened.search(query, page, index.settings) == expected
 
 
 def test_what_an_earlier_query_found_is_let_go(make_index):
     index = make_index(FILES)
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         rows = weakref.ref(view.matches(Query("boiler", typing=True)).evidence[0].rows)
         for text in ("red", "door"):
             view.matches(Query(text, typing=True))
@@ -43,14 +43,14 @@ def test_what_an_earlier_query_found_is_let_go(make_index):
 @pytest.mark.parametrize("text", ["check_i", "heat-p", "heat-pu", '"red d', "boiler-r"])
 def test_the_last_of_joined_words_is_completed(make_index, text):
     index = make_index(FILES)
-    found = index.searcher.search(Query(text, typing=True), Page(Parameters()), index.settings)
+    found = index.opened.search(Query(text, typing=True), Page(Parameters()), index.settings)
     expected = {"c": "notes.txt", "h": "boiler care.txt"}.get(text[0], "red door.txt")
     assert [result.document.name for result in found.results] == [expected]
 
 
 def test_a_compound_that_nobody_wrote_closed_is_not_offered(make_index):
     index = make_index({"kettle.txt": "the kettle-lid and a kettledrum"})
-    assert index.searcher.complete("kett") == ["kettle", "kettledrum"]
+    assert index.opened.complete("kett") == ["kettle", "kettledrum"]
     assert index.search("kett").notes == (
         "Showing results for kettle, kettledrum: no file has “kett”.",
     )

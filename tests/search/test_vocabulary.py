@@ -1,11 +1,11 @@
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 
 
 def test_searchers_of_one_index_hold_one_copy_of_its_spellings(make_index):
     index = make_index({"notes.txt": "boiler warranty"})
     with (
-        Searcher(index.home.index_file) as other,
-        index.searcher.view(index.settings) as first,
+        Index(index.home.index_file) as other,
+        index.opened.view(index.settings) as first,
         other.view(index.settings) as second,
     ):
         pairs = list(zip(first.vocabulary.lexicons, second.vocabulary.lexicons, strict=True))
@@ -15,5 +15,5 @@ def test_searchers_of_one_index_hold_one_copy_of_its_spellings(make_index):
 
 def test_two_open_indexes_keep_their_own_spellings(make_index):
     one, two = make_index({"notes.txt": "boiler"}), make_index({"notes.txt": "boiled"})
-    completions = [index.searcher.complete("boil") for index in (one, two, one)]
+    completions = [index.opened.complete("boil") for index in (one, two, one)]
     assert completions == [["boiler"], ["boiled"], ["boiler"]]

@@ -36,7 +36,7 @@ def test_similar_equals_a_dense_calculation(collection):
     index, files, words = collection
     tf, weights = dense(files, words)
     centroids = unit((tf > 0).T @ weights / (tf > 0).sum(axis=0)[:, None])
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         for name, cosines in zip(files, centroids @ centroids.T, strict=True):
             found = similar(view, Address(index.root / name), limit=99)
             wanted = {other: c for other, c in zip(files, cosines, strict=True) if other != name}
@@ -51,7 +51,7 @@ def test_similar_equals_a_dense_calculation(collection):
 def test_related_equals_a_dense_calculation(collection):
     index, files, words = collection
     vectors = unit(dense(files, words)[1])
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         for word, cosines in zip(words, vectors @ vectors.T, strict=True):
             wanted = {w: c for w, c in zip(words, cosines, strict=True) if w != word and c}
             found = related(view, word.upper(), limit=99)
@@ -64,7 +64,7 @@ def test_past_the_caps_a_file_still_finds_its_topic(make_index, random_texts):
         topic = "abcdefghijklmnopqrstuvwx"[number % 24]
         files[name] += "".join(f" {topic}{word}" * 2 for word in random_texts.words[:50])
     index = make_index(files)
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         found = similar(view, Address(index.root / "100.txt"), limit=4)
         assert {each.document.name for each in found} == {f"{n}.txt" for n in (124, 148, 172, 196)}
         assert all(word.startswith("a") for word in found[0].shared_terms)
@@ -74,7 +74,7 @@ def test_past_the_caps_a_file_still_finds_its_topic(make_index, random_texts):
 def test_forms_count_as_one_word_and_stop_words_are_not_listed(make_index):
     files = {"a.txt": "The boilers leak 42", "b.txt": "the boiler leak leaked", "c.txt": "a garden"}
     index = make_index(files | {"photo.jpg": b"\xff\xd8\xff\xe0 nothing"})
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         (word,) = related(view, "Boilers")
         assert (word.term, word.score) == ("leak", pytest.approx(0.9753, abs=1e-4))
         (near,) = similar(view, Address(index.root / "a.txt"))
@@ -85,7 +85,7 @@ def test_forms_count_as_one_word_and_stop_words_are_not_listed(make_index):
 
 def test_files_hidden_while_offline_lend_neither_names_nor_words(make_index):
     index = make_index({"a.txt": "kiln", "b.txt": "garden", "vault/c.txt": "kiln secret"})
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         assert [each.term for each in related(view, "kiln")] == ["secret"]
         view.setup = replace(view.setup, hidden=(index.root / "vault",))
         assert related(view, "kiln") == similar(view, Address(index.root / "a.txt")) == []
@@ -94,7 +94,7 @@ def test_files_hidden_while_offline_lend_neither_names_nor_words(make_index):
 def test_rough_counts_come_from_the_lexicons(make_index):
     long = "ü" * 40
     index = make_index({"1.txt": f"aa ab abc zz {long}", "2.txt": f"ab zz {long}", "3.txt": "zz"})
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         lexicon = view.vocabulary.lexicons[0]
         words = ["a", "aa", "ab", "abc", "abcd", "zz", "zzz", "u" * 40]
         assert lexicon.counts_of(lexicon.sought(words)).tolist() == [0, 1, 2, 1, 0, 3, 0, 2]

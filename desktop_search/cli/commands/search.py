@@ -12,7 +12,7 @@ from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from,
 from desktop_search.common.files import StoredError
 from desktop_search.common.wording import counted
 from desktop_search.query.ast import QueryError
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Sort
 from desktop_search.search.results import Response
 from desktop_search.settings.file import load
@@ -35,19 +35,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, home: Home) -> None:
     if (arguments.paths or arguments.null) and (arguments.json or arguments.explain):
         raise UsageError("--paths and --null print only paths: leave out --json and --explain")
-    with Searcher(home.index_file) as searcher:
+    with Index(home.index_file) as index:
         if arguments.query == ["-"]:
-            _answer_lines(arguments, home, searcher)
+            _answer_lines(arguments, home, index)
         else:
-            _answer(query_text(arguments.query), arguments, home, searcher)
+            _answer(query_text(arguments.query), arguments, home, index)
 
 
-def _answer_lines(arguments: Namespace, home: Home, searcher: Searcher) -> None:
+def _answer_lines(arguments: Namespace, home: Home, index: Index) -> None:
     parameters_from(arguments, load(home))  # A wrong flag is refused before any input is read.
     for line in sys.stdin.buffer:
         text = line.decode("utf-8-sig", "replace").rstrip("\r\n")
         try:
-            _answer(text, arguments, home, searcher)
+            _answer(text, arguments, home, index)
         except (QueryError, StoreError, StoredError) as error:
             if arguments.json:
                 terminal.say_json({"error": str(error)})
@@ -56,10 +56,10 @@ def _answer_lines(arguments: Namespace, home: Home, searcher: Searcher) -> None:
         sys.stdout.flush()
 
 
-def _answer(text: str, arguments: Namespace, home: Home, searcher: Searcher) -> None:
+def _answer(text: str, arguments: Namespace, home: Home, index: Index) -> None:
     settings = load(home)
     page = Page(parameters_from(arguments, settings), Sort(arguments.sort), limit=arguments.limit)
-    response = searcher.search(query_from(arguments, text), page, settings)
+    response = index.search(query_from(arguments, text), page, settings)
     if arguments.json:
         terminal.say_json(response_json(text, response))
         return
@@ -72,7 +72,7 @@ def _answer(text: str, arguments: Namespace, home: Home, searcher: Searcher) -> 
     for result in response.results:
         say_result(result, response, arguments.explain)
     terminal.note(_tally(response))
-    if caveat := advice(home, searcher.status(settings)):
+    if caveat := advice(home, index.status(settings)):
         terminal.note(caveat)
 
 

@@ -10,7 +10,7 @@ from desktop_search.cli.failures import Failure
 from desktop_search.common.files import real_path
 from desktop_search.common.wording import counted
 from desktop_search.indexer import control
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.settings.file import load
 from desktop_search.settings.home import APPLICATION, Home
 from desktop_search.store.errors import DamagedIndexError
@@ -54,13 +54,13 @@ def run(arguments: Namespace, home: Home) -> None:
 
 def refuse_newer_index(home: Home) -> None:
     """For a command to call before it changes anything. A damaged index passes."""
-    with suppress(DamagedIndexError), Searcher(home.index_file) as searcher:
-        searcher.pulse()
+    with suppress(DamagedIndexError), Index(home.index_file) as index:
+        index.pulse()
 
 
 def read_status(home: Home, limit: int | None) -> tuple[Status, list[Problem]]:
-    with Searcher(home.index_file) as searcher:
-        return searcher.status(load(home)), searcher.problems(limit)
+    with Index(home.index_file) as index:
+        return index.status(load(home)), index.problems(limit)
 
 
 def status_json(home: Home, limit: int | None = None) -> dict[str, object]:

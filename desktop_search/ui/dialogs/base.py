@@ -22,7 +22,7 @@ from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.controls import label, set_role
 
 if TYPE_CHECKING:
-    from desktop_search.search.index import Searcher
+    from desktop_search.search.index import Index
 
 T = TypeVar("T")
 
@@ -74,7 +74,7 @@ class Poller(QObject):
         self,
         dialog: Dialog,
         runner: Runner,
-        job: Callable[["Searcher"], T],
+        job: Callable[["Index"], T],
         done: Callable[[T], None],
     ) -> None:
         super().__init__(dialog)

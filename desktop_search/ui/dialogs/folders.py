@@ -77,9 +77,7 @@ class FoldersDialog(Dialog):
         QShortcut(QKeySequence.StandardKey.Delete, self).activated.connect(self.remove.click)
 
         self.table.currentCellChanged.connect(self._describe)
-        Poller(
-            self, runner, lambda searcher: searcher.status(holder.settings), self._show_status
-        ).ask()
+        Poller(self, runner, lambda index: index.status(holder.settings), self._show_status).ask()
         holder.changed.connect(self._show_settings)
         self._show_settings(holder.settings)
         (self.table if self._folders else add).setFocus()

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QTableView, QWidget
 
 from desktop_search.common.documents import Address, Reason
@@ -18,9 +18,8 @@ from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.formatting import address_text
 from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.painting import ModelIndex
 from desktop_search.ui.widgets.controls import ElidedLabel, button, label, tooltip
-
-Index = QModelIndex | QPersistentModelIndex
 
 _NO_PARENT = QModelIndex()
 _COLUMNS = ("File", "Reason", "In")
@@ -45,10 +44,10 @@ class ProblemsModel(QAbstractTableModel):
         self.problems = problems
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: ModelIndex = _NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.problems)
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: ModelIndex = _NO_PARENT) -> int:
         return 0 if parent.isValid() else len(_COLUMNS)
 
     def headerData(
@@ -57,7 +56,7 @@ class ProblemsModel(QAbstractTableModel):
         is_title = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
         return _COLUMNS[section] if is_title else None
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if not index.isValid():
             return None
         problem = self.problems[index.row()]
@@ -71,7 +70,7 @@ class ProblemsModel(QAbstractTableModel):
 
 
 if TYPE_CHECKING:
-    from desktop_search.search.index import Searcher
+    from desktop_search.search.index import Index
 
 ALL = ""
 ByReason = dict[str, list[Problem]]
@@ -120,12 +119,12 @@ class ProblemsDialog(Dialog):
         self._describe()
         Poller(self, runner, self._read, self._show).ask()
 
-    def _read(self, searcher: "Searcher") -> tuple[int, ByReason | None]:
+    def _read(self, index: "Index") -> tuple[int, ByReason | None]:
         """On the searcher's thread, since the list can be long. None if it is as it was."""
-        generation = searcher.pulse().generation
+        generation = index.pulse().generation
         if generation == self._generation:
             return generation, None
-        by_reason: ByReason = defaultdict(list, {ALL: searcher.problems()})
+        by_reason: ByReason = defaultdict(list, {ALL: index.problems()})
         for problem in by_reason[ALL]:
             by_reason[problem.reason].append(problem)
         return generation, None if by_reason == self._by_reason else dict(by_reason)

@@ -13,7 +13,7 @@ from desktop_search.common.files import StoredError
 from desktop_search.store.errors import DamagedIndexError, StoreError
 
 if TYPE_CHECKING:
-    from desktop_search.search.index import Searcher
+    from desktop_search.search.index import Index
 
 T = TypeVar("T")
 Failed = Callable[[str], None]
@@ -123,7 +123,7 @@ class Runner(QObject):
     def __init__(self, index_file: Path, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._index_file = index_file
-        self._searcher: Searcher | None = None
+        self._index: Index | None = None
         self._worker = Worker(self)
         self._worker.failed.connect(self.failed)
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
@@ -136,7 +136,7 @@ class Runner(QObject):
     def run(
         self,
         channel: str,
-        job: Callable[["Searcher"], T],
+        job: Callable[["Index"], T],
         done: Callable[[T], None],
         failed: Failed | None = None,
     ) -> None:
@@ -155,17 +155,17 @@ class Runner(QObject):
 
         self._worker.run("rest", trim_heap, lambda _: None)
 
-    def _with_searcher(self, job: Callable[["Searcher"], T]) -> T:
+    def _with_searcher(self, job: Callable[["Index"], T]) -> T:
         try:
-            if self._searcher is None:
-                from desktop_search.search.index import Searcher
+            if self._index is None:
+                from desktop_search.search.index import Index
 
-                self._searcher = Searcher(self._index_file)
-            return job(self._searcher)
+                self._index = Index(self._index_file)
+            return job(self._index)
         except DamagedIndexError:
             self.damaged.emit()
             raise
 
     def _close_searcher(self) -> None:
-        if self._searcher is not None:
-            self._searcher.close()
+        if self._index is not None:
+            self._index.close()

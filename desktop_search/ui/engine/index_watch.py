@@ -12,7 +12,7 @@ from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 
 if TYPE_CHECKING:
-    from desktop_search.search.index import Searcher
+    from desktop_search.search.index import Index
 
 POLL_MS = 100
 BULK_POLL_MS = 700
@@ -47,8 +47,8 @@ class IndexWatch(QObject):
         settings = self._holder.settings
         known = self.status if settings.folders == self._folders else None
 
-        def job(searcher: "Searcher") -> Status:
-            return known if known and searcher.pulse() == known.pulse else searcher.status(settings)
+        def job(index: "Index") -> Status:
+            return known if known and index.pulse() == known.pulse else index.status(settings)
 
         def receive(status: Status) -> None:
             if settings.folders != self._folders:

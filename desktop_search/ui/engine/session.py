@@ -34,7 +34,7 @@ class Context:
 
 
 if TYPE_CHECKING:
-    from desktop_search.search.index import Searcher
+    from desktop_search.search.index import Index
 
 PAGE_SIZE = 20
 FOLLOW_PLACES = 80
@@ -180,9 +180,9 @@ class Session(QObject):
             baseline=self._baseline if moved else None,
         )
 
-        def job(searcher: "Searcher") -> Answer:
+        def job(index: "Index") -> Answer:
             def search(page: Page) -> Response:
-                return searcher.search(query, page, settings)
+                return index.search(query, page, settings)
 
             began = time.perf_counter()
             response = _extend(search, page, after, PAGE_SIZE) if after else search(page)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.search.searcher import View
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Context
@@ -28,7 +28,7 @@ class AnswerPane(QStackedWidget):
         self._key: object = None
         self._generation = 0
         self._busy = False
-        self._next: tuple[Callable[[Searcher], Any], Callable[[Any], None]] | None = None
+        self._next: tuple[Callable[[Index], Any], Callable[[Any], None]] | None = None
         self._redraw: Callable[[], None] | None = None
         self.notice = Notice()
         self.page = frame("page")
@@ -53,8 +53,8 @@ class AnswerPane(QStackedWidget):
     ) -> None:
         """Nothing is asked again while `key` and the index stay the same."""
 
-        def work(searcher: Searcher) -> T:
-            with searcher.view(context.settings) as view:
+        def work(index: Index) -> T:
+            with index.view(context.settings) as view:
                 return job(view)
 
         if (key, context.response.generation) != (self._key, self._generation):

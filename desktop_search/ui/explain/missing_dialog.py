@@ -12,7 +12,7 @@ from desktop_search.common.documents import address_named
 from desktop_search.explain.breakdown import breakdown_text
 from desktop_search.explain.why_not_indexed import HEADLINES, Standing, State, standing
 from desktop_search.explain.why_not_ranked import Placing, place
-from desktop_search.search.index import Searcher
+from desktop_search.search.index import Index
 from desktop_search.search.request import Page
 from desktop_search.ui.dialogs.base import Dialog, Poller
 from desktop_search.ui.engine.background import Runner
@@ -90,13 +90,13 @@ class MissingDialog(Dialog):
         start = folders[0].path if folders else Path.home()
         pick_file(self, "Choose the missing file", start, self.ask_about)
 
-    def _find(self, searcher: Searcher) -> Finding | None:
+    def _find(self, index: Index) -> Finding | None:
         named, holder, answer = self._named, self._window.holder, self._window.session.answer
         if not named:
             return None
         context = answer.context if answer and answer.context.query.text.strip() else None
         settings = holder.settings
-        with searcher.view(context.settings if context else settings) as view:
+        with index.view(context.settings if context else settings) as view:
             found = standing(view, settings, holder.home, address_named(named))
             if not (context and found.rows):
                 return Finding(found, "", None)

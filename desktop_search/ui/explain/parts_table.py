@@ -10,9 +10,8 @@ from desktop_search.explain.breakdown import COLUMNS, Row, cells, part_name, poi
 from desktop_search.ranking.parts import Label, PartKind
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.look.offsets import one_line
-from desktop_search.ui.look.painting import RIGHT, draw_text, fill_rounded, text_width
+from desktop_search.ui.look.painting import RIGHT, ModelIndex, draw_text, fill_rounded, text_width
 from desktop_search.ui.look.theme import colours, em, scaled
-from desktop_search.ui.results.model import Index
 from desktop_search.ui.widgets.controls import tooltip
 
 ROW_HEIGHT, NAME_ROOM, HEADING_SIZE = 1.7, 8, 0.92
@@ -151,10 +150,10 @@ class _LineDelegate(QStyledItemDelegate):
         super().__init__(table)
         self._table = table
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         return QSize(1, round(em(self._table) * ROW_HEIGHT))
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         c, unit, table = colours(), em(self._table), self._table
         line, box = table.lines[index.row()], QRectF(option.rect)
         heading = index.row() == 0

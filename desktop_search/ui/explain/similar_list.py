@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QFrame,
@@ -18,11 +18,10 @@ from desktop_search.similarity.more_like_this import Neighbour
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.look.formatting import address_text, place_text
 from desktop_search.ui.look.offsets import one_line
-from desktop_search.ui.look.painting import RIGHT, draw_text, fill_rounded
+from desktop_search.ui.look.painting import RIGHT, ModelIndex, draw_text, fill_rounded
 from desktop_search.ui.look.theme import colours, em, scaled
 from desktop_search.ui.widgets.controls import tooltip
 
-Index = QModelIndex | QPersistentModelIndex
 _ROW = 3.2
 
 
@@ -73,10 +72,10 @@ class _Delegate(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         return QSize(1, round(em(self._view) * _ROW))
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         view, c, row = self._view, colours(), QRectF(option.rect)
         file, unit, font = view.files[index.row()], em(view), view.font()
         painter.save()

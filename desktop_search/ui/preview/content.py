@@ -13,7 +13,7 @@ from desktop_search.ui.preview.passages import Passage, Passages
 from desktop_search.ui.preview.pdf_highlights import Mark, marks_on
 
 if TYPE_CHECKING:
-    from desktop_search.search.index import Searcher
+    from desktop_search.search.index import Index
 
 _EXCERPT = 60
 
@@ -59,11 +59,11 @@ class Place:
 class Content:
     """A document as the index has it, under one query."""
 
-    def __init__(self, searcher: "Searcher", request: Request, outline: Outline) -> None:
+    def __init__(self, index: "Index", request: Request, outline: Outline) -> None:
         self.request = request
         self.outline = outline
         self.matches = sum(outline.matches_by_piece)
-        self.passages = Passages(searcher, request.query, request.settings, outline)
+        self.passages = Passages(index, request.query, request.settings, outline)
         ends = [*(start for start, _ in outline.locations[1:]), self.passages.length]
         self._page_spans = {
             page: (start, end)

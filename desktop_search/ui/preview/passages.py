@@ -11,7 +11,7 @@ from desktop_search.search.results import Outline, Piece
 from desktop_search.settings.values import Settings
 
 if TYPE_CHECKING:
-    from desktop_search.search.index import Searcher
+    from desktop_search.search.index import Index
 
 STEP = 8000
 """Characters shown at a time. Laying them out takes Qt a few milliseconds."""
@@ -51,12 +51,10 @@ class Passage:
 class Passages:
     """One document under one query. Use it on the searcher's thread only."""
 
-    def __init__(
-        self, searcher: "Searcher", query: Query, settings: Settings, outline: Outline
-    ) -> None:
+    def __init__(self, index: "Index", query: Query, settings: Settings, outline: Outline) -> None:
         @lru_cache(maxsize=32)
         def piece(number: int) -> Piece:
-            found = searcher.piece(query, settings, outline.document.address, number)
+            found = index.piece(query, settings, outline.document.address, number)
             if found is None or len(found.highlights) != outline.matches_by_piece[number]:
                 raise TextChanged("The file has just changed.")
             return found

@@ -18,7 +18,7 @@ from desktop_search.ui.preview.picture_view import PictureView
 from desktop_search.ui.preview.text_view import TextView
 
 if TYPE_CHECKING:
-    from desktop_search.search.index import Searcher
+    from desktop_search.search.index import Index
     from desktop_search.ui.preview.pdf_view import PagesView
 
 T = TypeVar("T")
@@ -73,13 +73,13 @@ class Viewer(QStackedWidget):
         same = old.outline if old and old.request.subject == request.subject else None
         match = self._match
 
-        def read(searcher: "Searcher") -> tuple[Content, Place] | None:
-            outline = searcher.outline(request.query, request.settings, request.document.address)
+        def read(index: "Index") -> tuple[Content, Place] | None:
+            outline = index.outline(request.query, request.settings, request.document.address)
             if outline is None:
                 raise ValueError("It is no longer in the index.")
             if outline == same:
                 return None
-            content = Content(searcher, request, outline)
+            content = Content(index, request, outline)
             first = min(match, content.matches - 1) if same else outline.best_match
             return content, content.place(max(first or 0, 0))
 

@@ -25,7 +25,7 @@ from desktop_search.ui.widgets.controls import add_caption, menu_text
 from desktop_search.ui.widgets.pickers import pick_new_file
 
 if TYPE_CHECKING:
-    from desktop_search.search.index import Searcher
+    from desktop_search.search.index import Index
 
 
 class ResultActions(QObject):
@@ -93,9 +93,9 @@ class ResultActions(QObject):
             self.said.emit("There are no results to export.")
 
     def _write(self, context: Context, path: Path) -> None:
-        def job(searcher: "Searcher") -> str:
+        def job(index: "Index") -> str:
             page = Page(context.response.parameters, context.sort, limit=MOST_ROWS)
-            response = searcher.search(context.query, page, context.settings)
+            response = index.search(context.query, page, context.settings)
             write_csv(path, response.results)
             count = counted(response.total, "result")
             which = f"the first {MOST_ROWS:,} of {count}" if response.total > MOST_ROWS else count

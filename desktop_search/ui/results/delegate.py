@@ -10,9 +10,16 @@ from desktop_search.search.results import Highlight, Result
 from desktop_search.ui.look.file_types import KINDS, badge_text
 from desktop_search.ui.look.formatting import DOT, date_text, place_text
 from desktop_search.ui.look.offsets import one_line
-from desktop_search.ui.look.painting import CENTRE, RIGHT, draw_marked, draw_text, fill_rounded
+from desktop_search.ui.look.painting import (
+    CENTRE,
+    RIGHT,
+    ModelIndex,
+    draw_marked,
+    draw_text,
+    fill_rounded,
+)
 from desktop_search.ui.look.theme import colours, em, mix, scaled
-from desktop_search.ui.results.model import Index, ResultModel
+from desktop_search.ui.results.model import ResultModel
 from desktop_search.ui.widgets.score_bar import draw_bar
 
 # In lines of text: the height of a row, and the middle of each of its lines.
@@ -34,7 +41,7 @@ class ResultDelegate(QStyledItemDelegate):
     def row_height(self) -> int:
         return round(em(self._view) * (SCORED_HEIGHT if self._model.scored else LISTED_HEIGHT))
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         return QSize(1, self.row_height())
 
     def copies_box(self, row: QRect, result: Result) -> QRectF:
@@ -43,7 +50,7 @@ class ResultDelegate(QStyledItemDelegate):
             return QRectF()
         return self._tag_box(self._line(row, PLACE_LINE), _copies_text(result))
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         result, row = self._model.results[index.row()], option.rect
         painter.save()
         self._background(painter, row, option.state)

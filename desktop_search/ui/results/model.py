@@ -9,7 +9,6 @@ from PySide6.QtCore import (
     QMimeData,
     QModelIndex,
     QObject,
-    QPersistentModelIndex,
     Qt,
     QUrl,
 )
@@ -22,9 +21,9 @@ from desktop_search.search.results import Result
 from desktop_search.ui.engine.session import Answer
 from desktop_search.ui.look.formatting import address_text, date_text, place_text, size_text
 from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.painting import ModelIndex
 from desktop_search.ui.widgets.controls import tooltip
 
-Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 _SELECTABLE = (
     Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemNeverHasChildren
@@ -68,10 +67,10 @@ class ResultModel(QAbstractListModel):
         model = self.answer.context.response.parameters.model if self.answer else Model.BM25
         return points(result.score, model)
 
-    def rowCount(self, parent: Index = ROOT) -> int:
+    def rowCount(self, parent: ModelIndex = ROOT) -> int:
         return 0 if parent.isValid() else len(self.results)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if not index.isValid():
             return None
         result = self.results[index.row()]
@@ -87,7 +86,7 @@ class ResultModel(QAbstractListModel):
                 return one_line(". ".join([place, *self._facts(result), result.snippet.text]))
         return None
 
-    def flags(self, index: Index) -> Qt.ItemFlag:
+    def flags(self, index: ModelIndex) -> Qt.ItemFlag:
         if not index.isValid():
             return Qt.ItemFlag.NoItemFlags
         document = self.results[index.row()].document

@@ -16,16 +16,16 @@ from desktop_search.ui.search_bar.history import History, as_typed, is_saved, to
 from desktop_search.ui.widgets.controls import add_caption, menu_text
 
 if TYPE_CHECKING:
-    from desktop_search.search.index import Searcher
+    from desktop_search.search.index import Index
 
 Place = QLineEdit.ActionPosition
 
 
-def _completion(word: str, searcher: "Searcher") -> str:
+def _completion(word: str, index: "Index") -> str:
     """Nothing for a word that is commoner than all that begin with it."""
-    with searcher.view() as view:
+    with index.view() as view:
         finished = view.vocabulary.beginning(word.lower(), 1) == [word.lower()]
-    return "" if finished else "".join(searcher.complete(word, 1))
+    return "" if finished else "".join(index.complete(word, 1))
 
 
 class SearchBox(CompletingEdit):

@@ -14,7 +14,7 @@ from desktop_search.ui.look.offsets import displayable
 
 if TYPE_CHECKING:
     from desktop_search.evaluation.judgments import Marks
-    from desktop_search.search.index import Searcher
+    from desktop_search.search.index import Index
     from desktop_search.search.searcher import View
     from desktop_search.ui.main_window import MainWindow
 
@@ -67,13 +67,13 @@ class Marking(QObject):
         channel = f"change marks {next(self._numbers)}"
         self._window.side_runner.run(channel, self.with_marks(job), done, self.failed.emit)
 
-    def with_marks(self, job: Callable[["View", "Marks"], T]) -> Callable[["Searcher"], T]:
+    def with_marks(self, job: Callable[["View", "Marks"], T]) -> Callable[["Index"], T]:
         home, settings = self._window.holder.home, self._window.session.settings
 
-        def work(searcher: "Searcher") -> T:
+        def work(index: "Index") -> T:
             from desktop_search.evaluation.judgments import Marks
 
-            with searcher.view(settings) as view:
+            with index.view(settings) as view:
                 return job(view, Marks(home))
 
         return work
@@ -99,12 +99,12 @@ class Marking(QObject):
         if status and not status.pulse.progress.pending:
             self._window.slow_runner.run("follow marks", self._reading(None), lambda _: None)
 
-    def _reading(self, query: str | None) -> Callable[["Searcher"], dict[Address, bool]]:
+    def _reading(self, query: str | None) -> Callable[["Index"], dict[Address, bool]]:
         def read(view: "View", marks: "Marks") -> dict[Address, bool]:
             return {mark.document.address: mark.grade > 0 for mark, _ in marks.locate(view, query)}
 
         file, job = self._window.holder.home.marks_file, self.with_marks(read)
-        return lambda searcher: job(searcher) if file.exists() else {}
+        return lambda index: job(index) if file.exists() else {}
 
 
 def _set(query: str, result: Result, good: bool, view: "View", marks: "Marks") -> str:

@@ -101,7 +101,7 @@ def test_tuning_draws_its_map_and_applies_a_point(open_window, qtbot):
     files = {f"long {n}.txt": f"{word} " * 4 + "filler " * 200 for n, word in enumerate(words)}
     driver = open_window(files | {f"short {n}.txt": f"{word} x" for n, word in enumerate(words)})
     index = driver.index
-    with index.searcher.view(index.settings) as view:
+    with index.opened.view(index.settings) as view:
         for n, word in enumerate(words):
             Marks(index.home).set(view, word, Address(index.root / f"long {n}.txt"), GOOD)
     dialog = open_tuning(driver)

@@ -23,7 +23,7 @@ class Previewing:
 
     def tell(self, text, rank=1):
         query, settings = Query(text), self.index.settings
-        response = self.index.searcher.search(query, Page(Parameters()), settings)
+        response = self.index.opened.search(query, Page(Parameters()), settings)
         chosen = response.results[rank - 1 : rank]
         self.pane.show_context(Context(query, settings, Sort.BEST, response, chosen))
 
