@@ -60,24 +60,26 @@ def main() -> None:
     parser.add_argument("home", type=Path, metavar="HOME")
     folder = parser.parse_args().home
     home = Home.at(folder)
-    with Index(home.index_file) as opened, opened.view(load(home)) as view:
-        rows = np.flatnonzero(view.snapshot.live & (view.snapshot.column("length") > 0))
+    with Index(home.index_file) as opened, opened.searcher(load(home)) as searcher:
+        rows = np.flatnonzero(searcher.snapshot.live & (searcher.snapshot.column("length") > 0))
         rng = np.random.default_rng(1)
-        files = view.addresses(rng.choice(rows, SAMPLES))
+        files = searcher.addresses(rng.choice(rows, SAMPLES))
         shared = [
-            each.shared_terms for file in files for each in more_like_this.similar(view, file, 1)
+            each.shared_terms
+            for file in files
+            for each in more_like_this.similar(searcher, file, 1)
         ]
         words = [str(rng.choice(own)) for own in shared if own]
 
         def nearest_files(at: int) -> dict[object, float]:
             return {
                 each.document.address: each.score
-                for each in more_like_this.similar(view, files[at])
+                for each in more_like_this.similar(searcher, files[at])
             }
 
         def nearest_words(at: int) -> dict[object, float]:
-            found = related_words.related(view, words[at])
-            stems = word_vectors.WordSpace(view).stems_of([each.term for each in found])
+            found = related_words.related(searcher, words[at])
+            stems = word_vectors.WordSpace(searcher).stems_of([each.term for each in found])
             return {stem: each.score for stem, each in zip(stems, found, strict=True)}
 
         print(f"{len(rows):,} documents, {SAMPLES} of them at random, and a word from each")

@@ -66,8 +66,8 @@ def ours(folder: Path, home: Path, queries: list[str], text_size: int) -> Figure
     with Index(Home.at(home).index_file) as opened:
 
         def rank(text: str) -> object:
-            with opened.view(settings) as view:
-                return view.ordering(view.matches(Query(text, plain=True)), page).first(20)
+            with opened.searcher(settings) as searcher:
+                return searcher.ordering(searcher.matches(Query(text, plain=True)), page).first(20)
 
         figures["Top 20, ranking alone, ms"] = median_ms(rank, queries)
     figures["Catch-up scan, s"] = median(cost_of(command, environment).wall for _ in range(5))

@@ -72,9 +72,9 @@ def main() -> None:
         dialog.reject()
 
         home, settings = window.holder.home, window.holder.settings
-        with Index(home.index_file) as opened, opened.view(settings) as view:
+        with Index(home.index_file) as opened, opened.searcher(settings) as searcher:
             for query, file in MARKS.items():
-                Marks(home).set(view, query, Address(SAMPLE_FOLDER / file), GOOD)
+                Marks(home).set(searcher, query, Address(SAMPLE_FOLDER / file), GOOD)
         dialog = open_dialog(window, "Tune from my marks", "tuning")
         dialog.resize(940, 560)
         save(window, "tune", dialog)

@@ -10,7 +10,7 @@ from desktop_search.common.documents import Address, address_named
 from desktop_search.common.errors import InsightError
 from desktop_search.explain.why_not_indexed import HEADLINES, standing
 from desktop_search.search.index import Index
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
@@ -19,11 +19,11 @@ PATH_HELP = "a file; FILE!/MEMBER names a message, an attachment or an entry ins
 
 
 @contextmanager
-def viewing(home: Home) -> Iterator[tuple[View, Settings]]:
+def searching(home: Home) -> Iterator[tuple[Searcher, Settings]]:
     settings = load(home)
     try:
-        with Index(home.index_file) as index, index.view(settings) as view:
-            yield view, settings
+        with Index(home.index_file) as index, index.searcher(settings) as searcher:
+            yield searcher, settings
     except InsightError as error:
         raise Failure(str(error)) from None
 
@@ -34,9 +34,9 @@ def address_from(text: str) -> Address:
     return address_named(text)
 
 
-def indexed_address(view: View, settings: Settings, home: Home, text: str) -> Address:
+def indexed_address(searcher: Searcher, settings: Settings, home: Home, text: str) -> Address:
     """Fails with the reason, for a document that the index does not have."""
-    found = standing(view, settings, home, address_from(text))
+    found = standing(searcher, settings, home, address_from(text))
     if not found.rows:
         why = found.message if os.path.isdir(text) else f"{HEADLINES[found.state]}. {found.message}"
         raise Failure(f"{place_of(found.address)} is not a document in the index. {why}")

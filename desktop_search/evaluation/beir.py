@@ -20,7 +20,7 @@ from desktop_search.common.wording import counted, listed, searches
 from desktop_search.evaluation.judgments import BAD, Mark, Marks, query_key
 from desktop_search.evaluation.tracking import Identity, identify
 from desktop_search.extraction.charsets import decode
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 
 QUERIES = "queries.jsonl"
 QRELS = ("qrels/test.tsv", "qrels.tsv")
@@ -71,12 +71,12 @@ def _document_id(address: Address) -> str:
     return escaped_path(f"{address.path}{inside}")
 
 
-def import_marks(view: View, marks: Marks, folder: Path) -> Imported:
+def import_marks(searcher: Searcher, marks: Marks, folder: Path) -> Imported:
     """Adds to the marks that there are. If a line is wrong, nothing is added."""
     table = next((folder / name for name in QRELS if (folder / name).is_file()), None)
     if table is None or not (folder / QUERIES).is_file():
         raise InsightError(f"{shown(folder)} must hold {QUERIES}, and {listed(QRELS, 'or')}.")
-    queries, document = dict(_queries(folder / QUERIES)), cache(_Documents(view).named)
+    queries, document = dict(_queries(folder / QUERIES)), cache(_Documents(searcher).named)
     found, unknown = {}, {}
     for line, query, name, grade in _judgments(table):
         if query not in queries:
@@ -86,9 +86,9 @@ def import_marks(view: View, marks: Marks, folder: Path) -> Imported:
             found[mark.key] = mark
         else:
             unknown[name] = True
-    marks.locate(view)
+    marks.locate(searcher)
     marks.add(found.values())
-    waiting = sum(view.row_of(address) is None for _, address in found)
+    waiting = sum(searcher.row_of(address) is None for _, address in found)
     return Imported(len(found), len({query for query, _ in found}), tuple(unknown), waiting)
 
 
@@ -135,22 +135,22 @@ def _judgments(path: Path) -> Iterator[tuple[int, str, str, int]]:
 
 
 class _Documents:
-    def __init__(self, view: View) -> None:
-        self._view = view
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher = searcher
 
     def named(self, name: str) -> Identity | None:
         """By full path, by path from an added folder, or by a name that only one file has."""
-        for root, own in product(self._view.setup.roots, readings(name)):
-            if (row := self._view.row_of(Address(root / own.path, own.member))) is not None:
-                return identify(self._view, row)
+        for root, own in product(self._searcher.setup.roots, readings(name)):
+            if (row := self._searcher.row_of(Address(root / own.path, own.member))) is not None:
+                return identify(self._searcher, row)
         if os.path.isabs(name) and "\0" not in name:  # It counts once its file is indexed.
             return Identity(readings(name)[0])
         rows = self._by_name.get(name, ())
-        return identify(self._view, rows[0]) if len(rows) == 1 else None
+        return identify(self._searcher, rows[0]) if len(rows) == 1 else None
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
-        snapshot, found = self._view.snapshot, defaultdict(list)
+        snapshot, found = self._searcher.snapshot, defaultdict(list)
         rows = np.flatnonzero(snapshot.live)
         for row, place in zip(rows.tolist(), snapshot.placements(rows), strict=True):
             for name in {place.name, os.path.splitext(place.name)[0]}:

@@ -11,7 +11,7 @@ from desktop_search.common.files import DamagedFile, JsonFile, shown
 from desktop_search.evaluation.tracking import Identity, identify, is_current, recognise
 from desktop_search.query.ast import texts
 from desktop_search.query.parser import parse
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 from desktop_search.settings.home import Home
 from desktop_search.store.records import Stamp
 
@@ -56,34 +56,34 @@ class Marks:
     def __init__(self, home: Home) -> None:
         self._file = JsonFile(home.marks_file, VERSION)
 
-    def locate(self, view: View, query: str | None = None) -> Located:
+    def locate(self, searcher: Searcher, query: str | None = None) -> Located:
         """Every mark, or one search's. What has changed about their files is saved."""
         marks = self._decode(self._file.read())
         marks = [mark for mark in marks if query is None or mark.query == query_key(query)]
-        rows = {known: recognise(view, known) for known in {mark.document for mark in marks}}
+        rows = {known: recognise(searcher, known) for known in {mark.document for mark in marks}}
         changed = {
-            known: identify(view, row)
+            known: identify(searcher, row)
             for known, row in rows.items()
-            if row is not None and not is_current(view, known, row)
+            if row is not None and not is_current(searcher, known, row)
         }
 
         if changed:
             self._change(lambda saved: [new for _, new in _followed(saved, changed)])
         return [(new, rows[old.document]) for old, new in _followed(marks, changed)]
 
-    def set(self, view: View, query: str, address: Address, grade: int) -> None:
+    def set(self, searcher: Searcher, query: str, address: Address, grade: int) -> None:
         if not has_words(query):
             raise InsightError("A mark needs a search with words to rank by.")
-        self.locate(view, query)
-        self.add([Mark(query_key(query), identify(view, view.row_at(address)), grade)])
+        self.locate(searcher, query)
+        self.add([Mark(query_key(query), identify(searcher, searcher.row_at(address)), grade)])
 
     def add(self, marks: Iterable[Mark]) -> None:
         """A new mark replaces one for the same search and file."""
         self._change(lambda saved: [*saved, *marks])
 
-    def clear(self, view: View, query: str, address: Address | None = None) -> int:
+    def clear(self, searcher: Searcher, query: str, address: Address | None = None) -> int:
         """One mark, or all of a search's. Returns how many there were."""
-        marks = [mark for mark, _ in self.locate(view, query)]
+        marks = [mark for mark, _ in self.locate(searcher, query)]
         unwanted = {mark.key for mark in marks if address in (None, mark.document.address)}
         if unwanted:
             self._change(lambda saved: (mark for mark in saved if mark.key not in unwanted))

@@ -12,7 +12,7 @@ from desktop_search.evaluation.judgments import Located, has_words
 from desktop_search.query.ast import QueryError
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 from desktop_search.search.top_docs import Ordering
 
 DEPTH = 10
@@ -44,7 +44,7 @@ class Judgments:
     """Sentences that say what was left out."""
 
 
-def judgments(view: View, marks: Located, manner: Query) -> Judgments:
+def judgments(searcher: Searcher, marks: Located, manner: Query) -> Judgments:
     """Each search is run as `manner` would be, with its own text."""
     by_query: dict[str, dict[int, int]] = {}
     for mark, row in marks:
@@ -60,7 +60,7 @@ def judgments(view: View, marks: Located, manner: Query) -> Judgments:
             if not has_words(text):
                 notes.append(f"Left out “{text}”: it has no words to rank by.")
             elif any(grades.values()):
-                view.matches(query := replace(manner, text=text))
+                searcher.matches(query := replace(manner, text=text))
                 judged.append(Judged(query, grades))
         except QueryError as error:
             notes.append(f"Left out “{text}”: {error}")
@@ -102,14 +102,14 @@ class Evaluation:
         return fmean(each.reciprocal_rank for each in self.searches) if self.searches else None
 
 
-def evaluate(view: View, judged: Judgments, parameters: Parameters) -> Evaluation:
-    return Evaluation(parameters, tuple(_measure(view, judged, parameters)), judged.notes)
+def evaluate(searcher: Searcher, judged: Judgments, parameters: Parameters) -> Evaluation:
+    return Evaluation(parameters, tuple(_measure(searcher, judged, parameters)), judged.notes)
 
 
-def _measure(view: View, judged: Judgments, parameters: Parameters) -> Iterator[Measured]:
+def _measure(searcher: Searcher, judged: Judgments, parameters: Parameters) -> Iterator[Measured]:
     for search in judged.searches:
-        matches = view.matches(search.query)
-        ordering = view.ordering(matches, Page(parameters))
+        matches = searcher.matches(search.query)
+        ordering = searcher.ordering(matches, Page(parameters))
         good = np.array([row for row, grade in search.grades.items() if grade])
         first = min(map(ordering.rank_of, good[np.isin(good, matches.rows)].tolist()), default=None)
         bad = len(search.grades) - len(good)

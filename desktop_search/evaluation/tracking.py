@@ -13,7 +13,7 @@ from desktop_search.analysis.keys import Field
 from desktop_search.common.documents import Address
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.patterns import Forms, as_typed
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 from desktop_search.store.records import Stamp
 
 _SKETCH_SIZE = 32
@@ -35,49 +35,51 @@ class Identity:
     """The least hashes of its words, from which the share of common words can be estimated."""
 
 
-def identify(view: View, row: int) -> Identity:
-    (place,) = view.snapshot.placements([row])
-    file = view.snapshot.lookup.file(place.path)
+def identify(searcher: Searcher, row: int) -> Identity:
+    (place,) = searcher.snapshot.placements([row])
+    file = searcher.snapshot.lookup.file(place.path)
     return Identity(
         Address(Path(place.path), place.member),
         place.name,
         file.stamp if file else None,
-        int(view.snapshot.column("digest")[row]),
-        _sketch(view, row),
+        int(searcher.snapshot.column("digest")[row]),
+        _sketch(searcher, row),
     )
 
 
-def is_current(view: View, known: Identity, row: int) -> bool:
-    file = view.snapshot.lookup.file(str(known.address.path))
+def is_current(searcher: Searcher, known: Identity, row: int) -> bool:
+    file = searcher.snapshot.lookup.file(str(known.address.path))
     return (
-        row == view.row_of(known.address)
-        and known.digest == int(view.snapshot.column("digest")[row])
+        row == searcher.row_of(known.address)
+        and known.digest == int(searcher.snapshot.column("digest")[row])
         and known.stamp == (file and file.stamp)
     )
 
 
-def recognise(view: View, known: Identity) -> int | None:
+def recognise(searcher: Searcher, known: Identity) -> int | None:
     """Its row today. None if it is gone, or has not been indexed again yet."""
-    here = view.row_of(known.address)
+    here = searcher.row_of(known.address)
     if here is None:
-        waits = view.snapshot.lookup.file(str(known.address.path)) is None
+        waits = searcher.snapshot.lookup.file(str(known.address.path)) is None
         if waits and os.path.lexists(known.address.path):
             return None  # Otherwise its mark would pass to a copy while the index is rebuilt.
-    elif known.digest == int(view.snapshot.column("digest")[here]) or _is_edit(known, view, here):
+    elif known.digest == int(searcher.snapshot.column("digest")[here]) or _is_edit(
+        known, searcher, here
+    ):
         return here
     # Something else is in its place, or nothing. Messages change places within a mailbox.
-    for row in (_identical(view, known), here):
+    for row in (_identical(searcher, known), here):
         if row is not None:
             return row
-    return _moved_and_edited(view, known)
+    return _moved_and_edited(searcher, known)
 
 
-def _is_edit(known: Identity, view: View, row: int) -> bool:
-    return not known.address.member and _likeness(known, view, row) >= _ALIKE
+def _is_edit(known: Identity, searcher: Searcher, row: int) -> bool:
+    return not known.address.member and _likeness(known, searcher, row) >= _ALIKE
 
 
-def _identical(view: View, known: Identity) -> int | None:
-    snapshot, lookup = view.snapshot, view.snapshot.lookup
+def _identical(searcher: Searcher, known: Identity) -> int | None:
+    snapshot, lookup = searcher.snapshot, searcher.snapshot.lookup
     moved = [file.path for file in lookup.files_with(known.stamp)] if known.stamp else []
     if not known.digest:
         rows = (snapshot.row_at(path, known.address.member) for path in moved)
@@ -91,27 +93,27 @@ def _identical(view: View, known: Identity) -> int | None:
     return min(order)[-1] if order else None
 
 
-def _moved_and_edited(view: View, known: Identity) -> int | None:
+def _moved_and_edited(searcher: Searcher, known: Identity) -> int | None:
     """The same inode or the same name, and mostly the same words. Either alone is often reused."""
     if not known.sketch or known.stamp is None:
         return None
-    snapshot = view.snapshot
+    snapshot = searcher.snapshot
     files = snapshot.lookup.files_with_inode(known.stamp.inode)[:_MOST_CANDIDATES]
     same_inode = (snapshot.row_at(file.path, known.address.member) for file in files)
     rows = [row for row in same_inode if row is not None]
     named = Finder(snapshot).find(Forms(as_typed(fold_name(known.name))), Field.WHOLE_NAME).rows
     if len(named) <= _MOST_CANDIDATES:
         rows += named.tolist()
-    likeness, row = max(((_likeness(known, view, row), row) for row in rows), default=(0, None))
+    likeness, row = max(((_likeness(known, searcher, row), row) for row in rows), default=(0, None))
     return row if likeness >= _ALIKE else None
 
 
-def _sketch(view: View, row: int) -> tuple[int, ...]:
-    hashes = {zlib.crc32(word.encode()) for word in view.words_in(row, _SKETCH_CHUNKS)}
+def _sketch(searcher: Searcher, row: int) -> tuple[int, ...]:
+    hashes = {zlib.crc32(word.encode()) for word in searcher.words_in(row, _SKETCH_CHUNKS)}
     return tuple(nsmallest(_SKETCH_SIZE, hashes))
 
 
-def _likeness(known: Identity, view: View, row: int) -> float:
-    own, other = set(known.sketch), set(_sketch(view, row))
+def _likeness(known: Identity, searcher: Searcher, row: int) -> float:
+    own, other = set(known.sketch), set(_sketch(searcher, row))
     sample = nsmallest(_SKETCH_SIZE, own | other)
     return len((own & other).intersection(sample)) / len(sample) if sample else 0.0

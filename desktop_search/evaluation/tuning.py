@@ -12,7 +12,7 @@ from desktop_search.common.wording import counted, searches
 from desktop_search.evaluation.metrics import Judgments
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Page
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 
 K1_VALUES = tuple(step / 4 for step in range(1, 13))
 B_VALUES = tuple(step / 10 for step in range(11))
@@ -93,7 +93,10 @@ def values_text(parameters: Parameters) -> str:
 
 
 def tune(
-    view: View, judged: Judgments, current: Parameters, on_search: Callable[[], object] = bool
+    searcher: Searcher,
+    judged: Judgments,
+    current: Parameters,
+    on_search: Callable[[], object] = bool,
 ) -> Tuning | None:
     """None without a judged search. For a model that has no k1 and b, BM25 is tuned."""
     if not judged.searches:
@@ -104,8 +107,8 @@ def tune(
     tried = sorted({current, *grid}, key=lambda each: (_distance(each, current), each.k1, each.b))
     quality = np.zeros((len(judged.searches), len(tried)))
     for at, search in enumerate(judged.searches):
-        matches = view.matches(search.query)
-        quality[at] = [search.ndcg(view.ordering(matches, Page(each))) for each in tried]
+        matches = searcher.matches(search.query)
+        quality[at] = [search.ndcg(searcher.ordering(matches, Page(each))) for each in tried]
         on_search()
     near = np.array([[_distance(one, other) < _NEAR for one in tried] for other in tried])
     near = near / near.sum(axis=0)

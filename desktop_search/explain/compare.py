@@ -11,7 +11,7 @@ from desktop_search.explain.why_not_ranked import obstacles, rank_among
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Page, Query
 from desktop_search.search.results import Result
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 
 _WORTH_SAYING = 0.15
 """A lesser cause is named if it weighs this share of the deciding one."""
@@ -64,25 +64,27 @@ def swap_text(sweep: Sweep) -> str:
     return f"They swap when {sweep.name} goes {side} {value}."
 
 
-def compare(view: View, query: Query, page: Page, first: Address, second: Address) -> Comparison:
+def compare(
+    searcher: Searcher, query: Query, page: Page, first: Address, second: Address
+) -> Comparison:
     """Of `page`, only the parameters and the folding of copies count."""
-    rows = view.row_at(first), view.row_at(second)
+    rows = searcher.row_at(first), searcher.row_at(second)
     if rows[0] == rows[1]:
         raise InsightError("Those are the same file. Pick two different ones.")
-    matches, parameters = view.matches(query), page.parameters
+    matches, parameters = searcher.matches(query), page.parameters
     if not matches.terms.wanted:
         raise InsightError("The search has no words to rank by, so neither file has a score.")
-    one, other = (rank_among(view, query, page, row)[0] for row in rows)
+    one, other = (rank_among(searcher, query, page, row)[0] for row in rows)
     names = _names(one, other)
     found = Comparison(parameters, one, other, names, differences(one, other), "", "", ())
     if not (one.rank and other.rank):
         out = int(bool(one.rank))
-        why = " ".join(each.message for each in obstacles(view, matches, rows[out]))
+        why = " ".join(each.message for each in obstacles(searcher, matches, rows[out]))
         if one.rank or other.rank:
             return replace(found, headline=f"{names[out]} is not among the results", sentence=why)
         return replace(found, headline="Neither is among the results", sentence=why)
     headline, sentence = _verdict(one, other, names, parameters)
-    moving = sweeps(view, matches, parameters, rows)
+    moving = sweeps(searcher, matches, parameters, rows)
     return replace(found, headline=headline, sentence=sentence, sweeps=moving)
 
 

@@ -8,7 +8,7 @@ from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.ranking.parts import PartKind
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +28,10 @@ def rival_of(model: Model) -> Model:
     return Model.TFIDF if model.saturates else Model.BM25
 
 
-def side_by_side(view: View, query: Query, page: Page, other: Parameters) -> SideBySide:
+def side_by_side(searcher: Searcher, query: Query, page: Page, other: Parameters) -> SideBySide:
     page = replace(page, sort=Sort.BEST, offset=0)
-    left = view.search(query, replace(page, baseline=other))
-    right = view.search(query, replace(page, parameters=other, baseline=page.parameters))
+    left = searcher.search(query, replace(page, baseline=other))
+    right = searcher.search(query, replace(page, parameters=other, baseline=page.parameters))
     return SideBySide(left, right, _sentence(left, right))
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.ranking.parts import Evidence, PartKind, Variant
 from desktop_search.ranking.scoring import Scorer
-from desktop_search.search.search import Matches
-from desktop_search.search.searcher import View
+from desktop_search.search.search import Search
+from desktop_search.search.searcher import Searcher
 
 _FRACTIONS = np.linspace(0, 1, 41).tolist()
 # Past a million, repeats no longer level off at all, so no greater k1 changes an order.
@@ -45,16 +45,16 @@ class Sweep:
 
 
 def sweeps(
-    view: View, matches: Matches, parameters: Parameters, rows: tuple[int, int]
+    searcher: Searcher, matches: Search, parameters: Parameters, rows: tuple[int, int]
 ) -> tuple[Sweep, ...]:
     """One for each parameter that the model has."""
     evidence = _about(matches.evidence, rows)
-    norms = view.norms if parameters.model.uses_norms else None
+    norms = searcher.norms if parameters.model.uses_norms else None
 
     def scores_along(name: str) -> Scores:
         def scores(value: Any) -> tuple[float, float]:
             moved = replace(parameters, **{name: value})
-            scorer = Scorer(evidence, view.snapshot.documents, moved, norms)
+            scorer = Scorer(evidence, searcher.snapshot.documents, moved, norms)
             first, second = scorer.scores(max(rows) + 1)[list(rows)].tolist()
             return first, second
 

@@ -14,7 +14,7 @@ from desktop_search.common.wording import counted
 from desktop_search.indexer import control
 from desktop_search.indexer.disk import stamp_from
 from desktop_search.search.matching.conditions import under
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 from desktop_search.settings.exclusions import OWN_DATA, Exclusions
 from desktop_search.settings.file import update
 from desktop_search.settings.folders import add_folders
@@ -68,13 +68,13 @@ class Standing:
     """The documents that the index has for it, its own first."""
 
 
-def standing(view: View, settings: Settings, home: Home, address: Address) -> Standing:
+def standing(searcher: Searcher, settings: Settings, home: Home, address: Address) -> Standing:
     given, path = Path(os.path.abspath(address.path)), real_path(address.path)
     address, exclusions = Address(path, address.member), Exclusions(settings, home)
     told = partial(Standing, address)
     folder = exclusions.root_of(str(path))
-    if folder and (folder.path in view.offline or not os.path.isdir(folder.path)):
-        return _offline(view, address, folder)
+    if folder and (folder.path in searcher.offline or not os.path.isdir(folder.path)):
+        return _offline(searcher, address, folder)
     try:
         status = path.stat()
     except PermissionError:
@@ -83,13 +83,15 @@ def standing(view: View, settings: Settings, home: Home, address: Address) -> St
         return told(state, message, reason)
     except OSError:
         stale = (
-            " The index has yet to notice that." if view.row_of(Address(path)) is not None else ""
+            " The index has yet to notice that."
+            if searcher.row_of(Address(path)) is not None
+            else ""
         )
         return told(State.MISSING, f"It was moved or deleted, or its name is misspelt.{stale}")
     is_dir = stat.S_ISDIR(status.st_mode)
     if folder is None:
         wanted = path if is_dir else path.parent
-        linked = any(map(given.is_relative_to, view.setup.roots))
+        linked = any(map(given.is_relative_to, searcher.setup.roots))
         message = f"A link leads to {shown(path)}, and links are not followed. " * linked
         fix = Fix(f"Add the folder “{wanted.name or wanted}”", partial(add_folders, paths=[wanted]))
         message += f"Only the folders that you added are searched, and {shown(wanted)} is in none."
@@ -97,20 +99,20 @@ def standing(view: View, settings: Settings, home: Home, address: Address) -> St
     if rule := exclusions.rule_for(str(path), is_dir):
         return _excluded(address, rule, exclusions)
     if is_dir:
-        count = int((under(view.snapshot, [path]) & view.snapshot.live).sum())
+        count = int((under(searcher.snapshot, [path]) & searcher.snapshot.live).sum())
         return told(State.INDEXED, f"It is a folder, with {counted(count, 'document')} indexed.")
     if not stat.S_ISREG(status.st_mode):
         return told(State.EXCLUDED, "It is a device, a pipe or a socket, not an ordinary file.")
-    file = view.snapshot.lookup.file(str(path))
+    file = searcher.snapshot.lookup.file(str(path))
     if file is None or file.state is FileState.PARTIAL:
-        return _pending(view, address, settings, home, "It has not been read yet.")
+        return _pending(searcher, address, settings, home, "It has not been read yet.")
     if file.stamp[:2] != stamp_from(status)[:2]:
-        return _pending(view, address, settings, home, "It has changed since it was last read.")
-    return _known(view, address, settings, folder)
+        return _pending(searcher, address, settings, home, "It has changed since it was last read.")
+    return _known(searcher, address, settings, folder)
 
 
-def _rows(view: View, address: Address) -> tuple[int, ...]:
-    own, snapshot = view.row_of(address), view.snapshot
+def _rows(searcher: Searcher, address: Address) -> tuple[int, ...]:
+    own, snapshot = searcher.row_of(address), searcher.snapshot
     if own is None or address.member or not (file := snapshot.lookup.file(str(address.path))):
         return () if own is None else (own,)
     rows = snapshot.rows_of(snapshot.lookup.documents_of(file.id)).tolist()
@@ -126,8 +128,8 @@ def _with_folder(settings: Settings, changed: Folder) -> Settings:
     return replace(settings, folders=tuple(folders))
 
 
-def _offline(view: View, address: Address, folder: Folder) -> Standing:
-    rows = _rows(view, address)
+def _offline(searcher: Searcher, address: Address, folder: Folder) -> Standing:
+    rows = _rows(searcher, address)
     if folder.hide_offline:
         effect = "Its files are set to be hidden until it is back."
     else:
@@ -153,7 +155,9 @@ def _excluded(address: Address, rule: str, exclusions: Exclusions) -> Standing:
     return Standing(address, State.EXCLUDED, message, rule=rule, fix=fix)
 
 
-def _pending(view: View, address: Address, settings: Settings, home: Home, why: str) -> Standing:
+def _pending(
+    searcher: Searcher, address: Address, settings: Settings, home: Home, why: str
+) -> Standing:
     fix = None
     if settings.paused:
         why += " Indexing is paused."
@@ -162,14 +166,14 @@ def _pending(view: View, address: Address, settings: Settings, home: Home, why: 
         why += " No indexer is running: open the window, or run `desktop-search index`."
     else:
         why += " The indexer will come to it."
-    return Standing(address, State.PENDING, why, fix=fix, rows=_rows(view, address))
+    return Standing(address, State.PENDING, why, fix=fix, rows=_rows(searcher, address))
 
 
-def _known(view: View, address: Address, settings: Settings, folder: Folder) -> Standing:
-    if not (rows := _rows(view, address)):
+def _known(searcher: Searcher, address: Address, settings: Settings, folder: Folder) -> Standing:
+    if not (rows := _rows(searcher, address)):
         return Standing(address, State.MISSING, "The file holds nothing of that name.")
-    document = view.snapshot.lookup.document(int(view.snapshot.ids[rows[0]]))
-    words = int(view.snapshot.column("length")[list(rows)].sum())
+    document = searcher.snapshot.lookup.document(int(searcher.snapshot.ids[rows[0]]))
+    words = int(searcher.snapshot.column("length")[list(rows)].sum())
     fix = _reading_fix(document, address.path, settings, folder)
     if document.reason and not words:
         message = document.message or "Its contents could not be read."

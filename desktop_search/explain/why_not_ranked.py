@@ -16,8 +16,8 @@ from desktop_search.query import ast
 from desktop_search.search.matching.conditions import Condition
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
-from desktop_search.search.search import HIDDEN, Matches
-from desktop_search.search.searcher import View
+from desktop_search.search.search import HIDDEN, Search
+from desktop_search.search.searcher import Searcher
 from desktop_search.search.top_docs import Ordering
 
 _MOST_CHUNKS = 100
@@ -60,17 +60,17 @@ class Placing:
         return [*self.remarks, *(each.message for each in self.obstacles), *near]
 
 
-def place(view: View, query: Query, page: Page, rows: Sequence[int]) -> Placing:
+def place(searcher: Searcher, query: Query, page: Page, rows: Sequence[int]) -> Placing:
     """`rows` are a file's documents, its own first."""
-    matches = view.matches(query)
-    row = _best_of(view, matches, page, rows)
-    result, shown = rank_among(view, query, page, row)
-    response = view.search(query, replace(page, limit=1))
+    matches = searcher.matches(query)
+    row = _best_of(searcher, matches, page, rows)
+    result, shown = rank_among(searcher, query, page, row)
+    response = searcher.search(query, replace(page, limit=1))
     headline, remarks = "It is not among the results", []
     if row != rows[0]:
         remarks.append(f"The nearest match inside it is “{result.document.name}”.")
     if shown != row:
-        (copy,) = view.addresses(np.array([shown]))
+        (copy,) = searcher.addresses(np.array([shown]))
         remarks.append(f"The list shows an identical copy in its place: {copy.path}.")
     if result.rank:
         headline = f"It is {ordinal(result.rank)} of {response.total:,}"
@@ -82,45 +82,47 @@ def place(view: View, query: Query, page: Page, rows: Sequence[int]) -> Placing:
             remarks.append(
                 f"The first result, {first.document.name}, is ahead mainly because {cause}."
             )
-    found = tuple(obstacles(view, matches, row))
+    found = tuple(obstacles(searcher, matches, row))
     return Placing(
-        result, response, headline, found, _near_words(view, row, result), tuple(remarks)
+        result, response, headline, found, _near_words(searcher, row, result), tuple(remarks)
     )
 
 
-def _best_of(view: View, matches: Matches, page: Page, rows: Sequence[int]) -> int:
+def _best_of(searcher: Searcher, matches: Search, page: Page, rows: Sequence[int]) -> int:
     """The one that ranks highest. If none matches, the one that scores most."""
     own = np.sort(rows)
     if len(matching := own[np.isin(own, matches.rows)]):
-        return _first(view, matches, page, matching)
-    scores = view.scorer(matches, page.parameters).scores(view.snapshot.size)[list(rows)]
+        return _first(searcher, matches, page, matching)
+    scores = searcher.scorer(matches, page.parameters).scores(searcher.snapshot.size)[list(rows)]
     return rows[int(scores.argmax())]
 
 
-def _first(view: View, matches: Matches, page: Page, rows: Indices) -> int:
+def _first(searcher: Searcher, matches: Search, page: Page, rows: Indices) -> int:
     ranked = matches.terms.wanted and page.sort is Sort.BEST
-    scores = view.scorer(matches, page.parameters).scores(view.snapshot.size) if ranked else None
-    return int(Ordering(view.snapshot, rows, scores, page.sort).first(1)[0])
+    scores = (
+        searcher.scorer(matches, page.parameters).scores(searcher.snapshot.size) if ranked else None
+    )
+    return int(Ordering(searcher.snapshot, rows, scores, page.sort).first(1)[0])
 
 
-def rank_among(view: View, query: Query, page: Page, row: int) -> tuple[Result, int]:
+def rank_among(searcher: Searcher, query: Query, page: Page, row: int) -> tuple[Result, int]:
     """Its result, and the row that is listed for it: where copies are folded, the first of them."""
-    result, matches = view.result_for(query, page, row), view.matches(query)
-    if not (result.rank and page.fold_copies and view.snapshot.has_copy[row]):
+    result, matches = searcher.result_for(query, page, row), searcher.matches(query)
+    if not (result.rank and page.fold_copies and searcher.snapshot.has_copy[row]):
         return result, row
-    ordering = view.ordering(matches, page)
-    shown = _first(view, matches, page, np.sort([row, *ordering.copies_of(row)]))
+    ordering = searcher.ordering(matches, page)
+    shown = _first(searcher, matches, page, np.sort([row, *ordering.copies_of(row)]))
     return replace(result, rank=ordering.rank_of(shown)), shown
 
 
-def obstacles(view: View, matches: Matches, row: int) -> Iterator[Obstacle]:
+def obstacles(searcher: Searcher, matches: Search, row: int) -> Iterator[Obstacle]:
     for condition in matches.conditions:
         if not condition.mask[row]:
             is_control = condition.node is None and condition.name != HIDDEN
-            yield Obstacle(_failure(view, matches, condition, row), is_control)
+            yield Obstacle(_failure(searcher, matches, condition, row), is_control)
 
 
-def _failure(view: View, matches: Matches, condition: Condition, row: int) -> str:
+def _failure(searcher: Searcher, matches: Search, condition: Condition, row: int) -> str:
     node = condition.node
     while isinstance(node, ast.Required):
         node = node.node
@@ -132,7 +134,7 @@ def _failure(view: View, matches: Matches, condition: Condition, row: int) -> st
         case ast.Text(field=Field() as field):
             return f"Its {_FIELDS[field]} does not have “{node.text}”."
         case ast.Text():
-            return _lacks_text(view, node, row)
+            return _lacks_text(searcher, node, row)
         case ast.Not(ast.Text() as inner):
             return f"It has “{inner.text}”, which the search rules out with {condition.name}."
         case ast.Group(nodes) if condition.name == "the words":
@@ -147,13 +149,13 @@ def _failure(view: View, matches: Matches, condition: Condition, row: int) -> st
     return f"The filter {condition.name} rules it out."
 
 
-def _lacks_text(view: View, text: ast.Text, row: int) -> str:
+def _lacks_text(searcher: Searcher, text: ast.Text, row: int) -> str:
     words = fold_all(words_of(text.text))
     if text.wildcard or (len(words) < 2 and not text.quoted):
         return f"It does not have “{text.text}”, which the search requires."
-    own = view.words_in(row, _MOST_CHUNKS)
+    own = searcher.words_in(row, _MOST_CHUNKS)
     if absent := [word for word in words if word not in own]:
-        forms = [form for word in absent for form in view.vocabulary.forms(word) if form in own]
+        forms = [form for word in absent for form in searcher.vocabulary.forms(word) if form in own]
         if forms and text.quoted:
             why = f". It has “{min(forms)}”, but quotes ask for words as typed"
         else:
@@ -163,13 +165,13 @@ def _lacks_text(view: View, text: ast.Text, row: int) -> str:
     return f"It has each word of “{text.text}”, but not {how}."
 
 
-def _near_words(view: View, row: int, result: Result) -> dict[str, tuple[str, ...]]:
+def _near_words(searcher: Searcher, row: int, result: Result) -> dict[str, tuple[str, ...]]:
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
     if not result.missing:
         return {}
-    own = view.words_in(row, _MOST_CHUNKS)
+    own = searcher.words_in(row, _MOST_CHUNKS)
     own.update(fold_all(words_of(f"{result.document.name} {result.document.title or ''}")))
     spellings, found = list(own), {}
     lacking = dict.fromkeys(fold(word) for term in result.missing for word in words_of(term))
@@ -177,7 +179,7 @@ def _near_words(view: View, row: int, result: Result) -> dict[str, tuple[str, ..
         edits = 2 if len(word) > 5 else 1
         close = extract(word, spellings, scorer=OSA.distance, score_cutoff=edits, limit=None)
         near = [
-            *sorted(view.vocabulary.forms(word).intersection(own)),
+            *sorted(searcher.vocabulary.forms(word).intersection(own)),
             *(each for each, *_ in sorted(close, key=lambda c: (c[1], -own[c[0]]))),
             *(each for each in spellings if _overlap(word, each)),
         ]

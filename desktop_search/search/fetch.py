@@ -12,7 +12,7 @@ from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.highlight.highlighter import Marker, Marks
 from desktop_search.search.highlight.snippets import name_highlights, snippets, words_in
 from desktop_search.search.results import Highlight, Outline, Piece, Result, Snippet, Summary
-from desktop_search.search.search import Matches
+from desktop_search.search.search import Search
 from desktop_search.store.texts import CHUNK_WORDS, decode_locations
 
 _MOST_REMEMBERED = 2000
@@ -23,7 +23,7 @@ _Shown = tuple[Summary, Snippet, tuple[Highlight, ...], tuple[str, ...]]
 class Presenter:
     """Remembers what no parameter changes, so that a slider fetches only the rows that are new."""
 
-    def __init__(self, matches: Matches, offline: Iterable[Path]) -> None:
+    def __init__(self, matches: Search, offline: Iterable[Path]) -> None:
         self._matches = matches
         self._snapshot = matches.snapshot
         self._offline = tuple(offline)

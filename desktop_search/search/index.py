@@ -20,7 +20,7 @@ from desktop_search.search.matching.vocabulary import LexiconCache, Vocabulary
 from desktop_search.search.request import Page, Query
 from desktop_search.search.results import Outline, Piece, Response
 from desktop_search.search.search import Setup
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 from desktop_search.settings.values import Settings
 from desktop_search.store.reader import Reader
 from desktop_search.store.status import FolderStatus, Problem, Pulse, Status
@@ -38,7 +38,7 @@ class Index:
         self._settings = Settings()
         self._stems = Stems(self._settings.languages)
         self._synonyms = Synonyms((), self._stems)
-        self._view: View | None = None
+        self._searcher: Searcher | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -48,11 +48,11 @@ class Index:
 
     def close(self) -> None:
         self._reader.close()
-        self._view = None
+        self._searcher = None
         self._lexicons.clear()
 
     @contextmanager
-    def view(self, settings: Settings | None = None) -> Iterator[View]:
+    def searcher(self, settings: Settings | None = None) -> Iterator[Searcher]:
         """Holds one snapshot for several questions. Without settings, the last ones apply."""
         if settings is not None:
             self._adopt(settings)
@@ -63,11 +63,11 @@ class Index:
                 f.path for f in settings.folders if f.hide_offline and f.path in pulse.offline
             ]
             setup = Setup(roots, tuple(hidden), settings.weights, self._synonyms)
-            view, wanted = self._view, (snapshot, setup, pulse.offline)
-            if view is None or (view.snapshot, view.setup, view.offline) != wanted:
+            searcher, wanted = self._searcher, (snapshot, setup, pulse.offline)
+            if searcher is None or (searcher.snapshot, searcher.setup, searcher.offline) != wanted:
                 vocabulary = Vocabulary(snapshot, self._stems, self._lexicons)
-                view = self._view = View(snapshot, vocabulary, setup, pulse.offline)
-            yield view
+                searcher = self._searcher = Searcher(snapshot, vocabulary, setup, pulse.offline)
+            yield searcher
 
     def _adopt(self, settings: Settings) -> None:
         before, self._settings = self._settings, settings
@@ -76,30 +76,32 @@ class Index:
             self._synonyms = Synonyms(settings.synonyms, self._stems)
 
     def search(self, query: Query, page: Page, settings: Settings) -> Response:
-        with self.view(settings) as view:
-            return view.search(query, page)
+        with self.searcher(settings) as searcher:
+            return searcher.search(query, page)
 
     def outline(self, query: Query, settings: Settings, address: Address) -> Outline | None:
-        with self.view(settings) as view:
-            row = view.row_of(address)
-            return None if row is None else view.presenter(query).outline(row)
+        with self.searcher(settings) as searcher:
+            row = searcher.row_of(address)
+            return None if row is None else searcher.presenter(query).outline(row)
 
     def piece(
         self, query: Query, settings: Settings, address: Address, number: int
     ) -> Piece | None:
-        with self.view(settings) as view:
-            row = view.row_of(address)
-            return None if row is None else view.presenter(query).piece(row, number)
+        with self.searcher(settings) as searcher:
+            row = searcher.row_of(address)
+            return None if row is None else searcher.presenter(query).piece(row, number)
 
     def complete(self, prefix: str, limit: int = 8) -> list[str]:
         """Longer words that begin so, the commonest first."""
         if not (folded := fold(prefix)):
             return []
-        with self.view() as view:
-            finder = Finder(view.snapshot)
-            hidden = under(view.snapshot, view.setup.hidden) if view.setup.hidden else None
+        with self.searcher() as searcher:
+            finder = Finder(searcher.snapshot)
+            hidden = (
+                under(searcher.snapshot, searcher.setup.hidden) if searcher.setup.hidden else None
+            )
             found: list[str] = []
-            for word in view.vocabulary.beginning(folded, limit * 4):
+            for word in searcher.vocabulary.beginning(folded, limit * 4):
                 wanted = len(found) < limit and word != folded
                 if wanted and finder.has(word, ALL_FIELDS, hidden, written=True):
                     found.append(word)
@@ -107,9 +109,9 @@ class Index:
 
     def warm_up(self) -> None:
         """Loads now what the first search and the first typo would wait for."""
-        with self.view() as view:
-            view.vocabulary.near("warm", 1)
-            view.search(Query("warm up"), Page(Parameters(), fold_copies=True))
+        with self.searcher() as searcher:
+            searcher.vocabulary.near("warm", 1)
+            searcher.search(Query("warm up"), Page(Parameters(), fold_copies=True))
 
     def lengths(self) -> NDArray[np.int32]:
         """Of the N documents."""

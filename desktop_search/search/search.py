@@ -42,7 +42,7 @@ class Setup:
     synonyms: Synonyms
 
 
-class Matches:
+class Search:
     def __init__(
         self,
         snapshot: Snapshot,

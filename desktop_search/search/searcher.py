@@ -22,7 +22,7 @@ from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
-from desktop_search.search.search import Matches, Setup
+from desktop_search.search.search import Search, Setup
 from desktop_search.search.top_docs import Ordering
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import CHUNK_WORDS
@@ -30,8 +30,8 @@ from desktop_search.store.texts import CHUNK_WORDS
 MOST_COPIES_LISTED = 50
 
 
-class View:
-    """Use it only inside `Searcher.view`."""
+class Searcher:
+    """Use it only inside `Searcher.searcher`."""
 
     def __init__(
         self, snapshot: Snapshot, vocabulary: Vocabulary, setup: Setup, offline: frozenset[Path]
@@ -40,21 +40,21 @@ class View:
         self.vocabulary = vocabulary
         self.setup = setup
         self.offline = offline
-        self._last: tuple[Matches, Presenter] | None = None
+        self._last: tuple[Search, Presenter] | None = None
         self._baseline: tuple[object, Ordering] | None = None
 
-    def matches(self, query: Query) -> Matches:
+    def matches(self, query: Query) -> Search:
         """The last query's are kept, so that new parameters are arithmetic alone."""
         return self._asked(query)[0]
 
     def presenter(self, query: Query) -> Presenter:
         return self._asked(query)[1]
 
-    def _asked(self, query: Query) -> tuple[Matches, Presenter]:
+    def _asked(self, query: Query) -> tuple[Search, Presenter]:
         if self._last is None or self._last[0].query != query:
             earlier = self._last[0].finder if self._last and query.typing else None
             self._last = self._baseline = None
-            matches = Matches(self.snapshot, self.vocabulary, query, self.setup, earlier)
+            matches = Search(self.snapshot, self.vocabulary, query, self.setup, earlier)
             self._last = matches, Presenter(matches, self.offline)
         return self._last
 
@@ -62,11 +62,11 @@ class View:
     def norms(self) -> Norms:
         return document_norms(self.snapshot, self.vocabulary.stems)
 
-    def scorer(self, matches: Matches, parameters: Parameters) -> Scorer:
+    def scorer(self, matches: Search, parameters: Parameters) -> Scorer:
         norms = self.norms if _needs_norms(matches, parameters) else None
         return Scorer(matches.evidence, self.snapshot.documents, parameters, norms)
 
-    def ordering(self, matches: Matches, page: Page) -> Ordering:
+    def ordering(self, matches: Search, page: Page) -> Ordering:
         scores = None
         if matches.terms.wanted and page.sort is Sort.BEST:
             scores = self.scorer(matches, page.parameters).scores(self.snapshot.size)
@@ -142,5 +142,5 @@ class View:
         return result
 
 
-def _needs_norms(matches: Matches, parameters: Parameters) -> bool:
+def _needs_norms(matches: Search, parameters: Parameters) -> bool:
     return parameters.model.uses_norms and bool(matches.evidence)

@@ -10,7 +10,7 @@ from desktop_search.common.documents import Address
 from desktop_search.ranking import tfidf
 from desktop_search.search.request import Query
 from desktop_search.search.results import Summary
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 from desktop_search.search.top_docs import Ordering
 from desktop_search.similarity.word_vectors import Bag, WordSpace, dot
 
@@ -32,25 +32,25 @@ class Neighbour:
     """Words that both have, the most telling first."""
 
 
-def similar(view: View, address: Address, limit: int = 10) -> list[Neighbour]:
+def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neighbour]:
     """The nearest first. A document without text has none."""
-    space, row = WordSpace(view), view.row_at(address)
+    space, row = WordSpace(searcher), searcher.row_at(address)
     (own,) = space.bags([row], MOST_CHUNKS)
     rarities: dict[str, float] = {}
     (words,) = _weightiest(space, [own], rarities)
     if not (centroid := space.centroid(words)).any():
         return []
-    rows = _shortlist(view, row, centroid, max(SHORTLIST, limit))
+    rows = _shortlist(searcher, row, centroid, max(SHORTLIST, limit))
     step = max(limit, _AT_ONCE)
     bags: dict[int, Bag] = {}
-    scores = np.zeros(view.snapshot.size)
+    scores = np.zeros(searcher.snapshot.size)
     while (some := rows[len(bags) : len(bags) + step]) and not (bags and space.is_spent):
         found = space.bags(some, MOST_CHUNKS)
         bags.update(zip(some, found, strict=True))
         for other, theirs in zip(some, _weightiest(space, found, rarities), strict=True):
             scores[other] = min(dot(centroid, space.centroid(theirs)), 1.0)
-    nearest = Ordering(view.snapshot, np.flatnonzero(scores), scores).first(limit).tolist()
-    presenter, telling = view.presenter(Query("")), _Telling(space, own, rarities)
+    nearest = Ordering(searcher.snapshot, np.flatnonzero(scores), scores).first(limit).tolist()
+    presenter, telling = searcher.presenter(Query("")), _Telling(space, own, rarities)
     return [
         Neighbour(presenter.summary(other), float(scores[other]), telling.shared(bags[other]))
         for other in nearest
@@ -60,7 +60,7 @@ def similar(view: View, address: Address, limit: int = 10) -> list[Neighbour]:
 def _rarities(space: WordSpace, stems: Sequence[str]) -> dict[str, float]:
     """Rough. A word that only one document has cannot link it to another, so it counts as 0."""
     df = space.rough_df(stems)
-    idf = np.log10((space.view.snapshot.documents + 1) / df) * (df > 1)
+    idf = np.log10((space.searcher.snapshot.documents + 1) / df) * (df > 1)
     return dict(zip(stems, idf.tolist(), strict=True))
 
 
@@ -79,12 +79,14 @@ def _weightiest(
     return chosen
 
 
-def _shortlist(view: View, row: int, centroid: Floats, count: int) -> list[int]:
+def _shortlist(searcher: Searcher, row: int, centroid: Floats, count: int) -> list[int]:
     """The other documents in which the centroid's words weigh most, for their length."""
-    lengths = view.snapshot.column("length")
-    others = np.flatnonzero(view.visible() & (lengths > 0))
+    lengths = searcher.snapshot.column("length")
+    others = np.flatnonzero(searcher.visible() & (lengths > 0))
     scores = centroid / (lengths + float(lengths[row]))
-    rows: list[int] = Ordering(view.snapshot, others[others != row], scores).first(count).tolist()
+    rows: list[int] = (
+        Ordering(searcher.snapshot, others[others != row], scores).first(count).tolist()
+    )
     return rows
 
 

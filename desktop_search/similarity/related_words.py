@@ -10,7 +10,7 @@ from desktop_search.analysis.folding import fold_all
 from desktop_search.analysis.words import words_of
 from desktop_search.common.arrays import Floats, Indices
 from desktop_search.ranking import tfidf
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 from desktop_search.similarity.word_vectors import WordSpace, dot
 from desktop_search.store.texts import CHUNK_WORDS
 
@@ -28,9 +28,9 @@ class RelatedWord:
     """The cosine, from 0 to 1."""
 
 
-def related(view: View, text: str, limit: int = 10) -> list[RelatedWord]:
+def related(searcher: Searcher, text: str, limit: int = 10) -> list[RelatedWord]:
     """The nearest first. Several words stand for the mean of their vectors."""
-    space = WordSpace(view)
+    space = WordSpace(searcher)
     given = list(dict.fromkeys(space.stems_of(fold_all(words_of(text)[:MOST_WORDS]))))
     given = [stem for stem in given if stem]
     centroid = space.centroid([stem for stem in given if space.says_something(stem)] or given)
@@ -48,10 +48,10 @@ def related(view: View, text: str, limit: int = 10) -> list[RelatedWord]:
 
 def _shortlist(space: WordSpace, centroid: Floats, given: list[str], count: int) -> list[str]:
     """Estimates each word's cosine from a sample of the centroid's documents."""
-    every = np.flatnonzero(centroid * space.view.visible())
+    every = np.flatnonzero(centroid * space.searcher.visible())
     if not len(every):
         return []
-    rows, chunks = _sample(every, space.view.snapshot.column("length"))
+    rows, chunks = _sample(every, space.searcher.snapshot.column("length"))
     bags = space.bags(rows.tolist(), chunks)
     numbers: dict[str, int] = {}
     at = np.array([numbers.setdefault(stem, len(numbers)) for bag in bags for stem in bag.stems])

@@ -12,7 +12,7 @@ from desktop_search.analysis.stop_words import SENTENCE_WORDS, stop_words
 from desktop_search.common.arrays import NOTHING, Floats, Indices
 from desktop_search.ranking import tfidf
 from desktop_search.search.matching.spans import totals
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 from desktop_search.store.records import Family
 from desktop_search.store.snapshot import BlockCache
 
@@ -42,10 +42,10 @@ class Bag:
 class WordSpace:
     """Words are known by their stems. It remembers what it reads, so make one for each question."""
 
-    def __init__(self, view: View) -> None:
-        self.view = view
-        self._snapshot = view.snapshot
-        self._stop_words = stop_words(view.vocabulary.stems.languages, SENTENCE_WORDS)
+    def __init__(self, searcher: Searcher) -> None:
+        self.searcher = searcher
+        self._snapshot = searcher.snapshot
+        self._stop_words = stop_words(searcher.vocabulary.stems.languages, SENTENCE_WORDS)
         self._stem_of: dict[str, str] = {}
         self._spellings: dict[str, str] = {}
         self._uses: Counter[str] = Counter()
@@ -61,7 +61,7 @@ class WordSpace:
         """Where several languages apply, the first decides."""
         new = [word for word in words if word not in self._stem_of]
         found = list(new)
-        for _, indices, stems in reversed(list(self.view.vocabulary.stems.of_all(new))):
+        for _, indices, stems in reversed(list(self.searcher.vocabulary.stems.of_all(new))):
             for index, stem in zip(indices, stems, strict=True):
                 found[index] = stem
         self._stem_of.update(zip(new, found, strict=True))
@@ -80,7 +80,7 @@ class WordSpace:
         return not (word in self._stop_words or lone_letter or word[0].isdigit())
 
     def bags(self, rows: Sequence[int], most_chunks: int) -> list[Bag]:
-        found = [self.view.words_in(row, most_chunks) for row in rows]
+        found = [self.searcher.words_in(row, most_chunks) for row in rows]
         for words in found:
             self._uses.update(words)
         commonest_last = sorted(self._uses, key=self._uses.__getitem__)
@@ -96,7 +96,7 @@ class WordSpace:
     def rough_df(self, stems: Sequence[str]) -> Floats:
         """From the lexicons, which count one spelling, in any field, deleted documents included."""
         spellings = Lexicon.sought(map(self._spellings.__getitem__, stems))
-        lexicons = self.view.vocabulary.lexicons[: len(self._snapshot.segments[Family.TEXT])]
+        lexicons = self.searcher.vocabulary.lexicons[: len(self._snapshot.segments[Family.TEXT])]
         counts = np.zeros(len(stems))
         for lexicon in lexicons:
             counts += lexicon.counts_of(spellings)
@@ -107,7 +107,7 @@ class WordSpace:
         if stem not in self._vectors:
             lists = [
                 run.documents
-                for form in self.view.vocabulary.forms(self._spellings[stem])
+                for form in self.searcher.vocabulary.forms(self._spellings[stem])
                 for run in self._snapshot.runs(Family.TEXT, *key_range(form), self._blocks)
                 if run.key.endswith(_AS_WRITTEN)
             ]

@@ -16,16 +16,16 @@ PHOTO = b"\xff\xd8\xff\xe0 no text"
 
 
 def mark(index, name, query="kiln", grade=GOOD, member=None):
-    with index.opened.view(index.settings) as view:
-        Marks(index.home).set(view, query, Address(index.root / name, member), grade)
+    with index.opened.searcher(index.settings) as searcher:
+        Marks(index.home).set(searcher, query, Address(index.root / name, member), grade)
 
 
 def marked(index):
     """Each mark as (query, file, grade), with None for a file that is not found."""
-    with index.opened.view(index.settings) as view:
+    with index.opened.searcher(index.settings) as searcher:
         return [
             (each.query, None if row is None else name_of(index, each), each.grade)
-            for each, row in Marks(index.home).locate(view)
+            for each, row in Marks(index.home).locate(searcher)
         ]
 
 
@@ -184,8 +184,8 @@ def test_a_file_that_cannot_be_used_is_left_as_it_is(make_index, content, error)
 
 
 def imported(index, folder):
-    with index.opened.view(index.settings) as view:
-        return import_marks(view, Marks(index.home), folder)
+    with index.opened.searcher(index.settings) as searcher:
+        return import_marks(searcher, Marks(index.home), folder)
 
 
 def test_an_export_imports_again(make_index, tmp_path):
@@ -195,8 +195,8 @@ def test_an_export_imports_again(make_index, tmp_path):
     mark(index, odd, grade=BAD)
     mark(index, "in.mbox", member=index.search("two").results[0].document.address.member)
     before, folder = marked(index), tmp_path / "beir"
-    with index.opened.view(index.settings) as view:
-        marks = [each for each, _ in Marks(index.home).locate(view)]
+    with index.opened.searcher(index.settings) as searcher:
+        marks = [each for each, _ in Marks(index.home).locate(searcher)]
     export_marks(marks, folder)
     with pytest.raises(InsightError, match="exists already"):
         export_marks(marks, folder)
@@ -210,8 +210,8 @@ def test_an_export_imports_again(make_index, tmp_path):
 def test_a_name_with_stray_bytes_is_exported_as_utf_8(make_index, tmp_path):
     index = make_index({"caf\udce9.txt": TEXT})
     mark(index, "caf\udce9.txt")
-    with index.opened.view(index.settings) as view:
-        export_marks([each for each, _ in Marks(index.home).locate(view)], tmp_path)
+    with index.opened.searcher(index.settings) as searcher:
+        export_marks([each for each, _ in Marks(index.home).locate(searcher)], tmp_path)
     assert "/caf%E9.txt" in (tmp_path / "qrels/test.tsv").read_text("utf-8")
     index.home.marks_file.unlink()
     assert imported(index, tmp_path).message == "Imported 1 mark for 1 search."

@@ -14,14 +14,14 @@ from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Query
 
 
-def judged(index, view, qrels):
+def judged(index, searcher, qrels):
     marks = Marks(index.home)
     marks.add(
         Mark(text, Identity(Address(index.root / name)), grade)
         for text, grades in qrels.items()
         for name, grade in grades.items()
     )
-    return judgments(view, marks.locate(view), Query(""))
+    return judgments(searcher, marks.locate(searcher), Query(""))
 
 
 @pytest.mark.parametrize("model", Model)
@@ -39,8 +39,8 @@ def test_evaluate_agrees_with_ir_measures(make_index, random_texts, model):
         text: {name: -float(at) for at, name in enumerate(index.names(text, model=model))}
         for text in qrels
     }
-    with index.opened.view(index.settings) as view:
-        found = evaluate(view, judged(index, view, qrels), Parameters(model))
+    with index.opened.searcher(index.settings) as searcher:
+        found = evaluate(searcher, judged(index, searcher, qrels), Parameters(model))
     ndcg, rr = ir_measures.nDCG @ 10, ir_measures.RR
     wanted = {
         (m.query_id, m.measure): m.value for m in ir_measures.iter_calc([ndcg, rr], qrels, run)
@@ -56,8 +56,8 @@ def test_marks_that_cannot_count_are_left_out_with_a_note(make_index):
     index = make_index({"a.txt": "kiln wood"})
     qrels = {"kiln": {"a.txt": 1, "gone.txt": 1}, "wood": {"a.txt": 0}, "x size:big": {"a.txt": 1}}
     qrels["ext:txt"] = {"a.txt": 1}
-    with index.opened.view(index.settings) as view:
-        found = evaluate(view, judged(index, view, qrels), Parameters())
+    with index.opened.searcher(index.settings) as searcher:
+        found = evaluate(searcher, judged(index, searcher, qrels), Parameters())
     assert (len(found.searches), found.ndcg) == (1, 1)
     assert [note[:20] for note in found.notes] == [
         "Left out 1 mark on f",
@@ -72,12 +72,12 @@ def tuned(make_index, words, good, current):
     files = {f"long {n}.txt": f"{word} " * 4 + "filler " * 200 for n, word in enumerate(words)}
     index = make_index(files | {f"short {n}.txt": f"{word} x" for n, word in enumerate(words)})
     qrels = {word: {f"{good(n)} {n}.txt": 1} for n, word in enumerate(words)}
-    with index.opened.view(index.settings) as view:
-        marks = judged(index, view, qrels)
-        found = tune(view, marks, current)
+    with index.opened.searcher(index.settings) as searcher:
+        marks = judged(index, searcher, qrels)
+        found = tune(searcher, marks, current)
         for row, column in ((0, 0), (9, 4)):
             there = replace(found.current.parameters, k1=K1_VALUES[column], b=B_VALUES[row])
-            assert found.grid[row][column] == pytest.approx(evaluate(view, marks, there).ndcg)
+            assert found.grid[row][column] == pytest.approx(evaluate(searcher, marks, there).ndcg)
     return found
 
 

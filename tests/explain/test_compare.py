@@ -13,9 +13,9 @@ from desktop_search.search.request import Page, Query
 
 
 def compared(index, text, first, second, parameters=None, **query):
-    with index.opened.view(index.settings) as view:
+    with index.opened.searcher(index.settings) as searcher:
         addresses = Address(index.root / first), Address(index.root / second)
-        return compare(view, Query(text, **query), Page(parameters or Parameters()), *addresses)
+        return compare(searcher, Query(text, **query), Page(parameters or Parameters()), *addresses)
 
 
 def first_is_above(index, text, first, second, parameters):
@@ -87,8 +87,8 @@ def test_the_worked_case_swaps_at_nine_fourteenths_and_at_no_k1(worked_case):
 
 
 def test_the_long_file_wins_under_tfidf_and_loses_under_bm25(worked_case):
-    with worked_case.opened.view(worked_case.settings) as view:
-        found = side_by_side(view, Query("kiln"), Page(Parameters()), Parameters(Model.TFIDF))
+    with worked_case.opened.searcher(worked_case.settings) as searcher:
+        found = side_by_side(searcher, Query("kiln"), Page(Parameters()), Parameters(Model.TFIDF))
     places = [
         [(each.document.name, other_rank(each)) for each in side.results]
         for side in (found.left, found.right)

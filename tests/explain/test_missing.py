@@ -16,14 +16,14 @@ from desktop_search.settings.file import load, update
 
 def ask(index, path, member=None):
     settings = load(index.home)
-    with index.opened.view(settings) as view:
-        return standing(view, settings, index.home, Address(index.root / path, member))
+    with index.opened.searcher(settings) as searcher:
+        return standing(searcher, settings, index.home, Address(index.root / path, member))
 
 
 def placed(index, path, text, fold_copies=False, **query):
     rows, page = ask(index, path).rows, Page(Parameters(), fold_copies=fold_copies)
-    with index.opened.view() as view:
-        return place(view, Query(text, **query), page, rows)
+    with index.opened.searcher() as searcher:
+        return place(searcher, Query(text, **query), page, rows)
 
 
 def write(path, text="kiln"):

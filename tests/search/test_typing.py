@@ -32,10 +32,10 @@ def test_each_key_gives_what_a_fresh_search_would(make_index, text):
 
 def test_what_an_earlier_query_found_is_let_go(make_index):
     index = make_index(FILES)
-    with index.opened.view(index.settings) as view:
-        rows = weakref.ref(view.matches(Query("boiler", typing=True)).evidence[0].rows)
+    with index.opened.searcher(index.settings) as searcher:
+        rows = weakref.ref(searcher.matches(Query("boiler", typing=True)).evidence[0].rows)
         for text in ("red", "door"):
-            view.matches(Query(text, typing=True))
+            searcher.matches(Query(text, typing=True))
     gc.collect()
     assert rows() is None
 

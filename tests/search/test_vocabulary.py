@@ -5,8 +5,8 @@ def test_searchers_of_one_index_hold_one_copy_of_its_spellings(make_index):
     index = make_index({"notes.txt": "boiler warranty"})
     with (
         Index(index.home.index_file) as other,
-        index.opened.view(index.settings) as first,
-        other.view(index.settings) as second,
+        index.opened.searcher(index.settings) as first,
+        other.searcher(index.settings) as second,
     ):
         pairs = list(zip(first.vocabulary.lexicons, second.vocabulary.lexicons, strict=True))
     assert pairs

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import query_text
-from desktop_search.cli.documents import PATH_HELP, indexed_address, place_of, viewing
+from desktop_search.cli.documents import PATH_HELP, indexed_address, place_of, searching
 from desktop_search.cli.output import result_json
 from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
 from desktop_search.common.wording import ordinal
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text = query_text(arguments.query)
-    with viewing(home) as (view, settings):
+    with searching(home) as (view, settings):
         page = Page(parameters_from(arguments, settings))
         first, second = (indexed_address(view, settings, home, each) for each in arguments.paths)
         found = compare(view, query_from(arguments, text), page, first, second)

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from desktop_search.cli import terminal
 from desktop_search.cli.commands.marks import HOW_TO_MARK
-from desktop_search.cli.documents import viewing
+from desktop_search.cli.documents import searching
 from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
 from desktop_search.common.wording import searches
 from desktop_search.evaluation.judgments import Marks
@@ -16,7 +16,7 @@ add_arguments = add_ranking_flags
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    with viewing(home) as (view, settings):
+    with searching(home) as (view, settings):
         parameters = parameters_from(arguments, settings)
         judged = judgments(view, Marks(home).locate(view), query_from(arguments, ""))
         found = evaluate(view, judged, parameters)

@@ -9,7 +9,7 @@ from desktop_search.cli.documents import (
     address_json,
     indexed_address,
     place_of,
-    viewing,
+    searching,
 )
 from desktop_search.cli.failures import UsageError
 from desktop_search.common.documents import Address
@@ -64,7 +64,7 @@ def run(arguments: Namespace, home: Home) -> None:
 
 def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
     marks = Marks(home)
-    with viewing(home) as (view, settings):
+    with searching(home) as (view, settings):
         match action, values:
             case "import", [folder]:
                 done = import_marks(view, marks, real_path(folder))
@@ -84,7 +84,7 @@ def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
 
 
 def _list(home: Home, query: str | None, as_json: bool) -> None:
-    with viewing(home) as (view, _):
+    with searching(home) as (view, _):
         found = sorted(Marks(home).locate(view, query), key=lambda entry: entry[0].query)
     if as_json:
         marks = [

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import count, query_text
-from desktop_search.cli.documents import viewing
+from desktop_search.cli.documents import searching
 from desktop_search.cli.output import response_json, result_json
 from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
 from desktop_search.common.wording import ordinal
@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text = query_text(arguments.query)
-    with viewing(home) as (view, settings):
+    with searching(home) as (view, settings):
         page = Page(own := parameters_from(arguments, settings), limit=arguments.limit)
         other = replace(own, model=Model(arguments.against or rival_of(own.model)))
         found = side_by_side(view, query_from(arguments, text), page, other)

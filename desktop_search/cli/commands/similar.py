@@ -4,7 +4,13 @@ from argparse import ArgumentParser, Namespace
 
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import count
-from desktop_search.cli.documents import PATH_HELP, address_json, indexed_address, place_of, viewing
+from desktop_search.cli.documents import (
+    PATH_HELP,
+    address_json,
+    indexed_address,
+    place_of,
+    searching,
+)
 from desktop_search.settings.home import Home
 from desktop_search.similarity.more_like_this import NONE_ALIKE, similar
 
@@ -15,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    with viewing(home) as (view, settings):
+    with searching(home) as (view, settings):
         address = indexed_address(view, settings, home, arguments.path)
         found = similar(view, address, arguments.limit)
     if arguments.json:

@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from desktop_search.cli import terminal
 from desktop_search.cli.commands.marks import HOW_TO_MARK
-from desktop_search.cli.documents import viewing
+from desktop_search.cli.documents import searching
 from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
 from desktop_search.evaluation.judgments import Marks
 from desktop_search.evaluation.metrics import judgments
@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    with viewing(home) as (view, settings):
+    with searching(home) as (view, settings):
         current = parameters_from(arguments, settings)
         judged = judgments(view, Marks(home).locate(view), query_from(arguments, ""))
         with tqdm(total=len(judged.searches), unit=" searches", disable=None, leave=False) as bar:

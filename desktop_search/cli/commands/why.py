@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import query_text
-from desktop_search.cli.documents import PATH_HELP, address_from, address_json, place_of, viewing
+from desktop_search.cli.documents import PATH_HELP, address_from, address_json, place_of, searching
 from desktop_search.cli.output import part_json
 from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
 from desktop_search.explain.breakdown import breakdown_text
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text, placing = query_text(arguments.query), None
-    with viewing(home) as (view, settings):
+    with searching(home) as (view, settings):
         page = Page(parameters_from(arguments, settings))
         found = standing(view, settings, home, address_from(arguments.path))
         if text and found.rows:

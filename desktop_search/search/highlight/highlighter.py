@@ -13,7 +13,7 @@ from desktop_search.common.arrays import NOTHING, Indices, mask_of
 from desktop_search.search.matching.patterns import Pattern, spellings_in
 from desktop_search.search.matching.spans import merged
 from desktop_search.search.results import Highlight
-from desktop_search.search.search import Matches
+from desktop_search.search.search import Search
 
 PASSAGE_WORDS = 22
 """A snippet's matches lie within this many words."""
@@ -35,7 +35,7 @@ class Marks:
 
 
 class Marker:
-    def __init__(self, matches: Matches) -> None:
+    def __init__(self, matches: Search) -> None:
         self._matches = matches
         self._patterns: list[list[Pattern]] = [
             [term.pattern, *(stand_in.pattern for stand_in in term.stand_ins)]

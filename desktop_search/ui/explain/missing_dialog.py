@@ -96,13 +96,13 @@ class MissingDialog(Dialog):
             return None
         context = answer.context if answer and answer.context.query.text.strip() else None
         settings = holder.settings
-        with index.view(context.settings if context else settings) as view:
-            found = standing(view, settings, holder.home, address_named(named))
+        with index.searcher(context.settings if context else settings) as searcher:
+            found = standing(searcher, settings, holder.home, address_named(named))
             if not (context and found.rows):
                 return Finding(found, "", None)
             page = Page(context.response.parameters, context.sort, fold_copies=True)
-            if (key := (view, found.rows, context.query, page)) != self._placed[0]:
-                self._placed = key, place(view, context.query, page, found.rows)
+            if (key := (searcher, found.rows, context.query, page)) != self._placed[0]:
+                self._placed = key, place(searcher, context.query, page, found.rows)
         return Finding(found, context.query.text, self._placed[1])
 
     def _show(self, found: Finding | None) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 from desktop_search.similarity.more_like_this import NONE_ALIKE, Neighbour, similar
 from desktop_search.similarity.related_words import RelatedWord, related
 from desktop_search.ui.desktop.opening import Opener
@@ -45,10 +45,10 @@ class SimilarPane(AnswerPane):
         searched = " ".join([*response.terms, *(each.searched for each in response.rewrites)])
         search = (searched, response.generation, context.settings.folders)
 
-        def job(view: View) -> tuple[list[RelatedWord], list[Neighbour]]:
+        def job(searcher: Searcher) -> tuple[list[RelatedWord], list[Neighbour]]:
             if self._related[0] != search:
-                self._related = search, related(view, searched, MOST_WORDS)
-            return self._related[1], similar(view, document.address, MOST_FILES)
+                self._related = search, related(searcher, searched, MOST_WORDS)
+            return self._related[1], similar(searcher, document.address, MOST_FILES)
 
         self.files.roots = [folder.path for folder in context.settings.folders]
         show = partial(self._show, document.name)

@@ -23,8 +23,8 @@ Place = QLineEdit.ActionPosition
 
 def _completion(word: str, index: "Index") -> str:
     """Nothing for a word that is commoner than all that begin with it."""
-    with index.view() as view:
-        finished = view.vocabulary.beginning(word.lower(), 1) == [word.lower()]
+    with index.searcher() as searcher:
+        finished = searcher.vocabulary.beginning(word.lower(), 1) == [word.lower()]
     return "" if finished else "".join(index.complete(word, 1))
 
 

@@ -15,7 +15,7 @@ from desktop_search.ui.look.offsets import displayable
 if TYPE_CHECKING:
     from desktop_search.evaluation.judgments import Marks
     from desktop_search.search.index import Index
-    from desktop_search.search.searcher import View
+    from desktop_search.search.searcher import Searcher
     from desktop_search.ui.main_window import MainWindow
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ class Marking(QObject):
     def clear(self, result: Result) -> None:
         self.change(partial(_clear, self._query, result))
 
-    def change(self, job: Callable[["View", "Marks"], str]) -> None:
+    def change(self, job: Callable[["Searcher", "Marks"], str]) -> None:
         def done(sentence: str) -> None:
             self._shown = None
             self._follow_answer()
@@ -67,14 +67,14 @@ class Marking(QObject):
         channel = f"change marks {next(self._numbers)}"
         self._window.side_runner.run(channel, self.with_marks(job), done, self.failed.emit)
 
-    def with_marks(self, job: Callable[["View", "Marks"], T]) -> Callable[["Index"], T]:
+    def with_marks(self, job: Callable[["Searcher", "Marks"], T]) -> Callable[["Index"], T]:
         home, settings = self._window.holder.home, self._window.session.settings
 
         def work(index: "Index") -> T:
             from desktop_search.evaluation.judgments import Marks
 
-            with index.view(settings) as view:
-                return job(view, Marks(home))
+            with index.searcher(settings) as searcher:
+                return job(searcher, Marks(home))
 
         return work
 
@@ -100,18 +100,20 @@ class Marking(QObject):
             self._window.slow_runner.run("follow marks", self._reading(None), lambda _: None)
 
     def _reading(self, query: str | None) -> Callable[["Index"], dict[Address, bool]]:
-        def read(view: "View", marks: "Marks") -> dict[Address, bool]:
-            return {mark.document.address: mark.grade > 0 for mark, _ in marks.locate(view, query)}
+        def read(searcher: "Searcher", marks: "Marks") -> dict[Address, bool]:
+            return {
+                mark.document.address: mark.grade > 0 for mark, _ in marks.locate(searcher, query)
+            }
 
         file, job = self._window.holder.home.marks_file, self.with_marks(read)
         return lambda index: job(index) if file.exists() else {}
 
 
-def _set(query: str, result: Result, good: bool, view: "View", marks: "Marks") -> str:
-    marks.set(view, query, result.document.address, int(good))
+def _set(query: str, result: Result, good: bool, searcher: "Searcher", marks: "Marks") -> str:
+    marks.set(searcher, query, result.document.address, int(good))
     return f"Marked {result.document.name} as {'good' if good else 'bad'} for this search."
 
 
-def _clear(query: str, result: Result, view: "View", marks: "Marks") -> str:
-    marks.clear(view, query, result.document.address)
+def _clear(query: str, result: Result, searcher: "Searcher", marks: "Marks") -> str:
+    marks.clear(searcher, query, result.document.address)
     return f"Cleared the mark of {result.document.name}."

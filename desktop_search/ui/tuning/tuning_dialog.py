@@ -22,7 +22,7 @@ from desktop_search.evaluation.tuning import (
     values_text,
 )
 from desktop_search.search.request import Query
-from desktop_search.search.searcher import View
+from desktop_search.search.searcher import Searcher
 from desktop_search.ui.dialogs.base import Dialog, style_table
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.tuning.heat_map import HeatMap
@@ -110,11 +110,13 @@ class TuningDialog(Dialog):
         run = self._run = _Run()
         current = self._window.session.parameters
 
-        def job(view: View, marks: Marks) -> tuple[Evaluation, Tuning | None]:
-            judged = judgments(view, marks.locate(view), Query(""))
+        def job(searcher: Searcher, marks: Marks) -> tuple[Evaluation, Tuning | None]:
+            judged = judgments(searcher, marks.locate(searcher), Query(""))
             run.total = len(judged.searches)
-            tuning = tune(view, judged, current, run.step)
-            return evaluate(view, judged, tuning.current.parameters if tuning else current), tuning
+            tuning = tune(searcher, judged, current, run.step)
+            return evaluate(
+                searcher, judged, tuning.current.parameters if tuning else current
+            ), tuning
 
         self._show_progress()
         self._progress.start()
@@ -194,22 +196,26 @@ class TuningDialog(Dialog):
     def _forget(self) -> None:
         query = self._queries[self.table.currentRow()]
 
-        def job(view: View, marks: Marks) -> str:
-            return f"Forgot {counted(marks.clear(view, query), 'mark')}."
+        def job(searcher: Searcher, marks: Marks) -> str:
+            return f"Forgot {counted(marks.clear(searcher, query), 'mark')}."
 
         text = f"Its marks are lost. The search is “{one_line(query)}”."
         ask(self, "Forget this search?", text, {"&Forget": lambda: self._marking.change(job)})
 
     def _import(self) -> None:
         def chosen(folder: Path) -> None:
-            self._marking.change(lambda view, marks: import_marks(view, marks, folder).message)
+            self._marking.change(
+                lambda searcher, marks: import_marks(searcher, marks, folder).message
+            )
 
         pick_folder(self, "Import the marks in a folder", Path.home(), chosen)
 
     def _export(self) -> None:
         def chosen(folder: Path) -> None:
             self._marking.change(
-                lambda view, marks: export_marks([each for each, _ in marks.locate(view)], folder)
+                lambda searcher, marks: export_marks(
+                    [each for each, _ in marks.locate(searcher)], folder
+                )
             )
 
         pick_folder(self, "Export the marks to a folder", Path.home(), chosen)

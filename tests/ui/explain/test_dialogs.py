@@ -101,9 +101,9 @@ def test_tuning_draws_its_map_and_applies_a_point(open_window, qtbot):
     files = {f"long {n}.txt": f"{word} " * 4 + "filler " * 200 for n, word in enumerate(words)}
     driver = open_window(files | {f"short {n}.txt": f"{word} x" for n, word in enumerate(words)})
     index = driver.index
-    with index.opened.view(index.settings) as view:
+    with index.opened.searcher(index.settings) as searcher:
         for n, word in enumerate(words):
-            Marks(index.home).set(view, word, Address(index.root / f"long {n}.txt"), GOOD)
+            Marks(index.home).set(searcher, word, Address(index.root / f"long {n}.txt"), GOOD)
     dialog = open_tuning(driver)
     assert dialog.headline.text() == "k1 = 1.5 and b = 0.4 suit your files better"
     assert (dialog.table.rowCount(), dialog.table.item(0, 3).text()) == (10, "2nd")
