@@ -32,7 +32,7 @@ def contents(index_file: Path) -> dict[Place, dict[str, Any]]:
                     positions = [next(gaps) for _ in range(tf)]
                     if ids[slot] not in deleted:
                         keys[ids[slot]].setdefault(key, []).append(positions)
-        rows = snapshot.live.nonzero()[0].tolist()
+        rows = snapshot.live_docs.nonzero()[0].tolist()
         found = {}
         for row, place in zip(rows, snapshot.placements(rows), strict=True):
             chunk = snapshot.chunk(row, 0)

@@ -61,9 +61,11 @@ def main() -> None:
     folder = parser.parse_args().home
     home = Home.at(folder)
     with Index(home.index_file) as opened, opened.searcher(load(home)) as searcher:
-        rows = np.flatnonzero(searcher.snapshot.live & (searcher.snapshot.column("length") > 0))
+        docs = np.flatnonzero(
+            searcher.snapshot.live_docs & (searcher.snapshot.column("length") > 0)
+        )
         rng = np.random.default_rng(1)
-        files = searcher.addresses(rng.choice(rows, SAMPLES))
+        files = searcher.addresses(rng.choice(docs, SAMPLES))
         shared = [
             each.shared_terms
             for file in files
@@ -82,7 +84,7 @@ def main() -> None:
             stems = word_vectors.WordSpace(searcher).stems_of([each.term for each in found])
             return {stem: each.score for stem, each in zip(stems, found, strict=True)}
 
-        print(f"{len(rows):,} documents, {SAMPLES} of them at random, and a word from each")
+        print(f"{len(docs):,} documents, {SAMPLES} of them at random, and a word from each")
         report(folder, "similar", [str(file.path) for file in files], nearest_files)
         report(folder, "related", words, nearest_words)
 

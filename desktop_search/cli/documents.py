@@ -37,7 +37,7 @@ def address_from(text: str) -> Address:
 def indexed_address(searcher: Searcher, settings: Settings, home: Home, text: str) -> Address:
     """Fails with the reason, for a document that the index does not have."""
     found = standing(searcher, settings, home, address_from(text))
-    if not found.rows:
+    if not found.docs:
         why = found.message if os.path.isdir(text) else f"{HEADLINES[found.state]}. {found.message}"
         raise Failure(f"{place_of(found.address)} is not a document in the index. {why}")
     return found.address

@@ -10,15 +10,15 @@ Floats = NDArray[np.float64]
 NOTHING: Indices = np.zeros(0, np.int64)
 
 
-def mask_of(rows: Indices, size: int) -> Mask:
-    mask = np.zeros(size, np.bool_)
-    mask[rows] = True
+def mask_of(docs: Indices, max_doc: int) -> Mask:
+    mask = np.zeros(max_doc, np.bool_)
+    mask[docs] = True
     return mask
 
 
-def run_lengths(rows: Indices) -> tuple[Indices, Indices]:
+def run_lengths(docs: Indices) -> tuple[Indices, Indices]:
     """The distinct values of a sorted array, and how often each occurs."""
-    if not len(rows):
+    if not len(docs):
         return NOTHING, NOTHING
-    edges = np.flatnonzero(np.concatenate(([True], rows[1:] != rows[:-1], [True])))
-    return rows[edges[:-1]], edges[1:] - edges[:-1]
+    edges = np.flatnonzero(np.concatenate(([True], docs[1:] != docs[:-1], [True])))
+    return docs[edges[:-1]], edges[1:] - edges[:-1]

@@ -88,7 +88,7 @@ def import_marks(searcher: Searcher, marks: Marks, folder: Path) -> Imported:
             unknown[name] = True
     marks.locate(searcher)
     marks.add(found.values())
-    waiting = sum(searcher.row_of(address) is None for _, address in found)
+    waiting = sum(searcher.doc_of(address) is None for _, address in found)
     return Imported(len(found), len({query for query, _ in found}), tuple(unknown), waiting)
 
 
@@ -141,18 +141,18 @@ class _Documents:
     def named(self, name: str) -> Identity | None:
         """By full path, by path from an added folder, or by a name that only one file has."""
         for root, own in product(self._searcher.setup.roots, readings(name)):
-            if (row := self._searcher.row_of(Address(root / own.path, own.member))) is not None:
-                return identify(self._searcher, row)
+            if (doc := self._searcher.doc_of(Address(root / own.path, own.member))) is not None:
+                return identify(self._searcher, doc)
         if os.path.isabs(name) and "\0" not in name:  # It counts once its file is indexed.
             return Identity(readings(name)[0])
-        rows = self._by_name.get(name, ())
-        return identify(self._searcher, rows[0]) if len(rows) == 1 else None
+        docs = self._by_name.get(name, ())
+        return identify(self._searcher, docs[0]) if len(docs) == 1 else None
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
         snapshot, found = self._searcher.snapshot, defaultdict(list)
-        rows = np.flatnonzero(snapshot.live)
-        for row, place in zip(rows.tolist(), snapshot.placements(rows), strict=True):
+        docs = np.flatnonzero(snapshot.live_docs)
+        for doc, place in zip(docs.tolist(), snapshot.placements(docs), strict=True):
             for name in {place.name, os.path.splitext(place.name)[0]}:
-                found[name].append(row)
+                found[name].append(doc)
         return found

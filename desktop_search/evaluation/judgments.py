@@ -33,7 +33,7 @@ class Mark:
 
 
 Located = list[tuple[Mark, int | None]]
-"""Marks with their rows: None for one whose file is not in the index."""
+"""Marks with their docs: None for one whose file is not in the index."""
 
 
 def query_key(text: str) -> str:
@@ -60,22 +60,22 @@ class Marks:
         """Every mark, or one search's. What has changed about their files is saved."""
         marks = self._decode(self._file.read())
         marks = [mark for mark in marks if query is None or mark.query == query_key(query)]
-        rows = {known: recognise(searcher, known) for known in {mark.document for mark in marks}}
+        docs = {known: recognise(searcher, known) for known in {mark.document for mark in marks}}
         changed = {
-            known: identify(searcher, row)
-            for known, row in rows.items()
-            if row is not None and not is_current(searcher, known, row)
+            known: identify(searcher, doc)
+            for known, doc in docs.items()
+            if doc is not None and not is_current(searcher, known, doc)
         }
 
         if changed:
             self._change(lambda saved: [new for _, new in _followed(saved, changed)])
-        return [(new, rows[old.document]) for old, new in _followed(marks, changed)]
+        return [(new, docs[old.document]) for old, new in _followed(marks, changed)]
 
     def set(self, searcher: Searcher, query: str, address: Address, grade: int) -> None:
         if not has_words(query):
             raise InsightError("A mark needs a search with words to rank by.")
         self.locate(searcher, query)
-        self.add([Mark(query_key(query), identify(searcher, searcher.row_at(address)), grade)])
+        self.add([Mark(query_key(query), identify(searcher, searcher.doc_at(address)), grade)])
 
     def add(self, marks: Iterable[Mark]) -> None:
         """A new mark replaces one for the same search and file."""

@@ -25,11 +25,11 @@ class Judged:
 
     query: Query
     grades: dict[int, int]
-    """By row."""
+    """By doc."""
 
     def ndcg(self, ordering: Ordering) -> float:
         """A file without a mark counts as bad."""
-        found = (self.grades.get(row, 0) for row in ordering.first(DEPTH).tolist())
+        found = (self.grades.get(doc, 0) for doc in ordering.first(DEPTH).tolist())
         return _dcg(found) / _dcg(sorted(self.grades.values(), reverse=True)[:DEPTH])
 
 
@@ -47,11 +47,11 @@ class Judgments:
 def judgments(searcher: Searcher, marks: Located, manner: Query) -> Judgments:
     """Each search is run as `manner` would be, with its own text."""
     by_query: dict[str, dict[int, int]] = {}
-    for mark, row in marks:
-        if row is not None:
-            by_query.setdefault(mark.query, {})[row] = mark.grade
+    for mark, doc in marks:
+        if doc is not None:
+            by_query.setdefault(mark.query, {})[doc] = mark.grade
     judged, notes = [], []
-    if lost := sum(row is None for _, row in marks):
+    if lost := sum(doc is None for _, doc in marks):
         notes.append(f"Left out {counted(lost, 'mark')} on files that are not in the index.")
     if only_bad := sum(not any(grades.values()) for grades in by_query.values()):
         notes.append(f"Left out {searches(only_bad)} with no good file.")
@@ -110,7 +110,7 @@ def _measure(searcher: Searcher, judged: Judgments, parameters: Parameters) -> I
     for search in judged.searches:
         matches = searcher.matches(search.query)
         ordering = searcher.ordering(matches, Page(parameters))
-        good = np.array([row for row, grade in search.grades.items() if grade])
-        first = min(map(ordering.rank_of, good[np.isin(good, matches.rows)].tolist()), default=None)
+        good = np.array([doc for doc, grade in search.grades.items() if grade])
+        first = min(map(ordering.rank_of, good[np.isin(good, matches.docs)].tolist()), default=None)
         bad = len(search.grades) - len(good)
         yield Measured(search.query.text, len(good), bad, search.ndcg(ordering), first)

@@ -35,30 +35,30 @@ class Identity:
     """The least hashes of its words, from which the share of common words can be estimated."""
 
 
-def identify(searcher: Searcher, row: int) -> Identity:
-    (place,) = searcher.snapshot.placements([row])
+def identify(searcher: Searcher, doc: int) -> Identity:
+    (place,) = searcher.snapshot.placements([doc])
     file = searcher.snapshot.lookup.file(place.path)
     return Identity(
         Address(Path(place.path), place.member),
         place.name,
         file.stamp if file else None,
-        int(searcher.snapshot.column("digest")[row]),
-        _sketch(searcher, row),
+        int(searcher.snapshot.column("digest")[doc]),
+        _sketch(searcher, doc),
     )
 
 
-def is_current(searcher: Searcher, known: Identity, row: int) -> bool:
+def is_current(searcher: Searcher, known: Identity, doc: int) -> bool:
     file = searcher.snapshot.lookup.file(str(known.address.path))
     return (
-        row == searcher.row_of(known.address)
-        and known.digest == int(searcher.snapshot.column("digest")[row])
+        doc == searcher.doc_of(known.address)
+        and known.digest == int(searcher.snapshot.column("digest")[doc])
         and known.stamp == (file and file.stamp)
     )
 
 
 def recognise(searcher: Searcher, known: Identity) -> int | None:
-    """Its row today. None if it is gone, or has not been indexed again yet."""
-    here = searcher.row_of(known.address)
+    """Its doc today. None if it is gone, or has not been indexed again yet."""
+    here = searcher.doc_of(known.address)
     if here is None:
         waits = searcher.snapshot.lookup.file(str(known.address.path)) is None
         if waits and os.path.lexists(known.address.path):
@@ -68,27 +68,29 @@ def recognise(searcher: Searcher, known: Identity) -> int | None:
     ):
         return here
     # Something else is in its place, or nothing. Messages change places within a mailbox.
-    for row in (_identical(searcher, known), here):
-        if row is not None:
-            return row
+    for doc in (_identical(searcher, known), here):
+        if doc is not None:
+            return doc
     return _moved_and_edited(searcher, known)
 
 
-def _is_edit(known: Identity, searcher: Searcher, row: int) -> bool:
-    return not known.address.member and _likeness(known, searcher, row) >= _ALIKE
+def _is_edit(known: Identity, searcher: Searcher, doc: int) -> bool:
+    return not known.address.member and _likeness(known, searcher, doc) >= _ALIKE
 
 
 def _identical(searcher: Searcher, known: Identity) -> int | None:
     snapshot, lookup = searcher.snapshot, searcher.snapshot.lookup
     moved = [file.path for file in lookup.files_with(known.stamp)] if known.stamp else []
     if not known.digest:
-        rows = (snapshot.row_at(path, known.address.member) for path in moved)
-        return next((row for row in rows if row is not None), None)
-    twins = np.flatnonzero(snapshot.live & (snapshot.column("digest") == np.uint64(known.digest)))
+        docs = (snapshot.doc_at(path, known.address.member) for path in moved)
+        return next((doc for doc in docs if doc is not None), None)
+    twins = np.flatnonzero(
+        snapshot.live_docs & (snapshot.column("digest") == np.uint64(known.digest))
+    )
     homes = (str(known.address.path), *moved)
     order = [
-        (place.path not in homes, place.name != known.name, place.path_order, row)
-        for row, place in zip(twins.tolist(), snapshot.placements(twins), strict=True)
+        (place.path not in homes, place.name != known.name, place.path_order, doc)
+        for doc, place in zip(twins.tolist(), snapshot.placements(twins), strict=True)
     ]
     return min(order)[-1] if order else None
 
@@ -99,21 +101,21 @@ def _moved_and_edited(searcher: Searcher, known: Identity) -> int | None:
         return None
     snapshot = searcher.snapshot
     files = snapshot.lookup.files_with_inode(known.stamp.inode)[:_MOST_CANDIDATES]
-    same_inode = (snapshot.row_at(file.path, known.address.member) for file in files)
-    rows = [row for row in same_inode if row is not None]
-    named = Finder(snapshot).find(Forms(as_typed(fold_name(known.name))), Field.WHOLE_NAME).rows
+    same_inode = (snapshot.doc_at(file.path, known.address.member) for file in files)
+    docs = [doc for doc in same_inode if doc is not None]
+    named = Finder(snapshot).find(Forms(as_typed(fold_name(known.name))), Field.WHOLE_NAME).docs
     if len(named) <= _MOST_CANDIDATES:
-        rows += named.tolist()
-    likeness, row = max(((_likeness(known, searcher, row), row) for row in rows), default=(0, None))
-    return row if likeness >= _ALIKE else None
+        docs += named.tolist()
+    likeness, doc = max(((_likeness(known, searcher, doc), doc) for doc in docs), default=(0, None))
+    return doc if likeness >= _ALIKE else None
 
 
-def _sketch(searcher: Searcher, row: int) -> tuple[int, ...]:
-    hashes = {zlib.crc32(word.encode()) for word in searcher.words_in(row, _SKETCH_CHUNKS)}
+def _sketch(searcher: Searcher, doc: int) -> tuple[int, ...]:
+    hashes = {zlib.crc32(word.encode()) for word in searcher.words_in(doc, _SKETCH_CHUNKS)}
     return tuple(nsmallest(_SKETCH_SIZE, hashes))
 
 
-def _likeness(known: Identity, searcher: Searcher, row: int) -> float:
-    own, other = set(known.sketch), set(_sketch(searcher, row))
+def _likeness(known: Identity, searcher: Searcher, doc: int) -> float:
+    own, other = set(known.sketch), set(_sketch(searcher, doc))
     sample = nsmallest(_SKETCH_SIZE, own | other)
     return len((own & other).intersection(sample)) / len(sample) if sample else 0.0

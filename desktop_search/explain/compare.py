@@ -68,23 +68,23 @@ def compare(
     searcher: Searcher, query: Query, page: Page, first: Address, second: Address
 ) -> Comparison:
     """Of `page`, only the parameters and the folding of copies count."""
-    rows = searcher.row_at(first), searcher.row_at(second)
-    if rows[0] == rows[1]:
+    docs = searcher.doc_at(first), searcher.doc_at(second)
+    if docs[0] == docs[1]:
         raise InsightError("Those are the same file. Pick two different ones.")
     matches, parameters = searcher.matches(query), page.parameters
     if not matches.terms.wanted:
         raise InsightError("The search has no words to rank by, so neither file has a score.")
-    one, other = (rank_among(searcher, query, page, row)[0] for row in rows)
+    one, other = (rank_among(searcher, query, page, doc)[0] for doc in docs)
     names = _names(one, other)
     found = Comparison(parameters, one, other, names, differences(one, other), "", "", ())
     if not (one.rank and other.rank):
         out = int(bool(one.rank))
-        why = " ".join(each.message for each in obstacles(searcher, matches, rows[out]))
+        why = " ".join(each.message for each in obstacles(searcher, matches, docs[out]))
         if one.rank or other.rank:
             return replace(found, headline=f"{names[out]} is not among the results", sentence=why)
         return replace(found, headline="Neither is among the results", sentence=why)
     headline, sentence = _verdict(one, other, names, parameters)
-    moving = sweeps(searcher, matches, parameters, rows)
+    moving = sweeps(searcher, matches, parameters, docs)
     return replace(found, headline=headline, sentence=sentence, sweeps=moving)
 
 

@@ -45,17 +45,17 @@ class Sweep:
 
 
 def sweeps(
-    searcher: Searcher, matches: Search, parameters: Parameters, rows: tuple[int, int]
+    searcher: Searcher, matches: Search, parameters: Parameters, docs: tuple[int, int]
 ) -> tuple[Sweep, ...]:
     """One for each parameter that the model has."""
-    evidence = _about(matches.evidence, rows)
+    evidence = _about(matches.evidence, docs)
     norms = searcher.norms if parameters.model.uses_norms else None
 
     def scores_along(name: str) -> Scores:
         def scores(value: Any) -> tuple[float, float]:
             moved = replace(parameters, **{name: value})
-            scorer = Scorer(evidence, searcher.snapshot.documents, moved, norms)
-            first, second = scorer.scores(max(rows) + 1)[list(rows)].tolist()
+            scorer = Scorer(evidence, searcher.snapshot.doc_count, moved, norms)
+            first, second = scorer.scores(max(docs) + 1)[list(docs)].tolist()
             return first, second
 
         return scores
@@ -66,16 +66,16 @@ def sweeps(
     )
 
 
-def _about(evidence: list[Evidence], rows: tuple[int, int]) -> list[Evidence]:
-    """Just the evidence that these rows' scores depend on."""
-    kept = [np.isin(each.rows, rows) for each in evidence]
+def _about(evidence: list[Evidence], docs: tuple[int, int]) -> list[Evidence]:
+    """Just the evidence that these docs' scores depend on."""
+    kept = [np.isin(each.docs, docs) for each in evidence]
     if any(
         e.label.variant is Variant.WHOLE_NAME and k.any()
         for e, k in zip(evidence, kept, strict=True)
     ):
         return evidence  # That part depends on every document's.
     return [
-        replace(each, rows=each.rows[own], tf=each.tf[own], lengths=each.lengths[own])
+        replace(each, docs=each.docs[own], tf=each.tf[own], lengths=each.lengths[own])
         for each, own in zip(evidence, kept, strict=True)
         if own.any() or each.label.kind is PartKind.CONTENT  # for the length of the query's vector
     ]

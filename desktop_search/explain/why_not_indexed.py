@@ -64,7 +64,7 @@ class Standing:
     rule: str | None = None
     """For an excluded one."""
     fix: Fix | None = None
-    rows: tuple[int, ...] = ()
+    docs: tuple[int, ...] = ()
     """The documents that the index has for it, its own first."""
 
 
@@ -84,7 +84,7 @@ def standing(searcher: Searcher, settings: Settings, home: Home, address: Addres
     except OSError:
         stale = (
             " The index has yet to notice that."
-            if searcher.row_of(Address(path)) is not None
+            if searcher.doc_of(Address(path)) is not None
             else ""
         )
         return told(State.MISSING, f"It was moved or deleted, or its name is misspelt.{stale}")
@@ -99,7 +99,7 @@ def standing(searcher: Searcher, settings: Settings, home: Home, address: Addres
     if rule := exclusions.rule_for(str(path), is_dir):
         return _excluded(address, rule, exclusions)
     if is_dir:
-        count = int((under(searcher.snapshot, [path]) & searcher.snapshot.live).sum())
+        count = int((under(searcher.snapshot, [path]) & searcher.snapshot.live_docs).sum())
         return told(State.INDEXED, f"It is a folder, with {counted(count, 'document')} indexed.")
     if not stat.S_ISREG(status.st_mode):
         return told(State.EXCLUDED, "It is a device, a pipe or a socket, not an ordinary file.")
@@ -111,12 +111,12 @@ def standing(searcher: Searcher, settings: Settings, home: Home, address: Addres
     return _known(searcher, address, settings, folder)
 
 
-def _rows(searcher: Searcher, address: Address) -> tuple[int, ...]:
-    own, snapshot = searcher.row_of(address), searcher.snapshot
+def _docs(searcher: Searcher, address: Address) -> tuple[int, ...]:
+    own, snapshot = searcher.doc_of(address), searcher.snapshot
     if own is None or address.member or not (file := snapshot.lookup.file(str(address.path))):
         return () if own is None else (own,)
-    rows = snapshot.rows_of(snapshot.lookup.documents_of(file.id)).tolist()
-    return (own, *(row for row in rows if row != own))
+    docs = snapshot.docs_of(snapshot.lookup.documents_of(file.id)).tolist()
+    return (own, *(doc for doc in docs if doc != own))
 
 
 def _changing(text: str, change: Callable[[Settings], Settings]) -> Fix:
@@ -129,13 +129,13 @@ def _with_folder(settings: Settings, changed: Folder) -> Settings:
 
 
 def _offline(searcher: Searcher, address: Address, folder: Folder) -> Standing:
-    rows = _rows(searcher, address)
+    docs = _docs(searcher, address)
     if folder.hide_offline:
         effect = "Its files are set to be hidden until it is back."
     else:
-        effect = "The file is still found, as it was last read." if rows else "It was never read."
+        effect = "The file is still found, as it was last read." if docs else "It was never read."
     message = f"{shown(folder.path)} cannot be reached: connect its drive. {effect}"
-    return Standing(address, State.OFFLINE, message, rows=() if folder.hide_offline else rows)
+    return Standing(address, State.OFFLINE, message, docs=() if folder.hide_offline else docs)
 
 
 def _excluded(address: Address, rule: str, exclusions: Exclusions) -> Standing:
@@ -166,21 +166,21 @@ def _pending(
         why += " No indexer is running: open the window, or run `desktop-search index`."
     else:
         why += " The indexer will come to it."
-    return Standing(address, State.PENDING, why, fix=fix, rows=_rows(searcher, address))
+    return Standing(address, State.PENDING, why, fix=fix, docs=_docs(searcher, address))
 
 
 def _known(searcher: Searcher, address: Address, settings: Settings, folder: Folder) -> Standing:
-    if not (rows := _rows(searcher, address)):
+    if not (docs := _docs(searcher, address)):
         return Standing(address, State.MISSING, "The file holds nothing of that name.")
-    document = searcher.snapshot.lookup.document(int(searcher.snapshot.ids[rows[0]]))
-    words = int(searcher.snapshot.column("length")[list(rows)].sum())
+    document = searcher.snapshot.lookup.document(int(searcher.snapshot.ids[docs[0]]))
+    words = int(searcher.snapshot.column("length")[list(docs)].sum())
     fix = _reading_fix(document, address.path, settings, folder)
     if document.reason and not words:
         message = document.message or "Its contents could not be read."
-        return Standing(address, State.NAME_ONLY, message, document.reason, fix=fix, rows=rows)
-    inside = f" in {counted(len(rows), 'document')}" if len(rows) > 1 else ""
+        return Standing(address, State.NAME_ONLY, message, document.reason, fix=fix, docs=docs)
+    inside = f" in {counted(len(docs), 'document')}" if len(docs) > 1 else ""
     message = f"The index has its {counted(words, 'word')}{inside}. {document.message or ''}"
-    return Standing(address, State.INDEXED, message.strip(), fix=fix, rows=rows)
+    return Standing(address, State.INDEXED, message.strip(), fix=fix, docs=docs)
 
 
 def _reading_fix(

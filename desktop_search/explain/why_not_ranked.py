@@ -60,16 +60,16 @@ class Placing:
         return [*self.remarks, *(each.message for each in self.obstacles), *near]
 
 
-def place(searcher: Searcher, query: Query, page: Page, rows: Sequence[int]) -> Placing:
-    """`rows` are a file's documents, its own first."""
+def place(searcher: Searcher, query: Query, page: Page, docs: Sequence[int]) -> Placing:
+    """`docs` are a file's documents, its own first."""
     matches = searcher.matches(query)
-    row = _best_of(searcher, matches, page, rows)
-    result, shown = rank_among(searcher, query, page, row)
+    doc = _best_of(searcher, matches, page, docs)
+    result, shown = rank_among(searcher, query, page, doc)
     response = searcher.search(query, replace(page, limit=1))
     headline, remarks = "It is not among the results", []
-    if row != rows[0]:
+    if doc != docs[0]:
         remarks.append(f"The nearest match inside it is “{result.document.name}”.")
-    if shown != row:
+    if shown != doc:
         (copy,) = searcher.addresses(np.array([shown]))
         remarks.append(f"The list shows an identical copy in its place: {copy.path}.")
     if result.rank:
@@ -82,47 +82,49 @@ def place(searcher: Searcher, query: Query, page: Page, rows: Sequence[int]) -> 
             remarks.append(
                 f"The first result, {first.document.name}, is ahead mainly because {cause}."
             )
-    found = tuple(obstacles(searcher, matches, row))
+    found = tuple(obstacles(searcher, matches, doc))
     return Placing(
-        result, response, headline, found, _near_words(searcher, row, result), tuple(remarks)
+        result, response, headline, found, _near_words(searcher, doc, result), tuple(remarks)
     )
 
 
-def _best_of(searcher: Searcher, matches: Search, page: Page, rows: Sequence[int]) -> int:
+def _best_of(searcher: Searcher, matches: Search, page: Page, docs: Sequence[int]) -> int:
     """The one that ranks highest. If none matches, the one that scores most."""
-    own = np.sort(rows)
-    if len(matching := own[np.isin(own, matches.rows)]):
+    own = np.sort(docs)
+    if len(matching := own[np.isin(own, matches.docs)]):
         return _first(searcher, matches, page, matching)
-    scores = searcher.scorer(matches, page.parameters).scores(searcher.snapshot.size)[list(rows)]
-    return rows[int(scores.argmax())]
+    scores = searcher.scorer(matches, page.parameters).scores(searcher.snapshot.max_doc)[list(docs)]
+    return docs[int(scores.argmax())]
 
 
-def _first(searcher: Searcher, matches: Search, page: Page, rows: Indices) -> int:
+def _first(searcher: Searcher, matches: Search, page: Page, docs: Indices) -> int:
     ranked = matches.terms.wanted and page.sort is Sort.BEST
     scores = (
-        searcher.scorer(matches, page.parameters).scores(searcher.snapshot.size) if ranked else None
+        searcher.scorer(matches, page.parameters).scores(searcher.snapshot.max_doc)
+        if ranked
+        else None
     )
-    return int(Ordering(searcher.snapshot, rows, scores, page.sort).first(1)[0])
+    return int(Ordering(searcher.snapshot, docs, scores, page.sort).first(1)[0])
 
 
-def rank_among(searcher: Searcher, query: Query, page: Page, row: int) -> tuple[Result, int]:
-    """Its result, and the row that is listed for it: where copies are folded, the first of them."""
-    result, matches = searcher.result_for(query, page, row), searcher.matches(query)
-    if not (result.rank and page.fold_copies and searcher.snapshot.has_copy[row]):
-        return result, row
+def rank_among(searcher: Searcher, query: Query, page: Page, doc: int) -> tuple[Result, int]:
+    """Its result, and the doc that is listed for it: where copies are folded, the first of them."""
+    result, matches = searcher.result_for(query, page, doc), searcher.matches(query)
+    if not (result.rank and page.fold_copies and searcher.snapshot.has_copy[doc]):
+        return result, doc
     ordering = searcher.ordering(matches, page)
-    shown = _first(searcher, matches, page, np.sort([row, *ordering.copies_of(row)]))
+    shown = _first(searcher, matches, page, np.sort([doc, *ordering.copies_of(doc)]))
     return replace(result, rank=ordering.rank_of(shown)), shown
 
 
-def obstacles(searcher: Searcher, matches: Search, row: int) -> Iterator[Obstacle]:
+def obstacles(searcher: Searcher, matches: Search, doc: int) -> Iterator[Obstacle]:
     for condition in matches.conditions:
-        if not condition.mask[row]:
+        if not condition.mask[doc]:
             is_control = condition.node is None and condition.name != HIDDEN
-            yield Obstacle(_failure(searcher, matches, condition, row), is_control)
+            yield Obstacle(_failure(searcher, matches, condition, doc), is_control)
 
 
-def _failure(searcher: Searcher, matches: Search, condition: Condition, row: int) -> str:
+def _failure(searcher: Searcher, matches: Search, condition: Condition, doc: int) -> str:
     node = condition.node
     while isinstance(node, ast.Required):
         node = node.node
@@ -134,7 +136,7 @@ def _failure(searcher: Searcher, matches: Search, condition: Condition, row: int
         case ast.Text(field=Field() as field):
             return f"Its {_FIELDS[field]} does not have “{node.text}”."
         case ast.Text():
-            return _lacks_text(searcher, node, row)
+            return _lacks_text(searcher, node, doc)
         case ast.Not(ast.Text() as inner):
             return f"It has “{inner.text}”, which the search rules out with {condition.name}."
         case ast.Group(nodes) if condition.name == "the words":
@@ -149,11 +151,11 @@ def _failure(searcher: Searcher, matches: Search, condition: Condition, row: int
     return f"The filter {condition.name} rules it out."
 
 
-def _lacks_text(searcher: Searcher, text: ast.Text, row: int) -> str:
+def _lacks_text(searcher: Searcher, text: ast.Text, doc: int) -> str:
     words = fold_all(words_of(text.text))
     if text.wildcard or (len(words) < 2 and not text.quoted):
         return f"It does not have “{text.text}”, which the search requires."
-    own = searcher.words_in(row, _MOST_CHUNKS)
+    own = searcher.words_in(doc, _MOST_CHUNKS)
     if absent := [word for word in words if word not in own]:
         forms = [form for word in absent for form in searcher.vocabulary.forms(word) if form in own]
         if forms and text.quoted:
@@ -165,13 +167,13 @@ def _lacks_text(searcher: Searcher, text: ast.Text, row: int) -> str:
     return f"It has each word of “{text.text}”, but not {how}."
 
 
-def _near_words(searcher: Searcher, row: int, result: Result) -> dict[str, tuple[str, ...]]:
+def _near_words(searcher: Searcher, doc: int, result: Result) -> dict[str, tuple[str, ...]]:
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
     if not result.missing:
         return {}
-    own = searcher.words_in(row, _MOST_CHUNKS)
+    own = searcher.words_in(doc, _MOST_CHUNKS)
     own.update(fold_all(words_of(f"{result.document.name} {result.document.title or ''}")))
     spellings, found = list(own), {}
     lacking = dict.fromkeys(fold(word) for term in result.missing for word in words_of(term))

@@ -69,7 +69,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Norms:
-    """The Euclidean length of each document's vector, by row, and the mean over N."""
+    """The Euclidean length of each document's vector, by doc, and the mean over N."""
 
     values: NDArray[np.float64]
     mean: float
@@ -80,7 +80,7 @@ class Evidence:
     """The documents that have one term in one field."""
 
     label: Label
-    rows: NDArray[np.int64]
+    docs: NDArray[np.int64]
     """Rising."""
     tf: NDArray[np.float64]
     lengths: NDArray[np.float64]

@@ -76,20 +76,20 @@ class Scorer:
             *(self._in_query(e) for e in evidence if e.label.kind is PartKind.CONTENT)
         )
 
-    def scores(self, size: int) -> Floats:
-        """The score of every row."""
-        total = np.zeros(size)
+    def scores(self, max_doc: int) -> Floats:
+        """The score of every doc."""
+        total = np.zeros(max_doc)
         for evidence in self._evidence:
-            total[evidence.rows] += self._factors(evidence, slice(None)).score
+            total[evidence.docs] += self._factors(evidence, slice(None)).score
         return total
 
-    def parts(self, rows: Sequence[int]) -> list[tuple[Part, ...]]:
-        """The parts of each of these rows, in the order in which `scores` adds them."""
-        wanted = np.array(rows, dtype=np.int64)
-        found: list[list[Part]] = [[] for _ in rows]
+    def parts(self, docs: Sequence[int]) -> list[tuple[Part, ...]]:
+        """The parts of each of these docs, in the order in which `scores` adds them."""
+        wanted = np.array(docs, dtype=np.int64)
+        found: list[list[Part]] = [[] for _ in docs]
         for evidence in self._evidence:
-            at = np.searchsorted(evidence.rows, wanted)
-            owners = np.flatnonzero(evidence.rows.take(at, mode="clip") == wanted)
+            at = np.searchsorted(evidence.docs, wanted)
+            owners = np.flatnonzero(evidence.docs.take(at, mode="clip") == wanted)
             if not len(owners):
                 continue
             at = at[owners]
@@ -160,7 +160,7 @@ class Scorer:
             # A name or a title is taken as a vector of distinct words, all as rare as this one.
             return np.sqrt(lengths) * math.log10(2) * idf
         assert self._norms is not None
-        norms = self._norms.values[evidence.rows[at]]
+        norms = self._norms.values[evidence.docs[at]]
         if model is Model.TFIDF_PIVOTED:
             return tfidf.pivoted(norms, self._norms.mean, self._parameters.slope)
         return norms

@@ -64,20 +64,20 @@ class Gatherer:
             weight = 1.0 if kind is PartKind.CONTENT else extras * getattr(self._weights, kind)
             if not weight or not (own := [field for field in fields if field in term.fields]):
                 continue
-            counted = np.zeros(self._snapshot.size if term.stand_ins else 0, np.bool_)
+            counted = np.zeros(self._snapshot.max_doc if term.stand_ins else 0, np.bool_)
             for stand_in in (None, *term.stand_ins):
                 pattern = stand_in.pattern if stand_in else term.pattern
-                rows, tf = self._documents(pattern, own)
+                docs, tf = self._documents(pattern, own)
                 # An extra is as rare as the word is in the content, or in its field if commoner.
-                df = max(len(rows), self._df(pattern))
+                df = max(len(docs), self._df(pattern))
                 # A file gets one part for the word and its completions and corrections together.
                 if stand_in and stand_in.variant is not Variant.SYNONYM:
-                    rows, tf = rows[~counted[rows]], tf[~counted[rows]]
-                if not len(rows):
+                    docs, tf = docs[~counted[docs]], tf[~counted[docs]]
+                if not len(docs):
                     continue
                 if term.stand_ins:
-                    counted[rows] = True
-                found = self._evidence(Label(kind, term.label, index), rows, tf, df)
+                    counted[docs] = True
+                found = self._evidence(Label(kind, term.label, index), docs, tf, df)
                 found = replace(found, weight=weight * boost, repeats=len(term.boosts))
                 if stand_in:
                     label = Label(kind, stand_in.label, index, stand_in.variant, term.label)
@@ -90,13 +90,13 @@ class Gatherer:
         if not term.pieces or Field.CONTENT not in term.fields:
             return
         whole = self._finder.find(self._in_content(term)[1], Field.CONTENT)
-        has_whole = mask_of(whole.rows, self._snapshot.size)
+        has_whole = mask_of(whole.docs, self._snapshot.max_doc)
         weight = sum(term.boosts) / len(term.boosts) / max(len(term.pieces), 2)
         for word, pattern in term.pieces.items():
             found = self._finder.find(pattern, Field.CONTENT)
-            if (apart := ~has_whole[found.rows]).any():
+            if (apart := ~has_whole[found.docs]).any():
                 label = Label(PartKind.CONTENT, word, index, Variant.PIECE, term.label)
-                own = self._evidence(label, found.rows[apart], found.tf[apart], len(found.rows))
+                own = self._evidence(label, found.docs[apart], found.tf[apart], len(found.docs))
                 yield replace(own, weight=weight, repeats=len(term.boosts))
 
     def of_pairs(self, pairs: Sequence[Pair]) -> Iterator[Evidence]:
@@ -106,23 +106,23 @@ class Gatherer:
             )
             counts = self._finder.neighbours(first, second, pair.gap, NEARBY_WORDS)
             kinds = ((Variant.IN_ORDER, IN_ORDER_WEIGHT), (Variant.NEARBY, NEARBY_WEIGHT))
-            for (variant, weight), (rows, tf) in zip(kinds, counts, strict=True):
-                if len(rows):
+            for (variant, weight), (docs, tf) in zip(kinds, counts, strict=True):
+                if len(docs):
                     label = Label(PartKind.PROXIMITY, f"{left} {right}", variant=variant)
                     weight *= self._weights.proximity * share * other_share
-                    yield replace(self._evidence(label, rows, tf, len(rows)), weight=weight)
+                    yield replace(self._evidence(label, docs, tf, len(docs)), weight=weight)
 
-    def of_whole_name(self, name: str, rows: Indices) -> Iterator[Evidence]:
-        if len(rows) and self._weights.name:
+    def of_whole_name(self, name: str, docs: Indices) -> Iterator[Evidence]:
+        if len(docs) and self._weights.name:
             label = Label(PartKind.NAME, name, variant=Variant.WHOLE_NAME)
-            ones = np.ones(len(rows))
-            yield Evidence(label, rows, ones, ones, 1.0, len(rows))
+            ones = np.ones(len(docs))
+            yield Evidence(label, docs, ones, ones, 1.0, len(docs))
 
-    def of_recency(self, rows: Indices) -> Iterator[Evidence]:
-        if len(rows) and self._weights.recency:
-            ages = np.floor((time.time() - self._snapshot.column("date")[rows]) / _DAY).clip(0)
-            label, ones = Label(PartKind.RECENCY, ""), np.ones(len(rows))
-            yield Evidence(label, rows, ages, ones, 1.0, len(rows), self._weights.recency)
+    def of_recency(self, docs: Indices) -> Iterator[Evidence]:
+        if len(docs) and self._weights.recency:
+            ages = np.floor((time.time() - self._snapshot.column("date")[docs]) / _DAY).clip(0)
+            label, ones = Label(PartKind.RECENCY, ""), np.ones(len(docs))
+            yield Evidence(label, docs, ages, ones, 1.0, len(docs), self._weights.recency)
 
     def _in_content(self, term: Term) -> tuple[str, Pattern, float]:
         """The term's label, pattern and discount: its first stand-in's, if it is absent."""
@@ -132,23 +132,23 @@ class Gatherer:
         return term.label, term.pattern, 1.0
 
     def _df(self, pattern: Pattern) -> int:
-        return len(self._finder.find(pattern, Field.CONTENT).rows)
+        return len(self._finder.find(pattern, Field.CONTENT).docs)
 
     def _documents(
         self, pattern: Pattern, fields: list[Field]
     ) -> tuple[Indices, NDArray[np.integer]]:
         found = [self._finder.find(pattern, field) for field in fields]
         if len(found) == 1:
-            return found[0].rows, found[0].tf
-        return spans.totals([(own.rows, own.tf) for own in found], self._snapshot.size)
+            return found[0].docs, found[0].tf
+        return spans.totals([(own.docs, own.tf) for own in found], self._snapshot.max_doc)
 
-    def _evidence(self, label: Label, rows: Indices, tf: NDArray[np.integer], df: int) -> Evidence:
+    def _evidence(self, label: Label, docs: Indices, tf: NDArray[np.integer], df: int) -> Evidence:
         if column := _LENGTHS.get(label.kind):
-            lengths = self._snapshot.column(column)[rows].astype(np.float64)
+            lengths = self._snapshot.column(column)[docs].astype(np.float64)
             average = self._snapshot.average(column)
-            return Evidence(label, rows, tf.astype(np.float64), lengths, average, df)
-        ones = np.ones(len(rows))
-        return Evidence(label, rows, ones, ones, 1.0, df)
+            return Evidence(label, docs, tf.astype(np.float64), lengths, average, df)
+        ones = np.ones(len(docs))
+        return Evidence(label, docs, ones, ones, 1.0, df)
 
 
 _WORDS = (suffix(Field.CONTENT, WORD), suffix(Field.CONTENT, PARTED))
@@ -166,7 +166,7 @@ def document_norms(snapshot: Snapshot, stems: Stems) -> Norms:
     last_range = np.zeros(len(codes), np.int64)
     np.maximum.at(last_range, numbers, seen_in)
 
-    squares = np.zeros(snapshot.size)
+    squares = np.zeros(snapshot.max_doc)
     entries = counts = NOTHING
     for number, postings in enumerate(snapshot.all_postings()):
         is_word = np.repeat(by_range[number] != 0, postings.df)
@@ -177,12 +177,12 @@ def document_norms(snapshot: Snapshot, stems: Stems) -> Norms:
         if due.any():
             distinct, where = np.unique(entries[due], return_inverse=True)
             df = run_lengths(distinct >> 32)[1]
-            idf = np.repeat(np.log10(snapshot.documents / df), df)
+            idf = np.repeat(np.log10(snapshot.doc_count / df), df)
             weights = np.log10(np.bincount(where, counts[due]) + 1) * idf
             np.add.at(squares, distinct & 0xFFFFFFFF, weights**2)
         entries, counts = entries[~due], counts[~due]
     norms = np.sqrt(squares)
-    return Norms(norms, float(norms.sum()) / snapshot.documents if snapshot.documents else 0.0)
+    return Norms(norms, float(norms.sum()) / snapshot.doc_count if snapshot.doc_count else 0.0)
 
 
 def _stem_codes(postings: Postings, stems: Stems) -> Indices:

@@ -1,4 +1,4 @@
-"""Turns rows into what a person sees: results, and the pieces of a preview."""
+"""Turns docs into what a person sees: results, and the pieces of a preview."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,7 +21,7 @@ _Shown = tuple[Summary, Snippet, tuple[Highlight, ...], tuple[str, ...]]
 
 
 class Presenter:
-    """Remembers what no parameter changes, so that a slider fetches only the rows that are new."""
+    """Remembers what no parameter changes, so that a slider fetches only the docs that are new."""
 
     def __init__(self, matches: Search, offline: Iterable[Path]) -> None:
         self._matches = matches
@@ -31,23 +31,23 @@ class Presenter:
         self._shown: dict[int, _Shown] = {}
         self._previewed: tuple[int, Marks] | None = None
 
-    def results(self, rows: Indices, ranks: Iterable[int], scorer: Scorer) -> list[Result]:
+    def results(self, docs: Indices, ranks: Iterable[int], scorer: Scorer) -> list[Result]:
         if len(self._shown) > _MOST_REMEMBERED:
             self._shown.clear()
-        if new := [row for row in rows.tolist() if row not in self._shown]:
+        if new := [doc for doc in docs.tolist() if doc not in self._shown]:
             self._fetch(np.array(new))
         found = []
-        for row, rank, parts in zip(rows.tolist(), ranks, scorer.parts(rows.tolist()), strict=True):
-            summary, snippet, in_name, missing = self._shown[row]
+        for doc, rank, parts in zip(docs.tolist(), ranks, scorer.parts(docs.tolist()), strict=True):
+            summary, snippet, in_name, missing = self._shown[doc]
             score = 0.0
             for part in parts:  # `sum` rounds otherwise than the ranking did, from Python 3.12.
                 score += part.score
             found.append(Result(rank, summary, score, parts, snippet, in_name, missing))
         return found
 
-    def _fetch(self, rows: Indices) -> None:
+    def _fetch(self, docs: Indices) -> None:
         snapshot, marker = self._snapshot, self._marker
-        documents = [snapshot.lookup.document(each) for each in snapshot.ids[rows].tolist()]
+        documents = [snapshot.lookup.document(each) for each in snapshot.ids[docs].tolist()]
         summaries = [
             Summary(
                 address=Address(path := Path(place.path), place.member),
@@ -63,46 +63,46 @@ class Presenter:
                 message=document.message,
             )
             for place, document, length in zip(
-                snapshot.placements(rows),
+                snapshot.placements(docs),
                 documents,
-                snapshot.column("length")[rows].tolist(),
+                snapshot.column("length")[docs].tolist(),
                 strict=True,
             )
         ]
         shown = zip(
             summaries,
-            snippets(snapshot, marker, rows, documents),
-            name_highlights(marker, rows, [summary.name for summary in summaries]),
-            self._matches.missing(rows),
+            snippets(snapshot, marker, docs, documents),
+            name_highlights(marker, docs, [summary.name for summary in summaries]),
+            self._matches.missing(docs),
             strict=True,
         )
-        self._shown.update(zip(rows.tolist(), shown, strict=True))
+        self._shown.update(zip(docs.tolist(), shown, strict=True))
 
-    def summary(self, row: int) -> Summary:
-        if row not in self._shown:
-            self._fetch(np.array([row]))
-        return self._shown[row][0]
+    def summary(self, doc: int) -> Summary:
+        if doc not in self._shown:
+            self._fetch(np.array([doc]))
+        return self._shown[doc][0]
 
-    def outline(self, row: int) -> Outline:
-        summary, marks = self.summary(row), self._marks(row)
-        pieces = -(-summary.length // CHUNK_WORDS) or int(bool(self._snapshot.chunk(row, 0)))
+    def outline(self, doc: int) -> Outline:
+        summary, marks = self.summary(doc), self._marks(doc)
+        pieces = -(-summary.length // CHUNK_WORDS) or int(bool(self._snapshot.chunk(doc, 0)))
         counts = np.bincount((marks.starts & 0xFFFFFFFF) // CHUNK_WORDS, minlength=pieces)
-        document = self._snapshot.lookup.document(int(self._snapshot.ids[row]))
-        best = self._marker.best_passages(marks).get(row)
+        document = self._snapshot.lookup.document(int(self._snapshot.ids[doc]))
+        best = self._marker.best_passages(marks).get(doc)
         locations = decode_locations(document.locations)
         return Outline(summary, tuple(counts.tolist()), best, locations, document.numbered_lines)
 
-    def piece(self, row: int, number: int) -> Piece | None:
-        if (chunk := self._snapshot.chunk(row, number)) is None:
+    def piece(self, doc: int, number: int) -> Piece | None:
+        if (chunk := self._snapshot.chunk(doc, number)) is None:
             return None
         base, words = number * CHUNK_WORDS, words_in([chunk.text])[0].tolist()
         highlights = tuple(
             self._marker.highlight(chunk.text, words[at - base : at - base + width], term)
-            for at, width, term in self._marks(row).between(row, base, base + CHUNK_WORDS)
+            for at, width, term in self._marks(doc).between(doc, base, base + CHUNK_WORDS)
         )
         return Piece(chunk.offset, chunk.text, highlights, chunk.line)
 
-    def _marks(self, row: int) -> Marks:
-        if self._previewed is None or self._previewed[0] != row:
-            self._previewed = row, self._marker.marks(np.array([row]), Field.CONTENT)
+    def _marks(self, doc: int) -> Marks:
+        if self._previewed is None or self._previewed[0] != doc:
+            self._previewed = doc, self._marker.marks(np.array([doc]), Field.CONTENT)
         return self._previewed[1]

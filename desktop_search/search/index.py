@@ -81,15 +81,15 @@ class Index:
 
     def outline(self, query: Query, settings: Settings, address: Address) -> Outline | None:
         with self.searcher(settings) as searcher:
-            row = searcher.row_of(address)
-            return None if row is None else searcher.presenter(query).outline(row)
+            doc = searcher.doc_of(address)
+            return None if doc is None else searcher.presenter(query).outline(doc)
 
     def piece(
         self, query: Query, settings: Settings, address: Address, number: int
     ) -> Piece | None:
         with self.searcher(settings) as searcher:
-            row = searcher.row_of(address)
-            return None if row is None else searcher.presenter(query).piece(row, number)
+            doc = searcher.doc_of(address)
+            return None if doc is None else searcher.presenter(query).piece(doc, number)
 
     def complete(self, prefix: str, limit: int = 8) -> list[str]:
         """Longer words that begin so, the commonest first."""
@@ -116,7 +116,7 @@ class Index:
     def lengths(self) -> NDArray[np.int32]:
         """Of the N documents."""
         with self._reader.snapshot() as (snapshot, _):
-            lengths: NDArray[np.int32] = snapshot.column("length")[snapshot.live]
+            lengths: NDArray[np.int32] = snapshot.column("length")[snapshot.live_docs]
             return lengths[lengths > 0]
 
     def pulse(self) -> Pulse:
@@ -129,11 +129,11 @@ class Index:
                 FolderStatus(
                     folder.path,
                     folder.path in pulse.offline,
-                    int(np.count_nonzero(under(snapshot, [folder.path]) & snapshot.live)),
+                    int(np.count_nonzero(under(snapshot, [folder.path]) & snapshot.live_docs)),
                 )
                 for folder in settings.folders
             )
-            lookup, documents = snapshot.lookup, int(np.count_nonzero(snapshot.live))
+            lookup, documents = snapshot.lookup, int(np.count_nonzero(snapshot.live_docs))
             return Status(pulse, folders, lookup.file_count(), documents, lookup.problem_count())
 
     def problems(self, limit: int | None = None) -> list[Problem]:

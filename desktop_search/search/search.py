@@ -70,11 +70,11 @@ class Search:
             self.terms.add_synonyms([t for t, own in texts(self._tree) if own], setup.synonyms)
 
         self.conditions = self._conditions(query.all_words, by_kind=True)
-        self.rows: Indices = np.flatnonzero(self._selector.all(c.mask for c in self.conditions))
+        self.docs: Indices = np.flatnonzero(self._selector.all(c.mask for c in self.conditions))
         self._counts: dict[bool, Counts] = {}
 
     def _whole_name(self) -> tuple[str, Indices]:
-        """The query's words, and the rows that are named just that."""
+        """The query's words, and the docs that are named just that."""
         own = [
             n for n in self._typed.nodes if isinstance(n, Text) and n.field in (None, Field.NAME)
         ]
@@ -82,7 +82,7 @@ class Search:
         if not own or any(text.wildcard for text in own):
             return "", NOTHING
         found = self.finder.find(Forms(as_typed(fold_name(name))), Field.WHOLE_NAME)
-        return name.lower(), found.rows
+        return name.lower(), found.docs
 
     def _tidy(self, languages: tuple[str, ...]) -> None:
         common = stop_words(languages, len(list(texts(self._tree))))
@@ -100,7 +100,7 @@ class Search:
         query, selector, snapshot = self.query, self._selector, self.snapshot
         found = list(selector.conditions(self._tree, all_words))
         if query.text.strip() and not self._typed.nodes:
-            found.append(Condition("the words", np.zeros(snapshot.size, np.bool_), self._typed))
+            found.append(Condition("the words", np.zeros(snapshot.max_doc, np.bool_), self._typed))
         if by_kind and query.kinds:
             found.append(Condition("the type filter", selector.of_kinds(query.kinds)))
         if query.since is not None or query.until is not None:
@@ -126,7 +126,7 @@ class Search:
             for index, term in enumerate(self.terms.wanted):
                 found += gatherer.of_pieces(term, index)
             found += gatherer.of_pairs(list(self._pairs()))
-            found += gatherer.of_recency(self.rows)
+            found += gatherer.of_recency(self.docs)
             found += gatherer.of_whole_name(self._name, self._named)
         return found
 
@@ -142,28 +142,28 @@ class Search:
                 yield Pair(before, term, gap)
             before = term
 
-    def missing(self, rows: Indices) -> list[tuple[str, ...]]:
-        """For each row, the wanted terms that it lacks."""
-        lacks: list[list[str]] = [[] for _ in rows]
+    def missing(self, docs: Indices) -> list[tuple[str, ...]]:
+        """For each doc, the wanted terms that it lacks."""
+        lacks: list[list[str]] = [[] for _ in docs]
         for term in self.terms.wanted:
-            has = np.zeros(len(rows), np.bool_)
-            for own in term.rows(self.finder):
-                has |= own.take(own.searchsorted(rows), mode="clip") == rows
+            has = np.zeros(len(docs), np.bool_)
+            for own in term.docs(self.finder):
+                has |= own.take(own.searchsorted(docs), mode="clip") == docs
             for at in np.flatnonzero(~has).tolist():
                 lacks[at].append(term.label)
         return list(map(tuple, lacks))
 
     def counts(self, fold_copies: bool) -> Counts:
         if fold_copies not in self._counts:
-            any_kind = self._rows(self._conditions(self.query.all_words, False), fold_copies)
+            any_kind = self._docs(self._conditions(self.query.all_words, False), fold_copies)
             kinds = np.bincount(self.snapshot.column("kind")[any_kind]).tolist()
             self._counts[fold_copies] = Counts(
                 {Kind(KINDS[kind]): count for kind, count in enumerate(kinds) if count},
-                len(self._rows(self._conditions(True, True), fold_copies)),
+                len(self._docs(self._conditions(True, True), fold_copies)),
             )
         return self._counts[fold_copies]
 
-    def _rows(self, conditions: list[Condition], fold_copies: bool) -> Indices:
+    def _docs(self, conditions: list[Condition], fold_copies: bool) -> Indices:
         mask: Mask = self._selector.all(condition.mask for condition in conditions)
         if fold_copies:
             copies = np.flatnonzero(mask & self.snapshot.has_copy)
@@ -173,7 +173,7 @@ class Search:
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        causes = () if len(self.rows) or not self.snapshot.live.any() else self._causes()
+        causes = () if len(self.docs) or not self.snapshot.live_docs.any() else self._causes()
         return tuple(dict.fromkeys((*self.terms.notes, *self._notes, *causes)))
 
     def _causes(self) -> Iterator[str]:
@@ -181,7 +181,7 @@ class Search:
         if self.query.text.strip() and not self._typed.nodes:
             yield "The search has no word yet. Signs and punctuation alone are not indexed."
             return
-        absent = [term for term in self.terms.wanted if not term.rows(self.finder)]
+        absent = [term for term in self.terms.wanted if not term.docs(self.finder)]
         for term in absent[:_MOST_CAUSES]:
             where = _PLACES.get(term.fields[0], "") if len(term.fields) == 1 else ""
             yield f"No file has “{term.label}”{where}."
@@ -189,12 +189,12 @@ class Search:
         for condition in self.conditions[:_MOST_CONDITIONS] if len(self.conditions) > 1 else ():
             others = [each for each in self.conditions if each is not condition]
             is_the_search = isinstance(condition.node, Group) or condition.name == HIDDEN
-            if not is_the_search and (count := len(self._rows(others, fold_copies=False))):
+            if not is_the_search and (count := len(self._docs(others, fold_copies=False))):
                 named += 1
                 files = "1 file matches" if count == 1 else f"{count:,} files match"
                 yield f"{files} without {condition.name}."
         if not absent and not named and (shown := [c for c in self.conditions if c.name != HIDDEN]):
-            empty = [each for each in shown if not (each.mask & self.snapshot.live).any()]
+            empty = [each for each in shown if not (each.mask & self.snapshot.live_docs).any()]
             names = " and ".join(each.name for each in (empty or shown)[:_MOST_CAUSES])
             yield f"No file matches {names}{'' if empty or len(shown) == 1 else ' together'}."
 

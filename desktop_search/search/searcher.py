@@ -64,52 +64,52 @@ class Searcher:
 
     def scorer(self, matches: Search, parameters: Parameters) -> Scorer:
         norms = self.norms if _needs_norms(matches, parameters) else None
-        return Scorer(matches.evidence, self.snapshot.documents, parameters, norms)
+        return Scorer(matches.evidence, self.snapshot.doc_count, parameters, norms)
 
     def ordering(self, matches: Search, page: Page) -> Ordering:
         scores = None
         if matches.terms.wanted and page.sort is Sort.BEST:
-            scores = self.scorer(matches, page.parameters).scores(self.snapshot.size)
-        return Ordering(self.snapshot, matches.rows, scores, page.sort, page.fold_copies)
+            scores = self.scorer(matches, page.parameters).scores(self.snapshot.max_doc)
+        return Ordering(self.snapshot, matches.docs, scores, page.sort, page.fold_copies)
 
-    def row_of(self, address: Address) -> int | None:
-        return self.snapshot.row_at(str(address.path), address.member)
+    def doc_of(self, address: Address) -> int | None:
+        return self.snapshot.doc_at(str(address.path), address.member)
 
-    def row_at(self, address: Address) -> int:
-        if (row := self.row_of(address)) is None:
+    def doc_at(self, address: Address) -> int:
+        if (doc := self.doc_of(address)) is None:
             place = f"“{shown(address.member)}” in " if address.member else ""
             raise InsightError(f"{place}{shown(address.path)} is not in the index.")
-        return row
+        return doc
 
     def visible(self) -> Mask:
-        """The rows that may be shown: not deleted, and not in a folder that hides while offline."""
-        return self.snapshot.live & ~under(self.snapshot, self.setup.hidden)
+        """The docs that may be shown: not deleted, and not in a folder that hides while offline."""
+        return self.snapshot.live_docs & ~under(self.snapshot, self.setup.hidden)
 
-    def words_in(self, row: int, most_chunks: int) -> Counter[str]:
+    def words_in(self, doc: int, most_chunks: int) -> Counter[str]:
         """The folded words of the content. Of a longer one, of chunks spread evenly through it."""
-        chunks = -(-int(self.snapshot.column("length")[row]) // CHUNK_WORDS)
+        chunks = -(-int(self.snapshot.column("length")[doc]) // CHUNK_WORDS)
         numbers = np.linspace(0, chunks, min(chunks, most_chunks), endpoint=False, dtype=int)
-        found = (self.snapshot.chunk(row, number) for number in numbers.tolist())
+        found = (self.snapshot.chunk(doc, number) for number in numbers.tolist())
         text = "\n".join(chunk.text for chunk in found if chunk)
         return Counter(filter(None, fold_all(find_words(text).written())))
 
-    def addresses(self, rows: Indices) -> list[Address]:
-        return [Address(Path(each.path), each.member) for each in self.snapshot.placements(rows)]
+    def addresses(self, docs: Indices) -> list[Address]:
+        return [Address(Path(each.path), each.member) for each in self.snapshot.placements(docs)]
 
     def search(self, query: Query, page: Page) -> Response:
         matches = self.matches(query)
         ordering = self.ordering(matches, page)
-        rows = ordering.first(page.offset + page.limit)[page.offset :]
-        ranks = range(page.offset + 1, page.offset + 1 + len(rows))
-        results = self.presenter(query).results(rows, ranks, self.scorer(matches, page.parameters))
+        docs = ordering.first(page.offset + page.limit)[page.offset :]
+        ranks = range(page.offset + 1, page.offset + 1 + len(docs))
+        results = self.presenter(query).results(docs, ranks, self.scorer(matches, page.parameters))
         if page.baseline or page.fold_copies:
             results = [
-                self._placed(result, row, ordering, page)
-                for result, row in zip(results, rows.tolist(), strict=True)
+                self._placed(result, doc, ordering, page)
+                for result, doc in zip(results, docs.tolist(), strict=True)
             ]
         return Response(
             parameters=page.parameters,
-            documents=self.snapshot.documents,
+            documents=self.snapshot.doc_count,
             average_length=self.snapshot.average("length"),
             total=ordering.total,
             results=tuple(results),
@@ -121,16 +121,16 @@ class Searcher:
             mean_norm=self.norms.mean if _needs_norms(matches, page.parameters) else 0.0,
         )
 
-    def result_for(self, query: Query, page: Page, row: int) -> Result:
+    def result_for(self, query: Query, page: Page, doc: int) -> Result:
         """Any document's score and parts. Its rank is 0 if it does not match."""
         matches = self.matches(query)
-        rank = self.ordering(matches, page).rank_of(row) if row in matches.rows else 0
+        rank = self.ordering(matches, page).rank_of(doc) if doc in matches.docs else 0
         scorer = self.scorer(matches, page.parameters)
-        return self.presenter(query).results(np.array([row]), [rank], scorer)[0]
+        return self.presenter(query).results(np.array([doc]), [rank], scorer)[0]
 
-    def _placed(self, result: Result, row: int, ordering: Ordering, page: Page) -> Result:
+    def _placed(self, result: Result, doc: int, ordering: Ordering, page: Page) -> Result:
         """Adds its copies, and how far it has moved."""
-        if len(copies := ordering.copies_of(row)):
+        if len(copies := ordering.copies_of(doc)):
             listed = self.addresses(copies[:MOST_COPIES_LISTED])
             listed.sort(key=lambda address: (address.path, address.member or ""))
             result = replace(result, copies=tuple(listed), copy_count=len(copies))
@@ -138,7 +138,7 @@ class Searcher:
             before = Page(page.baseline, page.sort, fold_copies=page.fold_copies)
             if self._baseline is None or self._baseline[0] != before:
                 self._baseline = before, self.ordering(self._last[0], before)
-            result = replace(result, moved=self._baseline[1].rank_of(row) - result.rank)
+            result = replace(result, moved=self._baseline[1].rank_of(doc) - result.rank)
         return result
 
 

@@ -13,12 +13,12 @@ from desktop_search.store.snapshot import Snapshot
 
 
 class Ordering:
-    """`scores` are by row. Where nothing is scored, pass None, and the newest come first."""
+    """`scores` are by doc. Where nothing is scored, pass None, and the newest come first."""
 
     def __init__(
         self,
         snapshot: Snapshot,
-        rows: Indices,
+        docs: Indices,
         scores: NDArray[np.float64] | None,
         sort: Sort = Sort.BEST,
         fold_copies: bool = False,
@@ -29,73 +29,73 @@ class Ordering:
         if sort is Sort.BEST and scores is not None:
             self._values = scores
         elif sort is Sort.NAME:
-            self._values = np.zeros(snapshot.size)
+            self._values = np.zeros(snapshot.max_doc)
         else:
             self._values = snapshot.column("size" if sort is Sort.SIZE else "date")
-        self._copies = rows[snapshot.has_copy[rows]] if fold_copies else rows[:0]
-        self._rows = self._folded(rows) if len(self._copies) else rows
-        self._keys = self._values[self._rows]
-        self.total = len(self._rows)
+        self._copies = docs[snapshot.has_copy[docs]] if fold_copies else docs[:0]
+        self._docs = self._folded(docs) if len(self._copies) else docs
+        self._keys = self._values[self._docs]
+        self.total = len(self._docs)
 
-    def _folded(self, rows: Indices) -> Indices:
+    def _folded(self, docs: Indices) -> Indices:
         """Of identical documents, keeps the one that comes first."""
         snapshot, copies = self._snapshot, self._copies
         digests = snapshot.column("digest")[copies]
         ties = snapshot.column(self._tie_column)[copies], snapshot.names_segment[copies]
         order = np.lexsort((*ties, -self._values[copies], digests))
         later = order[1:][digests[order[1:]] == digests[order[:-1]]]
-        return np.delete(rows, rows.searchsorted(copies[later]))
+        return np.delete(docs, docs.searchsorted(copies[later]))
 
-    def copies_of(self, row: int) -> Indices:
+    def copies_of(self, doc: int) -> Indices:
         """The matches that were folded into this one."""
-        if not len(self._copies) or not self._snapshot.has_copy[row]:
+        if not len(self._copies) or not self._snapshot.has_copy[doc]:
             return self._copies[:0]
         digests = self._snapshot.column("digest")
         same: Indices = self._copies[
-            (digests[self._copies] == digests[row]) & (self._copies != row)
+            (digests[self._copies] == digests[doc]) & (self._copies != doc)
         ]
         return same
 
-    def _first_copy(self, row: int) -> int:
-        """Folding cannot compare paths across segments, so that is done for the rows shown."""
-        copies = np.append(self.copies_of(row), row)
+    def _first_copy(self, doc: int) -> int:
+        """Folding cannot compare paths across segments, so that is done for the docs shown."""
+        copies = np.append(self.copies_of(doc), doc)
         firsts = [
-            own[0] for own in self._by_segment(copies[self._values[copies] == self._values[row]])
+            own[0] for own in self._by_segment(copies[self._values[copies] == self._values[doc]])
         ]
-        return int(min(firsts, key=self._tie_key)) if len(firsts) > 1 else row
+        return int(min(firsts, key=self._tie_key)) if len(firsts) > 1 else doc
 
     def first(self, count: int) -> Indices:
-        rows, keys = self._rows, self._keys
+        docs, keys = self._docs, self._keys
         if count <= 0:
-            return rows[:0]
-        if count < len(rows):
+            return docs[:0]
+        if count < len(docs):
             last = np.partition(keys, -count)[-count]
             chosen = np.flatnonzero(keys >= last)
-            rows, keys = rows[chosen], keys[chosen]
-            tied = [own[:count] for own in self._by_segment(rows[keys == last])]
-            rows = np.concatenate([rows[keys > last], *tied])
-            keys = self._values[rows]
+            docs, keys = docs[chosen], keys[chosen]
+            tied = [own[:count] for own in self._by_segment(docs[keys == last])]
+            docs = np.concatenate([docs[keys > last], *tied])
+            keys = self._values[docs]
         order = np.argsort(-keys, kind="stable")
-        rows, keys = rows[order], keys[order]
+        docs, keys = docs[order], keys[order]
         if len(self._copies):
-            for place in np.flatnonzero(self._snapshot.has_copy[rows]).tolist():
-                rows[place] = self._first_copy(rows[place])
+            for place in np.flatnonzero(self._snapshot.has_copy[docs]).tolist():
+                docs[place] = self._first_copy(docs[place])
         same = keys[1:] == keys[:-1]
         if same.any():
             at = np.flatnonzero(np.append(same, False) | np.append(False, same))
-            ties = map(self._tie_order, self._snapshot.placements(rows[at]))
-            entries = zip((-keys[at]).tolist(), ties, rows[at].tolist(), strict=True)
-            rows[at] = [row for *_, row in sorted(entries)]
-        return rows[:count]
+            ties = map(self._tie_order, self._snapshot.placements(docs[at]))
+            entries = zip((-keys[at]).tolist(), ties, docs[at].tolist(), strict=True)
+            docs[at] = [doc for *_, doc in sorted(entries)]
+        return docs[:count]
 
-    def rank_of(self, row: int) -> int:
+    def rank_of(self, doc: int) -> int:
         """Where a match stands, counting from 1."""
-        value = self._values[row]
+        value = self._values[doc]
         start, stop = self._sorted.searchsorted(value), self._sorted.searchsorted(value, "right")
         ahead = self.total - int(stop)
         if stop - start > 1:
-            own = self._tie_key(row)
-            for tied in self._by_segment(self._rows[self._keys == value]):
+            own = self._tie_key(doc)
+            for tied in self._by_segment(self._docs[self._keys == value]):
                 ahead += bisect_left(tied, own, key=self._tie_key)
         return ahead + 1
 
@@ -103,14 +103,14 @@ class Ordering:
     def _sorted(self) -> NDArray[np.float64]:
         return np.sort(self._keys)
 
-    def _tie_key(self, row: int) -> tuple[str, ...]:
-        key: tuple[str, ...] = self._tie_order(self._snapshot.placements([row])[0])
+    def _tie_key(self, doc: int) -> tuple[str, ...]:
+        key: tuple[str, ...] = self._tie_order(self._snapshot.placements([doc])[0])
         return key
 
-    def _by_segment(self, rows: Indices) -> list[Indices]:
+    def _by_segment(self, docs: Indices) -> list[Indices]:
         """Lists that are each in the order of ties, which a segment knows without reading paths."""
-        if len(rows) < 2:
-            return [rows]
-        segments = self._snapshot.names_segment[rows].astype(np.int64)
-        order = np.argsort(segments << 32 | self._snapshot.column(self._tie_column)[rows])
-        return np.split(rows[order], np.flatnonzero(np.diff(segments[order])) + 1)
+        if len(docs) < 2:
+            return [docs]
+        segments = self._snapshot.names_segment[docs].astype(np.int64)
+        order = np.argsort(segments << 32 | self._snapshot.column(self._tie_column)[docs])
+        return np.split(docs[order], np.flatnonzero(np.diff(segments[order])) + 1)

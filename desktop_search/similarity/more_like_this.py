@@ -34,17 +34,17 @@ class Neighbour:
 
 def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neighbour]:
     """The nearest first. A document without text has none."""
-    space, row = WordSpace(searcher), searcher.row_at(address)
-    (own,) = space.bags([row], MOST_CHUNKS)
+    space, doc = WordSpace(searcher), searcher.doc_at(address)
+    (own,) = space.bags([doc], MOST_CHUNKS)
     rarities: dict[str, float] = {}
     (words,) = _weightiest(space, [own], rarities)
     if not (centroid := space.centroid(words)).any():
         return []
-    rows = _shortlist(searcher, row, centroid, max(SHORTLIST, limit))
+    docs = _shortlist(searcher, doc, centroid, max(SHORTLIST, limit))
     step = max(limit, _AT_ONCE)
     bags: dict[int, Bag] = {}
-    scores = np.zeros(searcher.snapshot.size)
-    while (some := rows[len(bags) : len(bags) + step]) and not (bags and space.is_spent):
+    scores = np.zeros(searcher.snapshot.max_doc)
+    while (some := docs[len(bags) : len(bags) + step]) and not (bags and space.is_spent):
         found = space.bags(some, MOST_CHUNKS)
         bags.update(zip(some, found, strict=True))
         for other, theirs in zip(some, _weightiest(space, found, rarities), strict=True):
@@ -60,7 +60,7 @@ def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neigh
 def _rarities(space: WordSpace, stems: Sequence[str]) -> dict[str, float]:
     """Rough. A word that only one document has cannot link it to another, so it counts as 0."""
     df = space.rough_df(stems)
-    idf = np.log10((space.searcher.snapshot.documents + 1) / df) * (df > 1)
+    idf = np.log10((space.searcher.snapshot.doc_count + 1) / df) * (df > 1)
     return dict(zip(stems, idf.tolist(), strict=True))
 
 
@@ -79,15 +79,15 @@ def _weightiest(
     return chosen
 
 
-def _shortlist(searcher: Searcher, row: int, centroid: Floats, count: int) -> list[int]:
+def _shortlist(searcher: Searcher, doc: int, centroid: Floats, count: int) -> list[int]:
     """The other documents in which the centroid's words weigh most, for their length."""
     lengths = searcher.snapshot.column("length")
     others = np.flatnonzero(searcher.visible() & (lengths > 0))
-    scores = centroid / (lengths + float(lengths[row]))
-    rows: list[int] = (
-        Ordering(searcher.snapshot, others[others != row], scores).first(count).tolist()
+    scores = centroid / (lengths + float(lengths[doc]))
+    docs: list[int] = (
+        Ordering(searcher.snapshot, others[others != doc], scores).first(count).tolist()
     )
-    return rows
+    return docs
 
 
 class _Telling:

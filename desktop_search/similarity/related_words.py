@@ -40,7 +40,7 @@ def related(searcher: Searcher, text: str, limit: int = 10) -> list[RelatedWord]
             break
         vector = space.vector(stem)
         if norm := dot(vector.weights, vector.weights) ** 0.5:
-            cosine = min(dot(centroid[vector.rows], vector.weights) / norm, 1.0)
+            cosine = min(dot(centroid[vector.docs], vector.weights) / norm, 1.0)
             found.append((-round(cosine, 12), -norm, RelatedWord(space.spelling(stem), cosine)))
     found.sort(key=lambda entry: (*entry[:2], entry[2].term))
     return [word for *_, word in found[:limit]]
@@ -51,15 +51,15 @@ def _shortlist(space: WordSpace, centroid: Floats, given: list[str], count: int)
     every = np.flatnonzero(centroid * space.searcher.visible())
     if not len(every):
         return []
-    rows, chunks = _sample(every, space.searcher.snapshot.column("length"))
-    bags = space.bags(rows.tolist(), chunks)
+    docs, chunks = _sample(every, space.searcher.snapshot.column("length"))
+    bags = space.bags(docs.tolist(), chunks)
     numbers: dict[str, int] = {}
     at = np.array([numbers.setdefault(stem, len(numbers)) for bag in bags for stem in bag.stems])
     stems, weights = list(numbers), tfidf.log_tf(np.concatenate([bag.tf for bag in bags]))
-    shared = np.bincount(at, weights * np.repeat(centroid[rows], [len(b.stems) for b in bags]))
+    shared = np.bincount(at, weights * np.repeat(centroid[docs], [len(b.stems) for b in bags]))
     seen, df = np.bincount(at), space.rough_df(stems)
     # One sighting says nothing of the documents that were not read.
-    together = np.minimum(seen + (seen - 1) * (len(every) / len(rows) - 1), np.maximum(df, seen))
+    together = np.minimum(seen + (seen - 1) * (len(every) / len(docs) - 1), np.maximum(df, seen))
     # A word's idf cancels out of its cosine.
     squares = np.bincount(at, weights**2) / seen * together + (df - together).clip(0) * _ONCE**2
     estimates = shared / seen * together / np.sqrt(squares)
@@ -68,9 +68,9 @@ def _shortlist(space: WordSpace, centroid: Floats, given: list[str], count: int)
     return list(islice(wanted, count))
 
 
-def _sample(rows: Indices, lengths: Indices) -> tuple[Indices, int]:
+def _sample(docs: Indices, lengths: Indices) -> tuple[Indices, int]:
     """As many as can be read, spread evenly; and how many chunks to read of each."""
-    chunks = max(1, MOST_WORDS_READ // CHUNK_WORDS // len(rows))
-    words = int(lengths[rows].clip(max=chunks * CHUNK_WORDS).sum())
-    count = min(len(rows), MOST_DOCUMENTS, len(rows) * MOST_WORDS_READ // words)
-    return rows[np.linspace(0, len(rows), count, endpoint=False, dtype=int)], chunks
+    chunks = max(1, MOST_WORDS_READ // CHUNK_WORDS // len(docs))
+    words = int(lengths[docs].clip(max=chunks * CHUNK_WORDS).sum())
+    count = min(len(docs), MOST_DOCUMENTS, len(docs) * MOST_WORDS_READ // words)
+    return docs[np.linspace(0, len(docs), count, endpoint=False, dtype=int)], chunks

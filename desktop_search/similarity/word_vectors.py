@@ -27,7 +27,7 @@ def dot(one: Floats, other: Floats) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Vector:
-    rows: Indices
+    docs: Indices
     weights: Floats
 
 
@@ -79,8 +79,8 @@ class WordSpace:
         lone_letter = len(word) == 1 and word.isascii()
         return not (word in self._stop_words or lone_letter or word[0].isdigit())
 
-    def bags(self, rows: Sequence[int], most_chunks: int) -> list[Bag]:
-        found = [self.searcher.words_in(row, most_chunks) for row in rows]
+    def bags(self, docs: Sequence[int], most_chunks: int) -> list[Bag]:
+        found = [self.searcher.words_in(doc, most_chunks) for doc in docs]
         for words in found:
             self._uses.update(words)
         commonest_last = sorted(self._uses, key=self._uses.__getitem__)
@@ -100,7 +100,7 @@ class WordSpace:
         counts = np.zeros(len(stems))
         for lexicon in lexicons:
             counts += lexicon.counts_of(spellings)
-        return counts.clip(1, max(self._snapshot.documents, 1))
+        return counts.clip(1, max(self._snapshot.doc_count, 1))
 
     def vector(self, stem: str) -> Vector:
         """Exact, over every form of the word."""
@@ -111,14 +111,14 @@ class WordSpace:
                 for run in self._snapshot.runs(Family.TEXT, *key_range(form), self._blocks)
                 if run.key.endswith(_AS_WRITTEN)
             ]
-            rows, tf = totals([(NOTHING, NOTHING), *lists], self._snapshot.size)
-            idf = tfidf.vector_idf(self._snapshot.documents, len(rows)) if len(rows) else 0.0
-            self._vectors[stem] = Vector(rows, tfidf.log_tf(tf.astype(np.float64)) * idf)
+            docs, tf = totals([(NOTHING, NOTHING), *lists], self._snapshot.max_doc)
+            idf = tfidf.vector_idf(self._snapshot.doc_count, len(docs)) if len(docs) else 0.0
+            self._vectors[stem] = Vector(docs, tfidf.log_tf(tf.astype(np.float64)) * idf)
         return self._vectors[stem]
 
     def centroid(self, stems: Iterable[str]) -> Floats:
-        """The mean of these words' vectors, by row, scaled to a length of 1 unless it is 0."""
-        total = np.zeros(self._snapshot.size)
+        """The mean of these words' vectors, by doc, scaled to a length of 1 unless it is 0."""
+        total = np.zeros(self._snapshot.max_doc)
         for vector in map(self.vector, stems):
-            total[vector.rows] += vector.weights
+            total[vector.docs] += vector.weights
         return total / (dot(total, total) ** 0.5 or 1)

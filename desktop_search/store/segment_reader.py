@@ -37,33 +37,33 @@ class Segment:
 class Run:
     """One key of one segment. It may be read for as long as the generation stays the same."""
 
-    def __init__(self, block: Block, number: int, row_of_slot: Indices, all_live: bool) -> None:
+    def __init__(self, block: Block, number: int, doc_of_slot: Indices, all_live: bool) -> None:
         self.key = block.keys[number]
         self._block = block
         self._number = number
-        self._row_of_slot = row_of_slot
+        self._doc_of_slot = doc_of_slot
         self._all_live = all_live
 
     @cached_property
     def _listed(self) -> tuple[Indices, Counts]:
         slots, tf = self._block.documents(self._number)
-        return self._row_of_slot[slots], tf
+        return self._doc_of_slot[slots], tf
 
     @cached_property
     def documents(self) -> tuple[Indices, Counts]:
-        """The live rows that have the key, and how often."""
-        rows, tf = self._listed
-        return (rows, tf) if self._all_live else (rows[rows >= 0], tf[rows >= 0])
+        """The live docs that have the key, and how often."""
+        docs, tf = self._listed
+        return (docs, tf) if self._all_live else (docs[docs >= 0], tf[docs >= 0])
 
     def positions(self, wanted: Mask) -> Indices:
-        """row << 32 | position, for each occurrence in the wanted rows."""
-        rows, tf = self._listed
-        chosen = (wanted[rows] if self._all_live else wanted[rows] & (rows >= 0)).nonzero()[0]
+        """doc << 32 | position, for each occurrence in the wanted docs."""
+        docs, tf = self._listed
+        chosen = (wanted[docs] if self._all_live else wanted[docs] & (docs >= 0)).nonzero()[0]
         if not len(chosen):
             return chosen
         gaps = self._block.gaps(range(self._number, self._number + 1))
-        if len(chosen) < len(rows):
+        if len(chosen) < len(docs):
             starts = bounds(tf)[chosen]
-            rows, tf = rows[chosen], tf[chosen]
+            docs, tf = docs[chosen], tf[chosen]
             gaps = gaps[ranges(starts, tf)]
-        return running_sums(gaps, tf, rows << 32)
+        return running_sums(gaps, tf, docs << 32)

@@ -1,6 +1,6 @@
 """The index as one commit left it.
 
-A document's row is its place in the text segments, laid end to end. Deleted documents keep a row
+A document's doc is its place in the text segments, laid end to end. Deleted documents keep a doc
 until a merge, but are never listed.
 """
 
@@ -34,27 +34,29 @@ class Snapshot:
         self._columns: dict[str, NDArray[Any]] = {}
         texts = self.segments[Family.TEXT]
         edges = bounds(np.array([len(s.columns) for s in texts], np.int64))
-        self.size = int(edges[-1])
-        """The number of rows."""
+        self.max_doc = int(edges[-1])
+        """The number of docs."""
         self.ids = self.column("id")
 
         alive = {s.id: ~np.isin(s.columns["id"], read_deleted(db, s.id)) for s in segments}
         self._all_live = {segment: bool(own.all()) for segment, own in alive.items()}
-        self.live: Mask = np.concatenate([np.zeros(0, np.bool_), *(alive[s.id] for s in texts)])
-        rows = np.where(self.live, np.arange(self.size), -1)
-        self._row_of_id = np.full(int(self.ids.max(initial=0)) + 1, -1)
-        self._row_of_id[self.ids[self.live]] = rows[self.live]
-        self._row_of_slot = {s.id: rows[edges[n] : edges[n + 1]] for n, s in enumerate(texts)}
+        self.live_docs: Mask = np.concatenate(
+            [np.zeros(0, np.bool_), *(alive[s.id] for s in texts)]
+        )
+        docs = np.where(self.live_docs, np.arange(self.max_doc), -1)
+        self._doc_of_id = np.full(int(self.ids.max(initial=0)) + 1, -1)
+        self._doc_of_id[self.ids[self.live_docs]] = docs[self.live_docs]
+        self._doc_of_slot = {s.id: docs[edges[n] : edges[n + 1]] for n, s in enumerate(texts)}
         for segment in self.segments[Family.NAMES]:
-            own = self._row_of_id.take(segment.columns["id"], mode="clip")
-            self._row_of_slot[segment.id] = np.where(alive[segment.id], own, -1)
+            own = self._doc_of_id.take(segment.columns["id"], mode="clip")
+            self._doc_of_slot[segment.id] = np.where(alive[segment.id], own, -1)
 
         self._averages: dict[str, float] = {}
-        self.documents = int(np.count_nonzero(self.column("length")[self.live]))
+        self.doc_count = int(np.count_nonzero(self.column("length")[self.live_docs]))
         """N: the live documents that have at least one word."""
 
     def column(self, name: str) -> NDArray[Any]:
-        """One of `COLUMNS`, by row."""
+        """One of `COLUMNS`, by doc."""
         if name not in self._columns:
             if name in (COLUMNS[Family.TEXT].names or ()):
                 own = [s.columns[name] for s in self.segments[Family.TEXT]]
@@ -65,54 +67,54 @@ class Snapshot:
         return self._columns[name]
 
     def _scattered(self, by_segment: list[NDArray[Any]]) -> NDArray[Any]:
-        # Deleted slots have row -1, so they land on a spare entry at the end.
-        values = np.zeros(self.size + 1, by_segment[0].dtype if by_segment else np.int32)
+        # Deleted slots have doc -1, so they land on a spare entry at the end.
+        values = np.zeros(self.max_doc + 1, by_segment[0].dtype if by_segment else np.int32)
         for segment, own in zip(self.segments[Family.NAMES], by_segment, strict=True):
-            values[self._row_of_slot[segment.id]] = own
+            values[self._doc_of_slot[segment.id]] = own
         return values[:-1]
 
     @cached_property
     def names_segment(self) -> NDArray[np.int32]:
-        """By row. Ranks by path or name can be compared only within one such segment."""
+        """By doc. Ranks by path or name can be compared only within one such segment."""
         names = self.segments[Family.NAMES]
         return self._scattered([np.full(len(s.columns), n, np.int32) for n, s in enumerate(names)])
 
     def average(self, name: str) -> float:
         """The mean of a column of lengths, over the live documents where it is not 0."""
         if name not in self._averages:
-            lengths = self.column(name)[self.live]
+            lengths = self.column(name)[self.live_docs]
             total, count = int(lengths.sum(dtype=np.int64)), int(np.count_nonzero(lengths))
             self._averages[name] = total / count if count else 0.0
         return self._averages[name]
 
     @cached_property
     def has_copy(self) -> Mask:
-        """By row: whether another live document is identical."""
+        """By doc: whether another live document is identical."""
         digests = self.column("digest")
-        rows = np.flatnonzero(self.live & (digests != 0))
-        rows = rows[np.argsort(digests[rows])]
-        same = np.flatnonzero(digests[rows[1:]] == digests[rows[:-1]])
-        copied = np.zeros(self.size, np.bool_)
-        copied[rows[same]] = copied[rows[same + 1]] = True
+        docs = np.flatnonzero(self.live_docs & (digests != 0))
+        docs = docs[np.argsort(digests[docs])]
+        same = np.flatnonzero(digests[docs[1:]] == digests[docs[:-1]])
+        copied = np.zeros(self.max_doc, np.bool_)
+        copied[docs[same]] = copied[docs[same + 1]] = True
         return copied
 
     @cached_property
     def folders(self) -> dict[int, str]:
         return self.lookup.folders()
 
-    def row_at(self, path: str, member: str | None) -> int | None:
+    def doc_at(self, path: str, member: str | None) -> int | None:
         document = self.lookup.document_at(path, member)
-        return None if document is None else int(self._row_of_id[document])
+        return None if document is None else int(self._doc_of_id[document])
 
-    def rows_of(self, documents: Sequence[int]) -> Indices:
-        return self._row_of_id[np.asarray(documents, np.int64)]
+    def docs_of(self, documents: Sequence[int]) -> Indices:
+        return self._doc_of_id[np.asarray(documents, np.int64)]
 
-    def placements(self, rows: Sequence[int] | Indices) -> list[Placement]:
-        ids = self.ids[np.asarray(rows, np.int64)].tolist()
+    def placements(self, docs: Sequence[int] | Indices) -> list[Placement]:
+        ids = self.ids[np.asarray(docs, np.int64)].tolist()
         return list(map(self.lookup.placements(ids).__getitem__, ids))
 
-    def chunk(self, row: int, number: int) -> Chunk | None:
-        return read_chunk(self._db, int(self.ids[row]), number)
+    def chunk(self, doc: int, number: int) -> Chunk | None:
+        return read_chunk(self._db, int(self.ids[doc]), number)
 
     def lexicon(self, segment: Segment) -> bytes:
         return read_lexicon(self._db, segment.id)
@@ -121,19 +123,19 @@ class Snapshot:
         """Every key from `low` up to `high`. Neighbouring keys share a block, hence the cache."""
         found = []
         for segment in self.segments[family]:
-            rows, all_live = self._row_of_slot[segment.id], self._all_live[segment.id]
+            docs, all_live = self._doc_of_slot[segment.id], self._all_live[segment.id]
             for number in segment.blocks_between(low, high):
                 if (block := cache.get(number)) is None:
                     block = cache[number] = Block(self._db, number)
-                found += [Run(block, key, rows, all_live) for key in block.find(low, high)]
+                found += [Run(block, key, docs, all_live) for key in block.find(low, high)]
         return found
 
     def all_postings(self) -> Iterator[Postings]:
-        """The live text postings, a range of keys at a time, with rows for slots and no gaps."""
+        """The live text postings, a range of keys at a time, with docs for slots and no gaps."""
         segments = [segment.id for segment in self.segments[Family.TEXT]]
         for low, high in key_ranges(self._db, segments):
             found = [
-                postings.renumbered(self._row_of_slot[segment])
+                postings.renumbered(self._doc_of_slot[segment])
                 for segment in segments
                 if (postings := read_range(self._db, segment, low, high, positions=False))
             ]

@@ -21,7 +21,7 @@ def ask(index, path, member=None):
 
 
 def placed(index, path, text, fold_copies=False, **query):
-    rows, page = ask(index, path).rows, Page(Parameters(), fold_copies=fold_copies)
+    rows, page = ask(index, path).docs, Page(Parameters(), fold_copies=fold_copies)
     with index.opened.searcher() as searcher:
         return place(searcher, Query(text, **query), page, rows)
 

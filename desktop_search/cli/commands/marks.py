@@ -88,17 +88,17 @@ def _list(home: Home, query: str | None, as_json: bool) -> None:
         found = sorted(Marks(home).locate(view, query), key=lambda entry: entry[0].query)
     if as_json:
         marks = [
-            {"query": mark.query, "grade": mark.grade, "indexed": row is not None}
+            {"query": mark.query, "grade": mark.grade, "indexed": doc is not None}
             | address_json(mark.document.address)
-            for mark, row in found
+            for mark, doc in found
         ]
         terminal.say_json({"marks": marks})
         return
     before = None
-    for mark, row in found:
+    for mark, doc in found:
         if before != (before := mark.query):
             terminal.say_styled([(mark.query, terminal.BOLD)])
-        lost = "  (not in the index)" if row is None else ""
+        lost = "  (not in the index)" if doc is None else ""
         terminal.say(f"  {grade_text(mark.grade):<4}  {place_of(mark.document.address)}{lost}")
     if not found:
         terminal.note(f"No marks yet. {HOW_TO_MARK}")

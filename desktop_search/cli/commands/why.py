@@ -26,8 +26,8 @@ def run(arguments: Namespace, home: Home) -> None:
     with searching(home) as (view, settings):
         page = Page(parameters_from(arguments, settings))
         found = standing(view, settings, home, address_from(arguments.path))
-        if text and found.rows:
-            placing = place(view, query_from(arguments, text), page, found.rows)
+        if text and found.docs:
+            placing = place(view, query_from(arguments, text), page, found.docs)
     if arguments.fix and found.fix:
         found.fix.apply(home)
     if arguments.json:

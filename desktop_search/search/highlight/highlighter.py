@@ -22,13 +22,13 @@ PASSAGE_WORDS = 22
 @dataclass(frozen=True, slots=True)
 class Marks:
     starts: Indices
-    """row << 32 | position, rising."""
+    """doc << 32 | position, rising."""
     widths: Indices
     terms: Indices
 
-    def between(self, row: int, first: int, stop: int) -> list[tuple[int, int, int]]:
-        """The position, width and term of each mark that starts among these words of a row."""
-        base, starts = row << 32, self.starts.data  # a memoryview is quicker for a few items
+    def between(self, doc: int, first: int, stop: int) -> list[tuple[int, int, int]]:
+        """The position, width and term of each mark that starts among these words of a doc."""
+        base, starts = doc << 32, self.starts.data  # a memoryview is quicker for a few items
         widths, terms = self.widths.data, self.terms.data
         own = range(bisect_left(starts, base + first), bisect_left(starts, base + stop))
         return [(starts[at] - base, widths[at], terms[at]) for at in own]
@@ -42,8 +42,8 @@ class Marker:
             for term in matches.terms.wanted
         ]
 
-    def marks(self, rows: Indices, field: Field) -> Marks:
-        finder, wanted = self._matches.finder, mask_of(rows, self._matches.snapshot.size)
+    def marks(self, docs: Indices, field: Field) -> Marks:
+        finder, wanted = self._matches.finder, mask_of(docs, self._matches.snapshot.max_doc)
         columns = [(NOTHING, NOTHING, NOTHING)]
         for index, term in enumerate(self._matches.terms.wanted):
             if field in term.fields:
@@ -56,7 +56,7 @@ class Marker:
         return Marks(starts[order], widths[order], terms[order])
 
     def best_passages(self, marks: Marks) -> dict[int, int]:
-        """By row: the mark that starts the stretch with the most and the rarest terms."""
+        """By doc: the mark that starts the stretch with the most and the rarest terms."""
         starts = marks.starts
         if not len(starts):
             return {}
@@ -70,16 +70,16 @@ class Marker:
         touching = (starts[1:] == (starts + marks.widths)[:-1]) & (np.diff(marks.terms) != 0)
         seen = np.append(0, np.cumsum(touching))
         worth += np.minimum(seen[stops - 1] - seen, 4) / 100
-        rows = starts >> 32
-        firsts = np.flatnonzero(np.diff(rows, prepend=-1))
-        best = np.repeat(np.maximum.reduceat(worth, firsts), np.diff(firsts, append=len(rows)))
+        docs = starts >> 32
+        firsts = np.flatnonzero(np.diff(docs, prepend=-1))
+        best = np.repeat(np.maximum.reduceat(worth, firsts), np.diff(firsts, append=len(docs)))
         winners = np.flatnonzero(worth == best)[::-1]
-        return dict(zip(rows[winners].tolist(), winners.tolist(), strict=True))
+        return dict(zip(docs[winners].tolist(), winners.tolist(), strict=True))
 
     @cached_property
     def _worth(self) -> list[float]:
-        finder, documents = self._matches.finder, self._matches.snapshot.documents
-        df = [sum(len(finder.find(p, Field.CONTENT).rows) for p in own) for own in self._patterns]
+        finder, documents = self._matches.finder, self._matches.snapshot.doc_count
+        df = [sum(len(finder.find(p, Field.CONTENT).docs) for p in own) for own in self._patterns]
         return [1 + float(np.log1p(documents / max(each, 1))) for each in df]
 
     @cached_property

@@ -40,30 +40,30 @@ class _Stretch(NamedTuple):
 
 
 def snippets(
-    snapshot: Snapshot, marker: Marker, rows: Indices, documents: Sequence[DocumentRow]
+    snapshot: Snapshot, marker: Marker, docs: Indices, documents: Sequence[DocumentRow]
 ) -> Iterator[Snippet]:
-    marks = marker.marks(rows, Field.CONTENT)
+    marks = marker.marks(docs, Field.CONTENT)
     best = marker.best_passages(marks)
-    anchors = [int(marks.starts[best[r]]) & 0xFFFFFFFF if r in best else 0 for r in rows.tolist()]
+    anchors = [int(marks.starts[best[r]]) & 0xFFFFFFFF if r in best else 0 for r in docs.tolist()]
     stretches = [
-        _stretch(snapshot, row, max(anchor - _LEAD_WORDS, 0), anchor + _MOST_WORDS)
-        for row, anchor in zip(rows.tolist(), anchors, strict=True)
+        _stretch(snapshot, doc, max(anchor - _LEAD_WORDS, 0), anchor + _MOST_WORDS)
+        for doc, anchor in zip(docs.tolist(), anchors, strict=True)
     ]
-    lengths = snapshot.column("length")[rows].tolist()
+    lengths = snapshot.column("length")[docs].tolist()
     all_words = words_in([stretch.text for stretch in stretches])
-    for row, anchor, stretch, words, document, length in zip(
-        rows.tolist(), anchors, stretches, all_words, documents, lengths, strict=True
+    for doc, anchor, stretch, words, document, length in zip(
+        docs.tolist(), anchors, stretches, all_words, documents, lengths, strict=True
     ):
         text, base = stretch.text, stretch.position
         if not len(words):
             yield Snippet()
             continue
-        near = marks.between(row, anchor, anchor + PASSAGE_WORDS)
+        near = marks.between(doc, anchor, anchor + PASSAGE_WORDS)
         covered = max((position + width for position, width, _ in near), default=1) - base
         first, stop = _extent(text, words, anchor - base, covered)
         found = [
             marker.highlight(text, words[at - base : min(at - base + width, stop)].tolist(), term)
-            for at, width, term in marks.between(row, base + first, base + stop)
+            for at, width, term in marks.between(doc, base + first, base + stop)
         ]
         start = int(words[first, 0]) if base + first else 0
         end = int(words[stop - 1, 1]) if base + stop < length else len(text)
@@ -73,11 +73,11 @@ def snippets(
 
 
 def name_highlights(
-    marker: Marker, rows: Indices, names: Sequence[str]
+    marker: Marker, docs: Indices, names: Sequence[str]
 ) -> Iterator[tuple[Highlight, ...]]:
-    marks = marker.marks(rows, Field.NAME)
-    for row, name, words in zip(rows.tolist(), names, words_in(names), strict=True):
-        found = marks.between(row, 0, len(words))
+    marks = marker.marks(docs, Field.NAME)
+    for doc, name, words in zip(docs.tolist(), names, words_in(names), strict=True):
+        found = marks.between(doc, 0, len(words))
         yield _apart([marker.highlight(name, words[a : a + n].tolist(), t) for a, n, t in found])
 
 
@@ -90,14 +90,14 @@ def words_in(texts: Sequence[str]) -> list[Indices]:
     return [spans[edges[n] : edges[n + 1]] - offsets[n] for n in range(len(texts))]
 
 
-def _stretch(snapshot: Snapshot, row: int, first: int, stop: int) -> _Stretch:
+def _stretch(snapshot: Snapshot, doc: int, first: int, stop: int) -> _Stretch:
     """The least that holds the words from `first` up to `stop`."""
     number, inside = divmod(first, CHUNK_WORDS)
-    if (chunk := snapshot.chunk(row, number)) is None:
+    if (chunk := snapshot.chunk(doc, number)) is None:
         return _Stretch()
     text, landmarks = chunk.text, chunk.landmarks
     last = -((number * CHUNK_WORDS - stop) // LANDMARK_WORDS)
-    if last * LANDMARK_WORDS > CHUNK_WORDS and (following := snapshot.chunk(row, number + 1)):
+    if last * LANDMARK_WORDS > CHUNK_WORDS and (following := snapshot.chunk(doc, number + 1)):
         landmarks = landmarks + [len(text) + each for each in following.landmarks]
         text += following.text
     landmark = inside // LANDMARK_WORDS

@@ -56,9 +56,9 @@ class Selector:
     def _mask(self, node: Node, all_words: bool, wanted: bool) -> Mask:
         match node:
             case Text():
-                mask = np.zeros(self._snapshot.size, np.bool_)
-                for rows in self._terms.of(node, wanted).rows(self._finder):
-                    mask[rows] = True
+                mask = np.zeros(self._snapshot.max_doc, np.bool_)
+                for docs in self._terms.of(node, wanted).docs(self._finder):
+                    mask[docs] = True
                 return mask
             case Required(inner):
                 return self._mask(inner, all_words, wanted)
@@ -78,7 +78,7 @@ class Selector:
         match node:
             case ast.Extensions(values=values):
                 found = self._finder.find(Forms(values), Field.EXTENSION)
-                return mask_of(found.rows, self._snapshot.size)
+                return mask_of(found.docs, self._snapshot.max_doc)
             case ast.Kinds(values=kinds):
                 return self.of_kinds(kinds)
             case ast.InFolder(value=value):
@@ -87,13 +87,13 @@ class Selector:
                 return self.between(column, low, high)
 
     def all(self, masks: Iterable[Mask]) -> Mask:
-        result = self._snapshot.live.copy()
+        result = self._snapshot.live_docs.copy()
         for mask in masks:
             result &= mask
         return result
 
     def _any(self, masks: Iterable[Mask]) -> Mask:
-        result = np.zeros(self._snapshot.size, np.bool_)
+        result = np.zeros(self._snapshot.max_doc, np.bool_)
         for mask in masks:
             result |= mask
         return result
@@ -123,7 +123,7 @@ class Selector:
 
 
 def under(snapshot: Snapshot, folders: Iterable[Path]) -> Mask:
-    """The rows in these folders, at any depth."""
+    """The docs in these folders, at any depth."""
     prefixes = tuple(os.path.normcase(os.path.join(folder, "")) for folder in folders)
     found = [
         n for n, path in snapshot.folders.items() if os.path.normcase(path).startswith(prefixes)

@@ -137,7 +137,7 @@ class StandIns:
         return self._finder.has(spelling, self._fields)
 
     def _is_found(self, pattern: Pattern) -> bool:
-        return any(len(self._finder.find(pattern, field).rows) for field in self._fields)
+        return any(len(self._finder.find(pattern, field).docs) for field in self._fields)
 
 
 Roots = tuple[Hashable, ...]

@@ -31,7 +31,7 @@ class Finder:
 
     def __init__(self, snapshot: Snapshot, earlier: "Finder | None" = None) -> None:
         self._snapshot = snapshot
-        self._size = snapshot.size
+        self._max_doc = snapshot.max_doc
         self._blocks: BlockCache = {}
         self._known: dict[Hashable, Any] = {}
         self._inherited = earlier._known if earlier else {}
@@ -51,7 +51,7 @@ class Finder:
 
     def _neighbours(self, first: Pattern, second: Pattern, gap: int, distance: int) -> PairCounts:
         one, other = self.find(first, Field.CONTENT), self.find(second, Field.CONTENT)
-        if (wanted := spans.in_all([one, other], self._size)) is None:
+        if (wanted := spans.in_all([one, other], self._max_doc)) is None:
             return (NOTHING, NOTHING), (NOTHING, NOTHING)
         return spans.neighbours(one.spans(wanted), other.spans(wanted), gap, distance)
 
@@ -69,7 +69,7 @@ class Finder:
         keyed = (entry for field in fields for entry in self._runs_of(spelling, field).items())
         groups = (runs for (_, span), runs in keyed if span <= WORD or not written)
         lists = (run.documents[0] for runs in groups for run in runs)
-        return any(len(rows) if hidden is None else not hidden[rows].all() for rows in lists)
+        return any(len(docs) if hidden is None else not hidden[docs].all() for docs in lists)
 
     def _find(self, pattern: Pattern, field: Field) -> Found:
         match pattern:
@@ -81,16 +81,16 @@ class Finder:
                     runs = {key: own for key, own in runs.items() if key[1] == PART}
                 return self._listed(runs, isinstance(pattern, Pool)) if runs else NOWHERE
             case Either(choices):
-                return spans.union([self.find(each, field) for each in choices], self._size)
+                return spans.union([self.find(each, field) for each in choices], self._max_doc)
             case Chain(inner) | Near(inner):
                 members = []
                 for each in inner:
                     members.append(self.find(each, field))
-                    if not len(members[-1].rows):
+                    if not len(members[-1].docs):
                         return NOWHERE
                 if isinstance(pattern, Near):
-                    return spans.close_together(members, pattern.distance, self._size)
-                return spans.in_a_row(members, self._size)
+                    return spans.close_together(members, pattern.distance, self._max_doc)
+                return spans.phrase(members, self._max_doc)
 
     def _runs_of(self, spelling: str, field: Field) -> Runs:
         family = Family.TEXT if field in _TEXT_FIELDS else Family.NAMES
@@ -105,18 +105,18 @@ class Finder:
 
     def _listed(self, runs: Runs, pooled: bool) -> Found:
         lists = [run.documents for own in runs.values() for run in own]
-        rows, tf = spans.totals(lists, self._size, np.maximum if pooled else np.add)
+        docs, tf = spans.totals(lists, self._max_doc, np.maximum if pooled else np.add)
         overlaps = [] if pooled else list(_overlaps(runs))
 
         def positions(wanted: Mask) -> Spans:
             return merged(_spans(runs, runs, wanted), distinct=pooled or bool(overlaps))
 
-        suspect = np.zeros(self._size if overlaps else 0, np.bool_)
+        suspect = np.zeros(self._max_doc if overlaps else 0, np.bool_)
         involved: set[tuple[str, int]] = set()
         for inner, outers in overlaps:
-            inner_rows = np.concatenate([run.documents[0] for run in runs[inner]])
-            outer_rows = [run.documents[0] for outer in outers for run in runs[outer]]
-            shared = inner_rows[mask_of(np.concatenate(outer_rows), self._size)[inner_rows]]
+            inner_docs = np.concatenate([run.documents[0] for run in runs[inner]])
+            outer_docs = [run.documents[0] for outer in outers for run in runs[outer]]
+            shared = inner_docs[mask_of(np.concatenate(outer_docs), self._max_doc)[inner_docs]]
             if len(shared):
                 suspect[shared] = True
                 involved.update((inner, *outers))
@@ -124,8 +124,8 @@ class Finder:
             many = _spans(runs, involved, suspect)
             for sign, distinct in (-1, False), (1, True):
                 own, counts = run_lengths(merged(many, distinct).starts >> 32)
-                tf[rows.searchsorted(own)] += sign * counts
-        return Found(rows, tf, positions)
+                tf[docs.searchsorted(own)] += sign * counts
+        return Found(docs, tf, positions)
 
 
 def _spans(runs: Runs, keys: Iterable[tuple[str, int]], wanted: Mask) -> list[Spans]:

@@ -1,6 +1,6 @@
 """Where a pattern occurs in one field, and how occurrences combine into phrases and pairs.
 
-A place is row << 32 | position, so one sorted array covers all documents.
+A place is doc << 32 | position, so one sorted array covers all documents.
 """
 
 from collections import Counter
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from desktop_search.common.arrays import NOTHING, Indices, Mask, mask_of, run_lengths
 
 PairCounts = tuple[tuple[Indices, Indices], tuple[Indices, Indices]]
-_DENSE = 12  # rows per listed document, below which counting in a full array beats sorting
+_DENSE = 12  # docs per listed document, below which counting in a full array beats sorting
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +36,11 @@ class Spans:
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    rows: Indices
+    docs: Indices
     """Rising."""
     tf: NDArray[np.integer]
     spans: Callable[[Mask], Spans]
-    """The occurrences in the wanted rows. Positions are decoded only when this is called."""
+    """The occurrences in the wanted docs. Positions are decoded only when this is called."""
     marks: Callable[[Mask], Spans] | None = None
     """What to highlight, where that is not `spans`."""
 
@@ -73,51 +73,51 @@ def merged(many: Sequence[Spans], distinct: bool = True) -> Spans:
 
 
 def totals(
-    lists: Sequence[tuple[Indices, NDArray[np.integer]]], size: int, how: np.ufunc = np.add
+    lists: Sequence[tuple[Indices, NDArray[np.integer]]], max_doc: int, how: np.ufunc = np.add
 ) -> tuple[Indices, Indices]:
-    """Joins lists of rows and counts, adding the counts of a row or taking the greatest."""
-    rows = np.concatenate([own for own, _ in lists])
+    """Joins lists of docs and counts, adding the counts of a doc or taking the greatest."""
+    docs = np.concatenate([own for own, _ in lists])
     tf = np.concatenate([own for _, own in lists], dtype=np.int64)
-    if (rows[1:] > rows[:-1]).all():
-        return rows, tf
-    if len(rows) * _DENSE > size:
-        dense = np.zeros(size, np.int64)
-        how.at(dense, rows, tf)
-        rows = np.flatnonzero(dense > 0)
-        return rows, dense[rows]
-    order = np.argsort(rows, kind="stable")
-    rows, counts = run_lengths(rows[order])
-    return rows, how.reduceat(tf[order], np.cumsum(counts) - counts)
+    if (docs[1:] > docs[:-1]).all():
+        return docs, tf
+    if len(docs) * _DENSE > max_doc:
+        dense = np.zeros(max_doc, np.int64)
+        how.at(dense, docs, tf)
+        docs = np.flatnonzero(dense > 0)
+        return docs, dense[docs]
+    order = np.argsort(docs, kind="stable")
+    docs, counts = run_lengths(docs[order])
+    return docs, how.reduceat(tf[order], np.cumsum(counts) - counts)
 
 
-def union(choices: Sequence[Found], size: int) -> Found:
+def union(choices: Sequence[Found], max_doc: int) -> Found:
     """A place that several choices cover counts once."""
-    choices = [choice for choice in choices if len(choice.rows)]
+    choices = [choice for choice in choices if len(choice.docs)]
     if len(choices) < 2:
         return next(iter(choices), NOWHERE)
 
     def spans(wanted: Mask) -> Spans:
         return merged([choice.spans(wanted) for choice in choices])
 
-    rows, tf = totals([(choice.rows, choice.tf) for choice in choices], size)
-    shared = np.bincount(np.concatenate([choice.rows for choice in choices]), minlength=size) > 1
+    docs, tf = totals([(choice.docs, choice.tf) for choice in choices], max_doc)
+    shared = np.bincount(np.concatenate([choice.docs for choice in choices]), minlength=max_doc) > 1
     if shared.any():
         own, counts = run_lengths(spans(shared).starts >> 32)
-        tf[rows.searchsorted(own)] = counts
-    return Found(rows, tf, spans)
+        tf[docs.searchsorted(own)] = counts
+    return Found(docs, tf, spans)
 
 
-def in_all(members: Sequence[Found], size: int) -> Mask | None:
-    """The rows that have every member. None if there are none."""
-    rows = min((member.rows for member in members), key=len)
+def in_all(members: Sequence[Found], max_doc: int) -> Mask | None:
+    """The docs that have every member. None if there are none."""
+    docs = min((member.docs for member in members), key=len)
     for member in members:
-        if len(rows) and rows is not member.rows:
-            rows = rows[mask_of(member.rows, size)[rows]]
-    return mask_of(rows, size) if len(rows) else None
+        if len(docs) and docs is not member.docs:
+            docs = docs[mask_of(member.docs, max_doc)[docs]]
+    return mask_of(docs, max_doc) if len(docs) else None
 
 
-def in_a_row(links: Sequence[Found], size: int) -> Found:
-    if (wanted := in_all(links, size)) is None:
+def phrase(links: Sequence[Found], max_doc: int) -> Found:
+    if (wanted := in_all(links, max_doc)) is None:
         return NOWHERE
     spans = links[0].spans(wanted)
     for link in links[1:]:
@@ -130,7 +130,7 @@ def in_a_row(links: Sequence[Found], size: int) -> Found:
             return NOWHERE
         spans = spans.take(first)
         spans = Spans(spans.starts, spans.widths + following.take(second).widths)
-        wanted = mask_of(spans.starts >> 32, size)
+        wanted = mask_of(spans.starts >> 32, max_doc)
     return placed(spans)
 
 
@@ -141,9 +141,9 @@ def _equal(values: Indices, rising: Indices) -> tuple[Indices, Indices]:
     return own, at[own]
 
 
-def close_together(members: Sequence[Found], distance: int, size: int) -> Found:
+def close_together(members: Sequence[Found], distance: int, max_doc: int) -> Found:
     """Counts the first member's occurrences that lie in a window with all the others."""
-    if (wanted := in_all(members, size)) is None:
+    if (wanted := in_all(members, max_doc)) is None:
         return NOWHERE
     needed = Counter(map(id, members))
     spans = {id(member): member.spans(wanted) for member in members}

@@ -50,11 +50,11 @@ class Term:
     also: list[Indices] = field(default_factory=list)
     """Rows that count as having it, but get no part for it."""
 
-    def rows(self, finder: Finder) -> list[Indices]:
-        """Lists of the rows that have it, or a stand-in."""
+    def docs(self, finder: Finder) -> list[Indices]:
+        """Lists of the docs that have it, or a stand-in."""
         sought = [self.pattern, *(stand_in.pattern for stand_in in self.stand_ins)]
-        found = [finder.find(pattern, own).rows for pattern in sought for own in self.fields]
-        return [rows for rows in (*found, *self.also) if len(rows)]
+        found = [finder.find(pattern, own).docs for pattern in sought for own in self.fields]
+        return [docs for docs in (*found, *self.also) if len(docs)]
 
 
 class Terms:
@@ -77,10 +77,10 @@ class Terms:
         return self._is_found(self._pattern(text))
 
     def _is_found(self, pattern: Pattern) -> bool:
-        return any(len(self._finder.find(pattern, own).rows) for own in self._fields)
+        return any(len(self._finder.find(pattern, own).docs) for own in self._fields)
 
     def add(self, text: Text, wanted: bool, named: Indices | None = None) -> None:
-        """`named` are the rows whose whole name is the query."""
+        """`named` are the docs whose whole name is the query."""
         exact = text.quoted or text.wildcard
         words = text.text.casefold() if exact else roots_of(text.text, self._vocabulary.stems)
         identity = (words, text.quoted, text.distance, text.field, wanted)
@@ -107,7 +107,7 @@ class Terms:
             first, *rest = map(self.of, texts[synonym.first : synonym.first + synonym.count])
             words = [patterns.word_pattern(word, forms) for word in words_of(synonym.text)]
             pattern = patterns.joined_pattern(synonym.text, words, forms)
-            found = [self._finder.find(pattern, own).rows for own in first.fields]
+            found = [self._finder.find(pattern, own).docs for own in first.fields]
             known = [t.pattern for t in self.wanted] + [s.pattern for s in first.stand_ins]
             if any(map(len, found)) and pattern not in known:
                 label = synonym.text.lower()

@@ -98,11 +98,11 @@ class MissingDialog(Dialog):
         settings = holder.settings
         with index.searcher(context.settings if context else settings) as searcher:
             found = standing(searcher, settings, holder.home, address_named(named))
-            if not (context and found.rows):
+            if not (context and found.docs):
                 return Finding(found, "", None)
             page = Page(context.response.parameters, context.sort, fold_copies=True)
-            if (key := (searcher, found.rows, context.query, page)) != self._placed[0]:
-                self._placed = key, place(searcher, context.query, page, found.rows)
+            if (key := (searcher, found.docs, context.query, page)) != self._placed[0]:
+                self._placed = key, place(searcher, context.query, page, found.docs)
         return Finding(found, context.query.text, self._placed[1])
 
     def _show(self, found: Finding | None) -> None:
@@ -119,7 +119,7 @@ class MissingDialog(Dialog):
             own.state, False
         )
         self.in_index.tell("The file", fine, HEADLINES[own.state], [own.message], fixes)
-        self.in_search.setVisible(bool(own.rows))
+        self.in_search.setVisible(bool(own.docs))
         if found.placing:
             self._show_placing(found.query, found.placing)
         else:
