@@ -20,8 +20,8 @@ from desktop_search.indexer import control
 from desktop_search.indexer.service import catch_up
 from desktop_search.settings.home import Home
 
-MOST_GROWTH = 2.0
-MOST_MEMORY_GROWTH = 1.25
+MAX_GROWTH = 2.0
+MAX_MEMORY_GROWTH = 1.25
 VOCABULARY = [first + second for first in WORDS for second in WORDS[:80]]
 FREQUENCIES = list(accumulate(1 / rank for rank in range(1, len(VOCABULARY) + 1)))
 
@@ -62,9 +62,9 @@ def churn(place: Path, files: int, rounds: int) -> list[str]:
     print(f"Size over a fresh index's: {growth:.2f} after the worst round, {end:.2f} at the end.")
     print(f"Memory in the last quarter over the first: {memory_growth:.2f}.")
     faults = differences(Home.at(home).index_file, Home.at(fresh).index_file)
-    if growth > MOST_GROWTH:
+    if growth > MAX_GROWTH:
         faults.append("The index grew too much.")
-    if memory_growth > MOST_MEMORY_GROWTH:
+    if memory_growth > MAX_MEMORY_GROWTH:
         faults.append("Memory grew.")
     return faults
 

@@ -24,7 +24,7 @@ from benchmarks.meter import cost_of
 from benchmarks.recoll import Recoll
 
 SHARE_TO_FIND = 0.98
-MOST_MEMORY = 1024**3
+MAX_MEMORY = 1024**3
 PAGES, ROWS = 2_000, 200_000
 
 
@@ -123,7 +123,7 @@ def check_large(name: str, write: Callable[..., None], place: Path) -> bool:
     results = json.loads(product.run(home, "search", "--json", '"the very end"'))["results"]
     end = f"found at {results[0]['location']}" if results else "not found"
     print(f"{name}: {peak / 1024**2:.0f} MB at most; its last words {end}")
-    return bool(results) and peak <= MOST_MEMORY
+    return bool(results) and peak <= MAX_MEMORY
 
 
 def main() -> None:

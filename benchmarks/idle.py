@@ -14,7 +14,7 @@ import psutil
 from benchmarks import product
 from benchmarks.stress import start, wait_until_quiet
 
-MOST_SHARE = 0.005  # of a core
+MAX_SHARE = 0.005  # of a core
 
 
 def main() -> None:
@@ -36,7 +36,7 @@ def main() -> None:
             memory, workers = process.memory_info().rss / 1e6, len(process.children())
             indexer.terminate()
     print(f"{share:.2%} of a core, {written} bytes written, {memory:.0f} MB, {workers} workers.")
-    sys.exit(share > MOST_SHARE or written > 0)
+    sys.exit(share > MAX_SHARE or written > 0)
 
 
 if __name__ == "__main__":

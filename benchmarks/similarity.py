@@ -38,11 +38,11 @@ def report(
     search = median(seconds(run, home, "search", Path(text).stem) for text in texts)
     found = list(map(ask, cases))
     with (
-        patch.object(word_vectors, "MOST_BLOCKS", float("inf")),
+        patch.object(word_vectors, "MAX_BLOCKS", float("inf")),
         patch.object(more_like_this, "SHORTLIST", more_like_this.SHORTLIST * 2),
         patch.object(related_words, "SHORTLIST", related_words.SHORTLIST * WIDER // 2),
-        patch.object(related_words, "MOST_DOCUMENTS", related_words.MOST_DOCUMENTS * WIDER),
-        patch.object(related_words, "MOST_WORDS_READ", related_words.MOST_WORDS_READ * WIDER),
+        patch.object(related_words, "MAX_DOCUMENTS", related_words.MAX_DOCUMENTS * WIDER),
+        patch.object(related_words, "MAX_WORDS_READ", related_words.MAX_WORDS_READ * WIDER),
     ):
         pairs = [(own, wide) for at, own in enumerate(found) if (wide := ask(at))]
     kept = fmean(len(own.keys() & wide.keys()) / len(wide) for own, wide in pairs)

@@ -67,7 +67,7 @@ def ours(folder: Path, home: Path, queries: list[str], text_size: int) -> Figure
 
         def rank(text: str) -> object:
             with opened.searcher(settings) as searcher:
-                return searcher.ordering(searcher.matches(Query(text, plain=True)), page).first(20)
+                return searcher.top_docs(searcher.matches(Query(text, plain=True)), page).first(20)
 
         figures["Top 20, ranking alone, ms"] = median_ms(rank, queries)
     figures["Catch-up scan, s"] = median(cost_of(command, environment).wall for _ in range(5))

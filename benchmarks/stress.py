@@ -46,9 +46,9 @@ def wait_until_quiet(home: Path) -> None:
     with Index(Home.at(home).index_file) as opened:
         last, since = None, time.monotonic()
         while time.monotonic() - since < QUIET_SECONDS:
-            pulse = opened.pulse()
-            if pulse != last or pulse.progress.pending or pulse.progress.scanning:
-                last, since = pulse, time.monotonic()
+            index_state = opened.index_state()
+            if index_state != last or index_state.progress.pending or index_state.progress.scanning:
+                last, since = index_state, time.monotonic()
             time.sleep(0.1)
 
 

@@ -5,7 +5,7 @@ from screenshot import PICTURE, sample_window, wait_until
 
 from desktop_search.common.documents import Address
 from desktop_search.common.resources import SAMPLE_FOLDER
-from desktop_search.evaluation.judgments import GOOD, Marks
+from desktop_search.evaluation.judgments import GOOD, JudgmentStore
 from desktop_search.search.index import Index
 from desktop_search.ui.main_window import MainWindow
 
@@ -74,7 +74,7 @@ def main() -> None:
         home, settings = window.holder.home, window.holder.settings
         with Index(home.index_file) as opened, opened.searcher(settings) as searcher:
             for query, file in MARKS.items():
-                Marks(home).set(searcher, query, Address(SAMPLE_FOLDER / file), GOOD)
+                JudgmentStore(home).set(searcher, query, Address(SAMPLE_FOLDER / file), GOOD)
         dialog = open_dialog(window, "Tune from my marks", "tuning")
         dialog.resize(940, 560)
         save(window, "tune", dialog)

@@ -12,7 +12,7 @@ from hypothesis import settings as hypothesis_settings
 from desktop_search.analysis.stems import Stems
 from desktop_search.extraction.reading import read
 from desktop_search.indexer.build.batches import FileReading, build_batch
-from desktop_search.indexer.build.updater import Recorder
+from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query, Sort
@@ -37,9 +37,9 @@ class Indexed:
     settings: Settings
     opened: Index
 
-    def recorder(self, stack):
+    def updater(self, stack):
         writer = stack.enter_context(closing(Writer(self.home.index_file)))
-        return Recorder(writer, [self.root], Stems(self.settings.languages))
+        return IndexUpdater(writer, [self.root], Stems(self.settings.languages))
 
     def batch(self, files):
         """Writes the files. A content may be text, bytes, or either with a modification time."""
@@ -58,10 +58,10 @@ class Indexed:
 
     def add(self, files):
         with ExitStack() as stack:
-            recorder = self.recorder(stack)
+            updater = self.updater(stack)
             if files:
-                recorder.add(self.batch(files))
-            recorder.commit()
+                updater.add(self.batch(files))
+            updater.commit()
 
     def search(self, text, model="bm25", k1=1.5, b=0.75, limit=100, sort="best", **query):
         page = Page(Parameters(Model(model), k1, b), Sort(sort), limit=limit)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from desktop_search.analysis import characters
 
-LONGEST_WORD = 64  # characters; a longer word is known by its beginning
+MAX_WORD = 64  # characters; a longer word is known by its beginning
 
 # Letters that people type as others, although Unicode gives them no decomposition. Й is a letter
 # of its own, which the stemmers need.
@@ -65,7 +65,7 @@ def fold_text(text: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def fold(word: str) -> str:
-    return fold_text(word[: LONGEST_WORD * 4])[:LONGEST_WORD]
+    return fold_text(word[: MAX_WORD * 4])[:MAX_WORD]
 
 
 def fold_all(words: Collection[str]) -> list[str]:
@@ -73,22 +73,22 @@ def fold_all(words: Collection[str]) -> list[str]:
     if not words:
         return []
     lowered = "\n".join(words).encode().translate(_LOWER, _PUNCTUATION).decode().split("\n")
-    return [word[:LONGEST_WORD] if word.isascii() else fold(word) for word in lowered]
+    return [word[:MAX_WORD] if word.isascii() else fold(word) for word in lowered]
 
 
-_LONGEST_EXTENSION = 12
-_LONGEST_NAME = 255
+_MAX_EXTENSION = 12
+_MAX_NAME = 255
 
 
 def fold_name(name: str) -> str:
     """Equal for "Garden plan", "garden_plan" and "gardenplan"."""
-    return fold_text(name)[:_LONGEST_NAME]
+    return fold_text(name)[:_MAX_NAME]
 
 
 def extensions(name: str) -> list[str]:
     """Of "a.TAR.gz": gz and tar.gz."""
     pieces = name.casefold().split(".")[1:]
-    if not pieces or not pieces[-1].isalnum() or len(pieces[-1]) > _LONGEST_EXTENSION:
+    if not pieces or not pieces[-1].isalnum() or len(pieces[-1]) > _MAX_EXTENSION:
         return []
     return [pieces[-1], *([f"tar.{pieces[-1]}"] if pieces[-2:-1] == ["tar"] else [])]
 

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 
 import regex
 
-from desktop_search.analysis.folding import LONGEST_WORD, fold
+from desktop_search.analysis.folding import MAX_WORD, fold
 
-MOST_PARTS = 8  # a word with more is a hash or an encoding, whose parts mean nothing
+MAX_SUBWORDS = 8  # a word with more is a hash or an encoding, whose parts mean nothing
 
 _PLAIN_COARSE = re.compile(r"[A-Za-z]+|[0-9]+")
 _PLAIN_FINE = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]*[a-z]+|[A-Z]+|[0-9]+")
@@ -30,40 +30,40 @@ def pieces(word: str) -> list[tuple[int, int]]:
     return [m.span() for run in coarse.finditer(word) for m in fine.finditer(word, *run.span())]
 
 
-def part_spans(word: str) -> list[tuple[int, int]]:
+def subword_spans(word: str) -> list[tuple[int, int]]:
     """Where every part lies: iPhone15 has iPhone, 15, i and Phone."""
     return [match.span() for match in _patterns()[0].finditer(word)] + pieces(word)
 
 
 @lru_cache(maxsize=1 << 16)
-def parts(word: str) -> tuple[str, ...]:
+def subwords(word: str) -> tuple[str, ...]:
     """The word's other spellings, folded. A single character is too common to be one."""
-    if len(word) > LONGEST_WORD:
+    if len(word) > MAX_WORD:
         return ()
     if word.isascii() and word.isalnum():
-        return _plain_parts(word)
+        return _plain_subwords(word)
     coarse, fine = _patterns()
     runs = coarse.findall(word)
     smallest = fine.findall(" ".join(runs))
-    if len(smallest) > MOST_PARTS:
+    if len(smallest) > MAX_SUBWORDS:
         return ()
     whole = fold(word)
     spellings = dict.fromkeys(map(fold, runs + smallest))
     return tuple(part for part in spellings if len(part) > 1 and part != whole)
 
 
-def _plain_parts(word: str) -> tuple[str, ...]:
+def _plain_subwords(word: str) -> tuple[str, ...]:
     """The same for ASCII letters and digits, several times as fast."""
     smallest = _PLAIN_FINE.findall(word)
-    if not 1 < len(smallest) <= MOST_PARTS:
+    if not 1 < len(smallest) <= MAX_SUBWORDS:
         return ()
     if not word.isalpha():
         smallest = _PLAIN_COARSE.findall(word) + smallest
     return tuple({part.lower(): None for part in smallest if len(part) > 1})
 
 
-def may_have_parts(words: list[str]) -> list[int]:
-    """Indices of the words worth passing to `parts`. Hexadecimal literals are not."""
+def may_have_subwords(words: list[str]) -> list[int]:
+    """Indices of the words worth passing to `subwords`. Hexadecimal literals are not."""
     return [
         index
         for index, word in enumerate(words)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from desktop_search.analysis.distinct import Fingerprinter, Fingerprints, number
 from desktop_search.analysis.folding import fold_all
 from desktop_search.analysis.keys import PART, PARTED, WORD, Field, suffix
-from desktop_search.analysis.subwords import may_have_parts, parts
-from desktop_search.analysis.words import MOST_PIECES, find_words
+from desktop_search.analysis.subwords import may_have_subwords, subwords
+from desktop_search.analysis.words import MAX_PIECES, find_words
 from desktop_search.common.arrays import Indices
 
 Numbers = NDArray[np.int32]
@@ -55,7 +55,7 @@ def tokenize(texts: Sequence[str], field: Field) -> tuple[Tokens, Numbers]:
     written, word_numbers, offsets, _ = words.numbered(joined)
     closed, compound_numbers, _, examples = compounds.numbered(joined)
 
-    suffixes = {span: suffix(field, span) for span in range(PARTED, MOST_PIECES + 1)}
+    suffixes = {span: suffix(field, span) for span in range(PARTED, MAX_PIECES + 1)}
     spellings, parted, part_numbers, part_positions = _parts(written, word_numbers)
     spans = np.concatenate([np.where(parted, PARTED, WORD), pieces[examples]]).tolist()
     keys = list(map(add, fold_all(written + closed), map(suffixes.__getitem__, spans)))
@@ -117,8 +117,8 @@ def _parts(
     words: list[str], word_numbers: Numbers
 ) -> tuple[list[str], NDArray[np.int8], Numbers, Numbers]:
     """The distinct words' parts, how many each has, and each occurrence's index and position."""
-    candidates = may_have_parts(words)
-    found = list(map(parts, map(words.__getitem__, candidates)))
+    candidates = may_have_subwords(words)
+    found = list(map(subwords, map(words.__getitem__, candidates)))
     counts = np.zeros(len(words), np.int8)
     counts[candidates] = list(map(len, found))
     last_part = np.cumsum(counts, dtype=np.int32)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from desktop_search.analysis import characters as c
 from desktop_search.common.arrays import Indices
 
-LONGEST_COMPOUND = 32  # letters and digits; nobody types a longer one closed
-MOST_PIECES = 9
+MAX_COMPOUND = 32  # letters and digits; nobody types a longer one closed
+MAX_PIECES = 9
 _PAD = "   "  # so that every character has neighbours to look at
 _QUOTE_IN_HEBREW = re.compile('"(?<=[א-ת]")(?=[א-ת])')
 
@@ -62,7 +62,7 @@ class Words:
         start, end = self.starts[first], self.ends[last]
         length = end - start - (last - first)
         small_number = (length < 4) & (classes[start] == c.DIGIT) & (classes[end - 1] == c.DIGIT)
-        keep = (length <= LONGEST_COMPOUND) & (last - first < MOST_PIECES) & ~small_number
+        keep = (length <= MAX_COMPOUND) & (last - first < MAX_PIECES) & ~small_number
         return first[keep], last[keep]
 
 

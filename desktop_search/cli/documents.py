@@ -8,7 +8,7 @@ from desktop_search.cli import terminal
 from desktop_search.cli.failures import Failure, UsageError
 from desktop_search.common.documents import Address, address_named
 from desktop_search.common.errors import InsightError
-from desktop_search.explain.why_not_indexed import HEADLINES, standing
+from desktop_search.explain.why_not_indexed import HEADLINES, diagnose_indexing
 from desktop_search.search.index import Index
 from desktop_search.search.searcher import Searcher
 from desktop_search.settings.file import load
@@ -36,7 +36,7 @@ def address_from(text: str) -> Address:
 
 def indexed_address(searcher: Searcher, settings: Settings, home: Home, text: str) -> Address:
     """Fails with the reason, for a document that the index does not have."""
-    found = standing(searcher, settings, home, address_from(text))
+    found = diagnose_indexing(searcher, settings, home, address_from(text))
     if not found.docs:
         why = found.message if os.path.isdir(text) else f"{HEADLINES[found.state]}. {found.message}"
         raise Failure(f"{place_of(found.address)} is not a document in the index. {why}")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from desktop_search.cli import terminal
-from desktop_search.common.files import StoredError, write_atomically
+from desktop_search.common.files import UserFileError, write_atomically
 from desktop_search.settings.home import APPLICATION, Home
 
 DONE, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
@@ -50,7 +50,7 @@ def report(error: BaseException) -> int:
         message = f"{place}{error.strerror or error}"
     elif isinstance(error, UnicodeEncodeError) and error.encoding != "utf-8":
         message = f'This locale cannot name "{error.object}". Set LC_ALL to a UTF-8 locale.'
-    elif not isinstance(error, Failure | StoredError | StoreError):
+    elif not isinstance(error, Failure | UserFileError | StoreError):
         message = f"Something unexpected went wrong ({error!r:.200}).{_keep_details(error)}"
     terminal.note(f"{APPLICATION}: {message}")
     return status

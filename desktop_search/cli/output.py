@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from desktop_search.cli import terminal
 from desktop_search.explain.breakdown import breakdown_text, points
-from desktop_search.ranking.parts import Part
+from desktop_search.ranking.parts import ScorePart
 from desktop_search.search.results import Response, Result, Snippet
 
 INDENT = " " * 5
 
 
-def part_json(part: Part) -> dict[str, object]:
+def part_json(part: ScorePart) -> dict[str, object]:
     label = part.label
     return {
         "kind": label.kind,

@@ -16,15 +16,15 @@ Migrations = Mapping[int, Callable[[MutableMapping[str, Any]], None]]
 """For each old version, a function that edits its data in place into the next version's."""
 
 
-class StoredError(Exception):
+class UserFileError(Exception):
     """A stored file cannot be used, and was left as it is. Its text is one line for the user."""
 
 
-class DamagedFile(StoredError):
+class DamagedFile(UserFileError):
     """The file is not in its format."""
 
 
-class NewerFile(StoredError):
+class NewerFile(UserFileError):
     """A newer version of the program wrote the file."""
 
 
@@ -66,7 +66,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 @contextmanager
-def changing(path: Path, error: type[StoredError] = StoredError) -> Iterator[None]:
+def changing(path: Path, error: type[UserFileError] = UserFileError) -> Iterator[None]:
     """Keep other threads and processes from changing a file, and report a failure as `error`."""
     from filelock import FileLock, Timeout
 
@@ -111,7 +111,7 @@ class JsonFile:
         except FileNotFoundError:
             return {}
         except OSError as cause:
-            raise StoredError(f"{name} could not be read: {cause.strerror}") from cause
+            raise UserFileError(f"{name} could not be read: {cause.strerror}") from cause
         except NewerFile as cause:
             raise NewerFile(f"{name}: {cause}") from None
         except (DamagedFile, ValueError, RecursionError) as cause:

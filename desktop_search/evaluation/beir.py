@@ -17,8 +17,8 @@ from desktop_search.common.documents import MEMBER_SEPARATOR, Address, readings
 from desktop_search.common.errors import InsightError
 from desktop_search.common.files import escaped_path, shown, unescaped_path, write_atomically
 from desktop_search.common.wording import counted, listed, searches
-from desktop_search.evaluation.judgments import BAD, Mark, Marks, query_key
-from desktop_search.evaluation.tracking import Identity, identify
+from desktop_search.evaluation.judgments import BAD, Judgment, JudgmentStore, query_key
+from desktop_search.evaluation.tracking import DocumentFingerprint, identify
 from desktop_search.extraction.charsets import decode
 from desktop_search.search.searcher import Searcher
 
@@ -49,7 +49,7 @@ class Imported:
         return f"{done} Left out {count} that no one indexed file answers to, such as {some}."
 
 
-def export_marks(marks: Sequence[Mark], folder: Path) -> str:
+def export_marks(marks: Sequence[Judgment], folder: Path) -> str:
     """Returns a sentence. No file is written over."""
     if not marks:
         raise InsightError("There are no marks to export.")
@@ -71,7 +71,7 @@ def _document_id(address: Address) -> str:
     return escaped_path(f"{address.path}{inside}")
 
 
-def import_marks(searcher: Searcher, marks: Marks, folder: Path) -> Imported:
+def import_marks(searcher: Searcher, marks: JudgmentStore, folder: Path) -> Imported:
     """Adds to the marks that there are. If a line is wrong, nothing is added."""
     table = next((folder / name for name in QRELS if (folder / name).is_file()), None)
     if table is None or not (folder / QUERIES).is_file():
@@ -82,7 +82,7 @@ def import_marks(searcher: Searcher, marks: Marks, folder: Path) -> Imported:
         if query not in queries:
             raise _mistake(table, line, f"{QUERIES} has no query with the id “{shown(query)}”")
         if known := document(unescaped_path(name)):
-            mark = Mark(queries[query], known, grade)
+            mark = Judgment(queries[query], known, grade)
             found[mark.key] = mark
         else:
             unknown[name] = True
@@ -138,13 +138,13 @@ class _Documents:
     def __init__(self, searcher: Searcher) -> None:
         self._searcher = searcher
 
-    def named(self, name: str) -> Identity | None:
+    def named(self, name: str) -> DocumentFingerprint | None:
         """By full path, by path from an added folder, or by a name that only one file has."""
         for root, own in product(self._searcher.setup.roots, readings(name)):
             if (doc := self._searcher.doc_of(Address(root / own.path, own.member))) is not None:
                 return identify(self._searcher, doc)
         if os.path.isabs(name) and "\0" not in name:  # It counts once its file is indexed.
-            return Identity(readings(name)[0])
+            return DocumentFingerprint(readings(name)[0])
         docs = self._by_name.get(name, ())
         return identify(self._searcher, docs[0]) if len(docs) == 1 else None
 

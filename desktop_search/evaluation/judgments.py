@@ -8,7 +8,7 @@ from typing import Any
 from desktop_search.common.documents import Address
 from desktop_search.common.errors import InsightError
 from desktop_search.common.files import DamagedFile, JsonFile, shown
-from desktop_search.evaluation.tracking import Identity, identify, is_current, recognise
+from desktop_search.evaluation.tracking import DocumentFingerprint, identify, is_current, recognise
 from desktop_search.query.ast import texts
 from desktop_search.query.parser import parse
 from desktop_search.search.searcher import Searcher
@@ -21,9 +21,9 @@ _OPERATORS = ("AND", "OR", "NOT")
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class Judgment:
     query: str
-    document: Identity
+    document: DocumentFingerprint
     grade: int
     """0 is bad, and 1 is good. Imported marks may be higher."""
 
@@ -32,7 +32,7 @@ class Mark:
         return self.query, self.document.address
 
 
-Located = list[tuple[Mark, int | None]]
+Located = list[tuple[Judgment, int | None]]
 """Marks with their docs: None for one whose file is not in the index."""
 
 
@@ -50,7 +50,7 @@ def grade_text(grade: int) -> str:
     return {BAD: "bad", GOOD: "good"}.get(grade, f"good ({grade})")
 
 
-class Marks:
+class JudgmentStore:
     """They are kept beside the index, never in it. Any call may raise `StoredError`."""
 
     def __init__(self, home: Home) -> None:
@@ -75,9 +75,9 @@ class Marks:
         if not has_words(query):
             raise InsightError("A mark needs a search with words to rank by.")
         self.locate(searcher, query)
-        self.add([Mark(query_key(query), identify(searcher, searcher.doc_at(address)), grade)])
+        self.add([Judgment(query_key(query), identify(searcher, searcher.doc_at(address)), grade)])
 
-    def add(self, marks: Iterable[Mark]) -> None:
+    def add(self, marks: Iterable[Judgment]) -> None:
         """A new mark replaces one for the same search and file."""
         self._change(lambda saved: [*saved, *marks])
 
@@ -89,14 +89,14 @@ class Marks:
             self._change(lambda saved: (mark for mark in saved if mark.key not in unwanted))
         return len(unwanted)
 
-    def _change(self, change: Callable[[list[Mark]], Iterable[Mark]]) -> None:
+    def _change(self, change: Callable[[list[Judgment]], Iterable[Judgment]]) -> None:
         def edit(data: dict[str, Any]) -> dict[str, Any]:
             distinct = {mark.key: mark for mark in change(self._decode(data))}
             return data | {"marks": list(map(_entry, distinct.values()))}
 
         self._file.update(edit)
 
-    def _decode(self, data: dict[str, Any]) -> list[Mark]:
+    def _decode(self, data: dict[str, Any]) -> list[Judgment]:
         try:
             return list(map(_mark, data.get("marks", ())))
         except (KeyError, TypeError, ValueError, AttributeError):
@@ -104,9 +104,11 @@ class Marks:
             raise DamagedFile(f"{name} has a damaged mark; repair it or move it away") from None
 
 
-def _followed(marks: list[Mark], changed: dict[Identity, Identity]) -> list[tuple[Mark, Mark]]:
+def _followed(
+    marks: list[Judgment], changed: dict[DocumentFingerprint, DocumentFingerprint]
+) -> list[tuple[Judgment, Judgment]]:
     """Each mark, before and after. One that passes to a copy gives way to the copy's own."""
-    found: dict[tuple[str, Address], tuple[Mark, Mark]] = {}
+    found: dict[tuple[str, Address], tuple[Judgment, Judgment]] = {}
     for mark in marks:
         new = replace(mark, document=changed.get(mark.document, mark.document))
         if new.key == mark.key or new.key not in found:
@@ -114,7 +116,7 @@ def _followed(marks: list[Mark], changed: dict[Identity, Identity]) -> list[tupl
     return list(found.values())
 
 
-def _entry(mark: Mark) -> dict[str, Any]:
+def _entry(mark: Judgment) -> dict[str, Any]:
     known = mark.document
     return {
         "query": mark.query,
@@ -128,13 +130,13 @@ def _entry(mark: Mark) -> dict[str, Any]:
     }
 
 
-def _mark(entry: dict[str, Any]) -> Mark:
+def _mark(entry: dict[str, Any]) -> Judgment:
     sketch, stamp, member = entry.get("sketch", ""), entry.get("stamp"), entry.get("member")
-    known = Identity(
+    known = DocumentFingerprint(
         Address(Path(entry["path"]), member and str(member)),
         str(entry.get("name", "")),
         Stamp(*map(int, stamp)) if stamp else None,
         int.from_bytes(bytes.fromhex(entry.get("digest", ""))[:8]),
         tuple(int(sketch[at : at + 8], 16) for at in range(0, len(sketch), 8)),
     )
-    return Mark(query_key(entry["query"]), known, max(int(entry["grade"]), BAD))
+    return Judgment(query_key(entry["query"]), known, max(int(entry["grade"]), BAD))

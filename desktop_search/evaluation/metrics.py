@@ -13,7 +13,7 @@ from desktop_search.query.ast import QueryError
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query
 from desktop_search.search.searcher import Searcher
-from desktop_search.search.top_docs import Ordering
+from desktop_search.search.top_docs import TopDocs
 
 DEPTH = 10
 COLUMNS = ("Search", "Good", "Bad", "First good", "nDCG@10")
@@ -27,9 +27,9 @@ class Judged:
     grades: dict[int, int]
     """By doc."""
 
-    def ndcg(self, ordering: Ordering) -> float:
+    def ndcg(self, top_docs: TopDocs) -> float:
         """A file without a mark counts as bad."""
-        found = (self.grades.get(doc, 0) for doc in ordering.first(DEPTH).tolist())
+        found = (self.grades.get(doc, 0) for doc in top_docs.first(DEPTH).tolist())
         return _dcg(found) / _dcg(sorted(self.grades.values(), reverse=True)[:DEPTH])
 
 
@@ -38,13 +38,13 @@ def _dcg(grades: Iterable[int]) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Judgments:
+class JudgedQueries:
     searches: tuple[Judged, ...]
     notes: tuple[str, ...]
     """Sentences that say what was left out."""
 
 
-def judgments(searcher: Searcher, marks: Located, manner: Query) -> Judgments:
+def judgments(searcher: Searcher, marks: Located, manner: Query) -> JudgedQueries:
     """Each search is run as `manner` would be, with its own text."""
     by_query: dict[str, dict[int, int]] = {}
     for mark, doc in marks:
@@ -64,7 +64,7 @@ def judgments(searcher: Searcher, marks: Located, manner: Query) -> Judgments:
                 judged.append(Judged(query, grades))
         except QueryError as error:
             notes.append(f"Left out “{text}”: {error}")
-    return Judgments(tuple(judged), tuple(notes))
+    return JudgedQueries(tuple(judged), tuple(notes))
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,15 +102,17 @@ class Evaluation:
         return fmean(each.reciprocal_rank for each in self.searches) if self.searches else None
 
 
-def evaluate(searcher: Searcher, judged: Judgments, parameters: Parameters) -> Evaluation:
+def evaluate(searcher: Searcher, judged: JudgedQueries, parameters: Parameters) -> Evaluation:
     return Evaluation(parameters, tuple(_measure(searcher, judged, parameters)), judged.notes)
 
 
-def _measure(searcher: Searcher, judged: Judgments, parameters: Parameters) -> Iterator[Measured]:
+def _measure(
+    searcher: Searcher, judged: JudgedQueries, parameters: Parameters
+) -> Iterator[Measured]:
     for search in judged.searches:
         matches = searcher.matches(search.query)
-        ordering = searcher.ordering(matches, Page(parameters))
+        top_docs = searcher.top_docs(matches, Page(parameters))
         good = np.array([doc for doc, grade in search.grades.items() if grade])
-        first = min(map(ordering.rank_of, good[np.isin(good, matches.docs)].tolist()), default=None)
+        first = min(map(top_docs.rank_of, good[np.isin(good, matches.docs)].tolist()), default=None)
         bad = len(search.grades) - len(good)
-        yield Measured(search.query.text, len(good), bad, search.ndcg(ordering), first)
+        yield Measured(search.query.text, len(good), bad, search.ndcg(top_docs), first)

@@ -18,13 +18,13 @@ from desktop_search.store.records import Stamp
 
 _SKETCH_SIZE = 32
 _SKETCH_CHUNKS = 1
-_MOST_CANDIDATES = 20
+_MAX_CANDIDATES = 20
 _ALIKE = 0.5
 """The share of their words that an edited document and its earlier self must have in common."""
 
 
 @dataclass(frozen=True, slots=True)
-class Identity:
+class DocumentFingerprint:
     """A document as it was last seen. One that was never seen has only an address."""
 
     address: Address
@@ -35,10 +35,10 @@ class Identity:
     """The least hashes of its words, from which the share of common words can be estimated."""
 
 
-def identify(searcher: Searcher, doc: int) -> Identity:
+def identify(searcher: Searcher, doc: int) -> DocumentFingerprint:
     (place,) = searcher.snapshot.placements([doc])
     file = searcher.snapshot.lookup.file(place.path)
-    return Identity(
+    return DocumentFingerprint(
         Address(Path(place.path), place.member),
         place.name,
         file.stamp if file else None,
@@ -47,7 +47,7 @@ def identify(searcher: Searcher, doc: int) -> Identity:
     )
 
 
-def is_current(searcher: Searcher, known: Identity, doc: int) -> bool:
+def is_current(searcher: Searcher, known: DocumentFingerprint, doc: int) -> bool:
     file = searcher.snapshot.lookup.file(str(known.address.path))
     return (
         doc == searcher.doc_of(known.address)
@@ -56,7 +56,7 @@ def is_current(searcher: Searcher, known: Identity, doc: int) -> bool:
     )
 
 
-def recognise(searcher: Searcher, known: Identity) -> int | None:
+def recognise(searcher: Searcher, known: DocumentFingerprint) -> int | None:
     """Its doc today. None if it is gone, or has not been indexed again yet."""
     here = searcher.doc_of(known.address)
     if here is None:
@@ -74,11 +74,11 @@ def recognise(searcher: Searcher, known: Identity) -> int | None:
     return _moved_and_edited(searcher, known)
 
 
-def _is_edit(known: Identity, searcher: Searcher, doc: int) -> bool:
+def _is_edit(known: DocumentFingerprint, searcher: Searcher, doc: int) -> bool:
     return not known.address.member and _likeness(known, searcher, doc) >= _ALIKE
 
 
-def _identical(searcher: Searcher, known: Identity) -> int | None:
+def _identical(searcher: Searcher, known: DocumentFingerprint) -> int | None:
     snapshot, lookup = searcher.snapshot, searcher.snapshot.lookup
     moved = [file.path for file in lookup.files_with(known.stamp)] if known.stamp else []
     if not known.digest:
@@ -95,16 +95,16 @@ def _identical(searcher: Searcher, known: Identity) -> int | None:
     return min(order)[-1] if order else None
 
 
-def _moved_and_edited(searcher: Searcher, known: Identity) -> int | None:
+def _moved_and_edited(searcher: Searcher, known: DocumentFingerprint) -> int | None:
     """The same inode or the same name, and mostly the same words. Either alone is often reused."""
     if not known.sketch or known.stamp is None:
         return None
     snapshot = searcher.snapshot
-    files = snapshot.lookup.files_with_inode(known.stamp.inode)[:_MOST_CANDIDATES]
+    files = snapshot.lookup.files_with_inode(known.stamp.inode)[:_MAX_CANDIDATES]
     same_inode = (snapshot.doc_at(file.path, known.address.member) for file in files)
     docs = [doc for doc in same_inode if doc is not None]
     named = Finder(snapshot).find(Forms(as_typed(fold_name(known.name))), Field.WHOLE_NAME).docs
-    if len(named) <= _MOST_CANDIDATES:
+    if len(named) <= _MAX_CANDIDATES:
         docs += named.tolist()
     likeness, doc = max(((_likeness(known, searcher, doc), doc) for doc in docs), default=(0, None))
     return doc if likeness >= _ALIKE else None
@@ -115,7 +115,7 @@ def _sketch(searcher: Searcher, doc: int) -> tuple[int, ...]:
     return tuple(nsmallest(_SKETCH_SIZE, hashes))
 
 
-def _likeness(known: Identity, searcher: Searcher, doc: int) -> float:
+def _likeness(known: DocumentFingerprint, searcher: Searcher, doc: int) -> float:
     own, other = set(known.sketch), set(_sketch(searcher, doc))
     sample = nsmallest(_SKETCH_SIZE, own | other)
     return len((own & other).intersection(sample)) / len(sample) if sample else 0.0

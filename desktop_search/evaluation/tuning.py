@@ -9,14 +9,14 @@ import numpy as np
 
 from desktop_search.common.arrays import Floats
 from desktop_search.common.wording import counted, searches
-from desktop_search.evaluation.metrics import Judgments
+from desktop_search.evaluation.metrics import JudgedQueries
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Page
 from desktop_search.search.searcher import Searcher
 
 K1_VALUES = tuple(step / 4 for step in range(1, 13))
 B_VALUES = tuple(step / 10 for step in range(11))
-FEWEST_SEARCHES = 10
+MIN_SEARCHES = 10
 _NEAR = 2.1
 """Steps of the grid."""
 _SURE = 2
@@ -76,7 +76,7 @@ class Tuning:
                 f" {self.current.ndcg:.3f} to {self.best.ndcg:.3f}."
             )
         if self.left_out_gain is None or self.standard_error is None:
-            more = counted(FEWEST_SEARCHES - self.searches, "more search", "more searches")
+            more = counted(MIN_SEARCHES - self.searches, "more search", "more searches")
             return f"{fit} With so few, that may be chance. Mark a good file for {more}."
         if self.verdict is Verdict.KEEP:
             return fit
@@ -94,7 +94,7 @@ def values_text(parameters: Parameters) -> str:
 
 def tune(
     searcher: Searcher,
-    judged: Judgments,
+    judged: JudgedQueries,
     current: Parameters,
     on_search: Callable[[], object] = bool,
 ) -> Tuning | None:
@@ -108,7 +108,7 @@ def tune(
     quality = np.zeros((len(judged.searches), len(tried)))
     for at, search in enumerate(judged.searches):
         matches = searcher.matches(search.query)
-        quality[at] = [search.ndcg(searcher.ordering(matches, Page(each))) for each in tried]
+        quality[at] = [search.ndcg(searcher.top_docs(matches, Page(each))) for each in tried]
         on_search()
     near = np.array([[_distance(one, other) < _NEAR for one in tried] for other in tried])
     near = near / near.sum(axis=0)
@@ -116,7 +116,7 @@ def tune(
     points = {each: Point(each, mean) for each, mean in zip(tried, means.tolist(), strict=True)}
     rows = np.reshape([points[each].ndcg for each in grid], (len(B_VALUES), -1)).tolist()
     best = points[tried[_best(means, near)]]
-    gain, error = left_out_gain(quality, near) if len(quality) >= FEWEST_SEARCHES else (None, None)
+    gain, error = left_out_gain(quality, near) if len(quality) >= MIN_SEARCHES else (None, None)
     return Tuning(len(quality), tuple(map(tuple, rows)), points[current], best, gain, error)
 
 

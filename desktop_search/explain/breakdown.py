@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from desktop_search.common.wording import counted, figure, listed, ordinal, times
 from desktop_search.explain.formula import formula_steps
 from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.ranking.parts import Label, Part, PartKind, Variant
+from desktop_search.ranking.parts import Label, PartKind, ScorePart, Variant
 from desktop_search.search.results import Response, Result
 
 MODEL_NAMES = {
@@ -17,7 +17,7 @@ MODEL_NAMES = {
     Model.TFIDF_PIVOTED: "Pivoted TF-IDF",
 }
 COLUMNS = ("Times", "In files", "Rarity (IDF)", "× Frequency", "× Weight", "= Points")
-MOST_WORDS_NAMED = 4
+MAX_WORDS_NAMED = 4
 
 _PLACES = {
     PartKind.NAME: "the file name",
@@ -46,7 +46,7 @@ class Row:
     """One part, or the sum of several extras of one kind."""
 
     name: str
-    parts: tuple[Part, ...]
+    parts: tuple[ScorePart, ...]
 
     @property
     def score(self) -> float:
@@ -92,7 +92,7 @@ def headline(result: Result, response: Response, ranked: bool = True) -> str:
 def table_rows(result: Result, response: Response) -> list[Row]:
     """A row for each term in the content, then one for each kind of extra."""
     rows = []
-    extras: dict[tuple[PartKind, bool], list[Part]] = {}
+    extras: dict[tuple[PartKind, bool], list[ScorePart]] = {}
     for part in result.parts:
         label = part.label
         if label.kind is PartKind.CONTENT:
@@ -110,7 +110,7 @@ def table_rows(result: Result, response: Response) -> list[Row]:
     return rows
 
 
-def cells(part: Part, model: Model) -> tuple[str, ...]:
+def cells(part: ScorePart, model: Model) -> tuple[str, ...]:
     """The part under `COLUMNS`. A figure that has no meaning for its kind is empty."""
     tail = (figure(part.weight), points(part.score, model))
     if part.label.kind is PartKind.RECENCY:
@@ -154,14 +154,14 @@ def sentence(result: Result, response: Response) -> list[Words]:
         if len(causes) == 2 and subject and subject == again:
             causes[1] = place
         words.append(Words(f" It helps that {listed(causes)}."))
-    if len(result.missing) > MOST_WORDS_NAMED:
+    if len(result.missing) > MAX_WORDS_NAMED:
         words.append(Words(f" It lacks {len(result.missing)} of the words."))
     elif result.missing:
         words.append(Words(f" It lacks {listed([f'“{word}”' for word in result.missing])}."))
     return words
 
 
-def _content_cause(part: Part, response: Response) -> str:
+def _content_cause(part: ScorePart, response: Response) -> str:
     label, documents = part.label, max(response.documents, part.df)
     share = part.df / documents
     if part.df == 1 < documents or share <= 0.05:
@@ -170,12 +170,12 @@ def _content_cause(part: Part, response: Response) -> str:
         how = "a fairly rare" if share <= 0.15 else "a common" if share <= 0.6 else "a very common"
     noun = "phrase" if " " in label.term else "word"
     differs = label.stands_for and label.term != f"{label.stands_for}…"
-    stand_in = f" (in place of “{label.stands_for}”)" if differs else ""
+    expansion = f" (in place of “{label.stands_for}”)" if differs else ""
     rarity = f"{how} {noun} ({part.df:,} of {counted(documents, 'file')})"
-    return f"{stand_in}: {rarity}, used {times(part.tf)}{_length_clause(part, response)}."
+    return f"{expansion}: {rarity}, used {times(part.tf)}{_length_clause(part, response)}."
 
 
-def _length_clause(part: Part, response: Response) -> str:
+def _length_clause(part: ScorePart, response: Response) -> str:
     parameters = response.parameters
     if parameters.model.saturates and parameters.k1 == 0:
         return "; with k1 at 0, neither repeats nor length count"
@@ -200,11 +200,11 @@ def _extra_cause(row: Row, response: Response) -> str:
     return f"{_some_words(row.parts, response)} {verb} in {_PLACES[part.label.kind]}"
 
 
-def _terms(parts: Sequence[Part]) -> set[int | None]:
+def _terms(parts: Sequence[ScorePart]) -> set[int | None]:
     return {part.label.term_index for part in parts}
 
 
-def _some_words(parts: Sequence[Part], response: Response) -> str:
+def _some_words(parts: Sequence[ScorePart], response: Response) -> str:
     count = len(_terms(parts))
     if count == 1:
         return f"“{max(parts, key=lambda part: part.score).label.term}”"

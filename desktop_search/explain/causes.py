@@ -8,11 +8,11 @@ import numpy as np
 
 from desktop_search.common.wording import counted, listed, times
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.ranking.parts import Label, Part, PartKind, Variant
-from desktop_search.ranking.scoring import frequency
+from desktop_search.ranking.parts import Label, PartKind, ScorePart, Variant
+from desktop_search.ranking.scoring import tf_component
 from desktop_search.search.results import Result
 
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 _PLACES = {
     PartKind.NAME: "name",
     PartKind.TITLE: "title",
@@ -33,8 +33,8 @@ class Difference:
     """One part of the two scores. A document that lacks it has None."""
 
     label: Label
-    first: Part | None
-    second: Part | None
+    first: ScorePart | None
+    second: ScorePart | None
 
     @property
     def scores(self) -> tuple[float, float]:
@@ -53,7 +53,7 @@ def differences(first: Result, second: Result) -> tuple[Difference, ...]:
     return tuple(sorted(found, key=lambda d: (kinds.index(d.label.kind), d.label.term_index or 0)))
 
 
-def _keyed(result: Result) -> Iterator[tuple[tuple[Label, int, int], Part]]:
+def _keyed(result: Result) -> Iterator[tuple[tuple[Label, int, int], ScorePart]]:
     """A query may have one pair of words twice, with other ignored words between them."""
     seen: list[tuple[Label, int]] = []
     for part in result.parts:
@@ -79,10 +79,10 @@ def shares(parts: tuple[Difference, ...], parameters: Parameters) -> Shares:
     return found
 
 
-def _from_mentions(first: Part, second: Part, parameters: Parameters) -> float:
+def _from_mentions(first: ScorePart, second: ScorePart, parameters: Parameters) -> float:
     """What the first's count gains over the second's: the mean of that at either one's length."""
     norms = np.array([first.length_norm, second.length_norm])
-    own, other = (frequency(parameters, np.full(2, float(p.tf)), norms) for p in (first, second))
+    own, other = (tf_component(parameters, np.full(2, float(p.tf)), norms) for p in (first, second))
     return first.weight * first.idf * float((own - other).mean())
 
 
@@ -122,7 +122,7 @@ def _clause(
     return _extra_clause(gains, own, other)
 
 
-def _extra_clause(gains: list[Difference], own: Part, other: Part | None) -> str:
+def _extra_clause(gains: list[Difference], own: ScorePart, other: ScorePart | None) -> str:
     kind = own.label.kind
     if own.label.variant is Variant.WHOLE_NAME:
         return "its name is just what you searched for"
@@ -139,6 +139,6 @@ def _extra_clause(gains: list[Difference], own: Part, other: Part | None) -> str
 
 def _named(parts: list[Difference]) -> str:
     words = list(dict.fromkeys(f"“{each.label.term}”" for each in parts))
-    if len(words) > _MOST_NAMED:
-        words[_MOST_NAMED - 1 :] = [f"{len(words) - _MOST_NAMED + 1} more of the words"]
+    if len(words) > _MAX_NAMED:
+        words[_MAX_NAMED - 1 :] = [f"{len(words) - _MAX_NAMED + 1} more of the words"]
     return listed(words)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from desktop_search.common.wording import figure
 from desktop_search.ranking.parameters import Model
-from desktop_search.ranking.parts import Part, PartKind, Variant
+from desktop_search.ranking.parts import PartKind, ScorePart, Variant
 from desktop_search.search.results import Response
 
 
@@ -15,7 +15,7 @@ class Step:
     value: float
 
 
-def formula_steps(part: Part, response: Response) -> list[Step]:
+def formula_steps(part: ScorePart, response: Response) -> list[Step]:
     """The values are the part's own. The last step multiplies the others into its score."""
     if part.label.kind is PartKind.RECENCY:
         from desktop_search.ranking.scoring import RECENCY_HALF_LIFE_DAYS
@@ -33,12 +33,12 @@ def formula_steps(part: Part, response: Response) -> list[Step]:
     return [*steps, _product(part, part.idf, part.tf_component)]
 
 
-def _product(part: Part, *factors: float) -> Step:
+def _product(part: ScorePart, *factors: float) -> Step:
     factors = factors if part.weight == 1 else (*factors, part.weight)
     return Step("points", " × ".join(map(figure, factors)), part.score)
 
 
-def _rarity(part: Part, response: Response) -> Step:
+def _rarity(part: ScorePart, response: Response) -> Step:
     documents, df = max(response.documents, part.df), part.df
     model = response.parameters.model
     if df == 0:
@@ -50,7 +50,7 @@ def _rarity(part: Part, response: Response) -> Step:
     return Step("rarity", expression, part.idf)
 
 
-def _frequency(part: Part, response: Response) -> list[Step]:
+def _frequency(part: ScorePart, response: Response) -> list[Step]:
     parameters, tf, norm = response.parameters, part.tf, figure(part.length_norm)
     k1, b = f"{parameters.k1:g}", f"{parameters.b:g}"
     if parameters.model is Model.TFIDF:
@@ -70,7 +70,7 @@ def _frequency(part: Part, response: Response) -> list[Step]:
     ]
 
 
-def _vector_length(part: Part, response: Response) -> str:
+def _vector_length(part: ScorePart, response: Response) -> str:
     if part.label.kind not in (PartKind.CONTENT, PartKind.PROXIMITY):
         return f"√({part.length}) × log10(2) × {figure(part.idf)}"
     if response.parameters.model is Model.TFIDF_COSINE:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.ranking.parts import Evidence, PartKind, Variant
+from desktop_search.ranking.parts import Feature, PartKind, Variant
 from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.search import Search
 from desktop_search.search.searcher import Searcher
@@ -66,7 +66,7 @@ def sweeps(
     )
 
 
-def _about(evidence: list[Evidence], docs: tuple[int, int]) -> list[Evidence]:
+def _about(evidence: list[Feature], docs: tuple[int, int]) -> list[Feature]:
     """Just the evidence that these docs' scores depend on."""
     kept = [np.isin(each.docs, docs) for each in evidence]
     if any(

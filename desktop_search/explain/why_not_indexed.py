@@ -55,7 +55,7 @@ class Fix:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class IndexDiagnosis:
     address: Address
     state: State
     message: str
@@ -68,10 +68,12 @@ class Standing:
     """The documents that the index has for it, its own first."""
 
 
-def standing(searcher: Searcher, settings: Settings, home: Home, address: Address) -> Standing:
+def diagnose_indexing(
+    searcher: Searcher, settings: Settings, home: Home, address: Address
+) -> IndexDiagnosis:
     given, path = Path(os.path.abspath(address.path)), real_path(address.path)
     address, exclusions = Address(path, address.member), Exclusions(settings, home)
-    told = partial(Standing, address)
+    told = partial(IndexDiagnosis, address)
     folder = exclusions.root_of(str(path))
     if folder and (folder.path in searcher.offline or not os.path.isdir(folder.path)):
         return _offline(searcher, address, folder)
@@ -128,19 +130,19 @@ def _with_folder(settings: Settings, changed: Folder) -> Settings:
     return replace(settings, folders=tuple(folders))
 
 
-def _offline(searcher: Searcher, address: Address, folder: Folder) -> Standing:
+def _offline(searcher: Searcher, address: Address, folder: Folder) -> IndexDiagnosis:
     docs = _docs(searcher, address)
     if folder.hide_offline:
         effect = "Its files are set to be hidden until it is back."
     else:
         effect = "The file is still found, as it was last read." if docs else "It was never read."
     message = f"{shown(folder.path)} cannot be reached: connect its drive. {effect}"
-    return Standing(address, State.OFFLINE, message, docs=() if folder.hide_offline else docs)
+    return IndexDiagnosis(address, State.OFFLINE, message, docs=() if folder.hide_offline else docs)
 
 
-def _excluded(address: Address, rule: str, exclusions: Exclusions) -> Standing:
+def _excluded(address: Address, rule: str, exclusions: Exclusions) -> IndexDiagnosis:
     if rule == OWN_DATA:
-        return Standing(address, State.EXCLUDED, f"It is among {OWN_DATA}.", rule=rule)
+        return IndexDiagnosis(address, State.EXCLUDED, f"It is among {OWN_DATA}.", rule=rule)
     path = address.path
     top = next((up for up in reversed(path.parents) if exclusions.rule_for(str(up), True)), path)
     group = next((name for name, own in EXCLUSION_GROUPS.items() if rule in own.split()), None)
@@ -152,12 +154,12 @@ def _excluded(address: Address, rule: str, exclusions: Exclusions) -> Standing:
         lambda s: replace(s, exclude=(*(r for r in s.exclude if r != including), including)),
     )
     message = f"The rule “{rule}” excludes {what}.{why}"
-    return Standing(address, State.EXCLUDED, message, rule=rule, fix=fix)
+    return IndexDiagnosis(address, State.EXCLUDED, message, rule=rule, fix=fix)
 
 
 def _pending(
     searcher: Searcher, address: Address, settings: Settings, home: Home, why: str
-) -> Standing:
+) -> IndexDiagnosis:
     fix = None
     if settings.paused:
         why += " Indexing is paused."
@@ -166,21 +168,25 @@ def _pending(
         why += " No indexer is running: open the window, or run `desktop-search index`."
     else:
         why += " The indexer will come to it."
-    return Standing(address, State.PENDING, why, fix=fix, docs=_docs(searcher, address))
+    return IndexDiagnosis(address, State.PENDING, why, fix=fix, docs=_docs(searcher, address))
 
 
-def _known(searcher: Searcher, address: Address, settings: Settings, folder: Folder) -> Standing:
+def _known(
+    searcher: Searcher, address: Address, settings: Settings, folder: Folder
+) -> IndexDiagnosis:
     if not (docs := _docs(searcher, address)):
-        return Standing(address, State.MISSING, "The file holds nothing of that name.")
+        return IndexDiagnosis(address, State.MISSING, "The file holds nothing of that name.")
     document = searcher.snapshot.lookup.document(int(searcher.snapshot.ids[docs[0]]))
     words = int(searcher.snapshot.column("length")[list(docs)].sum())
     fix = _reading_fix(document, address.path, settings, folder)
     if document.reason and not words:
         message = document.message or "Its contents could not be read."
-        return Standing(address, State.NAME_ONLY, message, document.reason, fix=fix, docs=docs)
+        return IndexDiagnosis(
+            address, State.NAME_ONLY, message, document.reason, fix=fix, docs=docs
+        )
     inside = f" in {counted(len(docs), 'document')}" if len(docs) > 1 else ""
     message = f"The index has its {counted(words, 'word')}{inside}. {document.message or ''}"
-    return Standing(address, State.INDEXED, message.strip(), fix=fix, docs=docs)
+    return IndexDiagnosis(address, State.INDEXED, message.strip(), fix=fix, docs=docs)
 
 
 def _reading_fix(

@@ -18,11 +18,11 @@ from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.search.search import HIDDEN, Search
 from desktop_search.search.searcher import Searcher
-from desktop_search.search.top_docs import Ordering
+from desktop_search.search.top_docs import TopDocs
 
-_MOST_CHUNKS = 100
-_MOST_NEAR = 4
-_MOST_NAMED = 6
+_MAX_CHUNKS = 100
+_MAX_NEAR = 4
+_MAX_NAMED = 6
 _FIELDS = {
     Field.NAME: "name",
     Field.TITLE: "title",
@@ -39,7 +39,7 @@ class Obstacle:
 
 
 @dataclass(frozen=True, slots=True)
-class Placing:
+class RankDiagnosis:
     result: Result
     """Its rank is 0 if it does not match. For a mailbox or an archive, its best member."""
     response: Response
@@ -60,7 +60,9 @@ class Placing:
         return [*self.remarks, *(each.message for each in self.obstacles), *near]
 
 
-def place(searcher: Searcher, query: Query, page: Page, docs: Sequence[int]) -> Placing:
+def diagnose_rank(
+    searcher: Searcher, query: Query, page: Page, docs: Sequence[int]
+) -> RankDiagnosis:
     """`docs` are a file's documents, its own first."""
     matches = searcher.matches(query)
     doc = _best_of(searcher, matches, page, docs)
@@ -83,7 +85,7 @@ def place(searcher: Searcher, query: Query, page: Page, docs: Sequence[int]) -> 
                 f"The first result, {first.document.name}, is ahead mainly because {cause}."
             )
     found = tuple(obstacles(searcher, matches, doc))
-    return Placing(
+    return RankDiagnosis(
         result, response, headline, found, _near_words(searcher, doc, result), tuple(remarks)
     )
 
@@ -104,17 +106,17 @@ def _first(searcher: Searcher, matches: Search, page: Page, docs: Indices) -> in
         if ranked
         else None
     )
-    return int(Ordering(searcher.snapshot, docs, scores, page.sort).first(1)[0])
+    return int(TopDocs(searcher.snapshot, docs, scores, page.sort).first(1)[0])
 
 
 def rank_among(searcher: Searcher, query: Query, page: Page, doc: int) -> tuple[Result, int]:
     """Its result, and the doc that is listed for it: where copies are folded, the first of them."""
     result, matches = searcher.result_for(query, page, doc), searcher.matches(query)
-    if not (result.rank and page.fold_copies and searcher.snapshot.has_copy[doc]):
+    if not (result.rank and page.collapse_duplicates and searcher.snapshot.has_copy[doc]):
         return result, doc
-    ordering = searcher.ordering(matches, page)
-    shown = _first(searcher, matches, page, np.sort([doc, *ordering.copies_of(doc)]))
-    return replace(result, rank=ordering.rank_of(shown)), shown
+    top_docs = searcher.top_docs(matches, page)
+    shown = _first(searcher, matches, page, np.sort([doc, *top_docs.copies_of(doc)]))
+    return replace(result, rank=top_docs.rank_of(shown)), shown
 
 
 def obstacles(searcher: Searcher, matches: Search, doc: int) -> Iterator[Obstacle]:
@@ -133,17 +135,17 @@ def _failure(searcher: Searcher, matches: Search, condition: Condition, doc: int
             return "Its folder is offline, and is set to be hidden while it is."
         case None:
             return f"{condition.name.capitalize()} above the list rules it out."
-        case ast.Text(field=Field() as field):
+        case ast.TextNode(field=Field() as field):
             return f"Its {_FIELDS[field]} does not have “{node.text}”."
-        case ast.Text():
+        case ast.TextNode():
             return _lacks_text(searcher, node, doc)
-        case ast.Not(ast.Text() as inner):
+        case ast.Not(ast.TextNode() as inner):
             return f"It has “{inner.text}”, which the search rules out with {condition.name}."
         case ast.Group(nodes) if condition.name == "the words":
             words = [f"“{ast.written(each)}”" for each in nodes]
-            if len(words) > _MOST_NAMED:
+            if len(words) > _MAX_NAMED:
                 return f"It has none of the {len(words)} words."
-            if not all(isinstance(each, ast.Text) for each in nodes):
+            if not all(isinstance(each, ast.TextNode) for each in nodes):
                 return f"It does not meet {listed(words, 'or')}."
             return f"It does not have {listed(words, 'or') or 'a word to search for'}."
         case ast.And() | ast.Or() | ast.Group() | ast.Not():
@@ -151,11 +153,11 @@ def _failure(searcher: Searcher, matches: Search, condition: Condition, doc: int
     return f"The filter {condition.name} rules it out."
 
 
-def _lacks_text(searcher: Searcher, text: ast.Text, doc: int) -> str:
+def _lacks_text(searcher: Searcher, text: ast.TextNode, doc: int) -> str:
     words = fold_all(words_of(text.text))
     if text.wildcard or (len(words) < 2 and not text.quoted):
         return f"It does not have “{text.text}”, which the search requires."
-    own = searcher.words_in(doc, _MOST_CHUNKS)
+    own = searcher.words_in(doc, _MAX_CHUNKS)
     if absent := [word for word in words if word not in own]:
         forms = [form for word in absent for form in searcher.vocabulary.forms(word) if form in own]
         if forms and text.quoted:
@@ -173,11 +175,11 @@ def _near_words(searcher: Searcher, doc: int, result: Result) -> dict[str, tuple
 
     if not result.missing:
         return {}
-    own = searcher.words_in(doc, _MOST_CHUNKS)
+    own = searcher.words_in(doc, _MAX_CHUNKS)
     own.update(fold_all(words_of(f"{result.document.name} {result.document.title or ''}")))
     spellings, found = list(own), {}
     lacking = dict.fromkeys(fold(word) for term in result.missing for word in words_of(term))
-    for word in [word for word in lacking if word not in own and len(word) > 2][:_MOST_NAMED]:
+    for word in [word for word in lacking if word not in own and len(word) > 2][:_MAX_NAMED]:
         edits = 2 if len(word) > 5 else 1
         close = extract(word, spellings, scorer=OSA.distance, score_cutoff=edits, limit=None)
         near = [
@@ -186,7 +188,7 @@ def _near_words(searcher: Searcher, doc: int, result: Result) -> dict[str, tuple
             *(each for each in spellings if _overlap(word, each)),
         ]
         if near:
-            found[word] = tuple(dict.fromkeys(near))[:_MOST_NEAR]
+            found[word] = tuple(dict.fromkeys(near))[:_MAX_NEAR]
     return found
 
 

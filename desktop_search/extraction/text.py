@@ -30,8 +30,8 @@ _JUNK_TITLE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _JUNK_AUTHORS = frozenset({"anonymous", "(anonymous)", "unknown", "none"})
-_LONGEST_TITLE = 500
-_LONGEST_FIELD = 100_000
+_MAX_TITLE = 500
+_MAX_FIELD = 100_000
 
 
 def clean(text: str) -> str:
@@ -43,12 +43,12 @@ def clean(text: str) -> str:
 
 def one_line(value: str | None) -> str | None:
     """A header, name or property as one clean line, or None if it is blank."""
-    return " ".join(clean(value[:_LONGEST_FIELD]).split()) or None if value else None
+    return " ".join(clean(value[:_MAX_FIELD]).split()) or None if value else None
 
 
 def real_title(value: str | None) -> str | None:
     """The title, unless a program made it up."""
-    title = (one_line(value) or "")[:_LONGEST_TITLE]
+    title = (one_line(value) or "")[:_MAX_TITLE]
     return None if _JUNK_TITLE.fullmatch(title) else title
 
 
@@ -58,11 +58,11 @@ def typed_description(description: str | None) -> str:
 
 
 class TextFullError(Exception):
-    """The text has reached its limit. `Text`, as a context manager, absorbs this."""
+    """The text has reached its limit. `TextBuilder`, as a context manager, absorbs this."""
 
 
-class Text:
-    """Gathers a document's text. Reading inside `with Text()` stops at the text limit."""
+class TextBuilder:
+    """Gathers a document's text. Reading inside `with TextBuilder()` stops at the text limit."""
 
     def __init__(self) -> None:
         self._pieces: list[str] = []
@@ -72,7 +72,7 @@ class Text:
         self.label: str | None = None
         self.message: str | None = None
 
-    def __enter__(self) -> "Text":
+    def __enter__(self) -> "TextBuilder":
         return self
 
     def __exit__(self, kind: object, error: object, traceback: object) -> bool:

@@ -9,14 +9,14 @@ from desktop_search.common.documents import Reason
 
 _MINUTE_NS = 60 * 10**9
 _BURST_SECONDS = 30.0
-_LONGEST_WAIT_SECONDS = 120.0
+_MAX_WAIT_SECONDS = 120.0
 _REST_PER_SECOND_READ = 20
 
-Refusals = tuple[tuple[int, Reason, str], ...]
+SkippedMembers = tuple[tuple[int, Reason, str], ...]
 """The members that a worker died over, by number, with what to tell the user."""
 
 
-class Lane(Enum):
+class Priority(Enum):
     """The most pressing first."""
 
     SAVED = auto()
@@ -32,14 +32,14 @@ class Task:
     path: str
     size: int
     modified: int
-    lane: Lane
+    priority: Priority
     known: bool
     """The index has an earlier reading."""
-    owed: int = 0
+    required_reads: int = 0
     """How many readings a catch-up waits for, should the file keep changing."""
-    blame: int = 0
+    crash_score: int = 0
     """Grows when a worker dies over it. With any, it is read alone."""
-    refusals: Refusals = ()
+    skipped_members: SkippedMembers = ()
     begun: bool = False
     """A share of it has been recorded."""
     disturbed: bool = False
@@ -50,10 +50,12 @@ class Backlog:
     def __init__(self) -> None:
         self.waiting: dict[str, Task] = {}
         self.reading: dict[str, Task] = {}
-        self.owed = 0
+        self.required_count = 0
         """The tasks that a catch-up waits for."""
         # A heap's entry counts only while `waiting` has a task for it in that lane.
-        self._lanes: dict[Lane, list[tuple[int, str]]] = {lane: [] for lane in Lane}
+        self._priorities: dict[Priority, list[tuple[int, str]]] = {
+            priority: [] for priority in Priority
+        }
         self._resting: list[tuple[float, str]] = []
         self._rested_at: dict[str, float] = {}
 
@@ -65,41 +67,41 @@ class Backlog:
         earlier = self.reading.get(task.path) or self.waiting.get(task.path)
         if earlier is None:
             self.waiting[task.path] = task
-            self.owed += bool(task.owed)
+            self.required_count += bool(task.required_reads)
             self._enter(task)
             return
-        promoted = bool(task.owed and not earlier.owed)
-        self.owed += promoted
-        earlier.owed = max(earlier.owed, task.owed)
+        promoted = bool(task.required_reads and not earlier.required_reads)
+        self.required_count += promoted
+        earlier.required_reads = max(earlier.required_reads, task.required_reads)
         if task.path in self.waiting:
             earlier.size, earlier.known = task.size, task.known
-            if task.lane.value < earlier.lane.value:
-                earlier.lane, earlier.modified, promoted = task.lane, task.modified, True
+            if task.priority.value < earlier.priority.value:
+                earlier.priority, earlier.modified, promoted = task.priority, task.modified, True
             if promoted:
                 self._enter(earlier)
 
     def drop(self, path: str) -> None:
         if task := self.waiting.pop(path, None):
-            self.owed -= bool(task.owed)
+            self.required_count -= bool(task.required_reads)
 
-    def has(self, lane: Lane) -> bool:
-        return self._next(lane) is not None
+    def has(self, priority: Priority) -> bool:
+        return self._next(priority) is not None
 
-    def take(self, lane: Lane, most_files: int, most_bytes: int) -> list[Task]:
+    def take(self, priority: Priority, most_files: int, most_bytes: int) -> list[Task]:
         """The most recently modified files go first."""
         tasks: list[Task] = []
-        while len(tasks) < most_files and (task := self._next(lane)):
+        while len(tasks) < most_files and (task := self._next(priority)):
             most_bytes -= task.size
-            if tasks and (most_bytes < 0 or task.blame or tasks[0].blame):
+            if tasks and (most_bytes < 0 or task.crash_score or tasks[0].crash_score):
                 break
-            heapq.heappop(self._lanes[lane])
+            heapq.heappop(self._priorities[priority])
             self.reading[task.path] = self.waiting.pop(task.path)
             tasks.append(task)
         return tasks
 
     def finish(self, task: Task) -> None:
         del self.reading[task.path]
-        self.owed -= bool(task.owed)
+        self.required_count -= bool(task.required_reads)
 
     def put_back(self, task: Task) -> None:
         self.finish(task)
@@ -113,7 +115,7 @@ class Backlog:
         """
         now = time.monotonic()
         until = max(now, self._rested_at.get(path, now)) + 1 + _REST_PER_SECOND_READ * seconds
-        self._rested_at[path] = min(until, now + _BURST_SECONDS + _LONGEST_WAIT_SECONDS)
+        self._rested_at[path] = min(until, now + _BURST_SECONDS + _MAX_WAIT_SECONDS)
 
     def wake_rested(self) -> None:
         now = time.monotonic()
@@ -126,16 +128,18 @@ class Backlog:
 
     def _enter(self, task: Task) -> None:
         due = self._rested_at.get(task.path)
-        if due and not task.owed and due - _BURST_SECONDS > time.monotonic():
+        if due and not task.required_reads and due - _BURST_SECONDS > time.monotonic():
             heapq.heappush(self._resting, (due - _BURST_SECONDS, task.path))
         else:
-            heapq.heappush(self._lanes[task.lane], (-task.modified // _MINUTE_NS, task.path))
+            heapq.heappush(
+                self._priorities[task.priority], (-task.modified // _MINUTE_NS, task.path)
+            )
 
-    def _next(self, lane: Lane) -> Task | None:
-        heap = self._lanes[lane]
+    def _next(self, priority: Priority) -> Task | None:
+        heap = self._priorities[priority]
         while heap:
             task = self.waiting.get(heap[0][1])
-            if task and task.lane is lane:
+            if task and task.priority is priority:
                 return task
             heapq.heappop(heap)
         return None

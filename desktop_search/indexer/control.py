@@ -10,7 +10,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from desktop_search.common.files import JsonFile, StoredError, shown, write_atomically
+from desktop_search.common.files import JsonFile, UserFileError, shown, write_atomically
 from desktop_search.common.process import start_module
 from desktop_search.settings.home import Home
 
@@ -18,7 +18,7 @@ VERSION = 1
 _FOLDER = "requests"
 
 
-class Wish(StrEnum):
+class RequestKind(StrEnum):
     CATCH_UP = "catch-up"
     FORGET = "forget"
     RETRY = "retry"
@@ -27,22 +27,22 @@ class Wish(StrEnum):
 
 class Request(NamedTuple):
     file: Path
-    wish: Wish
+    kind: RequestKind
     paths: list[str] | None
 
     def close(self) -> None:
         self.file.unlink(missing_ok=True)
 
 
-def post(home: Home, wish: Wish, paths: list[str] | None = None) -> Request:
+def post(home: Home, kind: RequestKind, paths: list[str] | None = None) -> Request:
     file = home.data_folder / _FOLDER / f"{time.time_ns()}-{os.urandom(4).hex()}.json"
-    text = json.dumps({"version": VERSION, "wish": wish, "paths": paths})
+    text = json.dumps({"version": VERSION, "wish": kind, "paths": paths})
     try:
         home.create()
         write_atomically(file, text.encode())
     except OSError as cause:
-        raise StoredError(f"{shown(file.parent)} cannot be written: {cause.strerror}") from cause
-    return Request(file, wish, paths)
+        raise UserFileError(f"{shown(file.parent)} cannot be written: {cause.strerror}") from cause
+    return Request(file, kind, paths)
 
 
 def waiting(home: Home) -> list[Request]:
@@ -51,9 +51,9 @@ def waiting(home: Home) -> list[Request]:
     folder = home.data_folder / _FOLDER
     names = os.listdir(folder) if os.path.isdir(folder) else []
     for file in (folder / name for name in sorted(names) if name.endswith(".json")):
-        with suppress(StoredError, KeyError, ValueError):
+        with suppress(UserFileError, KeyError, ValueError):
             data = JsonFile(file, VERSION).read()
-            found.append(Request(file, Wish(data["wish"]), data["paths"]))
+            found.append(Request(file, RequestKind(data["wish"]), data["paths"]))
     return found
 
 
@@ -103,9 +103,9 @@ def stop_child(child: subprocess.Popen[bytes]) -> None:
 
 def request_retry(home: Home, paths: Iterable[Path] | None = None) -> None:
     """Has these files read again, or all that have a problem, now or when an indexer next runs."""
-    post(home, Wish.RETRY, None if paths is None else list(map(str, paths)))
+    post(home, RequestKind.RETRY, None if paths is None else list(map(str, paths)))
 
 
 def request_rebuild(home: Home) -> None:
     """Has the index built afresh, now or when an indexer next runs."""
-    post(home, Wish.REBUILD)
+    post(home, RequestKind.REBUILD)

@@ -35,7 +35,7 @@ def stamp_of(path: str) -> Stamp | None:
     return stamp_from(status) if stat.S_ISREG(status.st_mode) else None
 
 
-class Places:
+class PathChecker:
     """It remembers what it has seen, so it is for a moment's use."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from desktop_search.common.process import Steps, run_until
 from desktop_search.indexer import control
-from desktop_search.indexer.control import Request, Wish
+from desktop_search.indexer.control import Request, RequestKind
 from desktop_search.indexer.crawl import roots
 from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.pipeline import Pipeline, basis
@@ -34,7 +34,7 @@ class Loop:
     def __init__(
         self,
         home: Home,
-        goal: Wish | None,
+        goal: RequestKind | None,
         stop: threading.Event,
         report: Callable[[Progress], None],
     ) -> None:
@@ -98,15 +98,15 @@ class Loop:
             return
         self._waiters = [request for request in self._waiters if request in waiting]
         for request in waiting:
-            if request.wish is Wish.REBUILD:
+            if request.kind is RequestKind.REBUILD:
                 raise RebuildWanted(request)
-            if request.wish is Wish.RETRY:
+            if request.kind is RequestKind.RETRY:
                 self._pipeline.retry(request.paths)
                 self._commit(self._pipeline)
                 request.close()
             elif request not in self._waiters:
                 self._waiters.append(request)
-                if request.wish is Wish.CATCH_UP:
+                if request.kind is RequestKind.CATCH_UP:
                     self._pipeline.scans.want_everything()
         self._pipeline.tick()
 
@@ -133,35 +133,37 @@ class Loop:
 
     def _turn(self, pipeline: Pipeline) -> bool:
         """Returns whether there is more to do at once."""
-        wishes = {self._goal, *(request.wish for request in self._waiters)}
+        wishes = {self._goal, *(request.kind for request in self._waiters)}
         # Wiping needs the index to itself. For a catch-up, neither Pause nor the battery counts.
-        wish = next((wish for wish in (Wish.FORGET, Wish.CATCH_UP) if wish in wishes), None)
-        more = pipeline.advance(wish)
+        kind = next(
+            (kind for kind in (RequestKind.FORGET, RequestKind.CATCH_UP) if kind in wishes), None
+        )
+        more = pipeline.advance(kind)
         busy = pipeline.busy
         if pipeline.dispatcher.hurry or not busy or time.monotonic() >= self._commit_at:
             self._commit(pipeline)
-        met = not busy and not self._follower.settling and pipeline.has_met(wish)
-        if met and wish is self._goal:
+        met = not busy and not self._follower.settling and pipeline.has_met(kind)
+        if met and kind is self._goal:
             pipeline.close()
         end = time.monotonic() + _HOUSEKEEPING_SECONDS
         if self._checking and run_until(self._checking, end):
             return True
         self._checking = None
-        if run_until(iter(lambda: pipeline.recorder.maintain(busy), False), end):
+        if run_until(iter(lambda: pipeline.updater.maintain(busy), False), end):
             return True
         if met:
             self._commit(pipeline)
-            for request in [request for request in self._waiters if request.wish is wish]:
+            for request in [request for request in self._waiters if request.kind is kind]:
                 self._waiters.remove(request)
                 request.close()
-            if wish is self._goal:
+            if kind is self._goal:
                 self._stop.set()
         return more or met
 
     def _commit(self, pipeline: Pipeline) -> None:
         progress = self._with_mistake(pipeline.progress())
-        pipeline.recorder.writer.report(progress, pipeline.roots.offline)
-        pipeline.recorder.commit()
+        pipeline.updater.writer.report(progress, pipeline.roots.offline)
+        pipeline.updater.commit()
         if self._full and (progress.done or not (progress.pending or progress.scanning)):
             self._full = not health.withdraw(self._home.index_file, health.Note.FULL)
         pipeline.dispatcher.hurry = False

@@ -6,15 +6,15 @@ from collections.abc import Callable
 import psutil
 
 from desktop_search.analysis.stems import Stems
-from desktop_search.indexer.backlog import Backlog, Lane
-from desktop_search.indexer.build.updater import Recorder
-from desktop_search.indexer.control import Wish
+from desktop_search.indexer.backlog import Backlog, Priority
+from desktop_search.indexer.build.updater import IndexUpdater
+from desktop_search.indexer.control import RequestKind
 from desktop_search.indexer.crawl import roots
 from desktop_search.indexer.crawl.scans import Scans
 from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.workers.dispatch import Dispatcher
 from desktop_search.indexer.workers.ocr_queue import OcrQueue
-from desktop_search.indexer.workers.pool import Pool
+from desktop_search.indexer.workers.pool import WorkerPool
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
@@ -51,16 +51,16 @@ class Pipeline:
     ) -> None:
         self.settings = settings
         paths = [folder.path for folder in settings.folders]
-        self.recorder = Recorder(writer, paths, Stems(settings.languages))
+        self.updater = IndexUpdater(writer, paths, Stems(settings.languages))
         writer.drop_unfinished()
         self._adapt_index()
         exclusions = Exclusions(settings, home)
         self.roots = roots.Roots(writer, map(str, paths))
         self._backlog = Backlog()
-        self._pool = Pool(wake)
-        self.scans = Scans(self.recorder, self._backlog, exclusions, self.roots, watcher)
+        self._pool = WorkerPool(wake)
+        self.scans = Scans(self.updater, self._backlog, exclusions, self.roots, watcher)
         self.dispatcher = Dispatcher(
-            self.recorder, self._backlog, self._pool, settings, exclusions, self.scans.look_again
+            self.updater, self._backlog, self._pool, settings, exclusions, self.scans.look_again
         )
         self._ocr = OcrQueue(writer.lookup, self._backlog, settings.ocr)
         self.paused = False
@@ -80,15 +80,15 @@ class Pipeline:
     def busy(self) -> bool:
         """More segments are about to arrive."""
         return not (self.paused or self._waits) and (
-            self._backlog.has(Lane.BULK)
-            or bool(self._pool.busy_in(Lane.BULK))
+            self._backlog.has(Priority.BULK)
+            or bool(self._pool.busy_in(Priority.BULK))
             or (self.scans.scanning and not self.scans.quiet)
         )
 
-    def has_met(self, wish: Wish | None) -> bool:
-        if wish is not Wish.CATCH_UP:
-            return wish is Wish.FORGET and not self.scans.forgetting
-        if self._backlog.owed or not self.scans.settled:
+    def has_met(self, kind: RequestKind | None) -> bool:
+        if kind is not RequestKind.CATCH_UP:
+            return kind is RequestKind.FORGET and not self.scans.forgetting
+        if self._backlog.required_count or not self.scans.settled:
             return False
         self._ocr.refill(at_once=True)
         return not len(self._ocr)
@@ -108,26 +108,28 @@ class Pipeline:
         if not self.busy:
             self._ocr.refill()
 
-    def advance(self, wish: Wish | None) -> bool:
+    def advance(self, kind: RequestKind | None) -> bool:
         """Works for one short turn. Returns whether there is more to do at once."""
-        paused = self.paused = wish is Wish.FORGET if wish else self.settings.paused
+        paused = self.paused = kind is RequestKind.FORGET if kind else self.settings.paused
         self.dispatcher.collect()
         more = self.scans.advance(paused)
         if not (self.busy or self._waits or len(self._ocr)):
             self.dispatcher.done = 0
-        held = list(Lane) if paused else [] if wish else self._held_by_battery()
-        self._waits = None if wish else PAUSED if paused else ON_BATTERY if held else None
+        held = list(Priority) if paused else [] if kind else self._held_by_battery()
+        self._waits = None if kind else PAUSED if paused else ON_BATTERY if held else None
         self.dispatcher.recall(held)
-        if not self.busy and Lane.OCR not in held:
+        if not self.busy and Priority.OCR not in held:
             self._ocr.offer()
         done = self.dispatcher.done
-        self.dispatcher.hand_out([lane for lane in Lane if lane not in held])
+        self.dispatcher.hand_out([priority for priority in Priority if priority not in held])
         return (
-            more or self.dispatcher.done != done or (not paused and self._backlog.has(Lane.SAVED))
+            more
+            or self.dispatcher.done != done
+            or (not paused and self._backlog.has(Priority.SAVED))
         )
 
     def retry(self, paths: list[str] | None) -> None:
-        writer = self.recorder.writer
+        writer = self.updater.writer
         found = (
             writer.lookup.files_with_problems() if paths is None else map(writer.lookup.file, paths)
         )
@@ -137,10 +139,10 @@ class Pipeline:
         self._ocr.forget_tries()
         self.scans.want(file.path for file in files)
 
-    def _held_by_battery(self) -> list[Lane]:
-        held = [Lane.OCR] if len(self._ocr) else []
-        if self.dispatcher.done >= BATTERY_FILES and self._backlog.has(Lane.BULK):
-            held.append(Lane.BULK)
+    def _held_by_battery(self) -> list[Priority]:
+        held = [Priority.OCR] if len(self._ocr) else []
+        if self.dispatcher.done >= BATTERY_FILES and self._backlog.has(Priority.BULK):
+            held.append(Priority.BULK)
         if not held or not self.settings.wait_on_battery:
             return []
         if time.monotonic() > self._battery_check_at:
@@ -151,10 +153,10 @@ class Pipeline:
 
     def _adapt_index(self) -> None:
         """Redoes what the index holds that depends on the added folders."""
-        writer, folders = self.recorder.writer, self.settings.folders
+        writer, folders = self.updater.writer, self.settings.folders
         old, new = roots.remembered(writer), [str(folder.path) for folder in folders]
         if set(old) - set(new):
-            self.recorder.request_scrub()
+            self.updater.request_scrub()
         if set(old) != set(new):
             # A file's folder words start below the outermost added folder.
             for folder in writer.lookup.folders().values():

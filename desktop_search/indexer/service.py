@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from desktop_search.indexer import control
-from desktop_search.indexer.control import Wish
+from desktop_search.indexer.control import RequestKind
 from desktop_search.indexer.logs import log, logging_to
 from desktop_search.indexer.loop import Loop, RebuildWanted
 from desktop_search.settings.file import load
@@ -21,7 +21,7 @@ from desktop_search.store.writer import Writer
 
 FULL_DISK_SECONDS = 5.0
 """The first wait for room on a full disk. Each further one is twice as long."""
-_LONGEST_WAIT_SECONDS = 60.0
+_MAX_WAIT_SECONDS = 60.0
 _LOCK_SECONDS = 0.2
 _POLL_SECONDS = 0.05
 _REBUILD_SECONDS = 600.0  # damage again within this time is not the file's fault
@@ -58,20 +58,20 @@ def catch_up(home: Home, report: Report = _ignore) -> None:
 
     Raises `StoreError` or `StoredError`, whose text is for the user.
     """
-    _meet(home, Wish.CATCH_UP, report)
+    _meet(home, RequestKind.CATCH_UP, report)
 
 
 def forget_removed(home: Home) -> None:
     """Wipes the text of folders that are no longer added, and reads nothing."""
-    _meet(home, Wish.FORGET, _ignore)
+    _meet(home, RequestKind.FORGET, _ignore)
 
 
-def _meet(home: Home, wish: Wish, report: Report) -> None:
+def _meet(home: Home, kind: RequestKind, report: Report) -> None:
     load(home)
     home.create()
     lock = control.take_lock(home, _POLL_SECONDS)
     if lock is None:
-        request = control.post(home, wish)
+        request = control.post(home, kind)
         health.withdraw(home.index_file, health.Note.FULL)  # so that it tries again at once
         with closing(request), closing(Reader(home.index_file)) as reader:
             while not (lock := control.take_lock(home, _POLL_SECONDS)):
@@ -81,14 +81,14 @@ def _meet(home: Home, wish: Wish, report: Report) -> None:
                 _relay(reader, report)
     try:
         with logging_to(home):
-            _run(home, wish, threading.Event(), report)
+            _run(home, kind, threading.Event(), report)
     finally:
         lock.release()
 
 
 def _relay(reader: Reader, report: Report) -> None:
     try:
-        progress = reader.pulse().progress
+        progress = reader.index_state().progress
     except StoreError:  # it is being rebuilt or upgraded
         return
     if progress.paused == health.DISK_FULL:
@@ -105,17 +105,17 @@ def _outlast_full_disk(home: Home, stop: threading.Event, report: Report) -> Non
         except DiskFullError:
             log.warning("The disk is full")
             report(Progress(paused=health.DISK_FULL))
-            if time.monotonic() - began > _LONGEST_WAIT_SECONDS:
+            if time.monotonic() - began > _MAX_WAIT_SECONDS:
                 wait = FULL_DISK_SECONDS
             until = time.monotonic() + wait
             while time.monotonic() < until and health.has(home.index_file, health.Note.FULL):
                 if stop.wait(_LOCK_SECONDS):
                     return
             stop.wait(_LOCK_SECONDS)  # on some full disks not even the note can be left
-            wait = min(2 * wait, _LONGEST_WAIT_SECONDS)
+            wait = min(2 * wait, _MAX_WAIT_SECONDS)
 
 
-def _run(home: Home, goal: Wish | None, stop: threading.Event, report: Report) -> None:
+def _run(home: Home, goal: RequestKind | None, stop: threading.Event, report: Report) -> None:
     path, damaged_at = home.index_file, -math.inf
     while not stop.is_set():
         try:

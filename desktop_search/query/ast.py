@@ -8,7 +8,7 @@ from desktop_search.common.documents import Kind
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class TextNode:
     """A word, pieces that are joined, or a quoted phrase."""
 
     text: str
@@ -83,7 +83,7 @@ class Group:
 
 
 Filter = Extensions | Kinds | InFolder | Between
-Node = Text | Filter | Required | Not | And | Or | Group
+Node = TextNode | Filter | Required | Not | And | Or | Group
 
 _PREFIXES = {
     Field.NAME: "name:",
@@ -93,10 +93,10 @@ _PREFIXES = {
 }
 
 
-def texts(node: Node, wanted: bool = True) -> Iterator[tuple[Text, bool]]:
+def texts(node: Node, wanted: bool = True) -> Iterator[tuple[TextNode, bool]]:
     """Each text in order, and whether it is wanted rather than excluded."""
     match node:
-        case Text():
+        case TextNode():
             yield node, wanted
         case Required(inner):
             yield from texts(inner, wanted)
@@ -110,7 +110,7 @@ def texts(node: Node, wanted: bool = True) -> Iterator[tuple[Text, bool]]:
 def written(node: Node) -> str:
     """As a query would have it."""
     match node:
-        case Text():
+        case TextNode():
             near = f"~{node.distance}" if node.quoted and node.distance is not None else ""
             body = f'"{node.text}"{near}' if node.quoted else node.text
             return _PREFIXES[node.field] + body if node.field else body

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import with_gershayim, words_of
-from desktop_search.query.ast import Group, Node, QueryError, Text
+from desktop_search.query.ast import Group, Node, QueryError, TextNode
 from desktop_search.query.filters import FILTER_NAMES, read_filter
 
-MOST_BOOST = 1000
-MOST_DISTANCE = 1000
-MOST_EDITS = 2
+MAX_BOOST = 1000
+MAX_DISTANCE = 1000
+MAX_EDITS = 2
 
 Token = str | Field | Node
 """A string is an operator or a bracket. A field applies to the bracket that follows it."""
@@ -69,7 +69,7 @@ def tokens(query: str) -> Iterator[Token | float]:
                 yield chosen
         elif phrase is not None:
             unfinished = not found["closed"] and not phrase.endswith(" ")
-            text = Text(phrase.strip(), _FIELDS.get(name), quoted=True, unfinished=unfinished)
+            text = TextNode(phrase.strip(), _FIELDS.get(name), quoted=True, unfinished=unfinished)
             if words_of(phrase):
                 yield _with_tail(text, found["tail"] or "")
         elif bare is None:
@@ -89,31 +89,31 @@ def _with_filters_closed(query: str) -> str:
     return "".join(pieces)
 
 
-def _words(bare: str, field: Field | None, at_end: bool) -> list[Text]:
+def _words(bare: str, field: Field | None, at_end: bool) -> list[TextNode]:
     tail = found[0] if (found := _TAIL.search(bare)) else ""
     body = bare.removesuffix(tail)
     pieces = [body] if "://" in body else _BREAK.split(body)
     return [
-        _with_tail(Text(piece, field, unfinished=at_end and number == len(pieces)), tail)
+        _with_tail(TextNode(piece, field, unfinished=at_end and number == len(pieces)), tail)
         for number, piece in enumerate(pieces, 1)
         if words_of(piece)
     ]
 
 
-def _with_tail(text: Text, tail: str) -> Text:
+def _with_tail(text: TextNode, tail: str) -> TextNode:
     """Applies ~ and ^."""
     if boost := re.search(_BOOST, tail):
         text = replace(text, boost=_boost(boost["boost"] or "1"), unfinished=False)
     if near := re.search(r"~(\d{0,9})", tail):
         if text.quoted:
-            distance = min(int(near[1]), MOST_DISTANCE) if near[1] else None
+            distance = min(int(near[1]), MAX_DISTANCE) if near[1] else None
         else:
-            distance = min(int(near[1] or MOST_EDITS), MOST_EDITS)
+            distance = min(int(near[1] or MAX_EDITS), MAX_EDITS)
         text = replace(text, distance=distance, unfinished=False)
     return text
 
 
 def _boost(typed: str) -> float:
-    if (boost := float(typed)) > MOST_BOOST:
-        raise QueryError(f"A boost can be at most ^{MOST_BOOST}.")
+    if (boost := float(typed)) > MAX_BOOST:
+        raise QueryError(f"A boost can be at most ^{MAX_BOOST}.")
     return boost

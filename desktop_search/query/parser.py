@@ -14,23 +14,23 @@ from desktop_search.query.ast import (
     Or,
     QueryError,
     Required,
-    Text,
+    TextNode,
     texts,
 )
-from desktop_search.query.lexer import MOST_BOOST, tokens
+from desktop_search.query.lexer import MAX_BOOST, tokens
 
-LONGEST_QUERY = 5000  # characters
-DEEPEST_NESTING = 32
-MOST_EXPANDED = 16  # words with * or ~
+MAX_QUERY = 5000  # characters
+MAX_NESTING = 32
+MAX_EXPANDED = 16  # words with * or ~
 
 
 def parse(query: str) -> Group:
-    if len(query) > LONGEST_QUERY:
-        raise QueryError(f"A search can have at most {LONGEST_QUERY:,} characters.")
+    if len(query) > MAX_QUERY:
+        raise QueryError(f"A search can have at most {MAX_QUERY:,} characters.")
     tree = _Parser(query).group(depth=0)
     expanded = {t for t, _ in texts(tree) if t.wildcard or (t.distance and not t.quoted)}
-    if len(expanded) > MOST_EXPANDED:
-        raise QueryError(f"A search can have at most {MOST_EXPANDED} words with * or ~.")
+    if len(expanded) > MAX_EXPANDED:
+        raise QueryError(f"A search can have at most {MAX_EXPANDED} words with * or ~.")
     return tree
 
 
@@ -45,8 +45,8 @@ class _Parser:
         return taken
 
     def group(self, depth: int) -> Group:
-        if depth > DEEPEST_NESTING:
-            raise QueryError(f"Brackets can be nested at most {DEEPEST_NESTING} deep.")
+        if depth > MAX_NESTING:
+            raise QueryError(f"Brackets can be nested at most {MAX_NESTING} deep.")
         nodes: list[Node] = []
         while self._left:
             if self._take(")"):
@@ -92,14 +92,14 @@ class _Parser:
 
 
 def _is_plain_word(node: Node) -> bool:
-    return isinstance(node, Text) and not node.quoted and not node.field
+    return isinstance(node, TextNode) and not node.quoted and not node.field
 
 
 def _applied(node: Node, field: Field | None, boost: float) -> Node:
     """Hands a bracket's field and boost down to its texts."""
     match node:
-        case Text():
-            boost = min(node.boost * boost, MOST_BOOST)
+        case TextNode():
+            boost = min(node.boost * boost, MAX_BOOST)
             return replace(node, field=node.field or field, boost=boost)
         case Required(inner) | Not(inner):
             return replace(node, node=_applied(inner, field, boost))

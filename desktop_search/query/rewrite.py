@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from desktop_search.analysis import characters
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.words import words_of
-from desktop_search.query.ast import And, Group, Node, Or, Text, texts
+from desktop_search.query.ast import And, Group, Node, Or, TextNode, texts
 
 
 def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group, list[str]]:
@@ -15,7 +15,9 @@ def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group,
     ignored: list[str] = []
 
     def is_ignored(node: Node) -> bool:
-        if not isinstance(node, Text) or node != Text(node.text, unfinished=node.unfinished):
+        if not isinstance(node, TextNode) or node != TextNode(
+            node.text, unfinished=node.unfinished
+        ):
             return False
         words = words_of(node.text)
         # IT, US and WHO are names, unless the whole query is in capitals.
@@ -27,7 +29,7 @@ def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group,
     def visit(node: Node) -> Node:
         if not isinstance(node, And | Or | Group):
             return node
-        own = [n for n in node.nodes if isinstance(n, Text) and is_ignored(n)]
+        own = [n for n in node.nodes if isinstance(n, TextNode) and is_ignored(n)]
         kept = tuple(n for n in node.nodes if n not in own)
         if isinstance(node, Group) and any(wanted for _, wanted in texts(Group(kept))):
             ignored.extend(text.text for text in own)
@@ -41,7 +43,7 @@ def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group,
     return tidy, ignored
 
 
-def with_runs_split(tree: Group, is_found: Callable[[Text], bool]) -> tuple[Group, list[str]]:
+def with_runs_split(tree: Group, is_found: Callable[[TextNode], bool]) -> tuple[Group, list[str]]:
     """Chinese, Japanese and Thai are typed without spaces, so a run may be several words.
 
     One that no document has whole is searched as its pairs of characters. Also gives those runs.
@@ -49,11 +51,11 @@ def with_runs_split(tree: Group, is_found: Callable[[Text], bool]) -> tuple[Grou
     nodes: list[Node] = []
     runs = []
     for node in tree.nodes:
-        if isinstance(node, Text) and not (node.quoted or node.wildcard or node.field):
+        if isinstance(node, TextNode) and not (node.quoted or node.wildcard or node.field):
             pieces = _pairs(node.text)
             if len(pieces) > 1 and not is_found(node):
                 runs.append(node.text)
-                nodes += [Text(piece, boost=node.boost, literal=True) for piece in pieces]
+                nodes += [TextNode(piece, boost=node.boost, literal=True) for piece in pieces]
                 continue
         nodes.append(node)
     return Group(tuple(nodes)), runs

@@ -49,7 +49,7 @@ class Label:
     """The word as typed, for a completion, a correction, a synonym or a piece."""
 
 
-class Part(NamedTuple):
+class ScorePart(NamedTuple):
     """One row of a breakdown. In every model, score = weight * idf * tf_component."""
 
     label: Label
@@ -76,7 +76,7 @@ class Norms:
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class Feature:
     """The documents that have one term in one field."""
 
     label: Label

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from desktop_search.common.arrays import Floats
 from desktop_search.ranking import bm25, tfidf
 from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.ranking.parts import Evidence, Norms, Part, PartKind, Variant
+from desktop_search.ranking.parts import Feature, Norms, PartKind, ScorePart, Variant
 
 Selection = slice | NDArray[np.int64]
 
 RECENCY_HALF_LIFE_DAYS = 90
 
 
-def rarity(model: Model, documents: int, df: int) -> float:
+def idf(model: Model, documents: int, df: int) -> float:
     """A model's idf. A term that is in no document is worth nothing."""
     if df == 0:
         return 0.0
@@ -33,7 +33,7 @@ def rarity(model: Model, documents: int, df: int) -> float:
             return tfidf.vector_idf(documents, df)
 
 
-def frequency(parameters: Parameters, tf: Floats, norm: Floats) -> Floats:
+def tf_component(parameters: Parameters, tf: Floats, norm: Floats) -> Floats:
     """A model's tf_component, given the length_norm. Plotted over tf, it is the model's curve."""
     match parameters.model:
         case Model.BM25:
@@ -63,7 +63,7 @@ class Scorer:
 
     def __init__(
         self,
-        evidence: Sequence[Evidence],
+        evidence: Sequence[Feature],
         documents: int,
         parameters: Parameters,
         norms: Norms | None = None,
@@ -83,10 +83,10 @@ class Scorer:
             total[evidence.docs] += self._factors(evidence, slice(None)).score
         return total
 
-    def parts(self, docs: Sequence[int]) -> list[tuple[Part, ...]]:
+    def parts(self, docs: Sequence[int]) -> list[tuple[ScorePart, ...]]:
         """The parts of each of these docs, in the order in which `scores` adds them."""
         wanted = np.array(docs, dtype=np.int64)
-        found: list[list[Part]] = [[] for _ in docs]
+        found: list[list[ScorePart]] = [[] for _ in docs]
         for evidence in self._evidence:
             at = np.searchsorted(evidence.docs, wanted)
             owners = np.flatnonzero(evidence.docs.take(at, mode="clip") == wanted)
@@ -105,7 +105,7 @@ class Scorer:
             for owner, tf, length, norm, component, score in zip(
                 *(column.tolist() for column in columns), strict=True
             ):
-                part = Part(
+                part = ScorePart(
                     label=evidence.label,
                     weight=factors.weight,
                     tf=int(tf),
@@ -120,7 +120,7 @@ class Scorer:
                 found[owner].append(part)
         return [tuple(parts) for parts in found]
 
-    def _factors(self, evidence: Evidence, at: Selection) -> _Factors:
+    def _factors(self, evidence: Feature, at: Selection) -> _Factors:
         tf = evidence.tf[at]
         if evidence.label.kind is PartKind.RECENCY:
             decay = 0.5 ** (tf / RECENCY_HALF_LIFE_DAYS)
@@ -130,17 +130,17 @@ class Scorer:
             return _Factors(evidence.weight, self._greatest_lead(evidence), ones, ones)
         idf = self._idf(evidence.df)
         norm = self._length_norm(evidence, at, idf)
-        component = frequency(self._parameters, tf, norm)
+        component = tf_component(self._parameters, tf, norm)
         return _Factors(self._weight(evidence, idf), idf, norm, component)
 
     def _idf(self, df: int) -> float:
-        return rarity(self._parameters.model, self._documents, df)
+        return idf(self._parameters.model, self._documents, df)
 
-    def _in_query(self, evidence: Evidence) -> float:
+    def _in_query(self, evidence: Feature) -> float:
         """w(t, q) of the cosine models."""
         return math.log10(evidence.repeats + 1) * self._idf(evidence.df)
 
-    def _weight(self, evidence: Evidence, idf: float) -> float:
+    def _weight(self, evidence: Feature, idf: float) -> float:
         uses_norms = self._parameters.model.uses_norms
         weight = evidence.weight
         if evidence.typed_df and idf > (typed := self._idf(evidence.typed_df)):
@@ -150,7 +150,7 @@ class Scorer:
             return weight * evidence.repeats
         return weight * self._in_query(evidence) / self._query_norm if self._query_norm else 0.0
 
-    def _length_norm(self, evidence: Evidence, at: Selection, idf: float) -> Floats:
+    def _length_norm(self, evidence: Feature, at: Selection, idf: float) -> Floats:
         model, lengths = self._parameters.model, evidence.lengths[at]
         if model.saturates:
             return bm25.length_norm(lengths, evidence.average_length, self._parameters.b)
@@ -165,7 +165,7 @@ class Scorer:
             return tfidf.pivoted(norms, self._norms.mean, self._parameters.slope)
         return norms
 
-    def _greatest_lead(self, whole_name: Evidence) -> float:
+    def _greatest_lead(self, whole_name: Feature) -> float:
         """One point more than the best that any document gets from each other part, summed."""
         others = (e for e in self._evidence if e is not whole_name)
         return 1 + sum(float(self._factors(e, slice(None)).score.max()) for e in others)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from desktop_search.analysis.keys import PARTED, SUFFIX_LENGTH, WORD, Field, suffix
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.arrays import NOTHING, Indices, mask_of, run_lengths
-from desktop_search.ranking.parts import Evidence, Label, Norms, PartKind, Variant
+from desktop_search.ranking.parts import Feature, Label, Norms, PartKind, Variant
 from desktop_search.search.matching import spans
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.patterns import Pattern
@@ -22,7 +22,7 @@ from desktop_search.store.snapshot import Snapshot
 IN_ORDER_WEIGHT = 0.118
 NEARBY_WEIGHT = 0.059
 NEARBY_WORDS = 7
-MOST_PAIRS = 64
+MAX_PAIRS = 64
 
 _DAY = 86_400
 _FIELDS = {
@@ -51,41 +51,41 @@ class Pair:
     """How many ignored words stood between them."""
 
 
-class Gatherer:
+class FeatureExtractor:
     def __init__(self, snapshot: Snapshot, finder: Finder, weights: Weights) -> None:
         self._snapshot = snapshot
         self._finder = finder
         self._weights = weights
 
-    def of_term(self, term: Term, index: int, extras: bool) -> Iterator[Evidence]:
+    def of_term(self, term: Term, index: int, extras: bool) -> Iterator[Feature]:
         typed_df = self._df(term.pattern)
         boost = sum(term.boosts) / len(term.boosts)
         for kind, fields in _FIELDS.items():
             weight = 1.0 if kind is PartKind.CONTENT else extras * getattr(self._weights, kind)
             if not weight or not (own := [field for field in fields if field in term.fields]):
                 continue
-            counted = np.zeros(self._snapshot.max_doc if term.stand_ins else 0, np.bool_)
-            for stand_in in (None, *term.stand_ins):
-                pattern = stand_in.pattern if stand_in else term.pattern
+            counted = np.zeros(self._snapshot.max_doc if term.expansions else 0, np.bool_)
+            for expansion in (None, *term.expansions):
+                pattern = expansion.pattern if expansion else term.pattern
                 docs, tf = self._documents(pattern, own)
                 # An extra is as rare as the word is in the content, or in its field if commoner.
                 df = max(len(docs), self._df(pattern))
                 # A file gets one part for the word and its completions and corrections together.
-                if stand_in and stand_in.variant is not Variant.SYNONYM:
+                if expansion and expansion.variant is not Variant.SYNONYM:
                     docs, tf = docs[~counted[docs]], tf[~counted[docs]]
                 if not len(docs):
                     continue
-                if term.stand_ins:
+                if term.expansions:
                     counted[docs] = True
                 found = self._evidence(Label(kind, term.label, index), docs, tf, df)
                 found = replace(found, weight=weight * boost, repeats=len(term.boosts))
-                if stand_in:
-                    label = Label(kind, stand_in.label, index, stand_in.variant, term.label)
-                    discounted = found.weight * stand_in.discount
+                if expansion:
+                    label = Label(kind, expansion.label, index, expansion.variant, term.label)
+                    discounted = found.weight * expansion.discount
                     found = replace(found, label=label, weight=discounted, typed_df=typed_df)
                 yield found
 
-    def of_pieces(self, term: Term, index: int) -> Iterator[Evidence]:
+    def of_pieces(self, term: Term, index: int) -> Iterator[Feature]:
         """They share the term's weight, so together they count for less than the whole would."""
         if not term.pieces or Field.CONTENT not in term.fields:
             return
@@ -99,12 +99,12 @@ class Gatherer:
                 own = self._evidence(label, found.docs[apart], found.tf[apart], len(found.docs))
                 yield replace(own, weight=weight, repeats=len(term.boosts))
 
-    def of_pairs(self, pairs: Sequence[Pair]) -> Iterator[Evidence]:
-        for pair in list(dict.fromkeys(pairs))[:MOST_PAIRS] if self._weights.proximity else ():
+    def of_pairs(self, pairs: Sequence[Pair]) -> Iterator[Feature]:
+        for pair in list(dict.fromkeys(pairs))[:MAX_PAIRS] if self._weights.proximity else ():
             (left, first, share), (right, second, other_share) = map(
                 self._in_content, (pair.first, pair.second)
             )
-            counts = self._finder.neighbours(first, second, pair.gap, NEARBY_WORDS)
+            counts = self._finder.proximity_counts(first, second, pair.gap, NEARBY_WORDS)
             kinds = ((Variant.IN_ORDER, IN_ORDER_WEIGHT), (Variant.NEARBY, NEARBY_WEIGHT))
             for (variant, weight), (docs, tf) in zip(kinds, counts, strict=True):
                 if len(docs):
@@ -112,22 +112,22 @@ class Gatherer:
                     weight *= self._weights.proximity * share * other_share
                     yield replace(self._evidence(label, docs, tf, len(docs)), weight=weight)
 
-    def of_whole_name(self, name: str, docs: Indices) -> Iterator[Evidence]:
+    def of_whole_name(self, name: str, docs: Indices) -> Iterator[Feature]:
         if len(docs) and self._weights.name:
             label = Label(PartKind.NAME, name, variant=Variant.WHOLE_NAME)
             ones = np.ones(len(docs))
-            yield Evidence(label, docs, ones, ones, 1.0, len(docs))
+            yield Feature(label, docs, ones, ones, 1.0, len(docs))
 
-    def of_recency(self, docs: Indices) -> Iterator[Evidence]:
+    def of_recency(self, docs: Indices) -> Iterator[Feature]:
         if len(docs) and self._weights.recency:
             ages = np.floor((time.time() - self._snapshot.column("date")[docs]) / _DAY).clip(0)
             label, ones = Label(PartKind.RECENCY, ""), np.ones(len(docs))
-            yield Evidence(label, docs, ages, ones, 1.0, len(docs), self._weights.recency)
+            yield Feature(label, docs, ages, ones, 1.0, len(docs), self._weights.recency)
 
     def _in_content(self, term: Term) -> tuple[str, Pattern, float]:
         """The term's label, pattern and discount: its first stand-in's, if it is absent."""
-        if term.stand_ins and not self._df(term.pattern):
-            first = term.stand_ins[0]
+        if term.expansions and not self._df(term.pattern):
+            first = term.expansions[0]
             return first.label, first.pattern, first.discount
         return term.label, term.pattern, 1.0
 
@@ -142,13 +142,13 @@ class Gatherer:
             return found[0].docs, found[0].tf
         return spans.totals([(own.docs, own.tf) for own in found], self._snapshot.max_doc)
 
-    def _evidence(self, label: Label, docs: Indices, tf: NDArray[np.integer], df: int) -> Evidence:
+    def _evidence(self, label: Label, docs: Indices, tf: NDArray[np.integer], df: int) -> Feature:
         if column := _LENGTHS.get(label.kind):
             lengths = self._snapshot.column(column)[docs].astype(np.float64)
             average = self._snapshot.average(column)
-            return Evidence(label, docs, tf.astype(np.float64), lengths, average, df)
+            return Feature(label, docs, tf.astype(np.float64), lengths, average, df)
         ones = np.ones(len(docs))
-        return Evidence(label, docs, ones, ones, 1.0, df)
+        return Feature(label, docs, ones, ones, 1.0, df)
 
 
 _WORDS = (suffix(Field.CONTENT, WORD), suffix(Field.CONTENT, PARTED))

@@ -9,30 +9,30 @@ from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import Indices
 from desktop_search.common.documents import Address, Kind
 from desktop_search.ranking.scoring import Scorer
-from desktop_search.search.highlight.highlighter import Marker, Marks
+from desktop_search.search.highlight.highlighter import Highlighter, MatchPositions
 from desktop_search.search.highlight.snippets import name_highlights, snippets, words_in
-from desktop_search.search.results import Highlight, Outline, Piece, Result, Snippet, Summary
+from desktop_search.search.results import DocumentInfo, Highlight, Outline, Piece, Result, Snippet
 from desktop_search.search.search import Search
 from desktop_search.store.texts import CHUNK_WORDS, decode_locations
 
-_MOST_REMEMBERED = 2000
+_MAX_REMEMBERED = 2000
 
-_Shown = tuple[Summary, Snippet, tuple[Highlight, ...], tuple[str, ...]]
+_Shown = tuple[DocumentInfo, Snippet, tuple[Highlight, ...], tuple[str, ...]]
 
 
-class Presenter:
+class Fetcher:
     """Remembers what no parameter changes, so that a slider fetches only the docs that are new."""
 
     def __init__(self, matches: Search, offline: Iterable[Path]) -> None:
         self._matches = matches
         self._snapshot = matches.snapshot
         self._offline = tuple(offline)
-        self._marker = Marker(matches)
+        self._highlighter = Highlighter(matches)
         self._shown: dict[int, _Shown] = {}
-        self._previewed: tuple[int, Marks] | None = None
+        self._previewed: tuple[int, MatchPositions] | None = None
 
     def results(self, docs: Indices, ranks: Iterable[int], scorer: Scorer) -> list[Result]:
-        if len(self._shown) > _MOST_REMEMBERED:
+        if len(self._shown) > _MAX_REMEMBERED:
             self._shown.clear()
         if new := [doc for doc in docs.tolist() if doc not in self._shown]:
             self._fetch(np.array(new))
@@ -46,10 +46,10 @@ class Presenter:
         return found
 
     def _fetch(self, docs: Indices) -> None:
-        snapshot, marker = self._snapshot, self._marker
+        snapshot, highlighter = self._snapshot, self._highlighter
         documents = [snapshot.lookup.document(each) for each in snapshot.ids[docs].tolist()]
         summaries = [
-            Summary(
+            DocumentInfo(
                 address=Address(path := Path(place.path), place.member),
                 name=place.name,
                 title=document.title,
@@ -71,14 +71,14 @@ class Presenter:
         ]
         shown = zip(
             summaries,
-            snippets(snapshot, marker, docs, documents),
-            name_highlights(marker, docs, [summary.name for summary in summaries]),
+            snippets(snapshot, highlighter, docs, documents),
+            name_highlights(highlighter, docs, [summary.name for summary in summaries]),
             self._matches.missing(docs),
             strict=True,
         )
         self._shown.update(zip(docs.tolist(), shown, strict=True))
 
-    def summary(self, doc: int) -> Summary:
+    def summary(self, doc: int) -> DocumentInfo:
         if doc not in self._shown:
             self._fetch(np.array([doc]))
         return self._shown[doc][0]
@@ -88,7 +88,7 @@ class Presenter:
         pieces = -(-summary.length // CHUNK_WORDS) or int(bool(self._snapshot.chunk(doc, 0)))
         counts = np.bincount((marks.starts & 0xFFFFFFFF) // CHUNK_WORDS, minlength=pieces)
         document = self._snapshot.lookup.document(int(self._snapshot.ids[doc]))
-        best = self._marker.best_passages(marks).get(doc)
+        best = self._highlighter.best_passages(marks).get(doc)
         locations = decode_locations(document.locations)
         return Outline(summary, tuple(counts.tolist()), best, locations, document.numbered_lines)
 
@@ -97,12 +97,12 @@ class Presenter:
             return None
         base, words = number * CHUNK_WORDS, words_in([chunk.text])[0].tolist()
         highlights = tuple(
-            self._marker.highlight(chunk.text, words[at - base : at - base + width], term)
+            self._highlighter.highlight(chunk.text, words[at - base : at - base + width], term)
             for at, width, term in self._marks(doc).between(doc, base, base + CHUNK_WORDS)
         )
         return Piece(chunk.offset, chunk.text, highlights, chunk.line)
 
-    def _marks(self, doc: int) -> Marks:
+    def _marks(self, doc: int) -> MatchPositions:
         if self._previewed is None or self._previewed[0] != doc:
-            self._previewed = doc, self._marker.marks(np.array([doc]), Field.CONTENT)
+            self._previewed = doc, self._highlighter.marks(np.array([doc]), Field.CONTENT)
         return self._previewed[1]

@@ -23,7 +23,7 @@ from desktop_search.search.search import Setup
 from desktop_search.search.searcher import Searcher
 from desktop_search.settings.values import Settings
 from desktop_search.store.reader import Reader
-from desktop_search.store.status import FolderStatus, Problem, Pulse, Status
+from desktop_search.store.status import FolderStatus, IndexState, Problem, Status
 
 
 class Index:
@@ -57,16 +57,18 @@ class Index:
         if settings is not None:
             self._adopt(settings)
         settings = self._settings
-        with self._reader.snapshot() as (snapshot, pulse):
+        with self._reader.snapshot() as (snapshot, index_state):
             roots = tuple(folder.path for folder in settings.folders)
             hidden = [
-                f.path for f in settings.folders if f.hide_offline and f.path in pulse.offline
+                f.path for f in settings.folders if f.hide_offline and f.path in index_state.offline
             ]
             setup = Setup(roots, tuple(hidden), settings.weights, self._synonyms)
-            searcher, wanted = self._searcher, (snapshot, setup, pulse.offline)
+            searcher, wanted = self._searcher, (snapshot, setup, index_state.offline)
             if searcher is None or (searcher.snapshot, searcher.setup, searcher.offline) != wanted:
                 vocabulary = Vocabulary(snapshot, self._stems, self._lexicons)
-                searcher = self._searcher = Searcher(snapshot, vocabulary, setup, pulse.offline)
+                searcher = self._searcher = Searcher(
+                    snapshot, vocabulary, setup, index_state.offline
+                )
             yield searcher
 
     def _adopt(self, settings: Settings) -> None:
@@ -82,14 +84,14 @@ class Index:
     def outline(self, query: Query, settings: Settings, address: Address) -> Outline | None:
         with self.searcher(settings) as searcher:
             doc = searcher.doc_of(address)
-            return None if doc is None else searcher.presenter(query).outline(doc)
+            return None if doc is None else searcher.fetcher(query).outline(doc)
 
     def piece(
         self, query: Query, settings: Settings, address: Address, number: int
     ) -> Piece | None:
         with self.searcher(settings) as searcher:
             doc = searcher.doc_of(address)
-            return None if doc is None else searcher.presenter(query).piece(doc, number)
+            return None if doc is None else searcher.fetcher(query).piece(doc, number)
 
     def complete(self, prefix: str, limit: int = 8) -> list[str]:
         """Longer words that begin so, the commonest first."""
@@ -101,7 +103,7 @@ class Index:
                 under(searcher.snapshot, searcher.setup.hidden) if searcher.setup.hidden else None
             )
             found: list[str] = []
-            for word in searcher.vocabulary.beginning(folded, limit * 4):
+            for word in searcher.vocabulary.prefix(folded, limit * 4):
                 wanted = len(found) < limit and word != folded
                 if wanted and finder.has(word, ALL_FIELDS, hidden, written=True):
                     found.append(word)
@@ -110,8 +112,8 @@ class Index:
     def warm_up(self) -> None:
         """Loads now what the first search and the first typo would wait for."""
         with self.searcher() as searcher:
-            searcher.vocabulary.near("warm", 1)
-            searcher.search(Query("warm up"), Page(Parameters(), fold_copies=True))
+            searcher.vocabulary.fuzzy("warm", 1)
+            searcher.search(Query("warm up"), Page(Parameters(), collapse_duplicates=True))
 
     def lengths(self) -> NDArray[np.int32]:
         """Of the N documents."""
@@ -119,22 +121,24 @@ class Index:
             lengths: NDArray[np.int32] = snapshot.column("length")[snapshot.live_docs]
             return lengths[lengths > 0]
 
-    def pulse(self) -> Pulse:
-        return self._reader.pulse()
+    def index_state(self) -> IndexState:
+        return self._reader.index_state()
 
     def status(self, settings: Settings) -> Status:
         self._adopt(settings)
-        with self._reader.snapshot() as (snapshot, pulse):
+        with self._reader.snapshot() as (snapshot, index_state):
             folders = tuple(
                 FolderStatus(
                     folder.path,
-                    folder.path in pulse.offline,
+                    folder.path in index_state.offline,
                     int(np.count_nonzero(under(snapshot, [folder.path]) & snapshot.live_docs)),
                 )
                 for folder in settings.folders
             )
             lookup, documents = snapshot.lookup, int(np.count_nonzero(snapshot.live_docs))
-            return Status(pulse, folders, lookup.file_count(), documents, lookup.problem_count())
+            return Status(
+                index_state, folders, lookup.file_count(), documents, lookup.problem_count()
+            )
 
     def problems(self, limit: int | None = None) -> list[Problem]:
         with self._reader.snapshot() as (snapshot, _):

@@ -42,7 +42,7 @@ class Page:
     sort: Sort = Sort.BEST
     offset: int = 0
     limit: int = 20
-    fold_copies: bool = False
+    collapse_duplicates: bool = False
     """Show identical documents as one result that lists the others."""
     baseline: Parameters | None = None
     """Other parameters to rank under, so that each result can say how far it moved."""

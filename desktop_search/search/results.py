@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from desktop_search.common.documents import Address, Kind
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.ranking.parts import Part, Variant
+from desktop_search.ranking.parts import ScorePart, Variant
 
 
 class Highlight(NamedTuple):
@@ -26,7 +26,7 @@ class Snippet:
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class DocumentInfo:
     """What the index knows about a document, whatever the query."""
 
     address: Address
@@ -46,9 +46,9 @@ class Summary:
 @dataclass(frozen=True, slots=True)
 class Result:
     rank: int
-    document: Summary
+    document: DocumentInfo
     score: float
-    parts: tuple[Part, ...]
+    parts: tuple[ScorePart, ...]
     snippet: Snippet
     name_highlights: tuple[Highlight, ...]
     missing: tuple[str, ...]
@@ -61,7 +61,7 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
-class Rewrite:
+class Substitution:
     """A word that is in no document, and the completion or correction searched in its place."""
 
     typed: str
@@ -90,7 +90,7 @@ class Response:
     """The query's terms, by `term_index`."""
     notes: tuple[str, ...]
     """Sentences: rewrites, ignored words, limits, and with no results the cause."""
-    rewrites: tuple[Rewrite, ...]
+    substitutions: tuple[Substitution, ...]
     counts: Counts
     generation: int
     """Changes whenever the indexed documents do."""
@@ -114,7 +114,7 @@ class Piece:
 class Outline:
     """What a preview needs before it loads any text."""
 
-    document: Summary
+    document: DocumentInfo
     matches_by_piece: tuple[int, ...]
     """How many highlights each piece has."""
     best_match: int | None

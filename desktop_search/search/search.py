@@ -13,11 +13,11 @@ from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stop_words import stop_words
 from desktop_search.common.arrays import NOTHING, Indices, Mask
 from desktop_search.common.documents import Kind
-from desktop_search.query.ast import Group, Text, texts
+from desktop_search.query.ast import Group, TextNode, texts
 from desktop_search.query.parser import parse
 from desktop_search.query.rewrite import with_runs_split, without_stop_words
-from desktop_search.ranking.parts import Evidence
-from desktop_search.search.features import Gatherer, Pair
+from desktop_search.ranking.parts import Feature
+from desktop_search.search.features import FeatureExtractor, Pair
 from desktop_search.search.matching.conditions import Condition, Selector, under
 from desktop_search.search.matching.expansion import Synonyms
 from desktop_search.search.matching.finder import Finder
@@ -76,7 +76,9 @@ class Search:
     def _whole_name(self) -> tuple[str, Indices]:
         """The query's words, and the docs that are named just that."""
         own = [
-            n for n in self._typed.nodes if isinstance(n, Text) and n.field in (None, Field.NAME)
+            n
+            for n in self._typed.nodes
+            if isinstance(n, TextNode) and n.field in (None, Field.NAME)
         ]
         name = " ".join(text.text for text in own)
         if not own or any(text.wildcard for text in own):
@@ -89,8 +91,8 @@ class Search:
         self._tree, ignored = without_stop_words(self._tree, common)
         if words := list(dict.fromkeys(word.lower() for word in ignored)):
             them = "them" if len(words) > 1 else "it"
-            listed = ", ".join(f"“{word}”" for word in words[:_MOST_CAUSES])
-            listed += " and other common words" * (len(words) > _MOST_CAUSES)
+            listed = ", ".join(f"“{word}”" for word in words[:_MAX_CAUSES])
+            listed += " and other common words" * (len(words) > _MAX_CAUSES)
             self._notes.append(f"Ignored {listed}: put {them} in quotes to search for {them}.")
         if not self.query.literal:
             self._tree, runs = with_runs_split(self._tree, self.terms.is_anywhere)
@@ -114,20 +116,20 @@ class Search:
         return found
 
     @cached_property
-    def evidence(self) -> list[Evidence]:
-        gatherer = Gatherer(self.snapshot, self.finder, self._setup.weights)
+    def evidence(self) -> list[Feature]:
+        extractor = FeatureExtractor(self.snapshot, self.finder, self._setup.weights)
         extras = not self.query.plain
         found = [
             evidence
             for index, term in enumerate(self.terms.wanted)
-            for evidence in gatherer.of_term(term, index, extras)
+            for evidence in extractor.of_term(term, index, extras)
         ]
         if extras and self.terms.wanted:
             for index, term in enumerate(self.terms.wanted):
-                found += gatherer.of_pieces(term, index)
-            found += gatherer.of_pairs(list(self._pairs()))
-            found += gatherer.of_recency(self.docs)
-            found += gatherer.of_whole_name(self._name, self._named)
+                found += extractor.of_pieces(term, index)
+            found += extractor.of_pairs(list(self._pairs()))
+            found += extractor.of_recency(self.docs)
+            found += extractor.of_whole_name(self._name, self._named)
         return found
 
     def _pairs(self) -> Iterator[Pair]:
@@ -153,19 +155,21 @@ class Search:
                 lacks[at].append(term.label)
         return list(map(tuple, lacks))
 
-    def counts(self, fold_copies: bool) -> Counts:
-        if fold_copies not in self._counts:
-            any_kind = self._docs(self._conditions(self.query.all_words, False), fold_copies)
-            kinds = np.bincount(self.snapshot.column("kind")[any_kind]).tolist()
-            self._counts[fold_copies] = Counts(
-                {Kind(KINDS[kind]): count for kind, count in enumerate(kinds) if count},
-                len(self._docs(self._conditions(True, True), fold_copies)),
+    def counts(self, collapse_duplicates: bool) -> Counts:
+        if collapse_duplicates not in self._counts:
+            any_kind = self._docs(
+                self._conditions(self.query.all_words, False), collapse_duplicates
             )
-        return self._counts[fold_copies]
+            kinds = np.bincount(self.snapshot.column("kind")[any_kind]).tolist()
+            self._counts[collapse_duplicates] = Counts(
+                {Kind(KINDS[kind]): count for kind, count in enumerate(kinds) if count},
+                len(self._docs(self._conditions(True, True), collapse_duplicates)),
+            )
+        return self._counts[collapse_duplicates]
 
-    def _docs(self, conditions: list[Condition], fold_copies: bool) -> Indices:
+    def _docs(self, conditions: list[Condition], collapse_duplicates: bool) -> Indices:
         mask: Mask = self._selector.all(condition.mask for condition in conditions)
-        if fold_copies:
+        if collapse_duplicates:
             copies = np.flatnonzero(mask & self.snapshot.has_copy)
             _, first = np.unique(self.snapshot.column("digest")[copies], return_index=True)
             mask[np.delete(copies, first)] = False
@@ -182,26 +186,26 @@ class Search:
             yield "The search has no word yet. Signs and punctuation alone are not indexed."
             return
         absent = [term for term in self.terms.wanted if not term.docs(self.finder)]
-        for term in absent[:_MOST_CAUSES]:
+        for term in absent[:_MAX_CAUSES]:
             where = _PLACES.get(term.fields[0], "") if len(term.fields) == 1 else ""
             yield f"No file has “{term.label}”{where}."
         named = 0
-        for condition in self.conditions[:_MOST_CONDITIONS] if len(self.conditions) > 1 else ():
+        for condition in self.conditions[:_MAX_CONDITIONS] if len(self.conditions) > 1 else ():
             others = [each for each in self.conditions if each is not condition]
             is_the_search = isinstance(condition.node, Group) or condition.name == HIDDEN
-            if not is_the_search and (count := len(self._docs(others, fold_copies=False))):
+            if not is_the_search and (count := len(self._docs(others, collapse_duplicates=False))):
                 named += 1
                 files = "1 file matches" if count == 1 else f"{count:,} files match"
                 yield f"{files} without {condition.name}."
         if not absent and not named and (shown := [c for c in self.conditions if c.name != HIDDEN]):
             empty = [each for each in shown if not (each.mask & self.snapshot.live_docs).any()]
-            names = " and ".join(each.name for each in (empty or shown)[:_MOST_CAUSES])
+            names = " and ".join(each.name for each in (empty or shown)[:_MAX_CAUSES])
             yield f"No file matches {names}{'' if empty or len(shown) == 1 else ' together'}."
 
 
 HIDDEN = "its folder, which is hidden while offline"
-_MOST_CAUSES = 5
-_MOST_CONDITIONS = 20
+_MAX_CAUSES = 5
+_MAX_CONDITIONS = 20
 _PLACES = {
     Field.NAME: " in its name",
     Field.TITLE: " in its title",

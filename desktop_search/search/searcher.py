@@ -17,17 +17,17 @@ from desktop_search.ranking.parameters import Parameters
 from desktop_search.ranking.parts import Norms
 from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.features import document_norms
-from desktop_search.search.fetch import Presenter
+from desktop_search.search.fetch import Fetcher
 from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.search.search import Search, Setup
-from desktop_search.search.top_docs import Ordering
+from desktop_search.search.top_docs import TopDocs
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import CHUNK_WORDS
 
-MOST_COPIES_LISTED = 50
+MAX_COPIES_LISTED = 50
 
 
 class Searcher:
@@ -40,22 +40,22 @@ class Searcher:
         self.vocabulary = vocabulary
         self.setup = setup
         self.offline = offline
-        self._last: tuple[Search, Presenter] | None = None
-        self._baseline: tuple[object, Ordering] | None = None
+        self._last: tuple[Search, Fetcher] | None = None
+        self._baseline: tuple[object, TopDocs] | None = None
 
     def matches(self, query: Query) -> Search:
         """The last query's are kept, so that new parameters are arithmetic alone."""
         return self._asked(query)[0]
 
-    def presenter(self, query: Query) -> Presenter:
+    def fetcher(self, query: Query) -> Fetcher:
         return self._asked(query)[1]
 
-    def _asked(self, query: Query) -> tuple[Search, Presenter]:
+    def _asked(self, query: Query) -> tuple[Search, Fetcher]:
         if self._last is None or self._last[0].query != query:
             earlier = self._last[0].finder if self._last and query.typing else None
             self._last = self._baseline = None
             matches = Search(self.snapshot, self.vocabulary, query, self.setup, earlier)
-            self._last = matches, Presenter(matches, self.offline)
+            self._last = matches, Fetcher(matches, self.offline)
         return self._last
 
     @cached_property
@@ -66,11 +66,11 @@ class Searcher:
         norms = self.norms if _needs_norms(matches, parameters) else None
         return Scorer(matches.evidence, self.snapshot.doc_count, parameters, norms)
 
-    def ordering(self, matches: Search, page: Page) -> Ordering:
+    def top_docs(self, matches: Search, page: Page) -> TopDocs:
         scores = None
         if matches.terms.wanted and page.sort is Sort.BEST:
             scores = self.scorer(matches, page.parameters).scores(self.snapshot.max_doc)
-        return Ordering(self.snapshot, matches.docs, scores, page.sort, page.fold_copies)
+        return TopDocs(self.snapshot, matches.docs, scores, page.sort, page.collapse_duplicates)
 
     def doc_of(self, address: Address) -> int | None:
         return self.snapshot.doc_at(str(address.path), address.member)
@@ -98,25 +98,25 @@ class Searcher:
 
     def search(self, query: Query, page: Page) -> Response:
         matches = self.matches(query)
-        ordering = self.ordering(matches, page)
-        docs = ordering.first(page.offset + page.limit)[page.offset :]
+        top_docs = self.top_docs(matches, page)
+        docs = top_docs.first(page.offset + page.limit)[page.offset :]
         ranks = range(page.offset + 1, page.offset + 1 + len(docs))
-        results = self.presenter(query).results(docs, ranks, self.scorer(matches, page.parameters))
-        if page.baseline or page.fold_copies:
+        results = self.fetcher(query).results(docs, ranks, self.scorer(matches, page.parameters))
+        if page.baseline or page.collapse_duplicates:
             results = [
-                self._placed(result, doc, ordering, page)
+                self._placed(result, doc, top_docs, page)
                 for result, doc in zip(results, docs.tolist(), strict=True)
             ]
         return Response(
             parameters=page.parameters,
             documents=self.snapshot.doc_count,
             average_length=self.snapshot.average("length"),
-            total=ordering.total,
+            total=top_docs.total,
             results=tuple(results),
             terms=tuple(term.label for term in matches.terms.wanted),
             notes=matches.notes,
-            rewrites=tuple(matches.terms.rewrites),
-            counts=matches.counts(page.fold_copies),
+            substitutions=tuple(matches.terms.substitutions),
+            counts=matches.counts(page.collapse_duplicates),
             generation=self.snapshot.generation,
             mean_norm=self.norms.mean if _needs_norms(matches, page.parameters) else 0.0,
         )
@@ -124,20 +124,20 @@ class Searcher:
     def result_for(self, query: Query, page: Page, doc: int) -> Result:
         """Any document's score and parts. Its rank is 0 if it does not match."""
         matches = self.matches(query)
-        rank = self.ordering(matches, page).rank_of(doc) if doc in matches.docs else 0
+        rank = self.top_docs(matches, page).rank_of(doc) if doc in matches.docs else 0
         scorer = self.scorer(matches, page.parameters)
-        return self.presenter(query).results(np.array([doc]), [rank], scorer)[0]
+        return self.fetcher(query).results(np.array([doc]), [rank], scorer)[0]
 
-    def _placed(self, result: Result, doc: int, ordering: Ordering, page: Page) -> Result:
+    def _placed(self, result: Result, doc: int, top_docs: TopDocs, page: Page) -> Result:
         """Adds its copies, and how far it has moved."""
-        if len(copies := ordering.copies_of(doc)):
-            listed = self.addresses(copies[:MOST_COPIES_LISTED])
+        if len(copies := top_docs.copies_of(doc)):
+            listed = self.addresses(copies[:MAX_COPIES_LISTED])
             listed.sort(key=lambda address: (address.path, address.member or ""))
             result = replace(result, copies=tuple(listed), copy_count=len(copies))
         if page.baseline and self._last:
-            before = Page(page.baseline, page.sort, fold_copies=page.fold_copies)
+            before = Page(page.baseline, page.sort, collapse_duplicates=page.collapse_duplicates)
             if self._baseline is None or self._baseline[0] != before:
-                self._baseline = before, self.ordering(self._last[0], before)
+                self._baseline = before, self.top_docs(self._last[0], before)
             result = replace(result, moved=self._baseline[1].rank_of(doc) - result.rank)
         return result
 

@@ -12,7 +12,7 @@ from desktop_search.search.request import Sort
 from desktop_search.store.snapshot import Snapshot
 
 
-class Ordering:
+class TopDocs:
     """`scores` are by doc. Where nothing is scored, pass None, and the newest come first."""
 
     def __init__(
@@ -21,7 +21,7 @@ class Ordering:
         docs: Indices,
         scores: NDArray[np.float64] | None,
         sort: Sort = Sort.BEST,
-        fold_copies: bool = False,
+        collapse_duplicates: bool = False,
     ) -> None:
         self._snapshot = snapshot
         self._tie_order = attrgetter("name_order" if sort is Sort.NAME else "path_order")
@@ -32,7 +32,7 @@ class Ordering:
             self._values = np.zeros(snapshot.max_doc)
         else:
             self._values = snapshot.column("size" if sort is Sort.SIZE else "date")
-        self._copies = docs[snapshot.has_copy[docs]] if fold_copies else docs[:0]
+        self._copies = docs[snapshot.has_copy[docs]] if collapse_duplicates else docs[:0]
         self._docs = self._folded(docs) if len(self._copies) else docs
         self._keys = self._values[self._docs]
         self.total = len(self._docs)

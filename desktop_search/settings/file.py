@@ -10,7 +10,7 @@ from typing import Any
 
 from desktop_search.common.files import (
     Migrations,
-    StoredError,
+    UserFileError,
     changing,
     migrate,
     shown,
@@ -24,7 +24,7 @@ VERSION = 1
 MIGRATIONS: Migrations = {}
 
 
-class SettingsError(StoredError):
+class SettingsError(UserFileError):
     """The settings cannot be read or changed. Its text is one line for the user."""
 
 
@@ -90,7 +90,7 @@ def _parse(path: Path, text: str) -> Settings:
     try:
         _upgrade(data)
         settings: Settings = decode(data, Settings)
-    except StoredError as cause:
+    except UserFileError as cause:
         raise _mistake(path, _line_of(text, ("version",)), cause) from None
     except (InvalidSetting, StraySetting) as cause:
         raise _mistake(path, _line_of(text, cause.key), cause) from None

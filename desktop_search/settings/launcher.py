@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
-from desktop_search.common.files import StoredError, real_path, shown, write_atomically
+from desktop_search.common.files import UserFileError, real_path, shown, write_atomically
 from desktop_search.settings.home import APPLICATION, HOME_VARIABLE
 
 NAME = "Desktop Search"
@@ -84,7 +84,7 @@ def _reporting(failure: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, subprocess.SubprocessError) as cause:
-        raise StoredError(f"{failure}: {shown(str(cause))}") from cause
+        raise UserFileError(f"{failure}: {shown(str(cause))}") from cause
 
 
 def _command() -> list[str]:

@@ -9,23 +9,23 @@ from desktop_search.common.arrays import Floats
 from desktop_search.common.documents import Address
 from desktop_search.ranking import tfidf
 from desktop_search.search.request import Query
-from desktop_search.search.results import Summary
+from desktop_search.search.results import DocumentInfo
 from desktop_search.search.searcher import Searcher
-from desktop_search.search.top_docs import Ordering
+from desktop_search.search.top_docs import TopDocs
 from desktop_search.similarity.word_vectors import Bag, WordSpace, dot
 
-MOST_WORDS = 30
+MAX_WORDS = 30
 """A centroid is made of a document's weightiest words, if it has more than these."""
 SHORTLIST = 50
-MOST_CHUNKS = 2
-MOST_SHARED = 8
+MAX_CHUNKS = 2
+MAX_SHARED = 8
 _AT_ONCE = 10
 NONE_ALIKE = "No file is like it: it has no text, or no word that links it to another."
 
 
 @dataclass(frozen=True, slots=True)
 class Neighbour:
-    document: Summary
+    document: DocumentInfo
     score: float
     """The cosine, from 0 to 1."""
     shared_terms: tuple[str, ...]
@@ -35,7 +35,7 @@ class Neighbour:
 def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neighbour]:
     """The nearest first. A document without text has none."""
     space, doc = WordSpace(searcher), searcher.doc_at(address)
-    (own,) = space.bags([doc], MOST_CHUNKS)
+    (own,) = space.bags([doc], MAX_CHUNKS)
     rarities: dict[str, float] = {}
     (words,) = _weightiest(space, [own], rarities)
     if not (centroid := space.centroid(words)).any():
@@ -45,14 +45,14 @@ def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neigh
     bags: dict[int, Bag] = {}
     scores = np.zeros(searcher.snapshot.max_doc)
     while (some := docs[len(bags) : len(bags) + step]) and not (bags and space.is_spent):
-        found = space.bags(some, MOST_CHUNKS)
+        found = space.bags(some, MAX_CHUNKS)
         bags.update(zip(some, found, strict=True))
         for other, theirs in zip(some, _weightiest(space, found, rarities), strict=True):
             scores[other] = min(dot(centroid, space.centroid(theirs)), 1.0)
-    nearest = Ordering(searcher.snapshot, np.flatnonzero(scores), scores).first(limit).tolist()
-    presenter, telling = searcher.presenter(Query("")), _Telling(space, own, rarities)
+    nearest = TopDocs(searcher.snapshot, np.flatnonzero(scores), scores).first(limit).tolist()
+    fetcher, telling = searcher.fetcher(Query("")), _Telling(space, own, rarities)
     return [
-        Neighbour(presenter.summary(other), float(scores[other]), telling.shared(bags[other]))
+        Neighbour(fetcher.summary(other), float(scores[other]), telling.shared(bags[other]))
         for other in nearest
     ]
 
@@ -74,7 +74,7 @@ def _weightiest(
     chosen = []
     for bag in bags:
         weights = tfidf.log_tf(bag.tf) * [rarities[stem] for stem in bag.stems]
-        order = np.argsort(-weights, kind="stable")[:MOST_WORDS]
+        order = np.argsort(-weights, kind="stable")[:MAX_WORDS]
         chosen.append([bag.stems[at] for at in order.tolist()])
     return chosen
 
@@ -85,7 +85,7 @@ def _shortlist(searcher: Searcher, doc: int, centroid: Floats, count: int) -> li
     others = np.flatnonzero(searcher.visible() & (lengths > 0))
     scores = centroid / (lengths + float(lengths[doc]))
     docs: list[int] = (
-        Ordering(searcher.snapshot, others[others != doc], scores).first(count).tolist()
+        TopDocs(searcher.snapshot, others[others != doc], scores).first(count).tolist()
     )
     return docs
 
@@ -107,4 +107,4 @@ class _Telling:
             for stem, weight in zip(other.stems, tfidf.log_tf(other.tf).tolist(), strict=True)
             if stem in self._weights
         ]
-        return tuple(word for _, word in sorted(both)[:MOST_SHARED])
+        return tuple(word for _, word in sorted(both)[:MAX_SHARED])

@@ -14,9 +14,9 @@ from desktop_search.search.searcher import Searcher
 from desktop_search.similarity.word_vectors import WordSpace, dot
 from desktop_search.store.texts import CHUNK_WORDS
 
-MOST_WORDS = 32
-MOST_DOCUMENTS = 100
-MOST_WORDS_READ = 100_000
+MAX_WORDS = 32
+MAX_DOCUMENTS = 100
+MAX_WORDS_READ = 100_000
 SHORTLIST = 200
 _ONCE = math.log10(2)
 
@@ -31,7 +31,7 @@ class RelatedWord:
 def related(searcher: Searcher, text: str, limit: int = 10) -> list[RelatedWord]:
     """The nearest first. Several words stand for the mean of their vectors."""
     space = WordSpace(searcher)
-    given = list(dict.fromkeys(space.stems_of(fold_all(words_of(text)[:MOST_WORDS]))))
+    given = list(dict.fromkeys(space.stems_of(fold_all(words_of(text)[:MAX_WORDS]))))
     given = [stem for stem in given if stem]
     centroid = space.centroid([stem for stem in given if space.says_something(stem)] or given)
     found: list[tuple[float, float, RelatedWord]] = []
@@ -70,7 +70,7 @@ def _shortlist(space: WordSpace, centroid: Floats, given: list[str], count: int)
 
 def _sample(docs: Indices, lengths: Indices) -> tuple[Indices, int]:
     """As many as can be read, spread evenly; and how many chunks to read of each."""
-    chunks = max(1, MOST_WORDS_READ // CHUNK_WORDS // len(docs))
+    chunks = max(1, MAX_WORDS_READ // CHUNK_WORDS // len(docs))
     words = int(lengths[docs].clip(max=chunks * CHUNK_WORDS).sum())
-    count = min(len(docs), MOST_DOCUMENTS, len(docs) * MOST_WORDS_READ // words)
+    count = min(len(docs), MAX_DOCUMENTS, len(docs) * MAX_WORDS_READ // words)
     return docs[np.linspace(0, len(docs), count, endpoint=False, dtype=int)], chunks

@@ -16,7 +16,7 @@ from desktop_search.search.searcher import Searcher
 from desktop_search.store.records import Family
 from desktop_search.store.snapshot import BlockCache
 
-MOST_BLOCKS = 700
+MAX_BLOCKS = 700
 _AS_WRITTEN = (suffix(Field.CONTENT, WORD), suffix(Field.CONTENT, PARTED))
 
 
@@ -55,7 +55,7 @@ class WordSpace:
     @property
     def is_spent(self) -> bool:
         """Whether enough has been read for one answer. In a large index, each word costs more."""
-        return len(self._blocks) > MOST_BLOCKS
+        return len(self._blocks) > MAX_BLOCKS
 
     def stems_of(self, words: Sequence[str]) -> list[str]:
         """Where several languages apply, the first decides."""

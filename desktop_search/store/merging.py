@@ -18,8 +18,8 @@ _LARGE = 32_000_000  # bytes of postings
 _LARGE_FAN_IN = 10
 _IDLE_RATIO = 4
 _TINY = 20_000  # bytes; merging segments this small costs next to nothing
-_MOST_DELETED = 0.25
-_MOST_NAMES = 150_000  # a names segment sorts its paths in memory
+_MAX_DELETED = 0.25
+_MAX_NAMES = 150_000  # a names segment sorts its paths in memory
 _STEP_BLOCKS = 128
 
 
@@ -34,16 +34,16 @@ def choose_merge(segments: Iterable[SegmentInfo], busy: bool) -> list[SegmentInf
     for family in Family:
         own = [s for s in by_weight if s.family is family]
         if family is Family.NAMES:
-            own = [s for s in own if s.documents < _MOST_NAMES / 2]
+            own = [s for s in own if s.documents < _MAX_NAMES / 2]
         small = [s for s in own if s.weight < _LARGE]
         chosen = _similar(small, _BUSY_FAN_IN) if busy else _crowded(small)
         if len(chosen) < 2 and not busy:
             chosen = _similar(own[len(small) :], _LARGE_FAN_IN)
-        while family is Family.NAMES and sum(s.documents for s in chosen) > _MOST_NAMES:
+        while family is Family.NAMES and sum(s.documents for s in chosen) > _MAX_NAMES:
             chosen.pop()
         if len(chosen) > 1:
             return chosen
-    limit = 1 - 1e-9 if busy else _MOST_DELETED
+    limit = 1 - 1e-9 if busy else _MAX_DELETED
     return [s for s in by_weight if s.deleted > limit * s.documents][:1]
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from desktop_search.store import health, schema
 from desktop_search.store.errors import DamagedIndexError, store_errors
 from desktop_search.store.records import Family
-from desktop_search.store.segment_reader import Segment
+from desktop_search.store.segment_reader import SegmentReader
 from desktop_search.store.snapshot import Snapshot
-from desktop_search.store.status import Progress, Pulse
+from desktop_search.store.status import IndexState, Progress
 
 
 class Reader:
@@ -21,7 +21,7 @@ class Reader:
         self._db: sqlite3.Connection | None = None
         self._file: tuple[int, int] | None = None
         """The device and inode that are open. None while an empty index stands in."""
-        self._segments: dict[int, Segment] = {}
+        self._segments: dict[int, SegmentReader] = {}
         self._snapshot: Snapshot | None = None
 
     def close(self) -> None:
@@ -30,23 +30,23 @@ class Reader:
         self._db = self._file = self._snapshot = None
         self._segments = {}
 
-    def pulse(self) -> Pulse:
+    def index_state(self) -> IndexState:
         with self._transaction() as db:
-            return _pulse(db, self._path)
+            return _index_state(db, self._path)
 
     @contextmanager
-    def snapshot(self) -> Iterator[tuple[Snapshot, Pulse]]:
+    def snapshot(self) -> Iterator[tuple[Snapshot, IndexState]]:
         """The newest commit. It is the same object for as long as no document changes."""
         with self._transaction() as db:
-            pulse = _pulse(db, self._path)
-            if self._snapshot is None or self._snapshot.generation != pulse.generation:
+            index_state = _index_state(db, self._path)
+            if self._snapshot is None or self._snapshot.generation != index_state.generation:
                 rows = db.execute("SELECT id, family FROM segments WHERE ready").fetchall()
                 self._segments = {
-                    number: self._segments.get(number) or Segment(db, number, Family(family))
+                    number: self._segments.get(number) or SegmentReader(db, number, Family(family))
                     for number, family in rows
                 }
-                self._snapshot = Snapshot(db, pulse.generation, list(self._segments.values()))
-            yield self._snapshot, pulse
+                self._snapshot = Snapshot(db, index_state.generation, list(self._segments.values()))
+            yield self._snapshot, index_state
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -76,11 +76,11 @@ class Reader:
         return self._db
 
 
-def _pulse(db: sqlite3.Connection, path: Path) -> Pulse:
+def _index_state(db: sqlite3.Connection, path: Path) -> IndexState:
     progress = schema.get_state(db, "progress", {})
     if health.has(path, health.Note.FULL):
         progress["paused"] = health.DISK_FULL
-    return Pulse(
+    return IndexState(
         schema.get_state(db, "generation"),
         Progress(**progress | {"warnings": tuple(progress.get("warnings", ()))}),
         frozenset(map(Path, schema.get_state(db, "offline", ()))),

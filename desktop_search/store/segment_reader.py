@@ -12,7 +12,7 @@ from desktop_search.store.records import Family
 from desktop_search.store.segments import read_columns
 
 
-class Segment:
+class SegmentReader:
     """What never changes about a segment, so that it can be kept from snapshot to snapshot."""
 
     def __init__(self, db: sqlite3.Connection, segment: int, family: Family) -> None:
@@ -34,7 +34,7 @@ class Segment:
         return blocks[max(bisect_right(first_keys, low) - 1, 0) : bisect_left(first_keys, high)]
 
 
-class Run:
+class PostingList:
     """One key of one segment. It may be read for as long as the generation stays the same."""
 
     def __init__(self, block: Block, number: int, doc_of_slot: Indices, all_live: bool) -> None:

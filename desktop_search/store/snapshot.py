@@ -18,7 +18,7 @@ from desktop_search.store.lookup import Lookup
 from desktop_search.store.merging import key_ranges, read_range
 from desktop_search.store.postings import Postings, bounds, concatenate
 from desktop_search.store.records import COLUMNS, Family, Placement
-from desktop_search.store.segment_reader import Run, Segment
+from desktop_search.store.segment_reader import PostingList, SegmentReader
 from desktop_search.store.segments import read_deleted, read_lexicon
 from desktop_search.store.texts import Chunk, read_chunk
 
@@ -26,7 +26,7 @@ BlockCache = dict[int, Block]
 
 
 class Snapshot:
-    def __init__(self, db: sqlite3.Connection, generation: int, segments: Sequence[Segment]):
+    def __init__(self, db: sqlite3.Connection, generation: int, segments: Sequence[SegmentReader]):
         self._db = db
         self.generation = generation
         self.lookup = Lookup(db)
@@ -116,10 +116,10 @@ class Snapshot:
     def chunk(self, doc: int, number: int) -> Chunk | None:
         return read_chunk(self._db, int(self.ids[doc]), number)
 
-    def lexicon(self, segment: Segment) -> bytes:
+    def lexicon(self, segment: SegmentReader) -> bytes:
         return read_lexicon(self._db, segment.id)
 
-    def runs(self, family: Family, low: str, high: str, cache: BlockCache) -> list[Run]:
+    def runs(self, family: Family, low: str, high: str, cache: BlockCache) -> list[PostingList]:
         """Every key from `low` up to `high`. Neighbouring keys share a block, hence the cache."""
         found = []
         for segment in self.segments[family]:
@@ -127,7 +127,7 @@ class Snapshot:
             for number in segment.blocks_between(low, high):
                 if (block := cache.get(number)) is None:
                     block = cache[number] = Block(self._db, number)
-                found += [Run(block, key, docs, all_live) for key in block.find(low, high)]
+                found += [PostingList(block, key, docs, all_live) for key in block.find(low, high)]
         return found
 
     def all_postings(self) -> Iterator[Postings]:

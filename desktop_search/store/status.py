@@ -38,7 +38,7 @@ class Problem:
 
 
 @dataclass(frozen=True, slots=True)
-class Pulse:
+class IndexState:
     """What a window polls for. It costs one small read."""
 
     generation: int
@@ -48,7 +48,7 @@ class Pulse:
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    pulse: Pulse
+    index_state: IndexState
     folders: tuple[FolderStatus, ...]
     files: int
     documents: int

@@ -33,7 +33,7 @@ def run(home: Home, query: str | None, background: bool = False) -> int:
 def _show_window(
     app: QApplication, instance: SingleInstance, home: Home, query: str | None, background: bool
 ) -> int:
-    from desktop_search.ui.desktop.lifecycle import DesktopLife
+    from desktop_search.ui.desktop.lifecycle import Lifecycle
     from desktop_search.ui.engine.settings_holder import SettingsHolder
     from desktop_search.ui.main_window import MainWindow
 
@@ -43,7 +43,7 @@ def _show_window(
     look.apply(holder.settings.theme)
     holder.changed.connect(lambda settings: look.apply(settings.theme))
     window = MainWindow(holder)
-    life = DesktopLife(home, holder, window, [window.splitter])
+    life = Lifecycle(home, holder, window, [window.splitter])
     life.said.connect(window.status_line.say)
     life.indexer_trouble.connect(window.show_indexer_trouble)
     window.state_changed.connect(life.set_status)

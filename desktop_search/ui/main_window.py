@@ -30,7 +30,7 @@ from desktop_search.ui.search_bar.search_box import SearchBox
 from desktop_search.ui.side_tabs import SideTabs, Tab
 from desktop_search.ui.status_line import StatusLine, state_text
 from desktop_search.ui.tuning.tuning_bar import TuningBar
-from desktop_search.ui.warning_bar import Cautions
+from desktop_search.ui.warning_bar import WarningBar
 from desktop_search.ui.widgets.controls import button, column, frame, is_enter, is_typing
 from desktop_search.ui.wiring import add_insight, add_search_commands, add_window_commands
 
@@ -68,7 +68,7 @@ class MainWindow(QWidget):
         self.commands = Commands(self)
         self.box = SearchBox(self.session, self.search_runner, holder)
         self.filters = FilterBar(self.session, holder)
-        self.cautions = Cautions()
+        self.warning_bar = WarningBar()
         self.results = ResultsPane(
             self.session, self.dialogs.show_folders, self.commands.show_syntax
         )
@@ -124,7 +124,7 @@ class MainWindow(QWidget):
         self.box.take_focus()
 
     def show_indexer_trouble(self, trouble: str | None) -> None:
-        self.cautions.report("indexer", trouble)
+        self.warning_bar.report("indexer", trouble)
         self.status_line.show_stopped(trouble is not None)
 
     def sizeHint(self) -> QSize:
@@ -175,7 +175,7 @@ class MainWindow(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self._search_page)
         whole = column(self)
-        whole.addWidget(self.cautions)
+        whole.addWidget(self.warning_bar)
         whole.addWidget(self._pages, 1)
         self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
 
@@ -199,7 +199,7 @@ class MainWindow(QWidget):
             runner.damaged.connect(self._rebuild)
         self.watch.changed.connect(session.refresh)
         self.watch.reported.connect(self._show_status)
-        self.watch.failed.connect(lambda message: self.cautions.report("index", message))
+        self.watch.failed.connect(lambda message: self.warning_bar.report("index", message))
         self.holder.changed.connect(self._choose_page)
         self.holder.mistaken.connect(self._choose_page)
 
@@ -231,7 +231,7 @@ class MainWindow(QWidget):
     def _show_status(self, status: Status) -> None:
         self.status_line.show_status(status)
         self.results.show_status(status)
-        self.cautions.report("warnings", "\n".join(status.pulse.progress.warnings) or None)
+        self.warning_bar.report("warnings", "\n".join(status.index_state.progress.warnings) or None)
         self.state_changed.emit(state_text(status))
 
     def _rebuild(self) -> None:
@@ -243,7 +243,7 @@ class MainWindow(QWidget):
         """With a mistake in the settings the folders are unknown, but the index can be searched."""
         holder = self.holder
         unsaved = "Changes to the settings are not saved until that file is put right."
-        self.cautions.report("settings", holder.mistake and f"{holder.mistake}\n{unsaved}")
+        self.warning_bar.report("settings", holder.mistake and f"{holder.mistake}\n{unsaved}")
         first_run = not (holder.settings.folders or holder.mistake)
         if first_run and self.welcome is None:
             from desktop_search.ui.welcome import Welcome

@@ -19,7 +19,7 @@ MESSAGE_MS = 6000
 def state_text(status: Status | None) -> str:
     if status is None:
         return "Starting…"
-    progress = status.pulse.progress
+    progress = status.index_state.progress
     if progress.paused:
         return progress.paused.rstrip(".")
     if progress.pending:
@@ -91,7 +91,7 @@ class StatusLine(QFrame):
         super().paintEvent(event)
         c, status, unit = colours(), self._status, em(self)
         held_up = status and (
-            status.pulse.progress.paused or status.pulse.offline or not status.folders
+            status.index_state.progress.paused or status.index_state.offline or not status.folders
         )
         colour = c.warning if held_up else c.accent if is_indexing(status) else c.good
         with QPainter(self) as painter:
@@ -107,13 +107,13 @@ class StatusLine(QFrame):
             facts.append(
                 f"{counted(status.files, 'file')} in {counted(len(status.folders), 'folder')}"
             )
-            if offline := len(status.pulse.offline):
+            if offline := len(status.index_state.offline):
                 facts.append(f"{offline} offline")
         text = self._message or DOT.join(filter(None, [*facts, self._search]))
         self.text.set_text(text)
         self.text.setToolTip(tooltip(text))
         set_role(self.text, "" if self._message else "muted")
-        progress = status.pulse.progress if status else None
+        progress = status.index_state.progress if status else None
         self.progress.setVisible(bool(progress and progress.pending))
         if progress and progress.pending:
             self.progress.setRange(0, progress.done + progress.pending)

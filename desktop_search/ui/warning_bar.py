@@ -7,7 +7,7 @@ from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.widgets.controls import button, label, row
 
 
-class Cautions(QFrame):
+class WarningBar(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "caution")

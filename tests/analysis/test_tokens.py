@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from desktop_search.analysis import tokens
 from desktop_search.analysis.folding import fold, fold_all
 from desktop_search.analysis.keys import PARTED, WORD, Field, split_key
-from desktop_search.analysis.subwords import parts
+from desktop_search.analysis.subwords import subwords
 from desktop_search.analysis.words import find_words
 
 texts = st.text(st.sampled_from("aB1 \n-_.,'+#é\u0301猫") | st.characters(codec="utf-8"))
@@ -46,7 +46,7 @@ def test_a_long_text_is_sliced_between_words(monkeypatch):
 
 @given(st.text("abAB01", min_size=1, max_size=14))
 def test_plain_words_have_the_parts_that_accented_ones_have(word):
-    assert parts(word) == parts(word.replace("a", "á").replace("A", "Á").replace("0", "０"))
+    assert subwords(word) == subwords(word.replace("a", "á").replace("A", "Á").replace("0", "０"))
 
 
 def test_many_words_that_begin_alike_are_told_apart():

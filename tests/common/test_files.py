@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from desktop_search.common import files
-from desktop_search.common.files import DamagedFile, JsonFile, NewerFile, StoredError
+from desktop_search.common.files import DamagedFile, JsonFile, NewerFile, UserFileError
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and limits")
 
@@ -87,5 +87,5 @@ def test_threads_lose_no_change(path):
 
 def test_a_lock_that_is_never_released_gives_a_message(path, monkeypatch):
     monkeypatch.setattr(files, "LOCK_TIMEOUT_SECONDS", 0)
-    with files.changing(path), pytest.raises(StoredError, match="another program"):
+    with files.changing(path), pytest.raises(UserFileError, match="another program"):
         JsonFile(path).update(lambda _: {})

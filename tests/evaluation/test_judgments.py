@@ -8,7 +8,7 @@ from desktop_search.common.documents import Address
 from desktop_search.common.errors import InsightError
 from desktop_search.common.files import DamagedFile, NewerFile
 from desktop_search.evaluation.beir import export_marks, import_marks
-from desktop_search.evaluation.judgments import BAD, GOOD, Marks
+from desktop_search.evaluation.judgments import BAD, GOOD, JudgmentStore
 
 TEXT = "the kiln is fired on friday with wood from the yard and cools until monday morning"
 OTHER = "a quite different note about paying rent"
@@ -17,7 +17,7 @@ PHOTO = b"\xff\xd8\xff\xe0 no text"
 
 def mark(index, name, query="kiln", grade=GOOD, member=None):
     with index.opened.searcher(index.settings) as searcher:
-        Marks(index.home).set(searcher, query, Address(index.root / name, member), grade)
+        JudgmentStore(index.home).set(searcher, query, Address(index.root / name, member), grade)
 
 
 def marked(index):
@@ -25,7 +25,7 @@ def marked(index):
     with index.opened.searcher(index.settings) as searcher:
         return [
             (each.query, None if row is None else name_of(index, each), each.grade)
-            for each, row in Marks(index.home).locate(searcher)
+            for each, row in JudgmentStore(index.home).locate(searcher)
         ]
 
 
@@ -185,7 +185,7 @@ def test_a_file_that_cannot_be_used_is_left_as_it_is(make_index, content, error)
 
 def imported(index, folder):
     with index.opened.searcher(index.settings) as searcher:
-        return import_marks(searcher, Marks(index.home), folder)
+        return import_marks(searcher, JudgmentStore(index.home), folder)
 
 
 def test_an_export_imports_again(make_index, tmp_path):
@@ -196,7 +196,7 @@ def test_an_export_imports_again(make_index, tmp_path):
     mark(index, "in.mbox", member=index.search("two").results[0].document.address.member)
     before, folder = marked(index), tmp_path / "beir"
     with index.opened.searcher(index.settings) as searcher:
-        marks = [each for each, _ in Marks(index.home).locate(searcher)]
+        marks = [each for each, _ in JudgmentStore(index.home).locate(searcher)]
     export_marks(marks, folder)
     with pytest.raises(InsightError, match="exists already"):
         export_marks(marks, folder)
@@ -211,7 +211,7 @@ def test_a_name_with_stray_bytes_is_exported_as_utf_8(make_index, tmp_path):
     index = make_index({"caf\udce9.txt": TEXT})
     mark(index, "caf\udce9.txt")
     with index.opened.searcher(index.settings) as searcher:
-        export_marks([each for each, _ in Marks(index.home).locate(searcher)], tmp_path)
+        export_marks([each for each, _ in JudgmentStore(index.home).locate(searcher)], tmp_path)
     assert "/caf%E9.txt" in (tmp_path / "qrels/test.tsv").read_text("utf-8")
     index.home.marks_file.unlink()
     assert imported(index, tmp_path).message == "Imported 1 mark for 1 search."

@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 
 from desktop_search.common.documents import Address
-from desktop_search.evaluation.judgments import Mark, Marks
+from desktop_search.evaluation.judgments import Judgment, JudgmentStore
 from desktop_search.evaluation.metrics import evaluate, judgments
-from desktop_search.evaluation.tracking import Identity
+from desktop_search.evaluation.tracking import DocumentFingerprint
 from desktop_search.evaluation.tuning import B_VALUES, K1_VALUES, Verdict, left_out_gain, tune
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Query
 
 
 def judged(index, searcher, qrels):
-    marks = Marks(index.home)
+    marks = JudgmentStore(index.home)
     marks.add(
-        Mark(text, Identity(Address(index.root / name)), grade)
+        Judgment(text, DocumentFingerprint(Address(index.root / name)), grade)
         for text, grades in qrels.items()
         for name, grade in grades.items()
     )

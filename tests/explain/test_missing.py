@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from desktop_search.common.documents import Address, Kind
-from desktop_search.explain.why_not_indexed import State, standing
-from desktop_search.explain.why_not_ranked import place
+from desktop_search.explain.why_not_indexed import State, diagnose_indexing
+from desktop_search.explain.why_not_ranked import diagnose_rank
 from desktop_search.indexer.service import catch_up
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query
@@ -17,13 +17,13 @@ from desktop_search.settings.file import load, update
 def ask(index, path, member=None):
     settings = load(index.home)
     with index.opened.searcher(settings) as searcher:
-        return standing(searcher, settings, index.home, Address(index.root / path, member))
+        return diagnose_indexing(searcher, settings, index.home, Address(index.root / path, member))
 
 
-def placed(index, path, text, fold_copies=False, **query):
-    rows, page = ask(index, path).docs, Page(Parameters(), fold_copies=fold_copies)
+def placed(index, path, text, collapse_duplicates=False, **query):
+    rows, page = ask(index, path).docs, Page(Parameters(), collapse_duplicates=collapse_duplicates)
     with index.opened.searcher() as searcher:
-        return place(searcher, Query(text, **query), page, rows)
+        return diagnose_rank(searcher, Query(text, **query), page, rows)
 
 
 def write(path, text="kiln"):
@@ -90,7 +90,7 @@ def test_a_rank_far_down_the_list_is_the_lists_own(make_index):
     names = index.names("kiln", limit=300)
     found = placed(index, names[250], "kiln")
     assert found.headline.startswith("It is 251st of 300, with")
-    folded = placed(index, "4.txt", "kiln", fold_copies=True)
+    folded = placed(index, "4.txt", "kiln", collapse_duplicates=True)
     assert folded.result.rank == 2
     assert folded.sentences[0].endswith("3.txt.")
     assert folded.sentences[1].startswith(

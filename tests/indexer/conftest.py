@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from desktop_search.indexer import loop, service, settings_watch
-from desktop_search.indexer.build.updater import Recorder
+from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl import scans, watcher
 from desktop_search.indexer.workers import ocr_queue, pool
 from tests.indexer.rig import Rig
@@ -26,13 +26,13 @@ def rig(tmp_path, monkeypatch):
 @pytest.fixture
 def reads(monkeypatch):
     """The name of the file, for each document that has been recorded."""
-    names, add = [], Recorder.add
+    names, add = [], IndexUpdater.add
 
     def counting(self, batch):
         names.extend(os.path.basename(batch.files[file].path) for file, *_ in batch.documents)
         add(self, batch)
 
-    monkeypatch.setattr(Recorder, "add", counting)
+    monkeypatch.setattr(IndexUpdater, "add", counting)
     return names
 
 

@@ -112,7 +112,7 @@ class Rig(ExitStack):
 
     @property
     def progress(self):
-        return self.opened.pulse().progress
+        return self.opened.index_state().progress
 
     def stored_bytes(self):
         return b"".join(path.read_bytes() for path in self.home.data_folder.glob("index.*"))

@@ -11,7 +11,7 @@ from tests.indexer.rig import until
 
 
 def is_offline(rig):
-    return rig.root in rig.opened.pulse().offline
+    return rig.root in rig.opened.index_state().offline
 
 
 @pytest.mark.parametrize("leaves_empty_folder", [False, True])

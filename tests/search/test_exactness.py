@@ -94,32 +94,32 @@ def test_scores_stay_exact_through_random_changes(make_index, monkeypatch, seed)
         return " ".join(rng.choices(WORDS, weights, k=rng.choice([0, 1, 3, 10, 60])))
 
     with ExitStack() as stack:
-        recorder = index.recorder(stack)
+        updater = index.updater(stack)
         for _ in range(120):
             action = rng.choice(["write", "write", "move", "delete", "merge", "merge", "commit"])
             name = rng.choice(sorted(texts)) if texts else None
-            file = name and recorder.writer.lookup.file(str(index.root / name))
+            file = name and updater.writer.lookup.file(str(index.root / name))
             if action == "write":
                 written = {some_name(): some_text() for _ in range(rng.randint(1, 5))}
-                recorder.add(index.batch(written))
+                updater.add(index.batch(written))
                 texts |= written
             elif action == "move" and name and (target := some_name()) != name:
-                recorder.move([(file, str(index.root / target))])
+                updater.move([(file, str(index.root / target))])
                 texts[target] = texts.pop(name)
             elif action == "delete" and name:
-                recorder.writer.remove_file(file.id)
+                updater.writer.remove_file(file.id)
                 del texts[name]
             elif action == "merge":
                 for _ in range(rng.randint(1, 12)):
-                    recorder.maintain(busy=False)
+                    updater.maintain(busy=False)
             elif action == "commit":
-                recorder.commit()
+                updater.commit()
                 check(index, texts, rng)
-        recorder.commit()
-        while recorder.maintain(busy=False):
-            recorder.commit()
-        recorder.commit()
-        assert len(recorder.writer.segments.ready) <= 3
+        updater.commit()
+        while updater.maintain(busy=False):
+            updater.commit()
+        updater.commit()
+        assert len(updater.writer.segments.ready) <= 3
     check(index, texts, rng)
 
 

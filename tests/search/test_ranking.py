@@ -32,7 +32,7 @@ def test_a_word_that_only_a_deleted_file_had_is_not_offered(make_index):
     index = make_index({"a.txt": "mortgage", "b.txt": "mortar"})
     index.add({"a.txt": "gone"})
     assert index.opened.complete("mort") == ["mortar"]
-    assert index.search("mortgagee", literal=False).rewrites == ()
+    assert index.search("mortgagee", literal=False).substitutions == ()
 
 
 @pytest.mark.parametrize("model", Model)
@@ -132,7 +132,7 @@ def test_a_preview_comes_in_pieces_that_make_up_the_text(make_index):
 def test_copies_fold_into_one_result(make_index):
     index = make_index({"b/x.txt": "same words", "c.txt": "same thing"})
     index.add({"a/x.txt": "same words"})
-    page = Page(Parameters(), fold_copies=True)
+    page = Page(Parameters(), collapse_duplicates=True)
     response = index.opened.search(Query("same"), page, index.settings)
     first = response.results[0]
     assert (response.total, sum(response.counts.by_kind.values())) == (2, 2)

@@ -25,7 +25,7 @@ def dense(files, words):
 @pytest.fixture
 def collection(make_index, random_texts):
     """In two segments, with an edited file, whose earlier self must not count."""
-    words = random_texts.words[: similar_module.MOST_WORDS]
+    words = random_texts.words[: similar_module.MAX_WORDS]
     files = random_texts(3, 25, words)
     index = make_index(dict(list(files.items())[:12]) | {"124.txt": " ".join(words)})
     index.add(dict(list(files.items())[12:]))
@@ -45,7 +45,7 @@ def test_similar_equals_a_dense_calculation(collection):
             for each in found:
                 both = set(files[name].split()) & set(files[each.document.name].split())
                 assert both >= set(each.shared_terms)
-                assert len(each.shared_terms) == min(len(both), similar_module.MOST_SHARED)
+                assert len(each.shared_terms) == min(len(both), similar_module.MAX_SHARED)
 
 
 def test_related_equals_a_dense_calculation(collection):

@@ -23,9 +23,9 @@ def grow(count, weight, busy):
     [(1_500_000, True, 80, 1), (1_500_000, False, 20, 12), (30_000, False, 6, 25)],
 )
 def test_segments_stay_few_and_are_rewritten_seldom(weight, busy, most_segments, most_rewrites):
-    segments, rewrites = grow(1000, weight, busy)
+    segments, substitutions = grow(1000, weight, busy)
     assert len(segments) <= most_segments
-    assert rewrites <= most_rewrites
+    assert substitutions <= most_rewrites
 
 
 def test_a_segment_that_is_much_deleted_is_rewritten_at_rest():

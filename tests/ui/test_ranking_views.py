@@ -202,7 +202,7 @@ def test_a_narrow_table_never_shows_half_a_product(why):
 def test_typing_after_moving_a_slider_goes_on_in_the_box(app):
     box = app.window.box
     before = box.text()
-    app.window.tuning.focus_dial(0)
+    app.window.tuning.focus_slider(0)
     app.type("s")
     assert (box.hasFocus(), box.text()) == (True, f"{before}s")
 

@@ -7,7 +7,7 @@ from desktop_search.cli.commands.marks import HOW_TO_MARK
 from desktop_search.cli.documents import searching
 from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
 from desktop_search.common.wording import searches
-from desktop_search.evaluation.judgments import Marks
+from desktop_search.evaluation.judgments import JudgmentStore
 from desktop_search.evaluation.metrics import COLUMNS, Evaluation, evaluate, judgments
 from desktop_search.explain.breakdown import aligned, parameters_text
 from desktop_search.settings.home import Home
@@ -18,7 +18,7 @@ add_arguments = add_ranking_flags
 def run(arguments: Namespace, home: Home) -> None:
     with searching(home) as (view, settings):
         parameters = parameters_from(arguments, settings)
-        judged = judgments(view, Marks(home).locate(view), query_from(arguments, ""))
+        judged = judgments(view, JudgmentStore(home).locate(view), query_from(arguments, ""))
         found = evaluate(view, judged, parameters)
     if arguments.json:
         terminal.say_json(_json(found))

@@ -54,7 +54,7 @@ def _say_outcome(home: Home, seconds: float) -> None:
     for folder in status.folders:
         if folder.offline:
             terminal.note(f"{folder.path} is offline; what was indexed there is kept.")
-    for warning in status.pulse.progress.warnings:
+    for warning in status.index_state.progress.warnings:
         terminal.note(warning)
     if status.problem_count:
         unread = counted(status.problem_count, "document")

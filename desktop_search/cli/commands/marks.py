@@ -16,7 +16,7 @@ from desktop_search.common.documents import Address
 from desktop_search.common.files import real_path
 from desktop_search.common.wording import counted
 from desktop_search.evaluation.beir import export_marks, import_marks
-from desktop_search.evaluation.judgments import BAD, GOOD, Marks, grade_text
+from desktop_search.evaluation.judgments import BAD, GOOD, JudgmentStore, grade_text
 from desktop_search.settings.home import APPLICATION, Home
 
 HOW_TO_MARK = f"Mark a result in the window, or run: {APPLICATION} marks good QUERY PATH"
@@ -63,7 +63,7 @@ def run(arguments: Namespace, home: Home) -> None:
 
 
 def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
-    marks = Marks(home)
+    marks = JudgmentStore(home)
     with searching(home) as (view, settings):
         match action, values:
             case "import", [folder]:
@@ -85,7 +85,7 @@ def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
 
 def _list(home: Home, query: str | None, as_json: bool) -> None:
     with searching(home) as (view, _):
-        found = sorted(Marks(home).locate(view, query), key=lambda entry: entry[0].query)
+        found = sorted(JudgmentStore(home).locate(view, query), key=lambda entry: entry[0].query)
     if as_json:
         marks = [
             {"query": mark.query, "grade": mark.grade, "indexed": doc is not None}

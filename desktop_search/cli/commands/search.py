@@ -9,7 +9,7 @@ from desktop_search.cli.commands.status import advice
 from desktop_search.cli.failures import UsageError
 from desktop_search.cli.output import response_json, say_result
 from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
-from desktop_search.common.files import StoredError
+from desktop_search.common.files import UserFileError
 from desktop_search.common.wording import counted
 from desktop_search.query.ast import QueryError
 from desktop_search.search.index import Index
@@ -48,7 +48,7 @@ def _answer_lines(arguments: Namespace, home: Home, index: Index) -> None:
         text = line.decode("utf-8-sig", "replace").rstrip("\r\n")
         try:
             _answer(text, arguments, home, index)
-        except (QueryError, StoreError, StoredError) as error:
+        except (QueryError, StoreError, UserFileError) as error:
             if arguments.json:
                 terminal.say_json({"error": str(error)})
             else:

@@ -55,7 +55,7 @@ def run(arguments: Namespace, home: Home) -> None:
 def refuse_newer_index(home: Home) -> None:
     """For a command to call before it changes anything. A damaged index passes."""
     with suppress(DamagedIndexError), Index(home.index_file) as index:
-        index.pulse()
+        index.index_state()
 
 
 def read_status(home: Home, limit: int | None) -> tuple[Status, list[Problem]]:
@@ -65,7 +65,7 @@ def read_status(home: Home, limit: int | None) -> tuple[Status, list[Problem]]:
 
 def status_json(home: Home, limit: int | None = None) -> dict[str, object]:
     status, problems = read_status(home, limit)
-    progress, running = status.pulse.progress, control.is_running(home)
+    progress, running = status.index_state.progress, control.is_running(home)
     return {
         "folders": [
             {"path": folder.path, "offline": folder.offline, "documents": folder.documents}
@@ -91,7 +91,7 @@ def status_json(home: Home, limit: int | None = None) -> dict[str, object]:
 
 def advice(home: Home, status: Status) -> str | None:
     """Why a search may miss files, and what to do about it."""
-    progress = status.pulse.progress
+    progress = status.index_state.progress
     if not status.folders:
         return f"No folder is indexed yet. Run: {APPLICATION} index FOLDER"
     unfinished = progress.scanning or progress.pending
@@ -112,7 +112,7 @@ def _say_status(home: Home, limit: int) -> None:
     terminal.say(
         f"Indexed:   {counted(status.documents, 'document')} in {counted(status.files, 'file')}",
         f"Indexer:   {_activity(home, status)}",
-        *(f"Warning:   {warning}" for warning in status.pulse.progress.warnings),
+        *(f"Warning:   {warning}" for warning in status.index_state.progress.warnings),
         f"Settings:  {home.settings_file}",
         f"Index:     {home.index_file}",
     )
@@ -128,7 +128,7 @@ def _say_status(home: Home, limit: int) -> None:
 
 
 def _activity(home: Home, status: Status) -> str:
-    progress = status.pulse.progress
+    progress = status.index_state.progress
     running = control.is_running(home)
     states = ["paused" if progress.paused else "running"] if running else ["not running"]
     if running and progress.scanning:

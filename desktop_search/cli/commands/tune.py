@@ -9,7 +9,7 @@ from desktop_search.cli import terminal
 from desktop_search.cli.commands.marks import HOW_TO_MARK
 from desktop_search.cli.documents import searching
 from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
-from desktop_search.evaluation.judgments import Marks
+from desktop_search.evaluation.judgments import JudgmentStore
 from desktop_search.evaluation.metrics import judgments
 from desktop_search.evaluation.tuning import (
     B_VALUES,
@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, home: Home) -> None:
     with searching(home) as (view, settings):
         current = parameters_from(arguments, settings)
-        judged = judgments(view, Marks(home).locate(view), query_from(arguments, ""))
+        judged = judgments(view, JudgmentStore(home).locate(view), query_from(arguments, ""))
         with tqdm(total=len(judged.searches), unit=" searches", disable=None, leave=False) as bar:
             found = tune(view, judged, current, bar.update)
     if applied := bool(arguments.apply and found):

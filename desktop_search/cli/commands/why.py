@@ -8,8 +8,8 @@ from desktop_search.cli.documents import PATH_HELP, address_from, address_json, 
 from desktop_search.cli.output import part_json
 from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
 from desktop_search.explain.breakdown import breakdown_text
-from desktop_search.explain.why_not_indexed import HEADLINES, Standing, standing
-from desktop_search.explain.why_not_ranked import Placing, place
+from desktop_search.explain.why_not_indexed import HEADLINES, IndexDiagnosis, diagnose_indexing
+from desktop_search.explain.why_not_ranked import RankDiagnosis, diagnose_rank
 from desktop_search.search.request import Page
 from desktop_search.settings.home import Home
 
@@ -25,9 +25,9 @@ def run(arguments: Namespace, home: Home) -> None:
     text, placing = query_text(arguments.query), None
     with searching(home) as (view, settings):
         page = Page(parameters_from(arguments, settings))
-        found = standing(view, settings, home, address_from(arguments.path))
+        found = diagnose_indexing(view, settings, home, address_from(arguments.path))
         if text and found.docs:
-            placing = place(view, query_from(arguments, text), page, found.docs)
+            placing = diagnose_rank(view, query_from(arguments, text), page, found.docs)
     if arguments.fix and found.fix:
         found.fix.apply(home)
     if arguments.json:
@@ -40,7 +40,7 @@ def run(arguments: Namespace, home: Home) -> None:
         _say_placing(placing)
 
 
-def _standing_json(found: Standing) -> dict[str, object]:
+def _standing_json(found: IndexDiagnosis) -> dict[str, object]:
     return address_json(found.address) | {
         "state": found.state,
         "reason": found.reason,
@@ -50,7 +50,7 @@ def _standing_json(found: Standing) -> dict[str, object]:
     }
 
 
-def _placing_json(placing: Placing | None) -> dict[str, object]:
+def _placing_json(placing: RankDiagnosis | None) -> dict[str, object]:
     if placing is None:
         return {"rank": None, "total": None, "score": None, "parts": []} | {
             "missing": [],
@@ -70,7 +70,7 @@ def _placing_json(placing: Placing | None) -> dict[str, object]:
     }
 
 
-def _say_placing(placing: Placing) -> None:
+def _say_placing(placing: RankDiagnosis) -> None:
     result = placing.result
     terminal.say("", f"{placing.headline}.", *placing.sentences)
     if result.rank and result.parts:

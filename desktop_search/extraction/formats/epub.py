@@ -7,7 +7,7 @@ from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.formats import html
 from desktop_search.extraction.package import Package, resolve
 from desktop_search.extraction.source import Item, RefusedError
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import TextBuilder
 
 
 def read_package(package: Package) -> Iterator[Item]:
@@ -26,7 +26,7 @@ def read_package(package: Package) -> Iterator[Item]:
         raise RefusedError(Reason.ENCRYPTED, "It is locked with digital rights management.")
     outside_spine = [part for part in parts.values() if part.endswith(("html", ".htm"))]
     chapter = 0
-    text = Text()
+    text = TextBuilder()
     with text:
         for part in filter(None, dict.fromkeys([*spine, *outside_spine])):
             with text.part():

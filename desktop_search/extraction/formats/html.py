@@ -10,7 +10,7 @@ from desktop_search.common.documents import Kind
 from desktop_search.extraction import limits
 from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.source import Item, Source
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import TextBuilder
 
 _NOT_TEXT = "script, style, template, iframe, noembed, noframes, rp, rt, annotation, del"
 _NAVIGATION = """nav, [role=navigation], [role=menubar], [role=menu], [role=search],
@@ -43,7 +43,7 @@ class Page:
 
 def read(source: Source) -> Iterator[Item]:
     page = parse(decode(source.data(limits.MARKUP_BYTES)))
-    text = Text()
+    text = TextBuilder()
     with text:
         text.add(page.text)
     yield text.document(Kind.WEB, page.title, page.author)

@@ -13,7 +13,7 @@ from desktop_search.extraction import limits
 from desktop_search.extraction.detection import unsupported
 from desktop_search.extraction.ocr import Recogniser
 from desktop_search.extraction.source import Item, RefusedError, Source
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import TextBuilder
 from desktop_search.extraction.typesetting import whole_words
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "WEBP", "BMP")
@@ -66,7 +66,7 @@ def _looks_scanned(name: str, image: Image.Image) -> bool:
 
 
 def _recognised(image: Image.Image, recogniser: Recogniser) -> Document:
-    text = Text()
+    text = TextBuilder()
     if recogniser.ready():
         # In other formats, further frames are an animation or a preview.
         paged = image.format == "TIFF" and getattr(image, "is_animated", False)

@@ -17,7 +17,7 @@ from desktop_search.extraction.formats import html
 from desktop_search.extraction.formats.office import rtf
 from desktop_search.extraction.formats.plain import without_base64
 from desktop_search.extraction.source import Item, Member, Source, member_of
-from desktop_search.extraction.text import Text, one_line
+from desktop_search.extraction.text import TextBuilder, one_line
 
 _SIGNATURES = ("pgp-signature", "pkcs7-signature")
 _DECORATION = re.compile(r"^image/|font|/css$|script$|^text/xml$|officetheme$")
@@ -77,7 +77,7 @@ def as_sent(data: bytes) -> bytes:
 def letter(
     *, subject: str, author: str, recipients: str, date: float | None, body: str
 ) -> Document:
-    text = Text()
+    text = TextBuilder()
     with text:
         text.add(body)
     return replace(

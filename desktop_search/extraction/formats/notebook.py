@@ -10,7 +10,7 @@ from desktop_search.extraction.formats import html
 from desktop_search.extraction.formats.markdown import first_heading
 from desktop_search.extraction.formats.plain import without_base64
 from desktop_search.extraction.source import Item, Source
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import TextBuilder
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -18,7 +18,7 @@ def read(source: Source) -> Iterator[Item]:
     # Before version 4, cells were grouped in worksheets.
     cells = [cell for sheet in notebook.get("worksheets", [notebook]) for cell in sheet["cells"]]
     title = notebook.get("metadata", {}).get("title")
-    text = Text()
+    text = TextBuilder()
     with text:
         for number, cell in enumerate(cells, 1):
             text.locate(f"cell {number}")

@@ -17,7 +17,7 @@ from desktop_search.extraction import limits
 from desktop_search.extraction.ocr import Recogniser
 from desktop_search.extraction.pdf_layout import page_text
 from desktop_search.extraction.source import Item, Member, Source, encrypted
-from desktop_search.extraction.text import END_MISSING, Text
+from desktop_search.extraction.text import END_MISSING, TextBuilder
 from desktop_search.extraction.typesetting import whole_words
 
 _OCR_DPI = 250
@@ -34,7 +34,7 @@ def read(source: Source) -> Iterator[Item]:
             raise encrypted() from None
         raise
     with closing(pdf):
-        text, recogniser = Text(), Recogniser(source.options)
+        text, recogniser = TextBuilder(), Recogniser(source.options)
         pinned: list[int] = []
         with text:
             _add_pages(pdf, text, recogniser, pinned)
@@ -54,7 +54,7 @@ def _is_complete(source: Source) -> bool:
     return b"%%EOF" in stream.read()
 
 
-def _add_pages(pdf: Any, text: Text, recogniser: Recogniser, pinned: list[int]) -> None:
+def _add_pages(pdf: Any, text: TextBuilder, recogniser: Recogniser, pinned: list[int]) -> None:
     """Add every page's text, and note in `pinned` the pages that have files pinned to them."""
     if pdf.get_formtype() == raw.FORMTYPE_NONE:
         form = None

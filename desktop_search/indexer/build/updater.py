@@ -17,7 +17,7 @@ _NAMES_AT_ONCE = 20_000
 _SCRUB = "scrub"
 
 
-class Recorder:
+class IndexUpdater:
     def __init__(self, writer: Writer, roots: Sequence[Path], stems: Stems) -> None:
         self.writer = writer
         self.roots = roots

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from desktop_search.common.documents import Kind, extension_of, kind_by_name
 from desktop_search.extraction.reading import is_online_only
-from desktop_search.indexer.backlog import Backlog, Lane, Task
-from desktop_search.indexer.build.updater import Recorder
+from desktop_search.indexer.backlog import Backlog, Priority, Task
+from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl.roots import parents
-from desktop_search.indexer.disk import Places, stamp_of
+from desktop_search.indexer.disk import PathChecker, stamp_of
 from desktop_search.store.records import FileRecord, FileState, Stamp
 
 _FEW = 32  # files; a scan that finds no more starts no worker for plain text
@@ -22,7 +22,7 @@ _CROWD_SECONDS = 2.0
 _ONE_PACKED_FILE = ("gz", "bz2", "xz", "zst")  # its member takes its name
 
 
-class Finding(NamedTuple):
+class ChangedFile(NamedTuple):
     path: str
     stamp: Stamp
     written: bool
@@ -31,10 +31,10 @@ class Finding(NamedTuple):
     """The index is known to have nothing at this path."""
 
 
-class Differences:
-    def __init__(self, recorder: Recorder, backlog: Backlog) -> None:
-        self._recorder = recorder
-        self._lookup = recorder.writer.lookup
+class ChangeClassifier:
+    def __init__(self, updater: IndexUpdater, backlog: Backlog) -> None:
+        self._updater = updater
+        self._lookup = updater.writer.lookup
         self._backlog = backlog
         self._crowds: Counter[tuple[str, bool]] = Counter()
         self._arrivals: set[str] = set()
@@ -45,11 +45,11 @@ class Differences:
         self._age_crowds()
         self._arrivals.add(folder)
 
-    def settle(self, findings: list[Finding], owed: int) -> None:
+    def settle(self, findings: list[ChangedFile], required_reads: int) -> None:
         if not findings:
             return
         moves: dict[int, tuple[FileRecord, str]] = {}
-        unread, places = [], Places()
+        unread, places = [], PathChecker()
         for finding in findings:
             path, stamp, written, new = finding
             if task := self._backlog.reading.get(path):
@@ -64,19 +64,23 @@ class Differences:
                 file = origin
             if not file or written or file.stamp != stamp or self._is_unread(file, path):
                 unread.append((finding, bool(file)))
-        self._recorder.move(list(moves.values()))
+        self._updater.move(list(moves.values()))
         for file, path in moves.values():
             if self._is_unread(file, path):
-                self._recorder.writer.mark_unread(file.id)
-        if owed:
+                self._updater.writer.mark_unread(file.id)
+        if required_reads:
             few = len(self._backlog) + len(unread) <= _FEW
-            lanes = [Lane.SAVED if few else Lane.BULK] * len(unread)
+            priorities = [Priority.SAVED if few else Priority.BULK] * len(unread)
         else:
-            lanes = self._lanes(unread)
-        for ((path, stamp, _, _), known), lane in zip(unread, lanes, strict=True):
-            self._backlog.add(Task(path, stamp.size, stamp.mtime_ns, lane, known, owed))
+            priorities = self._priorities(unread)
+        for ((path, stamp, _, _), known), priority in zip(unread, priorities, strict=True):
+            self._backlog.add(
+                Task(path, stamp.size, stamp.mtime_ns, priority, known, required_reads)
+            )
 
-    def _origin(self, finding: Finding, moves: Container[int], places: Places) -> FileRecord | None:
+    def _origin(
+        self, finding: ChangedFile, moves: Container[int], places: PathChecker
+    ) -> FileRecord | None:
         """The same file under a name that it no longer has."""
         for file in self._lookup.files_with(finding.stamp):
             free = file.id not in moves and file.path not in self._backlog.reading
@@ -102,13 +106,15 @@ class Differences:
             return old != new and ".tar." not in new.lower()
         return kind_by_name(new) is Kind.IMAGE and self._lookup.is_unsupported(file.id)
 
-    def _lanes(self, unread: list[tuple[Finding, bool]]) -> list[Lane]:
+    def _priorities(self, unread: list[tuple[ChangedFile, bool]]) -> list[Priority]:
         """A save stands alone. A copy or a checkout changes many files of one folder."""
         self._age_crowds()
         crowd_of = cache(self._crowd_of)
         groups = [(crowd_of(os.path.dirname(finding.path)), known) for finding, known in unread]
         self._crowds.update(groups)
-        return [Lane.SAVED if self._crowds[group] <= _CROWD else Lane.BULK for group in groups]
+        return [
+            Priority.SAVED if self._crowds[group] <= _CROWD else Priority.BULK for group in groups
+        ]
 
     def _crowd_of(self, folder: str) -> str:
         return min(self._arrivals.intersection(parents(folder)), key=len, default=folder)

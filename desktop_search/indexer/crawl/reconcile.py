@@ -9,10 +9,10 @@ from functools import cache
 
 from desktop_search.common.process import Steps
 from desktop_search.indexer.backlog import Backlog
-from desktop_search.indexer.build.updater import Recorder
-from desktop_search.indexer.crawl.changes import Differences, Finding
+from desktop_search.indexer.build.updater import IndexUpdater
+from desktop_search.indexer.crawl.changes import ChangeClassifier, ChangedFile
 from desktop_search.indexer.crawl.roots import Roots, is_under, parents
-from desktop_search.indexer.disk import Places, stamp_from, status_of
+from desktop_search.indexer.disk import PathChecker, stamp_from, status_of
 from desktop_search.settings.exclusions import Exclusions
 
 _STEP = 500  # entries between pauses
@@ -21,33 +21,33 @@ _ENCODING = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
 
 class Reconciler:
     def __init__(
-        self, recorder: Recorder, backlog: Backlog, exclusions: Exclusions, roots: Roots
+        self, updater: IndexUpdater, backlog: Backlog, exclusions: Exclusions, roots: Roots
     ) -> None:
-        self._recorder = recorder
-        self._lookup = recorder.writer.lookup
+        self._updater = updater
+        self._lookup = updater.writer.lookup
         self._backlog = backlog
         self._exclusions = exclusions
         self._roots = roots
-        self._differences = Differences(recorder, backlog)
+        self._differences = ChangeClassifier(updater, backlog)
         self.unlisted: set[str] = set()
         """Folders that could not be listed. What the index has of them is kept."""
 
-    def compare(self, paths: Mapping[str, bool], owed: int = 0) -> Steps:
+    def compare(self, paths: Mapping[str, bool], required_reads: int = 0) -> Steps:
         """Takes files and folders, each with whether it is known to have been written to.
 
         Removals come last, because a file that seems gone may turn up under another name.
         """
         places, is_excluded = (
-            Places(),
+            PathChecker(),
             cache(lambda folder: self._exclusions.rule_for(folder, True)),
         )
-        found: list[Finding] = []
+        found: list[ChangedFile] = []
         folders: dict[str, str] = {}
         gone: list[str] = []
         for number, (path, written) in enumerate(paths.items(), 1):
             if number % _STEP == 0:
-                self._differences.settle(found, owed)
-                found, places = [], Places()
+                self._differences.settle(found, required_reads)
+                found, places = [], PathChecker()
                 is_excluded.cache_clear()
                 yield True
             if (root := self._online_root(path)) is None:
@@ -66,20 +66,20 @@ class Reconciler:
                 and not self._exclusions.rule_for(path, stat.S_ISDIR(mode))
             )
             if status and included and stat.S_ISREG(mode):
-                found.append(Finding(path, stamp_from(status), written))
+                found.append(ChangedFile(path, stamp_from(status), written))
             else:
                 gone.append(path)
             if included and stat.S_ISDIR(mode):
                 folders[path] = root
-                if not owed and path != root:
+                if not required_reads and path != root:
                     self._differences.note_arrival(path)
             else:
                 self.unlisted.discard(path)
                 gone += self._files_below(path, root, set())
-        self._differences.settle(found, owed)
+        self._differences.settle(found, required_reads)
         for folder, root in folders.items():
             if not any(parent in folders for parent in parents(folder, root)):
-                yield from self._scan(folder, root, gone, owed)
+                yield from self._scan(folder, root, gone, required_reads)
         yield from self._remove(gone)
 
     def forget_outsiders(self) -> Steps:
@@ -90,22 +90,22 @@ class Reconciler:
             path = os.path.dirname(folder)
             excluded = folder.startswith(dropped) and self._exclusions.rule_for(path, True)
             if excluded or not folder.startswith(inside):
-                self._recorder.request_scrub()
+                self._updater.request_scrub()
                 for file in self._lookup.files_in(folder):
-                    self._recorder.writer.remove_file(file.id)
+                    self._updater.writer.remove_file(file.id)
                 yield True
 
     def _online_root(self, path: str) -> str | None:
         folder = self._exclusions.root_of(path)
         return root if folder and (root := str(folder.path)) in self._roots.online else None
 
-    def _scan(self, top: str, root: str, gone: list[str], owed: int) -> Steps:
+    def _scan(self, top: str, root: str, gone: list[str], required_reads: int) -> Steps:
         seen: set[str] = set()
         failed, ahead = [], [top]
         while ahead:
             folder = ahead.pop()
             try:
-                yield from self._list(folder, root, ahead, gone, owed)
+                yield from self._list(folder, root, ahead, gone, required_reads)
                 seen.add(folder)
             except (FileNotFoundError, NotADirectoryError):
                 pass
@@ -115,15 +115,17 @@ class Reconciler:
         self.unlisted = {f for f in self.unlisted if not is_under(f, top)}.union(failed)
         gone += self._files_below(top, root, seen, failed)
 
-    def _list(self, folder: str, root: str, ahead: list[str], gone: list[str], owed: int) -> Steps:
+    def _list(
+        self, folder: str, root: str, ahead: list[str], gone: list[str], required_reads: int
+    ) -> Steps:
         known = self._lookup.stamps_in(folder)
         rule_for = self._exclusions.rule_for_entry
-        found: list[Finding] = []
+        found: list[ChangedFile] = []
         keeps_inodes = self._roots.drives[root].keeps_inodes
         with os.scandir(folder) as entries:
             for number, entry in enumerate(entries, 1):
                 if number % _STEP == 0:
-                    self._differences.settle(found, owed)
+                    self._differences.settle(found, required_reads)
                     found = []
                     yield True
                 name, path = entry.name, entry.path
@@ -147,8 +149,8 @@ class Reconciler:
                 inode = status.st_ino if keeps_inodes and status.st_ino else old and old[2]
                 if old != (status.st_size, status.st_mtime_ns, inode):
                     stamp = stamp_from(status, entry.inode())
-                    found.append(Finding(path, stamp, False, old is None))
-        self._differences.settle(found, owed)
+                    found.append(ChangedFile(path, stamp, False, old is None))
+        self._differences.settle(found, required_reads)
         gone += (os.path.join(folder, os.fsdecode(name)) for name in known)
 
     def _files_below(
@@ -165,7 +167,7 @@ class Reconciler:
     def _remove(self, paths: list[str]) -> Steps:
         """Looks once more: other work has gone between, and a drive may have been unplugged."""
         for start in range(0, len(paths), _STEP):
-            places = Places()
+            places = PathChecker()
             doomed = []
             for path in paths[start : start + _STEP]:
                 root = self._online_root(path)
@@ -184,9 +186,9 @@ class Reconciler:
             sound = {root for root in {r for r, _, _ in doomed} if self._roots.is_unchanged(root)}
             for root, file, excluded in doomed:
                 if root in sound:
-                    self._recorder.writer.remove_file(file.id)
+                    self._updater.writer.remove_file(file.id)
                     if excluded:
-                        self._recorder.request_scrub()
+                        self._updater.request_scrub()
             yield True
 
 

@@ -17,7 +17,7 @@ _NETWORK = (
 _INVENTED_INODES = ("vfat", "msdos", "fat", "exfat", "fuse", "macfuse")
 
 
-class Identity(NamedTuple):
+class RootId(NamedTuple):
     device: int
     inode: int
     is_mount: bool
@@ -58,9 +58,9 @@ class Roots:
     def __init__(self, writer: Writer, paths: Iterable[str]) -> None:
         self._writer = writer
         stored = writer.state(_STATE, {})
-        self._known = {path: stored.get(path) and Identity(*stored[path]) for path in paths}
+        self._known = {path: stored.get(path) and RootId(*stored[path]) for path in paths}
         self.dropped = [path for path in stored if path not in self._known]
-        self.online: dict[str, Identity] = {}
+        self.online: dict[str, RootId] = {}
         self.drives: dict[str, Drive] = {}
         self._save()
 
@@ -92,10 +92,10 @@ class Roots:
         """Whether the folder is still the one that was online at the last `check`."""
         return path in self.online and self._identity(path) == self.online[path]
 
-    def _identity(self, path: str) -> Identity | None:
+    def _identity(self, path: str) -> RootId | None:
         try:
             status = os.stat(path)
-            found = Identity(status.st_dev, status.st_ino, os.path.ismount(path))
+            found = RootId(status.st_dev, status.st_ino, os.path.ismount(path))
             if found == self.online.get(path):
                 return found
             with os.scandir(path) as entries:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 
 from desktop_search.common.files import shown
 from desktop_search.common.process import Steps, run_until
-from desktop_search.indexer.backlog import Backlog, Lane, Task
-from desktop_search.indexer.build.updater import Recorder
+from desktop_search.indexer.backlog import Backlog, Priority, Task
+from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl.reconcile import Reconciler
 from desktop_search.indexer.crawl.roots import Roots
 from desktop_search.indexer.crawl.watcher import Watcher
@@ -25,21 +25,21 @@ _REST_PER_SECOND_SCANNED = 100
 _REST_PER_SECOND_WATCHING = 30
 _OWED_READINGS = 2
 _TURN_SECONDS = 0.03
-_MOST_WAITING = 100_000  # files; a scan waits for the readers beyond this
+_MAX_WAITING = 100_000  # files; a scan waits for the readers beyond this
 
 
 def lone_first(paths: Mapping[str, bool]) -> dict[str, bool]:
     """A save that comes with the events of a big copy must not wait behind them."""
     folders = {path: os.path.dirname(path) for path in paths}
     sizes = Counter(folders.values())
-    order = sorted(paths, key=lambda path: (folders[path] in paths, sizes[folders[path]]))
-    return {path: paths[path] for path in order}
+    file_to_read = sorted(paths, key=lambda path: (folders[path] in paths, sizes[folders[path]]))
+    return {path: paths[path] for path in file_to_read}
 
 
 class Scans:
     def __init__(
         self,
-        recorder: Recorder,
+        updater: IndexUpdater,
         backlog: Backlog,
         exclusions: Exclusions,
         roots: Roots,
@@ -49,7 +49,7 @@ class Scans:
         self._exclusions = exclusions
         self._roots = roots
         self._watcher = watcher
-        self._reconciler = Reconciler(recorder, backlog, exclusions, roots)
+        self._reconciler = Reconciler(updater, backlog, exclusions, roots)
         self._forgetting: Steps | None = self._reconciler.forget_outsiders()
         self._hints: deque[Steps] = deque()
         self._scan: Steps | None = None
@@ -101,7 +101,7 @@ class Scans:
 
     def look_again(self, task: Task) -> None:
         """For a file that changed, or went, while it was read."""
-        self._again.setdefault(max(0, task.owed - 1), {})[task.path] = task.disturbed
+        self._again.setdefault(max(0, task.required_reads - 1), {})[task.path] = task.disturbed
 
     def check_roots(self, now: bool = False) -> None:
         if not now and time.monotonic() - self._checked < ROOT_CHECK_SECONDS:
@@ -132,7 +132,7 @@ class Scans:
         while self._hints and not run_until(self._hints[-1], end):
             self._hints.pop()
         self._owing &= bool(self._hints)
-        if len(self._backlog) > _MOST_WAITING:
+        if len(self._backlog) > _MAX_WAITING:
             return bool(self._hints)
         if self._wanted and not self._scan:
             self._scan = self._reconciler.compare(self._wanted, _OWED_READINGS)
@@ -148,9 +148,9 @@ class Scans:
 
     def _take_hints(self) -> None:
         while self._again:
-            owed, paths = self._again.popitem()
-            self._owing |= bool(owed)
-            self._hints.append(self._reconciler.compare(paths, owed))
+            required_reads, paths = self._again.popitem()
+            self._owing |= bool(required_reads)
+            self._hints.append(self._reconciler.compare(paths, required_reads))
         if not self._watcher:
             return
         if self._watcher.take_loss():
@@ -173,7 +173,11 @@ class Scans:
         reshaped = watcher.take_reshaped(lambda place: not self._exclusions.rule_for(place, True))
         for folder in filter(None, map(self._exclusions.root_of, opened | reshaped)):
             self._doubted.add(str(folder.path))
-        if self._doubted and time.monotonic() > self._renew_at and not self._backlog.has(Lane.BULK):
+        if (
+            self._doubted
+            and time.monotonic() > self._renew_at
+            and not self._backlog.has(Priority.BULK)
+        ):
             began = time.monotonic()
             for path in self._doubted.intersection(self._roots.online):
                 watcher.watch(path)

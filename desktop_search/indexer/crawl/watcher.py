@@ -19,9 +19,9 @@ from desktop_search.indexer.logs import log
 
 QUIET_SECONDS = 0.03
 """The steps of one save come closer together than this."""
-LONGEST_WAIT_SECONDS = 0.08
+MAX_WAIT_SECONDS = 0.08
 RESHAPING_SECONDS = 1.0
-_MOST_PATHS = 50_000  # beyond which a scan is cheaper
+_MAX_PATHS = 50_000  # beyond which a scan is cheaper
 
 # Concrete classes only: with no filter our own reads are reported, and a base class loses edits.
 _EVENTS: list[type[events.FileSystemEvent]] = [
@@ -121,12 +121,12 @@ class Watcher(events.FileSystemEventHandler):
             return
         with self._lock:
             self._last = time.monotonic()
-            if event.is_directory and len(self._folder_events) < _MOST_PATHS:
+            if event.is_directory and len(self._folder_events) < _MAX_PATHS:
                 self._folder_events.add((event.event_type, os.fsdecode(event.src_path)))
                 self._last_folder_event = self._last
             if first := not self._paths:
                 self._first = self._last
-            if isinstance(event, events.EventsLostEvent) or len(self._paths) > _MOST_PATHS:
+            if isinstance(event, events.EventsLostEvent) or len(self._paths) > _MAX_PATHS:
                 self._lost, self._paths = True, {}
             else:
                 source = os.fsdecode(event.src_path)
@@ -141,7 +141,7 @@ class Watcher(events.FileSystemEventHandler):
         """Seconds until `take` has paths to give."""
         if not self._paths:
             return None
-        due = min(self._last + QUIET_SECONDS, self._first + LONGEST_WAIT_SECONDS)
+        due = min(self._last + QUIET_SECONDS, self._first + MAX_WAIT_SECONDS)
         return max(0.0, due - time.monotonic())
 
     def take(self) -> dict[str, bool]:

@@ -7,14 +7,14 @@ from desktop_search.indexer.backlog import Task
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.workers import pool
 from desktop_search.indexer.workers.jobs import ANYWHERE
-from desktop_search.indexer.workers.pool import Worker
+from desktop_search.indexer.workers.pool import WorkerProcess
 
 _GUILTY = 4
-_MOST_REFUSALS = 5  # each costs another reading of the whole file
+_MAX_REFUSALS = 5  # each costs another reading of the whole file
 _REST = "(the rest)"
 
 
-def assign(worker: Worker) -> list[Task]:
+def assign(worker: WorkerProcess) -> list[Task]:
     """Returns the files to give up. One death proves little: it may have come from outside."""
     file, member = worker.current
     suspects = worker.tasks if worker.current == ANYWHERE else worker.tasks[file : file + 1]
@@ -23,24 +23,24 @@ def assign(worker: Worker) -> list[Task]:
     else:
         weight = 1 if worker.was_killed and not worker.overstepped else _GUILTY // 2
     for task in suspects:
-        task.blame += weight
-        if task.blame >= _GUILTY:
+        task.crash_score += weight
+        if task.crash_score >= _GUILTY:
             log.warning("Gave up on %r, member %d: %s", task.path, member, _cause(worker)[0])
-            refused = [number for number, *_ in task.refusals]
-            if member and member not in refused and len(refused) < _MOST_REFUSALS:
-                task.refusals += ((member, *_cause(worker)),)
-                task.blame = _GUILTY // 2
-    return [task for task in suspects if task.blame >= _GUILTY]
+            refused = [number for number, *_ in task.skipped_members]
+            if member and member not in refused and len(refused) < _MAX_REFUSALS:
+                task.skipped_members += ((member, *_cause(worker)),)
+                task.crash_score = _GUILTY // 2
+    return [task for task in suspects if task.crash_score >= _GUILTY]
 
 
-def verdict(worker: Worker, task: Task) -> Document:
+def verdict(worker: WorkerProcess, task: Task) -> Document:
     """Stands for a file that was given up, or for the part of it that was not recorded."""
     (reason, message), rest = _cause(worker), _REST if task.begun else None
     kind = kind_by_name(os.path.basename(task.path))
     return Document(kind, member=rest, name=rest, reason=reason, message=message)
 
 
-def _cause(worker: Worker) -> tuple[Reason, str]:
+def _cause(worker: WorkerProcess) -> tuple[Reason, str]:
     if worker.overstepped is Reason.TIMEOUT:
         return Reason.TIMEOUT, f"Reading it took over {pool.SILENT_SECONDS:.0f} seconds."
     if worker.overstepped is Reason.TOO_LARGE:

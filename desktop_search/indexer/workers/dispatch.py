@@ -9,7 +9,7 @@ import psutil
 from desktop_search.extraction import detection
 from desktop_search.extraction.reading import is_online_only
 from desktop_search.extraction.source import HEAD_BYTES, RefusedError
-from desktop_search.indexer.backlog import Backlog, Lane, Task
+from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.build.batches import (
     BATCH_CHARACTERS,
     BATCH_DOCUMENTS,
@@ -17,18 +17,18 @@ from desktop_search.indexer.build.batches import (
     FileReading,
     build_batch,
 )
-from desktop_search.indexer.build.updater import Recorder
+from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.disk import stamp_of
 from desktop_search.indexer.workers import crashes
-from desktop_search.indexer.workers.jobs import Job, Order, run_job
-from desktop_search.indexer.workers.pool import Pool, Signal, Worker
+from desktop_search.indexer.workers.jobs import FileToRead, Job, run_job
+from desktop_search.indexer.workers.pool import Signal, WorkerPool, WorkerProcess
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.values import Settings
 from desktop_search.store.errors import StoreError
 from desktop_search.store.records import FileState, Stamp
 
-_MOST_WORKERS = 4
-_SMALLEST_SHARE = 200  # files; fewer are not worth a segment of their own
+_MAX_WORKERS = 4
+_MIN_SHARE = 200  # files; fewer are not worth a segment of their own
 _NOTES_AT_ONCE = 64
 _NOTE_BYTES = 256 * 1024
 _SLOW_SECONDS = 0.5
@@ -40,14 +40,14 @@ _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK
 class Dispatcher:
     def __init__(
         self,
-        recorder: Recorder,
+        updater: IndexUpdater,
         backlog: Backlog,
-        workers: Pool,
+        workers: WorkerPool,
         settings: Settings,
         exclusions: Exclusions,
         look_again: Callable[[Task], None],
     ) -> None:
-        self._recorder = recorder
+        self._updater = updater
         self._backlog = backlog
         self._pool = workers
         self._settings = settings
@@ -55,17 +55,17 @@ class Dispatcher:
         self._look_again = look_again
         self._any_images = any(folder.read_images for folder in settings.folders)
         cores = psutil.cpu_count(logical=False) or 1
-        self._bulk_workers = min(max(cores, 2), _MOST_WORKERS)
-        self._open: Collection[Lane] = ()
+        self._bulk_workers = min(max(cores, 2), _MAX_WORKERS)
+        self._open: Collection[Priority] = ()
         self._failed_starts = 0
         self.done = 0
         self.hurry = False
         """Something that a person is waiting for has been recorded."""
 
-    def hand_out(self, lanes: Collection[Lane]) -> None:
+    def hand_out(self, priorities: Collection[Priority]) -> None:
         """Each lane has workers of its own, so that a save never waits for a bulk job."""
-        self._open = [lane for lane in lanes if lane is not Lane.SAVED]
-        if Lane.SAVED in lanes:
+        self._open = [priority for priority in priorities if priority is not Priority.SAVED]
+        if Priority.SAVED in priorities:
             self._read_notes()
         self._feed_workers()
 
@@ -75,7 +75,7 @@ class Dispatcher:
         began = {worker: worker.began for worker in finished}
         dead = [worker for worker, message in messages if message is Signal.DEAD]
         for worker in finished.keys() - dead:
-            worker.started, worker.lane, worker.tasks = True, None, []
+            worker.started, worker.priority, worker.tasks = True, None, []
             self._failed_starts = 0
         self._feed_workers()  # first, so that they work while their last batches are recorded
         for worker, message in messages:
@@ -89,49 +89,49 @@ class Dispatcher:
 
     def drop_stale_ocr(self) -> None:
         """A scan can take an hour to read, and its next version should not wait for that."""
-        for worker in self._pool.busy_in(Lane.OCR):
+        for worker in self._pool.busy_in(Priority.OCR):
             for task in self._unfinished(worker.tasks):
                 stamp = stamp_of(task.path)
                 if not stamp or stamp[:2] != (task.size, task.modified):
                     self._pool.dismiss(worker)
                     self._finish(task, None)
 
-    def recall(self, lanes: Collection[Lane]) -> None:
+    def recall(self, priorities: Collection[Priority]) -> None:
         """Stops the work in these lanes. Their files go back to wait."""
-        for worker in [worker for worker in self._pool.workers if worker.lane in lanes]:
+        for worker in [worker for worker in self._pool.workers if worker.priority in priorities]:
             self._pool.dismiss(worker)
             for task in self._unfinished(worker.tasks):
                 self._backlog.put_back(task)
 
     def _feed_workers(self) -> None:
         backlog, wanted = self._backlog, 0
-        for lane in self._open:
-            vacant = self._vacancies(lane)
-            while vacant and backlog.has(lane) and (worker := self._pool.free_worker()):
-                share = max(_SMALLEST_SHARE, len(backlog.waiting) // self._bulk_workers + 1)
-                most = min(share, BATCH_DOCUMENTS) if lane is Lane.BULK else 1
-                tasks = backlog.take(lane, most, BATCH_CHARACTERS)
-                worker.give(lane, tasks, self._job(tasks))
+        for priority in self._open:
+            vacant = self._vacancies(priority)
+            while vacant and backlog.has(priority) and (worker := self._pool.free_worker()):
+                share = max(_MIN_SHARE, len(backlog.waiting) // self._bulk_workers + 1)
+                most = min(share, BATCH_DOCUMENTS) if priority is Priority.BULK else 1
+                tasks = backlog.take(priority, most, BATCH_CHARACTERS)
+                worker.give(priority, tasks, self._job(tasks))
                 vacant -= 1
-            if backlog.has(lane):
-                wanted += min(vacant, 1 + len(backlog.waiting) // _SMALLEST_SHARE)
+            if backlog.has(priority):
+                wanted += min(vacant, 1 + len(backlog.waiting) // _MIN_SHARE)
         self._pool.prepare(wanted)
 
-    def _vacancies(self, lane: Lane) -> int:
-        busy = self._pool.busy_in(lane)
-        if lane is Lane.URGENT:  # a slow file must not hold up the next save
+    def _vacancies(self, priority: Priority) -> int:
+        busy = self._pool.busy_in(priority)
+        if priority is Priority.URGENT:  # a slow file must not hold up the next save
             stuck = all(time.monotonic() - worker.began > _SLOW_SECONDS for worker in busy)
-            return int(stuck and len(busy) < _MOST_WORKERS)
-        return (self._bulk_workers if lane is Lane.BULK else 1) - len(busy)
+            return int(stuck and len(busy) < _MAX_WORKERS)
+        return (self._bulk_workers if priority is Priority.BULK else 1) - len(busy)
 
     def _read_notes(self) -> None:
         """Short plain text is read here: it takes less time than to start a worker."""
         notes = []
-        for task in self._backlog.take(Lane.SAVED, _NOTES_AT_ONCE, 2 * _NOTE_BYTES):
-            if not task.blame and _is_note(task.path):
+        for task in self._backlog.take(Priority.SAVED, _NOTES_AT_ONCE, 2 * _NOTE_BYTES):
+            if not task.crash_score and _is_note(task.path):
                 notes.append(task)
             else:
-                task.lane = Lane.BULK if task.owed else Lane.URGENT
+                task.priority = Priority.BULK if task.required_reads else Priority.URGENT
                 self._backlog.put_back(task)
         if notes:
             began = time.monotonic()
@@ -140,18 +140,18 @@ class Dispatcher:
             self._close(notes, time.monotonic() - began)
 
     def _job(self, tasks: list[Task]) -> Job:
-        ocr, orders = tasks[0].lane is Lane.OCR, []
+        ocr, files_to_read = tasks[0].priority is Priority.OCR, []
         for task in tasks:
-            resumable = task.known and not task.blame and not ocr
-            file = self._recorder.writer.lookup.file(task.path) if resumable else None
+            resumable = task.known and not task.crash_score and not ocr
+            file = self._updater.writer.lookup.file(task.path) if resumable else None
             root = self._exclusions.root_of(task.path) if self._any_images else None
             resume, state = (file.resume, file.state) if file else (None, FileState.DONE)
             images = bool(root and root.read_images)
-            orders.append(Order(task.path, images, resume, state, task.refusals))
-        return Job(orders, self._recorder.stems.languages, ocr, self._settings.ocr_languages)
+            files_to_read.append(FileToRead(task.path, images, resume, state, task.skipped_members))
+        return Job(files_to_read, self._updater.stems.languages, ocr, self._settings.ocr_languages)
 
     def _record(self, batch: Batch) -> None:
-        self._recorder.add(batch)
+        self._updater.add(batch)
         for file in batch.files:
             task = self._backlog.reading[file.path]
             task.begun = True
@@ -161,7 +161,7 @@ class Dispatcher:
     def _finish(self, task: Task, stamp: Stamp | None) -> None:
         self._backlog.finish(task)
         self.done += 1
-        self.hurry |= task.lane in (Lane.SAVED, Lane.URGENT)
+        self.hurry |= task.priority in (Priority.SAVED, Priority.URGENT)
         if stamp is None or task.disturbed or stamp != stamp_of(task.path):
             self._look_again(task)
 
@@ -173,10 +173,10 @@ class Dispatcher:
             self._finish(task, None)
         size = sum(task.size for task in tasks) + 1
         for task in tasks:
-            if task.known and not task.owed and task.lane is not Lane.OCR:
+            if task.known and not task.required_reads and task.priority is not Priority.OCR:
                 self._backlog.charge(task.path, seconds * task.size / size)
 
-    def _bury(self, worker: Worker) -> None:
+    def _bury(self, worker: WorkerProcess) -> None:
         self._pool.dismiss(worker)
         self._failed_starts += not worker.started
         if self._failed_starts >= _FAILED_STARTS:
@@ -188,7 +188,7 @@ class Dispatcher:
             elif stamp := stamp_of(task.path):
                 reading = FileReading(task.path, stamp, appends=task.begun)
                 documents = [crashes.verdict(worker, task)]
-                self._record(build_batch([(reading, documents)], self._recorder.stems))
+                self._record(build_batch([(reading, documents)], self._updater.stems))
             else:
                 self._finish(task, None)
 

@@ -10,7 +10,7 @@ from desktop_search.analysis.stems import Stems
 from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
 from desktop_search.extraction.reading import read
 from desktop_search.extraction.source import Options, RefusedError
-from desktop_search.indexer.backlog import Refusals
+from desktop_search.indexer.backlog import SkippedMembers
 from desktop_search.indexer.build.batches import (
     BATCH_CHARACTERS,
     BATCH_DOCUMENTS,
@@ -29,18 +29,18 @@ ANYWHERE = -1, 0
 _OUT_OF_REACH = (Reason.UNREADABLE, Reason.ONLINE_ONLY)
 
 
-class Order(NamedTuple):
+class FileToRead(NamedTuple):
     path: str
     read_images: bool
     resume: str | None
     state: FileState
     """What the file's state stays if it has only grown since `resume`."""
-    refusals: Refusals
+    skipped_members: SkippedMembers
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    orders: list[Order]
+    files_to_read: list[FileToRead]
     languages: tuple[str, ...]
     ocr: bool
     ocr_languages: tuple[str, ...]
@@ -49,15 +49,15 @@ class Job:
 class _Tracker:
     """Tells where a job is, so that the right file or member is blamed if the worker dies."""
 
-    def __init__(self, orders: list[Order], announce: Callable[[Place], None]) -> None:
-        self._orders, self._announce = orders, announce
+    def __init__(self, files_to_read: list[FileToRead], announce: Callable[[Place], None]) -> None:
+        self._files_to_read, self._announce = files_to_read, announce
         self._file = self._member = 0
         self._place, self._quiet_until = ANYWHERE, 0.0
 
     def begin_file(self, number: int) -> None:
         """To announce a short note costs a third as much as to read it."""
         self._file, self._member = number, 0
-        if kind_by_name(self._orders[number].path) is not Kind.TEXT:
+        if kind_by_name(self._files_to_read[number].path) is not Kind.TEXT:
             self.repeat()
         elif self._place != ANYWHERE or time.monotonic() > self._quiet_until:
             self.say(ANYWHERE)
@@ -65,7 +65,7 @@ class _Tracker:
     def begin_member(self) -> None:
         self._member += 1
         self.repeat()
-        for member, reason, message in self._orders[self._file].refusals:
+        for member, reason, message in self._files_to_read[self._file].skipped_members:
             if member == self._member:
                 raise RefusedError(reason, message)
 
@@ -79,7 +79,7 @@ class _Tracker:
 
 def run_job(job: Job, announce: Callable[[Place], None]) -> Iterator[Batch]:
     """Announces each sign of progress. A file that is gone is left out."""
-    stems, tracker = Stems(job.languages), _Tracker(job.orders, announce)
+    stems, tracker = Stems(job.languages), _Tracker(job.files_to_read, announce)
     held: list[tuple[FileReading, list[Document]]] = []
     characters = count = 0
     usual = Options(
@@ -87,19 +87,26 @@ def run_job(job: Job, announce: Callable[[Place], None]) -> Iterator[Batch]:
     )
     with_images = replace(usual, read_images=True)
 
-    for number, order in enumerate(job.orders):
+    for number, file_to_read in enumerate(job.files_to_read):
         tracker.begin_file(number)
-        if (stamp := stamp_of(order.path)) is None:
+        if (stamp := stamp_of(file_to_read.path)) is None:
             continue
-        reading = read(Path(order.path), with_images if order.read_images else usual, order.resume)
+        reading = read(
+            Path(file_to_read.path),
+            with_images if file_to_read.read_images else usual,
+            file_to_read.resume,
+        )
         appends = reading.appended
-        state = order.state if appends else FileState.DONE
+        state = file_to_read.state if appends else FileState.DONE
         documents: list[Document] = []
         for document in reading:
             if characters >= BATCH_CHARACTERS or count >= BATCH_DOCUMENTS:
                 if documents:
                     held.append(
-                        (FileReading(order.path, stamp, FileState.PARTIAL, appends), documents)
+                        (
+                            FileReading(file_to_read.path, stamp, FileState.PARTIAL, appends),
+                            documents,
+                        )
                     )
                     documents, appends = [], True
                 tracker.say(ANYWHERE)
@@ -113,7 +120,9 @@ def run_job(job: Job, announce: Callable[[Place], None]) -> Iterator[Batch]:
                 state = FileState.NEEDS_OCR
             elif document.reason in _OUT_OF_REACH and document.member is None:
                 state = FileState.OUT_OF_REACH
-        held.append((FileReading(order.path, stamp, state, appends, reading.resume), documents))
+        held.append(
+            (FileReading(file_to_read.path, stamp, state, appends, reading.resume), documents)
+        )
     if held:
         tracker.say(ANYWHERE)
         yield build_batch(held, stems)

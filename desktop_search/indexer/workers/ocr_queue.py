@@ -3,7 +3,7 @@
 import time
 
 from desktop_search.extraction import ocr
-from desktop_search.indexer.backlog import Backlog, Lane, Task
+from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.disk import stamp_of
 from desktop_search.store.lookup import Lookup
 from desktop_search.store.records import FileRecord, FileState, Stamp
@@ -29,7 +29,7 @@ class OcrQueue:
     @property
     def in_backlog(self) -> bool:
         task, backlog = self._current, self._backlog
-        if task is None or task.lane is not Lane.OCR:
+        if task is None or task.priority is not Priority.OCR:
             return False
         return task in (backlog.waiting.get(task.path), backlog.reading.get(task.path))
 
@@ -57,5 +57,5 @@ class OcrQueue:
             file = self._lookup.file(path)
             if file and file.state is FileState.NEEDS_OCR:
                 self._tried[path, file.stamp] = time.monotonic()
-                self._current = Task(path, file.stamp.size, file.stamp.mtime_ns, Lane.OCR, True)
+                self._current = Task(path, file.stamp.size, file.stamp.mtime_ns, Priority.OCR, True)
                 self._backlog.add(self._current)

@@ -16,7 +16,7 @@ import psutil
 
 from desktop_search.common.documents import Reason
 from desktop_search.common.process import give_way, start_module
-from desktop_search.indexer.backlog import Lane, Task
+from desktop_search.indexer.backlog import Priority, Task
 from desktop_search.indexer.build.batches import Batch
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.workers.jobs import ANYWHERE, Job, Place
@@ -35,13 +35,13 @@ class Signal(Enum):
     DEAD = auto()
 
 
-class Worker:
-    def __init__(self, post: Callable[["Worker", Batch | Signal], None]) -> None:
+class WorkerProcess:
+    def __init__(self, post: Callable[["WorkerProcess", Batch | Signal], None]) -> None:
         self._child = start_module(WORKER_MODULE, output=subprocess.PIPE)
         self._process = psutil.Process(self._child.pid)
         give_way(self._process, _NICENESS)
         self.started = False
-        self.lane: Lane | None = None
+        self.priority: Priority | None = None
         """None while it has no job."""
         self.tasks: list[Task] = []
         self.current: Place = ANYWHERE
@@ -56,9 +56,9 @@ class Worker:
     def was_killed(self) -> bool:
         return self._child.returncode == -9
 
-    def give(self, lane: Lane, tasks: list[Task], job: Job) -> None:
+    def give(self, priority: Priority, tasks: list[Task], job: Job) -> None:
         assert self._child.stdin
-        self.lane, self.tasks, self.current = lane, tasks, ANYWHERE
+        self.priority, self.tasks, self.current = priority, tasks, ANYWHERE
         self.began = self.heard = time.monotonic()
         with suppress(OSError):  # its death is on the way
             pickle.dump(job, self._child.stdin)
@@ -91,7 +91,7 @@ class Worker:
             else:
                 os.killpg(self._child.pid, signal.SIGKILL)
 
-    def _listen(self, post: Callable[["Worker", Batch | Signal], None]) -> None:
+    def _listen(self, post: Callable[["WorkerProcess", Batch | Signal], None]) -> None:
         assert self._child.stdout
         with self._child.stdout as source, suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
@@ -110,31 +110,31 @@ class Worker:
         post(self, Signal.DEAD)
 
 
-class Pool:
+class WorkerPool:
     """Workers are started when there is work, and end soon after it does."""
 
     def __init__(self, wake: Callable[[], None]) -> None:
-        self.workers: list[Worker] = []
+        self.workers: list[WorkerProcess] = []
         self._wake = wake
         self._supervised = time.monotonic()
-        self._messages: SimpleQueue[tuple[Worker, Batch | Signal]] = SimpleQueue()
+        self._messages: SimpleQueue[tuple[WorkerProcess, Batch | Signal]] = SimpleQueue()
 
-    def messages(self) -> Iterator[tuple[Worker, Batch | Signal]]:
+    def messages(self) -> Iterator[tuple[WorkerProcess, Batch | Signal]]:
         for _ in range(self._messages.qsize()):
             worker, message = self._messages.get()
             if worker in self.workers:
                 yield worker, message
 
-    def busy_in(self, lane: Lane) -> list[Worker]:
-        return [worker for worker in self.workers if worker.lane is lane]
+    def busy_in(self, priority: Priority) -> list[WorkerProcess]:
+        return [worker for worker in self.workers if worker.priority is priority]
 
-    def free_worker(self) -> Worker | None:
-        return next((w for w in self.workers if w.started and w.lane is None), None)
+    def free_worker(self) -> WorkerProcess | None:
+        return next((w for w in self.workers if w.started and w.priority is None), None)
 
     def prepare(self, wanted: int) -> None:
         """Sees to it that this many workers are free, or on their way."""
-        for _ in range(wanted - sum(worker.lane is None for worker in self.workers)):
-            self.workers.append(Worker(self._post))
+        for _ in range(wanted - sum(worker.priority is None for worker in self.workers)):
+            self.workers.append(WorkerProcess(self._post))
 
     def supervise(self) -> None:
         now = time.monotonic()
@@ -142,15 +142,15 @@ class Pool:
         for worker in list(self.workers):
             if away:  # time spent suspended is not the reader's
                 worker.heard = now
-            if worker.lane is not None or not worker.started:
+            if worker.priority is not None or not worker.started:
                 worker.enforce_limits(now)
             elif now - worker.heard > IDLE_SECONDS:
                 self.dismiss(worker)
 
-    def dismiss(self, worker: Worker) -> None:
+    def dismiss(self, worker: WorkerProcess) -> None:
         self.workers.remove(worker)
         worker.end()
 
-    def _post(self, worker: Worker, message: Batch | Signal) -> None:
+    def _post(self, worker: WorkerProcess, message: Batch | Signal) -> None:
         self._messages.put((worker, message))
         self._wake()

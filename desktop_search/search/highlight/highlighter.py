@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from desktop_search.analysis.folding import LONGEST_WORD, fold
+from desktop_search.analysis.folding import MAX_WORD, fold
 from desktop_search.analysis.keys import Field
-from desktop_search.analysis.subwords import part_spans
+from desktop_search.analysis.subwords import subword_spans
 from desktop_search.common.arrays import NOTHING, Indices, mask_of
 from desktop_search.search.matching.patterns import Pattern, spellings_in
 from desktop_search.search.matching.spans import merged
@@ -20,7 +20,7 @@ PASSAGE_WORDS = 22
 
 
 @dataclass(frozen=True, slots=True)
-class Marks:
+class MatchPositions:
     starts: Indices
     """doc << 32 | position, rising."""
     widths: Indices
@@ -34,15 +34,15 @@ class Marks:
         return [(starts[at] - base, widths[at], terms[at]) for at in own]
 
 
-class Marker:
+class Highlighter:
     def __init__(self, matches: Search) -> None:
         self._matches = matches
         self._patterns: list[list[Pattern]] = [
-            [term.pattern, *(stand_in.pattern for stand_in in term.stand_ins)]
+            [term.pattern, *(expansion.pattern for expansion in term.expansions)]
             for term in matches.terms.wanted
         ]
 
-    def marks(self, docs: Indices, field: Field) -> Marks:
+    def marks(self, docs: Indices, field: Field) -> MatchPositions:
         finder, wanted = self._matches.finder, mask_of(docs, self._matches.snapshot.max_doc)
         columns = [(NOTHING, NOTHING, NOTHING)]
         for index, term in enumerate(self._matches.terms.wanted):
@@ -53,9 +53,9 @@ class Marker:
                 columns.append((starts, spans.ends - starts, np.full(len(starts), index)))
         starts, widths, terms = (np.concatenate(column) for column in zip(*columns, strict=True))
         order = np.argsort(starts, kind="stable")
-        return Marks(starts[order], widths[order], terms[order])
+        return MatchPositions(starts[order], widths[order], terms[order])
 
-    def best_passages(self, marks: Marks) -> dict[int, int]:
+    def best_passages(self, marks: MatchPositions) -> dict[int, int]:
         """By doc: the mark that starts the stretch with the most and the rarest terms."""
         starts = marks.starts
         if not len(starts):
@@ -93,9 +93,9 @@ class Marker:
 
     def _matched(self, text: str, start: int, end: int, term: int) -> tuple[int, int]:
         word, spellings = text[start:end], self._spellings[term]
-        if len(word) > LONGEST_WORD or fold(word) in spellings:
+        if len(word) > MAX_WORD or fold(word) in spellings:
             return start, end
-        parts = [(a, b) for a, b in part_spans(word) if fold(word[a:b]) in spellings]
+        parts = [(a, b) for a, b in subword_spans(word) if fold(word[a:b]) in spellings]
         if not parts:
             return start, end
         first, last = min(parts, key=lambda part: (part[0], -part[1]))

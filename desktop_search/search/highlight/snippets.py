@@ -12,7 +12,7 @@ import numpy as np
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
-from desktop_search.search.highlight.highlighter import PASSAGE_WORDS, Marker
+from desktop_search.search.highlight.highlighter import PASSAGE_WORDS, Highlighter
 from desktop_search.search.results import Highlight, Snippet
 from desktop_search.store.records import DocumentRow
 from desktop_search.store.snapshot import Snapshot
@@ -20,9 +20,9 @@ from desktop_search.store.texts import CHUNK_WORDS, LANDMARK_WORDS, decode_locat
 
 _LEAD_WORDS = 8
 _LEAD_CHARACTERS = 60
-_MOST_WORDS = 90  # reached only in scripts where a character is a word
+_MAX_WORDS = 90  # reached only in scripts where a character is a word
 _CHARACTERS = 200
-_LONGEST_STRETCH = 300  # between highlights, or within one
+_MAX_STRETCH = 300  # between highlights, or within one
 # Any run of white space and control characters, except a lone space.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f](?:[\s\x00-\x1f\x7f-\x9f]+|(?<! ))")
 _SENTENCE_END = re.compile(r"\n|[.!?]\s|[。！？]")
@@ -40,13 +40,13 @@ class _Stretch(NamedTuple):
 
 
 def snippets(
-    snapshot: Snapshot, marker: Marker, docs: Indices, documents: Sequence[DocumentRow]
+    snapshot: Snapshot, highlighter: Highlighter, docs: Indices, documents: Sequence[DocumentRow]
 ) -> Iterator[Snippet]:
-    marks = marker.marks(docs, Field.CONTENT)
-    best = marker.best_passages(marks)
+    marks = highlighter.marks(docs, Field.CONTENT)
+    best = highlighter.best_passages(marks)
     anchors = [int(marks.starts[best[r]]) & 0xFFFFFFFF if r in best else 0 for r in docs.tolist()]
     stretches = [
-        _stretch(snapshot, doc, max(anchor - _LEAD_WORDS, 0), anchor + _MOST_WORDS)
+        _stretch(snapshot, doc, max(anchor - _LEAD_WORDS, 0), anchor + _MAX_WORDS)
         for doc, anchor in zip(docs.tolist(), anchors, strict=True)
     ]
     lengths = snapshot.column("length")[docs].tolist()
@@ -62,7 +62,9 @@ def snippets(
         covered = max((position + width for position, width, _ in near), default=1) - base
         first, stop = _extent(text, words, anchor - base, covered)
         found = [
-            marker.highlight(text, words[at - base : min(at - base + width, stop)].tolist(), term)
+            highlighter.highlight(
+                text, words[at - base : min(at - base + width, stop)].tolist(), term
+            )
             for at, width, term in marks.between(doc, base + first, base + stop)
         ]
         start = int(words[first, 0]) if base + first else 0
@@ -73,12 +75,14 @@ def snippets(
 
 
 def name_highlights(
-    marker: Marker, docs: Indices, names: Sequence[str]
+    highlighter: Highlighter, docs: Indices, names: Sequence[str]
 ) -> Iterator[tuple[Highlight, ...]]:
-    marks = marker.marks(docs, Field.NAME)
+    marks = highlighter.marks(docs, Field.NAME)
     for doc, name, words in zip(docs.tolist(), names, words_in(names), strict=True):
         found = marks.between(doc, 0, len(words))
-        yield _apart([marker.highlight(name, words[a : a + n].tolist(), t) for a, n, t in found])
+        yield _apart(
+            [highlighter.highlight(name, words[a : a + n].tolist(), t) for a, n, t in found]
+        )
 
 
 def words_in(texts: Sequence[str]) -> list[Indices]:
@@ -118,7 +122,7 @@ def _extent(text: str, words: Indices, anchor: int, covered: int) -> Span:
             break
         at -= 1
     filled = int(words[:, 1].searchsorted(lead[at][0] + _CHARACTERS))
-    return earliest + at, min(max(filled, covered, anchor + 1), len(words), anchor + _MOST_WORDS)
+    return earliest + at, min(max(filled, covered, anchor + 1), len(words), anchor + _MAX_WORDS)
 
 
 def _apart(highlights: list[Highlight]) -> tuple[Highlight, ...]:
@@ -136,8 +140,8 @@ def _on_one_line(
 ) -> tuple[str, tuple[Highlight, ...]]:
     def tidy(first: int, stop: int) -> str:
         piece = _BLANKS.sub(" ", text[first:stop])
-        half = _LONGEST_STRETCH // 2
-        return piece if len(piece) <= _LONGEST_STRETCH else f"{piece[:half]}…{piece[-half:]}"
+        half = _MAX_STRETCH // 2
+        return piece if len(piece) <= _MAX_STRETCH else f"{piece[:half]}…{piece[-half:]}"
 
     shown, moved = "", []
     for each in _apart(highlights):

@@ -13,7 +13,7 @@ from desktop_search.common.arrays import Mask, mask_of
 from desktop_search.common.documents import Kind
 from desktop_search.common.files import real_path
 from desktop_search.query import ast
-from desktop_search.query.ast import And, Group, Node, Not, Or, Required, Text, written
+from desktop_search.query.ast import And, Group, Node, Not, Or, Required, TextNode, written
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.patterns import Forms
 from desktop_search.search.matching.terms import Terms
@@ -55,7 +55,7 @@ class Selector:
 
     def _mask(self, node: Node, all_words: bool, wanted: bool) -> Mask:
         match node:
-            case Text():
+            case TextNode():
                 mask = np.zeros(self._snapshot.max_doc, np.bool_)
                 for docs in self._terms.of(node, wanted).docs(self._finder):
                     mask[docs] = True
@@ -138,7 +138,7 @@ def _folded(path: PurePath) -> str:
 
 def _is_required(node: Node) -> bool:
     match node:
-        case Text():
+        case TextNode():
             return node.quoted or node.field is not None
         case And(nodes) | Or(nodes) | Group(nodes):
             return all(map(_is_required, nodes))

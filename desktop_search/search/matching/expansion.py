@@ -12,13 +12,13 @@ from desktop_search.analysis.words import words_of
 from desktop_search.ranking.parts import Variant
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.patterns import (
+    BestOf,
     Forms,
     FormsOf,
     Pattern,
-    Pool,
-    chain,
-    either,
+    any_of,
     joined_pattern,
+    phrase_of,
     word_pattern,
 )
 from desktop_search.search.matching.vocabulary import Vocabulary
@@ -28,16 +28,16 @@ IN_PLACE = 0.7
 BESIDE = 0.4
 """When the word itself is found too. At k1 = 1.5, no number of repeats makes up for this."""
 
-MOST_COMPLETIONS = 40
-MOST_CORRECTIONS = 3
-MOST_NEAR_SPELLINGS = 12
+MAX_COMPLETIONS = 40
+MAX_CORRECTIONS = 3
+MAX_NEAR_SPELLINGS = 12
 _CANDIDATES = 400  # looked at, to find those that live documents have
-_SHORTEST_CORRECTED = 3
-_SHORTEST_FOR_TWO_EDITS = 7
+_MIN_LETTERS_CORRECTED = 3
+_MIN_LETTERS_FOR_TWO_EDITS = 7
 
 
 @dataclass(frozen=True, slots=True)
-class StandIn:
+class Expansion:
     label: str
     variant: Variant
     pattern: Pattern
@@ -46,49 +46,49 @@ class StandIn:
     """The completions, commonest first, if they are more than the forms of one word."""
 
 
-class StandIns:
+class Expander:
     def __init__(self, vocabulary: Vocabulary, finder: Finder, fields: Sequence[Field]) -> None:
         self._vocabulary = vocabulary
         self._finder = finder
         self._fields = fields
 
-    def completions(self, text: str, forms_of: FormsOf, discount: float) -> list[StandIn]:
+    def completions(self, text: str, forms_of: FormsOf, discount: float) -> list[Expansion]:
         """At most one: all the ways to finish the last word, counted together."""
         *earlier, last = words_of(text)
         if earlier:
             pattern = self._joined_completions(text, earlier, last, forms_of)
             if not self._is_found(pattern):
                 return []
-            return [StandIn(f"{text.lower()}…", Variant.COMPLETION, pattern, discount)]
-        words = self._endings(last, forms_of, MOST_COMPLETIONS)
-        pattern = Pool(frozenset(words))
+            return [Expansion(f"{text.lower()}…", Variant.COMPLETION, pattern, discount)]
+        words = self._endings(last, forms_of, MAX_COMPLETIONS)
+        pattern = BestOf(frozenset(words))
         if not words:
             return []
         if self._vocabulary.forms(words[0]).issuperset(words):
-            return [StandIn(words[0], Variant.COMPLETION, Forms(frozenset(words)), discount)]
+            return [Expansion(words[0], Variant.COMPLETION, Forms(frozenset(words)), discount)]
         written = tuple(w for w in words if self._finder.has(w, self._fields, written=True))
         label = f"{text.lower()}…"
-        return [StandIn(label, Variant.COMPLETION, pattern, discount, written or tuple(words))]
+        return [Expansion(label, Variant.COMPLETION, pattern, discount, written or tuple(words))]
 
     def _joined_completions(
         self, text: str, earlier: list[str], last: str, forms_of: FormsOf
     ) -> Pattern:
         whole = fold(text)
-        beginning = frozenset(self._vocabulary.beginning(whole, MOST_COMPLETIONS))
-        closed = Pool(beginning - forms_of(whole))
+        beginning = frozenset(self._vocabulary.prefix(whole, MAX_COMPLETIONS))
+        closed = BestOf(beginning - forms_of(whole))
         # After spin_lock_, one letter would call for the positions of a tenth of all words.
         if re.fullmatch(r"\S+[-_.][a-zA-Z]", text) and self._is_found(closed):
             return closed
         links = [word_pattern(word, forms_of) for word in earlier]
-        endings = Pool(frozenset(self._endings(last, forms_of, _CANDIDATES)))
-        return either([chain([*links, endings]), closed])
+        endings = BestOf(frozenset(self._endings(last, forms_of, _CANDIDATES)))
+        return any_of([phrase_of([*links, endings]), closed])
 
     def _endings(self, word: str, forms_of: FormsOf, limit: int) -> list[str]:
         known = forms_of(fold(word))
-        candidates = self._vocabulary.beginning(fold(word), _CANDIDATES)
+        candidates = self._vocabulary.prefix(fold(word), _CANDIDATES)
         return list(islice((w for w in candidates if w not in known and self._is_live(w)), limit))
 
-    def corrections(self, text: str) -> list[StandIn]:
+    def corrections(self, text: str) -> list[Expansion]:
         """The nearest spellings of a word that is in no document. Codes are left alone."""
         words = words_of(text)
         if len(words) == 1:
@@ -100,23 +100,23 @@ class StandIns:
                 text = text.replace(word, next(iter(self._corrected(fold(word))), word), 1)
         pattern = joined_pattern(text, [word_pattern(w, forms) for w in words_of(text)], forms)
         found_now = self._is_found(pattern)
-        return [StandIn(text.lower(), Variant.CORRECTION, pattern, IN_PLACE)] if found_now else []
+        return [Expansion(text.lower(), Variant.CORRECTION, pattern, IN_PLACE)] if found_now else []
 
-    def near_spellings(self, text: str, edits: int, discount: float) -> list[StandIn]:
+    def near_spellings(self, text: str, edits: int, discount: float) -> list[Expansion]:
         """For word~."""
         word = fold(text)
-        near = [each for each, _ in self._vocabulary.near(word, min(edits, len(word) // 3))]
-        chosen = self._distinct(word, near, MOST_NEAR_SPELLINGS)
+        near = [each for each, _ in self._vocabulary.fuzzy(word, min(edits, len(word) // 3))]
+        chosen = self._distinct(word, near, MAX_NEAR_SPELLINGS)
         return [self._correction(each, discount) for each in chosen]
 
     def _corrected(self, word: str) -> list[str]:
-        if len(word) < _SHORTEST_CORRECTED or any(map(str.isdigit, word)):
+        if len(word) < _MIN_LETTERS_CORRECTED or any(map(str.isdigit, word)):
             return []
-        edits = 2 if len(word) >= _SHORTEST_FOR_TWO_EDITS else 1
-        near = self._vocabulary.near(word, edits)
+        edits = 2 if len(word) >= _MIN_LETTERS_FOR_TWO_EDITS else 1
+        near = self._vocabulary.fuzzy(word, edits)
         for distance in range(1, edits + 1):
             own = [each for each, apart in near if apart == distance]
-            if chosen := self._distinct(word, own, MOST_CORRECTIONS):
+            if chosen := self._distinct(word, own, MAX_CORRECTIONS):
                 return chosen
         return []
 
@@ -130,8 +130,8 @@ class StandIns:
                 seen |= self._vocabulary.forms(each)
         return chosen
 
-    def _correction(self, word: str, discount: float) -> StandIn:
-        return StandIn(word, Variant.CORRECTION, Forms(self._vocabulary.forms(word)), discount)
+    def _correction(self, word: str, discount: float) -> Expansion:
+        return Expansion(word, Variant.CORRECTION, Forms(self._vocabulary.forms(word)), discount)
 
     def _is_live(self, spelling: str) -> bool:
         return self._finder.has(spelling, self._fields)

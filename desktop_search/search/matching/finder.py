@@ -9,16 +9,16 @@ import numpy as np
 from desktop_search.analysis.keys import PART, PARTED, WORD, Field, key_range, split_key
 from desktop_search.common.arrays import NOTHING, Mask, mask_of, run_lengths
 from desktop_search.search.matching import spans
-from desktop_search.search.matching.patterns import Chain, Either, Forms, Near, Pattern, Pool
-from desktop_search.search.matching.spans import NOWHERE, Found, PairCounts, Spans, merged
+from desktop_search.search.matching.patterns import AnyOf, BestOf, Forms, Near, Pattern, Phrase
+from desktop_search.search.matching.spans import NOWHERE, Occurrences, PairCounts, Spans, merged
 from desktop_search.store.records import Family
-from desktop_search.store.segment_reader import Run
+from desktop_search.store.segment_reader import PostingList
 from desktop_search.store.snapshot import BlockCache, Snapshot
 
 _TEXT_FIELDS = (Field.CONTENT, Field.TITLE, Field.AUTHOR, Field.RECIPIENTS)
 
 T = TypeVar("T")
-Runs = dict[tuple[str, int], list[Run]]
+PostingLists = dict[tuple[str, int], list[PostingList]]
 """By spelling and span."""
 
 
@@ -42,18 +42,22 @@ class Finder:
             found = self._known[key] = self._inherited.get(key) or work(self, *arguments)
         return cast(T, found)
 
-    def find(self, pattern: Pattern, field: Field) -> Found:
+    def find(self, pattern: Pattern, field: Field) -> Occurrences:
         return self._remembered(Finder._find, pattern, field)
 
-    def neighbours(self, first: Pattern, second: Pattern, gap: int, distance: int) -> PairCounts:
-        """In the content, as `occurrences.neighbours` counts them."""
-        return self._remembered(Finder._neighbours, first, second, gap, distance)
+    def proximity_counts(
+        self, first: Pattern, second: Pattern, gap: int, distance: int
+    ) -> PairCounts:
+        """In the content, as `occurrences.proximity_counts` counts them."""
+        return self._remembered(Finder._proximity_counts, first, second, gap, distance)
 
-    def _neighbours(self, first: Pattern, second: Pattern, gap: int, distance: int) -> PairCounts:
+    def _proximity_counts(
+        self, first: Pattern, second: Pattern, gap: int, distance: int
+    ) -> PairCounts:
         one, other = self.find(first, Field.CONTENT), self.find(second, Field.CONTENT)
         if (wanted := spans.in_all([one, other], self._max_doc)) is None:
             return (NOTHING, NOTHING), (NOTHING, NOTHING)
-        return spans.neighbours(one.spans(wanted), other.spans(wanted), gap, distance)
+        return spans.proximity_counts(one.spans(wanted), other.spans(wanted), gap, distance)
 
     def has(
         self,
@@ -71,39 +75,39 @@ class Finder:
         lists = (run.documents[0] for runs in groups for run in runs)
         return any(len(docs) if hidden is None else not hidden[docs].all() for docs in lists)
 
-    def _find(self, pattern: Pattern, field: Field) -> Found:
+    def _find(self, pattern: Pattern, field: Field) -> Occurrences:
         match pattern:
-            case Forms(spellings) | Pool(spellings):
-                runs: Runs = {}
+            case Forms(spellings) | BestOf(spellings):
+                runs: PostingLists = {}
                 for spelling in spellings:
                     runs |= self._runs_of(spelling, field)
                 if isinstance(pattern, Forms) and pattern.parts_only:
                     runs = {key: own for key, own in runs.items() if key[1] == PART}
-                return self._listed(runs, isinstance(pattern, Pool)) if runs else NOWHERE
-            case Either(choices):
+                return self._listed(runs, isinstance(pattern, BestOf)) if runs else NOWHERE
+            case AnyOf(choices):
                 return spans.union([self.find(each, field) for each in choices], self._max_doc)
-            case Chain(inner) | Near(inner):
+            case Phrase(inner) | Near(inner):
                 members = []
                 for each in inner:
                     members.append(self.find(each, field))
                     if not len(members[-1].docs):
                         return NOWHERE
                 if isinstance(pattern, Near):
-                    return spans.close_together(members, pattern.distance, self._max_doc)
+                    return spans.near(members, pattern.distance, self._max_doc)
                 return spans.phrase(members, self._max_doc)
 
-    def _runs_of(self, spelling: str, field: Field) -> Runs:
+    def _runs_of(self, spelling: str, field: Field) -> PostingLists:
         family = Family.TEXT if field in _TEXT_FIELDS else Family.NAMES
         return self._remembered(Finder._runs_by_field, spelling, family).get(field, {})
 
-    def _runs_by_field(self, spelling: str, family: Family) -> dict[str, Runs]:
-        by_field: dict[str, Runs] = {}
+    def _runs_by_field(self, spelling: str, family: Family) -> dict[str, PostingLists]:
+        by_field: dict[str, PostingLists] = {}
         for run in self._snapshot.runs(family, *key_range(spelling), self._blocks):
             _, field, span = split_key(run.key)
             by_field.setdefault(field, {}).setdefault((spelling, span), []).append(run)
         return by_field
 
-    def _listed(self, runs: Runs, pooled: bool) -> Found:
+    def _listed(self, runs: PostingLists, pooled: bool) -> Occurrences:
         lists = [run.documents for own in runs.values() for run in own]
         docs, tf = spans.totals(lists, self._max_doc, np.maximum if pooled else np.add)
         overlaps = [] if pooled else list(_overlaps(runs))
@@ -125,14 +129,14 @@ class Finder:
             for sign, distinct in (-1, False), (1, True):
                 own, counts = run_lengths(merged(many, distinct).starts >> 32)
                 tf[docs.searchsorted(own)] += sign * counts
-        return Found(docs, tf, positions)
+        return Occurrences(docs, tf, positions)
 
 
-def _spans(runs: Runs, keys: Iterable[tuple[str, int]], wanted: Mask) -> list[Spans]:
+def _spans(runs: PostingLists, keys: Iterable[tuple[str, int]], wanted: Mask) -> list[Spans]:
     return [Spans(run.positions(wanted), max(key[1], WORD)) for key in keys for run in runs[key]]
 
 
-def _overlaps(runs: Runs) -> Iterator[tuple[tuple[str, int], list[tuple[str, int]]]]:
+def _overlaps(runs: PostingLists) -> Iterator[tuple[tuple[str, int], list[tuple[str, int]]]]:
     """Keys that may stand at the same place as others: baker in baker's, and check in check-in."""
     outers = defaultdict(list)
     for outer in (key for key in runs if key[1] != WORD):

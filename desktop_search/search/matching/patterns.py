@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from desktop_search.analysis.folding import fold
-from desktop_search.analysis.subwords import MOST_PARTS, pieces
+from desktop_search.analysis.subwords import MAX_SUBWORDS, pieces
 from desktop_search.analysis.words import find_words
 
 
@@ -18,19 +18,19 @@ class Forms:
 
 
 @dataclass(frozen=True, slots=True)
-class Pool:
+class BestOf:
     """Any of many spellings. In each document only the most used one is counted."""
 
     spellings: frozenset[str]
 
 
 @dataclass(frozen=True, slots=True)
-class Either:
+class AnyOf:
     choices: tuple["Pattern", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Chain:
+class Phrase:
     """Each right after the one before."""
 
     links: tuple["Pattern", ...]
@@ -44,7 +44,7 @@ class Near:
     distance: int
 
 
-Pattern = Forms | Pool | Either | Chain | Near
+Pattern = Forms | BestOf | AnyOf | Phrase | Near
 FormsOf = Callable[[str], frozenset[str]]
 """The spellings that count as a folded word."""
 
@@ -56,12 +56,12 @@ def as_typed(word: str) -> frozenset[str]:
     return frozenset((word,))
 
 
-def either(choices: Sequence[Pattern]) -> Pattern:
-    return choices[0] if len(choices) == 1 else Either(tuple(choices))
+def any_of(choices: Sequence[Pattern]) -> Pattern:
+    return choices[0] if len(choices) == 1 else AnyOf(tuple(choices))
 
 
-def chain(links: Sequence[Pattern]) -> Pattern:
-    return links[0] if len(links) == 1 else Chain(tuple(links))
+def phrase_of(links: Sequence[Pattern]) -> Pattern:
+    return links[0] if len(links) == 1 else Phrase(tuple(links))
 
 
 def word_pattern(word: str, forms_of: FormsOf) -> Pattern:
@@ -75,14 +75,14 @@ def loose_word_pattern(word: str, forms_of: FormsOf) -> Pattern:
         return Forms(spellings | forms_of(fold(base[1])))
     spans = pieces(word)
     apart = [as_typed(fold(word[start:end])) for start, end in spans]
-    if not 1 < len(apart) <= MOST_PARTS:
+    if not 1 < len(apart) <= MAX_SUBWORDS:
         return Forms(spellings)
     within_a_word = Near(tuple(Forms(piece, parts_only=True) for piece in apart), 0)
-    choices: list[Pattern] = [Forms(spellings), Chain(tuple(map(Forms, apart))), within_a_word]
+    choices: list[Pattern] = [Forms(spellings), Phrase(tuple(map(Forms, apart))), within_a_word]
     if len(apart) > 2:  # A postcode or a number plate has one space, anywhere.
         halves = ((word[:cut], word[cut:]) for cut, _ in spans[1:])
-        choices += (Chain(tuple(Forms(as_typed(fold(half))) for half in own)) for own in halves)
-    return Either(tuple(choices))
+        choices += (Phrase(tuple(Forms(as_typed(fold(half))) for half in own)) for own in halves)
+    return AnyOf(tuple(choices))
 
 
 def joined_pattern(text: str, words: Sequence[Pattern], forms_of: FormsOf) -> Pattern:
@@ -98,18 +98,18 @@ def joined_pattern(text: str, words: Sequence[Pattern], forms_of: FormsOf) -> Pa
             ends = [b for a, b in compounds if a == first and b <= last and (a, b) != outer]
             if ends:
                 closed = Forms(forms_of(fold(text[found.starts[first] : found.ends[ends[-1]]])))
-                links.append(Either((closed, between(first, ends[-1], (first, ends[-1])))))
+                links.append(AnyOf((closed, between(first, ends[-1], (first, ends[-1])))))
             else:
                 links.append(words[first])
             first = (ends[-1] if ends else first) + 1
-        return chain(links)
+        return phrase_of(links)
 
     return between(0, len(words) - 1, None)
 
 
 def spellings_in(pattern: Pattern) -> frozenset[str]:
     match pattern:
-        case Forms(spellings) | Pool(spellings):
+        case Forms(spellings) | BestOf(spellings):
             return spellings
-        case Either(inner) | Chain(inner) | Near(inner):
+        case AnyOf(inner) | Phrase(inner) | Near(inner):
             return frozenset().union(*map(spellings_in, inner))

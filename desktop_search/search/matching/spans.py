@@ -35,7 +35,7 @@ class Spans:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Occurrences:
     docs: Indices
     """Rising."""
     tf: NDArray[np.integer]
@@ -45,11 +45,13 @@ class Found:
     """What to highlight, where that is not `spans`."""
 
 
-NOWHERE = Found(NOTHING, NOTHING, lambda _: Spans(NOTHING))
+NOWHERE = Occurrences(NOTHING, NOTHING, lambda _: Spans(NOTHING))
 
 
-def placed(spans: Spans, marks: Spans | None = None) -> Found:
-    return Found(*run_lengths(spans.starts >> 32), spans.within, marks.within if marks else None)
+def placed(spans: Spans, marks: Spans | None = None) -> Occurrences:
+    return Occurrences(
+        *run_lengths(spans.starts >> 32), spans.within, marks.within if marks else None
+    )
 
 
 def merged(many: Sequence[Spans], distinct: bool = True) -> Spans:
@@ -90,7 +92,7 @@ def totals(
     return docs, how.reduceat(tf[order], np.cumsum(counts) - counts)
 
 
-def union(choices: Sequence[Found], max_doc: int) -> Found:
+def union(choices: Sequence[Occurrences], max_doc: int) -> Occurrences:
     """A place that several choices cover counts once."""
     choices = [choice for choice in choices if len(choice.docs)]
     if len(choices) < 2:
@@ -104,10 +106,10 @@ def union(choices: Sequence[Found], max_doc: int) -> Found:
     if shared.any():
         own, counts = run_lengths(spans(shared).starts >> 32)
         tf[docs.searchsorted(own)] = counts
-    return Found(docs, tf, spans)
+    return Occurrences(docs, tf, spans)
 
 
-def in_all(members: Sequence[Found], max_doc: int) -> Mask | None:
+def in_all(members: Sequence[Occurrences], max_doc: int) -> Mask | None:
     """The docs that have every member. None if there are none."""
     docs = min((member.docs for member in members), key=len)
     for member in members:
@@ -116,7 +118,7 @@ def in_all(members: Sequence[Found], max_doc: int) -> Mask | None:
     return mask_of(docs, max_doc) if len(docs) else None
 
 
-def phrase(links: Sequence[Found], max_doc: int) -> Found:
+def phrase(links: Sequence[Occurrences], max_doc: int) -> Occurrences:
     if (wanted := in_all(links, max_doc)) is None:
         return NOWHERE
     spans = links[0].spans(wanted)
@@ -141,7 +143,7 @@ def _equal(values: Indices, rising: Indices) -> tuple[Indices, Indices]:
     return own, at[own]
 
 
-def close_together(members: Sequence[Found], distance: int, max_doc: int) -> Found:
+def near(members: Sequence[Occurrences], distance: int, max_doc: int) -> Occurrences:
     """Counts the first member's occurrences that lie in a window with all the others."""
     if (wanted := in_all(members, max_doc)) is None:
         return NOWHERE
@@ -160,7 +162,7 @@ def close_together(members: Sequence[Found], distance: int, max_doc: int) -> Fou
     return placed(inside[0], merged(inside))
 
 
-def neighbours(first: Spans, second: Spans, gap: int, distance: int) -> PairCounts:
+def proximity_counts(first: Spans, second: Spans, gap: int, distance: int) -> PairCounts:
     """Rows and counts of two kinds of pair: `second` exactly `gap` words after `first`, and one
     within `distance` of the other, in either order, with neither standing between them.
     """

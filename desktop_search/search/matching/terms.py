@@ -9,14 +9,14 @@ from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stop_words import SENTENCE_WORDS, stop_words
 from desktop_search.analysis.words import words_of
 from desktop_search.common.arrays import Indices
-from desktop_search.query.ast import QueryError, Text
+from desktop_search.query.ast import QueryError, TextNode
 from desktop_search.ranking.parts import Variant
 from desktop_search.search.matching import patterns
 from desktop_search.search.matching.expansion import (
     BESIDE,
     IN_PLACE,
-    StandIn,
-    StandIns,
+    Expander,
+    Expansion,
     Synonyms,
     roots_of,
 )
@@ -24,11 +24,11 @@ from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.patterns import Forms, FormsOf, Near, Pattern, as_typed
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.request import Query
-from desktop_search.search.results import Rewrite
+from desktop_search.search.results import Substitution
 
-MOST_TERMS = 500
-MOST_WILDCARD_WORDS = 500
-MOST_REWRITES = 12
+MAX_TERMS = 500
+MAX_WILDCARD_WORDS = 500
+MAX_SUBSTITUTIONS = 12
 """Later words that are in no document are neither completed nor corrected."""
 
 ALL_FIELDS = (Field.CONTENT, Field.NAME, Field.TITLE, Field.FOLDER, Field.AUTHOR, Field.RECIPIENTS)
@@ -44,7 +44,7 @@ class Term:
     fields: tuple[Field, ...]
     boosts: list[float] = field(default_factory=list)
     """One for each time that the query has it."""
-    stand_ins: list[StandIn] = field(default_factory=list)
+    expansions: list[Expansion] = field(default_factory=list)
     pieces: dict[str, Pattern] = field(default_factory=dict)
     """The heat and the pump of heat-pump. Apart, they rank a document but never find one."""
     also: list[Indices] = field(default_factory=list)
@@ -52,7 +52,7 @@ class Term:
 
     def docs(self, finder: Finder) -> list[Indices]:
         """Lists of the docs that have it, or a stand-in."""
-        sought = [self.pattern, *(stand_in.pattern for stand_in in self.stand_ins)]
+        sought = [self.pattern, *(expansion.pattern for expansion in self.expansions)]
         found = [finder.find(pattern, own).docs for pattern in sought for own in self.fields]
         return [docs for docs in (*found, *self.also) if len(docs)]
 
@@ -64,29 +64,29 @@ class Terms:
         self._finder = finder
         self._fields = (Field.CONTENT,) if query.plain else ALL_FIELDS
         self._by_identity: dict[Hashable, Term] = {}
-        self._by_text: dict[tuple[Text, bool], Term] = {}
+        self._by_text: dict[tuple[TextNode, bool], Term] = {}
         self._tries = 0
         self.wanted: list[Term] = []
         self.notes: list[str] = []
-        self.rewrites: list[Rewrite] = []
+        self.substitutions: list[Substitution] = []
 
-    def of(self, text: Text, wanted: bool = True) -> Term:
+    def of(self, text: TextNode, wanted: bool = True) -> Term:
         return self._by_text[text, wanted]
 
-    def is_anywhere(self, text: Text) -> bool:
+    def is_anywhere(self, text: TextNode) -> bool:
         return self._is_found(self._pattern(text))
 
     def _is_found(self, pattern: Pattern) -> bool:
         return any(len(self._finder.find(pattern, own).docs) for own in self._fields)
 
-    def add(self, text: Text, wanted: bool, named: Indices | None = None) -> None:
+    def add(self, text: TextNode, wanted: bool, named: Indices | None = None) -> None:
         """`named` are the docs whose whole name is the query."""
         exact = text.quoted or text.wildcard
         words = text.text.casefold() if exact else roots_of(text.text, self._vocabulary.stems)
         identity = (words, text.quoted, text.distance, text.field, wanted)
         if (term := self._by_identity.get(identity)) is None:
-            if len(self._by_identity) == MOST_TERMS:
-                raise QueryError(f"A search can have at most {MOST_TERMS} different words.")
+            if len(self._by_identity) == MAX_TERMS:
+                raise QueryError(f"A search can have at most {MAX_TERMS} different words.")
             fields = (text.field,) if text.field else self._fields
             term = Term(_label(text), self._pattern(text), fields)
             self._by_identity[identity] = term
@@ -94,12 +94,12 @@ class Terms:
                 term.also.append(named)
             if wanted:
                 self.wanted.append(term)
-                term.stand_ins += self._stand_ins(text, term)
+                term.expansions += self._expansions(text, term)
                 term.pieces = {} if exact or self._query.plain else self._pieces(text.text)
         term.boosts.append(text.boost)
         self._by_text[text, wanted] = term
 
-    def add_synonyms(self, texts: Sequence[Text], synonyms: Synonyms) -> None:
+    def add_synonyms(self, texts: Sequence[TextNode], synonyms: Synonyms) -> None:
         """`texts` are the wanted ones, in order."""
         stems, forms = self._vocabulary.stems, self._vocabulary.forms
         roots = [(None,) if t.quoted or t.wildcard else roots_of(t.text, stems) for t in texts]
@@ -108,10 +108,10 @@ class Terms:
             words = [patterns.word_pattern(word, forms) for word in words_of(synonym.text)]
             pattern = patterns.joined_pattern(synonym.text, words, forms)
             found = [self._finder.find(pattern, own).docs for own in first.fields]
-            known = [t.pattern for t in self.wanted] + [s.pattern for s in first.stand_ins]
+            known = [t.pattern for t in self.wanted] + [s.pattern for s in first.expansions]
             if any(map(len, found)) and pattern not in known:
                 label = synonym.text.lower()
-                first.stand_ins.append(StandIn(label, Variant.SYNONYM, pattern, IN_PLACE))
+                first.expansions.append(Expansion(label, Variant.SYNONYM, pattern, IN_PLACE))
                 for term in rest:
                     term.also += found
                 typed = " ".join(term.label for term in (first, *rest))
@@ -125,10 +125,10 @@ class Terms:
         words = [w.lower() for w in words_of(text) if len(w) > 2 and fold(w) not in common]
         return {word: patterns.word_pattern(word, forms) for word in words}
 
-    def _forms_for(self, text: Text) -> FormsOf:
+    def _forms_for(self, text: TextNode) -> FormsOf:
         return as_typed if text.quoted else self._vocabulary.forms
 
-    def _pattern(self, text: Text) -> Pattern:
+    def _pattern(self, text: TextNode) -> Pattern:
         if text.wildcard:
             return self._wildcard(text.text)
         forms_of, words = self._forms_for(text), words_of(text.text)
@@ -141,31 +141,31 @@ class Terms:
 
     def _wildcard(self, typed: str) -> Pattern:
         """Each star stands for any letters within one of the joined words."""
-        stand_in = "ǂ"  # a letter that no text has, so that a star is part of its word
-        words = [word.replace(stand_in, "*") for word in words_of(typed.replace("*", stand_in))]
+        expansion = "ǂ"  # a letter that no text has, so that a star is part of its word
+        words = [word.replace(expansion, "*") for word in words_of(typed.replace("*", expansion))]
         words = [word for word in words if word.strip("*")]
         links = [
             self._fitting(word) if "*" in word else Forms(as_typed(fold(word))) for word in words
         ]
         if len(links) == 1:
             return links[0]
-        return patterns.either([patterns.chain(links), self._fitting(typed)])
+        return patterns.any_of([patterns.phrase_of(links), self._fitting(typed)])
 
     def _fitting(self, typed: str) -> Pattern:
         pieces = [fold_text(piece) for piece in typed.split("*")]
-        found = self._vocabulary.fitting(pieces, MOST_WILDCARD_WORDS + 1) if any(pieces) else []
-        if len(found) > MOST_WILDCARD_WORDS:
+        found = self._vocabulary.wildcard(pieces, MAX_WILDCARD_WORDS + 1) if any(pieces) else []
+        if len(found) > MAX_WILDCARD_WORDS:
             self.notes.append(
-                f"“{typed}” fits more than {MOST_WILDCARD_WORDS} words, so only the commonest"
+                f"“{typed}” fits more than {MAX_WILDCARD_WORDS} words, so only the commonest"
                 " were searched. Type more of the word."
             )
-        return Forms(frozenset(found[:MOST_WILDCARD_WORDS]))
+        return Forms(frozenset(found[:MAX_WILDCARD_WORDS]))
 
-    def _stand_ins(self, text: Text, term: Term) -> list[StandIn]:
+    def _expansions(self, text: TextNode, term: Term) -> list[Expansion]:
         literal = self._query.plain or self._query.literal or text.literal
         if text.wildcard or (literal and text.distance is None):
             return []
-        source = StandIns(self._vocabulary, self._finder, term.fields)
+        source = Expander(self._vocabulary, self._finder, term.fields)
         present = bool(term.also) or self._is_found(term.pattern)
         discount = BESIDE if present else IN_PLACE
         if text.distance is not None:
@@ -177,7 +177,7 @@ class Terms:
             typing = self._query.typing and text.unfinished and len(fold(text.text)) > 1
             return source.completions(text.text, forms_of, discount) if typing else []
         self._tries += 1
-        if self._tries > MOST_REWRITES:
+        if self._tries > MAX_SUBSTITUTIONS:
             return []
         found = source.completions(text.text, forms_of, discount)
         if not found and not text.quoted:
@@ -186,15 +186,15 @@ class Terms:
             self._announce(text.text, found)
         return found
 
-    def _announce(self, typed: str, found: list[StandIn]) -> None:
-        searched = ", ".join(stand_in.label for stand_in in found)
-        self.rewrites.append(Rewrite(typed, searched, found[0].variant))
+    def _announce(self, typed: str, found: list[Expansion]) -> None:
+        searched = ", ".join(expansion.label for expansion in found)
+        self.substitutions.append(Substitution(typed, searched, found[0].variant))
         if examples := found[0].examples:
             more = " and other words" if len(examples) > 3 else ""
             searched = ", ".join(examples[:3]) + more
         self.notes.append(f"Showing results for {searched}: no file has “{typed}”.")
 
 
-def _label(text: Text) -> str:
+def _label(text: TextNode) -> str:
     label = " ".join(text.text.lower().split())
     return label if label.count(".") > 1 else label.rstrip(_SENTENCE_MARKS)

@@ -15,15 +15,15 @@ import numpy as np
 from desktop_search.analysis.lexicon import Lexicon
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.arrays import Indices
-from desktop_search.store.segment_reader import Segment
+from desktop_search.store.segment_reader import SegmentReader
 from desktop_search.store.snapshot import Snapshot
 
-LexiconCache = dict[Segment, Lexicon]
+LexiconCache = dict[SegmentReader, Lexicon]
 
 _IN_USE: WeakValueDictionary[int, Lexicon] = WeakValueDictionary()
 
 
-def _shared(segment: Segment, stored: bytes) -> Lexicon:
+def _shared(segment: SegmentReader, stored: bytes) -> Lexicon:
     """One copy serves all of the window's searchers. Another index may use the same segment id."""
     lexicon = _IN_USE.get(segment.id)
     if lexicon is None or lexicon.to_bytes() != stored:
@@ -61,11 +61,11 @@ class Vocabulary:
             found.update(each for each, own in zip(maybe, stems, strict=True) if own == stem)
         return frozenset(found)
 
-    def beginning(self, prefix: str, limit: int) -> list[str]:
+    def prefix(self, prefix: str, limit: int) -> list[str]:
         """The commonest first."""
         return self._commonest(lambda lexicon: lexicon.beginning(prefix), limit)
 
-    def fitting(self, pieces: list[str], limit: int) -> list[str]:
+    def wildcard(self, pieces: list[str], limit: int) -> list[str]:
         """The commonest spellings that consist of these pieces with anything between them."""
         fits = re.compile(fnmatch.translate("*".join(pieces))).match
 
@@ -80,7 +80,7 @@ class Vocabulary:
 
         return self._commonest(candidates, limit)
 
-    def near(self, word: str, edits: int) -> list[tuple[str, int]]:
+    def fuzzy(self, word: str, edits: int) -> list[tuple[str, int]]:
         """Other spellings with their distance: the nearest first, and among those the commonest."""
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import cdist

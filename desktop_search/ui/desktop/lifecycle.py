@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
-from desktop_search.common.files import JsonFile, Migrations, StoredError
+from desktop_search.common.files import JsonFile, Migrations, UserFileError
 from desktop_search.settings import launcher
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
@@ -21,7 +21,7 @@ SETTLE_MS = 300
 """The window has the processor to itself for this long, to paint and answer its first search."""
 
 
-class DesktopLife(QObject):
+class Lifecycle(QObject):
     indexer_trouble = Signal(object)
     """A sentence when the indexer keeps dying, and None when it is well again."""
     said = Signal(str)
@@ -143,7 +143,7 @@ def restore(home: Home, window: QWidget, splitters: Sequence[QSplitter]) -> None
     """Qt moves a window back into view if its screen has gone."""
     try:
         state = _file(home).read()
-    except StoredError as cause:
+    except UserFileError as cause:
         log.warning("%s", cause)
         return
     window.restoreGeometry(_bytes(state.get("geometry")))
@@ -159,7 +159,7 @@ def save(home: Home, window: QWidget, splitters: Sequence[QSplitter]) -> None:
     }
     try:
         _file(home).update(lambda old: old | state)
-    except StoredError as cause:
+    except UserFileError as cause:
         log.warning("%s", cause)
 
 

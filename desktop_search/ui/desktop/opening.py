@@ -15,9 +15,9 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QApplication, QWidget
 
 from desktop_search.common.documents import Address
-from desktop_search.search.results import Summary
+from desktop_search.search.results import DocumentInfo
 from desktop_search.settings.home import Home
-from desktop_search.ui.engine.background import Worker
+from desktop_search.ui.engine.background import JobThread
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.widgets.confirm import ask
 
@@ -30,11 +30,11 @@ class Opener(QObject):
         super().__init__(window)
         self._window = window
         self._copies = home.data_folder / "opened"
-        self._disk = Worker(self)
+        self._disk = JobThread(self)
         # What a killed window left behind.
         self._disk.run(None, partial(_remove, self._copies), lambda _: None)
 
-    def open(self, document: Summary) -> None:
+    def open(self, document: DocumentInfo) -> None:
         address = document.address
         if address.member is not None:
             self._say(f"Unpacking {document.name}…")

@@ -25,7 +25,7 @@ from desktop_search.ui.widgets.controls import button, label
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class FormField:
     key: str
     """The setting's name, such as "k1" or "weights.title"."""
     name: str
@@ -39,7 +39,7 @@ class Action:
     hint: str
 
 
-Row = Field | Action | str
+Row = FormField | Action | str
 """Text alone is a heading."""
 
 
@@ -50,7 +50,7 @@ class FormDialog(Dialog):
         super().__init__(parent, title, 42, 38)
         self._holder = holder
         rows = [row for page in pages.values() for row in page]
-        self.fields = {row.key: row for row in rows if isinstance(row, Field)}
+        self.fields = {row.key: row for row in rows if isinstance(row, FormField)}
         self._untouched: dict[str, Any] = {}
         self.tabs = QTabWidget(tabBarAutoHide=True)
         self.tabs.setAccessibleName(title)
@@ -150,7 +150,7 @@ class FormDialog(Dialog):
         else:
             self.accept()
 
-    def _point_at(self, field: Field, mistake: ValueError) -> None:
+    def _point_at(self, field: FormField, mistake: ValueError) -> None:
         text = str(mistake)
         if isinstance(mistake, InvalidSetting):
             text = f"{field.name} {text[text.index('must be') :]}."

@@ -121,7 +121,7 @@ class ProblemsDialog(Dialog):
 
     def _read(self, index: "Index") -> tuple[int, ByReason | None]:
         """On the searcher's thread, since the list can be long. None if it is as it was."""
-        generation = index.pulse().generation
+        generation = index.index_state().generation
         if generation == self._generation:
             return generation, None
         by_reason: ByReason = defaultdict(list, {ALL: index.problems()})

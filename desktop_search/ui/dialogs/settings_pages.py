@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSystemTrayIcon
 from desktop_search.explain.breakdown import MODEL_NAMES
 from desktop_search.settings.values import LANGUAGES, THEMES
 from desktop_search.ui.dialogs import editors
-from desktop_search.ui.dialogs.form import Action, Field, Row
+from desktop_search.ui.dialogs.form import Action, FormField, Row
 from desktop_search.ui.widgets.controls import button
 
 _RULES_HINT = (
@@ -30,23 +30,23 @@ def settings_pages(
 
 
 def exclusions_page() -> list[Row]:
-    return [Field("exclude", "Files and folders to leave out", editors.rules(), _RULES_HINT)]
+    return [FormField("exclude", "Files and folders to leave out", editors.rules(), _RULES_HINT)]
 
 
 def _general() -> list[Row]:
     themes = {theme: theme.capitalize() for theme in THEMES} | {"system": "As the system"}
     no_tray = "This desktop has no tray, so closing the window quits."
     return [
-        Field("theme", "Colours", editors.choice(themes)),
-        Field("start_at_login", "Start in the background when I log in", editors.switch()),
-        Field(
+        FormField("theme", "Colours", editors.choice(themes)),
+        FormField("start_at_login", "Start in the background when I log in", editors.switch()),
+        FormField(
             "close_to_tray",
             "Keep running in the tray when the window is closed",
             editors.switch(),
             "" if QSystemTrayIcon.isSystemTrayAvailable() else no_tray,
         ),
-        Field("keep_history", "Remember my recent searches", editors.switch()),
-        Field(
+        FormField("keep_history", "Remember my recent searches", editors.switch()),
+        FormField(
             "saved_searches",
             "Saved searches",
             editors.searches(),
@@ -59,30 +59,34 @@ def _ranking() -> list[Row]:
     number = editors.number
     return [
         "The formula",
-        Field("model", "Model", editors.choice({m.value: n for m, n in MODEL_NAMES.items()})),
-        Field("k1", "k1", number(step=0.1), "How much repeats count. At 0, once is enough."),
-        Field("b", "b", number(1), "How much length counts. At 1, short files are favoured."),
-        Field("slope", "Slope", number(1), "The same, for the pivoted TF-IDF model."),
+        FormField("model", "Model", editors.choice({m.value: n for m, n in MODEL_NAMES.items()})),
+        FormField("k1", "k1", number(step=0.1), "How much repeats count. At 0, once is enough."),
+        FormField("b", "b", number(1), "How much length counts. At 1, short files are favoured."),
+        FormField("slope", "Slope", number(1), "The same, for the pivoted TF-IDF model."),
         "Extras: how much each counts beside the content. 0 turns one off.",
-        Field("weights.name", "File name", number(), "The word is in the file's name."),
-        Field("weights.folder", "Folder name", number(), "The word is in a folder above it."),
-        Field("weights.title", "Title", number(), "The word is in the title or the subject."),
-        Field("weights.people", "People", number(), "The word is in the author or a recipient."),
-        Field("weights.proximity", "Proximity", number(), "The words stand close together."),
-        Field("weights.recency", "Recency", number(), "The file is new, or was changed lately."),
+        FormField("weights.name", "File name", number(), "The word is in the file's name."),
+        FormField("weights.folder", "Folder name", number(), "The word is in a folder above it."),
+        FormField("weights.title", "Title", number(), "The word is in the title or the subject."),
+        FormField(
+            "weights.people", "People", number(), "The word is in the author or a recipient."
+        ),
+        FormField("weights.proximity", "Proximity", number(), "The words stand close together."),
+        FormField(
+            "weights.recency", "Recency", number(), "The file is new, or was changed lately."
+        ),
     ]
 
 
 def _words() -> list[Row]:
     names = {language: language.replace("_", " ").title() for language in LANGUAGES}
     return [
-        Field(
+        FormField(
             "languages",
             "Languages",
             editors.several(names | {"system": "The language of this computer"}),
             "In these languages a word finds its other forms, as “boiler” finds “boilers”.",
         ),
-        Field(
+        FormField(
             "synonyms",
             "Synonyms",
             editors.word_groups(),
@@ -94,16 +98,18 @@ def _words() -> list[Row]:
 def _indexing(show_folders: Callable[[], None], rebuild: Callable[[], None]) -> list[Row]:
     return [
         "When to index",
-        Field("paused", "Pause indexing", editors.switch(), "Searching still works."),
-        Field("wait_on_battery", "Put off scans and bulk work while on battery", editors.switch()),
+        FormField("paused", "Pause indexing", editors.switch(), "Searching still works."),
+        FormField(
+            "wait_on_battery", "Put off scans and bulk work while on battery", editors.switch()
+        ),
         "Scans",
-        Field(
+        FormField(
             "ocr",
             "Read the text in scanned pages",
             editors.switch(),
             "This needs the tesseract program. Images are read only in folders that you choose.",
         ),
-        Field("ocr_languages", "Scan languages", editors.codes(), "Such as eng, deu, chi_sim."),
+        FormField("ocr_languages", "Scan languages", editors.codes(), "Such as eng, deu, chi_sim."),
         "The index",
         Action(button("&Folders…", show_folders), "Choose the folders that are searched."),
         Action(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from desktop_search.common.files import StoredError
+from desktop_search.common.files import UserFileError
 from desktop_search.store.errors import DamagedIndexError, StoreError
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def message_of(error: Exception) -> str:
     """One line for the user. An error that was not foreseen is logged as well."""
     if isinstance(error, OSError):
         return error.strerror or str(error)
-    if isinstance(error, StoredError | StoreError | ValueError):
+    if isinstance(error, UserFileError | StoreError | ValueError):
         return str(error)
     import logging
 
@@ -42,7 +42,7 @@ class _Task:
     failed: Failed
 
 
-class Worker(QObject):
+class JobThread(QObject):
     """One thread that does jobs in turn. Only the newest job of a channel is answered."""
 
     failed = Signal(object)
@@ -124,7 +124,7 @@ class Runner(QObject):
         super().__init__(parent)
         self._index_file = index_file
         self._index: Index | None = None
-        self._worker = Worker(self)
+        self._worker = JobThread(self)
         self._worker.failed.connect(self.failed)
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
         self._rest.timeout.connect(self._give_back_memory)

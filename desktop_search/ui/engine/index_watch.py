@@ -48,15 +48,19 @@ class IndexWatch(QObject):
         known = self.status if settings.folders == self._folders else None
 
         def job(index: "Index") -> Status:
-            return known if known and index.pulse() == known.pulse else index.status(settings)
+            return (
+                known
+                if known and index.index_state() == known.index_state
+                else index.status(settings)
+            )
 
         def receive(status: Status) -> None:
             if settings.folders != self._folders:
                 self._folders, self._added_at = settings.folders, time.monotonic()
             unread = any(not (folder.documents or folder.offline) for folder in status.folders)
             if unread and time.monotonic() < self._added_at + NOTICE_SECONDS:
-                progress = replace(status.pulse.progress, scanning=True)
-                status = replace(status, pulse=replace(status.pulse, progress=progress))
+                progress = replace(status.index_state.progress, scanning=True)
+                status = replace(status, index_state=replace(status.index_state, progress=progress))
             self._receive(status)
 
         self._runner.run("pulse", job, receive, self._fail)
@@ -70,7 +74,7 @@ class IndexWatch(QObject):
             self.failed.emit(None)
         if status != before:
             self.reported.emit(status)
-        now, then = status.pulse, before.pulse if before else None
+        now, then = status.index_state, before.index_state if before else None
         if not then or (now.generation, now.offline) != (then.generation, then.offline):
             self.changed.emit()
         if not self._window.isVisible() or self._window.isMinimized():

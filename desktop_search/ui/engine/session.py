@@ -176,7 +176,7 @@ class Session(QObject):
             self.parameters,
             self.sort,
             limit=max(PAGE_SIZE, held.rows),
-            fold_copies=True,
+            collapse_duplicates=True,
             baseline=self._baseline if moved else None,
         )
 

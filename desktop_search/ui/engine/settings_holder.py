@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from desktop_search.settings import file
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
-from desktop_search.ui.engine.background import Failed, Worker
+from desktop_search.ui.engine.background import Failed, JobThread
 
 POLL_MS = 500
 SAVE_WAIT_SECONDS = 1.0
@@ -28,7 +28,7 @@ class SettingsHolder(QObject):
         self.mistake: str | None = None
         self._stamp: object = object()
         self._adopt(self._load_if_changed())
-        self._worker = Worker(self)
+        self._worker = JobThread(self)
         self._worker.failed.connect(self.failed)
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._poll)

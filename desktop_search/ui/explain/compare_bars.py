@@ -16,7 +16,7 @@ from desktop_search.ui.look.theme import colours, em, scaled, text_on
 from desktop_search.ui.widgets.score_bar import draw_bar
 
 _PAIR_ROW, _TABLE_ROW = 3.0, 1.55
-_MOST_ALIKE = 2
+_MAX_ALIKE = 2
 """More extras of one kind than these share a row."""
 _GROUPS = {
     PartKind.NAME: "words in the file name",
@@ -86,7 +86,7 @@ def lines_of(found: Comparison) -> list[Line]:
     for kind in PartKind:
         own = [each for each in found.differences if each.label.kind is kind]
         named = any(each.label.variant is Variant.WHOLE_NAME for each in own)
-        if kind in _GROUPS and len(own) > _MOST_ALIKE and not named:
+        if kind in _GROUPS and len(own) > _MAX_ALIKE and not named:
             first, second = map(sum, zip(*(each.scores for each in own), strict=True))
             lines.append(Line(_GROUPS[kind], None, first, second))
             continue

@@ -21,13 +21,13 @@ from desktop_search.ui.explain.compare_bars import DifferenceView, PairView, sid
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.theme import colours, em
 from desktop_search.ui.widgets.controls import button, label
-from desktop_search.ui.widgets.plot import Axis, Curve, Mark, Plot, Rule
+from desktop_search.ui.widgets.plot import Axis, Curve, Plot, PlotPoint, Rule
 from desktop_search.ui.widgets.plot_view import PlotView
 
 SIDE_BY_SIDE_WIDTH = 34
 """In lines of text: from here on, the two plots share a row."""
 USUAL_K1 = 3
-GREATEST_K1_SHOWN = 30
+MAX_K1_SHOWN = 30
 SNAP = 0.04
 """A click within this share of the axis from a swap goes to the swap."""
 _MODIFIER = "⌘" if sys.platform == "darwin" else "Ctrl"
@@ -77,7 +77,7 @@ class ComparePane(AnswerPane):
             self.tell("When a search has two results, this shows why one is above the other.")
             return
         query, response = context.query, context.response
-        page = Page(response.parameters, fold_copies=True)
+        page = Page(response.parameters, collapse_duplicates=True)
         self.hint.setVisible(len(context.selected) < 2)
         key = (query, page, pair, context.settings)
         self.ask(context, key, lambda view: compare(view, query, page, *pair), self._show)
@@ -137,7 +137,7 @@ def _top(sweep: Sweep) -> float:
     """The end of the axis."""
     if sweep.name != "k1":
         return 1
-    swap = sweep.swap.at * 1.25 if sweep.swap and sweep.swap.at <= GREATEST_K1_SHOWN else 0
+    swap = sweep.swap.at * 1.25 if sweep.swap and sweep.swap.at <= MAX_K1_SHOWN else 0
     wanted = max(USUAL_K1, sweep.current, swap)
     return next((value for value in sweep.values if value >= wanted), sweep.values[-1])
 
@@ -154,6 +154,6 @@ def _plot(sweep: Sweep) -> Plot:
         Axis(0, top, sweep.name),
         Axis(max(low - margin, 0), high + margin, "points"),
         [Curve(xs, ys, ink, letter) for ys, ink, letter in zip(sides, inks, "AB", strict=True)],
-        [Mark(swap.at, swap.score, colours().bad, "swap") for swap in swaps],
+        [PlotPoint(swap.at, swap.score, colours().bad, "swap") for swap in swaps],
         [Rule(sweep.current, "now", upright=True)],
     )

@@ -10,8 +10,13 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QScrollArea, QWidget
 
 from desktop_search.common.documents import address_named
 from desktop_search.explain.breakdown import breakdown_text
-from desktop_search.explain.why_not_indexed import HEADLINES, Standing, State, standing
-from desktop_search.explain.why_not_ranked import Placing, place
+from desktop_search.explain.why_not_indexed import (
+    HEADLINES,
+    IndexDiagnosis,
+    State,
+    diagnose_indexing,
+)
+from desktop_search.explain.why_not_ranked import RankDiagnosis, diagnose_rank
 from desktop_search.search.index import Index
 from desktop_search.search.request import Page
 from desktop_search.ui.dialogs.base import Dialog, Poller
@@ -29,10 +34,10 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
-    standing: Standing
+class Diagnosis:
+    diagnose_indexing: IndexDiagnosis
     query: str
-    placing: Placing | None
+    placing: RankDiagnosis | None
 
 
 class MissingDialog(Dialog):
@@ -40,7 +45,7 @@ class MissingDialog(Dialog):
         super().__init__(window, "Why is a file missing?", 38, 27)
         self._window = window
         self._named = ""
-        self._placed: tuple[object, Placing | None] = None, None
+        self._placed: tuple[object, RankDiagnosis | None] = None, None
         self.path = QLineEdit(placeholderText="The file's full path")
         self.path.setAccessibleName("The file")
         self.path.setAcceptDrops(False)
@@ -90,27 +95,27 @@ class MissingDialog(Dialog):
         start = folders[0].path if folders else Path.home()
         pick_file(self, "Choose the missing file", start, self.ask_about)
 
-    def _find(self, index: Index) -> Finding | None:
+    def _find(self, index: Index) -> Diagnosis | None:
         named, holder, answer = self._named, self._window.holder, self._window.session.answer
         if not named:
             return None
         context = answer.context if answer and answer.context.query.text.strip() else None
         settings = holder.settings
         with index.searcher(context.settings if context else settings) as searcher:
-            found = standing(searcher, settings, holder.home, address_named(named))
+            found = diagnose_indexing(searcher, settings, holder.home, address_named(named))
             if not (context and found.docs):
-                return Finding(found, "", None)
-            page = Page(context.response.parameters, context.sort, fold_copies=True)
+                return Diagnosis(found, "", None)
+            page = Page(context.response.parameters, context.sort, collapse_duplicates=True)
             if (key := (searcher, found.docs, context.query, page)) != self._placed[0]:
-                self._placed = key, place(searcher, context.query, page, found.docs)
-        return Finding(found, context.query.text, self._placed[1])
+                self._placed = key, diagnose_rank(searcher, context.query, page, found.docs)
+        return Diagnosis(found, context.query.text, self._placed[1])
 
-    def _show(self, found: Finding | None) -> None:
+    def _show(self, found: Diagnosis | None) -> None:
         self.invitation.setVisible(found is None)
         self._cards.setVisible(found is not None)
         if found is None:
             return
-        own = found.standing
+        own = found.diagnose_indexing
         fixes: list[Chip] = []
         if fix := own.fix:
             apply = partial(self._window.holder.perform, fix.apply, self._ask, self.complain)
@@ -126,7 +131,7 @@ class MissingDialog(Dialog):
             advice = ["Type a search in the main window, and this shows where the file ranks."]
             self.in_search.tell("In a search", None, "Nothing is being searched for", advice, [])
 
-    def _show_placing(self, query: str, placing: Placing) -> None:
+    def _show_placing(self, query: str, placing: RankDiagnosis) -> None:
         session, result = self._window.session, placing.result
         offers: list[Chip] = [
             (f"+ {word}", "Add it to the search", partial(session.add_word, word))

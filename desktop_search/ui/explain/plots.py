@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from desktop_search.ranking import bm25, tfidf
 from desktop_search.ranking.parameters import Model
-from desktop_search.ranking.parts import Part
-from desktop_search.ranking.scoring import frequency, rarity
+from desktop_search.ranking.parts import ScorePart
+from desktop_search.ranking.scoring import idf, tf_component
 from desktop_search.search.results import Response
 from desktop_search.ui.look.theme import colours
-from desktop_search.ui.widgets.plot import Axis, Curve, Histogram, Mark, Plot, Rule, round_up
+from desktop_search.ui.widgets.plot import Axis, Curve, Histogram, Plot, PlotPoint, Rule, round_up
 
 POINTS = 80
 BARS = 36
@@ -25,11 +25,11 @@ def spread_of(lengths: NDArray[np.integer]) -> Histogram:
     return Histogram(edges.tolist(), np.histogram(lengths, edges)[0].tolist(), "your files")
 
 
-def _mark(part: Part, x: float, y: float) -> Mark:
-    return Mark(x, y, colours().term(part.label.term_index).fill, part.label.term)
+def _mark(part: ScorePart, x: float, y: float) -> PlotPoint:
+    return PlotPoint(x, y, colours().term(part.label.term_index).fill, part.label.term)
 
 
-def repeats_plot(parts: Sequence[Part], response: Response) -> Plot:
+def repeats_plot(parts: Sequence[ScorePart], response: Response) -> Plot:
     """`parts` are one file's content parts, so they share a length."""
     c, parameters = colours(), response.parameters
     model, most = parameters.model, max(part.tf for part in parts)
@@ -38,7 +38,7 @@ def repeats_plot(parts: Sequence[Part], response: Response) -> Plot:
     tf = np.linspace(1e-3, 1, POINTS) ** 2 * right
 
     def curve(norm: float) -> list[float]:
-        return [0.0, *frequency(parameters, tf, np.full_like(tf, norm)).tolist()]
+        return [0.0, *tf_component(parameters, tf, np.full_like(tf, norm)).tolist()]
 
     xs = [0.0, *tf.tolist()]
     curves = [Curve(xs, curve(parts[0].length_norm), c.accent, "this file")]
@@ -70,7 +70,7 @@ def repeats_plot(parts: Sequence[Part], response: Response) -> Plot:
     )
 
 
-def length_plot(part: Part, response: Response, spread: Histogram | None) -> Plot:
+def length_plot(part: ScorePart, response: Response, spread: Histogram | None) -> Plot:
     """What the part's repeats would be worth in a file of any other length."""
     c, parameters = colours(), response.parameters
     if parameters.model.uses_norms:
@@ -81,7 +81,7 @@ def length_plot(part: Part, response: Response, spread: Histogram | None) -> Plo
 
     def curve(b: float) -> list[float]:
         norms = bm25.length_norm(lengths, part.average_length, b)
-        values: list[float] = frequency(parameters, tf, norms).tolist()
+        values: list[float] = tf_component(parameters, tf, norms).tolist()
         return values
 
     xs, counts = lengths.tolist(), parameters.model.saturates and parameters.b and parameters.k1
@@ -95,13 +95,13 @@ def length_plot(part: Part, response: Response, spread: Histogram | None) -> Plo
         Axis(xs[0], xs[-1], "words in the file", logarithmic=True),
         Axis(0, max(each.ys[0] for each in curves) * 1.15, f"frequency of “{part.label.term}”"),
         curves,
-        [Mark(part.length, part.tf_component, c.term(part.label.term_index).fill, words)],
+        [PlotPoint(part.length, part.tf_component, c.term(part.label.term_index).fill, words)],
         [Rule(part.average_length, f"average {part.average_length:,.0f}", upright=True)],
         spread,
     )
 
 
-def _vector_plot(part: Part, response: Response) -> Plot:
+def _vector_plot(part: ScorePart, response: Response) -> Plot:
     """The cosine models measure a file by its vector, not by its words."""
     c, mean = colours(), response.mean_norm
     pivots = response.parameters.model is Model.TFIDF_PIVOTED
@@ -118,15 +118,15 @@ def _vector_plot(part: Part, response: Response) -> Plot:
         Axis(0, right, "length of the file's vector"),
         Axis(0, right, "divisor"),
         curves,
-        [] if own is None else [Mark(own, part.length_norm, c.accent, "this file")],
+        [] if own is None else [PlotPoint(own, part.length_norm, c.accent, "this file")],
         [Rule(mean, f"average {mean:.3g}", upright=True)],
     )
 
 
-def rarity_plot(parts: Sequence[Part], response: Response) -> Plot:
+def rarity_plot(parts: Sequence[ScorePart], response: Response) -> Plot:
     model, documents = response.parameters.model, max(response.documents, 1)
     counts = np.unique(np.geomspace(1, documents, POINTS).round().astype(int)).tolist()
-    idfs = [rarity(model, documents, df) for df in counts]
+    idfs = [idf(model, documents, df) for df in counts]
     return Plot(
         "Rarer words count for more",
         Axis(1, max(documents, 2), "files that have the word", logarithmic=True),

@@ -16,8 +16,8 @@ from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.chips import Chips
 from desktop_search.ui.widgets.controls import label
 
-MOST_WORDS = 8
-MOST_FILES = 10
+MAX_WORDS = 8
+MAX_FILES = 10
 
 
 class SimilarPane(AnswerPane):
@@ -42,13 +42,13 @@ class SimilarPane(AnswerPane):
             self.tell("Choose a result, and this shows the files that are most like it.")
             return
         response, document = context.response, result.document
-        searched = " ".join([*response.terms, *(each.searched for each in response.rewrites)])
+        searched = " ".join([*response.terms, *(each.searched for each in response.substitutions)])
         search = (searched, response.generation, context.settings.folders)
 
         def job(searcher: Searcher) -> tuple[list[RelatedWord], list[Neighbour]]:
             if self._related[0] != search:
-                self._related = search, related(searcher, searched, MOST_WORDS)
-            return self._related[1], similar(searcher, document.address, MOST_FILES)
+                self._related = search, related(searcher, searched, MAX_WORDS)
+            return self._related[1], similar(searcher, document.address, MAX_FILES)
 
         self.files.roots = [folder.path for folder in context.settings.folders]
         show = partial(self._show, document.name)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from desktop_search.common.wording import figure
 from desktop_search.explain.breakdown import Row, Words, headline, part_name, sentence
 from desktop_search.explain.formula import Step, formula_steps
-from desktop_search.ranking.parts import Part, PartKind
+from desktop_search.ranking.parts import PartKind, ScorePart
 from desktop_search.search.request import Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.engine.background import Runner
@@ -167,11 +167,11 @@ class WhyPane(QStackedWidget):
             self.rarity.set_plot(plots.rarity_plot(_every_term(result, response), response))
 
 
-def _in_text(result: Result) -> list[Part]:
+def _in_text(result: Result) -> list[ScorePart]:
     return [part for part in result.parts if part.label.kind is PartKind.CONTENT]
 
 
-def _every_term(result: Result, response: Response) -> list[Part]:
+def _every_term(result: Result, response: Response) -> list[ScorePart]:
     """The file's own words, and those that it lacks as other results have them."""
     parts = _in_text(result)
     seen = {part.label.term_index for part in parts}

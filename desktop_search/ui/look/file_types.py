@@ -4,7 +4,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from desktop_search.common.documents import Kind
-from desktop_search.search.results import Summary
+from desktop_search.search.results import DocumentInfo
 
 
 class KindLook(NamedTuple):
@@ -29,7 +29,7 @@ KINDS = {
 }
 
 
-def badge_text(document: Summary) -> str:
+def badge_text(document: DocumentInfo) -> str:
     """The extension, where the name has a short one. A message's subject has none."""
     extension = PurePath(document.name).suffix[1:].upper()
     named = extension.isalnum() and extension[0].isalpha() and len(extension) <= 4

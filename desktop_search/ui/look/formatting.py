@@ -60,5 +60,5 @@ def address_text(address: Address) -> str:
 def is_indexing(status: Status | None) -> bool:
     if status is None:
         return True
-    progress = status.pulse.progress
+    progress = status.index_state.progress
     return progress.scanning or progress.pending > 0

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from desktop_search.search.request import Query
-from desktop_search.search.results import Outline, Summary
+from desktop_search.search.results import DocumentInfo, Outline
 from desktop_search.settings.values import Settings
 from desktop_search.ui.preview.originals import Pdf
 from desktop_search.ui.preview.passages import Passage, Passages
-from desktop_search.ui.preview.pdf_highlights import Mark, marks_on
+from desktop_search.ui.preview.pdf_highlights import PdfHighlight, marks_on
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
@@ -20,7 +20,7 @@ _EXCERPT = 60
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    document: Summary
+    document: DocumentInfo
     query: Query
     settings: Settings
     generation: int
@@ -81,7 +81,7 @@ class Content:
             label = f"line {line}"
         return Place(match, label, _page(label or ""), self.passages.around(offset), offset)
 
-    def marks(self, pdf: Pdf, pages: list[int]) -> dict[int, tuple[Mark, ...]]:
+    def marks(self, pdf: Pdf, pages: list[int]) -> dict[int, tuple[PdfHighlight, ...]]:
         return {
             page: marks_on(pdf, page, self.passages.cut(*self._page_spans.get(page, (0, 0))))
             for page in pages

@@ -9,7 +9,7 @@ from PySide6.QtCore import QBuffer, QCoreApplication, QFile, QIODevice, QSize, Q
 from PySide6.QtGui import QImage, QImageReader
 
 from desktop_search.common.documents import Kind, Reason
-from desktop_search.search.results import Summary
+from desktop_search.search.results import DocumentInfo
 
 if TYPE_CHECKING:
     from PySide6.QtPdf import QPdfDocument
@@ -32,7 +32,7 @@ class Pdf:
     """The width and height of each page, in points."""
 
 
-def has_original(summary: Summary) -> bool:
+def has_original(summary: DocumentInfo) -> bool:
     """A PDF that hung or crashed a reader is never opened in the window's own process."""
     if summary.offline or summary.reason == Reason.ONLINE_ONLY:
         return False
@@ -41,11 +41,11 @@ def has_original(summary: Summary) -> bool:
     return summary.kind is Kind.IMAGE
 
 
-def load_original(summary: Summary) -> Pdf | QImage:
+def load_original(summary: DocumentInfo) -> Pdf | QImage:
     return _load_pdf(summary) if summary.kind is Kind.PDF else _load_picture(summary)
 
 
-def _load_pdf(summary: Summary) -> Pdf:
+def _load_pdf(summary: DocumentInfo) -> Pdf:
     from PySide6.QtPdf import QPdfDocument
 
     device = _open(summary)
@@ -63,7 +63,7 @@ def _load_pdf(summary: Summary) -> Pdf:
     return Pdf(document, sizes)
 
 
-def _load_picture(summary: Summary) -> QImage:
+def _load_picture(summary: DocumentInfo) -> QImage:
     device = _open(summary)
     reader = QImageReader(device)
     reader.setAutoTransform(True)
@@ -78,7 +78,7 @@ def _load_picture(summary: Summary) -> QImage:
     return picture
 
 
-def _open(summary: Summary) -> QIODevice:
+def _open(summary: DocumentInfo) -> QIODevice:
     """Python opens the file, since Qt cannot name one whose path is not UTF-8."""
     from desktop_search.extraction.reading import MemberError, is_online_only, member_bytes
 

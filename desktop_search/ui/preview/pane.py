@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QPushButton, QV
 
 from desktop_search.common.documents import Kind
 from desktop_search.common.wording import counted
-from desktop_search.search.results import Summary
+from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Context
@@ -18,7 +18,7 @@ from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.look.style import icon
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.preview.content import Request
-from desktop_search.ui.preview.viewer import MOST_ZOOM, Viewer
+from desktop_search.ui.preview.viewer import MAX_ZOOM, Viewer
 from desktop_search.ui.widgets.controls import ElidedLabel, button, frame, label, row, tooltip
 
 ROOMY_LINES = 17
@@ -161,7 +161,7 @@ class PreviewPane(QWidget):
         for arrow in (self.previous, self.next):
             arrow.setVisible(viewer.has_text and self._has_terms)
             arrow.setEnabled(matches > 0)
-        for tool, end in ((self.smaller, 0), (self.larger, MOST_ZOOM)):
+        for tool, end in ((self.smaller, 0), (self.larger, MAX_ZOOM)):
             tool.setVisible(document.kind is Kind.PDF and (on_original or viewer.loading))
             tool.setEnabled(viewer.zoom != end)
         self.as_original.setText("Pages" if document.kind is Kind.PDF else "Picture")
@@ -192,7 +192,7 @@ class PreviewPane(QWidget):
             self._opener.copy_path(self._request.document.address)
 
 
-def _details(document: Summary, pages: int) -> str:
+def _details(document: DocumentInfo, pages: int) -> str:
     address = document.address
     facts = (
         document.name if document.title not in (None, document.name) else None,

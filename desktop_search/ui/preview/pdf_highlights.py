@@ -17,13 +17,13 @@ MARKS_PER_PAGE = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class PdfHighlight:
     match: Match
     boxes: tuple[QRectF, ...]
     """In points from the page's top left corner: one for each line that it is on."""
 
 
-def marks_on(pdf: Pdf, page: int, passage: Passage) -> tuple[Mark, ...]:
+def marks_on(pdf: Pdf, page: int, passage: Passage) -> tuple[PdfHighlight, ...]:
     """The third "boilers" in the page's indexed text is the third one on the page.
 
     The two texts differ in spaces, hyphens and ligatures, so only bare letters are compared.
@@ -42,7 +42,7 @@ def marks_on(pdf: Pdf, page: int, passage: Passage) -> tuple[Mark, ...]:
         if word and turn < len(starts):
             first, last = printed_at[starts[turn]], printed_at[starts[turn] + len(word) - 1]
             bounds = pdf.document.getSelectionAtIndex(page, first, last - first + 1).bounds()
-            marks.append(Mark(match, _by_line(shape.boundingRect() for shape in bounds)))
+            marks.append(PdfHighlight(match, _by_line(shape.boundingRect() for shape in bounds)))
     return tuple(mark for mark in marks if mark.boxes)
 
 

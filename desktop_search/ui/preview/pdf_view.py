@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QApplication, QFrame
 
 from desktop_search.ui.look.theme import colours
 from desktop_search.ui.preview.originals import Pdf
-from desktop_search.ui.preview.pdf_highlights import Mark
+from desktop_search.ui.preview.pdf_highlights import PdfHighlight
 
 MARGIN = 10
 ZOOM_STEP = 1.25
@@ -50,7 +50,7 @@ class PagesView(QPdfView):
         self.setPageSpacing(MARGIN)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.pdf = pdf
-        self.marks: dict[int, tuple[Mark, ...]] = {}
+        self.marks: dict[int, tuple[PdfHighlight, ...]] = {}
         self._asked: list[int] = []
         self._current: int | None = None
         self._pixels: dict[tuple[float, float], QSize] = {}
@@ -70,7 +70,7 @@ class PagesView(QPdfView):
         self.setPalette(palette)
         self.viewport().update()
 
-    def add_marks(self, marks: dict[int, tuple[Mark, ...]]) -> None:
+    def add_marks(self, marks: dict[int, tuple[PdfHighlight, ...]]) -> None:
         self.marks |= marks
         self.viewport().update()
 
@@ -97,7 +97,7 @@ class PagesView(QPdfView):
         down.setValue(self._tops[page] - MARGIN)
         return False
 
-    def boxes(self, page: int, mark: Mark) -> list[QRectF]:
+    def boxes(self, page: int, mark: PdfHighlight) -> list[QRectF]:
         """Where a mark is in the viewport."""
         scale = self._page(page).width() / self.pdf.sizes[page][0]
         corner = self._page(page).topLeft() - self._scrolled

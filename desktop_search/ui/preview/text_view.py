@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from desktop_search.common.documents import Kind, extension_of
-from desktop_search.search.results import Summary
+from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.look.theme import colours, em, fixed_font
 from desktop_search.ui.preview.passages import Match, Passage
@@ -51,7 +51,7 @@ class TextView(QTextEdit):
         bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         bar.setEnabled(False)
 
-    def suit(self, document: Summary) -> None:
+    def suit(self, document: DocumentInfo) -> None:
         """Code keeps its columns, a sheet its rows, and prose its paragraphs."""
         kind, font, wrap = document.kind, self.font(), QTextEdit.LineWrapMode
         is_code = kind is Kind.TEXT and extension_of(document.name) not in _PROSE_EXTENSIONS

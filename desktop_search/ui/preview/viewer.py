@@ -8,12 +8,12 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from desktop_search.search.results import Summary
-from desktop_search.ui.engine.background import Runner, Worker
+from desktop_search.search.results import DocumentInfo
+from desktop_search.ui.engine.background import JobThread, Runner
 from desktop_search.ui.preview.content import Content, Place, Request
 from desktop_search.ui.preview.originals import Pdf, has_original, load_original
 from desktop_search.ui.preview.passages import Passage
-from desktop_search.ui.preview.pdf_highlights import Mark
+from desktop_search.ui.preview.pdf_highlights import PdfHighlight
 from desktop_search.ui.preview.picture_view import PictureView
 from desktop_search.ui.preview.text_view import TextView
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 PATIENCE_MS = 250
 """How long a PDF or a picture may take before its text is shown in the meantime."""
-MOST_ZOOM = 5
+MAX_ZOOM = 5
 OUTLINE = "preview"
 PLACE, TEXT, MARK, MARKS = _PARTS = (
     "preview place",
@@ -57,8 +57,8 @@ class Viewer(QStackedWidget):
         self.addWidget(self.text)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._runner = runner
-        self._disk = Worker(self)
-        self._original_of: Summary | None = None
+        self._disk = JobThread(self)
+        self._original_of: DocumentInfo | None = None
         self._match = 0
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._choose_view)
@@ -104,7 +104,7 @@ class Viewer(QStackedWidget):
         self._reveal()
 
     def zoom_by(self, steps: int) -> None:
-        self.zoom = min(max(self.zoom + steps, 0), MOST_ZOOM)
+        self.zoom = min(max(self.zoom + steps, 0), MAX_ZOOM)
         if pages := self._pages:
             pages.set_zoom(self.zoom)
         self.changed.emit()
@@ -227,7 +227,7 @@ class Viewer(QStackedWidget):
             self._ask(MARK, marks, partial(self._show_mark, pages, place.page, place.match))
 
     def _show_mark(
-        self, pages: "PagesView", page: int, match: int, marks: dict[int, tuple[Mark, ...]]
+        self, pages: "PagesView", page: int, match: int, marks: dict[int, tuple[PdfHighlight, ...]]
     ) -> None:
         pages.add_marks(marks)
         self.unmarked = not pages.go_to(page, match)
@@ -261,6 +261,6 @@ def _cancel(runner: Runner, *channels: str) -> None:
         runner.cancel(channel)
 
 
-def _abandon(runner: Runner, disk: Worker, *_: object) -> None:
+def _abandon(runner: Runner, disk: JobThread, *_: object) -> None:
     _cancel(runner, OUTLINE, *_PARTS)
     disk.close()

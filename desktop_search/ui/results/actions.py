@@ -94,11 +94,11 @@ class ResultActions(QObject):
 
     def _write(self, context: Context, path: Path) -> None:
         def job(index: "Index") -> str:
-            page = Page(context.response.parameters, context.sort, limit=MOST_ROWS)
+            page = Page(context.response.parameters, context.sort, limit=MAX_ROWS)
             response = index.search(context.query, page, context.settings)
             write_csv(path, response.results)
             count = counted(response.total, "result")
-            which = f"the first {MOST_ROWS:,} of {count}" if response.total > MOST_ROWS else count
+            which = f"the first {MAX_ROWS:,} of {count}" if response.total > MAX_ROWS else count
             return f"Exported {which} to {path.name}."
 
         def failed(why: str) -> None:
@@ -126,7 +126,7 @@ class ResultActions(QObject):
             add_caption(self.copies, f"and {more:,} more")
 
 
-MOST_ROWS = 10_000
+MAX_ROWS = 10_000
 HEADER = (
     *("Rank", "Score", "Name", "Path", "Member", "Title", "Type"),
     *("Date", "Bytes", "Location", "Snippet", "Missing"),

@@ -117,7 +117,9 @@ class ResultsPane(QWidget):
         self.note.set_text(notes or count)
         self.note.setToolTip(tooltip("\n".join(response.notes)) if notes else "")
         set_role(self.note, "" if notes else "muted")
-        typed = listed([f"“{word}”" for word in dict.fromkeys(r.typed for r in response.rewrites)])
+        typed = listed(
+            [f"“{word}”" for word in dict.fromkeys(r.typed for r in response.substitutions)]
+        )
         roomy = len(typed) <= 24 and self.width() >= ROOMY_WIDTH * em(self)
         undo = f"Search for {typed} instead" if roomy else "As typed"
         self.undo.setText("Allow corrections" if query.literal else menu_text(undo))
@@ -133,7 +135,7 @@ class ResultsPane(QWidget):
 
     def _explain_nothing(self, context: Context) -> None:
         status, response, filtered = self._status, context.response, self._session.filtered
-        paused = status.pulse.progress.paused if status else None
+        paused = status.index_state.progress.paused if status else None
         if status is None or not status.files:
             if paused:
                 self._tell("Nothing is indexed yet", [paused], [])

@@ -22,7 +22,7 @@ from desktop_search.ui.widgets.controls import (
 )
 from desktop_search.ui.widgets.pickers import pick_folder
 
-MOST_SUBFOLDERS = 12
+MAX_SUBFOLDERS = 12
 
 
 class FilterBar(QWidget):
@@ -89,7 +89,7 @@ class FilterBar(QWidget):
         inner = list(dict.fromkeys(parent for parent in parents if parent.parent in stems))
         add_choice(menu, "Any folder", chosen is None, partial(self._set_folder, None))
         menu.addSeparator()
-        for path in sorted({*stems, *inner[:MOST_SUBFOLDERS]}):
+        for path in sorted({*stems, *inner[:MAX_SUBFOLDERS]}):
             choose = partial(self._set_folder, path)
             add_choice(menu, folder_text(path, roots), path == chosen, choose)
         menu.addSeparator()

@@ -10,13 +10,13 @@ from PySide6.QtCore import QObject
 from desktop_search.common.files import JsonFile, Migrations
 from desktop_search.search.request import Query
 from desktop_search.settings.values import SavedSearch, Settings
-from desktop_search.ui.engine.background import Worker
+from desktop_search.ui.engine.background import JobThread
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.offsets import one_line
 
 VERSION = 1
 MIGRATIONS: Migrations = {}
-MOST_SEARCHES = 15
+MAX_SEARCHES = 15
 
 
 class History(QObject):
@@ -27,7 +27,7 @@ class History(QObject):
         self._holder = holder
         self._file = JsonFile(holder.home.history_file, VERSION, MIGRATIONS)
         self.searches: list[str] = []
-        self._worker = Worker(self)
+        self._worker = JobThread(self)
         self._worker.failed.connect(holder.failed)
         self._run(self._file.read)
         holder.changed.connect(self._follow)
@@ -39,7 +39,7 @@ class History(QObject):
 
         def change(data: dict[str, Any]) -> dict[str, Any]:
             searches = list(dict.fromkeys([text, *_searches(data)]))
-            return data | {"searches": searches[:MOST_SEARCHES]}
+            return data | {"searches": searches[:MAX_SEARCHES]}
 
         self._run(lambda: self._file.update(change))
 

@@ -13,7 +13,7 @@ from desktop_search.ui.engine.session import Context
 from desktop_search.ui.look.offsets import displayable
 
 if TYPE_CHECKING:
-    from desktop_search.evaluation.judgments import Marks
+    from desktop_search.evaluation.judgments import JudgmentStore
     from desktop_search.search.index import Index
     from desktop_search.search.searcher import Searcher
     from desktop_search.ui.main_window import MainWindow
@@ -58,7 +58,7 @@ class Marking(QObject):
     def clear(self, result: Result) -> None:
         self.change(partial(_clear, self._query, result))
 
-    def change(self, job: Callable[["Searcher", "Marks"], str]) -> None:
+    def change(self, job: Callable[["Searcher", "JudgmentStore"], str]) -> None:
         def done(sentence: str) -> None:
             self._shown = None
             self._follow_answer()
@@ -67,14 +67,14 @@ class Marking(QObject):
         channel = f"change marks {next(self._numbers)}"
         self._window.side_runner.run(channel, self.with_marks(job), done, self.failed.emit)
 
-    def with_marks(self, job: Callable[["Searcher", "Marks"], T]) -> Callable[["Index"], T]:
+    def with_marks(self, job: Callable[["Searcher", "JudgmentStore"], T]) -> Callable[["Index"], T]:
         home, settings = self._window.holder.home, self._window.session.settings
 
         def work(index: "Index") -> T:
-            from desktop_search.evaluation.judgments import Marks
+            from desktop_search.evaluation.judgments import JudgmentStore
 
             with index.searcher(settings) as searcher:
-                return job(searcher, Marks(home))
+                return job(searcher, JudgmentStore(home))
 
         return work
 
@@ -96,11 +96,11 @@ class Marking(QObject):
     def _follow_files(self) -> None:
         """Keeps every mark's record of its file fresh, so that one change can follow another."""
         status = self._window.watch.status
-        if status and not status.pulse.progress.pending:
+        if status and not status.index_state.progress.pending:
             self._window.slow_runner.run("follow marks", self._reading(None), lambda _: None)
 
     def _reading(self, query: str | None) -> Callable[["Index"], dict[Address, bool]]:
-        def read(searcher: "Searcher", marks: "Marks") -> dict[Address, bool]:
+        def read(searcher: "Searcher", marks: "JudgmentStore") -> dict[Address, bool]:
             return {
                 mark.document.address: mark.grade > 0 for mark, _ in marks.locate(searcher, query)
             }
@@ -109,11 +109,13 @@ class Marking(QObject):
         return lambda index: job(index) if file.exists() else {}
 
 
-def _set(query: str, result: Result, good: bool, searcher: "Searcher", marks: "Marks") -> str:
+def _set(
+    query: str, result: Result, good: bool, searcher: "Searcher", marks: "JudgmentStore"
+) -> str:
     marks.set(searcher, query, result.document.address, int(good))
     return f"Marked {result.document.name} as {'good' if good else 'bad'} for this search."
 
 
-def _clear(query: str, result: Result, searcher: "Searcher", marks: "Marks") -> str:
+def _clear(query: str, result: Result, searcher: "Searcher", marks: "JudgmentStore") -> str:
     marks.clear(searcher, query, result.document.address)
     return f"Cleared the mark of {result.document.name}."

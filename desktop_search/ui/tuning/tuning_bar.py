@@ -30,7 +30,7 @@ from desktop_search.ui.widgets.controls import (
     row,
 )
 from desktop_search.ui.widgets.notice import Remedy
-from desktop_search.ui.widgets.slider import Dial, Scale
+from desktop_search.ui.widgets.slider import NumberSlider, Scale
 
 LEAST_WIDTH, ONE_ROW_WIDTH = 44, 67
 """In lines of text. Below the second, the buttons take two rows."""
@@ -66,8 +66,8 @@ class TuningBar(QFrame):
         super().__init__()
         self._session = session
         self.setProperty("role", "bottom")
-        self.dials = {name: Dial(scale) for name, scale in PARAMETERS.items()}
-        self.weights: dict[str, Dial] = {}
+        self.dials = {name: NumberSlider(scale) for name, scale in PARAMETERS.items()}
+        self.weights: dict[str, NumberSlider] = {}
         self.model_commands: list[Remedy] = []
         """Listed under the models."""
         self._about = label(role="muted", wrap=True)
@@ -107,7 +107,7 @@ class TuningBar(QFrame):
         self._lesser.insertWidget(self._lesser.indexOf(self.reset), extra)
         self.setTabOrder(self.extras, extra)
 
-    def focus_dial(self, position: int) -> None:
+    def focus_slider(self, position: int) -> None:
         if names := self._session.parameters.model.parameter_names:
             self.dials[names[min(position, len(names) - 1)]].slider.setFocus()
 
@@ -150,7 +150,7 @@ class TuningBar(QFrame):
             rule.setFixedHeight(1)
             before: QWidget = self.extras
             for at, (name, scale) in enumerate(EXTRAS.items()):
-                dial = self.weights[name] = Dial(scale)
+                dial = self.weights[name] = NumberSlider(scale)
                 dial.moved.connect(partial(self._set_weight, name))
                 grid.addWidget(dial, 1 + at // 3, at % 3)
                 self.setTabOrder(before, dial.slider)

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidg
 from desktop_search.common.errors import InsightError
 from desktop_search.common.wording import counted, searches
 from desktop_search.evaluation.beir import export_marks, import_marks
-from desktop_search.evaluation.judgments import Marks
+from desktop_search.evaluation.judgments import JudgmentStore
 from desktop_search.evaluation.metrics import COLUMNS, Evaluation, evaluate, judgments
 from desktop_search.evaluation.tuning import (
-    FEWEST_SEARCHES,
+    MIN_SEARCHES,
     Point,
     Tuning,
     Verdict,
@@ -110,7 +110,7 @@ class TuningDialog(Dialog):
         run = self._run = _Run()
         current = self._window.session.parameters
 
-        def job(searcher: Searcher, marks: Marks) -> tuple[Evaluation, Tuning | None]:
+        def job(searcher: Searcher, marks: JudgmentStore) -> tuple[Evaluation, Tuning | None]:
             judged = judgments(searcher, marks.locate(searcher), Query(""))
             run.total = len(judged.searches)
             tuning = tune(searcher, judged, current, run.step)
@@ -196,7 +196,7 @@ class TuningDialog(Dialog):
     def _forget(self) -> None:
         query = self._queries[self.table.currentRow()]
 
-        def job(searcher: Searcher, marks: Marks) -> str:
+        def job(searcher: Searcher, marks: JudgmentStore) -> str:
             return f"Forgot {counted(marks.clear(searcher, query), 'mark')}."
 
         text = f"Its marks are lost. The search is “{one_line(query)}”."
@@ -227,6 +227,6 @@ def _how_to_mark() -> str:
     return (
         f"Search for something, choose the file that you wanted, and press {good} to mark it as"
         f" good. {bad} marks one as bad; both are in the right-click menu too.\n\n"
-        f"After about {FEWEST_SEARCHES} searches, this finds the k1 and b that put your good files"
+        f"After about {MIN_SEARCHES} searches, this finds the k1 and b that put your good files"
         " first."
     )

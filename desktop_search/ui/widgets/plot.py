@@ -69,7 +69,7 @@ class Curve:
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class PlotPoint:
     x: float
     y: float
     colour: QColor
@@ -101,6 +101,6 @@ class Plot:
     x: Axis
     y: Axis
     curves: Sequence[Curve] = ()
-    marks: Sequence[Mark] = ()
+    marks: Sequence[PlotPoint] = ()
     rules: Sequence[Rule] = ()
     histogram: Histogram | None = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from desktop_search.ranking.parts import Part, PartKind
+from desktop_search.ranking.parts import PartKind, ScorePart
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import draw_text, fill_rounded, text_width
 from desktop_search.ui.look.theme import colours
@@ -15,16 +15,16 @@ _EXTRA_NAMES = {PartKind.PROXIMITY: "close", PartKind.RECENCY: "recent"}
 
 
 @dataclass(frozen=True, slots=True)
-class Segment:
+class BarSection:
     name: str
     term_index: int | None
     """None for an extra."""
     score: float
 
 
-def segments(parts: Sequence[Part]) -> list[Segment]:
+def bar_sections(parts: Sequence[ScorePart]) -> list[BarSection]:
     """One for each term in the content, its stand-ins included, then one for each kind of extra."""
-    terms: dict[int | None, list[Part]] = {}
+    terms: dict[int | None, list[ScorePart]] = {}
     extras: dict[PartKind, float] = {}
     for part in parts:
         if part.label.kind is PartKind.CONTENT:
@@ -32,18 +32,22 @@ def segments(parts: Sequence[Part]) -> list[Segment]:
         else:
             extras[part.label.kind] = extras.get(part.label.kind, 0) + part.score
     found = [
-        Segment(max(own, key=lambda p: p.score).label.term, index, sum(p.score for p in own))
+        BarSection(max(own, key=lambda p: p.score).label.term, index, sum(p.score for p in own))
         for index, own in sorted(terms.items(), key=lambda item: item[0] or 0)
     ]
-    found += [Segment(_EXTRA_NAMES.get(kind, kind), None, score) for kind, score in extras.items()]
+    found += [
+        BarSection(_EXTRA_NAMES.get(kind, kind), None, score) for kind, score in extras.items()
+    ]
     return [segment for segment in found if segment.score > 0]
 
 
-def draw_bar(painter: QPainter, box: QRectF, parts: Sequence[Part], full_score: float) -> float:
+def draw_bar(
+    painter: QPainter, box: QRectF, parts: Sequence[ScorePart], full_score: float
+) -> float:
     """Draw in the painter's font, with `full_score` as wide as the box. Returns the width used."""
     font, palette = painter.font(), colours()
     left, inset = box.left(), box.height() / 3
-    for segment in segments(parts):
+    for segment in bar_sections(parts):
         width = box.width() * segment.score / full_score
         shade = palette.term(segment.term_index)
         piece = QRectF(

@@ -54,7 +54,7 @@ class _Ends(QWidget):
             caption.setVisible(needed <= self.width())
 
 
-class Dial(QWidget):
+class NumberSlider(QWidget):
     moved = Signal(float)
     """By the user."""
 

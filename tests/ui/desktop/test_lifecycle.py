@@ -11,7 +11,7 @@ from desktop_search.settings.file import load
 from desktop_search.ui.desktop import instance, lifecycle
 from desktop_search.ui.desktop import lifecycle as life_module
 from desktop_search.ui.desktop.instance import SingleInstance
-from desktop_search.ui.desktop.lifecycle import DesktopLife
+from desktop_search.ui.desktop.lifecycle import Lifecycle
 from desktop_search.ui.desktop.tray import Tray
 from desktop_search.ui.engine import supervisor as supervisor_module
 from desktop_search.ui.engine.supervisor import Supervisor
@@ -33,7 +33,7 @@ def life(qtbot, home, holder, tmp_path, monkeypatch):
     monkeypatch.setattr(QApplication, "quit", lambda: None)
     monkeypatch.setattr(launcher, "SYSTEM", "linux")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-    life = DesktopLife(home, holder, window := QWidget())
+    life = Lifecycle(home, holder, window := QWidget())
     life.window = window
     yield life
     life.stop()

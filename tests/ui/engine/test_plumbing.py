@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from desktop_search.search.results import Highlight
-from desktop_search.ui.engine.background import Worker
+from desktop_search.ui.engine.background import JobThread
 from desktop_search.ui.look.formatting import date_text, folder_text, size_text
 from desktop_search.ui.look.offsets import Offsets, one_line
 from desktop_search.ui.look.painting import best_start
@@ -17,7 +17,7 @@ from desktop_search.ui.widgets.plot import Axis
 
 
 def test_only_the_newest_job_of_a_channel_is_answered(qtbot):
-    worker, gate, answers = Worker(), threading.Event(), []
+    worker, gate, answers = JobThread(), threading.Event(), []
     worker.run("search", gate.wait, answers.append)
     for number in range(3):
         worker.run("search", lambda number=number: number, answers.append)

@@ -3,7 +3,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from desktop_search.common.documents import Address, Kind
-from desktop_search.evaluation.judgments import GOOD, Marks
+from desktop_search.evaluation.judgments import GOOD, JudgmentStore
 from desktop_search.settings.file import load
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -103,7 +103,9 @@ def test_tuning_draws_its_map_and_applies_a_point(open_window, qtbot):
     index = driver.index
     with index.opened.searcher(index.settings) as searcher:
         for n, word in enumerate(words):
-            Marks(index.home).set(searcher, word, Address(index.root / f"long {n}.txt"), GOOD)
+            JudgmentStore(index.home).set(
+                searcher, word, Address(index.root / f"long {n}.txt"), GOOD
+            )
     dialog = open_tuning(driver)
     assert dialog.headline.text() == "k1 = 1.5 and b = 0.4 suit your files better"
     assert (dialog.table.rowCount(), dialog.table.item(0, 3).text()) == (10, "2nd")

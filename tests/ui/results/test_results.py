@@ -112,8 +112,10 @@ def test_a_mistake_that_the_indexer_also_finds_is_told_once(home, indexed, drive
     home.settings_file.write_text("b = 7\n")
     window, indexer = drive(home).window, control.start_child(home)
     try:
-        qtbot.waitUntil(lambda: bool(window.watch.status.pulse.progress.warnings), timeout=20_000)
-        assert window.cautions.text.text().count("line 1") == 1
+        qtbot.waitUntil(
+            lambda: bool(window.watch.status.index_state.progress.warnings), timeout=20_000
+        )
+        assert window.warning_bar.text.text().count("line 1") == 1
         assert window.status_line.text.text() == "Not indexing"
     finally:
         control.stop_child(indexer)
@@ -121,13 +123,13 @@ def test_a_mistake_that_the_indexer_also_finds_is_told_once(home, indexed, drive
 
 def test_a_mistake_in_the_settings_is_shown_and_search_goes_on(open_window, qtbot):
     app = open_window({"bill.txt": "gas"})
-    cautions, path = app.window.cautions, app.index.home.settings_file
+    warning_bar, path = app.window.warning_bar, app.index.home.settings_file
     good = path.read_text(encoding="utf-8")
     path.write_text("b = 7\n")
-    qtbot.waitUntil(cautions.isVisible)
-    assert "line 1" in cautions.text.text()
-    assert "not saved" in cautions.text.text()
+    qtbot.waitUntil(warning_bar.isVisible)
+    assert "line 1" in warning_bar.text.text()
+    assert "not saved" in warning_bar.text.text()
     app.search("gas")
     assert app.names == ["bill.txt"]
     path.write_text(good, encoding="utf-8")
-    qtbot.waitUntil(cautions.isHidden)
+    qtbot.waitUntil(warning_bar.isHidden)

@@ -11,7 +11,7 @@ from olefile import OleFileIO
 from desktop_search.common.documents import Kind
 from desktop_search.extraction.formats.office.compound import properties, stream_bytes
 from desktop_search.extraction.source import Item, Source, encrypted
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import TextBuilder
 
 _FLAGS_HIGH_BYTE = 11
 _ENCRYPTED = 0x01
@@ -19,14 +19,14 @@ _FORM_FIELD = re.compile(rb"\x44\0{63}\xff{4}")
 _OBJECT_LABEL = re.compile(r"\[Embedded [^\]\n]*\]")
 """The library's own words for an object, which is read as a member."""
 _DROP_DOWN, _UNCHANGED = 2, 25
-_LONGEST_FIELD = 16 * 1024
+_MAX_FIELD = 16 * 1024
 
 
 def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
     data = source.data()
     if ole.openstream("WordDocument").read(12)[_FLAGS_HIGH_BYTE] & _ENCRYPTED:
         raise encrypted()
-    text = Text()
+    text = TextBuilder()
     with text, office_oxide.Document.from_bytes(data, "doc") as document:
         text.add(_OBJECT_LABEL.sub("", document.plain_text()))
         text.add("\n".join(_chosen(stream_bytes(ole, "Data"))))
@@ -36,7 +36,7 @@ def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
 def _chosen(data: bytes) -> Iterator[str]:
     """The entry chosen in each drop-down list, which is not in the text. See FFData in [MS-DOC]."""
     for field in _FORM_FIELD.finditer(data):
-        stream = io.BytesIO(data[field.end() : field.end() + _LONGEST_FIELD])
+        stream = io.BytesIO(data[field.end() : field.end() + _MAX_FIELD])
         flags = _number(stream)
         if flags & 3 != _DROP_DOWN:
             continue

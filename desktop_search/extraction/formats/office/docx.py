@@ -6,7 +6,7 @@ from desktop_search.common.documents import Kind
 from desktop_search.extraction.formats.office.flow import Attributes, attribute
 from desktop_search.extraction.formats.office.ooxml import Office, OfficeFlow
 from desktop_search.extraction.source import Item, Source
-from desktop_search.extraction.text import Text, without_doubtful_pages
+from desktop_search.extraction.text import TextBuilder, without_doubtful_pages
 
 _PLACES = ("header", "footer", "footnotes", "endnotes", "comments")
 
@@ -14,7 +14,7 @@ _PLACES = ("header", "footer", "footnotes", "endnotes", "comments")
 class _Body(OfficeFlow):
     """Counts pages from typed breaks, and from those that Word noted when it last laid them out."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: TextBuilder) -> None:
         super().__init__(text)
         self._page = 1
         self._page_is_blank = True
@@ -53,7 +53,7 @@ class _Body(OfficeFlow):
 
 def read(source: Source) -> Iterator[Item]:
     """A document saved as one XML file."""
-    text = Text()
+    text = TextBuilder()
     with text:
         OfficeFlow(text).read(source.stream())
     yield text.document(Kind.DOCUMENT)

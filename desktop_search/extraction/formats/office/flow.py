@@ -4,7 +4,7 @@ from typing import IO, ClassVar
 from xml.parsers import expat
 
 from desktop_search.extraction import limits
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import TextBuilder
 
 Attributes = dict[str, str]
 
@@ -30,7 +30,7 @@ class Flow:
     """Notes and boxes anchored within a line. They follow it, so that they split no phrase."""
     CHARACTERS: ClassVar[dict[str, str]] = {}
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: TextBuilder) -> None:
         self.text = text
         self.path: list[str] = []
         self.line: list[str] = []

@@ -10,7 +10,7 @@ from desktop_search.common.documents import Document, Kind
 from desktop_search.extraction.formats.office.flow import Attributes, Flow, attribute
 from desktop_search.extraction.package import Package, resolve
 from desktop_search.extraction.source import Item, Member, Source, encrypted
-from desktop_search.extraction.text import Text, without_doubtful_pages
+from desktop_search.extraction.text import TextBuilder, without_doubtful_pages
 
 _KINDS = {"spreadsheet": Kind.SPREADSHEET, "presentation": Kind.PRESENTATION}
 _FORM_FIELDS = frozenset({"text", "textarea", "combobox", "formatted-text", "checkbox", "radio"})
@@ -30,7 +30,7 @@ class _OpenDocument(Flow):
     ASIDES = frozenset({"note", "annotation", "frame", "custom-shape", "rect", "ellipse"})
     CHARACTERS: ClassVar = {"s": " ", "tab": "\t", "line-break": "\n"}
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: TextBuilder) -> None:
         super().__init__(text)
         self.kind = Kind.DOCUMENT
         self.objects: dict[str, str | None] = {}
@@ -124,7 +124,7 @@ class _OpenDocument(Flow):
 
 def read(source: Source) -> Iterator[Item]:
     """A flat file, which is one XML document."""
-    flow = _OpenDocument(Text())
+    flow = _OpenDocument(TextBuilder())
     with flow.text, flow.text.part():
         flow.read(source.stream())
     properties: dict[str, str | None] = {}
@@ -141,7 +141,7 @@ def read_package(package: Package) -> Iterator[Item]:
     # Not parsed: an old manifest declares its prefixes only in a DTD, which is never loaded.
     if b"encryption-data" in package.data("META-INF/manifest.xml"):
         raise encrypted()
-    flow = _OpenDocument(Text())
+    flow = _OpenDocument(TextBuilder())
     with flow.text as text:
         for part, reader in ("content.xml", flow), ("styles.xml", _OpenDocument(text)):
             if part in package:
@@ -149,7 +149,7 @@ def read_package(package: Package) -> Iterator[Item]:
                     reader.read(stream)
         for part, label in flow.objects.items():
             if part in package:
-                embedded = _OpenDocument(Text())
+                embedded = _OpenDocument(TextBuilder())
                 with text.part(), embedded.text, package.open(part) as stream:
                     embedded.read(stream)
                 text.locate(label)

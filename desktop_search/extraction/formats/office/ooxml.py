@@ -13,7 +13,7 @@ from desktop_search.common.documents import Document, Kind
 from desktop_search.extraction.formats.office.flow import Attributes, Flow, attribute
 from desktop_search.extraction.package import Package, resolve
 from desktop_search.extraction.source import Member
-from desktop_search.extraction.text import Text, typed_description
+from desktop_search.extraction.text import TextBuilder, typed_description
 
 _CARRY_TEXT = frozenset(
     """chart chartEx chartUserShapes comments diagramData drawing notesSlide
@@ -57,7 +57,7 @@ class Office:
 
     def __init__(self, package: Package) -> None:
         self.package = package
-        self.text = Text()
+        self.text = TextBuilder()
         self._seen: set[str] = set()
         self._embedded: dict[str, None] = {}
         self.main = next(iter(self.linked("", "officeDocument")), "")

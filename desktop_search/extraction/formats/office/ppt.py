@@ -15,7 +15,7 @@ from desktop_search.common.documents import Kind, Reason
 from desktop_search.extraction import limits
 from desktop_search.extraction.formats.office.compound import properties, stream_bytes
 from desktop_search.extraction.source import Item, Member, RefusedError, Source, encrypted
-from desktop_search.extraction.text import Text, typed_description
+from desktop_search.extraction.text import TextBuilder, typed_description
 
 _SLIDE_ATOM, _SLIDE_ENTRY, _SLIDE_LIST, _USER_EDIT = 1007, 1011, 4080, 4085
 _TEXT_HEADER, _WIDE_TEXT, _NARROW_TEXT, _STRING = 3999, 4000, 4008, 4026
@@ -125,7 +125,7 @@ def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
                     lists[record.instance][entry.number(12)] = page
                 else:
                     page.insert(-1, entry)
-    text = Text()
+    text = TextBuilder()
     with text:
         for number, slide in enumerate(lists[_SLIDES].values(), 1):
             text.locate(f"slide {number}")

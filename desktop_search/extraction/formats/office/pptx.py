@@ -7,7 +7,7 @@ from desktop_search.common.documents import Kind
 from desktop_search.extraction.formats.office.flow import Attributes
 from desktop_search.extraction.formats.office.ooxml import Office, OfficeFlow
 from desktop_search.extraction.source import Item
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import TextBuilder
 
 _PROMPT = re.compile("<[^<>]*>")
 """LibreOffice saves an empty footer as "<footer>", in the user's language."""
@@ -16,7 +16,7 @@ _PROMPT = re.compile("<[^<>]*>")
 class _Template(OfficeFlow):
     """A master or layout: its footers and text boxes, but not "Click to edit"."""
 
-    def __init__(self, text: Text, said: set[str]) -> None:
+    def __init__(self, text: TextBuilder, said: set[str]) -> None:
         super().__init__(text)
         self._said = said
 

@@ -12,7 +12,7 @@ from typing import IO
 from desktop_search.common.documents import Document, Kind
 from desktop_search.extraction.charsets import code_page
 from desktop_search.extraction.source import Item, Member, Source
-from desktop_search.extraction.text import END_MISSING, Text
+from desktop_search.extraction.text import END_MISSING, TextBuilder
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|\\'(?P<hex>[0-9a-fA-F]{2})"
@@ -199,7 +199,7 @@ def parse(data: bytes) -> Document:
     }
     places.pop(_PROPERTY, None)
     title, author = places.pop(_TITLE, None), places.pop(_AUTHOR, None)
-    text = Text()
+    text = TextBuilder()
     if len(parser.groups) > 1:
         text.message = END_MISSING
     with text:

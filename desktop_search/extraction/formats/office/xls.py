@@ -14,7 +14,7 @@ from desktop_search.common.documents import Document, Kind
 from desktop_search.extraction.formats.office import cells
 from desktop_search.extraction.formats.office.compound import properties, stream_bytes
 from desktop_search.extraction.source import Item, Source, encrypted
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import TextBuilder
 
 _BOF, _SHEET, _CONTINUE, _PASSWORD = 0x809, 0x85, 0x3C, 0x2F
 _HEADER, _FOOTER, _TEXT_OBJECT, _CHART_TEXT, _OLD_NOTE = 0x14, 0x15, 0x1B6, 0x100D, 0x1C
@@ -48,7 +48,7 @@ def _workbook(data: bytes, title: str | None, author: str | None) -> Document:
     )
     styles = [_style(book, style.format_key) for style in book.xf_list]
     extras = _outside_cells(data, book)
-    text = Text()
+    text = TextBuilder()
     with text:
         for index, name in enumerate(book.sheet_names()):
             text.start_sheet(name)

@@ -9,7 +9,7 @@ from desktop_search.extraction.formats.office import cells
 from desktop_search.extraction.formats.office.flow import Attributes, Flow
 from desktop_search.extraction.formats.office.ooxml import Office
 from desktop_search.extraction.source import Item
-from desktop_search.extraction.text import Text
+from desktop_search.extraction.text import TextBuilder
 
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _HEADERS = frozenset(
@@ -23,7 +23,7 @@ class _Strings(Flow):
     HOLDS_TEXT = frozenset({"t"})
     SKIPPED = frozenset({"rPh"})
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: TextBuilder) -> None:
         super().__init__(text)
         self.strings: list[str] = []
 
@@ -37,7 +37,7 @@ class _Sheet(Flow):
     SKIPPED = frozenset({"rPh", "extLst"})
 
     def __init__(
-        self, text: Text, strings: list[str], styles: dict[str, cells.Show], from_1904: bool
+        self, text: TextBuilder, strings: list[str], styles: dict[str, cells.Show], from_1904: bool
     ) -> None:
         super().__init__(text)
         self._strings = strings
