@@ -51,7 +51,7 @@ def grade_text(grade: int) -> str:
 
 
 class JudgmentStore:
-    """They are kept beside the index, never in it. Any call may raise `StoredError`."""
+    """They are kept beside the index, never in it. Any call may raise `UserFileError`."""
 
     def __init__(self, home: Home) -> None:
         self._file = JsonFile(home.marks_file, VERSION)

@@ -32,11 +32,11 @@ def test_a_write_that_runs_out_of_room_keeps_the_old_file(path):
     JsonFile(path).update(lambda _: {"kept": 1})
     code = f"""
 import pathlib, resource, sys
-from desktop_search.settings.stored import JsonFile, StoredError
+from desktop_search.common.files import JsonFile, UserFileError
 resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 try:
     JsonFile(pathlib.Path({str(path)!r})).update(lambda _: {{"text": "x" * 5000}})
-except StoredError as error:
+except UserFileError as error:
     print(error)
 """
     said = subprocess.check_output([sys.executable, "-B", "-c", code], text=True)

@@ -109,7 +109,8 @@ def test_saves_pass_a_slow_file_and_idle_workers_end(rig, monkeypatch):
 def test_a_stuck_worker_ends_with_a_killed_indexer(rig):
     rig.write({"hang.html": "<p>heron</p>"})
     program = (
-        "from desktop_search.indexer import pool, service; pool.WORKER_MODULE = 'faulty_worker';"
+        "from desktop_search.indexer import service;"
+        "from desktop_search.indexer.workers import pool; pool.WORKER_MODULE = 'faulty_worker';"
         "from desktop_search.settings.home import Home; service.watch(Home.locate())"
     )
     indexer = rig.command(before=[sys.executable, "-c", program])

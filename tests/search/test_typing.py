@@ -33,7 +33,7 @@ def test_each_key_gives_what_a_fresh_search_would(make_index, text):
 def test_what_an_earlier_query_found_is_let_go(make_index):
     index = make_index(FILES)
     with index.opened.searcher(index.settings) as searcher:
-        rows = weakref.ref(searcher.matches(Query("boiler", typing=True)).evidence[0].rows)
+        rows = weakref.ref(searcher.matches(Query("boiler", typing=True)).evidence[0].docs)
         for text in ("red", "door"):
             searcher.matches(Query(text, typing=True))
     gc.collect()
