@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from desktop_search.cli.failures import UsageError
+from desktop_search.common.errors import UsageError
 
 
 class _Word(str):

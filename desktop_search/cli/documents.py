@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from desktop_search.cli import terminal
-from desktop_search.cli.failures import Failure, UsageError
 from desktop_search.common.documents import Address, address_named
-from desktop_search.common.errors import InsightError
+from desktop_search.common.errors import UsageError, UserError
 from desktop_search.explain.why_not_indexed import HEADLINES, diagnose_indexing
 from desktop_search.search.index import Index
 from desktop_search.search.searcher import Searcher
@@ -21,11 +20,8 @@ PATH_HELP = "a file; FILE!/MEMBER names a message, an attachment or an entry ins
 @contextmanager
 def searching(home: Home) -> Iterator[tuple[Searcher, Settings]]:
     settings = load(home)
-    try:
-        with Index(home.index_file) as index, index.searcher(settings) as searcher:
-            yield searcher, settings
-    except InsightError as error:
-        raise Failure(str(error)) from None
+    with Index(home.index_file) as index, index.searcher(settings) as searcher:
+        yield searcher, settings
 
 
 def address_from(text: str) -> Address:
@@ -39,7 +35,7 @@ def indexed_address(searcher: Searcher, settings: Settings, home: Home, text: st
     found = diagnose_indexing(searcher, settings, home, address_from(text))
     if not found.docs:
         why = found.message if os.path.isdir(text) else f"{HEADLINES[found.state]}. {found.message}"
-        raise Failure(f"{place_of(found.address)} is not a document in the index. {why}")
+        raise UserError(f"{place_of(found.address)} is not a document in the index. {why}")
     return found.address
 
 

@@ -6,18 +6,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from desktop_search.cli import terminal
-from desktop_search.common.files import UserFileError, write_atomically
+from desktop_search.common.errors import UsageError, UserError
+from desktop_search.common.files import write_atomically
 from desktop_search.settings.home import APPLICATION, Home
 
 DONE, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
-
-
-class Failure(Exception):
-    """The command could not do its work. The text is one line for the user."""
-
-
-class UsageError(Exception):
-    """The command line is wrong. The text is one line for the user."""
 
 
 def exit_status(work: Callable[[], None]) -> int:
@@ -38,19 +31,15 @@ def exit_status(work: Callable[[], None]) -> int:
 
 def report(error: BaseException) -> int:
     """Say what went wrong, and return the status that it calls for."""
-    from desktop_search.query.ast import QueryError
-    from desktop_search.ranking.parameters import ParameterError
-    from desktop_search.store.errors import StoreError
-
     status, message = FAILED, str(error)
-    if isinstance(error, UsageError | ParameterError | QueryError):
+    if isinstance(error, UsageError):
         status = WRONG_USAGE
     elif isinstance(error, OSError):
         place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str) else ""
         message = f"{place}{error.strerror or error}"
     elif isinstance(error, UnicodeEncodeError) and error.encoding != "utf-8":
         message = f'This locale cannot name "{error.object}". Set LC_ALL to a UTF-8 locale.'
-    elif not isinstance(error, Failure | UserFileError | StoreError):
+    elif not isinstance(error, UserError):
         message = f"Something unexpected went wrong ({error!r:.200}).{_keep_details(error)}"
     terminal.note(f"{APPLICATION}: {message}")
     return status

@@ -13,6 +13,7 @@ from types import ModuleType
 
 from desktop_search.cli import failures, terminal
 from desktop_search.cli.arguments import Parser
+from desktop_search.common.errors import UsageError
 from desktop_search.settings.home import APPLICATION, HOME_VARIABLE, Home
 
 COMMANDS = {
@@ -69,7 +70,7 @@ def _command_parser(name: str) -> Parser:
 
         near = get_close_matches(name.lower(), COMMANDS, 1)
         advice = f"Did you mean {near[0]}?" if near else f"The commands: {', '.join(COMMANDS)}."
-        raise failures.UsageError(f'"{name}" is not a command. {advice}')
+        raise UsageError(f'"{name}" is not a command. {advice}')
     return Parser(f"{APPLICATION} {name}", description=f"{COMMANDS[name]}.")
 
 

@@ -1,5 +1,9 @@
-"""Errors whose text is meant for the user."""
+"""Errors whose text is meant for the user. Any other error is a bug, and is logged."""
 
 
-class InsightError(ValueError):
-    """A question that cannot be answered. The message says why."""
+class UserError(Exception):
+    """Something cannot be done. Its text is one line that says why."""
+
+
+class UsageError(UserError):
+    """What was asked is wrong in itself: a flag, a value or a query."""

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote_to_bytes
 
+from desktop_search.common.errors import UserError
+
 LOCK_TIMEOUT_SECONDS = 20
 _BYTES_PREFIX = "file://"
 
@@ -16,7 +18,7 @@ Migrations = Mapping[int, Callable[[MutableMapping[str, Any]], None]]
 """For each old version, a function that edits its data in place into the next version's."""
 
 
-class UserFileError(Exception):
+class UserFileError(UserError):
     """A stored file cannot be used, and was left as it is. Its text is one line for the user."""
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from desktop_search.common.documents import MEMBER_SEPARATOR, Address, readings
-from desktop_search.common.errors import InsightError
+from desktop_search.common.errors import UserError
 from desktop_search.common.files import escaped_path, shown, unescaped_path, write_atomically
 from desktop_search.common.wording import counted, listed, searches
 from desktop_search.evaluation.judgments import BAD, Judgment, JudgmentStore, query_key
@@ -52,9 +52,9 @@ class Imported:
 def export_marks(marks: Sequence[Judgment], folder: Path) -> str:
     """Returns a sentence. No file is written over."""
     if not marks:
-        raise InsightError("There are no marks to export.")
+        raise UserError("There are no marks to export.")
     if taken := [name for name in (QUERIES, *QRELS) if os.path.lexists(folder / name)]:
-        raise InsightError(f"{shown(folder / taken[0])} exists already. Choose another folder.")
+        raise UserError(f"{shown(folder / taken[0])} exists already. Choose another folder.")
     ids = {query: f"q{n}" for n, query in enumerate(dict.fromkeys(m.query for m in marks), 1)}
     table = io.StringIO()
     writer = csv.writer(table, delimiter="\t")
@@ -75,7 +75,7 @@ def import_marks(searcher: Searcher, marks: JudgmentStore, folder: Path) -> Impo
     """Adds to the marks that there are. If a line is wrong, nothing is added."""
     table = next((folder / name for name in QRELS if (folder / name).is_file()), None)
     if table is None or not (folder / QUERIES).is_file():
-        raise InsightError(f"{shown(folder)} must hold {QUERIES}, and {listed(QRELS, 'or')}.")
+        raise UserError(f"{shown(folder)} must hold {QUERIES}, and {listed(QRELS, 'or')}.")
     queries, document = dict(_queries(folder / QUERIES)), cache(_Documents(searcher).named)
     found, unknown = {}, {}
     for line, query, name, grade in _judgments(table):
@@ -92,8 +92,8 @@ def import_marks(searcher: Searcher, marks: JudgmentStore, folder: Path) -> Impo
     return Imported(len(found), len({query for query, _ in found}), tuple(unknown), waiting)
 
 
-def _mistake(path: Path, line: int, problem: str) -> InsightError:
-    return InsightError(f"{shown(path)}, line {line}: {problem}. Nothing was imported.")
+def _mistake(path: Path, line: int, problem: str) -> UserError:
+    return UserError(f"{shown(path)}, line {line}: {problem}. Nothing was imported.")
 
 
 def _queries(path: Path) -> Iterator[tuple[str, str]]:
@@ -128,8 +128,6 @@ def _judgments(path: Path) -> Iterator[tuple[int, str, str, int]]:
                 if not (grade := float(cells[-1])).is_integer():
                     raise wrong(reader.line_num)
                 yield reader.line_num, cells[0], cells[-2], max(int(grade), BAD)
-    except InsightError:
-        raise
     except (ValueError, IndexError, csv.Error):
         raise wrong(reader.line_num) from None
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from desktop_search.common.documents import Address
-from desktop_search.common.errors import InsightError
+from desktop_search.common.errors import UserError
 from desktop_search.common.files import DamagedFile, JsonFile, shown
 from desktop_search.evaluation.tracking import DocumentFingerprint, identify, is_current, recognise
 from desktop_search.query.ast import texts
@@ -73,7 +73,7 @@ class JudgmentStore:
 
     def set(self, searcher: Searcher, query: str, address: Address, grade: int) -> None:
         if not has_words(query):
-            raise InsightError("A mark needs a search with words to rank by.")
+            raise UserError("A mark needs a search with words to rank by.")
         self.locate(searcher, query)
         self.add([Judgment(query_key(query), identify(searcher, searcher.doc_at(address)), grade)])
 

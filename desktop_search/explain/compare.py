@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from desktop_search.common.documents import Address
-from desktop_search.common.errors import InsightError
+from desktop_search.common.errors import UserError
 from desktop_search.explain.breakdown import MODEL_NAMES, points
 from desktop_search.explain.causes import Difference, advantages, differences
 from desktop_search.explain.sweeps import Sweep, lead, sweeps
@@ -70,10 +70,10 @@ def compare(
     """Of `page`, only the parameters and the folding of copies count."""
     docs = searcher.doc_at(first), searcher.doc_at(second)
     if docs[0] == docs[1]:
-        raise InsightError("Those are the same file. Pick two different ones.")
+        raise UserError("Those are the same file. Pick two different ones.")
     matches, parameters = searcher.matches(query), page.parameters
     if not matches.terms.wanted:
-        raise InsightError("The search has no words to rank by, so neither file has a score.")
+        raise UserError("The search has no words to rank by, so neither file has a score.")
     one, other = (rank_among(searcher, query, page, doc)[0] for doc in docs)
     names = _names(one, other)
     found = Comparison(parameters, one, other, names, differences(one, other), "", "", ())

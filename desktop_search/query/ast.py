@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from desktop_search.analysis.keys import Field
 from desktop_search.common.documents import Kind
+from desktop_search.common.errors import UsageError
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,5 +126,5 @@ def written(node: Node) -> str:
             return node.typed
 
 
-class QueryError(ValueError):
+class QueryError(UsageError):
     """A query that cannot be searched. The message says why, and what to type."""

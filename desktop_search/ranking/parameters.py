@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
+from desktop_search.common.errors import UsageError
+
 
 class Model(StrEnum):
     BM25 = "bm25"
@@ -28,7 +30,7 @@ class Model(StrEnum):
         return self in (Model.TFIDF_COSINE, Model.TFIDF_PIVOTED)
 
 
-class ParameterError(ValueError):
+class ParameterError(UsageError):
     """A value is outside its range."""
 
 

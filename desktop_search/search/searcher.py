@@ -11,7 +11,7 @@ from desktop_search.analysis.folding import fold_all
 from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices, Mask
 from desktop_search.common.documents import Address
-from desktop_search.common.errors import InsightError
+from desktop_search.common.errors import UserError
 from desktop_search.common.files import shown
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.ranking.parts import Norms
@@ -78,7 +78,7 @@ class Searcher:
     def doc_at(self, address: Address) -> int:
         if (doc := self.doc_of(address)) is None:
             place = f"“{shown(address.member)}” in " if address.member else ""
-            raise InsightError(f"{place}{shown(address.path)} is not in the index.")
+            raise UserError(f"{place}{shown(address.path)} is not in the index.")
         return doc
 
     def visible(self) -> Mask:

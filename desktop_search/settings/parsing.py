@@ -6,11 +6,12 @@ from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
+from desktop_search.common.errors import UserError
 from desktop_search.common.files import real_path, unescaped_path
 from desktop_search.settings.values import Folder, InvalidSetting, Key, Settings
 
 
-class StraySetting(ValueError):
+class StraySetting(UserError):
     """A setting that is misspelt, or under the wrong heading. Its text is one line for the user."""
 
     def __init__(self, key: Key, problem: str) -> None:

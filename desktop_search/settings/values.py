@@ -9,6 +9,8 @@ from typing import Any, get_args, get_origin
 
 import Stemmer
 
+from desktop_search.common.errors import UserError
+
 MODELS = ("bm25", "bm25-textbook", "tfidf", "tfidf-cosine", "tfidf-pivoted")
 THEMES = ("system", "light", "dark")
 LANGUAGES: tuple[str, ...] = ("system", *Stemmer.algorithms())
@@ -45,7 +47,7 @@ Key = tuple[str | int, ...]
 _KIND_NAMES = {bool: "true or false", float: "a number", str: "text", Path: "a path"}
 
 
-class InvalidSetting(ValueError):
+class InvalidSetting(UserError):
     """A value that a setting may not take. Its text is one line for the user."""
 
     def __init__(self, key: Key, wanted: str, value: object) -> None:

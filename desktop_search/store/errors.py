@@ -6,8 +6,10 @@ from contextlib import contextmanager
 
 import zstandard
 
+from desktop_search.common.errors import UserError
 
-class StoreError(Exception):
+
+class StoreError(UserError):
     """The index cannot be used at the moment."""
 
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from desktop_search.common.documents import Address
-from desktop_search.common.errors import InsightError
+from desktop_search.common.errors import UserError
 from desktop_search.common.files import DamagedFile, NewerFile
 from desktop_search.evaluation.beir import export_marks, import_marks
 from desktop_search.evaluation.judgments import BAD, GOOD, JudgmentStore
@@ -163,7 +163,7 @@ def test_one_mark_for_a_search_however_it_is_typed(make_index):
     mark(index, "a.txt", "kiln OR wood")
     mark(index, "a.txt", " Kiln  OR Wood ", BAD)
     assert marked(index) == [("kiln OR wood", "a.txt", BAD)]
-    with pytest.raises(InsightError, match="words"):
+    with pytest.raises(UserError, match="words"):
         mark(index, "a.txt", "ext:txt")
 
 
@@ -198,7 +198,7 @@ def test_an_export_imports_again(make_index, tmp_path):
     with index.opened.searcher(index.settings) as searcher:
         marks = [each for each, _ in JudgmentStore(index.home).locate(searcher)]
     export_marks(marks, folder)
-    with pytest.raises(InsightError, match="exists already"):
+    with pytest.raises(UserError, match="exists already"):
         export_marks(marks, folder)
     assert (folder / "qrels/test.tsv").read_text().startswith("query-id\tcorpus-id\tscore\n")
     index.home.marks_file.unlink()
@@ -248,6 +248,6 @@ def test_judgments_as_people_save_them(make_index, tmp_path, table, encoding):
 @pytest.mark.parametrize("line", ["1\ta", "1\ta\tyes", "1\ta\t0.5", "1\ta\tinf", "7\ta\t1"])
 def test_a_wrong_line_is_named_and_nothing_is_imported(make_index, tmp_path, line):
     index = make_index({"a.txt": TEXT})
-    with pytest.raises(InsightError, match=r"qrels\.tsv, line 2"):
+    with pytest.raises(UserError, match=r"qrels\.tsv, line 2"):
         imported(index, beir(tmp_path, f"1\ta\t1\n{line}\n"))
     assert marked(index) == []

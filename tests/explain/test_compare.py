@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from desktop_search.common.documents import Address
-from desktop_search.common.errors import InsightError
+from desktop_search.common.errors import UserError
 from desktop_search.explain.causes import shares
 from desktop_search.explain.compare import compare
 from desktop_search.explain.compare_models import other_rank, side_by_side
@@ -135,5 +135,5 @@ def test_ties_non_matches_and_namesakes(make_index):
     assert (out.second.rank, out.sweeps) == (0, ())
     assert (out.headline, "“-gas”" in out.sentence) == ("y.txt is not among the results", True)
     for text, other, why in (("kiln", "y.txt", "same file"), ("ext:txt", "a/x.txt", "no words")):
-        with pytest.raises(InsightError, match=why):
+        with pytest.raises(UserError, match=why):
             compared(index, text, "y.txt", other)

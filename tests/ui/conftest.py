@@ -1,4 +1,6 @@
+import logging
 import os
+from logging.handlers import BufferingHandler
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -11,6 +13,17 @@ from desktop_search.settings.home import Home
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.style import Look
+
+
+@pytest.fixture(autouse=True)
+def background_errors():
+    """Fails a test in which a background job met a bug. One that expects it pops the record."""
+    logger, handler = logging.getLogger("desktop_search.ui"), BufferingHandler(1000)
+    handler.setLevel(logging.ERROR)
+    logger.addHandler(handler)
+    yield handler.buffer
+    logger.removeHandler(handler)
+    assert not [handler.format(record) for record in handler.buffer]
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from desktop_search.cli.documents import (
     place_of,
     searching,
 )
-from desktop_search.cli.failures import UsageError
 from desktop_search.common.documents import Address
+from desktop_search.common.errors import UsageError
 from desktop_search.common.files import real_path
 from desktop_search.common.wording import counted
 from desktop_search.evaluation.beir import export_marks, import_marks

@@ -6,9 +6,9 @@ from argparse import ArgumentParser, Namespace
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import count, query_text
 from desktop_search.cli.commands.status import advice
-from desktop_search.cli.failures import UsageError
 from desktop_search.cli.output import response_json, say_result
 from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
+from desktop_search.common.errors import UsageError
 from desktop_search.common.files import UserFileError
 from desktop_search.common.wording import counted
 from desktop_search.query.ast import QueryError

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import count
-from desktop_search.cli.failures import Failure
+from desktop_search.common.errors import UserError
 from desktop_search.common.files import real_path
 from desktop_search.common.wording import counted
 from desktop_search.indexer import control
@@ -147,7 +147,7 @@ def _problem_files(home: Home, names: list[str]) -> list[Path]:
     for name in names:
         place = real_path(name)
         if not (inside := {path for path in files if path.is_relative_to(place)}):
-            raise Failure(f'"{name}" is not a problem file, and holds none')
+            raise UserError(f'"{name}" is not a problem file, and holds none')
         chosen |= inside
     return sorted(chosen)
 

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from desktop_search.cli import failures, terminal
 from desktop_search.cli.arguments import query_text
+from desktop_search.common.errors import UserError
 from desktop_search.settings.home import APPLICATION, Home
 
 
@@ -39,7 +40,7 @@ def run(arguments: Namespace, home: Home) -> None:
         from desktop_search.ui import app
     except ImportError as cause:
         lack = f"The window needs a library that is missing ({cause})"
-        raise failures.Failure(f"{lack}. `{APPLICATION} search` works without it.") from cause
+        raise UserError(f"{lack}. `{APPLICATION} search` works without it.") from cause
     logging.lastResort = _OneLine(logging.WARNING)
     # Qt passes an error in a slot to this hook, and carries on.
     sys.excepthook = lambda _kind, error, _trace: failures.report(error)

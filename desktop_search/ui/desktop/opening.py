@@ -15,6 +15,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QApplication, QWidget
 
 from desktop_search.common.documents import Address
+from desktop_search.common.errors import UserError
 from desktop_search.search.results import DocumentInfo
 from desktop_search.settings.home import Home
 from desktop_search.ui.engine.background import JobThread
@@ -112,7 +113,7 @@ class Opener(QObject):
 
 def _check(path: Path, offline: bool) -> None:
     if not path.exists():
-        raise ValueError(
+        raise UserError(
             "Its folder is offline." if offline else "It was moved or deleted, or is offline."
         )
 
@@ -124,7 +125,7 @@ def _copy(path: Path, member: str, copies: Path) -> Path:
     try:
         name, content = member_bytes(path, member)
     except MemberError as cause:
-        raise ValueError(str(cause)) from cause
+        raise UserError(str(cause)) from cause
     copies.mkdir(mode=0o700, parents=True, exist_ok=True)
     copy = Path(tempfile.mkdtemp(dir=copies)) / name
     copy.write_bytes(content)

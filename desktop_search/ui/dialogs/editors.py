@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from desktop_search.common.errors import UserError
 from desktop_search.settings.values import DEFAULT_EXCLUSIONS, SavedSearch
 from desktop_search.ui.dialogs.base import style_table
 from desktop_search.ui.look.theme import em, fixed_font
@@ -33,7 +34,7 @@ from desktop_search.ui.widgets.controls import button
 class Editor:
     widget: QWidget
     read: Callable[[], Any]
-    """Raises ValueError, with a sentence, if what was typed makes no sense."""
+    """Raises UserError, with a sentence, if what was typed makes no sense."""
     write: Callable[[Any], object]
 
 
@@ -156,7 +157,7 @@ def searches() -> Editor:
         for row in range(table.rowCount()):
             name, query = (table.model().index(row, column).data().strip() for column in (0, 1))
             if name and not query:
-                raise ValueError(f"The saved search “{name}” needs a query.")
+                raise UserError(f"The saved search “{name}” needs a query.")
             if query:
                 saved.append(SavedSearch(name or query, query))
         return tuple(saved)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from desktop_search.common.errors import UserError
 from desktop_search.settings.values import InvalidSetting, Settings
 from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.dialogs.editors import Editor
@@ -126,7 +127,7 @@ class FormDialog(Dialog):
         for key, field in self.fields.items():
             try:
                 edited = key in self._untouched and field.editor.read() != self._untouched[key]
-            except ValueError:
+            except UserError:
                 edited = True
             value = attrgetter(key)(settings)
             if not edited and (key not in self._untouched or value != self._untouched[key]):
@@ -142,7 +143,7 @@ class FormDialog(Dialog):
                 if (value := field.editor.read()) != self._untouched[key]:
                     _changed(self._holder.settings, {key: value})
                     changes[key] = value
-            except ValueError as mistake:
+            except UserError as mistake:
                 self._point_at(field, mistake)
                 return
         if changes:
@@ -150,7 +151,7 @@ class FormDialog(Dialog):
         else:
             self.accept()
 
-    def _point_at(self, field: FormField, mistake: ValueError) -> None:
+    def _point_at(self, field: FormField, mistake: UserError) -> None:
         text = str(mistake)
         if isinstance(mistake, InvalidSetting):
             text = f"{field.name} {text[text.index('must be') :]}."

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from desktop_search.common.files import UserFileError
-from desktop_search.store.errors import DamagedIndexError, StoreError
+from desktop_search.common.errors import UserError
+from desktop_search.store.errors import DamagedIndexError
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
@@ -26,7 +26,7 @@ def message_of(error: Exception) -> str:
     """One line for the user. An error that was not foreseen is logged as well."""
     if isinstance(error, OSError):
         return error.strerror or str(error)
-    if isinstance(error, UserFileError | StoreError | ValueError):
+    if isinstance(error, UserError):
         return str(error)
     import logging
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QBuffer, QCoreApplication, QFile, QIODevice, QSize, Q
 from PySide6.QtGui import QImage, QImageReader
 
 from desktop_search.common.documents import Kind, Reason
+from desktop_search.common.errors import UserError
 from desktop_search.search.results import DocumentInfo
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ PICTURE_PIXELS = 2400
 """The longest side that is kept."""
 
 
-class NoOriginal(ValueError):
+class NoOriginal(UserError):
     """Its text is a sentence for the user."""
 
 

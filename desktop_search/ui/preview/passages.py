@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from desktop_search.common.errors import UserError
 from desktop_search.search.request import Query
 from desktop_search.search.results import Outline, Piece
 from desktop_search.settings.values import Settings
@@ -17,7 +18,7 @@ STEP = 8000
 """Characters shown at a time. Laying them out takes Qt a few milliseconds."""
 
 
-class TextChanged(ValueError):
+class TextChanged(UserError):
     """The document was edited or removed after its outline was read."""
 
 

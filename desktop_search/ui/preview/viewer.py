@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
+from desktop_search.common.errors import UserError
 from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.engine.background import JobThread, Runner
 from desktop_search.ui.preview.content import Content, Place, Request
@@ -76,7 +77,7 @@ class Viewer(QStackedWidget):
         def read(index: "Index") -> tuple[Content, Place] | None:
             outline = index.outline(request.query, request.settings, request.document.address)
             if outline is None:
-                raise ValueError("It is no longer in the index.")
+                raise UserError("It is no longer in the index.")
             if outline == same:
                 return None
             content = Content(index, request, outline)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from desktop_search.common.errors import InsightError
+from desktop_search.common.errors import UserError
 from desktop_search.common.wording import counted, searches
 from desktop_search.evaluation.beir import export_marks, import_marks
 from desktop_search.evaluation.judgments import JudgmentStore
@@ -50,7 +50,7 @@ class _Run:
     def step(self) -> None:
         self.done += 1
         if not self.wanted:
-            raise InsightError("The tuning was stopped.")
+            raise UserError("The tuning was stopped.")
 
 
 class TuningDialog(Dialog):
