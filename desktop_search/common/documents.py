@@ -24,6 +24,13 @@ class Kind(StrEnum):
     OTHER = "other"
 
 
+STORED_KINDS = (
+    Kind.OTHER, Kind.PDF, Kind.DOCUMENT, Kind.SPREADSHEET, Kind.PRESENTATION, Kind.MAIL,
+    Kind.WEB, Kind.TEXT, Kind.IMAGE, Kind.AUDIO, Kind.VIDEO, Kind.ARCHIVE,
+)  # fmt: skip
+"""The index stores a kind as its position here, so new ones go at the end."""
+
+
 class Reason(StrEnum):
     """Why a document can be found by its name only."""
 
@@ -114,5 +121,5 @@ def readings(text: str) -> list[Address]:
 
 def address_named(text: str) -> Address:
     """The first of the `readings` whose file exists."""
-    found = readings(text)
-    return next((each for each in found if os.path.exists(os.path.expanduser(each.path))), found[0])
+    addresses = readings(text)
+    return next((a for a in addresses if os.path.exists(os.path.expanduser(a.path))), addresses[0])
