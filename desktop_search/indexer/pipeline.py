@@ -18,14 +18,12 @@ from desktop_search.indexer.workers.pool import WorkerPool
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
-from desktop_search.store.status import Progress
+from desktop_search.store.status import PauseReason, Progress
 from desktop_search.store.writer import Writer
 
 BATTERY_FILES = 1000
 """How much of a bulk job is read on battery: the most recent files."""
 BATTERY_CHECK_SECONDS = 5.0
-PAUSED = "Indexing is paused."
-ON_BATTERY = "Indexing waits for mains power."
 _IMAGE_ROOTS = "image_roots"
 
 
@@ -64,7 +62,7 @@ class Pipeline:
         )
         self._ocr = OcrQueue(writer.lookup, self._backlog, settings.ocr)
         self.paused = False
-        self._waits: str | None = None
+        self._pause_reason: PauseReason | None = None
         self._on_battery = False
         self._battery_check_at = 0.0
 
@@ -79,7 +77,7 @@ class Pipeline:
     @property
     def busy(self) -> bool:
         """More segments are about to arrive."""
-        return not (self.paused or self._waits) and (
+        return not (self.paused or self._pause_reason) and (
             self._backlog.has(Priority.BULK)
             or bool(self._pool.busy_in(Priority.BULK))
             or (self.scans.scanning and not self.scans.quiet)
@@ -97,7 +95,7 @@ class Pipeline:
         scanning = self.scans.scanning and not self.scans.quiet and not self.paused
         warnings = tuple(self.scans.warnings())
         done = self.dispatcher.done if self.pending else 0
-        return Progress(scanning, self.pending, done, len(self._ocr), self._waits, warnings)
+        return Progress(scanning, self.pending, done, len(self._ocr), self._pause_reason, warnings)
 
     def tick(self) -> None:
         """What needs doing a few times a second."""
@@ -113,10 +111,11 @@ class Pipeline:
         paused = self.paused = kind is RequestKind.FORGET if kind else self.settings.paused
         self.dispatcher.collect()
         more = self.scans.advance(paused)
-        if not (self.busy or self._waits or len(self._ocr)):
+        if not (self.busy or self._pause_reason or len(self._ocr)):
             self.dispatcher.done = 0
         held = list(Priority) if paused else [] if kind else self._held_by_battery()
-        self._waits = None if kind else PAUSED if paused else ON_BATTERY if held else None
+        reason = PauseReason.USER if paused else PauseReason.ON_BATTERY
+        self._pause_reason = reason if held and not kind else None
         self.dispatcher.recall(held)
         if not self.busy and Priority.OCR not in held:
             self._ocr.offer()

@@ -16,7 +16,7 @@ from desktop_search.settings.home import Home
 from desktop_search.store import health
 from desktop_search.store.errors import DamagedIndexError, DiskFullError, StoreError, store_errors
 from desktop_search.store.reader import Reader
-from desktop_search.store.status import Progress
+from desktop_search.store.status import PauseReason, Progress
 from desktop_search.store.writer import Writer
 
 FULL_DISK_SECONDS = 5.0
@@ -91,8 +91,8 @@ def _relay(reader: Reader, report: Report) -> None:
         progress = reader.index_state().progress
     except StoreError:  # it is being rebuilt or upgraded
         return
-    if progress.paused == health.DISK_FULL:
-        raise DiskFullError(health.DISK_FULL)
+    if progress.paused is PauseReason.DISK_FULL:
+        raise DiskFullError(PauseReason.DISK_FULL)
     report(progress)
 
 
@@ -104,7 +104,7 @@ def _outlast_full_disk(home: Home, stop: threading.Event, report: Report) -> Non
             _run(home, None, stop, report)
         except DiskFullError:
             log.warning("The disk is full")
-            report(Progress(paused=health.DISK_FULL))
+            report(Progress(paused=PauseReason.DISK_FULL))
             if time.monotonic() - began > _MAX_WAIT_SECONDS:
                 wait = FULL_DISK_SECONDS
             until = time.monotonic() + wait

@@ -10,8 +10,6 @@ from pathlib import Path
 
 from desktop_search.store.errors import StoreError
 
-DISK_FULL = "The disk that holds the index is full. Indexing goes on when there is room."
-
 
 def _beside(index: Path, ending: str) -> Path:
     return index.with_name(index.name + ending)

@@ -10,7 +10,7 @@ from desktop_search.store.errors import DamagedIndexError, store_errors
 from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import SegmentReader
 from desktop_search.store.snapshot import Snapshot
-from desktop_search.store.status import IndexState, Progress
+from desktop_search.store.status import IndexState, PauseReason, Progress
 
 
 class Reader:
@@ -78,8 +78,8 @@ class Reader:
 
 def _index_state(db: sqlite3.Connection, path: Path) -> IndexState:
     progress = schema.get_state(db, "progress", {})
-    if health.has(path, health.Note.FULL):
-        progress["paused"] = health.DISK_FULL
+    paused = PauseReason.DISK_FULL if health.has(path, health.Note.FULL) else progress.get("paused")
+    progress["paused"] = PauseReason(paused) if paused else None
     return IndexState(
         schema.get_state(db, "generation"),
         Progress(**progress | {"warnings": tuple(progress.get("warnings", ()))}),

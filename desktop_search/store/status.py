@@ -1,7 +1,16 @@
 """What the indexer tells its readers about itself."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
+
+
+class PauseReason(StrEnum):
+    """The values are stored in the index and shown to the user."""
+
+    USER = "Indexing is paused."
+    ON_BATTERY = "Indexing waits for mains power."
+    DISK_FULL = "The disk that holds the index is full. Indexing goes on when there is room."
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,8 +23,7 @@ class Progress:
     done: int = 0
     """Files read since the queue was last empty."""
     pending_ocr: int = 0
-    paused: str | None = None
-    """Why work waits, as a sentence."""
+    paused: PauseReason | None = None
     warnings: tuple[str, ...] = ()
     """Sentences that say what is wrong, and what to do about it."""
 

@@ -13,6 +13,7 @@ from desktop_search.indexer import pipeline
 from desktop_search.indexer.crawl import scans
 from desktop_search.indexer.workers import dispatch
 from desktop_search.settings.values import Folder
+from desktop_search.store.status import PauseReason
 from tests.indexer.rig import is_gone, until
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="needs tesseract")
@@ -86,7 +87,7 @@ def test_pictures_are_read_once_their_folder_says_so(rig):
 def test_ocr_waits_on_battery(rig, battery):
     rig.write({"scan.pdf": picture("grey heron nests", "PDF")})
     rig.watch()
-    until(lambda: rig.progress.paused == pipeline.ON_BATTERY)
+    until(lambda: rig.progress.paused is PauseReason.ON_BATTERY)
     assert (rig.progress.pending_ocr, rig.names("heron")) == (1, [])
     battery.power_plugged = True
     rig.finds("heron", "scan.pdf")
@@ -99,7 +100,7 @@ def test_on_battery_recent_files_and_saves_are_read_and_the_rest_wait(rig, batte
     for day in range(60):
         os.utime(rig.root / f"{day}.txt", (day * 86400, day * 86400))
     rig.watch(wait=False)
-    until(lambda: rig.progress.paused == pipeline.ON_BATTERY)
+    until(lambda: rig.progress.paused is PauseReason.ON_BATTERY)
     rig.write({"saved.txt": "egret"})
     rig.finds("egret", "saved.txt")
     assert "59.txt" in rig.names("heron")
@@ -111,7 +112,7 @@ def test_on_battery_recent_files_and_saves_are_read_and_the_rest_wait(rig, batte
 def test_pause_holds_changes_until_it_is_lifted_or_a_command_asks(rig):
     rig.watch()
     rig.configure(paused=True)
-    until(lambda: rig.progress.paused == pipeline.PAUSED)
+    until(lambda: rig.progress.paused is PauseReason.USER)
     rig.write({"a.txt": "heron"})
     rig.catch_up()
     assert rig.names() == ["a.txt"]

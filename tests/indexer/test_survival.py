@@ -16,7 +16,7 @@ from desktop_search.indexer import control, settings_watch
 from desktop_search.settings.file import SettingsError, load
 from desktop_search.store import schema
 from desktop_search.store.errors import DamagedIndexError, NewerIndexError
-from desktop_search.store.health import DISK_FULL
+from desktop_search.store.status import PauseReason
 from tests.indexer.rig import is_gone, until
 
 
@@ -83,7 +83,7 @@ def test_a_full_disk_pauses_indexing_and_search_still_works(rig):
     limits = indexer.rlimit(psutil.RLIMIT_FSIZE)
     indexer.rlimit(psutil.RLIMIT_FSIZE, (40_000, limits[1]))
     rig.write(prose(10))
-    until(lambda: rig.progress.paused == DISK_FULL)
+    until(lambda: rig.progress.paused is PauseReason.DISK_FULL)
     assert rig.names("egret") == ["first.txt"]
     indexer.rlimit(psutil.RLIMIT_FSIZE, limits)
     until(lambda: len(rig.names("heron")) == 10 and not rig.progress.paused)
