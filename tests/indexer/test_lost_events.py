@@ -11,13 +11,13 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from desktop_search.indexer.crawl import scans
+from desktop_search.indexer.crawl import schedule
 from desktop_search.indexer.crawl.watcher import Watcher
 from tests.indexer.rig import until
 
 QUICK_SCANS = (
-    "from desktop_search.indexer import service; from desktop_search.indexer.crawl import scans;"
-    "scans.BLIND_SCAN_SECONDS = 0.1;"
+    "from desktop_search.indexer import service; from desktop_search.indexer.crawl import schedule;"
+    "schedule.PARTIAL_SCAN_SECONDS = 0.1;"
     "scans.ROOT_CHECK_SECONDS = 0.1;"
     "from desktop_search.settings.home import Home; service.watch(Home.locate())"
 )
@@ -65,7 +65,7 @@ def test_the_real_watch_limit_falls_back_to_scans(rig, enclosure, at_start):
 def test_a_network_folder_is_scanned(rig, deaf, monkeypatch):
     share = SimpleNamespace(mountpoint=str(rig.root), fstype="cifs")
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: [share])
-    monkeypatch.setattr(scans, "BLIND_SCAN_SECONDS", 0.05)
+    monkeypatch.setattr(schedule, "PARTIAL_SCAN_SECONDS", 0.05)
     rig.watch()
     rig.write({"a.txt": "heron"})
     rig.finds("heron", "a.txt")
@@ -88,12 +88,12 @@ def test_waking_from_sleep_starts_a_scan(rig, deaf, monkeypatch):
     rig.watch()
     rig.write({"a.txt": "heron"})
     later = SimpleNamespace(time=lambda: time.time() + 3600, monotonic=time.monotonic)
-    monkeypatch.setattr(scans, "time", later)
+    monkeypatch.setattr(schedule, "time", later)
     rig.finds("heron", "a.txt")
 
 
 def test_the_routine_scan_finds_what_no_event_told(rig, deaf, monkeypatch):
-    monkeypatch.setattr(scans, "FULL_SCAN_SECONDS", 0.1)
+    monkeypatch.setattr(schedule, "FULL_SCAN_SECONDS", 0.1)
     rig.watch()
     rig.write({"a.txt": "heron"})
     rig.finds("heron", "a.txt")

@@ -127,7 +127,7 @@ def test_pause_holds_changes_until_it_is_lifted_or_a_command_asks(rig):
 
 
 def test_at_rest_it_writes_nothing(rig, monkeypatch):
-    monkeypatch.setattr("desktop_search.indexer.crawl.scans.FULL_SCAN_SECONDS", 0)
+    monkeypatch.setattr("desktop_search.indexer.crawl.schedule.FULL_SCAN_SECONDS", 0)
     turns, tick = [], pipeline.Pipeline.tick
     monkeypatch.setattr(pipeline.Pipeline, "tick", lambda self: turns.append(tick(self)))
     rig.write({"a.txt": "heron"})

@@ -1,4 +1,4 @@
-"""Decides when to compare what with the disk, and gives each comparison its turn."""
+"""Runs the comparisons with the disk in short turns: those for events first, then scans."""
 
 import os
 import time
@@ -11,18 +11,13 @@ from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl.reconcile import Reconciler
 from desktop_search.indexer.crawl.roots import Roots
+from desktop_search.indexer.crawl.schedule import Schedule
 from desktop_search.indexer.crawl.watcher import Watcher
+from desktop_search.indexer.crawl.watches import Watches
 from desktop_search.indexer.logs import log
 from desktop_search.settings.exclusions import Exclusions
 
 ROOT_CHECK_SECONDS = 1.0
-BLIND_SCAN_SECONDS = 10.0
-"""The least time between scans of what raises no events."""
-FULL_SCAN_SECONDS = 3600.0
-SLEEP_SECONDS = 30.0
-"""A jump of the clock by this much means that the computer was asleep."""
-_REST_PER_SECOND_SCANNED = 100
-_REST_PER_SECOND_WATCHING = 30
 _OWED_READINGS = 2
 _TURN_SECONDS = 0.03
 _MAX_WAITING = 100_000  # files; a scan waits for the readers beyond this
@@ -49,6 +44,8 @@ class Scans:
         self._exclusions = exclusions
         self._roots = roots
         self._watcher = watcher
+        self._watches = watcher and Watches(watcher, roots, exclusions)
+        self._schedule = Schedule()
         self._reconciler = Reconciler(updater, backlog, exclusions, roots)
         self._forgetting: Steps | None = self._reconciler.forget_outsiders()
         self._hints: deque[Steps] = deque()
@@ -56,14 +53,9 @@ class Scans:
         self._wanted: dict[str, bool] = {}
         self._again: dict[int, dict[str, bool]] = {}
         self._when_idle: set[str] = set()
-        self._unlisted: set[str] = set()
-        self._doubted: set[str] = set()
-        self._renew_at = 0.0
         self._owing = False
         self._scan_seconds = 0.0
-        self._checked = self._blind_scan_at = -ROOT_CHECK_SECONDS
-        self._full_scan_at = time.monotonic() + FULL_SCAN_SECONDS
-        self._clock = time.time()
+        self._checked = -ROOT_CHECK_SECONDS
         self.quiet = False
         """The scan under way is routine, and not worth telling the user of."""
 
@@ -108,14 +100,16 @@ class Scans:
             return
         self._checked = time.monotonic()
         arrived = self._roots.check()
-        if watcher := self._watcher:
-            watcher.keep_only(self._roots.online)
-            watcher.note_limits()
-            for root in {*arrived, *watcher.broken()}:
-                watcher.watch(root)
-                self.want([root])
-            self._renew_watches(watcher)
-            self._plan_routine_scans(watcher)
+        if watches := self._watches:
+            unlisted, unwatched = self._reconciler.unlisted, watches.watcher.unwatched
+            self.want(watches.start(arrived))
+            self.want(watches.renew(unlisted, self._backlog.has(Priority.BULK)), quiet=True)
+            if self._schedule.take_full_scan():
+                watches.watcher.watch(set(unwatched))
+                self.want(self._roots.online, quiet=True)
+            elif self._schedule.is_partial_scan_due() and not self.scanning:
+                remote = [root for root in self._roots.online if self._roots.drives[root].remote]
+                self.want([*remote, *unwatched, *unlisted], quiet=True)
         self.want(arrived)
 
     def advance(self, paused: bool) -> bool:
@@ -142,8 +136,7 @@ class Scans:
             if not run_until(self._scan, began + _TURN_SECONDS):
                 self._scan = None
             self._scan_seconds += time.monotonic() - began
-            rest = max(BLIND_SCAN_SECONDS, _REST_PER_SECOND_SCANNED * self._scan_seconds)
-            self._blind_scan_at = time.monotonic() + rest
+            self._schedule.note_scan(self._scan_seconds)
         return bool(self._hints) or self.scanning
 
     def _take_hints(self) -> None:
@@ -165,35 +158,3 @@ class Scans:
         if self._when_idle and not self._backlog:
             self.want(self._when_idle, quiet=True)
             self._when_idle = set()
-
-    def _renew_watches(self, watcher: Watcher) -> None:
-        """Watches and scans anew the added folders in which a watch may be missing."""
-        opened = self._unlisted - self._reconciler.unlisted
-        self._unlisted = set(self._reconciler.unlisted)
-        reshaped = watcher.take_reshaped(lambda place: not self._exclusions.rule_for(place, True))
-        for folder in filter(None, map(self._exclusions.root_of, opened | reshaped)):
-            self._doubted.add(str(folder.path))
-        if (
-            self._doubted
-            and time.monotonic() > self._renew_at
-            and not self._backlog.has(Priority.BULK)
-        ):
-            began = time.monotonic()
-            for path in self._doubted.intersection(self._roots.online):
-                watcher.watch(path)
-            self.want(self._doubted, quiet=True)
-            self._doubted = set()
-            self._renew_at = began + _REST_PER_SECOND_WATCHING * (time.monotonic() - began)
-
-    def _plan_routine_scans(self, watcher: Watcher) -> None:
-        now, roots = time.monotonic(), self._roots
-        slept = abs(time.time() - self._clock) > SLEEP_SECONDS
-        self._clock = time.time()
-        if slept or now > self._full_scan_at:
-            self._full_scan_at = now + FULL_SCAN_SECONDS
-            for root in list(watcher.unwatched):
-                watcher.watch(root)
-            self.want(roots.online, quiet=True)
-        elif now > self._blind_scan_at and not self.scanning:
-            remote = [root for root in roots.online if roots.drives[root].remote]
-            self.want([*remote, *watcher.unwatched, *self._reconciler.unlisted], quiet=True)

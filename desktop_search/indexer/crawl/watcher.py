@@ -80,8 +80,13 @@ class Watcher(events.FileSystemEventHandler):
         logging.getLogger("watchdog").removeHandler(self._limit_reports)
         self.keep_only(())
 
-    def watch(self, root: str) -> None:
-        """Starts afresh if the folder is being watched already."""
+    def watch(self, roots: set[str]) -> set[str]:
+        """Starts or restarts a watch on each root, and returns them."""
+        for root in roots:
+            self._watch(root)
+        return roots
+
+    def _watch(self, root: str) -> None:
         self.unwatch(root)
         before, observer = set(threading.enumerate()), _observer()
         observer.start()
