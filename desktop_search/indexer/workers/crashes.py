@@ -6,7 +6,7 @@ from desktop_search.common.documents import Document, Reason, kind_by_name
 from desktop_search.indexer.backlog import Task
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.workers import pool
-from desktop_search.indexer.workers.jobs import ANYWHERE
+from desktop_search.indexer.workers.messages import UNKNOWN
 from desktop_search.indexer.workers.pool import WorkerProcess
 
 _GUILTY = 4
@@ -16,8 +16,8 @@ _REST = "(the rest)"
 
 def assign(worker: WorkerProcess) -> list[Task]:
     """Returns the files to give up. One death proves little: it may have come from outside."""
-    file, member = worker.current
-    suspects = worker.tasks if worker.current == ANYWHERE else worker.tasks[file : file + 1]
+    file, member = worker.position
+    suspects = worker.tasks if worker.position == UNKNOWN else worker.tasks[file : file + 1]
     if worker.overstepped is Reason.TIMEOUT and len(suspects) == 1 and not member:
         weight = _GUILTY
     else:

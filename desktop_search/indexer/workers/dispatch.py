@@ -21,7 +21,8 @@ from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.disk import stamp_of
 from desktop_search.indexer.workers import crashes
 from desktop_search.indexer.workers.jobs import FileToRead, Job, run_job
-from desktop_search.indexer.workers.pool import Signal, WorkerPool, WorkerProcess
+from desktop_search.indexer.workers.messages import Exited, Ready
+from desktop_search.indexer.workers.pool import WorkerPool, WorkerProcess
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.values import Settings
 from desktop_search.store.errors import StoreError
@@ -71,9 +72,8 @@ class Dispatcher:
 
     def collect(self) -> None:
         messages = list(self._pool.messages())
-        finished = {worker: worker.tasks for worker, message in messages if message is Signal.FREE}
-        began = {worker: worker.began for worker in finished}
-        dead = [worker for worker, message in messages if message is Signal.DEAD]
+        finished = {w: (w.tasks, w.began) for w, message in messages if isinstance(message, Ready)}
+        dead = [worker for worker, message in messages if isinstance(message, Exited)]
         for worker in finished.keys() - dead:
             worker.started, worker.priority, worker.tasks = True, None, []
             self._failed_starts = 0
@@ -82,8 +82,8 @@ class Dispatcher:
             if isinstance(message, Batch):
                 self._record(message)
                 worker.taken.release()
-            elif message is Signal.FREE:
-                self._close(finished[worker], time.monotonic() - began[worker])
+            elif isinstance(message, Ready):
+                self._close(*finished[worker])
             else:
                 self._bury(worker)
 
@@ -137,7 +137,7 @@ class Dispatcher:
             began = time.monotonic()
             for batch in run_job(self._job(notes), lambda _: None):
                 self._record(batch)
-            self._close(notes, time.monotonic() - began)
+            self._close(notes, began)
 
     def _job(self, tasks: list[Task]) -> Job:
         ocr, files_to_read = tasks[0].priority is Priority.OCR, []
@@ -168,10 +168,10 @@ class Dispatcher:
     def _unfinished(self, tasks: list[Task]) -> list[Task]:
         return [task for task in tasks if self._backlog.reading.get(task.path) is task]
 
-    def _close(self, tasks: list[Task], seconds: float) -> None:
+    def _close(self, tasks: list[Task], began: float) -> None:
         for task in self._unfinished(tasks):
             self._finish(task, None)
-        size = sum(task.size for task in tasks) + 1
+        seconds, size = time.monotonic() - began, sum(task.size for task in tasks) + 1
         for task in tasks:
             if task.known and not task.required_reads and task.priority is not Priority.OCR:
                 self._backlog.charge(task.path, seconds * task.size / size)

@@ -19,12 +19,8 @@ from desktop_search.indexer.build.batches import (
     build_batch,
 )
 from desktop_search.indexer.disk import stamp_of
+from desktop_search.indexer.workers.messages import UNKNOWN, Position
 from desktop_search.store.records import FileState
-
-Place = tuple[int, int]
-"""The number of a file in its job, and how many of its members have been begun."""
-ANYWHERE = -1, 0
-"""Announced while a batch is built, and for a run of text files, whose reader does not fail."""
 
 _OUT_OF_REACH = (Reason.UNREADABLE, Reason.ONLINE_ONLY)
 
@@ -49,18 +45,20 @@ class Job:
 class _Tracker:
     """Tells where a job is, so that the right file or member is blamed if the worker dies."""
 
-    def __init__(self, files_to_read: list[FileToRead], announce: Callable[[Place], None]) -> None:
+    def __init__(
+        self, files_to_read: list[FileToRead], announce: Callable[[Position], None]
+    ) -> None:
         self._files_to_read, self._announce = files_to_read, announce
         self._file = self._member = 0
-        self._place, self._quiet_until = ANYWHERE, 0.0
+        self._position, self._quiet_until = UNKNOWN, 0.0
 
     def begin_file(self, number: int) -> None:
         """To announce a short note costs a third as much as to read it."""
         self._file, self._member = number, 0
         if kind_by_name(self._files_to_read[number].path) is not Kind.TEXT:
             self.repeat()
-        elif self._place != ANYWHERE or time.monotonic() > self._quiet_until:
-            self.say(ANYWHERE)
+        elif self._position != UNKNOWN or time.monotonic() > self._quiet_until:
+            self.say(UNKNOWN)
 
     def begin_member(self) -> None:
         self._member += 1
@@ -70,14 +68,14 @@ class _Tracker:
                 raise RefusedError(reason, message)
 
     def repeat(self) -> None:
-        self.say((self._file, self._member))
+        self.say(Position(self._file, self._member))
 
-    def say(self, place: Place) -> None:
-        self._place, self._quiet_until = place, time.monotonic() + 1
-        self._announce(place)
+    def say(self, position: Position) -> None:
+        self._position, self._quiet_until = position, time.monotonic() + 1
+        self._announce(position)
 
 
-def run_job(job: Job, announce: Callable[[Place], None]) -> Iterator[Batch]:
+def run_job(job: Job, announce: Callable[[Position], None]) -> Iterator[Batch]:
     """Announces each sign of progress. A file that is gone is left out."""
     stems, tracker = Stems(job.languages), _Tracker(job.files_to_read, announce)
     held: list[tuple[FileReading, list[Document]]] = []
@@ -109,7 +107,7 @@ def run_job(job: Job, announce: Callable[[Place], None]) -> Iterator[Batch]:
                         )
                     )
                     documents, appends = [], True
-                tracker.say(ANYWHERE)
+                tracker.say(UNKNOWN)
                 yield build_batch(held, stems)
                 held, characters, count = [], 0, 0
                 tracker.repeat()
@@ -124,5 +122,5 @@ def run_job(job: Job, announce: Callable[[Place], None]) -> Iterator[Batch]:
             (FileReading(file_to_read.path, stamp, state, appends, reading.resume), documents)
         )
     if held:
-        tracker.say(ANYWHERE)
+        tracker.say(UNKNOWN)
         yield build_batch(held, stems)

@@ -12,6 +12,7 @@ from queue import SimpleQueue
 from typing import IO, NoReturn
 
 from desktop_search.indexer.workers.jobs import Job, run_job
+from desktop_search.indexer.workers.messages import Failed, Ready
 
 _PR_SET_PDEATHSIG = 1
 
@@ -36,7 +37,6 @@ def _die_with_parent(wanted: bool) -> None:
 
 
 def main() -> None:
-    """Sends None when it is free, its place as it goes, and a text before it fails."""
     source, sink = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     # Whatever a library prints or reads must not mix with the messages.
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -56,7 +56,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     try:
         while True:
-            send(None)
+            send(Ready())
             job = jobs.get()
             _die_with_parent(not job.ocr)  # that would leave tesseract behind
             for batch in run_job(job, send):
@@ -65,7 +65,7 @@ def main() -> None:
     except Exception as error:
         from desktop_search.indexer.logs import trace
 
-        send(trace(error))
+        send(Failed(trace(error)))
         os._exit(1)
 
 

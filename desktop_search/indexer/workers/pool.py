@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from enum import Enum, auto
 from queue import SimpleQueue
 
 import psutil
@@ -19,7 +18,8 @@ from desktop_search.common.process import give_way, start_module
 from desktop_search.indexer.backlog import Priority, Task
 from desktop_search.indexer.build.batches import Batch
 from desktop_search.indexer.logs import log
-from desktop_search.indexer.workers.jobs import ANYWHERE, Job, Place
+from desktop_search.indexer.workers.jobs import Job
+from desktop_search.indexer.workers.messages import UNKNOWN, Exited, Failed, Position, Ready
 
 WORKER_MODULE = "desktop_search.indexer.workers.main"
 SILENT_SECONDS = 180.0
@@ -29,14 +29,11 @@ IDLE_SECONDS = 10.0
 _NICENESS = 15
 _AWAY_SECONDS = 10.0
 
-
-class Signal(Enum):
-    FREE = auto()
-    DEAD = auto()
+Message = Batch | Ready | Exited
 
 
 class WorkerProcess:
-    def __init__(self, post: Callable[["WorkerProcess", Batch | Signal], None]) -> None:
+    def __init__(self, post: Callable[["WorkerProcess", Message], None]) -> None:
         self._child = start_module(WORKER_MODULE, output=subprocess.PIPE)
         self._process = psutil.Process(self._child.pid)
         give_way(self._process, _NICENESS)
@@ -44,7 +41,7 @@ class WorkerProcess:
         self.priority: Priority | None = None
         """None while it has no job."""
         self.tasks: list[Task] = []
-        self.current: Place = ANYWHERE
+        self.position = UNKNOWN
         self.began = self.heard = time.monotonic()
         self.overstepped: Reason | None = None
         self.taken = threading.Semaphore()
@@ -58,7 +55,7 @@ class WorkerProcess:
 
     def give(self, priority: Priority, tasks: list[Task], job: Job) -> None:
         assert self._child.stdin
-        self.priority, self.tasks, self.current = priority, tasks, ANYWHERE
+        self.priority, self.tasks, self.position = priority, tasks, UNKNOWN
         self.began = self.heard = time.monotonic()
         with suppress(OSError):  # its death is on the way
             pickle.dump(job, self._child.stdin)
@@ -91,23 +88,22 @@ class WorkerProcess:
             else:
                 os.killpg(self._child.pid, signal.SIGKILL)
 
-    def _listen(self, post: Callable[["WorkerProcess", Batch | Signal], None]) -> None:
+    def _listen(self, post: Callable[["WorkerProcess", Message], None]) -> None:
         assert self._child.stdout
         with self._child.stdout as source, suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
                 message = pickle.load(source)
                 self.heard = time.monotonic()
-                if isinstance(message, tuple):
-                    self.current = message
-                elif isinstance(message, str):
-                    log.error("A worker failed with %s", message)
-                elif message is None:
-                    post(self, Signal.FREE)
+                if isinstance(message, Position):
+                    self.position = message
+                elif isinstance(message, Failed):
+                    log.error("A worker failed with %s", message.trace)
                 else:
-                    self.taken.acquire()
+                    if isinstance(message, Batch):
+                        self.taken.acquire()
                     post(self, message)
                 del message
-        post(self, Signal.DEAD)
+        post(self, Exited())
 
 
 class WorkerPool:
@@ -117,9 +113,9 @@ class WorkerPool:
         self.workers: list[WorkerProcess] = []
         self._wake = wake
         self._supervised = time.monotonic()
-        self._messages: SimpleQueue[tuple[WorkerProcess, Batch | Signal]] = SimpleQueue()
+        self._messages: SimpleQueue[tuple[WorkerProcess, Message]] = SimpleQueue()
 
-    def messages(self) -> Iterator[tuple[WorkerProcess, Batch | Signal]]:
+    def messages(self) -> Iterator[tuple[WorkerProcess, Message]]:
         for _ in range(self._messages.qsize()):
             worker, message = self._messages.get()
             if worker in self.workers:
@@ -151,6 +147,6 @@ class WorkerPool:
         self.workers.remove(worker)
         worker.end()
 
-    def _post(self, worker: WorkerProcess, message: Batch | Signal) -> None:
+    def _post(self, worker: WorkerProcess, message: Message) -> None:
         self._messages.put((worker, message))
         self._wake()
