@@ -7,15 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from desktop_search.common.documents import Kind
 from desktop_search.store.blocks import BlockRow
 
 Columns = NDArray[np.void]
 
-KINDS = (
-    "other", "pdf", "document", "spreadsheet", "presentation", "mail",
-    "web", "text", "image", "audio", "video", "archive",
-)  # fmt: skip
-"""A kind is stored as its index here, so new ones go at the end."""
+KINDS: tuple[str, ...] = (Kind.OTHER, *(kind for kind in Kind if kind is not Kind.OTHER))
+"""A kind is stored as its index here, so a new one goes at the end of `Kind`."""
 
 
 class Family(StrEnum):
