@@ -19,8 +19,7 @@ def _stop_with_parent(stop: threading.Event) -> None:
     while os.read(0, 1):
         pass
     stop.set()
-    deadline = threading.Timer(_GRACE_SECONDS, os._exit, [0])
-    deadline.start()
+    threading.Timer(_GRACE_SECONDS, os._exit, [0]).start()
 
 
 if __name__ == "__main__":

@@ -53,9 +53,7 @@ class Backlog:
         self.required_count = 0
         """The tasks that a catch-up waits for."""
         # A heap's entry counts only while `waiting` has a task for it in that lane.
-        self._priorities: dict[Priority, list[tuple[int, str]]] = {
-            priority: [] for priority in Priority
-        }
+        self._heaps: dict[Priority, list[tuple[int, str]]] = {each: [] for each in Priority}
         self._resting: list[tuple[float, str]] = []
         self._rested_at: dict[str, float] = {}
 
@@ -94,7 +92,7 @@ class Backlog:
             most_bytes -= task.size
             if tasks and (most_bytes < 0 or task.crash_score or tasks[0].crash_score):
                 break
-            heapq.heappop(self._priorities[priority])
+            heapq.heappop(self._heaps[priority])
             self.reading[task.path] = self.waiting.pop(task.path)
             tasks.append(task)
         return tasks
@@ -131,12 +129,10 @@ class Backlog:
         if due and not task.required_reads and due - _BURST_SECONDS > time.monotonic():
             heapq.heappush(self._resting, (due - _BURST_SECONDS, task.path))
         else:
-            heapq.heappush(
-                self._priorities[task.priority], (-task.modified // _MINUTE_NS, task.path)
-            )
+            heapq.heappush(self._heaps[task.priority], (-task.modified // _MINUTE_NS, task.path))
 
     def _next(self, priority: Priority) -> Task | None:
-        heap = self._priorities[priority]
+        heap = self._heaps[priority]
         while heap:
             task = self.waiting.get(heap[0][1])
             if task and task.priority is priority:

@@ -14,7 +14,11 @@ from desktop_search.common.files import JsonFile, UserFileError, shown, write_at
 from desktop_search.common.process import start_module
 from desktop_search.settings.home import Home
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 VERSION = 1
+_STOP_SECONDS = 1.0
 _FOLDER = "requests"
 
 
@@ -55,12 +59,6 @@ def waiting(home: Home) -> list[Request]:
             data = JsonFile(file, VERSION).read()
             found.append(Request(file, RequestKind(data["wish"]), data["paths"]))
     return found
-
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
-_STOP_SECONDS = 1.0
 
 
 def take_lock(home: Home, patience: float) -> "BaseFileLock | None":

@@ -133,11 +133,9 @@ class Loop:
 
     def _turn(self, pipeline: Pipeline) -> bool:
         """Returns whether there is more to do at once."""
-        wishes = {self._goal, *(request.kind for request in self._waiters)}
-        # Wiping needs the index to itself. For a catch-up, neither Pause nor the battery counts.
-        kind = next(
-            (kind for kind in (RequestKind.FORGET, RequestKind.CATCH_UP) if kind in wishes), None
-        )
+        kinds = {self._goal, *(request.kind for request in self._waiters)}
+        # Forgetting goes first, with reading paused. A catch-up ignores Pause and the battery.
+        kind = next((k for k in (RequestKind.FORGET, RequestKind.CATCH_UP) if k in kinds), None)
         more = pipeline.advance(kind)
         busy = pipeline.busy
         if pipeline.dispatcher.hurry or not busy or time.monotonic() >= self._commit_at:

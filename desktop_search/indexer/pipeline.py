@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from operator import attrgetter
 
 import psutil
 
@@ -29,13 +30,7 @@ _IMAGE_ROOTS = "image_roots"
 
 def basis(settings: Settings) -> object:
     """The settings that a pipeline is built on. The others can change under it."""
-    return (
-        settings.folders,
-        settings.exclude,
-        settings.languages,
-        settings.ocr,
-        settings.ocr_languages,
-    )
+    return attrgetter("folders", "exclude", "languages", "ocr", "ocr_languages")(settings)
 
 
 class Pipeline:
@@ -121,18 +116,14 @@ class Pipeline:
             self._ocr.offer()
         done = self.dispatcher.done
         self.dispatcher.hand_out([priority for priority in Priority if priority not in held])
-        return (
-            more
-            or self.dispatcher.done != done
-            or (not paused and self._backlog.has(Priority.SAVED))
-        )
+        more |= self.dispatcher.done != done
+        return more or (not paused and self._backlog.has(Priority.SAVED))
 
     def retry(self, paths: list[str] | None) -> None:
         writer = self.updater.writer
-        found = (
-            writer.lookup.files_with_problems() if paths is None else map(writer.lookup.file, paths)
-        )
-        files = [file for file in found if file and file.path not in self._backlog.reading]
+        lookup = writer.lookup
+        asked = lookup.files_with_problems() if paths is None else map(lookup.file, paths)
+        files = [file for file in asked if file and file.path not in self._backlog.reading]
         for file in files:
             writer.mark_unread(file.id)
         self._ocr.forget_tries()

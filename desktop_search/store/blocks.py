@@ -51,18 +51,6 @@ def insert_blocks(db: sqlite3.Connection, segment: int, rows: list[BlockRow]) ->
     )
 
 
-def blocks_between(db: sqlite3.Connection, segment: int, low: str, high: str) -> list[int]:
-    """The blocks that may hold keys from `low` up to `high`, in order."""
-    found = db.execute(
-        """SELECT id FROM blocks WHERE segment = :segment AND first_key < :high AND first_key >=
-               coalesce((SELECT max(first_key) FROM blocks
-                         WHERE segment = :segment AND first_key <= :low), x'')
-           ORDER BY first_key""",
-        {"segment": segment, "low": low.encode(), "high": high.encode()},
-    )
-    return [block for (block,) in found]
-
-
 class Block:
     """Reads and decodes each column when it is first needed."""
 

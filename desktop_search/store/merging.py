@@ -1,17 +1,15 @@
 """Chooses segments to merge, and merges them a step at a time between other work."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from desktop_search.store.blocks import Block, blocks_between, encode_blocks, insert_blocks
-from desktop_search.store.postings import Postings, concatenate, interleave
+from desktop_search.store.blocks import encode_blocks, insert_blocks
+from desktop_search.store.postings import Postings, interleave
 from desktop_search.store.records import Family, NewSegment
-from desktop_search.store.segments import SegmentInfo, Segments, read_columns
-
-LAST_KEY = "\U0010ffff"
+from desktop_search.store.segment_reader import SegmentReader, scan_postings
+from desktop_search.store.segments import SegmentInfo, Segments
 
 _BUSY_FAN_IN = 40
 _LARGE = 32_000_000  # bytes of postings
@@ -20,7 +18,6 @@ _IDLE_RATIO = 4
 _TINY = 20_000  # bytes; merging segments this small costs next to nothing
 _MAX_DELETED = 0.25
 _MAX_NAMES = 150_000  # a names segment sorts its paths in memory
-_STEP_BLOCKS = 128
 
 
 def choose_merge(segments: Iterable[SegmentInfo], busy: bool) -> list[SegmentInfo]:
@@ -64,22 +61,6 @@ def _crowded(by_weight: list[SegmentInfo]) -> list[SegmentInfo]:
     return by_weight[:count]
 
 
-def key_ranges(db: sqlite3.Connection, segments: Sequence[int]) -> list[tuple[str, str]]:
-    """Ranges that cover all keys, each with a bounded number of blocks."""
-    query = "SELECT first_key FROM blocks WHERE segment = ?"
-    firsts = sorted(key for segment in segments for (key,) in db.execute(query, (segment,)))
-    cuts = dict.fromkeys(key.decode() for key in firsts[_STEP_BLOCKS::_STEP_BLOCKS])
-    return list(pairwise(["", *cuts, LAST_KEY]))
-
-
-def read_range(
-    db: sqlite3.Connection, segment: int, low: str, high: str, positions: bool = True
-) -> Postings | None:
-    blocks = (Block(db, block) for block in blocks_between(db, segment, low, high))
-    found = [b.postings(keys, positions) for b in blocks if (keys := b.find(low, high))]
-    return concatenate(found) if found else None
-
-
 class Merge:
     """Writes an unpublished segment. Documents may be deleted from its sources meanwhile."""
 
@@ -89,28 +70,21 @@ class Merge:
         self._family = sources[0].family
         self._target = segments.reserve(self._family)
         self._kept = {}
-        self._new_slots = {}
+        self._sources = []
         size = 0
         for source in sources:
-            columns = read_columns(db, source.id)
-            live = segments.live(source.id, columns)
-            self._kept[source.id] = columns[live]
-            self._new_slots[source.id] = np.where(live, np.cumsum(live) - 1 + size, -1)
+            reader = SegmentReader(db, source.id, source.family)
+            live = segments.live(source.id, reader.columns)
+            self._kept[source.id] = reader.columns[live]
+            if live.any():
+                self._sources.append((reader, np.where(live, np.cumsum(live) - 1 + size, -1)))
             size += int(live.sum())
 
     def steps(self) -> Iterator[Postings]:
         """Writes the postings in order of their keys, and yields them as it goes."""
-        sources = [source for source, kept in self._kept.items() if len(kept)]
-        for low, high in key_ranges(self._db, sources):
-            found = [
-                postings.renumbered(self._new_slots[source])
-                for source in sources
-                if (postings := read_range(self._db, source, low, high))
-            ]
-            if any(postings.keys for postings in found):
-                merged = interleave(concatenate(found))
-                insert_blocks(self._db, self._target, encode_blocks(merged))
-                yield merged
+        for merged in map(interleave, scan_postings(self._sources, positions=True)):
+            insert_blocks(self._db, self._target, encode_blocks(merged))
+            yield merged
 
     def finish(self, lexicon: bytes, languages: tuple[str, ...]) -> None:
         columns = np.concatenate(list(self._kept.values()))

@@ -4,9 +4,8 @@ import sqlite3
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from desktop_search.common.arrays import Indices
+from desktop_search.common.arrays import Indices, Mask
 from desktop_search.store.blocks import insert_blocks
 from desktop_search.store.compression import compress, decompress
 from desktop_search.store.lookup import Lookup
@@ -61,21 +60,9 @@ class Segments:
         query = "SELECT id, family, weight, languages FROM segments WHERE ready"
         for segment, family, weight, languages in db.execute(query).fetchall():
             ids, deleted = read_columns(db, segment)["id"], read_deleted(db, segment)
-            self._own(
-                SegmentInfo(
-                    segment,
-                    Family(family),
-                    weight,
-                    tuple(languages.split()),
-                    len(ids),
-                    len(deleted),
-                ),
-                ids.astype(np.int64),
-                ~np.isin(ids, deleted),
-            )
-
-    def unfinished(self) -> list[int]:
-        return [s for (s,) in self._db.execute("SELECT id FROM segments WHERE NOT ready")]
+            stemmed = tuple(languages.split())
+            info = SegmentInfo(segment, Family(family), weight, stemmed, len(ids), len(deleted))
+            self._own(info, ids.astype(np.int64), ~np.isin(ids, deleted))
 
     def free_ids(self, count: int) -> list[int]:
         """Ids are used again, so that arrays indexed by them stay as small as the index."""
@@ -83,9 +70,9 @@ class Segments:
         free: list[int] = np.flatnonzero(owners == 0)[:count].tolist()
         return free + list(range(len(owners), len(owners) + count - len(free)))
 
-    def live(self, segment: int, columns: Columns) -> NDArray[np.bool_]:
+    def live(self, segment: int, columns: Columns) -> Mask:
         owners = self._owners[self.ready[segment].family]
-        owned: NDArray[np.bool_] = owners[columns["id"]] == segment
+        owned: Mask = owners[columns["id"]] == segment
         return owned
 
     def add(self, new: NewSegment) -> None:
@@ -98,7 +85,7 @@ class Segments:
         query = "INSERT INTO segments (family, ready, weight) VALUES (?, 0, 0)"
         return self._db.execute(query, (family,)).lastrowid or 0
 
-    def publish(self, segment: int, new: NewSegment, live: NDArray[np.bool_]) -> None:
+    def publish(self, segment: int, new: NewSegment, live: Mask) -> None:
         ids = new.columns["id"].astype(np.int64)
         if new.family is Family.NAMES:
             rank_names(new.columns, Lookup(self._db).placements(ids[live].tolist()))
@@ -138,7 +125,7 @@ class Segments:
         self._db.execute("DELETE FROM segments WHERE id = ?", (segment,))
         self.ready.pop(segment, None)
 
-    def _own(self, info: SegmentInfo, ids: Indices, live: NDArray[np.bool_]) -> None:
+    def _own(self, info: SegmentInfo, ids: Indices, live: Mask) -> None:
         self.ready[info.id] = info
         owners = self._owners[info.family]
         if (missing := int(ids.max(initial=-1)) + 1 - len(owners)) > 0:

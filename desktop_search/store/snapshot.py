@@ -15,10 +15,9 @@ from numpy.typing import NDArray
 from desktop_search.common.arrays import Indices, Mask
 from desktop_search.store.blocks import Block
 from desktop_search.store.lookup import Lookup
-from desktop_search.store.merging import key_ranges, read_range
-from desktop_search.store.postings import Postings, bounds, concatenate
+from desktop_search.store.postings import Postings, bounds
 from desktop_search.store.records import COLUMNS, Family, Placement
-from desktop_search.store.segment_reader import PostingList, SegmentReader
+from desktop_search.store.segment_reader import PostingList, SegmentReader, scan_postings
 from desktop_search.store.segments import read_deleted, read_lexicon
 from desktop_search.store.texts import Chunk, read_chunk
 
@@ -132,12 +131,5 @@ class Snapshot:
 
     def all_postings(self) -> Iterator[Postings]:
         """The live text postings, a range of keys at a time, with docs for slots and no gaps."""
-        segments = [segment.id for segment in self.segments[Family.TEXT]]
-        for low, high in key_ranges(self._db, segments):
-            found = [
-                postings.renumbered(self._doc_of_slot[segment])
-                for segment in segments
-                if (postings := read_range(self._db, segment, low, high, positions=False))
-            ]
-            if found:
-                yield concatenate(found)
+        texts = self.segments[Family.TEXT]
+        return scan_postings([(s, self._doc_of_slot[s.id]) for s in texts], positions=False)

@@ -1,7 +1,6 @@
 """The one writer's connection. Nothing that it does is seen until `commit`."""
 
 import os
-import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -15,7 +14,6 @@ from desktop_search.store.merging import Merge
 from desktop_search.store.records import (
     DocumentRow,
     Family,
-    FileRecord,
     FileState,
     NewSegment,
     Placement,
@@ -50,13 +48,12 @@ class Writer:
         self._vacated: set[int] = set()
         self._unnamed: set[int] = set()
         self._changed = False
-        self._report: tuple[Progress, list[str]] | None = None
         self.drop_unfinished()
 
     def drop_unfinished(self) -> None:
         """Clears away a merge that was broken off."""
-        for segment in self.segments.unfinished():
-            self._begin()
+        for (segment,) in self._db.execute("SELECT id FROM segments WHERE NOT ready").fetchall():
+            self.begin()
             self.segments.drop(segment)
 
     def close(self) -> None:
@@ -73,7 +70,7 @@ class Writer:
 
     def put_file(self, path: str, stamp: Stamp, state: FileState, resume: str | None) -> int:
         """Adds a file or updates it, leaving its documents alone."""
-        self._begin(changes=True)
+        self.begin(changes=True)
         row = self._db.execute(
             """INSERT INTO files (folder, name, size, mtime_ns, inode, state, resume)
                VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -84,16 +81,16 @@ class Writer:
         )
         return int(row.fetchall()[0][0])
 
-    def move_file(self, file: FileRecord, path: str) -> None:
+    def move_file(self, file: int, path: str) -> None:
         """Nothing may be indexed at `path`."""
-        self._vacate(file.id)
+        self._vacate(file)
         query = "UPDATE files SET folder = ?, name = ? WHERE id = ?"
-        self._db.execute(query, (*self._place(path), file.id))
-        self.rename_documents(self.lookup.documents_of(file.id))
+        self._db.execute(query, (*self._place(path), file))
+        self.rename_documents(self.lookup.documents_of(file))
 
     def mark_unread(self, file: int) -> None:
         """It keeps its documents until it has been read again, from the start."""
-        self._begin()
+        self.begin()
         query = "UPDATE files SET state = ?, resume = NULL WHERE id = ?"
         self._db.execute(query, (FileState.PARTIAL, file))
 
@@ -106,7 +103,7 @@ class Writer:
         self, documents: Sequence[tuple[int, DocumentRow, list[ChunkRow]]], segment: NewSegment
     ) -> None:
         """Takes each document's file id, row and text, in the order of the segment's slots."""
-        self._begin(changes=True)
+        self.begin(changes=True)
         ids = self.segments.free_ids(len(documents))
         numbered = list(zip(ids, documents, strict=True))
         self._db.executemany(
@@ -120,7 +117,7 @@ class Writer:
 
     def remove_documents(self, file: int) -> None:
         if documents := self.lookup.documents_of(file):
-            self._begin(changes=True)
+            self.begin(changes=True)
             self._db.execute("DELETE FROM documents WHERE file = ?", (file,))
             delete_chunks(self._db, documents)
             for family in Family:
@@ -129,7 +126,7 @@ class Writer:
 
     def rename_documents(self, documents: list[int]) -> None:
         """Their path, date or size has changed, so they need a place in a new names segment."""
-        self._begin(changes=True)
+        self.begin(changes=True)
         self.segments.delete(Family.NAMES, documents)
         self._unnamed.update(documents)
 
@@ -139,12 +136,8 @@ class Writer:
         return list(self.lookup.placements(ids).values()) if ids else []
 
     def start_merge(self, sources: list[SegmentInfo]) -> Merge:
-        self._begin()
+        self.begin()
         return Merge(self._db, self.segments, sources)
-
-    def touch(self, changes: bool = False) -> None:
-        """Opens the transaction for a step of a merge, or a change to `segments`."""
-        self._begin(changes)
 
     def state(self, key: str, default: Any = None) -> Any:
         return schema.get_state(self._db, key, default)
@@ -152,15 +145,12 @@ class Writer:
     def set_state(self, key: str, value: object) -> None:
         """Keeps a JSON value. An unchanged one writes nothing."""
         if self.state(key) != value:
-            self._begin()
+            self.begin()
             schema.set_state(self._db, key, value)
 
     def report(self, progress: Progress, offline: Iterable[str]) -> None:
-        report = progress, sorted(offline)
-        if report != self._report:
-            self.set_state("progress", asdict(progress) | {"warnings": list(progress.warnings)})
-            self.set_state("offline", report[1])
-            self._report = report
+        self.set_state("progress", asdict(progress) | {"warnings": list(progress.warnings)})
+        self.set_state("offline", sorted(offline))
 
     def commit(self) -> None:
         if not self._db.in_transaction:
@@ -210,21 +200,20 @@ class Writer:
         row: tuple[int, ...] = self._db.execute(f"PRAGMA {text}").fetchone()
         return row
 
-    def _begin(self, changes: bool = False) -> None:
+    def begin(self, changes: bool = False) -> None:
+        """Opens a transaction if none is open. With `changes`, its commit starts a generation."""
         if not self._db.in_transaction:
             self._db.execute("BEGIN IMMEDIATE")
         self._changed |= changes
 
     def _vacate(self, file: int) -> None:
-        self._begin(changes=True)
+        self.begin(changes=True)
         self._vacated.update(*self._db.execute("SELECT folder FROM files WHERE id = ?", (file,)))
 
     def _place(self, path: str) -> tuple[int, bytes]:
         folder, name = os.path.split(path)
         if folder not in self._folders:
-            key = (folder_key(folder),)
-            cursor: sqlite3.Cursor = self._db.cursor()
-            cursor.execute("INSERT OR IGNORE INTO folders (path) VALUES (?)", key)
-            cursor.execute("SELECT id FROM folders WHERE path = ?", key)
-            self._folders[folder] = cursor.fetchone()[0]
+            query = """INSERT INTO folders (path) VALUES (?)
+                       ON CONFLICT (path) DO UPDATE SET path = path RETURNING id"""
+            self._folders[folder] = self._db.execute(query, (folder_key(folder),)).fetchall()[0][0]
         return self._folders[folder], os.fsencode(name)

@@ -42,11 +42,11 @@ class IndexUpdater:
         writer, targets = self.writer, {path for _, path in moves}
         for file, _ in moves:
             if file.path in targets:
-                writer.move_file(file, f"{file.path}\0")
+                writer.move_file(file.id, f"{file.path}\0")
         for file, path in moves:
             if replaced := writer.lookup.file(path):
                 writer.remove_file(replaced.id)
-            writer.move_file(file, path)
+            writer.move_file(file.id, path)
 
     def commit(self) -> None:
         while documents := self.writer.take_unnamed(_NAMES_AT_ONCE):
@@ -84,8 +84,8 @@ class IndexUpdater:
         for postings in merge.steps():
             lexicon.add(postings.keys, postings.df)
             yield True
-            self.writer.touch()
-        self.writer.touch(changes=True)
+            self.writer.begin()
+        self.writer.begin(changes=True)
         merge.finish(lexicon.finish().to_bytes(), stems.languages)
         yield True
 
@@ -94,7 +94,7 @@ class IndexUpdater:
         for segment in segments.ready.values():
             if segment.languages != self.stems.languages:
                 lexicon = Lexicon.from_bytes(segments.lexicon(segment.id)).restemmed(self.stems)
-                self.writer.touch()
+                self.writer.begin()
                 segments.set_lexicon(segment.id, lexicon.to_bytes(), lexicon.languages)
                 return True
         self.commit()

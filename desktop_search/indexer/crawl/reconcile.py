@@ -37,10 +37,8 @@ class Reconciler:
 
         Removals come last, because a file that seems gone may turn up under another name.
         """
-        places, is_excluded = (
-            PathChecker(),
-            cache(lambda folder: self._exclusions.rule_for(folder, True)),
-        )
+        places = PathChecker()
+        is_excluded = cache(lambda folder: self._exclusions.rule_for(folder, True))
         found: list[ChangedFile] = []
         folders: dict[str, str] = {}
         gone: list[str] = []

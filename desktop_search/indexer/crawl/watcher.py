@@ -87,7 +87,7 @@ class Watcher(events.FileSystemEventHandler):
         return roots
 
     def _watch(self, root: str) -> None:
-        self.unwatch(root)
+        self._unwatch(root)
         before, observer = set(threading.enumerate()), _observer()
         observer.start()
         try:
@@ -98,7 +98,7 @@ class Watcher(events.FileSystemEventHandler):
             log.warning("Cannot watch %r: %s", root, error)
             self.unwatched[root] = _warning(root, getattr(error, "errno", None))
 
-    def unwatch(self, root: str) -> None:
+    def _unwatch(self, root: str) -> None:
         self.unwatched.pop(root, None)
         if watch := self._watches.pop(root, None):
             watch[0].stop()
@@ -106,7 +106,7 @@ class Watcher(events.FileSystemEventHandler):
 
     def keep_only(self, roots: Collection[str]) -> None:
         for root in [root for root in (*self._watches, *self.unwatched) if root not in roots]:
-            self.unwatch(root)
+            self._unwatch(root)
 
     def broken(self) -> list[str]:
         """The folders whose watch has stopped, as it does when the folder is deleted."""

@@ -36,7 +36,7 @@ class FileToRead(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    files_to_read: list[FileToRead]
+    files: list[FileToRead]
     languages: tuple[str, ...]
     ocr: bool
     ocr_languages: tuple[str, ...]
@@ -45,17 +45,15 @@ class Job:
 class _Tracker:
     """Tells where a job is, so that the right file or member is blamed if the worker dies."""
 
-    def __init__(
-        self, files_to_read: list[FileToRead], announce: Callable[[Position], None]
-    ) -> None:
-        self._files_to_read, self._announce = files_to_read, announce
+    def __init__(self, files: list[FileToRead], announce: Callable[[Position], None]) -> None:
+        self._files, self._announce = files, announce
         self._file = self._member = 0
         self._position, self._quiet_until = UNKNOWN, 0.0
 
     def begin_file(self, number: int) -> None:
         """To announce a short note costs a third as much as to read it."""
         self._file, self._member = number, 0
-        if kind_by_name(self._files_to_read[number].path) is not Kind.TEXT:
+        if kind_by_name(self._files[number].path) is not Kind.TEXT:
             self.repeat()
         elif self._position != UNKNOWN or time.monotonic() > self._quiet_until:
             self.say(UNKNOWN)
@@ -63,7 +61,7 @@ class _Tracker:
     def begin_member(self) -> None:
         self._member += 1
         self.repeat()
-        for member, reason, message in self._files_to_read[self._file].skipped_members:
+        for member, reason, message in self._files[self._file].skipped_members:
             if member == self._member:
                 raise RefusedError(reason, message)
 
@@ -77,7 +75,7 @@ class _Tracker:
 
 def run_job(job: Job, announce: Callable[[Position], None]) -> Iterator[Batch]:
     """Announces each sign of progress. A file that is gone is left out."""
-    stems, tracker = Stems(job.languages), _Tracker(job.files_to_read, announce)
+    stems, tracker = Stems(job.languages), _Tracker(job.files, announce)
     held: list[tuple[FileReading, list[Document]]] = []
     characters = count = 0
     usual = Options(
@@ -85,27 +83,19 @@ def run_job(job: Job, announce: Callable[[Position], None]) -> Iterator[Batch]:
     )
     with_images = replace(usual, read_images=True)
 
-    for number, file_to_read in enumerate(job.files_to_read):
+    for number, file in enumerate(job.files):
         tracker.begin_file(number)
-        if (stamp := stamp_of(file_to_read.path)) is None:
+        if (stamp := stamp_of(file.path)) is None:
             continue
-        reading = read(
-            Path(file_to_read.path),
-            with_images if file_to_read.read_images else usual,
-            file_to_read.resume,
-        )
+        reading = read(Path(file.path), with_images if file.read_images else usual, file.resume)
         appends = reading.appended
-        state = file_to_read.state if appends else FileState.DONE
+        state = file.state if appends else FileState.DONE
         documents: list[Document] = []
         for document in reading:
             if characters >= BATCH_CHARACTERS or count >= BATCH_DOCUMENTS:
                 if documents:
-                    held.append(
-                        (
-                            FileReading(file_to_read.path, stamp, FileState.PARTIAL, appends),
-                            documents,
-                        )
-                    )
+                    part = FileReading(file.path, stamp, FileState.PARTIAL, appends)
+                    held.append((part, documents))
                     documents, appends = [], True
                 tracker.say(UNKNOWN)
                 yield build_batch(held, stems)
@@ -118,9 +108,7 @@ def run_job(job: Job, announce: Callable[[Position], None]) -> Iterator[Batch]:
                 state = FileState.NEEDS_OCR
             elif document.reason in _OUT_OF_REACH and document.member is None:
                 state = FileState.OUT_OF_REACH
-        held.append(
-            (FileReading(file_to_read.path, stamp, state, appends, reading.resume), documents)
-        )
+        held.append((FileReading(file.path, stamp, state, appends, reading.resume), documents))
     if held:
         tracker.say(UNKNOWN)
         yield build_batch(held, stems)
