@@ -5,8 +5,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from desktop_search.store import schema
-from desktop_search.store.merging import LAST_KEY, read_range
+import numpy as np
+
+from desktop_search.store.merging import scan_postings
 from desktop_search.store.reader import Reader
 from desktop_search.store.segments import read_deleted
 
@@ -15,23 +16,17 @@ Place = tuple[str, str | None]
 
 def contents(index_file: Path) -> dict[Place, dict[str, Any]]:
     """For each document: its row, its text, and each of its keys with count and positions."""
-    with (
-        closing(Reader(index_file)) as reader,
-        reader.snapshot() as (snapshot, _),
-        closing(schema.open_for_reading(index_file)) as db,
-    ):
+    with closing(Reader(index_file)) as reader, reader.snapshot() as (snapshot, _):
         keys = defaultdict(dict)
-        for segment in (segment for own in snapshot.segments.values() for segment in own):
-            ids, deleted = segment.columns["id"].tolist(), set(read_deleted(db, segment.id))
-            if (postings := read_range(db, segment.id, "", LAST_KEY)) is None:
-                continue
-            entries = zip(postings.slots.tolist(), postings.tf.tolist(), strict=True)
-            gaps = iter(postings.gaps.tolist())
-            for key, df in zip(postings.keys, postings.df.tolist(), strict=True):
-                for slot, tf in (next(entries) for _ in range(df)):
-                    positions = [next(gaps) for _ in range(tf)]
-                    if ids[slot] not in deleted:
-                        keys[ids[slot]].setdefault(key, []).append(positions)
+        for segment in (segment for family in snapshot.segments.values() for segment in family):
+            ids = segment.columns["id"].astype(np.int64)
+            ids[np.isin(ids, read_deleted(segment.db, segment.id))] = -1
+            for postings in scan_postings([(segment, ids)], positions=True):
+                entries = zip(postings.slots.tolist(), postings.tf.tolist(), strict=True)
+                gaps = iter(postings.gaps.tolist())
+                for key, df in zip(postings.keys, postings.df.tolist(), strict=True):
+                    for document, tf in (next(entries) for _ in range(df)):
+                        keys[document].setdefault(key, []).append([next(gaps) for _ in range(tf)])
         rows = snapshot.live_docs.nonzero()[0].tolist()
         found = {}
         for row, place in zip(rows, snapshot.placements(rows), strict=True):

@@ -14,9 +14,9 @@ _LONGEST = 1024  # bytes; folding never looks further into a word
 
 
 class Fingerprinter:
-    """Gives equal stretches of a text equal numbers.
+    """Hashes spans of a text to 64 bits.
 
-    Up to 8 bytes, different stretches never share one. Longer ones do once in 2^64 pairs.
+    Spans of up to 8 bytes never collide. Longer ones do once in 2^64 pairs.
     """
 
     def __init__(self, text: str) -> None:
@@ -55,20 +55,20 @@ class Fingerprinter:
 def number(prints: Fingerprints) -> tuple[NDArray[np.int32], Indices]:
     """A number for each occurrence, and for each number one of its occurrences.
 
-    A hash table, filled a whole array at a time. Those that lose their slot go round again.
+    A hash table, filled a whole array at a time. Entries that collide go into the next round.
     """
-    everyone = np.arange(len(prints), dtype=np.int32)
-    chosen, left, own = everyone.copy(), everyone, prints
+    numbers = np.arange(len(prints), dtype=np.int32)
+    chosen, left, pending = numbers.copy(), numbers, prints
     salt = _ODD
     while len(left):
         bits = max(len(left).bit_length() - 1, 8)
-        slots = ((own * salt) >> np.uint64(64 - bits)).view(np.int64)
+        slots = ((pending * salt) >> np.uint64(64 - bits)).view(np.int64)
         table = np.empty(1 << bits, np.int32)
         table[slots] = left
         winners = table.take(slots)
-        chosen[slice(None) if left is everyone else left] = winners
-        lost = np.flatnonzero(prints.take(winners) != own)
-        left, own, salt = left[lost], own[lost], salt + np.uint64(1 << 41)
-    firsts = np.flatnonzero(chosen == everyone)
-    everyone[firsts] = np.arange(len(firsts))
-    return everyone.take(chosen), firsts
+        chosen[slice(None) if left is numbers else left] = winners
+        lost = np.flatnonzero(prints.take(winners) != pending)
+        left, pending, salt = left[lost], pending[lost], salt + np.uint64(1 << 41)
+    firsts = np.flatnonzero(chosen == numbers)
+    numbers[firsts] = np.arange(len(firsts))
+    return numbers.take(chosen), firsts

@@ -24,7 +24,7 @@ _SAFE_CUT = re.compile(r'[\n ;<>"{}。，、]')
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """Occurrences of keys in one field of several texts, whose words are numbered through."""
+    """Occurrences of keys in one field of several texts. Positions count on across the texts."""
 
     keys: list[str]
     """May hold a key more than once."""
@@ -41,22 +41,22 @@ class Tokens:
 def tokenize(texts: Sequence[str], field: Field) -> tuple[Tokens, Numbers]:
     """The tokens, and for each word its offset in its own text."""
     joined = "\n".join(texts)
-    words, compounds = _Stretches(), _Stretches()
-    runs = []
+    words, compounds = _Spans(), _Spans()
+    compound_spans = []
     for offset, text in _slices(joined):
         scan, fingerprinter = find_words(text), Fingerprinter(text)
         first, last = scan.compounds()
-        runs.append((first + words.size, last - first + 1))
+        compound_spans.append((first + words.size, last - first + 1))
         words.add(fingerprinter, scan.starts, scan.ends, offset)
         compounds.add(fingerprinter, scan.starts[first], scan.ends[last], offset)
     compound_positions, pieces = (
-        np.concatenate(c, dtype=np.int32) for c in zip(*runs, strict=True)
+        np.concatenate(c, dtype=np.int32) for c in zip(*compound_spans, strict=True)
     )
     written, word_numbers, offsets, _ = words.numbered(joined)
     closed, compound_numbers, _, examples = compounds.numbered(joined)
 
     suffixes = {span: suffix(field, span) for span in range(PARTED, MAX_PIECES + 1)}
-    spellings, parted, part_numbers, part_positions = _parts(written, word_numbers)
+    spellings, parted, part_numbers, part_positions = _subwords(written, word_numbers)
     spans = np.concatenate([np.where(parted, PARTED, WORD), pieces[examples]]).tolist()
     keys = list(map(add, fold_all(written + closed), map(suffixes.__getitem__, spans)))
     part_numbers += len(keys)
@@ -78,7 +78,7 @@ def verbatim(values: Sequence[Sequence[str]], field: Field) -> Tokens:
     """Tokens for values that are not split into words, such as extensions."""
     keys = [value + suffix(field, WORD) for value in chain.from_iterable(values)]
     bounds = np.arange(len(values) + 1, dtype=np.int32)
-    positions = np.repeat(bounds[:-1], [len(own) for own in values])
+    positions = np.repeat(bounds[:-1], [len(each) for each in values])
     return Tokens(keys, np.arange(len(keys), dtype=np.int32), positions, bounds)
 
 
@@ -90,37 +90,37 @@ def _slices(text: str) -> Iterator[tuple[int, str]]:
     yield start, text[start:]
 
 
-class _Stretches:
+class _Spans:
     """Words or compounds, gathered a slice of the text at a time."""
 
     def __init__(self) -> None:
-        self._found: list[tuple[Fingerprints, Numbers, Numbers]] = []
+        self._slices: list[tuple[Fingerprints, Numbers, Numbers]] = []
         self.size = 0
 
     def add(
         self, fingerprinter: Fingerprinter, starts: Indices, ends: Indices, offset: int
     ) -> None:
         places = ((each + offset).astype(np.int32) for each in (starts, ends))
-        self._found.append((fingerprinter.of(starts, ends), next(places), next(places)))
+        self._slices.append((fingerprinter.of(starts, ends), next(places), next(places)))
         self.size += len(starts)
 
     def numbered(self, text: str) -> tuple[list[str], Numbers, Numbers, Indices]:
-        """The distinct ones as written, each occurrence's number and offset, and one of each."""
-        prints, starts, ends = map(np.concatenate, zip(*self._found, strict=True))
-        self._found.clear()
+        """The distinct spellings, each occurrence's number and offset, and an example of each."""
+        prints, starts, ends = map(np.concatenate, zip(*self._slices, strict=True))
+        self._slices.clear()
         numbers, examples = number(prints)
         places = zip(starts[examples].tolist(), ends[examples].tolist(), strict=True)
         return [text[start:end] for start, end in places], numbers, starts, examples
 
 
-def _parts(
+def _subwords(
     words: list[str], word_numbers: Numbers
 ) -> tuple[list[str], NDArray[np.int8], Numbers, Numbers]:
     """The distinct words' parts, how many each has, and each occurrence's index and position."""
     candidates = may_have_subwords(words)
-    found = list(map(subwords, map(words.__getitem__, candidates)))
+    parts = list(map(subwords, map(words.__getitem__, candidates)))
     counts = np.zeros(len(words), np.int8)
-    counts[candidates] = list(map(len, found))
+    counts[candidates] = list(map(len, parts))
     last_part = np.cumsum(counts, dtype=np.int32)
 
     positions = np.flatnonzero(counts[word_numbers]).astype(np.int32)
@@ -129,4 +129,4 @@ def _parts(
     shift = np.repeat(last_part[owners] - np.cumsum(repeats, dtype=np.int32), repeats)
     numbers = np.arange(len(shift), dtype=np.int32)
     numbers += shift
-    return list(chain.from_iterable(found)), counts, numbers, np.repeat(positions, repeats)
+    return list(chain.from_iterable(parts)), counts, numbers, np.repeat(positions, repeats)

@@ -21,7 +21,7 @@ def run_until(steps: Steps, end: float) -> bool:
 
 
 def trim_heap() -> None:
-    """glibc otherwise keeps for good what a merge or a wide search has used."""
+    """Returns freed memory to the system, which glibc otherwise keeps after a merge or search."""
     import ctypes
 
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
@@ -29,7 +29,7 @@ def trim_heap() -> None:
 
 
 def start_module(name: str, *arguments: str | Path, output: int) -> subprocess.Popen[bytes]:
-    """Runs one of our modules, out of reach of the terminal's Ctrl-C. It ends with its input."""
+    """Runs one of our modules, out of reach of the terminal's Ctrl-C. It ends when stdin closes."""
     return subprocess.Popen(
         [sys.executable, "-P", "-m", name, *arguments],
         stdin=subprocess.PIPE,
@@ -42,7 +42,7 @@ def start_module(name: str, *arguments: str | Path, output: int) -> subprocess.P
 
 
 def give_way(process: "psutil.Process", niceness: int) -> None:
-    """Lets the window, and whatever else the user is doing, have the processor first."""
+    """Lowers the process's CPU priority."""
     import psutil
 
     with suppress(psutil.Error):

@@ -1,4 +1,4 @@
-"""The files that wait to be read, and the order in which they go."""
+"""The files that wait to be read, and their order."""
 
 import heapq
 import time
@@ -10,19 +10,18 @@ from desktop_search.common.documents import Reason
 _MINUTE_NS = 60 * 10**9
 _BURST_SECONDS = 30.0
 _MAX_WAIT_SECONDS = 120.0
-_REST_PER_SECOND_READ = 20
+_DELAY_PER_SECOND_READ = 20
 
 SkippedMembers = tuple[tuple[int, Reason, str], ...]
-"""The members that a worker died over, by number, with what to tell the user."""
+"""The members that crashed a worker, by number, with a reason and a message."""
 
 
 class Priority(Enum):
-    """The most pressing first."""
+    """The highest first."""
 
     SAVED = auto()
-    """What a person has just saved. Short plain text is read from here without a worker."""
+    """Just saved by the user. Short plain text is read without a worker; the rest turns URGENT."""
     URGENT = auto()
-    """The rest of what was just saved."""
     BULK = auto()
     OCR = auto()
 
@@ -34,14 +33,14 @@ class Task:
     modified: int
     priority: Priority
     known: bool
-    """The index has an earlier reading."""
+    """The index has an earlier version of the file."""
     required_reads: int = 0
-    """How many readings a catch-up waits for, should the file keep changing."""
+    """How many more reads a catch-up waits for, if the file keeps changing."""
     crash_score: int = 0
-    """Grows when a worker dies over it. With any, it is read alone."""
+    """Grows when a worker dies while reading it. Above 0, the file gets a job of its own."""
     skipped_members: SkippedMembers = ()
     begun: bool = False
-    """A share of it has been recorded."""
+    """Some of its documents have been stored."""
     disturbed: bool = False
     """It was written to while it was being read."""
 
@@ -51,11 +50,11 @@ class Backlog:
         self.waiting: dict[str, Task] = {}
         self.reading: dict[str, Task] = {}
         self.required_count = 0
-        """The tasks that a catch-up waits for."""
-        # A heap's entry counts only while `waiting` has a task for it in that lane.
+        """The number of tasks that a catch-up waits for."""
+        # A heap entry is stale unless `waiting` has a task for its path with that priority.
         self._heaps: dict[Priority, list[tuple[int, str]]] = {each: [] for each in Priority}
-        self._resting: list[tuple[float, str]] = []
-        self._rested_at: dict[str, float] = {}
+        self._throttled: list[tuple[float, str]] = []
+        self._delayed_until: dict[str, float] = {}
 
     def __len__(self) -> int:
         return len(self.waiting) + len(self.reading)
@@ -66,7 +65,7 @@ class Backlog:
         if earlier is None:
             self.waiting[task.path] = task
             self.required_count += bool(task.required_reads)
-            self._enter(task)
+            self._enqueue(task)
             return
         promoted = bool(task.required_reads and not earlier.required_reads)
         self.required_count += promoted
@@ -76,7 +75,7 @@ class Backlog:
             if task.priority.value < earlier.priority.value:
                 earlier.priority, earlier.modified, promoted = task.priority, task.modified, True
             if promoted:
-                self._enter(earlier)
+                self._enqueue(earlier)
 
     def drop(self, path: str) -> None:
         if task := self.waiting.pop(path, None):
@@ -85,12 +84,12 @@ class Backlog:
     def has(self, priority: Priority) -> bool:
         return self._next(priority) is not None
 
-    def take(self, priority: Priority, most_files: int, most_bytes: int) -> list[Task]:
+    def take(self, priority: Priority, max_files: int, max_bytes: int) -> list[Task]:
         """The most recently modified files go first."""
         tasks: list[Task] = []
-        while len(tasks) < most_files and (task := self._next(priority)):
-            most_bytes -= task.size
-            if tasks and (most_bytes < 0 or task.crash_score or tasks[0].crash_score):
+        while len(tasks) < max_files and (task := self._next(priority)):
+            max_bytes -= task.size
+            if tasks and (max_bytes < 0 or task.crash_score or tasks[0].crash_score):
                 break
             heapq.heappop(self._heaps[priority])
             self.reading[task.path] = self.waiting.pop(task.path)
@@ -106,28 +105,28 @@ class Backlog:
         task.begun = task.disturbed = False
         self.add(task)
 
-    def charge(self, path: str, seconds: float) -> None:
-        """Each reading earns a rest, which is taken once the rests add up to more than a burst.
+    def throttle(self, path: str, seconds: float) -> None:
+        """Rate-limits a file that keeps changing, so that a busy log takes 5% of a core.
 
-        So a few saves in a row are all read at once, and a busy log takes a twentieth of a core.
+        Each read adds 1 s plus 20 times its duration. The file waits while the total exceeds 30 s.
         """
         now = time.monotonic()
-        until = max(now, self._rested_at.get(path, now)) + 1 + _REST_PER_SECOND_READ * seconds
-        self._rested_at[path] = min(until, now + _BURST_SECONDS + _MAX_WAIT_SECONDS)
+        until = max(now, self._delayed_until.get(path, now)) + 1 + _DELAY_PER_SECOND_READ * seconds
+        self._delayed_until[path] = min(until, now + _BURST_SECONDS + _MAX_WAIT_SECONDS)
 
-    def wake_rested(self) -> None:
+    def release_throttled(self) -> None:
         now = time.monotonic()
-        while self._resting and self._resting[0][0] <= now:
-            if task := self.waiting.get(heapq.heappop(self._resting)[1]):
-                self._enter(task)
+        while self._throttled and self._throttled[0][0] <= now:
+            if task := self.waiting.get(heapq.heappop(self._throttled)[1]):
+                self._enqueue(task)
         if not self.waiting:
-            self._rested_at = {path: at for path, at in self._rested_at.items() if at > now}
-            self.waiting = {}  # a dict that was once large stays so
+            self._delayed_until = {path: at for path, at in self._delayed_until.items() if at > now}
+            self.waiting = {}  # a dict never shrinks
 
-    def _enter(self, task: Task) -> None:
-        due = self._rested_at.get(task.path)
+    def _enqueue(self, task: Task) -> None:
+        due = self._delayed_until.get(task.path)
         if due and not task.required_reads and due - _BURST_SECONDS > time.monotonic():
-            heapq.heappush(self._resting, (due - _BURST_SECONDS, task.path))
+            heapq.heappush(self._throttled, (due - _BURST_SECONDS, task.path))
         else:
             heapq.heappush(self._heaps[task.priority], (-task.modified // _MINUTE_NS, task.path))
 

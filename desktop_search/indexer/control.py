@@ -50,24 +50,24 @@ def post(home: Home, kind: RequestKind, paths: list[str] | None = None) -> Reque
 
 
 def waiting(home: Home) -> list[Request]:
-    """Oldest first. One that is damaged, or from a newer version, is passed over."""
-    found = []
+    """Oldest first. One that is damaged, or from a newer version, is skipped."""
+    requests = []
     folder = home.data_folder / _FOLDER
     names = os.listdir(folder) if os.path.isdir(folder) else []
     for file in (folder / name for name in sorted(names) if name.endswith(".json")):
         with suppress(UserFileError, KeyError, ValueError):
             data = JsonFile(file, VERSION).read()
-            found.append(Request(file, RequestKind(data["wish"]), data["paths"]))
-    return found
+            requests.append(Request(file, RequestKind(data["wish"]), data["paths"]))
+    return requests
 
 
-def take_lock(home: Home, patience: float) -> "BaseFileLock | None":
-    """The right to write the index, unless another has it. It ends with its process."""
+def take_lock(home: Home, seconds: float) -> "BaseFileLock | None":
+    """The lock for writing the index, or None if it is held. It is released on exit."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(home.lock_file, mode=0o600)
     try:
-        lock.acquire(timeout=patience, poll_interval=0.01)
+        lock.acquire(timeout=seconds, poll_interval=0.01)
     except Timeout:
         return None
     return lock
@@ -76,7 +76,7 @@ def take_lock(home: Home, patience: float) -> "BaseFileLock | None":
 def is_running(home: Home) -> bool:
     if not home.data_folder.is_dir():
         return False
-    # Some patience, so that another process that is asking the same is not taken for an indexer.
+    # Wait briefly: another process may hold the lock only to ask the same question.
     if lock := take_lock(home, 0.005):
         lock.release()
     return lock is None
@@ -89,7 +89,7 @@ def start_child(home: Home) -> subprocess.Popen[bytes]:
 
 
 def stop_child(child: subprocess.Popen[bytes]) -> None:
-    """Takes a second at most: a kill loses nothing that the next start does not find again."""
+    """Waits a second, then kills it. The next start redoes any uncommitted work."""
     assert child.stdin
     child.stdin.close()
     try:

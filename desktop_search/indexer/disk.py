@@ -17,7 +17,7 @@ def stamp_from(status: os.stat_result, inode: int = 0) -> Stamp:
 
 
 def status_of(path: str) -> os.stat_result | None:
-    """None if nothing is there. Raises OSError if the disk would not say."""
+    """None if nothing is there. Raises OSError if that cannot be told."""
     try:
         return os.lstat(path)
     except OSError as error:
@@ -36,30 +36,27 @@ def stamp_of(path: str) -> Stamp | None:
 
 
 class PathChecker:
-    """It remembers what it has seen, so it is for a moment's use."""
+    """Caches folder listings, so use it only briefly."""
 
     def __init__(self) -> None:
         self._listing = cache(_listing)
         self._folders: dict[str, bool] = {}
 
-    def is_own_name(self, path: str, root: str) -> bool:
-        """No link leads to it below the root, and it is spelled as on the disk.
-
-        So there are no loops, and no file is found twice.
-        """
+    def is_canonical(self, path: str, root: str) -> bool:
+        """Whether the path has no symlink below the root, and the letter case that is on disk."""
         unknown = []
         folder = os.path.dirname(path)
         while len(folder) > len(root) and folder not in self._folders:
             unknown.append(folder)
             folder = os.path.dirname(folder)
-        sound = self._folders.get(folder, True)
+        canonical = self._folders.get(folder, True)
         for folder in reversed(unknown):
-            sound = sound and not os.path.islink(folder) and self._is_spelled_so(folder)
-            self._folders[folder] = sound
-        return sound and self._is_spelled_so(path)
+            canonical = canonical and not os.path.islink(folder) and self._has_exact_case(folder)
+            self._folders[folder] = canonical
+        return canonical and self._has_exact_case(path)
 
-    def _is_spelled_so(self, path: str) -> bool:
-        """Where letter case does not count, a renamed file still answers to its old name."""
+    def _has_exact_case(self, path: str) -> bool:
+        """On a case-insensitive disk, a renamed file can still be opened by its old name."""
         folder, name = os.path.split(path)
         if not os.path.lexists(os.path.join(folder, name.swapcase())) or name == name.swapcase():
             return True

@@ -1,4 +1,4 @@
-"""The indexer's log. It holds paths and the places of errors, and never a document's text."""
+"""The indexer's log. It holds paths and tracebacks, and never a document's text."""
 
 import logging
 import traceback

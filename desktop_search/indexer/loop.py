@@ -11,7 +11,7 @@ from desktop_search.indexer import control
 from desktop_search.indexer.control import Request, RequestKind
 from desktop_search.indexer.crawl import roots
 from desktop_search.indexer.crawl.watcher import Watcher
-from desktop_search.indexer.pipeline import Pipeline, basis
+from desktop_search.indexer.pipeline import Pipeline, fixed_settings
 from desktop_search.indexer.settings_watch import SettingsFollower
 from desktop_search.settings.home import Home
 from desktop_search.store import health
@@ -29,7 +29,7 @@ class RebuildWanted(Exception):
 
 
 class Loop:
-    """It ends once its goal is met. Without one, it follows the disk until it is stopped."""
+    """Ends once its goal is met. With no goal, it watches the disk until it is stopped."""
 
     def __init__(
         self,
@@ -46,16 +46,16 @@ class Loop:
         self._follower = SettingsFollower(home)
         self._watcher: Watcher | None = None
         self._pipeline: Pipeline | None = None
-        self._waiters: list[Request] = []
+        self._requests: list[Request] = []
         self._reported: Progress | None = None
-        self._doubted = home.index_file.exists() and not health.is_as_left(home.index_file)
+        self._needs_check = home.index_file.exists() and not health.is_as_left(home.index_file)
         self._full = health.has(home.index_file, health.Note.FULL)
         self._checking: Steps | None = None
         self._tick_at = self._commit_at = 0.0
 
     @property
-    def sound(self) -> bool:
-        return not self._doubted and not self._checking
+    def verified(self) -> bool:
+        return not self._needs_check and not self._checking
 
     def run(self, writer: Writer) -> None:
         with ExitStack() as stack:
@@ -68,7 +68,7 @@ class Loop:
                     self._tick(writer)
                     self._tick_at = time.monotonic() + TICK_SECONDS
                 if not self._pipeline:
-                    writer.report(self._with_mistake(Progress()), writer.state("offline", ()))
+                    writer.report(self._with_error(Progress()), writer.state("offline", ()))
                     writer.commit()
                 elif self._turn(self._pipeline):
                     continue
@@ -88,15 +88,15 @@ class Loop:
         self._wake.wait(seconds)
 
     def _tick(self, writer: Writer) -> None:
-        # Requests first: one that is seen must be met under the settings saved before it.
+        # Read requests before settings, so that each is served with the settings saved before it.
         waiting = control.waiting(self._home)
         self._check_index(writer)
         self._follow_settings(writer)
-        if self._follower.mistake and self._goal:
-            raise self._follower.mistake
+        if self._follower.error and self._goal:
+            raise self._follower.error
         if not self._pipeline:
             return
-        self._waiters = [request for request in self._waiters if request in waiting]
+        self._requests = [request for request in self._requests if request in waiting]
         for request in waiting:
             if request.kind is RequestKind.REBUILD:
                 raise RebuildWanted(request)
@@ -104,8 +104,8 @@ class Loop:
                 self._pipeline.retry(request.paths)
                 self._commit(self._pipeline)
                 request.close()
-            elif request not in self._waiters:
-                self._waiters.append(request)
+            elif request not in self._requests:
+                self._requests.append(request)
                 if request.kind is RequestKind.CATCH_UP:
                     self._pipeline.scans.want_everything()
         self._pipeline.tick()
@@ -116,16 +116,16 @@ class Loop:
             raise StoreError("The folder that holds the index has been deleted.")
         if not path.exists():
             raise RebuildWanted
-        if health.withdraw(path, health.Note.DOUBTED) or self._doubted:
+        if health.withdraw(path, health.Note.DOUBTED) or self._needs_check:
             health.withdraw(path, health.Note.SOUND)
-            self._checking, self._doubted = self._checking or writer.check(), False
+            self._checking, self._needs_check = self._checking or writer.check(), False
 
     def _follow_settings(self, writer: Writer) -> None:
         old = self._pipeline
         indexed = old.roots if old else roots.remembered(writer)
         if (settings := self._follower.poll(indexed)) is None:
             return
-        if old and basis(old.settings) == basis(settings):
+        if old and fixed_settings(old.settings) == fixed_settings(settings):
             old.settings = settings
             return
         self._close_pipeline()
@@ -133,12 +133,12 @@ class Loop:
 
     def _turn(self, pipeline: Pipeline) -> bool:
         """Returns whether there is more to do at once."""
-        kinds = {self._goal, *(request.kind for request in self._waiters)}
+        kinds = {self._goal, *(request.kind for request in self._requests)}
         # Forgetting goes first, with reading paused. A catch-up ignores Pause and the battery.
         kind = next((k for k in (RequestKind.FORGET, RequestKind.CATCH_UP) if k in kinds), None)
         more = pipeline.advance(kind)
         busy = pipeline.busy
-        if pipeline.dispatcher.hurry or not busy or time.monotonic() >= self._commit_at:
+        if pipeline.dispatcher.commit_now or not busy or time.monotonic() >= self._commit_at:
             self._commit(pipeline)
         met = not busy and not self._follower.settling and pipeline.has_met(kind)
         if met and kind is self._goal:
@@ -151,26 +151,26 @@ class Loop:
             return True
         if met:
             self._commit(pipeline)
-            for request in [request for request in self._waiters if request.kind is kind]:
-                self._waiters.remove(request)
+            for request in [request for request in self._requests if request.kind is kind]:
+                self._requests.remove(request)
                 request.close()
             if kind is self._goal:
                 self._stop.set()
         return more or met
 
     def _commit(self, pipeline: Pipeline) -> None:
-        progress = self._with_mistake(pipeline.progress())
+        progress = self._with_error(pipeline.progress())
         pipeline.updater.writer.report(progress, pipeline.roots.offline)
         pipeline.updater.commit()
         if self._full and (progress.done or not (progress.pending or progress.scanning)):
             self._full = not health.withdraw(self._home.index_file, health.Note.FULL)
-        pipeline.dispatcher.hurry = False
+        pipeline.dispatcher.commit_now = False
         self._commit_at = time.monotonic() + BULK_COMMIT_SECONDS
         if progress != self._reported:
             self._reported = progress
             self._report(progress)
 
-    def _with_mistake(self, progress: Progress) -> Progress:
-        if mistake := self._follower.mistake:
-            return replace(progress, warnings=(str(mistake), *progress.warnings))
+    def _with_error(self, progress: Progress) -> Progress:
+        if error := self._follower.error:
+            return replace(progress, warnings=(str(error), *progress.warnings))
         return progress

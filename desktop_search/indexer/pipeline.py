@@ -23,13 +23,13 @@ from desktop_search.store.status import PauseReason, Progress
 from desktop_search.store.writer import Writer
 
 BATTERY_FILES = 1000
-"""How much of a bulk job is read on battery: the most recent files."""
+"""On battery, only this many files of a bulk job are read, the most recent first."""
 BATTERY_CHECK_SECONDS = 5.0
 _IMAGE_ROOTS = "image_roots"
 
 
-def basis(settings: Settings) -> object:
-    """The settings that a pipeline is built on. The others can change under it."""
+def fixed_settings(settings: Settings) -> object:
+    """The settings whose change needs a new pipeline."""
     return attrgetter("folders", "exclude", "languages", "ocr", "ocr_languages")(settings)
 
 
@@ -53,7 +53,7 @@ class Pipeline:
         self._pool = WorkerPool(wake)
         self.scans = Scans(self.updater, self._backlog, exclusions, self.roots, watcher)
         self.dispatcher = Dispatcher(
-            self.updater, self._backlog, self._pool, settings, exclusions, self.scans.look_again
+            self.updater, self._backlog, self._pool, settings, exclusions, self.scans.recheck
         )
         self._ocr = OcrQueue(writer.lookup, self._backlog, settings.ocr)
         self.paused = False
@@ -97,7 +97,7 @@ class Pipeline:
         self.scans.check_roots()
         self._pool.supervise()
         self.dispatcher.drop_stale_ocr()
-        self._backlog.wake_rested()
+        self._backlog.release_throttled()
         if not self.busy:
             self._ocr.refill()
 
@@ -115,7 +115,7 @@ class Pipeline:
         if not self.busy and Priority.OCR not in held:
             self._ocr.offer()
         done = self.dispatcher.done
-        self.dispatcher.hand_out([priority for priority in Priority if priority not in held])
+        self.dispatcher.dispatch([priority for priority in Priority if priority not in held])
         more |= self.dispatcher.done != done
         return more or (not paused and self._backlog.has(Priority.SAVED))
 
@@ -142,7 +142,7 @@ class Pipeline:
         return held if self._on_battery else []
 
     def _adapt_index(self) -> None:
-        """Redoes what the index holds that depends on the added folders."""
+        """Updates what depends on the set of added folders: folder words, and pictures to read."""
         writer, folders = self.updater.writer, self.settings.folders
         old, new = roots.remembered(writer), [str(folder.path) for folder in folders]
         if set(old) - set(new):

@@ -24,7 +24,7 @@ FULL_DISK_SECONDS = 5.0
 _MAX_WAIT_SECONDS = 60.0
 _LOCK_SECONDS = 0.2
 _POLL_SECONDS = 0.05
-_REBUILD_SECONDS = 600.0  # damage again within this time is not the file's fault
+_REBUILD_SECONDS = 600.0  # damage twice within this time points to the disk, so it is reported
 
 Report = Callable[[Progress], None]
 
@@ -48,7 +48,7 @@ def watch(
                 return
         try:
             with logging_to(home):
-                _outlast_full_disk(home, stop, report)
+                _retry_on_full_disk(home, stop, report)
         finally:
             lock.release()
 
@@ -56,17 +56,17 @@ def watch(
 def catch_up(home: Home, report: Report = _ignore) -> None:
     """Brings the index up to date, OCR included, or waits while the running indexer does.
 
-    Raises `StoreError` or `StoredError`, whose text is for the user.
+    Raises `StoreError` or `UserFileError`, whose text is for the user.
     """
-    _meet(home, RequestKind.CATCH_UP, report)
+    _request(home, RequestKind.CATCH_UP, report)
 
 
 def forget_removed(home: Home) -> None:
     """Wipes the text of folders that are no longer added, and reads nothing."""
-    _meet(home, RequestKind.FORGET, _ignore)
+    _request(home, RequestKind.FORGET, _ignore)
 
 
-def _meet(home: Home, kind: RequestKind, report: Report) -> None:
+def _request(home: Home, kind: RequestKind, report: Report) -> None:
     load(home)
     home.create()
     lock = control.take_lock(home, _POLL_SECONDS)
@@ -78,7 +78,7 @@ def _meet(home: Home, kind: RequestKind, report: Report) -> None:
                 if not request.file.exists():
                     return
                 load(home)
-                _relay(reader, report)
+                _relay_progress(reader, report)
     try:
         with logging_to(home):
             _run(home, kind, threading.Event(), report)
@@ -86,7 +86,7 @@ def _meet(home: Home, kind: RequestKind, report: Report) -> None:
         lock.release()
 
 
-def _relay(reader: Reader, report: Report) -> None:
+def _relay_progress(reader: Reader, report: Report) -> None:
     try:
         progress = reader.index_state().progress
     except StoreError:  # it is being rebuilt or upgraded
@@ -96,7 +96,7 @@ def _relay(reader: Reader, report: Report) -> None:
     report(progress)
 
 
-def _outlast_full_disk(home: Home, stop: threading.Event, report: Report) -> None:
+def _retry_on_full_disk(home: Home, stop: threading.Event, report: Report) -> None:
     wait = FULL_DISK_SECONDS
     while not stop.is_set():
         began = time.monotonic()
@@ -122,7 +122,7 @@ def _run(home: Home, goal: RequestKind | None, stop: threading.Event, report: Re
             loop = Loop(home, goal, stop, report)
             with store_errors(), closing(Writer(path)) as writer:
                 loop.run(writer)
-                sound = loop.sound and writer.checkpoint()
+                sound = loop.verified and writer.checkpoint()
             if sound:
                 health.leave(path, health.Note.SOUND)
         except RebuildWanted as wanted:

@@ -1,4 +1,4 @@
-"""Follows the settings file, and lets a save settle before anything is lost by it."""
+"""Reloads the settings file. A version that drops a folder takes effect after a short delay."""
 
 import os
 import time
@@ -22,28 +22,28 @@ class SettingsFollower:
         self._stamp: Stamp | None = Stamp(-1, 0, 0)
         self._since = 0.0
         self._candidate: Settings | None = None
-        self.mistake: SettingsError | None = None
-        """While there is one, the last good settings stay in force."""
+        self.error: SettingsError | None = None
+        """While the file has an error, the last good settings stay in force."""
 
     @property
     def settling(self) -> bool:
         return self._candidate is not None
 
     def poll(self, indexed: Iterable[str]) -> Settings | None:
-        """New settings, once. `indexed` are the added folders that the index holds now."""
+        """The settings, if they have changed. `indexed` are the roots that the index holds."""
         stamp = stamp_of(os.path.realpath(self._home.settings_file))
         if stamp != self._stamp:
             self._stamp, self._since = stamp, time.monotonic()
-            self._candidate = self.mistake = None
+            self._candidate = self.error = None
             try:
                 self._candidate = load(self._home)
-            except SettingsError as mistake:
-                self.mistake = mistake
+            except SettingsError as error:
+                self.error = error
         if self._candidate is None:
             return None
         kept = {str(folder.path) for folder in self._candidate.folders}
-        patience = SETTLE_SECONDS if stamp and stamp.size else BLANK_SECONDS
-        if not kept.issuperset(indexed) and time.monotonic() - self._since < patience:
+        delay = SETTLE_SECONDS if stamp and stamp.size else BLANK_SECONDS
+        if not kept.issuperset(indexed) and time.monotonic() - self._since < delay:
             return None
         settings, self._candidate = self._candidate, None
         return settings

@@ -1,4 +1,4 @@
-"""Postings on disk: a row holds a block of neighbouring keys."""
+"""Postings on disk: a row holds a block of consecutive keys."""
 
 import sqlite3
 from bisect import bisect_left
@@ -26,8 +26,8 @@ def encode_blocks(postings: Postings) -> list[BlockRow]:
         return []
     occurrences = postings.occurrences()
     cost = _KEY_COST + _POSTING_COST * postings.df + occurrences
-    opens = (np.diff(bounds(cost)[:-1] // _BLOCK_COST, prepend=-1) > 0) | (cost >= _BLOCK_COST)
-    cuts = np.append(np.flatnonzero(opens), len(cost))
+    is_first = (np.diff(bounds(cost)[:-1] // _BLOCK_COST, prepend=-1) > 0) | (cost >= _BLOCK_COST)
+    cuts = np.append(np.flatnonzero(is_first), len(cost))
 
     slot_bounds = bounds(postings.df)
     steps = steps_between(postings.slots, slot_bounds[:-1])
@@ -61,8 +61,8 @@ class Block:
 
     def _read(self, column: str) -> bytes:
         # Not `blobopen`: a connection keeps a reference for each call, until it is closed.
-        found = self._db.execute(f"SELECT {column} FROM blocks WHERE id = ?", (self._id,))
-        return bytes(found.fetchone()[0])
+        rows = self._db.execute(f"SELECT {column} FROM blocks WHERE id = ?", (self._id,))
+        return bytes(rows.fetchone()[0])
 
     @cached_property
     def _postings(self) -> tuple[Indices, Counts, Counts]:
@@ -81,8 +81,8 @@ class Block:
     def documents(self, key: int) -> tuple[Indices, Counts]:
         """The slots that have the key with this number, and how often."""
         edges, steps, tf = self._postings
-        own = slice(edges[key], edges[key + 1])
-        return steps[own].astype(np.int64).cumsum(), tf[own]
+        span = slice(edges[key], edges[key + 1])
+        return steps[span].astype(np.int64).cumsum(), tf[span]
 
     def gaps(self, keys: range) -> Counts:
         edges, gaps = self._positions
@@ -90,8 +90,8 @@ class Block:
 
     def postings(self, keys: range, positions: bool = True) -> Postings:
         edges, steps, tf = self._postings
-        own = slice(edges[keys.start], edges[keys.stop])
+        span = slice(edges[keys.start], edges[keys.stop])
         df = np.diff(edges[keys.start : keys.stop + 1])
-        slots = running_sums(steps[own], df).astype(np.uint32)
+        slots = running_sums(steps[span], df).astype(np.uint32)
         gaps = self.gaps(keys) if positions else tf[:0]
-        return Postings(self.keys[keys.start : keys.stop], df, slots, tf[own], gaps)
+        return Postings(self.keys[keys.start : keys.stop], df, slots, tf[span], gaps)

@@ -18,7 +18,7 @@ _ROWS = 200
 
 
 def check(db: sqlite3.Connection) -> Iterator[bool]:
-    """Raises an error that `store_errors` takes for damage, if there is any."""
+    """Raises an error that `store_errors` reports as damage, if there is any."""
     for table in _CATALOGUE:
         if db.execute(f"PRAGMA quick_check({table})").fetchall() != [("ok",)]:
             raise DamagedIndexError(f"its table of {table} is malformed")

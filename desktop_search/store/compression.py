@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Counts = NDArray[np.uint32]
 
 _ARRAY = struct.Struct("<IB")
-_OWN_TABLE = 256  # bytes; a shorter plane does not repay a coding table of its own
+_OWN_TABLE = 256  # bytes; a shorter plane gains nothing from its own entropy table
 
 
 class _Contexts(threading.local):

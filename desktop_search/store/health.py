@@ -1,6 +1,6 @@
-"""The files beside the index: a damaged one that was set aside, and notes on its health.
+"""The files beside the index: a damaged index that was set aside, and marker files.
 
-A note is an empty file, because it must be left when the index itself cannot be written.
+A marker (`Note`) is an empty file, so that it can be made when the index itself cannot be written.
 """
 
 import os
@@ -16,7 +16,7 @@ def _beside(index: Path, ending: str) -> Path:
 
 
 def set_aside(index: Path) -> None:
-    """Makes way for a new index. Readers notice that the file is another."""
+    """Renames the index, so that a new one is made. Readers notice the change of inode."""
     try:
         with suppress(FileNotFoundError):
             index.replace(_beside(index, ".damaged"))
@@ -54,7 +54,7 @@ class Note(StrEnum):
     DOUBTED = ".doubted"
     """A reader met what looks like damage."""
     SOUND = ".sound"
-    """The indexer closed the index in good order, at the time that this note bears."""
+    """The indexer closed the index cleanly. The note has the index's modification time."""
 
 
 def leave(index: Path, note: Note) -> None:

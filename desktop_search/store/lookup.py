@@ -66,11 +66,8 @@ class Lookup:
     def files_with_inode(self, inode: int) -> list[FileRecord]:
         return self._files("inode = ?", inode)
 
-    def files_in_state(self, state: FileState) -> list[FileRecord]:
-        return self._files("state != 0 AND state = ?", state)
-
-    def has_files_in_state(self, state: FileState) -> bool:
-        return bool(self._files("state != 0 AND state = ? LIMIT 1", state))
+    def files_in_state(self, state: FileState, limit: int = -1) -> list[FileRecord]:
+        return self._files("state != 0 AND state = ? LIMIT ?", state, limit)
 
     def stamps_in(self, folder: str) -> dict[bytes, tuple[int, int, int]]:
         """The stamp of each file directly in a folder. One that is unread has a size of -1."""
@@ -95,7 +92,7 @@ class Lookup:
         return [document for (document,) in rows]
 
     def documents_stamped_by(self, file: int) -> list[int]:
-        """Those that take their date or their size from the file."""
+        """The documents that take their date or their size from the file."""
         query = "SELECT id FROM documents WHERE file = ? AND (date IS NULL OR size IS NULL)"
         return [document for (document,) in self._db.execute(query, (file,))]
 
@@ -132,7 +129,7 @@ class Lookup:
         return int(self._db.execute(query).fetchone()[0])
 
     def problems(self, limit: int | None = None) -> list[Problem]:
-        """A photo or a program is no problem: it has no text to miss."""
+        """Leaves out unsupported files, such as photos and programs, which have no text."""
         rows = self._db.execute(
             f"""SELECT folders.path, f.name, d.member, d.reason, coalesce(d.message, '')
                 FROM {_DOCUMENTS} WHERE d.reason != 'unsupported' ORDER BY 1, 2, 3 LIMIT ?""",

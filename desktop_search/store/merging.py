@@ -1,16 +1,20 @@
 """Chooses segments to merge, and merges them a step at a time between other work."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from desktop_search.store.blocks import encode_blocks, insert_blocks
-from desktop_search.store.postings import Postings, interleave
+from desktop_search.common.arrays import Indices
+from desktop_search.store.blocks import Block, encode_blocks, insert_blocks
+from desktop_search.store.postings import Postings, concatenate, interleave
 from desktop_search.store.records import Family, NewSegment
-from desktop_search.store.segment_reader import SegmentReader, scan_postings
+from desktop_search.store.segment_reader import SegmentReader
 from desktop_search.store.segments import SegmentInfo, Segments
 
+_LAST_KEY = "\U0010ffff"
+_STEP_BLOCKS = 128
 _BUSY_FAN_IN = 40
 _LARGE = 32_000_000  # bytes of postings
 _LARGE_FAN_IN = 10
@@ -29,13 +33,13 @@ def choose_merge(segments: Iterable[SegmentInfo], busy: bool) -> list[SegmentInf
     """
     by_weight = sorted(segments, key=lambda s: s.weight)
     for family in Family:
-        own = [s for s in by_weight if s.family is family]
+        in_family = [s for s in by_weight if s.family is family]
         if family is Family.NAMES:
-            own = [s for s in own if s.documents < _MAX_NAMES / 2]
-        small = [s for s in own if s.weight < _LARGE]
+            in_family = [s for s in in_family if s.documents < _MAX_NAMES / 2]
+        small = [s for s in in_family if s.weight < _LARGE]
         chosen = _similar(small, _BUSY_FAN_IN) if busy else _crowded(small)
         if len(chosen) < 2 and not busy:
-            chosen = _similar(own[len(small) :], _LARGE_FAN_IN)
+            chosen = _similar(in_family[len(small) :], _LARGE_FAN_IN)
         while family is Family.NAMES and sum(s.documents for s in chosen) > _MAX_NAMES:
             chosen.pop()
         if len(chosen) > 1:
@@ -59,6 +63,23 @@ def _crowded(by_weight: list[SegmentInfo]) -> list[SegmentInfo]:
             count = number
         smaller += segment.weight
     return by_weight[:count]
+
+
+def scan_postings(
+    segments: Sequence[tuple[SegmentReader, Indices]], positions: bool
+) -> Iterator[Postings]:
+    """All postings of the segments, a range of keys at a time, with each one's slots renumbered."""
+    first_keys = sorted(key for segment, _ in segments for key in segment.directory[0])
+    cuts = dict.fromkeys(first_keys[_STEP_BLOCKS::_STEP_BLOCKS])
+    for low, high in pairwise(["", *cuts, _LAST_KEY]):
+        lists = []
+        for segment, new_slots in segments:
+            blocks = (Block(segment.db, block) for block in segment.blocks_between(low, high))
+            parts = [b.postings(keys, positions) for b in blocks if (keys := b.find(low, high))]
+            if parts:
+                lists.append(concatenate(parts).renumbered(new_slots))
+        if any(postings.keys for postings in lists):
+            yield concatenate(lists)
 
 
 class Merge:

@@ -46,7 +46,7 @@ class Postings:
 
 
 def bounds(sizes: NDArray[np.integer]) -> Indices:
-    """Where each of these neighbouring runs starts, then where the last one ends."""
+    """Where each of these consecutive runs starts, then where the last one ends."""
     result = np.zeros(len(sizes) + 1, np.int64)
     result[1:] = sizes
     return result.cumsum(out=result)
@@ -92,7 +92,7 @@ def concatenate(sources: Sequence[Postings]) -> Postings:
 
 
 def interleave(mixed: Postings) -> Postings:
-    """Sorts the keys, and joins the lists of equal keys in the order in which they stand."""
+    """Sorts the keys, and joins the lists of equal keys in their given order."""
     keys, places = sort_keys(mixed.keys)
     order = np.argsort(places, kind="stable")
     occurrences = mixed.occurrences()

@@ -20,7 +20,7 @@ class Reader:
         self._path = path
         self._db: sqlite3.Connection | None = None
         self._file: tuple[int, int] | None = None
-        """The device and inode that are open. None while an empty index stands in."""
+        """The device and inode that are open. None while there is no index file."""
         self._segments: dict[int, SegmentReader] = {}
         self._snapshot: Snapshot | None = None
 
@@ -38,15 +38,15 @@ class Reader:
     def snapshot(self) -> Iterator[tuple[Snapshot, IndexState]]:
         """The newest commit. It is the same object for as long as no document changes."""
         with self._transaction() as db:
-            index_state = _index_state(db, self._path)
-            if self._snapshot is None or self._snapshot.generation != index_state.generation:
+            state = _index_state(db, self._path)
+            if self._snapshot is None or self._snapshot.generation != state.generation:
                 rows = db.execute("SELECT id, family FROM segments WHERE ready").fetchall()
                 self._segments = {
                     number: self._segments.get(number) or SegmentReader(db, number, Family(family))
                     for number, family in rows
                 }
-                self._snapshot = Snapshot(db, index_state.generation, list(self._segments.values()))
-            yield self._snapshot, index_state
+                self._snapshot = Snapshot(db, state.generation, list(self._segments.values()))
+            yield self._snapshot, state
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

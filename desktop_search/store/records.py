@@ -54,14 +54,14 @@ class NewSegment:
 class FileState(IntEnum):
     DONE = 0
     PARTIAL = 1
-    """Its reading did not finish, so it must be read again."""
+    """Its read did not finish, so it must be read again."""
     NEEDS_OCR = 2
     OUT_OF_REACH = 3
     """It could not be opened, which can change while its stamp stays the same."""
 
 
 class Stamp(NamedTuple):
-    """What tells that a file is unchanged, or is the same file under another name."""
+    """Compared to tell whether a file has changed, or was moved."""
 
     size: int
     mtime_ns: int
@@ -94,7 +94,7 @@ class DocumentRow(NamedTuple):
 
 
 class Placement(NamedTuple):
-    """What the names family knows of a document."""
+    """A document's path, name, kind, date and size: what a names segment indexes."""
 
     id: int
     folder: int

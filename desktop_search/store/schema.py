@@ -74,7 +74,7 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
 
 
 class StillConnection(sqlite3.Connection):
-    """Sees no later commit, so it is for one use."""
+    """Opened as immutable: it sees no later commit, so use it once."""
 
 
 def open_for_reading(path: Path) -> sqlite3.Connection | None:
@@ -106,7 +106,7 @@ def _for_reading(db: sqlite3.Connection) -> sqlite3.Connection | None:
 
 
 def open_empty() -> sqlite3.Connection:
-    """Stands in for an index that does not exist yet."""
+    """An empty index in memory, for use until the file exists."""
     db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     _upgrade(db, 0)
     return db
@@ -146,7 +146,7 @@ def _version(db: sqlite3.Connection) -> int:
         )
     try:
         db.execute("SELECT 1 FROM sqlite_schema").fetchall()
-    except UnicodeDecodeError as error:  # SQLite's complaint quotes the damage
+    except UnicodeDecodeError as error:  # SQLite's error message quotes the damaged bytes
         raise DamagedIndexError("its list of tables cannot be read") from error
     return version
 

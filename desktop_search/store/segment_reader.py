@@ -2,23 +2,18 @@
 
 import sqlite3
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
 
 from desktop_search.common.arrays import Indices, Mask
 from desktop_search.store.blocks import Block
 from desktop_search.store.compression import Counts
-from desktop_search.store.postings import Postings, bounds, concatenate, ranges, running_sums
+from desktop_search.store.postings import bounds, ranges, running_sums
 from desktop_search.store.records import Family
 from desktop_search.store.segments import read_columns
 
-LAST_KEY = "\U0010ffff"
-_STEP_BLOCKS = 128
-
 
 class SegmentReader:
-    """What never changes about a segment, so that it can be kept from snapshot to snapshot."""
+    """A segment's immutable parts, which snapshots share."""
 
     def __init__(self, db: sqlite3.Connection, segment: int, family: Family) -> None:
         self.db = db
@@ -37,24 +32,6 @@ class SegmentReader:
     def blocks_between(self, low: str, high: str) -> list[int]:
         first_keys, blocks = self.directory
         return blocks[max(bisect_right(first_keys, low) - 1, 0) : bisect_left(first_keys, high)]
-
-
-def scan_postings(
-    segments: Sequence[tuple[SegmentReader, Indices]], positions: bool
-) -> Iterator[Postings]:
-    """All postings of the segments, a range of keys at a time, with each one's slots renumbered."""
-    first_keys = sorted(key for segment, _ in segments for key in segment.directory[0])
-    cuts = dict.fromkeys(first_keys[_STEP_BLOCKS::_STEP_BLOCKS])
-    for low, high in pairwise(["", *cuts, LAST_KEY]):
-        lists = []
-        for segment, new_slots in segments:
-            blocks = (Block(segment.db, block) for block in segment.blocks_between(low, high))
-            if parts := [
-                b.postings(keys, positions) for b in blocks if (keys := b.find(low, high))
-            ]:
-                lists.append(concatenate(parts).renumbered(new_slots))
-        if any(postings.keys for postings in lists):
-            yield concatenate(lists)
 
 
 class PostingList:

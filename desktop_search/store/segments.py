@@ -62,7 +62,7 @@ class Segments:
             ids, deleted = read_columns(db, segment)["id"], read_deleted(db, segment)
             stemmed = tuple(languages.split())
             info = SegmentInfo(segment, Family(family), weight, stemmed, len(ids), len(deleted))
-            self._own(info, ids.astype(np.int64), ~np.isin(ids, deleted))
+            self._register(info, ids.astype(np.int64), ~np.isin(ids, deleted))
 
     def free_ids(self, count: int) -> list[int]:
         """Ids are used again, so that arrays indexed by them stay as small as the index."""
@@ -97,7 +97,7 @@ class Segments:
         )
         dead = ids[~live].tolist()
         self._db.executemany("INSERT INTO deleted VALUES (?, ?)", ((segment, d) for d in dead))
-        self._own(SegmentInfo(segment, new.family, weight, (), len(ids), len(dead)), ids, live)
+        self._register(SegmentInfo(segment, new.family, weight, (), len(ids), len(dead)), ids, live)
         self.set_lexicon(segment, new.lexicon, new.languages)
 
     def lexicon(self, segment: int) -> bytes:
@@ -125,7 +125,7 @@ class Segments:
         self._db.execute("DELETE FROM segments WHERE id = ?", (segment,))
         self.ready.pop(segment, None)
 
-    def _own(self, info: SegmentInfo, ids: Indices, live: Mask) -> None:
+    def _register(self, info: SegmentInfo, ids: Indices, live: Mask) -> None:
         self.ready[info.id] = info
         owners = self._owners[info.family]
         if (missing := int(ids.max(initial=-1)) + 1 - len(owners)) > 0:

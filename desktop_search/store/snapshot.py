@@ -1,6 +1,6 @@
 """The index as one commit left it.
 
-A document's doc is its place in the text segments, laid end to end. Deleted documents keep a doc
+A doc is a document's number across the text segments, in order. Deleted documents keep a doc
 until a merge, but are never listed.
 """
 
@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from desktop_search.common.arrays import Indices, Mask
 from desktop_search.store.blocks import Block
 from desktop_search.store.lookup import Lookup
+from desktop_search.store.merging import scan_postings
 from desktop_search.store.postings import Postings, bounds
 from desktop_search.store.records import COLUMNS, Family, Placement
-from desktop_search.store.segment_reader import PostingList, SegmentReader, scan_postings
+from desktop_search.store.segment_reader import PostingList, SegmentReader
 from desktop_search.store.segments import read_deleted, read_lexicon
 from desktop_search.store.texts import Chunk, read_chunk
 
@@ -34,11 +35,10 @@ class Snapshot:
         texts = self.segments[Family.TEXT]
         edges = bounds(np.array([len(s.columns) for s in texts], np.int64))
         self.max_doc = int(edges[-1])
-        """The number of docs."""
         self.ids = self.column("id")
 
         alive = {s.id: ~np.isin(s.columns["id"], read_deleted(db, s.id)) for s in segments}
-        self._all_live = {segment: bool(own.all()) for segment, own in alive.items()}
+        self._all_live = {segment: bool(live.all()) for segment, live in alive.items()}
         self.live_docs: Mask = np.concatenate(
             [np.zeros(0, np.bool_), *(alive[s.id] for s in texts)]
         )
@@ -47,8 +47,8 @@ class Snapshot:
         self._doc_of_id[self.ids[self.live_docs]] = docs[self.live_docs]
         self._doc_of_slot = {s.id: docs[edges[n] : edges[n + 1]] for n, s in enumerate(texts)}
         for segment in self.segments[Family.NAMES]:
-            own = self._doc_of_id.take(segment.columns["id"], mode="clip")
-            self._doc_of_slot[segment.id] = np.where(alive[segment.id], own, -1)
+            docs = self._doc_of_id.take(segment.columns["id"], mode="clip")
+            self._doc_of_slot[segment.id] = np.where(alive[segment.id], docs, -1)
 
         self._averages: dict[str, float] = {}
         self.doc_count = int(np.count_nonzero(self.column("length")[self.live_docs]))
@@ -58,8 +58,8 @@ class Snapshot:
         """One of `COLUMNS`, by doc."""
         if name not in self._columns:
             if name in (COLUMNS[Family.TEXT].names or ()):
-                own = [s.columns[name] for s in self.segments[Family.TEXT]]
-                values = np.concatenate([np.zeros(0, COLUMNS[Family.TEXT][name]), *own])
+                parts = [s.columns[name] for s in self.segments[Family.TEXT]]
+                values = np.concatenate([np.zeros(0, COLUMNS[Family.TEXT][name]), *parts])
             else:
                 values = self._scattered([s.columns[name] for s in self.segments[Family.NAMES]])
             self._columns[name] = values
@@ -68,8 +68,8 @@ class Snapshot:
     def _scattered(self, by_segment: list[NDArray[Any]]) -> NDArray[Any]:
         # Deleted slots have doc -1, so they land on a spare entry at the end.
         values = np.zeros(self.max_doc + 1, by_segment[0].dtype if by_segment else np.int32)
-        for segment, own in zip(self.segments[Family.NAMES], by_segment, strict=True):
-            values[self._doc_of_slot[segment.id]] = own
+        for segment, part in zip(self.segments[Family.NAMES], by_segment, strict=True):
+            values[self._doc_of_slot[segment.id]] = part
         return values[:-1]
 
     @cached_property
@@ -119,15 +119,15 @@ class Snapshot:
         return read_lexicon(self._db, segment.id)
 
     def runs(self, family: Family, low: str, high: str, cache: BlockCache) -> list[PostingList]:
-        """Every key from `low` up to `high`. Neighbouring keys share a block, hence the cache."""
-        found = []
+        """Every key from `low` up to `high`. Consecutive keys share a block, hence the cache."""
+        lists = []
         for segment in self.segments[family]:
             docs, all_live = self._doc_of_slot[segment.id], self._all_live[segment.id]
             for number in segment.blocks_between(low, high):
                 if (block := cache.get(number)) is None:
                     block = cache[number] = Block(self._db, number)
-                found += [PostingList(block, key, docs, all_live) for key in block.find(low, high)]
-        return found
+                lists += [PostingList(block, key, docs, all_live) for key in block.find(low, high)]
+        return lists
 
     def all_postings(self) -> Iterator[Postings]:
         """The live text postings, a range of keys at a time, with docs for slots and no gaps."""

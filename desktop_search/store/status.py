@@ -47,7 +47,7 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class IndexState:
-    """What a window polls for. It costs one small read."""
+    """What the window polls for. It costs one small read."""
 
     generation: int
     progress: Progress

@@ -34,9 +34,9 @@ def encode_chunks(text: str, word_offsets: NDArray[np.int32]) -> list[ChunkRow]:
     cuts = [0, *word_offsets[CHUNK_WORDS::CHUNK_WORDS].tolist(), len(text)]
     rows, line = [], 1
     for number, (start, end) in enumerate(pairwise(cuts)):
-        own = word_offsets[number * CHUNK_WORDS : (number + 1) * CHUNK_WORDS : LANDMARK_WORDS]
+        landmarks = word_offsets[number * CHUNK_WORDS : (number + 1) * CHUNK_WORDS : LANDMARK_WORDS]
         data = text[start:end].encode(errors="replace")
-        rows.append((start, line, (own - start).astype("<i4").tobytes(), compress(data)))
+        rows.append((start, line, (landmarks - start).astype("<i4").tobytes(), compress(data)))
         if end < len(text):
             line += data.count(b"\n")
     return rows

@@ -48,10 +48,9 @@ class Writer:
         self._vacated: set[int] = set()
         self._unnamed: set[int] = set()
         self._changed = False
-        self.drop_unfinished()
 
     def drop_unfinished(self) -> None:
-        """Clears away a merge that was broken off."""
+        """Deletes the output of an interrupted merge."""
         for (segment,) in self._db.execute("SELECT id FROM segments WHERE NOT ready").fetchall():
             self.begin()
             self.segments.drop(segment)
@@ -125,7 +124,7 @@ class Writer:
             self._unnamed.difference_update(documents)
 
     def rename_documents(self, documents: list[int]) -> None:
-        """Their path, date or size has changed, so they need a place in a new names segment."""
+        """Their path, date or size has changed, so they go into a new names segment."""
         self.begin(changes=True)
         self.segments.delete(Family.NAMES, documents)
         self._unnamed.update(documents)
@@ -143,7 +142,7 @@ class Writer:
         return schema.get_state(self._db, key, default)
 
     def set_state(self, key: str, value: object) -> None:
-        """Keeps a JSON value. An unchanged one writes nothing."""
+        """Stores a JSON value. An unchanged one writes nothing."""
         if self.state(key) != value:
             self.begin()
             schema.set_state(self._db, key, value)
@@ -170,7 +169,7 @@ class Writer:
         self._changed = False
 
     def shrink(self) -> bool:
-        """Gives some spare room back to the disk, if there is much. Call it after a commit."""
+        """Truncates some free pages, if there are many. Call it after a commit."""
         free, total = (self._pragma(name)[0] for name in ("freelist_count", "page_count"))
         if free <= max(_SPARE_PAGES, _SPARE_SHARE * total):
             if journal_size(self._path) > _SPARE_JOURNAL:
@@ -181,12 +180,12 @@ class Writer:
 
     def checkpoint(self) -> bool:
         """Empties the write-ahead log. False if a reader is still using it."""
-        patience = self._pragma("busy_timeout")[0]
+        timeout = self._pragma("busy_timeout")[0]
         self._pragma("busy_timeout = 100")
         try:
             return not self._pragma("wal_checkpoint(TRUNCATE)")[0]
         finally:
-            self._pragma(f"busy_timeout = {patience}")
+            self._pragma(f"busy_timeout = {timeout}")
 
     def check(self) -> Iterator[bool]:
         return checking.check(self._db)

@@ -16,7 +16,8 @@ from desktop_search.indexer.crawl.watcher import Watcher
 from tests.indexer.rig import until
 
 QUICK_SCANS = (
-    "from desktop_search.indexer import service; from desktop_search.indexer.crawl import schedule;"
+    "from desktop_search.indexer import service;"
+    "from desktop_search.indexer.crawl import scans, schedule;"
     "schedule.PARTIAL_SCAN_SECONDS = 0.1;"
     "scans.ROOT_CHECK_SECONDS = 0.1;"
     "from desktop_search.settings.home import Home; service.watch(Home.locate())"

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from desktop_search.indexer import pipeline
 from desktop_search.indexer.crawl import scans
-from desktop_search.indexer.workers import dispatch
+from desktop_search.indexer.workers import jobs
 from desktop_search.settings.values import Folder
 from desktop_search.store.status import PauseReason
 from tests.indexer.rig import is_gone, until
@@ -95,7 +95,7 @@ def test_ocr_waits_on_battery(rig, battery):
 
 def test_on_battery_recent_files_and_saves_are_read_and_the_rest_wait(rig, battery, monkeypatch):
     monkeypatch.setattr(pipeline, "BATTERY_FILES", 5)
-    monkeypatch.setattr(dispatch, "BATCH_DOCUMENTS", 5)
+    monkeypatch.setattr(jobs, "BATCH_DOCUMENTS", 5)
     rig.write({f"{day}.txt": "heron" for day in range(60)})
     for day in range(60):
         os.utime(rig.root / f"{day}.txt", (day * 86400, day * 86400))

@@ -1,4 +1,4 @@
-"""What a worker makes of the files that it read: all that the writer need only insert."""
+"""A worker's output: rows, text and a segment, ready for the writer to insert."""
 
 import hashlib
 from collections.abc import Sequence
@@ -15,17 +15,14 @@ from desktop_search.indexer.build.segment_builder import build_segment
 from desktop_search.store.records import COLUMNS, DocumentRow, Family, FileState, NewSegment, Stamp
 from desktop_search.store.texts import ChunkRow, encode_chunks, encode_locations
 
-BATCH_CHARACTERS = 6_000_000
-BATCH_DOCUMENTS = 10_000
-
 
 class FileReading(NamedTuple):
-    """One reading of a file, or a share of it: a large mailbox spreads over several batches."""
+    """One read of a file, or a part of it: a large mailbox spreads over several batches."""
 
     path: str
     stamp: Stamp
     state: FileState = FileState.DONE
-    """PARTIAL for every share but the last."""
+    """PARTIAL for every part but the last."""
     appends: bool = False
     """The documents are added to those that the file has, instead of replacing them."""
     resume: str | None = None
@@ -40,14 +37,14 @@ class Batch:
 
 
 def build_batch(readings: Sequence[tuple[FileReading, Sequence[Document]]], stems: Stems) -> Batch:
-    """A file may stand in a batch once."""
-    owned = [(file, document) for file, (_, own) in enumerate(readings) for document in own]
-    documents = [document for _, document in owned]
+    """A file may appear only once in a batch."""
+    numbered = [(file, d) for file, (_, documents) in enumerate(readings) for d in documents]
+    documents = [document for _, document in numbered]
     content, offsets = tokenize([d.text for d in documents], Field.CONTENT)
     edges = content.bounds.tolist()
     stored = [
         (file, _row(d), encode_chunks(d.text, offsets[edges[slot] : edges[slot + 1]]))
-        for slot, (file, d) in enumerate(owned)
+        for slot, (file, d) in enumerate(numbered)
     ]
     del offsets
 
@@ -86,7 +83,7 @@ def _row(document: Document) -> DocumentRow:
 
 
 def _digest(row: DocumentRow, chunks: list[ChunkRow]) -> int:
-    """Equal for identical copies. 0 for a document without text, which is nobody's copy."""
+    """Equal for identical copies. 0 for a document without text, which never counts as a copy."""
     if not chunks:
         return 0
     digest = hashlib.sha256(repr((row.kind, row.title, row.author, row.recipients)).encode())

@@ -31,32 +31,32 @@ def build_segment(
 
 
 def _invert(fields: Sequence[Tokens], documents: int) -> Postings:
-    keys, places = sort_keys(list(chain.from_iterable(field.keys for field in fields)))
-    places <<= 32
-    # The fields' words are numbered through, one field after another.
+    keys, key_ranks = sort_keys(list(chain.from_iterable(field.keys for field in fields)))
+    key_ranks <<= 32
+    # Positions count on from one field to the next.
     entries = np.empty(sum(len(field.positions) for field in fields), np.int64)
     first_key = first_word = filled = 0
     for field in fields:
-        own = entries[filled : filled + len(field.positions)]
-        np.take(places[first_key:] + first_word, field.key_numbers, out=own, mode="clip")
-        own += field.positions
+        part = entries[filled : filled + len(field.positions)]
+        np.take(key_ranks[first_key:] + first_word, field.key_numbers, out=part, mode="clip")
+        part += field.positions
         first_key += len(field.keys)
         first_word += int(field.bounds[-1])
-        filled += len(own)
+        filled += len(part)
     entries.sort()
 
     halves = entries.astype("<i8", copy=False).view("<u4")
-    words, owners = halves[0::2], halves[1::2]
+    words, entry_keys = halves[0::2], halves[1::2]
     lengths = np.concatenate([field.lengths for field in fields])
     texts = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)[words]
-    opens = np.ones(len(entries), np.bool_)
-    opens[1:] = (owners[1:] != owners[:-1]) | (texts[1:] != texts[:-1])
-    starts = np.flatnonzero(opens)
+    is_first = np.ones(len(entries), np.bool_)
+    is_first[1:] = (entry_keys[1:] != entry_keys[:-1]) | (texts[1:] != texts[:-1])
+    starts = np.flatnonzero(is_first)
     texts = texts[starts]
 
     gaps = steps_between(words, starts)
     gaps[starts] -= (np.cumsum(lengths) - lengths).astype(np.uint32)[texts]
-    df = np.bincount(owners[starts], minlength=len(keys))
+    df = np.bincount(entry_keys[starts], minlength=len(keys))
     tf = np.diff(starts, append=len(entries)).astype(np.uint32)
     return Postings(keys, df, texts % np.uint32(documents), tf, gaps)
 

@@ -38,7 +38,7 @@ class IndexUpdater:
             writer.add_documents(documents, batch.segment)
 
     def move(self, moves: Sequence[tuple[FileRecord, str]]) -> None:
-        """All at once, so that files can change places."""
+        """Applies the moves together, so that two files can swap names."""
         writer, targets = self.writer, {path for _, path in moves}
         for file, _ in moves:
             if file.path in targets:
@@ -54,7 +54,7 @@ class IndexUpdater:
         self.writer.commit()
 
     def request_scrub(self) -> None:
-        """Has `maintain` wipe every trace of removed documents, even after a restart."""
+        """Has `maintain` erase the bytes of removed documents, even after a restart."""
         self.writer.set_state(_SCRUB, "merge")
 
     def maintain(self, busy: bool) -> bool:

@@ -28,7 +28,7 @@ class Reconciler:
         self._backlog = backlog
         self._exclusions = exclusions
         self._roots = roots
-        self._differences = ChangeClassifier(updater, backlog)
+        self._classifier = ChangeClassifier(updater, backlog)
         self.unlisted: set[str] = set()
         """Folders that could not be listed. What the index has of them is kept."""
 
@@ -37,22 +37,22 @@ class Reconciler:
 
         Removals come last, because a file that seems gone may turn up under another name.
         """
-        places = PathChecker()
+        checker = PathChecker()
         is_excluded = cache(lambda folder: self._exclusions.rule_for(folder, True))
-        found: list[ChangedFile] = []
+        changes: list[ChangedFile] = []
         folders: dict[str, str] = {}
         gone: list[str] = []
         for number, (path, written) in enumerate(paths.items(), 1):
             if number % _STEP == 0:
-                self._differences.settle(found, required_reads)
-                found, places = [], PathChecker()
+                self._classifier.classify(changes, required_reads)
+                changes, checker = [], PathChecker()
                 is_excluded.cache_clear()
                 yield True
             if (root := self._online_root(path)) is None:
                 self.unlisted.discard(path)
                 continue
             if path != root and is_excluded(os.path.dirname(path)):
-                continue  # the folder's own event has seen to what is in it
+                continue  # the event for the excluded folder removed its files
             try:
                 status = os.stat(path) if path == root else status_of(path)
             except OSError:
@@ -60,28 +60,28 @@ class Reconciler:
                 continue
             mode = status.st_mode if status else 0
             included = path == root or (
-                places.is_own_name(path, root)
+                checker.is_canonical(path, root)
                 and not self._exclusions.rule_for(path, stat.S_ISDIR(mode))
             )
             if status and included and stat.S_ISREG(mode):
-                found.append(ChangedFile(path, stamp_from(status), written))
+                changes.append(ChangedFile(path, stamp_from(status), written))
             else:
                 gone.append(path)
             if included and stat.S_ISDIR(mode):
                 folders[path] = root
                 if not required_reads and path != root:
-                    self._differences.note_arrival(path)
+                    self._classifier.note_arrival(path)
             else:
                 self.unlisted.discard(path)
                 gone += self._files_below(path, root, set())
-        self._differences.settle(found, required_reads)
+        self._classifier.classify(changes, required_reads)
         for folder, root in folders.items():
             if not any(parent in folders for parent in parents(folder, root)):
                 yield from self._scan(folder, root, gone, required_reads)
         yield from self._remove(gone)
 
-    def forget_outsiders(self) -> Steps:
-        """Removes, without a trace, what is no longer below an added folder."""
+    def forget_removed_roots(self) -> Steps:
+        """Removes and wipes what is no longer below an added folder."""
         inside = tuple(os.path.join(root, "") for root in self._roots)
         dropped = tuple(os.path.join(root, "") for root in self._roots.dropped)
         for folder in self._lookup.folders().values():
@@ -99,11 +99,11 @@ class Reconciler:
 
     def _scan(self, top: str, root: str, gone: list[str], required_reads: int) -> Steps:
         seen: set[str] = set()
-        failed, ahead = [], [top]
-        while ahead:
-            folder = ahead.pop()
+        failed, to_visit = [], [top]
+        while to_visit:
+            folder = to_visit.pop()
             try:
-                yield from self._list(folder, root, ahead, gone, required_reads)
+                yield from self._list(folder, root, to_visit, gone, required_reads)
                 seen.add(folder)
             except (FileNotFoundError, NotADirectoryError):
                 pass
@@ -114,23 +114,23 @@ class Reconciler:
         gone += self._files_below(top, root, seen, failed)
 
     def _list(
-        self, folder: str, root: str, ahead: list[str], gone: list[str], required_reads: int
+        self, folder: str, root: str, to_visit: list[str], gone: list[str], required_reads: int
     ) -> Steps:
         known = self._lookup.stamps_in(folder)
         rule_for = self._exclusions.rule_for_entry
-        found: list[ChangedFile] = []
+        changes: list[ChangedFile] = []
         keeps_inodes = self._roots.drives[root].keeps_inodes
         with os.scandir(folder) as entries:
             for number, entry in enumerate(entries, 1):
                 if number % _STEP == 0:
-                    self._differences.settle(found, required_reads)
-                    found = []
+                    self._classifier.classify(changes, required_reads)
+                    changes = []
                     yield True
                 name, path = entry.name, entry.path
                 if not entry.is_file(follow_symlinks=False):
                     inside = _is_folder(entry) and path not in self._roots  # that has its own scan
                     if inside and not rule_for(root, path, name, True):
-                        ahead.append(path)
+                        to_visit.append(path)
                     continue
                 if rule_for(root, path, name, False):
                     continue
@@ -147,14 +147,14 @@ class Reconciler:
                 inode = status.st_ino if keeps_inodes and status.st_ino else old and old[2]
                 if old != (status.st_size, status.st_mtime_ns, inode):
                     stamp = stamp_from(status, entry.inode())
-                    found.append(ChangedFile(path, stamp, False, old is None))
-        self._differences.settle(found, required_reads)
+                    changes.append(ChangedFile(path, stamp, False, old is None))
+        self._classifier.classify(changes, required_reads)
         gone += (os.path.join(folder, os.fsdecode(name)) for name in known)
 
     def _files_below(
         self, top: str, root: str, seen: set[str], failed: Sequence[str] = ()
     ) -> Iterator[str]:
-        """The indexed files in the folders that a scan did not come to."""
+        """The indexed files in the folders that a scan did not visit."""
         for stored in self._lookup.folders(top).values():
             folder = os.path.dirname(stored)
             if folder in seen or any(is_under(folder, other) for other in failed):
@@ -163,10 +163,10 @@ class Reconciler:
                 yield from (file.path for file in self._lookup.files_in(folder))
 
     def _remove(self, paths: list[str]) -> Steps:
-        """Looks once more: other work has gone between, and a drive may have been unplugged."""
+        """Checks each path again first: it may be back, or its drive may have been unplugged."""
         for start in range(0, len(paths), _STEP):
-            places = PathChecker()
-            doomed = []
+            checker = PathChecker()
+            removals = []
             for path in paths[start : start + _STEP]:
                 root = self._online_root(path)
                 if root is None or path in self._backlog.reading:
@@ -175,15 +175,15 @@ class Reconciler:
                     status = status_of(path)
                 except OSError:
                     continue
-                there = status and stat.S_ISREG(status.st_mode) and places.is_own_name(path, root)
+                there = status and stat.S_ISREG(status.st_mode) and checker.is_canonical(path, root)
                 if there and not self._exclusions.rule_for(path, False):
                     continue
                 self._backlog.drop(path)
                 if file := self._lookup.file(path):
-                    doomed.append((root, file, there))
-            sound = {root for root in {r for r, _, _ in doomed} if self._roots.is_unchanged(root)}
-            for root, file, excluded in doomed:
-                if root in sound:
+                    removals.append((root, file, there))
+            online = set(filter(self._roots.is_unchanged, {root for root, _, _ in removals}))
+            for root, file, excluded in removals:
+                if root in online:
                     self._updater.writer.remove_file(file.id)
                     if excluded:
                         self._updater.request_scrub()
@@ -191,7 +191,7 @@ class Reconciler:
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
-    """A junction on Windows is a link, though it passes for a folder."""
+    """A junction on Windows is a link, though `is_dir` is true for it."""
     return entry.is_dir(follow_symlinks=False) and not (
         sys.platform == "win32"
         and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT

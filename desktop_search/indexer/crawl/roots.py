@@ -1,4 +1,4 @@
-"""Which added folders are there, and what kind of drive each is on."""
+"""Which roots (the added folders) are online, and what kind of drive each is on."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ _NETWORK = (
     "nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "ceph", "vboxsf", "virtiofs", "drvfs",
     "fuse.sshfs", "fuse.rclone", "fuse.gvfs", "fuse.s3fs", "fuse.glusterfs",
 )  # fmt: skip
-_INVENTED_INODES = ("vfat", "msdos", "fat", "exfat", "fuse", "macfuse")
+_UNSTABLE_INODES = ("vfat", "msdos", "fat", "exfat", "fuse", "macfuse")
 
 
 class RootId(NamedTuple):
@@ -34,7 +34,7 @@ def is_under(path: str, folder: str) -> bool:
 
 
 def parents(path: str, top: str = "") -> Iterator[str]:
-    """The folders around a path, from the nearest, as far as `top`."""
+    """The ancestors of a path, from the nearest, as far as `top`."""
     while path != top and path != (path := os.path.dirname(path)):
         yield path
 
@@ -44,7 +44,7 @@ def drive_of(root: str) -> Drive:
     mount = max(reversed(mounts), key=lambda m: len(m.mountpoint), default=None)
     system = mount.fstype.lower() if mount else ""
     remote = root.startswith("\\\\") or system.startswith(_NETWORK)
-    return Drive(remote, not remote and not system.startswith(_INVENTED_INODES))
+    return Drive(remote, not remote and not system.startswith(_UNSTABLE_INODES))
 
 
 def remembered(writer: Writer) -> list[str]:
@@ -53,7 +53,7 @@ def remembered(writer: Writer) -> list[str]:
 
 
 class Roots:
-    """An added folder that is missing, or is only the empty place of a drive, is offline."""
+    """A root is offline if it is missing, or is a mount point with nothing mounted."""
 
     def __init__(self, writer: Writer, paths: Iterable[str]) -> None:
         self._writer = writer
@@ -66,9 +66,6 @@ class Roots:
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._known)
-
-    def __contains__(self, path: str) -> bool:
-        return path in self._known
 
     @property
     def offline(self) -> list[str]:
@@ -95,21 +92,20 @@ class Roots:
     def _identity(self, path: str) -> RootId | None:
         try:
             status = os.stat(path)
-            found = RootId(status.st_dev, status.st_ino, os.path.ismount(path))
-            if found == self.online.get(path):
-                return found
+            identity = RootId(status.st_dev, status.st_ino, os.path.ismount(path))
+            if identity == self.online.get(path):
+                return identity
             with os.scandir(path) as entries:
                 empty = next(entries, None) is None
         except OSError:
             return None
         known = self._known[path]
-        if known and found != known and (empty or (known.is_mount and not found.is_mount)):
+        if known and identity != known and (empty or (known.is_mount and not identity.is_mount)):
             files = self._writer.lookup.some_files_under(path, _SAMPLE)
             if files and not any(os.path.lexists(file.path) for file in files):
                 return None
-        return found
+        return identity
 
     def _save(self) -> None:
-        self._writer.set_state(
-            _STATE, {p: known and list(known) for p, known in self._known.items()}
-        )
+        stored = {path: known and list(known) for path, known in self._known.items()}
+        self._writer.set_state(_STATE, stored)

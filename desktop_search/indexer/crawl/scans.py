@@ -18,17 +18,17 @@ from desktop_search.indexer.logs import log
 from desktop_search.settings.exclusions import Exclusions
 
 ROOT_CHECK_SECONDS = 1.0
-_OWED_READINGS = 2
+_REQUIRED_READS = 2
 _TURN_SECONDS = 0.03
-_MAX_WAITING = 100_000  # files; a scan waits for the readers beyond this
+_MAX_WAITING = 100_000  # files; above this, scanning waits for the workers
 
 
 def lone_first(paths: Mapping[str, bool]) -> dict[str, bool]:
-    """A save that comes with the events of a big copy must not wait behind them."""
+    """Puts paths from folders with few events first, so a save does not wait behind a copy."""
     folders = {path: os.path.dirname(path) for path in paths}
     sizes = Counter(folders.values())
-    file_to_read = sorted(paths, key=lambda path: (folders[path] in paths, sizes[folders[path]]))
-    return {path: paths[path] for path in file_to_read}
+    ordered = sorted(paths, key=lambda path: (folders[path] in paths, sizes[folders[path]]))
+    return {path: paths[path] for path in ordered}
 
 
 class Scans:
@@ -43,37 +43,32 @@ class Scans:
         self._backlog = backlog
         self._exclusions = exclusions
         self._roots = roots
-        self._watcher = watcher
         self._watches = watcher and Watches(watcher, roots, exclusions)
         self._schedule = Schedule()
         self._reconciler = Reconciler(updater, backlog, exclusions, roots)
-        self._forgetting: Steps | None = self._reconciler.forget_outsiders()
+        self.forgetting: Steps | None = self._reconciler.forget_removed_roots()
         self._hints: deque[Steps] = deque()
         self._scan: Steps | None = None
         self._wanted: dict[str, bool] = {}
-        self._again: dict[int, dict[str, bool]] = {}
+        self._rechecks: dict[int, dict[str, bool]] = {}
         self._when_idle: set[str] = set()
-        self._owing = False
+        self._required_hints = False
         self._scan_seconds = 0.0
         self._checked = -ROOT_CHECK_SECONDS
         self.quiet = False
-        """The scan under way is routine, and not worth telling the user of."""
-
-    @property
-    def forgetting(self) -> bool:
-        return self._forgetting is not None
+        """The scan under way is routine, and is not shown to the user."""
 
     @property
     def scanning(self) -> bool:
-        return bool(self._scan or self._wanted or self._forgetting)
+        return bool(self._scan or self._wanted or self.forgetting)
 
     @property
     def settled(self) -> bool:
         """Nothing is left that a catch-up waits for."""
-        return not self.scanning and not any(self._again) and not self._owing
+        return not self.scanning and not any(self._rechecks) and not self._required_hints
 
     def warnings(self) -> list[str]:
-        warnings = list(self._watcher.unwatched.values()) if self._watcher else []
+        warnings = list(self._watches.watcher.unwatched.values()) if self._watches else []
         if unlisted := self._reconciler.unlisted:
             others = f" and {len(unlisted) - 1:,} more" if len(unlisted) > 1 else ""
             warnings.append(
@@ -91,9 +86,9 @@ class Scans:
         self.check_roots(now=True)
         self.want(self._roots.online)
 
-    def look_again(self, task: Task) -> None:
-        """For a file that changed, or went, while it was read."""
-        self._again.setdefault(max(0, task.required_reads - 1), {})[task.path] = task.disturbed
+    def recheck(self, task: Task) -> None:
+        """Compares again a file that changed or vanished while it was read."""
+        self._rechecks.setdefault(max(0, task.required_reads - 1), {})[task.path] = task.disturbed
 
     def check_roots(self, now: bool = False) -> None:
         if not now and time.monotonic() - self._checked < ROOT_CHECK_SECONDS:
@@ -105,7 +100,7 @@ class Scans:
             self.want(watches.start(arrived))
             self.want(watches.renew(unlisted, self._backlog.has(Priority.BULK)), quiet=True)
             if self._schedule.take_full_scan():
-                watches.watcher.watch(set(unwatched))
+                watches.watch(set(unwatched))
                 self.want(self._roots.online, quiet=True)
             elif self._schedule.is_partial_scan_due() and not self.scanning:
                 remote = [root for root in self._roots.online if self._roots.drives[root].remote]
@@ -115,9 +110,9 @@ class Scans:
     def advance(self, paused: bool) -> bool:
         """Works for one short turn. Returns whether there is more to do at once."""
         end = time.monotonic() + _TURN_SECONDS
-        if self._forgetting:
-            if not run_until(self._forgetting, end):
-                self._forgetting = None
+        if self.forgetting:
+            if not run_until(self.forgetting, end):
+                self.forgetting = None
             return True
         if paused:
             return False
@@ -125,11 +120,11 @@ class Scans:
         # The newest first: it is the likeliest to be a save that someone is waiting for.
         while self._hints and not run_until(self._hints[-1], end):
             self._hints.pop()
-        self._owing &= bool(self._hints)
+        self._required_hints &= bool(self._hints)
         if len(self._backlog) > _MAX_WAITING:
             return bool(self._hints)
         if self._wanted and not self._scan:
-            self._scan = self._reconciler.compare(self._wanted, _OWED_READINGS)
+            self._scan = self._reconciler.compare(self._wanted, _REQUIRED_READS)
             self._wanted, self._scan_seconds = {}, 0.0
         if self._scan:
             began = time.monotonic()
@@ -140,16 +135,16 @@ class Scans:
         return bool(self._hints) or self.scanning
 
     def _take_hints(self) -> None:
-        while self._again:
-            required_reads, paths = self._again.popitem()
-            self._owing |= bool(required_reads)
+        while self._rechecks:
+            required_reads, paths = self._rechecks.popitem()
+            self._required_hints |= bool(required_reads)
             self._hints.append(self._reconciler.compare(paths, required_reads))
-        if not self._watcher:
+        if not self._watches:
             return
-        if self._watcher.take_loss():
+        if self._watches.watcher.take_loss():
             log.info("Events were lost, so every folder is scanned")
             self.want_everything()
-        if paths := self._watcher.take():
+        if paths := self._watches.watcher.take():
             markers = self._exclusions.markers
             marked = {os.path.dirname(p) for p in paths if os.path.basename(p) in markers}
             self._when_idle |= marked  # its files may be among those that wait to be read

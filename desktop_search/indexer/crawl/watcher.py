@@ -44,7 +44,7 @@ _LIMIT_ADVICE = {
 if sys.platform == "linux":
     from watchdog.observers.inotify_move_event_grouper import InotifyMoveEventGrouper
 
-    # Every event waits this long behind the first half of a move. We need no pairs.
+    # Watchdog holds all events this long to pair the halves of a move. Pairs are not needed.
     InotifyMoveEventGrouper.delay = 0.05
     warnings.filterwarnings("ignore", "Callback with id", RuntimeWarning)  # see `take_reshaped`
 
@@ -80,13 +80,8 @@ class Watcher(events.FileSystemEventHandler):
         logging.getLogger("watchdog").removeHandler(self._limit_reports)
         self.keep_only(())
 
-    def watch(self, roots: set[str]) -> set[str]:
-        """Starts or restarts a watch on each root, and returns them."""
-        for root in roots:
-            self._watch(root)
-        return roots
-
-    def _watch(self, root: str) -> None:
+    def watch(self, root: str) -> None:
+        """Starts a watch on the root, or restarts it."""
         self._unwatch(root)
         before, observer = set(threading.enumerate()), _observer()
         observer.start()
@@ -111,7 +106,7 @@ class Watcher(events.FileSystemEventHandler):
     def broken(self) -> list[str]:
         """The folders whose watch has stopped, as it does when the folder is deleted."""
         watches = self._watches.items()
-        return [root for root, (_, own) in watches if not all(t.is_alive() for t in own)]
+        return [root for root, (_, threads) in watches if not all(t.is_alive() for t in threads)]
 
     def note_limits(self) -> None:
         failures = self._limit_reports.failures
@@ -158,7 +153,7 @@ class Watcher(events.FileSystemEventHandler):
         return paths
 
     def take_reshaped(self, matters: Callable[[str], bool]) -> set[str]:
-        """The folders in which others were moved about in quick succession, once that is over.
+        """The folders whose subfolders were moved in quick succession, once that has stopped.
 
         Watchdog can lose track of a folder that moves before an earlier change has been dealt
         with. One rename, a copy or a deletion does not do that.
@@ -167,10 +162,10 @@ class Watcher(events.FileSystemEventHandler):
             if time.monotonic() - self._last_folder_event < RESHAPING_SECONDS:
                 return set()
             taken, self._folder_events = self._folder_events, set()
-        places = {place for place in {os.path.dirname(path) for _, path in taken} if matters(place)}
-        kinds = [kind for kind, path in taken if os.path.dirname(path) in places]
+        dirs = {path for path in {os.path.dirname(path) for _, path in taken} if matters(path)}
+        kinds = [kind for kind, path in taken if os.path.dirname(path) in dirs]
         risky = len(set(kinds)) > 1 or kinds.count(events.EVENT_TYPE_MOVED) > 1
-        return places if risky else set()
+        return dirs if risky else set()
 
     def take_loss(self) -> bool:
         """Whether events have been lost since the last call."""

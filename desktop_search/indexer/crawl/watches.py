@@ -18,11 +18,16 @@ class Watches:
         self._incomplete: set[str] = set()
         self._renew_at = 0.0
 
+    def watch(self, roots: set[str]) -> set[str]:
+        for root in roots:
+            self.watcher.watch(root)
+        return roots
+
     def start(self, arrived: list[str]) -> set[str]:
         """Watches the roots that came online or whose watch stopped, and returns them."""
         self.watcher.keep_only(self._roots.online)
         self.watcher.note_limits()
-        return self.watcher.watch({*arrived, *self.watcher.broken()})
+        return self.watch({*arrived, *self.watcher.broken()})
 
     def renew(self, unlisted: set[str], busy: bool) -> set[str]:
         """Watches again, and returns, the roots in which a subfolder may have lost its watch."""
@@ -32,7 +37,7 @@ class Watches:
         self._incomplete.update(str(root.path) for root in roots if root)
         if not self._incomplete or busy or (began := time.monotonic()) <= self._renew_at:
             return set()
-        renewed = self.watcher.watch(self._incomplete.intersection(self._roots.online))
+        renewed = self.watch(self._incomplete.intersection(self._roots.online))
         self._incomplete.clear()
         self._renew_at = began + _DELAY_PER_SECOND_RENEWING * (time.monotonic() - began)
         return renewed

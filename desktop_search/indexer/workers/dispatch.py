@@ -1,4 +1,4 @@
-"""Hands waiting files to the workers, and records what comes back, or what became of them."""
+"""Hands waiting files to the workers, and stores their results or their failures."""
 
 import os
 import time
@@ -10,16 +10,10 @@ from desktop_search.extraction import detection
 from desktop_search.extraction.reading import is_online_only
 from desktop_search.extraction.source import HEAD_BYTES, RefusedError
 from desktop_search.indexer.backlog import Backlog, Priority, Task
-from desktop_search.indexer.build.batches import (
-    BATCH_CHARACTERS,
-    BATCH_DOCUMENTS,
-    Batch,
-    FileReading,
-    build_batch,
-)
+from desktop_search.indexer.build.batches import Batch, FileReading, build_batch
 from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.disk import stamp_of
-from desktop_search.indexer.workers import crashes
+from desktop_search.indexer.workers import crashes, jobs
 from desktop_search.indexer.workers.jobs import FileToRead, Job, run_job
 from desktop_search.indexer.workers.messages import Exited, Ready
 from desktop_search.indexer.workers.pool import WorkerPool, WorkerProcess
@@ -46,26 +40,26 @@ class Dispatcher:
         workers: WorkerPool,
         settings: Settings,
         exclusions: Exclusions,
-        look_again: Callable[[Task], None],
+        recheck: Callable[[Task], None],
     ) -> None:
         self._updater = updater
         self._backlog = backlog
         self._pool = workers
         self._settings = settings
         self._exclusions = exclusions
-        self._look_again = look_again
+        self._recheck = recheck
         self._any_images = any(folder.read_images for folder in settings.folders)
         cores = psutil.cpu_count(logical=False) or 1
         self._bulk_workers = min(max(cores, 2), _MAX_WORKERS)
-        self._open: Collection[Priority] = ()
+        self._allowed: Collection[Priority] = ()
         self._failed_starts = 0
         self.done = 0
-        self.hurry = False
-        """Something that a person is waiting for has been recorded."""
+        self.commit_now = False
+        """A file that the user just saved has been stored."""
 
-    def hand_out(self, priorities: Collection[Priority]) -> None:
-        """Each lane has workers of its own, so that a save never waits for a bulk job."""
-        self._open = [priority for priority in priorities if priority is not Priority.SAVED]
+    def dispatch(self, priorities: Collection[Priority]) -> None:
+        """Each priority has its own workers, so that a save never waits for a bulk job."""
+        self._allowed = [priority for priority in priorities if priority is not Priority.SAVED]
         if Priority.SAVED in priorities:
             self._read_notes()
         self._feed_workers()
@@ -77,18 +71,18 @@ class Dispatcher:
         for worker in finished.keys() - dead:
             worker.started, worker.priority, worker.tasks = True, None, []
             self._failed_starts = 0
-        self._feed_workers()  # first, so that they work while their last batches are recorded
+        self._feed_workers()  # first, so that they work while their last batches are stored
         for worker, message in messages:
             if isinstance(message, Batch):
-                self._record(message)
+                self._store(message)
                 worker.taken.release()
             elif isinstance(message, Ready):
-                self._close(*finished[worker])
+                self._finish_job(*finished[worker])
             else:
-                self._bury(worker)
+                self._handle_exit(worker)
 
     def drop_stale_ocr(self) -> None:
-        """A scan can take an hour to read, and its next version should not wait for that."""
+        """Stops OCR of a file that has changed: it can take an hour, and delays the new text."""
         for worker in self._pool.busy_in(Priority.OCR):
             for task in self._unfinished(worker.tasks):
                 stamp = stamp_of(task.path)
@@ -97,7 +91,7 @@ class Dispatcher:
                     self._finish(task, None)
 
     def recall(self, priorities: Collection[Priority]) -> None:
-        """Stops the work in these lanes. Their files go back to wait."""
+        """Stops the jobs of these priorities, and returns their files to the backlog."""
         for worker in [worker for worker in self._pool.workers if worker.priority in priorities]:
             self._pool.dismiss(worker)
             for task in self._unfinished(worker.tasks):
@@ -105,12 +99,12 @@ class Dispatcher:
 
     def _feed_workers(self) -> None:
         backlog, wanted = self._backlog, 0
-        for priority in self._open:
+        for priority in self._allowed:
             vacant = self._vacancies(priority)
             while vacant and backlog.has(priority) and (worker := self._pool.free_worker()):
                 share = max(_MIN_SHARE, len(backlog.waiting) // self._bulk_workers + 1)
-                most = min(share, BATCH_DOCUMENTS) if priority is Priority.BULK else 1
-                tasks = backlog.take(priority, most, BATCH_CHARACTERS)
+                max_files = min(share, jobs.BATCH_DOCUMENTS) if priority is Priority.BULK else 1
+                tasks = backlog.take(priority, max_files, jobs.BATCH_CHARACTERS)
                 worker.give(priority, tasks, self._job(tasks))
                 vacant -= 1
             if backlog.has(priority):
@@ -136,21 +130,21 @@ class Dispatcher:
         if notes:
             began = time.monotonic()
             for batch in run_job(self._job(notes), lambda _: None):
-                self._record(batch)
-            self._close(notes, began)
+                self._store(batch)
+            self._finish_job(notes, began)
 
     def _job(self, tasks: list[Task]) -> Job:
-        ocr, files_to_read = tasks[0].priority is Priority.OCR, []
+        ocr, files = tasks[0].priority is Priority.OCR, []
         for task in tasks:
             resumable = task.known and not task.crash_score and not ocr
             file = self._updater.writer.lookup.file(task.path) if resumable else None
             root = self._exclusions.root_of(task.path) if self._any_images else None
             resume, state = (file.resume, file.state) if file else (None, FileState.DONE)
             images = bool(root and root.read_images)
-            files_to_read.append(FileToRead(task.path, images, resume, state, task.skipped_members))
-        return Job(files_to_read, self._updater.stems.languages, ocr, self._settings.ocr_languages)
+            files.append(FileToRead(task.path, images, resume, state, task.skipped_members))
+        return Job(files, self._updater.stems.languages, ocr, self._settings.ocr_languages)
 
-    def _record(self, batch: Batch) -> None:
+    def _store(self, batch: Batch) -> None:
         self._updater.add(batch)
         for file in batch.files:
             task = self._backlog.reading[file.path]
@@ -161,34 +155,34 @@ class Dispatcher:
     def _finish(self, task: Task, stamp: Stamp | None) -> None:
         self._backlog.finish(task)
         self.done += 1
-        self.hurry |= task.priority in (Priority.SAVED, Priority.URGENT)
+        self.commit_now |= task.priority in (Priority.SAVED, Priority.URGENT)
         if stamp is None or task.disturbed or stamp != stamp_of(task.path):
-            self._look_again(task)
+            self._recheck(task)
 
     def _unfinished(self, tasks: list[Task]) -> list[Task]:
         return [task for task in tasks if self._backlog.reading.get(task.path) is task]
 
-    def _close(self, tasks: list[Task], began: float) -> None:
+    def _finish_job(self, tasks: list[Task], began: float) -> None:
         for task in self._unfinished(tasks):
             self._finish(task, None)
         seconds, size = time.monotonic() - began, sum(task.size for task in tasks) + 1
         for task in tasks:
             if task.known and not task.required_reads and task.priority is not Priority.OCR:
-                self._backlog.charge(task.path, seconds * task.size / size)
+                self._backlog.throttle(task.path, seconds * task.size / size)
 
-    def _bury(self, worker: WorkerProcess) -> None:
+    def _handle_exit(self, worker: WorkerProcess) -> None:
         self._pool.dismiss(worker)
         self._failed_starts += not worker.started
         if self._failed_starts >= _FAILED_STARTS:
             raise StoreError("The processes that read files cannot be started.")
-        guilty = crashes.assign(worker)
+        failed = crashes.files_to_give_up(worker)
         for task in self._unfinished(worker.tasks):
-            if task not in guilty:
+            if task not in failed:
                 self._backlog.put_back(task)
             elif stamp := stamp_of(task.path):
                 reading = FileReading(task.path, stamp, appends=task.begun)
-                documents = [crashes.verdict(worker, task)]
-                self._record(build_batch([(reading, documents)], self._updater.stems))
+                documents = [crashes.placeholder(worker, task)]
+                self._store(build_batch([(reading, documents)], self._updater.stems))
             else:
                 self._finish(task, None)
 

@@ -11,17 +11,13 @@ from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
 from desktop_search.extraction.reading import read
 from desktop_search.extraction.source import Options, RefusedError
 from desktop_search.indexer.backlog import SkippedMembers
-from desktop_search.indexer.build.batches import (
-    BATCH_CHARACTERS,
-    BATCH_DOCUMENTS,
-    Batch,
-    FileReading,
-    build_batch,
-)
+from desktop_search.indexer.build.batches import Batch, FileReading, build_batch
 from desktop_search.indexer.disk import stamp_of
 from desktop_search.indexer.workers.messages import UNKNOWN, Position
 from desktop_search.store.records import FileState
 
+BATCH_CHARACTERS = 6_000_000
+BATCH_DOCUMENTS = 10_000
 _OUT_OF_REACH = (Reason.UNREADABLE, Reason.ONLINE_ONLY)
 
 
@@ -30,7 +26,7 @@ class FileToRead(NamedTuple):
     read_images: bool
     resume: str | None
     state: FileState
-    """What the file's state stays if it has only grown since `resume`."""
+    """The state to keep if the file has only grown since `resume`."""
     skipped_members: SkippedMembers
 
 
@@ -43,39 +39,39 @@ class Job:
 
 
 class _Tracker:
-    """Tells where a job is, so that the right file or member is blamed if the worker dies."""
+    """Reports the job's position, so that a crash can be traced to a file or a member."""
 
-    def __init__(self, files: list[FileToRead], announce: Callable[[Position], None]) -> None:
-        self._files, self._announce = files, announce
-        self._file = self._member = 0
+    def __init__(self, files: list[FileToRead], report: Callable[[Position], None]) -> None:
+        self._files, self._report = files, report
+        self._number = self._member = 0
         self._position, self._quiet_until = UNKNOWN, 0.0
 
     def begin_file(self, number: int) -> None:
-        """To announce a short note costs a third as much as to read it."""
-        self._file, self._member = number, 0
+        """Text files are not reported one by one: that would add a third to their cost."""
+        self._number, self._member = number, 0
         if kind_by_name(self._files[number].path) is not Kind.TEXT:
             self.repeat()
         elif self._position != UNKNOWN or time.monotonic() > self._quiet_until:
-            self.say(UNKNOWN)
+            self.send(UNKNOWN)
 
     def begin_member(self) -> None:
         self._member += 1
         self.repeat()
-        for member, reason, message in self._files[self._file].skipped_members:
+        for member, reason, message in self._files[self._number].skipped_members:
             if member == self._member:
                 raise RefusedError(reason, message)
 
     def repeat(self) -> None:
-        self.say(Position(self._file, self._member))
+        self.send(Position(self._number, self._member))
 
-    def say(self, position: Position) -> None:
+    def send(self, position: Position) -> None:
         self._position, self._quiet_until = position, time.monotonic() + 1
-        self._announce(position)
+        self._report(position)
 
 
-def run_job(job: Job, announce: Callable[[Position], None]) -> Iterator[Batch]:
-    """Announces each sign of progress. A file that is gone is left out."""
-    stems, tracker = Stems(job.languages), _Tracker(job.files, announce)
+def run_job(job: Job, report: Callable[[Position], None]) -> Iterator[Batch]:
+    """Calls `report` as it makes progress. A file that is gone is left out."""
+    stems, tracker = Stems(job.languages), _Tracker(job.files, report)
     held: list[tuple[FileReading, list[Document]]] = []
     characters = count = 0
     usual = Options(
@@ -97,7 +93,7 @@ def run_job(job: Job, announce: Callable[[Position], None]) -> Iterator[Batch]:
                     part = FileReading(file.path, stamp, FileState.PARTIAL, appends)
                     held.append((part, documents))
                     documents, appends = [], True
-                tracker.say(UNKNOWN)
+                tracker.send(UNKNOWN)
                 yield build_batch(held, stems)
                 held, characters, count = [], 0, 0
                 tracker.repeat()
@@ -110,5 +106,5 @@ def run_job(job: Job, announce: Callable[[Position], None]) -> Iterator[Batch]:
                 state = FileState.OUT_OF_REACH
         held.append((FileReading(file.path, stamp, state, appends, reading.resume), documents))
     if held:
-        tracker.say(UNKNOWN)
+        tracker.send(UNKNOWN)
         yield build_batch(held, stems)

@@ -58,7 +58,7 @@ def main() -> None:
         while True:
             send(Ready())
             job = jobs.get()
-            _die_with_parent(not job.ocr)  # that would leave tesseract behind
+            _die_with_parent(not job.ocr)  # in OCR, `_leave` must run to end tesseract
             for batch in run_job(job, send):
                 send(batch)
                 del batch

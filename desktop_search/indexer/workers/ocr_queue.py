@@ -1,4 +1,4 @@
-"""The queue for OCR. It is the files whose state says so, and so it outlives a restart."""
+"""The queue for OCR: the files stored as NEEDS_OCR, so it survives a restart."""
 
 import time
 
@@ -41,7 +41,7 @@ class OcrQueue:
         if len(self) or not self._enabled or (now < self._check_at and not at_once):
             return
         self._check_at = now + CHECK_SECONDS
-        if self._lookup.has_files_in_state(FileState.NEEDS_OCR) and ocr.available():
+        if self._lookup.files_in_state(FileState.NEEDS_OCR, limit=1) and ocr.available():
             self._tried = {key: at for key, at in self._tried.items() if now - at < RETRY_SECONDS}
             files = self._lookup.files_in_state(FileState.NEEDS_OCR)
             self._files = [

@@ -42,10 +42,10 @@ class WorkerProcess:
         """None while it has no job."""
         self.tasks: list[Task] = []
         self.position = UNKNOWN
-        self.began = self.heard = time.monotonic()
-        self.overstepped: Reason | None = None
+        self.began = self.last_message_at = time.monotonic()
+        self.exceeded: Reason | None = None
         self.taken = threading.Semaphore()
-        """Released for each batch that is recorded, so that batches never pile up."""
+        """Released for each batch that is stored, so that batches never pile up."""
         self._listener = threading.Thread(target=self._listen, args=[post], daemon=True)
         self._listener.start()
 
@@ -56,18 +56,18 @@ class WorkerProcess:
     def give(self, priority: Priority, tasks: list[Task], job: Job) -> None:
         assert self._child.stdin
         self.priority, self.tasks, self.position = priority, tasks, UNKNOWN
-        self.began = self.heard = time.monotonic()
-        with suppress(OSError):  # its death is on the way
+        self.began = self.last_message_at = time.monotonic()
+        with suppress(OSError):  # `_listen` reports that it has exited
             pickle.dump(job, self._child.stdin)
             self._child.stdin.flush()
 
     def enforce_limits(self, now: float) -> None:
         with suppress(psutil.Error):
-            if now - self.heard > SILENT_SECONDS:
-                self.overstepped = Reason.TIMEOUT
+            if now - self.last_message_at > SILENT_SECONDS:
+                self.exceeded = Reason.TIMEOUT
             elif self._process.memory_info().rss > MEMORY_BYTES:
-                self.overstepped = Reason.TOO_LARGE
-        if self.overstepped:
+                self.exceeded = Reason.TOO_LARGE
+        if self.exceeded:
             self._kill()
 
     def end(self) -> None:
@@ -93,7 +93,7 @@ class WorkerProcess:
         with self._child.stdout as source, suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
                 message = pickle.load(source)
-                self.heard = time.monotonic()
+                self.last_message_at = time.monotonic()
                 if isinstance(message, Position):
                     self.position = message
                 elif isinstance(message, Failed):
@@ -128,7 +128,7 @@ class WorkerPool:
         return next((w for w in self.workers if w.started and w.priority is None), None)
 
     def prepare(self, wanted: int) -> None:
-        """Sees to it that this many workers are free, or on their way."""
+        """Starts workers until this many are free or starting."""
         for _ in range(wanted - sum(worker.priority is None for worker in self.workers)):
             self.workers.append(WorkerProcess(self._post))
 
@@ -136,11 +136,11 @@ class WorkerPool:
         now = time.monotonic()
         away, self._supervised = now - self._supervised > _AWAY_SECONDS, now
         for worker in list(self.workers):
-            if away:  # time spent suspended is not the reader's
-                worker.heard = now
+            if away:  # time spent suspended does not count
+                worker.last_message_at = now
             if worker.priority is not None or not worker.started:
                 worker.enforce_limits(now)
-            elif now - worker.heard > IDLE_SECONDS:
+            elif now - worker.last_message_at > IDLE_SECONDS:
                 self.dismiss(worker)
 
     def dismiss(self, worker: WorkerProcess) -> None:
