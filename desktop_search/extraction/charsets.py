@@ -12,7 +12,7 @@ _COMMON = frozenset(
     cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp866 koi8-r koi8-u iso8859-2 iso8859-15
     mac-roman gb18030 big5hkscs cp932 cp949 euc_jis_2004 iso2022_jp_2""".split()  # noqa: SIM905
 )
-# Programs name these small character sets and then use their larger relatives.
+# Programs declare these character sets, but write their supersets.
 _SUPERSETS = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
 _ALWAYS = frozenset({"utf-8", "ascii"})
 
@@ -50,11 +50,8 @@ _CODE_PAGES = {
     10007: "mac-cyrillic",
     20866: "koi8-r",
     21866: "koi8-u",
-    28592: "iso8859-2",
-    28595: "iso8859-5",
-    28597: "iso8859-7",
+    **{28590 + part: f"iso8859-{part}" for part in (2, 5, 7, 15)},
     28599: "cp1254",
-    28605: "iso8859-15",
     50220: "iso-2022-jp",
     51932: "euc-jp",
     51949: "cp949",

@@ -1,47 +1,83 @@
-"""Picks a reader from the first bytes. The name only settles what they leave open."""
+"""The table of formats, and the choice of one for a file: by its first bytes, then by its name.
+
+To add a format, write a module in `formats` and add an entry to `FORMATS`.
+"""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from importlib import import_module
+from typing import Any
 
 from desktop_search.common.documents import KINDS, Kind, Reason, extension_of
 from desktop_search.extraction.charsets import encoding_of
-from desktop_search.extraction.source import Item, RefusedError, Source
+from desktop_search.extraction.source import Item, RefusedError, unsupported
 
-Reader = Callable[[Source], Iterator[Item]]
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """How a format is recognised. Lists of names are separated by spaces."""
+
+    module: str
+    """Its module in `formats`, which has `read(source)` unless a field below says otherwise."""
+    signature: bytes = b""
+    """A pattern for the first bytes. It decides, whatever the file is called."""
+    signed: str = ""
+    """Extensions of files that are damaged if they are binary and have no signature."""
+    extensions: str = ""
+    """Extensions of a text format."""
+    often_misnamed: bool = False
+    """Whether content that looks like mail or a web page overrules those extensions."""
+    zip_parts: str = ""
+    """The parts that mark a zip file (`a|b` is either). The module has `read_package`."""
+    ole_streams: str = ""
+    """Streams, separated by `|`, that each mark an OLE file. The module has `read_compound`."""
+    saved_as: dict[Kind, str] = field(default_factory=dict)
+    """The extension to give a member that has none when it is opened, by its kind."""
+
 
 # A web site's download script may send a byte order mark or blank lines before the file.
 _STRAY = rb"(?:\xef\xbb\xbf|\s)*+"
-# Each name is a module in `formats`.
-_SIGNATURES = {
-    "pdf": _STRAY + rb"%PDF-",
-    "zipped": _STRAY + rb"PK\x03\x04|PK\x05\x06|PK\x07\x08",
-    "compound": rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
-    "xls": rb"\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00..[\x05\x10]\x00",
-    "rtf": _STRAY + rb"\{\\rtf",
-    "compressed": rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\x00|\x28\xb5\x2f\xfd|P\*M\x18",
-    "tar": rb".{257}ustar(?:\x00|  \x00)",
-    "image": rb"\x89PNG\r\n|\xff\xd8\xff|II\*\x00|MM\x00\*|GIF8[79]a|RIFF....WEBP|BM....\x00{4}",
-}
-_TEXT_BY_EXTENSION = {
-    "html": "html htm xhtml shtml",
-    "markdown": "md markdown",
-    "json": "json jsonl ndjson",
-    "cards": "ics vcf",
-    "notebook": "ipynb",
-    "xml": "xml svg fodt fods fodp",
-    "mail": "eml emlx mht mhtml p7m",
-}
+_OFFICE = {Kind.DOCUMENT: "doc", Kind.SPREADSHEET: "xls", Kind.PRESENTATION: "ppt"}
 
-_SIGNATURE = re.compile(
-    b"|".join(b"(?P<%s>%s)" % (name.encode(), start) for name, start in _SIGNATURES.items()),
-    re.DOTALL,
-)
-_BY_EXTENSION = {end: name for name, ends in _TEXT_BY_EXTENSION.items() for end in ends.split()}
-_SAYS_LITTLE = frozenset({"txt", "text", "csv", "tsv"})
+FORMATS = (
+    Format("pdf", _STRAY + rb"%PDF-", signed="pdf", saved_as={Kind.PDF: "pdf"}),
+    Format("zipped", _STRAY + rb"PK\x03\x04|PK\x05\x06|PK\x07\x08",
+           signed="zip docx xlsx pptx odt ods odp epub",
+           saved_as={Kind.ARCHIVE: "zip"} | {kind: f"{old}x" for kind, old in _OFFICE.items()}),
+    Format("epub", zip_parts="META-INF/container.xml mimetype"),
+    Format("office.odf", zip_parts="META-INF/manifest.xml content.xml|styles.xml"),
+    Format("office.compound", rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", signed="doc xls ppt",
+           saved_as=_OFFICE),
+    Format("office.doc", ole_streams="WordDocument"),
+    Format("office.xls", rb"\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00..[\x05\x10]\x00",
+           ole_streams="Workbook|Book"),
+    Format("office.ppt", ole_streams="PowerPoint Document"),
+    Format("office.msg", ole_streams="__properties_version1.0"),
+    Format("office.rtf", _STRAY + rb"\{\\rtf", saved_as={Kind.DOCUMENT: "rtf"}),
+    Format("compressed", rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\x00|\x28\xb5\x2f\xfd|P\*M\x18"),
+    Format("tar", rb".{257}ustar(?:\x00|  \x00)"),
+    Format("image",
+           rb"\x89PNG\r\n|\xff\xd8\xff|II\*\x00|MM\x00\*|GIF8[79]a|RIFF....WEBP|BM....\x00{4}"),
+    Format("html", extensions="html htm xhtml shtml", often_misnamed=True,
+           saved_as={Kind.WEB: "html"}),
+    Format("xml", extensions="xml svg fodt fods fodp", often_misnamed=True),
+    Format("mail", extensions="eml emlx mht mhtml p7m", often_misnamed=True,
+           saved_as={Kind.MAIL: "eml"}),
+    Format("mbox"),
+    Format("markdown", extensions="md markdown"),
+    Format("json", extensions="json jsonl ndjson"),
+    Format("cards", extensions="ics vcf"),
+    Format("notebook", extensions="ipynb"),
+    Format("plain", saved_as={Kind.TEXT: "txt"}),
+)  # fmt: skip
+
+_WITH_SIGNATURE = [entry for entry in FORMATS if entry.signature]
+_SIGNATURE = re.compile(b"|".join(b"(%s)" % entry.signature for entry in _WITH_SIGNATURE), re.S)
+_BY_EXTENSION = {extension: entry for entry in FORMATS for extension in entry.extensions.split()}
+_SIGNED = {extension for entry in FORMATS for extension in entry.signed.split()}
+_GENERIC_TEXT = frozenset({"txt", "text", "csv", "tsv"})
 _ALSO_TEXT = frozenset({"csv", "tsv", "xls", "mbox", "mbx"})
-_HAS_SIGNATURE = re.compile("pdf|docx?|xlsx?|pptx?|od[tsp]|epub|zip")
 _SAMPLE = 2048
 _HEADERS = 16 * 1024
 _CONTROLS = bytes({*range(1, 32)} - {*b"\a\b\t\n\v\f\r\x1a\x1b"})
@@ -51,7 +87,7 @@ _HTML = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _FIRST_TAG = re.compile(rb"<(?:div|p|h\d|style|title|span|font|center|br?|img|link)\b", re.I)
-"""Sites export a mere piece of a page under an Office name."""
+"""Some web sites export an HTML fragment under an Office extension."""
 _HEADER_BLOCK = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
 _HEADER_NAME = re.compile(rb"^[!-9;-~]+(?=:)", re.MULTILINE)
 _TRANSPORT = {b"received", b"message-id", b"mime-version", b"return-path", b"delivered-to"}
@@ -61,26 +97,22 @@ MBOX_SEPARATOR = re.compile(
     rb"From (?:(?:[^\n]{0,300}\d:\d\d[^\n]{0,60}|-? ?\r?)\n(?=>?[!-9;-~]+:)"
     rb"|\S{1,300} +\w{3} \w{3} +\d+ \d\d:\d\d:\d\d \d{4}\r?\n)"
 )
-"""A line like this before a header, or the line in its strict form before anything."""
+"""A loose "From " line followed by a header, or a strict one followed by anything."""
 
 
-@cache
-def reader(name: str) -> Reader:
-    """A format's reader. Its libraries are imported when the format is first met."""
-    module = f"office.{name}" if name in ("compound", "xls", "rtf") else name
-    read: Reader = import_module(f"desktop_search.extraction.formats.{module}").read
-    return read
-
-
-def unsupported() -> RefusedError:
-    return RefusedError(Reason.UNSUPPORTED, "This type of file is found by its name only.")
+def run_reader(module: str, function: str, *arguments: Any) -> Iterator[Item]:
+    """Call a format's reader. Its module and libraries are imported on first use."""
+    reader = getattr(import_module(f"desktop_search.extraction.formats.{module}"), function)
+    items: Iterator[Item] = reader(*arguments)
+    return items
 
 
 def format_of(name: str, head: bytes) -> str:
+    """The module that reads a file with this name and these first bytes."""
     if not head:
         raise RefusedError(Reason.EMPTY, "It is empty.")
-    if signature := _SIGNATURE.match(head):
-        return str(signature.lastgroup)
+    if (signature := _SIGNATURE.match(head)) and signature.lastindex:
+        return _WITH_SIGNATURE[signature.lastindex - 1].module
     extension = extension_of(name)
     kind = KINDS.get(extension)
     sample = head[:_SAMPLE]
@@ -90,21 +122,22 @@ def format_of(name: str, head: bytes) -> str:
     if not _is_text(sample, expected=kind is Kind.TEXT or bool(named) or extension in _ALSO_TEXT):
         if extension == "tar":
             return "tar"
-        if _HAS_SIGNATURE.fullmatch(extension):
+        if extension in _SIGNED:
             raise RefusedError(Reason.DAMAGED, f"It does not begin as a .{extension} file does.")
         raise unsupported()
     # A Maildir name starts with a time and ends with a host, such as example.org.
-    if kind is Kind.TEXT and not named and extension not in _SAYS_LITTLE and not name[:9].isdigit():
+    in_maildir = name[:9].isdigit()
+    if kind is Kind.TEXT and not named and extension not in _GENERIC_TEXT and not in_maildir:
         return "plain"
-    if named and named not in ("xml", "mail", "html"):
-        return named
+    if named and not named.often_misnamed:
+        return named.module
     if extension in ("doc", "xls") and _FIRST_TAG.match(sample.lstrip(_LEAD)):
         return "html"
-    return _text_format(head, named, strict=kind is Kind.TEXT)
+    return _text_format(head, named.module if named else None, strict=kind is Kind.TEXT)
 
 
 def _is_text(sample: bytes, *, expected: bool) -> bool:
-    """Text has few control characters, unless two or four bytes make each character."""
+    """Text has few control bytes, unless it is UTF-16 or UTF-32."""
     controls = len(sample) - len(sample.translate(None, _CONTROLS))
     if (controls <= 2 or controls * 25 < len(sample)) and (expected or b"\0" not in sample):
         return True

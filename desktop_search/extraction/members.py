@@ -1,4 +1,4 @@
-"""Reads one source and whatever is inside it, so that a failure costs only the part that failed."""
+"""Reads a source and its members recursively. A failure affects only the member that failed."""
 
 import errno
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ _SPOOL_IN_MEMORY = 32 * limits.MB
 
 
 def failure(kind: Kind, error: Exception) -> Document:
-    """The document that stands for something that could not be read."""
+    """The document that records something that could not be read."""
     if isinstance(error, RefusedError):
         reason, message = error.reason, str(error)
     elif isinstance(error, MemoryError):
@@ -37,45 +37,44 @@ def failure(kind: Kind, error: Exception) -> Document:
         # EINVAL is left out: it means that a damaged file gave an impossible offset.
         reason, message = Reason.UNREADABLE, f"It could not be read: {error.strerror}."
     else:
-        # A library's own words can quote the document, so they are not passed on.
+        # A library's error message can quote the document, so it is not shown.
         reason, message = Reason.DAMAGED, "It is damaged or incomplete. Try saving it again."
     return Document(kind, reason=reason, message=message)
 
 
 def items_of(source: Source) -> Iterator[Item]:
-    return detection.reader(detection.format_of(source.name, source.head))(source)
+    return detection.run_reader(detection.format_of(source.name, source.head), "read", source)
 
 
 def documents(source: Source, depth: int = 0) -> Iterator[Document]:
-    """The source's own document, then those inside it, with `member` relative to it."""
+    """The source's document, then its members', with `member` relative to it."""
     try:
         items = items_of(source)
-        own = next(items)
-        assert isinstance(own, Document)
+        outer = next(items)
+        assert isinstance(outer, Document)
     except Exception as error:
         yield failure(kind_by_name(source.name), error)
         return
     try:
         first = next(items, None)
     except Exception as error:
-        problem = failure(own.kind, error)
-        yield replace(own, reason=None if own.text else problem.reason, message=problem.message)
+        problem = failure(outer.kind, error)
+        yield replace(outer, reason=None if outer.text else problem.reason, message=problem.message)
         return
     if first is None:
-        if not own.reason and not own.title and (not own.text or own.text.isspace()):
-            own = replace(own, reason=Reason.EMPTY, message="It has no text.")
-        yield own
+        is_blank = not (outer.reason or outer.title) and (not outer.text or outer.text.isspace())
+        yield replace(outer, reason=Reason.EMPTY, message="It has no text.") if is_blank else outer
         return
-    yield own
+    yield outer
     try:
         for member in distinct(chain([first], items)):
-            yield from _member_documents(member, source, own.date, depth + 1)
+            yield from _member_documents(member, source, outer.date, depth + 1)
     except Exception as error:
-        yield replace(failure(own.kind, error), member=_REST, name=_REST)
+        yield replace(failure(outer.kind, error), member=_REST, name=_REST)
 
 
 def distinct(items: Iterable[Item]) -> Iterator[Member]:
-    """The members, with keys that no sibling, and nothing inside a sibling, can share."""
+    """The members, with keys made unique: none equals a sibling's, or is a folder of one."""
     files: dict[str, int] = {_REST: 1}
     folders: set[str] = set()
     for member in items:
@@ -103,7 +102,7 @@ def _member_documents(
 ) -> Iterator[Document]:
     date = member.date or parent_date
     with ExitStack() as stack:
-        found: Iterable[Document]
+        inner: Iterable[Document]
         try:
             if parent.options.on_member:
                 parent.options.on_member()
@@ -111,10 +110,10 @@ def _member_documents(
                 raise RefusedError(
                     Reason.TOO_LARGE, f"It is nested more than {limits.NESTING} levels deep."
                 )
-            found = documents(stack.enter_context(opened(member, parent)), depth)
+            inner = documents(stack.enter_context(opened(member, parent)), depth)
         except Exception as error:
-            found = [failure(kind_by_name(member.name), error)]
-        for document in found:
+            inner = [failure(kind_by_name(member.name), error)]
+        for document in inner:
             if document.member is None:
                 if member.is_object and not document.text and document.reason in _NOTHING_TO_READ:
                     continue
@@ -131,7 +130,7 @@ def _member_documents(
 
 @contextmanager
 def opened(member: Member, parent: Source) -> Iterator[Source]:
-    """A member as a source. It is unpacked past its head only if its reader asks."""
+    """A member as a source. It is unpacked past its head only if its reader needs more."""
     with ExitStack() as stack:
         stream = stack.enter_context(member.open())
         head = stream.read(HEAD_BYTES)

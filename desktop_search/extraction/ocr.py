@@ -69,7 +69,7 @@ def _run(arguments: list[str], image: bytes = b"") -> str:
 
 
 class Recogniser:
-    """Reads the scanned pages of one document, and remembers what kept it from any of them."""
+    """Reads the scanned pages of one document, and records why any was not read."""
 
     def __init__(self, options: Options) -> None:
         self._options = options
@@ -78,7 +78,7 @@ class Recogniser:
         self._message: str | None = None
 
     def ready(self) -> bool:
-        """Say that there is a scanned page, and learn whether it is to be read now."""
+        """Call this for a scanned page. It says whether OCR can run now, and records why not."""
         if self._languages is None:
             self._languages = []
             try:
@@ -114,7 +114,7 @@ class Recogniser:
                 self._options.on_progress()
 
     def report(self, document: Document) -> Document:
-        """The document, saying what was left unread."""
+        """The document, with a reason or message if a scanned page was not read."""
         if self._problem is None:
             return replace(document, message=document.message or self._message)
         reason = self._problem.reason

@@ -33,7 +33,7 @@ class Package:
             return stream.read()
 
     def tree(self, name: str) -> ElementTree.Element:
-        """A small XML part. One that is absent has nothing in it."""
+        """A small XML part, or an empty element if it is absent."""
         if name not in self:
             return ElementTree.Element("absent")
         return ElementTree.fromstring(self.data(name))

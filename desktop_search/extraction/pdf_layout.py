@@ -1,4 +1,4 @@
-"""A PDF page's text in reading order, where the order and spacing that PDFium gives mislead."""
+"""A PDF page's text in reading order, with PDFium's errors of order and spacing corrected."""
 
 import re
 from collections import Counter
@@ -20,10 +20,10 @@ _NARROWEST_COLUMN = 0.2
 
 def page_text(layer: Any, width: float) -> str:
     text: str = layer.get_text_range()
-    # Offsets are PDFium's own only while every character is one UTF-16 unit.
+    # String offsets equal PDFium's only while every character is one UTF-16 unit.
     if len(text.encode("utf-16-le", "replace")) != 2 * len(text):
         return text
-    # The same length, so that offsets hold; `clean` removes soft hyphens later.
+    # These keep the length, so offsets stay valid; `clean` removes soft hyphens later.
     text = _FRAGMENTS.sub(lambda run: _without_letter_spacing(layer, run), text)
     text = _ALEF_LAM.sub(lambda pair: _as_written(layer, pair), text)
     return _by_column(layer, text, width)
@@ -34,7 +34,7 @@ def _character(layer: Any, offset: int) -> int:
 
 
 def _as_written(layer: Any, pair: re.Match[str]) -> str:
-    """Arabic sets lam and alef as one shape, whose letters PDFium gives in the wrong order."""
+    """Arabic sets lam and alef as one ligature, whose letters PDFium gives in the wrong order."""
     indexes = (_character(layer, at) for at in range(pair.start(), pair.end() + 1))
     first, second, following = (layer.get_charbox(i) if i >= 0 else None for i in indexes)
     return pair[0][::-1] if first and first == second != following else pair[0]
@@ -94,7 +94,7 @@ def _by_column(layer: Any, text: str, width: float) -> str:
     second: list[str] = []
     for line in _LINE.finditer(text):
         cut = _cut(layer, line, divide)
-        if cut is None:  # It runs across both columns, and so ends them.
+        if cut is None:  # A line across both columns ends the two-column block.
             done += [*second, line[0]]
             second = []
         elif cut == line.end():

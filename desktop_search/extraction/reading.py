@@ -1,14 +1,12 @@
-"""The way in: a file's documents, and the bytes of one of its members."""
+"""The entry points: a file's documents, and the bytes of one of its members."""
 
 import os
 import re
 import stat
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import IO
 
 from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
 from desktop_search.extraction import detection, limits, members
@@ -21,27 +19,11 @@ from desktop_search.extraction.source import (
     Source,
 )
 
-__all__ = ["MemberError", "Options", "Reading", "is_online_only", "member_bytes", "read"]
-
 _DEFAULTS = Options()
 # Without O_NONBLOCK, a file swapped for a pipe after the check would block the open for ever.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 _WINDOWS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, ..._ON_DATA_ACCESS
 _MACOS_DATALESS = 0x40000000
-_USUAL_EXTENSIONS = {
-    ("plain", Kind.TEXT): ".txt",
-    ("mail", Kind.MAIL): ".eml",
-    ("pdf", Kind.PDF): ".pdf",
-    ("html", Kind.WEB): ".html",
-    ("rtf", Kind.DOCUMENT): ".rtf",
-    ("zipped", Kind.ARCHIVE): ".zip",
-    ("zipped", Kind.DOCUMENT): ".docx",
-    ("zipped", Kind.SPREADSHEET): ".xlsx",
-    ("zipped", Kind.PRESENTATION): ".pptx",
-    ("compound", Kind.DOCUMENT): ".doc",
-    ("compound", Kind.SPREADSHEET): ".xls",
-    ("compound", Kind.PRESENTATION): ".ppt",
-}
 
 
 class MemberError(Exception):
@@ -49,7 +31,7 @@ class MemberError(Exception):
 
 
 class Reading:
-    """A file's own document and then its members, read as they are asked for. Iterate it once."""
+    """A file's document and then its members', read lazily. Iterate it once."""
 
     def __init__(self, path: Path, options: Options, resume: str | None) -> None:
         self.appended = False
@@ -58,27 +40,23 @@ class Reading:
         """After iterating, the token for the next read of this file."""
         self._documents = self._read(path, options, resume)
         if resume is not None:
-            own = next(self._documents)
+            first = next(self._documents)
             if not self.appended:
-                self._documents = chain([own], self._documents)
+                self._documents = chain([first], self._documents)
 
     def __iter__(self) -> Iterator[Document]:
         return self._documents
 
     def _read(self, path: Path, options: Options, resume: str | None) -> Iterator[Document]:
         try:
-            descriptor, source = _open(path, options)
+            with _opened(path, options) as source:
+                source.resume = resume
+                for document in members.documents(source):
+                    self.appended = source.appended
+                    yield document
+                self.resume = source.next_resume
         except (OSError, RefusedError) as error:
             yield members.failure(kind_by_name(path.name), error)
-            return
-        try:
-            source.resume = resume
-            for document in members.documents(source):
-                self.appended = source.appended
-                yield document
-            self.resume = source.next_resume
-        finally:
-            os.close(descriptor)
 
 
 def read(path: Path, options: Options = _DEFAULTS, resume: str | None = None) -> Reading:
@@ -94,7 +72,8 @@ def is_online_only(status: os.stat_result) -> bool:
     )
 
 
-def _open(path: Path, options: Options) -> tuple[int, Source]:
+@contextmanager
+def _opened(path: Path, options: Options) -> Iterator[Source]:
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):
         raise RefusedError(Reason.UNSUPPORTED, "It is not an ordinary file.")
@@ -104,30 +83,17 @@ def _open(path: Path, options: Options) -> tuple[int, Source]:
         )
     name, size = path.name, status.st_size
     at_once = size < HEAD_BYTES or (size < 4 * limits.MB and kind_by_name(name) is Kind.TEXT)
-    descriptor = os.open(path, _OPEN_FLAGS)
-    try:
-        head = os.read(descriptor, size + 1 if at_once else HEAD_BYTES)
-    except OSError:
-        os.close(descriptor)
-        raise
-    if at_once and len(head) == size:
-        return descriptor, Source(name, head, None, options, Allowance(size))
-
-    @cache
-    def whole() -> IO[bytes]:
-        return open(descriptor, "rb", closefd=False)
-
-    return descriptor, Source(name, head, whole, options, Allowance(size))
+    with open(path, "rb", opener=lambda target, _: os.open(target, _OPEN_FLAGS)) as file:
+        head = file.read(size + 1 if at_once else HEAD_BYTES) or b""
+        complete = at_once and len(head) == size
+        yield Source(name, head, None if complete else lambda: file, options, Allowance(size))
 
 
 def member_bytes(path: Path, member: str) -> tuple[str, bytes]:
     """A safe file name for a member, and its bytes. Raises `MemberError`."""
     try:
-        descriptor, source = _open(path, _DEFAULTS)
-        try:
+        with _opened(path, _DEFAULTS) as source:
             return _take(source, member)
-        finally:
-            os.close(descriptor)
     except MemberError:
         raise
     except Exception as error:
@@ -155,8 +121,10 @@ def _file_name(member: Member, source: Source) -> str:
     stem, extension = os.path.splitext(name.strip(" ."))
     if not extension:
         with suppress(RefusedError):
-            found = detection.format_of(name, source.head)
-            extension = _USUAL_EXTENSIONS.get((found, next(members.documents(source)).kind), "")
+            module = detection.format_of(name, source.head)
+            saved_as = next(entry.saved_as for entry in detection.FORMATS if entry.module == module)
+            if usual := saved_as.get(next(members.documents(source)).kind):
+                extension = f".{usual}"
     stem = stem.encode()[:150].decode(errors="ignore").lstrip("-") or "member"
     if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", stem):
         stem = f"_{stem}"

@@ -21,15 +21,19 @@ class Options:
     on_progress: Callable[[], None] | None = None
     """Called after each page of OCR."""
     on_member: Callable[[], None] | None = None
-    """Called before each member is read. It may raise `RefusedError` to have it passed over."""
+    """Called before each member is read. It may raise `RefusedError` to skip the member."""
 
 
 class RefusedError(Exception):
-    """A reader will not read this, for a reason that the user can be told."""
+    """A reader declines a file or member. The message is for the user."""
 
     def __init__(self, reason: Reason, message: str) -> None:
         super().__init__(message)
         self.reason = reason
+
+
+def unsupported() -> RefusedError:
+    return RefusedError(Reason.UNSUPPORTED, "This type of file is found by its name only.")
 
 
 def encrypted() -> RefusedError:
@@ -74,11 +78,11 @@ class Source:
     wanted: str | None = None
     """The one member that is being looked for, which lets a reader skip ahead."""
     resume: str | None = None
-    """The token of the last read."""
+    """The `next_resume` of the last read, so that only what was appended need be read."""
     next_resume: str | None = None
     """Set, once it has finished, by a reader that can resume."""
     appended: bool = False
-    """Set by a reader that resumes."""
+    """Set by a reader that did resume, and so yields only new members."""
 
     def stream(self) -> IO[bytes]:
         """A seekable stream at the start. Readers do not close it."""
@@ -111,7 +115,7 @@ class Member:
     is_message: bool = False
     """It has no file name of its own, so its subject names it."""
     is_object: bool = False
-    """It is part of a document's layout, like a chart, and is no result unless it has text."""
+    """It is an embedded object, such as a chart, and is left out unless it has text."""
 
 
 def member_of(name: str, data: bytes, *, is_message: bool = False) -> Member:

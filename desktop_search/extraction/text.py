@@ -14,7 +14,7 @@ END_MISSING = "The end of the file is missing, so some text may be too."
 _PARTLY_DAMAGED = "Part of it is damaged, so some text may be missing."
 
 TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
-"""A colour code left in a log, which would stick to the word after it."""
+"""An ANSI colour code in a log. Left in, it would become part of the next word."""
 
 _UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\xad\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
@@ -32,6 +32,7 @@ _JUNK_TITLE = re.compile(
 _JUNK_AUTHORS = frozenset({"anonymous", "(anonymous)", "unknown", "none"})
 _MAX_TITLE = 500
 _MAX_FIELD = 100_000
+_MAX_PAGE_CHARACTERS = 7000
 
 
 def clean(text: str) -> str:
@@ -47,7 +48,7 @@ def one_line(value: str | None) -> str | None:
 
 
 def real_title(value: str | None) -> str | None:
-    """The title, unless a program made it up."""
+    """The title, unless it is a default such as "Untitled"."""
     title = (one_line(value) or "")[:_MAX_TITLE]
     return None if _JUNK_TITLE.fullmatch(title) else title
 
@@ -58,7 +59,7 @@ def typed_description(description: str | None) -> str:
 
 
 class TextFullError(Exception):
-    """The text has reached its limit. `TextBuilder`, as a context manager, absorbs this."""
+    """The text has reached its limit. `TextBuilder`, as a context manager, suppresses this."""
 
 
 class TextBuilder:
@@ -80,7 +81,7 @@ class TextBuilder:
 
     @contextmanager
     def part(self) -> Iterator[None]:
-        """Read one part of a document, so that damage to it does not cost the other parts."""
+        """Read one part of a document. An error in it is recorded, and reading goes on."""
         try:
             yield
         except (TextFullError, RefusedError, MemoryError):
@@ -89,7 +90,7 @@ class TextBuilder:
             self._damage = error
 
     def locate(self, label: str | None) -> None:
-        """Say where the passages that follow are."""
+        """Set the location, such as "page 3", of the passages that follow."""
         self.label = one_line(label)
 
     def start_sheet(self, name: str) -> None:
@@ -128,14 +129,25 @@ class TextBuilder:
         )
 
 
-_FULLEST_PAGE = 7000
+def mail_document(
+    *, subject: str, author: str, recipients: str, date: float | None, body: str
+) -> Document:
+    with TextBuilder() as text:
+        text.add(body)
+    return replace(
+        text.document(Kind.MAIL),
+        title=one_line(subject),
+        author=one_line(author),
+        recipients=one_line(recipients),
+        date=date,
+    )
 
 
 def without_doubtful_pages(document: Document) -> Document:
-    """Drop page numbers counted from breaks, if a "page" shows that breaks went unrecorded."""
+    """Drop page numbers counted from breaks, if a page is so long that breaks must be missing."""
     ends = [offset for offset, _ in document.locations[1:]] + [len(document.text)]
     if all(
-        end - offset <= _FULLEST_PAGE
+        end - offset <= _MAX_PAGE_CHARACTERS
         for (offset, label), end in zip(document.locations, ends, strict=False)
         if label.startswith("page ")
     ):

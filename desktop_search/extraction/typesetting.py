@@ -1,4 +1,4 @@
-"""Whole words from lines that were set for print."""
+"""Restores words that typesetting has split or altered."""
 
 import re
 import unicodedata
@@ -14,10 +14,10 @@ _LOOSE_ACCENT = re.compile("¨[aeiouıAOU]|´[aeiouıE]|ˆ[aeiouı]|˜[anoN]|ˇ[
 
 def whole_words(text: str) -> str:
     """Undo typesetting: ligatures, accents set as characters, and hyphens at line ends."""
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     text = _LOOSE_ACCENT.sub(
-        lambda found: unicodedata.normalize(
-            "NFC", found[0][1].replace("ı", "i") + _ACCENTS[found[0][0]]
+        lambda match: unicodedata.normalize(
+            "NFC", match[0][1].replace("ı", "i") + _ACCENTS[match[0][0]]
         ),
         text,
     )

@@ -1,4 +1,4 @@
-"""Calendars and contacts, line for line. Their long lines are folded, even inside a word."""
+"""Calendars and contacts, keeping line numbers. Long lines are folded, even inside a word."""
 
 import re
 from collections.abc import Iterator

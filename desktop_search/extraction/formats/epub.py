@@ -20,14 +20,13 @@ def read_package(package: Package) -> Iterator[Item]:
         if "html" in item.get("media-type", "") or "xml" in item.get("media-type", "")
     }
     spine = [parts.get(entry.get("idref")) for entry in book.iterfind(".//{*}itemref")]
-    # Fonts are often scrambled in books that anyone can read; only locked chapters matter.
+    # Books without DRM often have obfuscated fonts, so only encrypted chapters count.
     locked = package.tree("META-INF/encryption.xml").iterfind(".//{*}CipherReference")
     if any(resolve("", entry.get("URI", "")) in spine for entry in locked):
         raise RefusedError(Reason.ENCRYPTED, "It is locked with digital rights management.")
     outside_spine = [part for part in parts.values() if part.endswith(("html", ".htm"))]
     chapter = 0
-    text = TextBuilder()
-    with text:
+    with TextBuilder() as text:
         for part in filter(None, dict.fromkeys([*spine, *outside_spine])):
             with text.part():
                 if words := html.parse(decode(package.data(part))).text:

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from desktop_search.common.documents import Kind
+from desktop_search.common.documents import Document, Kind
 from desktop_search.extraction import limits
 from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.source import Item, Source
@@ -34,27 +33,21 @@ _BREAK = "\u2029"
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
-    text: str
-    title: str | None
-    author: str | None
-
-
 def read(source: Source) -> Iterator[Item]:
     page = parse(decode(source.data(limits.MARKUP_BYTES)))
-    text = TextBuilder()
-    with text:
+    with TextBuilder() as text:
         text.add(page.text)
     yield text.document(Kind.WEB, page.title, page.author)
 
 
-def parse(markup: str) -> Page:
-    # XHTML may close these in one tag, after which an HTML parser would swallow the page.
+def parse(markup: str) -> Document:
+    """A page's text, title and author, not yet cleaned."""
+    # XHTML may close these in one tag, and an HTML parser would take the rest as their content.
     tree = LexborHTMLParser(_SELF_CLOSED.sub("", markup))
     title = tree.css_first("title:not(svg title)")
     author = tree.css_first("meta[name=author i]")
-    return Page(
+    return Document(
+        Kind.WEB,
         title=title.text() if title else None,
         author=author.attributes.get("content") if author else None,
         text=_visible_text(tree.body) if tree.body else "",
@@ -62,7 +55,7 @@ def parse(markup: str) -> Page:
 
 
 def _visible_text(body: LexborNode) -> str:
-    # Inner nodes go first, so that none is touched after its ancestor has gone.
+    # Remove inner nodes first, because a node is invalid once its ancestor is removed.
     for node in reversed(body.css(f"{_NOT_TEXT}, {_NAVIGATION}")):
         if node.tag != "body" and not node.css_first("main, article"):
             node.decompose(recursive=False)

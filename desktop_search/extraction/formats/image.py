@@ -1,4 +1,4 @@
-"""Images of documents, through OCR. Photos are left alone."""
+"""Images of documents, through OCR. Photos are skipped."""
 
 import math
 import re
@@ -10,9 +10,8 @@ from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from desktop_search.common.documents import Document, Kind, Reason, extension_of
 from desktop_search.extraction import limits
-from desktop_search.extraction.detection import unsupported
 from desktop_search.extraction.ocr import Recogniser
-from desktop_search.extraction.source import Item, RefusedError, Source
+from desktop_search.extraction.source import Item, RefusedError, Source, unsupported
 from desktop_search.extraction.text import TextBuilder
 from desktop_search.extraction.typesetting import whole_words
 
@@ -28,7 +27,7 @@ Image.MAX_IMAGE_PIXELS = None
 
 
 def read(source: Source) -> Iterator[Item]:
-    # Pillow warns of untidy camera data, which is common and harmless.
+    # Pillow warns of malformed EXIF data, which is common and harmless.
     with warnings.catch_warnings(action="ignore"), _opened(source) as image:
         if not source.options.read_images and not _looks_scanned(source.name, image):
             raise RefusedError(
@@ -44,7 +43,7 @@ def read(source: Source) -> Iterator[Item]:
 
 def _opened(source: Source) -> Image.Image:
     if extension_of(source.name) not in _CAMERA_RAW:
-        # Maps and instruments write sound TIFF files that are no picture to Pillow.
+        # Maps and instruments write valid TIFF files that Pillow cannot open.
         with suppress(UnidentifiedImageError):
             return Image.open(source.stream(), formats=_FORMATS)
     raise unsupported()
@@ -58,7 +57,7 @@ def _looks_scanned(name: str, image: Image.Image) -> bool:
     like_paper = short >= _NARROWEST_SCAN and any(
         abs(long / short / shape - 1) < _SHAPE_TOLERANCE for shape in _PAPER_SHAPES
     )
-    if image.format == "PNG":  # Its camera data, if any, cannot be had without decoding it.
+    if image.format == "PNG":  # Pillow decodes a whole PNG to find its EXIF data.
         return like_paper
     return (like_paper or image.format == "TIFF") and (
         ExifTags.Base.ExposureTime not in image.getexif().get_ifd(ExifTags.IFD.Exif)

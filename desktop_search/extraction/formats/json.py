@@ -1,4 +1,4 @@
-"""JSON, line for line, with its escapes turned back into the characters they stand for."""
+"""JSON, with its escapes decoded, keeping line numbers."""
 
 import json
 import re

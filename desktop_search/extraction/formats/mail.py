@@ -11,13 +11,13 @@ from email import message_from_bytes, policy
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from desktop_search.common.documents import Document, Kind, Reason, extension_of
+from desktop_search.common.documents import Kind, Reason, extension_of
 from desktop_search.extraction.charsets import codec_for, decode
 from desktop_search.extraction.formats import html
 from desktop_search.extraction.formats.office import rtf
 from desktop_search.extraction.formats.plain import without_base64
 from desktop_search.extraction.source import Item, Member, Source, member_of
-from desktop_search.extraction.text import TextBuilder, one_line
+from desktop_search.extraction.text import mail_document
 
 _SIGNATURES = ("pgp-signature", "pkcs7-signature")
 _DECORATION = re.compile(r"^image/|font|/css$|script$|^text/xml$|officetheme$")
@@ -34,12 +34,12 @@ _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:(\d+) *\n)?")
 class _Contents:
     passages: list[str] = field(default_factory=list)
     attachments: list[Member] = field(default_factory=list)
-    locked: bool = False
+    encrypted: bool = False
 
 
 def read(source: Source) -> Iterator[Item]:
     data = as_sent(source.data())
-    # Apple Mail puts the message's length before it, and its own notes after it.
+    # Apple Mail puts the message's length before it, and a property list after it.
     preamble = _PREAMBLE.match(data)
     assert preamble is not None
     end = preamble.end() + int(preamble[1]) if preamble[1] else None
@@ -47,7 +47,7 @@ def read(source: Source) -> Iterator[Item]:
     del data
     contents = _Contents()
     _gather(message, contents)
-    document = letter(
+    document = mail_document(
         subject=_header(message, "subject"),
         author=_header(message, "from"),
         recipients=_header(message, "to", "cc", "bcc"),
@@ -56,7 +56,7 @@ def read(source: Source) -> Iterator[Item]:
     )
     if extension_of(source.name) in ("mht", "mhtml", "doc", "xls"):
         document = replace(document, kind=Kind.WEB, author=None, date=None)
-    if contents.locked and not document.text:
+    if contents.encrypted and not document.text:
         note = "It is encrypted, so only its subject and addresses are searched."
         document = replace(document, reason=Reason.ENCRYPTED, message=note)
     yield document
@@ -72,21 +72,6 @@ def as_sent(data: bytes) -> bytes:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = decode(data).encode()
     return re.sub(rb"\r\r?\n|\r", b"\n", data) if is_resaved(data) else data
-
-
-def letter(
-    *, subject: str, author: str, recipients: str, date: float | None, body: str
-) -> Document:
-    text = TextBuilder()
-    with text:
-        text.add(body)
-    return replace(
-        text.document(Kind.MAIL),
-        title=one_line(subject),
-        author=one_line(author),
-        recipients=one_line(recipients),
-        date=date,
-    )
 
 
 def _header(message: Message, *names: str) -> str:
@@ -120,8 +105,8 @@ def _file_name(part: Message) -> str | None:
     for header, key in ("content-disposition", "filename"), ("content-type", "name"):
         for name, value in part.raw_items():
             mentioned = name.lower() == header and key in value.lower()
-            if mentioned and (found := headers(header, _unfolded(value, part)).params.get(key)):
-                return str(found)
+            if mentioned and (file_name := headers(header, _unfolded(value, part)).params.get(key)):
+                return str(file_name)
     return None
 
 
@@ -135,7 +120,7 @@ def _gather(part: Message, contents: _Contents, *, decoration: bool = False) -> 
     if sub == "encrypted" or (
         sub.endswith("pkcs7-mime") and "signed" not in str(part["content-type"])
     ):
-        contents.locked = True
+        contents.encrypted = True
     elif main == "message" and sub in ("rfc822", "global") and children:
         contents.attachments.append(
             member_of("message.eml", _as_bytes(part, children[0]), is_message=True)
@@ -158,31 +143,31 @@ def _as_bytes(part: Message, inner: Message) -> bytes:
 
 
 def _gather_alternatives(versions: list[Message], contents: _Contents) -> None:
-    """The first version, and of the others only the lines that say something more."""
-    said: set[str] = set()
+    """The first version, and of the others only the lines that add a word."""
+    seen: set[str] = set()
     for version in versions:
         start = len(contents.passages)
         _gather(version, contents)
         passage = "\n".join(contents.passages[start:]).strip()
-        if said:
+        if seen:
             lines = passage.splitlines()
-            passage = "\n".join(line for line in lines if set(_WORD.findall(line.lower())) - said)
-        said.update(_WORD.findall(passage.lower()))
+            passage = "\n".join(line for line in lines if set(_WORD.findall(line.lower())) - seen)
+        seen.update(_WORD.findall(passage.lower()))
         contents.passages[start:] = [passage] if passage else []
 
 
 def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
     kind, name = part.get_content_type(), _file_name(part)
     attached = part.get_content_disposition() == "attachment"
-    # What a page is made of: its pictures, fonts, styles and scripts. But some programs put an
-    # attached photo or scan there too.
+    # Skip an HTML body's pictures, fonts, styles and scripts. Some programs put an attached
+    # photo or scan among them, so a large named part is kept.
     attached |= bool(name) and len(part.get_payload()) > _LARGEST_LOGO
     if decoration and not attached and _DECORATION.search(kind):
         return
     if transfer := part["content-transfer-encoding"]:
         part.replace_header("content-transfer-encoding", str(transfer).strip())
         if "quoted" in str(transfer).lower() and (raw := str(part.get_payload())).isascii():
-            # A mail server may pad lines, and so hide the mark that joins one to the next.
+            # A mail server may pad lines, which hides the "=" of a soft line break.
             part.set_payload(re.sub(r"= +(?=\r?\n)", "=", raw))
     data = part.get_payload(decode=True)
     if not isinstance(data, bytes):
@@ -200,5 +185,5 @@ def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
         words = decode(data, charset)
         if str(part.get_param("delsp")).lower() == "yes":
             words = _SOFT_BREAK.sub("", words)
-        contents.locked |= "-----BEGIN PGP MESSAGE-----" in words
+        contents.encrypted |= "-----BEGIN PGP MESSAGE-----" in words
         contents.passages.append(without_base64(_ARMOUR.sub("", words)))

@@ -34,5 +34,5 @@ def first_heading(text: str) -> str | None:
 
 
 def _field(front_matter: str, name: str) -> str | None:
-    found = re.search(rf"^{name}[ \t]*[:=](.*)", front_matter, re.M | re.I)
-    return found[1].strip().strip("\"'[]>|") if found else None
+    match = re.search(rf"^{name}[ \t]*[:=](.*)", front_matter, re.M | re.I)
+    return match[1].strip().strip("\"'[]>|") if match else None

@@ -39,7 +39,7 @@ def read(source: Source) -> Iterator[Item]:
     ):
         source.appended = True
         start, count = int(token[1]), int(token[2])
-    # Taken first, so that a rewrite during this read cannot pass for what was read.
+    # Hash before reading, so that the next read notices a rewrite during this one.
     digest = "" if source.wanted else _fingerprint(stream, size)
     yield Document(Kind.MAIL)
     for begin, end in _spans(stream, start, size):
@@ -62,11 +62,11 @@ def _has_only_grown(stream: IO[bytes], old_size: int, digest: str, size: int) ->
     if size < old_size or not old_size or (size == old_size and size > _HASHED_WHOLE):
         return False
     stream.seek(old_size - 1)
-    joint = stream.read(_SEPARATOR_BYTES)
+    boundary = stream.read(_SEPARATOR_BYTES)
     # Anything but a new message here means that the last one was half written.
-    first = _NEXT_MESSAGE.search(joint)
-    clean_joint = not joint[: first.start() if first else None].strip(b"\r\n")
-    return (size == old_size or clean_joint) and _fingerprint(stream, old_size) == digest
+    first = _NEXT_MESSAGE.search(boundary)
+    clean_boundary = not boundary[: first.start() if first else None].strip(b"\r\n")
+    return (size == old_size or clean_boundary) and _fingerprint(stream, old_size) == digest
 
 
 def _fingerprint(stream: IO[bytes], size: int) -> str:
@@ -91,11 +91,11 @@ def _spans(stream: IO[bytes], start: int, size: int) -> Iterator[tuple[int, int]
         chunk = stream.read(min(_CHUNK + _SEPARATOR_BYTES, size - offset + (offset > 0)))
         if offset == 0:
             chunk = b"\n" + _LEAD.sub(lambda lead: b"\n" * len(lead[0]), chunk)
-        for found in _NEXT_MESSAGE.finditer(chunk):
-            if found.start() < _CHUNK:
+        for separator in _NEXT_MESSAGE.finditer(chunk):
+            if separator.start() < _CHUNK:
                 if begin is not None:
-                    yield begin, offset + found.start()
-                begin = offset + found.start()
+                    yield begin, offset + separator.start()
+                begin = offset + separator.start()
     if begin is not None:
         yield begin, size
 

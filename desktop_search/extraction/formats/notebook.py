@@ -18,8 +18,7 @@ def read(source: Source) -> Iterator[Item]:
     # Before version 4, cells were grouped in worksheets.
     cells = [cell for sheet in notebook.get("worksheets", [notebook]) for cell in sheet["cells"]]
     title = notebook.get("metadata", {}).get("title")
-    text = TextBuilder()
-    with text:
+    with TextBuilder() as text:
         for number, cell in enumerate(cells, 1):
             text.locate(f"cell {number}")
             typed = _joined(cell.get("source") or cell.get("input"))

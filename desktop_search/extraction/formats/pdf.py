@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from typing import IO, Any
+from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -55,10 +55,9 @@ def _is_complete(source: Source) -> bool:
 
 
 def _add_pages(pdf: Any, text: TextBuilder, recogniser: Recogniser, pinned: list[int]) -> None:
-    """Add every page's text, and note in `pinned` the pages that have files pinned to them."""
-    if pdf.get_formtype() == raw.FORMTYPE_NONE:
-        form = None
-    else:
+    """Add every page's text, and list in `pinned` the pages with an attachment annotation."""
+    form = None
+    if pdf.get_formtype() != raw.FORMTYPE_NONE:
         # Made directly, because the library's own helper logs a warning for XFA forms.
         settings = raw.FPDF_FORMFILLINFO(version=2)
         form = raw.FPDFDOC_InitFormFillEnvironment(pdf, settings)
@@ -99,8 +98,8 @@ def _bookmarks(pdf: Any) -> dict[int, list[str]]:
 def _page_text(page: Any, recogniser: Recogniser) -> str:
     with closing(page.get_textpage()) as layer:
         words = page_text(layer, page.get_width())
-    typed = len(words.strip())
-    if typed <= _STAMP_CHARACTERS and _is_scan(page, typed > 0) and recogniser.ready():
+    length = len(words.strip())
+    if length <= _STAMP_CHARACTERS and _is_scan(page, length > 0) and recogniser.ready():
         seen = _recognised(page, recogniser)
         flat = " ".join(seen.split())
         stamps = [line for line in words.splitlines() if " ".join(line.split()) not in flat]
@@ -182,8 +181,5 @@ def _attachments(pdf: Any, pinned: list[int]) -> Iterator[Member]:
 
 
 def _member(attachment: Any) -> Member:
-    def unpack() -> IO[bytes]:
-        return io.BytesIO(bytes(attachment.get_data()))
-
     name = re.split(r"[/\\]", _string(partial(raw.FPDFAttachment_GetName, attachment)))[-1]
-    return Member(name, name or "attachment", unpack)
+    return Member(name, name or "attachment", lambda: io.BytesIO(bytes(attachment.get_data())))

@@ -1,4 +1,4 @@
-"""Plain text, code, logs and CSV, line for line."""
+"""Plain text, code, logs and CSV, keeping line numbers."""
 
 import re
 from collections.abc import Callable, Iterator

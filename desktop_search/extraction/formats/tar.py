@@ -27,7 +27,7 @@ def read_stream(stream: IO[bytes], allowance: Allowance, *, packed: bool) -> Ite
 
 
 def entries(members: Iterable[Member]) -> Iterator[Member]:
-    """An archive's entries up to the limit, without the bookkeeping that macOS adds."""
+    """An archive's entries up to the limit, without the metadata files that macOS adds."""
     for count, member in enumerate(members):
         if count >= limits.MEMBERS:
             raise RefusedError(

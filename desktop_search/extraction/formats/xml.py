@@ -1,4 +1,4 @@
-"""XML, line for line: text, comments and attribute values, without the markup.
+"""XML, keeping line numbers: text, comments and attribute values, without the markup.
 
 It is not parsed, so a malformed file is still read and no entity is ever loaded.
 """
@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from desktop_search.common.documents import Kind, kind_by_name
-from desktop_search.extraction.detection import unsupported
+from desktop_search.extraction.detection import run_reader
 from desktop_search.extraction.formats.plain import read_lines, without_base64
-from desktop_search.extraction.source import Item, Source
+from desktop_search.extraction.source import Item, Source, unsupported
 from desktop_search.extraction.text import clean
 
 _MARKUP = re.compile(
@@ -27,16 +27,11 @@ _ENTITY = re.compile(r"&#?\w{1,32};")
 
 def read(source: Source) -> Iterator[Item]:
     if b"<office:document " in source.head[:1024]:
-        from desktop_search.extraction.formats.office import odf
-
-        yield from odf.read(source)
+        yield from run_reader("office.odf", "read", source)
     elif b'progid="Word.Document"' in source.head[:1024]:
-        from desktop_search.extraction.formats.office import docx
-
-        yield from docx.read(source)
+        yield from run_reader("office.docx", "read", source)
     elif b"schemas-microsoft-com:office:spreadsheet" in source.head[:1024]:
-        sheet = read_lines(source, _sheet_text)
-        yield replace(sheet, kind=Kind.SPREADSHEET)
+        yield replace(read_lines(source, _sheet_text), kind=Kind.SPREADSHEET)
     elif kind_by_name(source.name) is Kind.IMAGE:
         drawing = read_lines(source, _drawing_text)
         if drawing.text.isspace():
@@ -64,7 +59,7 @@ def _without_markup(text: str, *, values: bool) -> str:
             return f" {markup['comment']} "
         if not values or whole[1] in "?!/" or "=" not in whole:
             return "\n" * whole.count("\n") or " "
-        kept = "".join(_value(found) for found in _VALUE.finditer(whole))
+        kept = "".join(map(_value, _VALUE.finditer(whole)))
         return f" {kept}"
 
     text = _MARKUP.sub(words, text)
@@ -72,7 +67,7 @@ def _without_markup(text: str, *, values: bool) -> str:
     return without_base64(text)
 
 
-def _value(found: re.Match[str]) -> str:
-    name, value = found[1] or "xmlns", found[2] or found[3] or ""
+def _value(attribute: re.Match[str]) -> str:
+    name, value = attribute[1] or "xmlns", attribute[2] or attribute[3] or ""
     value = "" if name.startswith(("xmlns", "xsi:", "xml:")) else f"{value} "
-    return value + "\n" * (found[0].count("\n") - value.count("\n"))
+    return value + "\n" * (attribute[0].count("\n") - value.count("\n"))

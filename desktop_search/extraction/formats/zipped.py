@@ -4,17 +4,23 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from importlib import import_module
 from typing import IO
 from zipfile import ZipFile, ZipInfo
 
 from desktop_search.common.documents import Document, Kind, Reason, extension_of
 from desktop_search.extraction.charsets import decode
-from desktop_search.extraction.detection import unsupported
+from desktop_search.extraction.detection import FORMATS, run_reader
 from desktop_search.extraction.formats.office.ooxml import Office
 from desktop_search.extraction.formats.tar import entries
 from desktop_search.extraction.package import Package
-from desktop_search.extraction.source import Item, Member, RefusedError, Source, encrypted
+from desktop_search.extraction.source import (
+    Item,
+    Member,
+    RefusedError,
+    Source,
+    encrypted,
+    unsupported,
+)
 
 _NOT_ARCHIVES = "jar war aar apk aab ipa whl egg xpi vsix nupkg appx msix npz pages numbers key xps"
 _OFFICE_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
@@ -31,16 +37,15 @@ def read(source: Source) -> Iterator[Item]:
             name = _OFFICE_FOLDERS.get(office.main.partition("/")[0].lower())
             if name is None or office.main.endswith(".bin"):
                 raise unsupported()
-            yield from import_module(f"{__package__}.office.{name}").read_office(office)
-        elif "META-INF/container.xml" in package and "mimetype" in package:
-            yield from import_module(f"{__package__}.epub").read_package(package)
-        elif "META-INF/manifest.xml" in package and (
-            "content.xml" in package or "styles.xml" in package
-        ):
-            yield from import_module(f"{__package__}.office.odf").read_package(package)
-        else:
-            yield Document(Kind.ARCHIVE)
-            yield from entries(_members(archive))
+            yield from run_reader(f"office.{name}", "read_office", office)
+            return
+        for entry in FORMATS:
+            required = [choice.split("|") for choice in entry.zip_parts.split()]
+            if required and all(any(part in package for part in choice) for choice in required):
+                yield from run_reader(entry.module, "read_package", package)
+                return
+        yield Document(Kind.ARCHIVE)
+        yield from entries(_members(archive))
 
 
 def _members(archive: ZipFile) -> Iterator[Member]:

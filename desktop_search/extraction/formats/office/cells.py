@@ -52,7 +52,7 @@ _HEADER_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|.)')
 def header_text(code: str) -> str:
     """The words of a page header or footer, without the codes for fonts and fields."""
     instead = {"&&": "&", "&L": "\n", "&C": "\n", "&R": "\n"}
-    return _HEADER_CODE.sub(lambda found: instead.get(found[0], ""), code)
+    return _HEADER_CODE.sub(lambda match: instead.get(match[0], ""), code)
 
 
 def general(value: float) -> str:
@@ -163,7 +163,7 @@ def _digits(tokens: list[str], scale: Decimal) -> Show:
 
 
 def _fill(tokens: list[str], digits: str) -> str:
-    """Digits set into a pattern from its right, as for a telephone number."""
+    """Fill a pattern with digits from the right, as for a telephone number."""
     shown = ""
     for token in reversed(tokens):
         if token in _DIGITS:
@@ -181,32 +181,21 @@ def _moment(tokens: list[str], from_1904: bool) -> Show:
         if codes[index] in ("m", "mm") and (letters[order] == "h" or letters[order + 2] == "s"):
             codes[index] += "inute"
     hour = "{hour12" if "am/pm" in codes or "a/p" in codes else "{t.hour"
+    numbers = {"m": "{t.month", "d": "{t.day", "h": hour, "s": "{t.second", "minute": "{t.minute"}
+    elapsed = {"h": "{hours", "m": "{minutes", "s": "{seconds"}
     fields = {
-        "y": "{year:02}",
-        "yy": "{year:02}",
-        "yyy": "{t.year}",
-        "yyyy": "{t.year}",
-        "m": "{t.month}",
-        "mm": "{t.month:02}",
+        # A doubled letter pads the number to two digits.
+        **{code: f"{field}}}" for code, field in numbers.items()},
+        **{code[0] + code: f"{field}:02}}" for code, field in numbers.items()},
+        **{f"[{code}]": f"{field}}}" for code, field in elapsed.items()},
+        **{f"[{code * 2}]": f"{field}:02}}" for code, field in elapsed.items()},
+        **dict.fromkeys(("y", "yy"), "{year:02}"),
+        **dict.fromkeys(("yyy", "yyyy"), "{t.year}"),
         "mmm": "{month:.3}",
         "mmmm": "{month}",
-        "d": "{t.day}",
-        "dd": "{t.day:02}",
+        "mmmmm": "{month:.1}",
         "ddd": "{day:.3}",
         "dddd": "{day}",
-        "h": hour + "}",
-        "hh": hour + ":02}",
-        "s": "{t.second}",
-        "ss": "{t.second:02}",
-        "minute": "{t.minute}",
-        "mminute": "{t.minute:02}",
-        "mmmmm": "{month:.1}",
-        "[h]": "{hours}",
-        "[hh]": "{hours:02}",
-        "[m]": "{minutes}",
-        "[mm]": "{minutes:02}",
-        "[s]": "{seconds}",
-        "[ss]": "{seconds:02}",
         "am/pm": "{half}",
         "a/p": "{half:.1}",
     }
@@ -221,7 +210,7 @@ def _moment(tokens: list[str], from_1904: bool) -> Show:
 
     def show(value: float) -> str:
         seconds = round(value * 86400, 3 if fractional else 0)
-        # Day 60 is 29 February 1900, which never was.
+        # Day 60 is 29 February 1900, which Excel counts but which did not exist.
         start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 + (value < 60))
         t = start + timedelta(seconds=seconds)
         return template.format(

@@ -4,14 +4,13 @@ import re
 import struct
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib import import_module
 
 from olefile import MAXREGSECT, OleFileIO
 
 from desktop_search.common.documents import Document, Kind
 from desktop_search.extraction import limits
 from desktop_search.extraction.charsets import code_page
-from desktop_search.extraction.detection import unsupported
+from desktop_search.extraction.detection import FORMATS, run_reader
 from desktop_search.extraction.source import (
     Item,
     Member,
@@ -19,16 +18,11 @@ from desktop_search.extraction.source import (
     encrypted,
     member_of,
     require_size,
+    unsupported,
 )
 from desktop_search.extraction.text import END_MISSING
 
-_FORMAT_BY_STREAM = {
-    "WordDocument": "doc",
-    "Workbook": "xls",
-    "Book": "xls",
-    "PowerPoint Document": "ppt",
-    "__properties_version1.0": "msg",
-}
+_MARKERS = {name: f.module for f in FORMATS for name in f.ole_streams.split("|") if name}
 _SUMMARY = "\x05SummaryInformation"
 _CODE_PAGE, _TITLE, _AUTHOR = 1, 2, 4
 # A size, a flag, the file's name, its path, two more flags, a temporary path, and a size again.
@@ -39,11 +33,12 @@ def read(source: Source) -> Iterator[Item]:
     with OleFileIO(source.stream()) as ole:
         if ole.exists("EncryptedPackage"):
             raise encrypted()
-        name = next((name for key, name in _FORMAT_BY_STREAM.items() if ole.exists(key)), None)
-        if name:
-            items = import_module(f"{__package__}.{name}").read_compound(ole, source)
-            own = next(items)
-            yield replace(own, message=END_MISSING) if _is_cut_off(ole) else own
+        module = next((module for name, module in _MARKERS.items() if ole.exists(name)), None)
+        if module:
+            items = run_reader(module, "read_compound", ole, source)
+            document = next(items)
+            assert isinstance(document, Document)
+            yield replace(document, message=END_MISSING) if _is_cut_off(ole) else document
             yield from items
         elif any(len(path) == 1 for path in _embedded_streams(ole)):
             yield Document(Kind.OTHER)
@@ -51,18 +46,18 @@ def read(source: Source) -> Iterator[Item]:
             raise EOFError
         else:
             raise unsupported()
-        if name != "msg":
+        if module != "office.msg":
             yield from _embedded(ole)
 
 
 def _is_cut_off(ole: OleFileIO) -> bool:
-    """Whether a stream runs on past the end of the file, which olefile lets pass in silence."""
+    """Whether a stream runs on past the end of the file, which olefile does not report."""
     table = ole.fat or ()
     return any(len(table) <= following <= MAXREGSECT for following in table)
 
 
 def stream_bytes(ole: OleFileIO, path: str) -> bytes:
-    """A stream's bytes. One that is absent has none."""
+    """A stream's bytes, or none if it is absent."""
     if not ole.exists(path):
         return b""
     require_size(ole.get_size(path), limits.WHOLE_FILE_BYTES)
@@ -71,8 +66,8 @@ def stream_bytes(ole: OleFileIO, path: str) -> bytes:
 
 def properties(ole: OleFileIO) -> tuple[str | None, str | None]:
     """The title and the author."""
-    found = ole.getproperties(_SUMMARY) if ole.exists(_SUMMARY) else {}
-    page = found.get(_CODE_PAGE)
+    summary = ole.getproperties(_SUMMARY) if ole.exists(_SUMMARY) else {}
+    page = summary.get(_CODE_PAGE)
     encoding = code_page(page % 0x10000 if isinstance(page, int) else 0)
 
     def text(value: object) -> str | None:
@@ -80,7 +75,7 @@ def properties(ole: OleFileIO) -> tuple[str | None, str | None]:
             return value.decode(encoding, "replace")
         return value if isinstance(value, str) else None
 
-    return text(found.get(_TITLE)), text(found.get(_AUTHOR))
+    return text(summary.get(_TITLE)), text(summary.get(_AUTHOR))
 
 
 def _embedded_streams(ole: OleFileIO) -> list[list[str]]:
@@ -91,7 +86,7 @@ def _embedded_streams(ole: OleFileIO) -> list[list[str]]:
 
 
 def _embedded(ole: OleFileIO) -> Iterator[Member]:
-    """Files that were dropped into a document."""
+    """Files that are embedded in a document."""
     for path in _embedded_streams(ole):
         data = stream_bytes(ole, "/".join(path))
         if path[-1] == "Workbook":

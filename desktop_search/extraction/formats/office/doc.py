@@ -17,7 +17,7 @@ _FLAGS_HIGH_BYTE = 11
 _ENCRYPTED = 0x01
 _FORM_FIELD = re.compile(rb"\x44\0{63}\xff{4}")
 _OBJECT_LABEL = re.compile(r"\[Embedded [^\]\n]*\]")
-"""The library's own words for an object, which is read as a member."""
+"""The library's placeholder for an embedded object, which is read as a member instead."""
 _DROP_DOWN, _UNCHANGED = 2, 25
 _MAX_FIELD = 16 * 1024
 

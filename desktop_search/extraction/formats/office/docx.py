@@ -12,13 +12,13 @@ _PLACES = ("header", "footer", "footnotes", "endnotes", "comments")
 
 
 class _Body(OfficeFlow):
-    """Counts pages from typed breaks, and from those that Word noted when it last laid them out."""
+    """Counts pages from manual breaks, and from those that Word recorded at its last layout."""
 
     def __init__(self, text: TextBuilder) -> None:
         super().__init__(text)
         self._page = 1
         self._page_is_blank = True
-        self._turned_in_row = False
+        self._break_in_row = False
         self._choice = 0
         text.locate("page 1")
 
@@ -27,13 +27,13 @@ class _Body(OfficeFlow):
             self._page_is_blank = False
         elif tag == "br" and attribute(attributes, "type") == "page":
             self.end_line()
-            self._turn_page()
+            self._next_page()
         elif tag == "lastRenderedPageBreak":
-            # Word notes a typed break again, and one break in every cell of a table row.
-            if not self._page_is_blank and not (self._turned_in_row and "tr" in self.path):
-                self._turn_page()
+            # Word records a manual break twice, and repeats a break in every cell of a table row.
+            if not self._page_is_blank and not (self._break_in_row and "tr" in self.path):
+                self._next_page()
         elif tag == "tr":
-            self._turned_in_row = False
+            self._break_in_row = False
         elif tag == "ddList":
             self._choice = 0
         elif tag == "result":
@@ -45,16 +45,15 @@ class _Body(OfficeFlow):
         else:
             super().opened(tag, attributes)
 
-    def _turn_page(self) -> None:
+    def _next_page(self) -> None:
         self._page += 1
-        self._page_is_blank = self._turned_in_row = True
+        self._page_is_blank = self._break_in_row = True
         self.relocate(f"page {self._page}")
 
 
 def read(source: Source) -> Iterator[Item]:
     """A document saved as one XML file."""
-    text = TextBuilder()
-    with text:
+    with TextBuilder() as text:
         OfficeFlow(text).read(source.stream())
     yield text.document(Kind.DOCUMENT)
 

@@ -1,4 +1,4 @@
-"""Running text out of an office document's XML, streamed so that no tree is built."""
+"""The text of an office document's XML, streamed so that no tree is built."""
 
 from typing import IO, ClassVar
 from xml.parsers import expat
@@ -11,23 +11,20 @@ Attributes = dict[str, str]
 
 def attribute(attributes: Attributes, name: str) -> str | None:
     """An attribute's value, whatever its prefix."""
-    for key, value in attributes.items():
-        if key.rpartition(":")[2] == name:
-            return value
-    return None
+    return next((attributes[key] for key in attributes if key.rpartition(":")[2] == name), None)
 
 
 class Flow:
     """Joins runs into lines. A subclass names its format's elements, without their prefixes.
 
-    Expat has no way to fetch an outside entity, and refuses runaway inner ones.
+    Expat never fetches external entities, and limits the expansion of internal ones.
     """
 
     HOLDS_TEXT: ClassVar[frozenset[str]]
     ENDS_LINE: ClassVar[frozenset[str]] = frozenset()
     SKIPPED: ClassVar[frozenset[str]]
     ASIDES: ClassVar[frozenset[str]] = frozenset()
-    """Notes and boxes anchored within a line. They follow it, so that they split no phrase."""
+    """Notes and boxes anchored within a line. Their text goes after it, to keep phrases whole."""
     CHARACTERS: ClassVar[dict[str, str]] = {}
 
     def __init__(self, text: TextBuilder) -> None:

@@ -14,11 +14,10 @@ from desktop_search.common.documents import Document, Reason
 from desktop_search.extraction import limits
 from desktop_search.extraction.charsets import code_page, decode
 from desktop_search.extraction.formats import html
-from desktop_search.extraction.formats.mail import letter
 from desktop_search.extraction.formats.office import rtf
 from desktop_search.extraction.formats.office.compound import stream_bytes
 from desktop_search.extraction.source import Item, Member, RefusedError, Source, member_of
-from desktop_search.extraction.text import one_line
+from desktop_search.extraction.text import mail_document, one_line
 
 _SUBJECT, _BODY, _RTF_BODY, _HTML_BODY = 0x0037, 0x1000, 0x1009, 0x1013
 _SENDER_NAMES, _SENDER_ADDRESSES = (0x0042, 0x0C1A), (0x5D02, 0x5D01, 0x0065, 0x0C1F)
@@ -108,7 +107,7 @@ class _Message:
     def document(self) -> Document:
         people = [self._person((_NAME,), _ADDRESSES, each) for each in self._storages("__recip")]
         ticks = self._numbers.get(_SENT) or self._numbers.get(_DELIVERED)
-        return letter(
+        return mail_document(
             subject=self._string(_SUBJECT),
             author=self._person(_SENDER_NAMES, _SENDER_ADDRESSES),
             recipients=", ".join([*filter(None, people)] or self._strings(*_SHOWN_RECIPIENTS)),
@@ -133,7 +132,7 @@ class _Message:
                 yield member_of(self._string(*_FILE_NAMES, inside=storage), data)
 
     def as_eml(self) -> bytes:
-        """An attached message is no file of its own, so one is made that any mail program opens."""
+        """An attached message as an .eml file. Outlook stores it as a folder, not as a file."""
         document, message = self.document(), EmailMessage()
         date = formatdate(document.date) if document.date else None
         fields = {"Subject": document.title, "From": document.author, "To": document.recipients}

@@ -6,7 +6,7 @@ from functools import partial
 from typing import ClassVar
 from xml.etree import ElementTree
 
-from desktop_search.common.documents import Document, Kind
+from desktop_search.common.documents import Kind
 from desktop_search.extraction.formats.office.flow import Attributes, Flow, attribute
 from desktop_search.extraction.package import Package, resolve
 from desktop_search.extraction.source import Item, Member, Source, encrypted
@@ -61,7 +61,7 @@ class _OpenDocument(Flow):
             self._deletions.add(self._change)
             self.skip()
         elif tag in ("change-start", "change-end"):
-            # Deleted text is usually kept apart, but may be left in place between these marks.
+            # Deleted text is usually stored elsewhere, but may be left between these marks.
             if attribute(attributes, "change-id") in self._deletions:
                 self.muted = tag == "change-start"
         elif tag == "date" and parent == "annotation":
@@ -90,17 +90,17 @@ class _OpenDocument(Flow):
         if parent == "body":
             self.kind = _KINDS.get(tag, self.kind)
             if tag == "text":
-                self._turn("page")
+                self._next_page("page")
         elif tag == "page":
-            self._turn("slide" if self.kind is Kind.PRESENTATION else "page")
+            self._next_page("slide" if self.kind is Kind.PRESENTATION else "page")
         elif parent == "spreadsheet" and tag == "table":
             self.text.start_sheet(attribute(attributes, "name") or "")
         elif tag == "soft-page-break" or (
             parent == "text" and attribute(attributes, "style-name") in self._breaking_styles
         ):
-            self._turn("page")
+            self._next_page("page")
 
-    def _turn(self, unit: str) -> None:
+    def _next_page(self, unit: str) -> None:
         self._page += 1
         self.relocate(f"{unit} {self._page}")
 
@@ -134,7 +134,7 @@ def read(source: Source) -> Iterator[Item]:
             break
         properties[tag] = element.text
     author = properties.get("initial-creator") or properties.get("creator")
-    yield _document(flow, properties.get("title"), author)
+    yield without_doubtful_pages(flow.text.document(flow.kind, properties.get("title"), author))
 
 
 def read_package(package: Package) -> Iterator[Item]:
@@ -154,11 +154,7 @@ def read_package(package: Package) -> Iterator[Item]:
                     embedded.read(stream)
                 text.locate(label)
                 text.add("\n".join(dict.fromkeys(str(embedded.text).splitlines())))
-    yield _document(flow, *package.properties("meta.xml"))
+    yield without_doubtful_pages(text.document(flow.kind, *package.properties("meta.xml")))
     for part in flow.files:
         if part in package:
             yield Member(part, part, partial(package.open, part), is_object=True)
-
-
-def _document(flow: _OpenDocument, title: str | None, author: str | None) -> Document:
-    return without_doubtful_pages(flow.text.document(flow.kind, title, author))

@@ -3,9 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 from xml.etree.ElementTree import Element
 from xml.parsers.expat import ExpatError
 
@@ -22,8 +21,7 @@ _CARRY_TEXT = frozenset(
 _EMBEDDED = frozenset({"package", "oleObject", "aFChunk"})
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     role: str
     part: str
 
@@ -63,19 +61,19 @@ class Office:
         self.main = next(iter(self.linked("", "officeDocument")), "")
 
     def tree(self, part: str) -> Element:
-        """A small part. One that is damaged has nothing in it."""
+        """A small part, or an empty element if it is damaged."""
         with self.text.part():
             return self.package.tree(part)
         return Element("damaged")
 
     def links(self, part: str) -> dict[str, Link]:
         folder, name = posixpath.split(part)
-        found = {}
+        links = {}
         for link in self.tree(posixpath.join(folder, "_rels", f"{name}.rels")):
             target = resolve(part, link.get("Target", ""))
             if link.get("TargetMode") != "External" and target in self.package:
-                found[link.get("Id", "")] = Link(link.get("Type", "").rpartition("/")[2], target)
-        return found
+                links[link.get("Id", "")] = Link(link.get("Type", "").rpartition("/")[2], target)
+        return links
 
     def linked(self, part: str, role: str) -> list[str]:
         return [link.part for link in self.links(part).values() if link.role == role]
@@ -94,13 +92,13 @@ class Office:
                 raise KeyError("a listed part is missing")
             if part not in self._seen:
                 self._seen.add(part)
-                # Excel's old drawing markup is often not well-formed, and that is no damage.
+                # Excel's old drawing markup is often not well-formed, even in an undamaged file.
                 harmless = (ExpatError,) if part.endswith(".vml") else ()
                 with suppress(*harmless), self.package.open(part) as stream:
                     (flow or OfficeFlow(self.text)).read(stream)
 
     def add_attached(self, part: str | None, *, without: str = "") -> None:
-        """Add the charts, diagrams, notes and comments that hang from a part."""
+        """Add the charts, diagrams, notes and comments that a part links to."""
         links = list(self.links(part).values()) if part else []
         threaded = any(link.role == "threadedComment" for link in links)
         for link in links:

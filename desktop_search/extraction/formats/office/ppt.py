@@ -77,7 +77,7 @@ def _current_objects(data: memoryview, user: bytes) -> tuple[_Record, dict[int, 
 
 
 def _texts(records: list[_Record], parent: int = 0, *, template: bool = False) -> Iterator[str]:
-    """Typed text. In a template, only free text is typed: the rest says "Click to edit"."""
+    """The text in these records. In a template only text boxes count, not "Click to edit"."""
     wanted = True
     for record in records:
         if record.is_container:
@@ -88,7 +88,7 @@ def _texts(records: list[_Record], parent: int = 0, *, template: bool = False) -
             words = str(
                 record.body, "utf-16-le" if record.kind == _WIDE_TEXT else "latin-1", "ignore"
             )
-            if words != "*":  # The stand-in for a date or a slide number.
+            if words != "*":  # The placeholder for a date or a slide number.
                 yield words
         elif record.kind == _STRING and (
             parent == _HEADERS_FOOTERS or (parent == _COMMENT and record.instance == 1)
@@ -125,8 +125,7 @@ def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
                     lists[record.instance][entry.number(12)] = page
                 else:
                     page.insert(-1, entry)
-    text = TextBuilder()
-    with text:
+    with TextBuilder() as text:
         for number, slide in enumerate(lists[_SLIDES].values(), 1):
             text.locate(f"slide {number}")
             atoms = (atom for atom in _records(slide[-1].body) if atom.kind == _SLIDE_ATOM)
@@ -136,9 +135,9 @@ def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
                     text.add(words)
         text.locate("slide master")
         masters = [record for master in lists[_MASTERS].values() for record in master]
-        said = str(text)
+        slide_text = str(text)
         for words in dict.fromkeys(_texts(footers + masters, template=True)):
-            if f"\n{words}\n" not in f"\n{said}\n":
+            if f"\n{words}\n" not in f"\n{slide_text}\n":
                 text.add(words)
     yield text.document(Kind.PRESENTATION, *properties(ole))
     for offset in sorted(offsets.values()):

@@ -16,9 +16,9 @@ _PROMPT = re.compile("<[^<>]*>")
 class _Template(OfficeFlow):
     """A master or layout: its footers and text boxes, but not "Click to edit"."""
 
-    def __init__(self, text: TextBuilder, said: set[str]) -> None:
+    def __init__(self, text: TextBuilder, seen_lines: set[str]) -> None:
         super().__init__(text)
-        self._said = said
+        self._seen_lines = seen_lines
 
     def opened(self, tag: str, attributes: Attributes) -> None:
         if tag == "ph" and attributes.get("type") not in ("ftr", "hdr"):
@@ -28,8 +28,8 @@ class _Template(OfficeFlow):
 
     def end_line(self) -> None:
         line = self.take_line()
-        if line not in self._said and not _PROMPT.fullmatch(line):
-            self._said.add(line)
+        if line not in self._seen_lines and not _PROMPT.fullmatch(line):
+            self._seen_lines.add(line)
             self.text.add(line)
 
 
@@ -45,8 +45,8 @@ def read_office(office: Office) -> Iterator[Item]:
         text.locate("slide master")
         for role in "slideMaster", "notesMaster", "handoutMaster":
             templates |= dict.fromkeys(office.linked(office.main, role))
-        said = set(str(text).splitlines())
+        seen_lines = set(str(text).splitlines())
         for template in templates:
-            office.add(template, _Template(text, said))
+            office.add(template, _Template(text, seen_lines))
     yield office.document(Kind.PRESENTATION)
     yield from office.embedded()

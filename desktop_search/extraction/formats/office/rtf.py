@@ -36,8 +36,8 @@ _DESTINATIONS = {
     "sn": _PROPERTY,
     **dict.fromkeys(("info", "shp", "shpinst", "sp", "do", "upr"), _NOWHERE),
 }
-# Nothing inside these is read. Most others that hold no text say so themselves, with \*.
-_SEALED = frozenset(
+# Nothing inside these is read. Most other groups without text are marked with \*.
+_SKIPPED = frozenset(
     """colortbl stylesheet pict fldinst listtext pntext pntxta pntxtb shprslt xe tc txe
     nonesttables ftnsep ftnsepc aftnsep aftnsepc listtable revtbl filetbl""".split()  # noqa: SIM905
 )
@@ -77,7 +77,7 @@ _DOCUMENT_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
 @dataclass(slots=True)
 class _Group:
     place: str = _BODY
-    sealed: bool = False
+    skipped: bool = False
     deleted: bool = False
     font: int | None = None
     substitutes: int = 1
@@ -106,7 +106,7 @@ class _Parser:
                 self._brace(brace)
                 if len(self.groups) == 1:
                     break
-            elif self.groups[-1].sealed:
+            elif self.groups[-1].skipped:
                 continue
             elif text or hexed or symbol in (b"\\", b"{", b"}"):
                 run = text or symbol or bytes([int(hexed, 16)])
@@ -134,15 +134,15 @@ class _Parser:
                 self.places[group.place] = []  # A second one is the first again, in Unicode.
             self._write("\n")
         elif word == "sv":
-            group.sealed = "".join(self.places.pop(_PROPERTY, ())).strip() not in _WORDS_IN_SHAPES
+            group.skipped = "".join(self.places.pop(_PROPERTY, ())).strip() not in _WORDS_IN_SHAPES
             group.place = "text boxes"
-            if not group.sealed:
+            if not group.skipped:
                 self._write("\n")
         elif word == "ud":
-            # The Unicode half of a pair whose other half, `upr`, was passed over.
+            # The Unicode half of a pair whose other half, `upr`, was skipped.
             group.place = self.groups[max(0, len(self.groups) - 3)].place
-        elif optional or word in _SEALED:
-            group.sealed = True
+        elif optional or word in _SKIPPED:
+            group.skipped = True
         elif word in _CHARACTERS:
             self._write(_CHARACTERS[word])
         elif word == "u" and number is not None:
@@ -192,7 +192,7 @@ def _unpack(digits: bytes) -> IO[bytes]:
 def parse(data: bytes) -> Document:
     parser = _Parser()
     parser.parse(data)
-    # A character beyond 16 bits comes as two halves, which UTF-16 puts together.
+    # A character beyond 16 bits comes as a surrogate pair, which this round trip joins.
     places = {
         place: codecs.encode("".join(pieces), "utf-16", "surrogatepass").decode("utf-16", "ignore")
         for place, pieces in parser.places.items()

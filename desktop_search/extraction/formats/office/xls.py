@@ -1,4 +1,4 @@
-"""Excel workbooks before 2007. xlrd reads the cells; what it passes over is read here."""
+"""Excel workbooks before 2007. xlrd reads the cells; what it skips is read here."""
 
 import io
 import struct
@@ -48,8 +48,7 @@ def _workbook(data: bytes, title: str | None, author: str | None) -> Document:
     )
     styles = [_style(book, style.format_key) for style in book.xf_list]
     extras = _outside_cells(data, book)
-    text = TextBuilder()
-    with text:
+    with TextBuilder() as text:
         for index, name in enumerate(book.sheet_names()):
             text.start_sheet(name)
             with text.part():
@@ -113,30 +112,30 @@ def _outside_cells(data: bytes, book: Any) -> dict[str, list[str]]:
             body = body[end:]
 
     names: dict[int, str] = {}
-    found: dict[str, list[str]] = defaultdict(list)
+    passages: dict[str, list[str]] = defaultdict(list)
     sheet = next(iter(book.sheet_names()), "")
-    awaited = 0
+    characters_left = 0
     for kind, offset, body in _records(data):
         if kind == _SHEET:
             names[int.from_bytes(body[:4], "little")] = string(body[7:])
         elif kind == _BOF:
             sheet = names.get(offset, sheet)
         elif kind in (_HEADER, _FOOTER) and body:
-            found[sheet].append(cells.header_text(string(body[1 + modern :])))
+            passages[sheet].append(cells.header_text(string(body[1 + modern :])))
         elif kind == _CHART_TEXT:
-            found[sheet].append(string(body[3:]))
+            passages[sheet].append(string(body[3:]))
         elif kind == _INPUT_RULE:
             # Four strings: the titles of a prompt and of an error, then their texts.
-            found[sheet] += islice(strings(body[4:]), 4)
+            passages[sheet] += islice(strings(body[4:]), 4)
         elif kind == _OTHER_HEADERS:  # Those of even pages and of the first page.
-            found[sheet] += map(cells.header_text, strings(body[38:]))
+            passages[sheet] += map(cells.header_text, strings(body[38:]))
         elif kind == _OLD_NOTE and not modern:
-            found[sheet].append(string(body[6:]))
+            passages[sheet].append(string(body[6:]))
         elif kind == _TEXT_OBJECT:
-            awaited = int.from_bytes(body[10:12], "little")
-            found[sheet].append("")
-        elif kind == _CONTINUE and awaited > 0:
+            characters_left = int.from_bytes(body[10:12], "little")
+            passages[sheet].append("")
+        elif kind == _CONTINUE and characters_left > 0:
             piece = string(body)
-            found[sheet][-1] += piece
-            awaited -= len(piece.encode("utf-16-le")) // 2
-    return found
+            passages[sheet][-1] += piece
+            characters_left -= len(piece.encode("utf-16-le")) // 2
+    return passages

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from desktop_search.common.documents import Kind
@@ -64,23 +65,21 @@ class _Sheet(Flow):
             self.text.add(cells.header_text(_unescape(self.take_line())))
 
     def _shown(self, value: str) -> str:
-        try:
+        show = self._styles.get(self._cell.get("s", "0"), cells.general)
+        with suppress(ValueError, IndexError):
             match self._cell.get("t", "n"):
                 case "s":
                     return self._strings[int(value)]
                 case "n":
-                    return self._styles.get(self._cell.get("s", "0"), cells.general)(float(value))
+                    return show(float(value))
                 case "b":
                     return "TRUE" if value == "1" else "FALSE"
                 case "d":
-                    return self._date(value)
-        except (ValueError, IndexError):
-            pass
+                    return self._date(value, show)
         return _unescape(value)
 
-    def _date(self, value: str) -> str:
+    def _date(self, value: str, show: cells.Show) -> str:
         """Strict workbooks store a date as ISO 8601, where others store a count of days."""
-        show = self._styles.get(self._cell.get("s", "0"), cells.general)
         if show is cells.general:
             return value.removesuffix("T00:00:00").replace("T", " ")
         moment = datetime.fromisoformat(value).replace(tzinfo=None)
