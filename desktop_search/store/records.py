@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.common.documents import Kind
+from desktop_search.common.documents import STORED_KINDS
 from desktop_search.store.blocks import BlockRow
 
 Columns = NDArray[np.void]
 
-KINDS: tuple[str, ...] = (Kind.OTHER, *(kind for kind in Kind if kind is not Kind.OTHER))
-"""A kind is stored as its index here, so a new one goes at the end of `Kind`."""
+KINDS: tuple[str, ...] = STORED_KINDS
 
 
 class Family(StrEnum):
