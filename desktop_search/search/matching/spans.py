@@ -163,22 +163,22 @@ def near(members: Sequence[Occurrences], distance: int, max_doc: int) -> Occurre
 
 
 def proximity_counts(first: Spans, second: Spans, gap: int, distance: int) -> PairCounts:
-    """Rows and counts of two kinds of pair: `second` exactly `gap` words after `first`, and one
+    """Docs and counts of two kinds of pair: `second` exactly `gap` words after `first`, and one
     within `distance` of the other, in either order, with neither standing between them.
+
+    The shorter list is looked up in the longer one. Which that is does not change the counts.
     """
     flipped = len(second.starts) < len(first.starts)
-    few, many = (second, first) if flipped else (first, second)
-    own, others = few.starts, many.starts
-    at = others.searchsorted(own)
-    before = own - others.take(at - 1, mode="clip")
-    at += others.take(at, mode="clip") == own
-    after = others.take(at, mode="clip") - own
-    apart = np.minimum(np.diff(own, prepend=-distance - 1, append=1 << 62), distance + 1)
-    pairs = ((before > 0) & (before < apart[:-1])).astype(np.int64)
-    pairs += (after > 0) & (after < apart[1:])
-    few = few.take(pairs > 0)
-    if flipped:
-        ordered = few.starts[_equal(few.starts - gap, many.ends)[0]]
+    few, many = (second.starts, first.starts) if flipped else (first.starts, second.starts)
+    at = many.searchsorted(few)
+    before = few - many.take(at - 1, mode="clip")
+    at += many.take(at, mode="clip") == few
+    after = many.take(at, mode="clip") - few
+    reach = np.minimum(np.diff(few, prepend=-distance, append=1 << 62), distance)
+    nearby = ((before > 0) & (before <= reach[:-1])).astype(np.int64)
+    nearby += (after > 0) & (after <= reach[1:])
+    if not gap and isinstance(first.widths, int) and first.widths == 1:
+        in_order = few[(before if flipped else after) == 1]
     else:
-        ordered = few.starts[_equal(few.ends + gap, others)[0]]
-    return run_lengths(ordered >> 32), run_lengths(np.repeat(own >> 32, pairs))
+        in_order = first.starts[_equal(first.ends + gap, second.starts)[0]]
+    return run_lengths(in_order >> 32), run_lengths(np.repeat(few >> 32, nearby))
