@@ -20,6 +20,7 @@ from benchmarks.recoll import Recoll
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query
+from desktop_search.search.search import Search
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 
@@ -67,7 +68,7 @@ def ours(folder: Path, home: Path, queries: list[str], text_size: int) -> Figure
 
         def rank(text: str) -> object:
             with opened.searcher(settings) as searcher:
-                return searcher.top_docs(searcher.matches(Query(text, plain=True)), page).first(20)
+                return Search(searcher, Query(text, plain=True)).top_docs(page).first(20)
 
         figures["Top 20, ranking alone, ms"] = median_ms(rank, queries)
     figures["Catch-up scan, s"] = median(cost_of(command, environment).wall for _ in range(5))

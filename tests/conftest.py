@@ -13,7 +13,6 @@ from desktop_search.analysis.stems import Stems
 from desktop_search.extraction.reading import read
 from desktop_search.indexer.build.batches import FileReading, build_batch
 from desktop_search.indexer.build.updater import IndexUpdater
-from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.settings.file import update
@@ -64,7 +63,9 @@ class Indexed:
             updater.commit()
 
     def search(self, text, model="bm25", k1=1.5, b=0.75, limit=100, sort="best", **query):
-        page = Page(Parameters(Model(model), k1, b), Sort(sort), limit=limit)
+        page = Page(
+            replace(self.settings.ranking, model=model, k1=k1, b=b), Sort(sort), limit=limit
+        )
         return self.opened.search(Query(text, **query), page, self.settings)
 
     def names(self, text, **options):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from desktop_search.cli.arguments import number
 from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.search.request import Query, parameters_of
+from desktop_search.search.request import Query
 from desktop_search.settings.values import Settings
 
 
@@ -27,11 +27,9 @@ def add_ranking_flags(parser: ArgumentParser) -> None:
 
 
 def parameters_from(arguments: Namespace, settings: Settings) -> Parameters:
-    """The saved parameters under the flags. Raises `ParameterError` for a value out of range."""
-    given = {name: getattr(arguments, name) for name in ("k1", "b", "slope")}
-    given["model"] = arguments.model and Model(arguments.model)
-    chosen = {name: value for name, value in given.items() if value is not None}
-    return replace(parameters_of(settings), **chosen)
+    """The saved parameters under the flags. Raises `InvalidValue` for a value out of range."""
+    given = {name: getattr(arguments, name) for name in ("model", "k1", "b", "slope")}
+    return replace(settings.ranking, **{k: v for k, v in given.items() if v is not None})
 
 
 def query_from(arguments: Namespace, text: str) -> Query:

@@ -12,6 +12,7 @@ from desktop_search.evaluation.judgments import Located, has_words
 from desktop_search.query.ast import QueryError
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query
+from desktop_search.search.search import Search
 from desktop_search.search.searcher import Searcher
 from desktop_search.search.top_docs import TopDocs
 
@@ -60,7 +61,7 @@ def judgments(searcher: Searcher, marks: Located, manner: Query) -> JudgedQuerie
             if not has_words(text):
                 notes.append(f"Left out “{text}”: it has no words to rank by.")
             elif any(grades.values()):
-                searcher.matches(query := replace(manner, text=text))
+                Search(searcher, query := replace(manner, text=text))
                 judged.append(Judged(query, grades))
         except QueryError as error:
             notes.append(f"Left out “{text}”: {error}")
@@ -110,9 +111,11 @@ def _measure(
     searcher: Searcher, judged: JudgedQueries, parameters: Parameters
 ) -> Iterator[Measured]:
     for search in judged.searches:
-        matches = searcher.matches(search.query)
-        top_docs = searcher.top_docs(matches, Page(parameters))
+        run = Search(searcher, search.query)
+        top_docs = run.top_docs(Page(parameters))
         good = np.array([doc for doc, grade in search.grades.items() if grade])
-        first = min(map(top_docs.rank_of, good[np.isin(good, matches.docs)].tolist()), default=None)
+        first = min(
+            map(top_docs.rank_of, good[np.isin(good, run.matcher.docs)].tolist()), default=None
+        )
         bad = len(search.grades) - len(good)
         yield Measured(search.query.text, len(good), bad, search.ndcg(top_docs), first)

@@ -12,6 +12,7 @@ from desktop_search.common.wording import counted, searches
 from desktop_search.evaluation.metrics import JudgedQueries
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Page
+from desktop_search.search.search import Search
 from desktop_search.search.searcher import Searcher
 
 K1_VALUES = tuple(step / 4 for step in range(1, 13))
@@ -106,9 +107,9 @@ def tune(
     grid = [replace(current, k1=k1, b=b) for b in B_VALUES for k1 in K1_VALUES]
     tried = sorted({current, *grid}, key=lambda each: (_distance(each, current), each.k1, each.b))
     quality = np.zeros((len(judged.searches), len(tried)))
-    for at, search in enumerate(judged.searches):
-        matches = searcher.matches(search.query)
-        quality[at] = [search.ndcg(searcher.top_docs(matches, Page(each))) for each in tried]
+    for at, marked in enumerate(judged.searches):
+        search = Search(searcher, marked.query)
+        quality[at] = [marked.ndcg(search.top_docs(Page(each))) for each in tried]
         on_search()
     near = np.array([[_distance(one, other) < _NEAR for one in tried] for other in tried])
     near = near / near.sum(axis=0)

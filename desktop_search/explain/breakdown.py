@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from desktop_search.common.wording import counted, figure, listed, ordinal, times
 from desktop_search.explain.formula import formula_steps
 from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.ranking.parts import Label, PartKind, ScorePart, Variant
+from desktop_search.ranking.part_kinds import EXTRAS, PartKind
+from desktop_search.ranking.parts import Label, ScorePart, Variant
 from desktop_search.search.results import Response, Result
 
 MODEL_NAMES = {
@@ -19,13 +20,7 @@ MODEL_NAMES = {
 COLUMNS = ("Times", "In files", "Rarity (IDF)", "× Frequency", "× Weight", "= Points")
 MAX_WORDS_NAMED = 4
 
-_PLACES = {
-    PartKind.NAME: "the file name",
-    PartKind.TITLE: "the title",
-    PartKind.FOLDER: "the folder name",
-    PartKind.PEOPLE: "the author or recipients",
-}
-_STAND_INS = {
+_EXPANSIONS = {
     Variant.COMPLETION: "completes",
     Variant.CORRECTION: "corrects",
     Variant.SYNONYM: "synonym of",
@@ -76,9 +71,9 @@ def part_name(label: Label) -> str:
         how = "side by side" if label.variant is Variant.IN_ORDER else "close together"
         return f"“{label.term}” {how}"
     name = label.term
-    if label.variant in _STAND_INS and label.stands_for:
-        name += f" ({_STAND_INS[label.variant]} {label.stands_for})"
-    return name if label.kind is PartKind.CONTENT else f"{name} in {_PLACES[label.kind]}"
+    if label.variant in _EXPANSIONS and label.stands_for:
+        name += f" ({_EXPANSIONS[label.variant]} {label.stands_for})"
+    return name if label.kind is PartKind.CONTENT else f"{name} in the {EXTRAS[label.kind].place}"
 
 
 def headline(result: Result, response: Response, ranked: bool = True) -> str:
@@ -105,7 +100,7 @@ def table_rows(result: Result, response: Response) -> list[Row]:
         elif kind is PartKind.PROXIMITY:
             name = "words that stand close together"
         else:
-            name = f"{_some_words(parts, response)} in {_PLACES[kind]}"
+            name = f"{_some_words(parts, response)} in the {EXTRAS[kind].place}"
         rows.append(Row(name, tuple(parts)))
     return rows
 
@@ -197,7 +192,7 @@ def _extra_cause(row: Row, response: Response) -> str:
     if part.label.kind is PartKind.PROXIMITY:
         return "the words stand close together"
     verb = "is" if len(_terms(row.parts)) == 1 else "are"
-    return f"{_some_words(row.parts, response)} {verb} in {_PLACES[part.label.kind]}"
+    return f"{_some_words(row.parts, response)} {verb} in the {EXTRAS[part.label.kind].place}"
 
 
 def _terms(parts: Sequence[ScorePart]) -> set[int | None]:

@@ -8,17 +8,12 @@ import numpy as np
 
 from desktop_search.common.wording import counted, listed, times
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.ranking.parts import Label, PartKind, ScorePart, Variant
+from desktop_search.ranking.part_kinds import EXTRAS, PartKind
+from desktop_search.ranking.parts import Label, ScorePart, Variant
 from desktop_search.ranking.scoring import tf_component
 from desktop_search.search.results import Result
 
 _MAX_NAMED = 3
-_PLACES = {
-    PartKind.NAME: "name",
-    PartKind.TITLE: "title",
-    PartKind.FOLDER: "folder's name",
-    PartKind.PEOPLE: "author or recipients",
-}
 
 
 class Cause(Enum):
@@ -133,8 +128,9 @@ def _extra_clause(gains: list[Difference], own: ScorePart, other: ScorePart | No
             return "its neighbouring words count for more in a shorter file"
         return f"it has the words close together{' more often' if other else ''}"
     if other:
-        return f"“{own.label.term}” is a larger part of its {_PLACES[kind]}"
-    return f"it has {_named([each for each in gains if not each.second])} in its {_PLACES[kind]}"
+        return f"“{own.label.term}” is a larger part of its {EXTRAS[kind].place}"
+    words = _named([each for each in gains if not each.second])
+    return f"it has {words} in its {EXTRAS[kind].place}"
 
 
 def _named(parts: list[Difference]) -> str:

@@ -9,9 +9,9 @@ from desktop_search.explain.causes import Difference, advantages, differences
 from desktop_search.explain.sweeps import Sweep, lead, sweeps
 from desktop_search.explain.why_not_ranked import obstacles, rank_among
 from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.search.request import Page, Query
+from desktop_search.search.request import Page
 from desktop_search.search.results import Result
-from desktop_search.search.searcher import Searcher
+from desktop_search.search.search import Search
 
 _WORTH_SAYING = 0.15
 """A lesser cause is named if it weighs this share of the deciding one."""
@@ -64,27 +64,25 @@ def swap_text(sweep: Sweep) -> str:
     return f"They swap when {sweep.name} goes {side} {value}."
 
 
-def compare(
-    searcher: Searcher, query: Query, page: Page, first: Address, second: Address
-) -> Comparison:
+def compare(search: Search, page: Page, first: Address, second: Address) -> Comparison:
     """Of `page`, only the parameters and the folding of copies count."""
-    docs = searcher.doc_at(first), searcher.doc_at(second)
+    docs = search.searcher.doc_at(first), search.searcher.doc_at(second)
     if docs[0] == docs[1]:
         raise UserError("Those are the same file. Pick two different ones.")
-    matches, parameters = searcher.matches(query), page.parameters
-    if not matches.terms.wanted:
+    parameters = page.parameters
+    if not search.matcher.terms.wanted:
         raise UserError("The search has no words to rank by, so neither file has a score.")
-    one, other = (rank_among(searcher, query, page, doc)[0] for doc in docs)
+    one, other = (rank_among(search, page, doc)[0] for doc in docs)
     names = _names(one, other)
     found = Comparison(parameters, one, other, names, differences(one, other), "", "", ())
     if not (one.rank and other.rank):
         out = int(bool(one.rank))
-        why = " ".join(each.message for each in obstacles(searcher, matches, docs[out]))
+        why = " ".join(each.message for each in obstacles(search, docs[out]))
         if one.rank or other.rank:
             return replace(found, headline=f"{names[out]} is not among the results", sentence=why)
         return replace(found, headline="Neither is among the results", sentence=why)
     headline, sentence = _verdict(one, other, names, parameters)
-    moving = sweeps(searcher, matches, parameters, docs)
+    moving = sweeps(search, parameters, docs)
     return replace(found, headline=headline, sentence=sentence, sweeps=moving)
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from desktop_search.common.wording import counted, ordinal, times
 from desktop_search.explain.breakdown import MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.ranking.parts import PartKind
-from desktop_search.search.request import Page, Query, Sort
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.search.request import Page, Sort
 from desktop_search.search.results import Response, Result
-from desktop_search.search.searcher import Searcher
+from desktop_search.search.search import Search
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +28,10 @@ def rival_of(model: Model) -> Model:
     return Model.TFIDF if model.saturates else Model.BM25
 
 
-def side_by_side(searcher: Searcher, query: Query, page: Page, other: Parameters) -> SideBySide:
+def side_by_side(search: Search, page: Page, other: Parameters) -> SideBySide:
     page = replace(page, sort=Sort.BEST, offset=0)
-    left = searcher.search(query, replace(page, baseline=other))
-    right = searcher.search(query, replace(page, parameters=other, baseline=page.parameters))
+    left = search.response(replace(page, baseline=other))
+    right = search.response(replace(page, parameters=other, baseline=page.parameters))
     return SideBySide(left, right, _sentence(left, right))
 
 

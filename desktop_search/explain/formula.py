@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from desktop_search.common.wording import figure
 from desktop_search.ranking.parameters import Model
-from desktop_search.ranking.parts import PartKind, ScorePart, Variant
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.ranking.parts import ScorePart, Variant
 from desktop_search.search.results import Response
 
 

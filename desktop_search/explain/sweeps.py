@@ -8,10 +8,7 @@ from typing import Any
 import numpy as np
 
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.ranking.parts import Feature, PartKind, Variant
-from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.search import Search
-from desktop_search.search.searcher import Searcher
 
 _FRACTIONS = np.linspace(0, 1, 41).tolist()
 # Past a million, repeats no longer level off at all, so no greater k1 changes an order.
@@ -44,18 +41,13 @@ class Sweep:
     """The one nearest to the current value."""
 
 
-def sweeps(
-    searcher: Searcher, matches: Search, parameters: Parameters, docs: tuple[int, int]
-) -> tuple[Sweep, ...]:
+def sweeps(search: Search, parameters: Parameters, docs: tuple[int, int]) -> tuple[Sweep, ...]:
     """One for each parameter that the model has."""
-    evidence = _about(matches.evidence, docs)
-    norms = searcher.norms if parameters.model.uses_norms else None
 
     def scores_along(name: str) -> Scores:
         def scores(value: Any) -> tuple[float, float]:
-            moved = replace(parameters, **{name: value})
-            scorer = Scorer(evidence, searcher.snapshot.doc_count, moved, norms)
-            first, second = scorer.scores(max(docs) + 1)[list(docs)].tolist()
+            scorer = search.scorer(replace(parameters, **{name: value}))
+            first, second = scorer.scores_of(np.array(docs)).tolist()
             return first, second
 
         return scores
@@ -64,21 +56,6 @@ def sweeps(
         _sweep(name, getattr(parameters, name), scores_along(name))
         for name in parameters.model.parameter_names
     )
-
-
-def _about(evidence: list[Feature], docs: tuple[int, int]) -> list[Feature]:
-    """Just the evidence that these docs' scores depend on."""
-    kept = [np.isin(each.docs, docs) for each in evidence]
-    if any(
-        e.label.variant is Variant.WHOLE_NAME and k.any()
-        for e, k in zip(evidence, kept, strict=True)
-    ):
-        return evidence  # That part depends on every document's.
-    return [
-        replace(each, docs=each.docs[own], tf=each.tf[own], lengths=each.lengths[own])
-        for each, own in zip(evidence, kept, strict=True)
-        if own.any() or each.label.kind is PartKind.CONTENT  # for the length of the query's vector
-    ]
 
 
 def _sweep(name: str, current: float, scores: Scores) -> Sweep:

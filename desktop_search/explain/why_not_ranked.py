@@ -14,11 +14,11 @@ from desktop_search.explain.breakdown import points
 from desktop_search.explain.causes import advantages
 from desktop_search.query import ast
 from desktop_search.search.matching.conditions import Condition
-from desktop_search.search.request import Page, Query, Sort
+from desktop_search.search.matching.matcher import HIDDEN
+from desktop_search.search.request import Page, Sort
 from desktop_search.search.results import Response, Result
-from desktop_search.search.search import HIDDEN, Search
+from desktop_search.search.search import Search
 from desktop_search.search.searcher import Searcher
-from desktop_search.search.top_docs import TopDocs
 
 _MAX_CHUNKS = 100
 _MAX_NEAR = 4
@@ -60,14 +60,12 @@ class RankDiagnosis:
         return [*self.remarks, *(each.message for each in self.obstacles), *near]
 
 
-def diagnose_rank(
-    searcher: Searcher, query: Query, page: Page, docs: Sequence[int]
-) -> RankDiagnosis:
+def diagnose_rank(search: Search, page: Page, docs: Sequence[int]) -> RankDiagnosis:
     """`docs` are a file's documents, its own first."""
-    matches = searcher.matches(query)
-    doc = _best_of(searcher, matches, page, docs)
-    result, shown = rank_among(searcher, query, page, doc)
-    response = searcher.search(query, replace(page, limit=1))
+    searcher = search.searcher
+    doc = _best_of(search, page, docs)
+    result, shown = rank_among(search, page, doc)
+    response = search.response(replace(page, limit=1))
     headline, remarks = "It is not among the results", []
     if doc != docs[0]:
         remarks.append(f"The nearest match inside it is “{result.document.name}”.")
@@ -84,49 +82,41 @@ def diagnose_rank(
             remarks.append(
                 f"The first result, {first.document.name}, is ahead mainly because {cause}."
             )
-    found = tuple(obstacles(searcher, matches, doc))
+    found = tuple(obstacles(search, doc))
     return RankDiagnosis(
         result, response, headline, found, _near_words(searcher, doc, result), tuple(remarks)
     )
 
 
-def _best_of(searcher: Searcher, matches: Search, page: Page, docs: Sequence[int]) -> int:
+def _best_of(search: Search, page: Page, docs: Sequence[int]) -> int:
     """The one that ranks highest. If none matches, the one that scores most."""
-    own = np.sort(docs)
-    if len(matching := own[np.isin(own, matches.docs)]):
-        return _first(searcher, matches, page, matching)
-    scores = searcher.scorer(matches, page.parameters).scores(searcher.snapshot.max_doc)[list(docs)]
-    return docs[int(scores.argmax())]
+    if len(matching := np.intersect1d(docs, search.matcher.docs)):
+        return _first(search, page, matching)
+    return docs[int(search.scorer(page.parameters).scores_of(np.array(docs)).argmax())]
 
 
-def _first(searcher: Searcher, matches: Search, page: Page, docs: Indices) -> int:
-    ranked = matches.terms.wanted and page.sort is Sort.BEST
-    scores = (
-        searcher.scorer(matches, page.parameters).scores(searcher.snapshot.max_doc)
-        if ranked
-        else None
-    )
-    return int(TopDocs(searcher.snapshot, docs, scores, page.sort).first(1)[0])
+def _first(search: Search, page: Page, docs: Indices) -> int:
+    return int(search.top_docs(replace(page, collapse_duplicates=False), docs).first(1)[0])
 
 
-def rank_among(searcher: Searcher, query: Query, page: Page, doc: int) -> tuple[Result, int]:
-    """Its result, and the doc that is listed for it: where copies are folded, the first of them."""
-    result, matches = searcher.result_for(query, page, doc), searcher.matches(query)
-    if not (result.rank and page.collapse_duplicates and searcher.snapshot.has_copy[doc]):
+def rank_among(search: Search, page: Page, doc: int) -> tuple[Result, int]:
+    """Its result, and the doc that is listed for it: the first of its collapsed copies."""
+    result = search.result_for(page, doc)
+    if not (result.rank and page.collapse_duplicates and search.searcher.snapshot.has_copy[doc]):
         return result, doc
-    top_docs = searcher.top_docs(matches, page)
-    shown = _first(searcher, matches, page, np.sort([doc, *top_docs.copies_of(doc)]))
+    top_docs = search.top_docs(page)
+    shown = _first(search, page, np.sort([doc, *top_docs.copies_of(doc)]))
     return replace(result, rank=top_docs.rank_of(shown)), shown
 
 
-def obstacles(searcher: Searcher, matches: Search, doc: int) -> Iterator[Obstacle]:
-    for condition in matches.conditions:
+def obstacles(search: Search, doc: int) -> Iterator[Obstacle]:
+    for condition in search.matcher.conditions:
         if not condition.mask[doc]:
             is_control = condition.node is None and condition.name != HIDDEN
-            yield Obstacle(_failure(searcher, matches, condition, doc), is_control)
+            yield Obstacle(_failure(search.searcher, condition, doc), is_control)
 
 
-def _failure(searcher: Searcher, matches: Search, condition: Condition, doc: int) -> str:
+def _failure(searcher: Searcher, condition: Condition, doc: int) -> str:
     node = condition.node
     while isinstance(node, ast.Required):
         node = node.node
@@ -141,7 +131,7 @@ def _failure(searcher: Searcher, matches: Search, condition: Condition, doc: int
             return _lacks_text(searcher, node, doc)
         case ast.Not(ast.TextNode() as inner):
             return f"It has “{inner.text}”, which the search rules out with {condition.name}."
-        case ast.Group(nodes) if condition.name == "the words":
+        case ast.Group(nodes) if condition.is_any_word:
             words = [f"“{ast.written(each)}”" for each in nodes]
             if len(words) > _MAX_NAMED:
                 return f"It has none of the {len(words)} words."

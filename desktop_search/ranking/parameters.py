@@ -1,10 +1,15 @@
 """The choice of formula, and the values that a person can move."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, make_dataclass
 from enum import StrEnum
 
-from desktop_search.common.errors import UsageError
+from desktop_search.common.validation import (
+    check_choice,
+    check_fraction,
+    check_not_negative,
+    check_types,
+)
+from desktop_search.ranking.part_kinds import EXTRAS, PartKind
 
 
 class Model(StrEnum):
@@ -30,8 +35,20 @@ class Model(StrEnum):
         return self in (Model.TFIDF_COSINE, Model.TFIDF_PIVOTED)
 
 
-class ParameterError(UsageError):
-    """A value is outside its range."""
+_WEIGHT_FIELDS = [(kind.value, float, info.default_weight) for kind, info in EXTRAS.items()]
+
+
+@dataclass(frozen=True)
+class Weights(make_dataclass("Weights", _WEIGHT_FIELDS, frozen=True)):  # type: ignore[misc]
+    """How much each extra counts beside the content, with a field for each. 0 turns one off."""
+
+    def __post_init__(self) -> None:
+        check_types(self)
+        for kind in EXTRAS:
+            check_not_negative(kind.value, self.of(kind))
+
+    def of(self, kind: PartKind) -> float:
+        return getattr(self, kind, 1.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +57,12 @@ class Parameters:
     k1: float = 1.5
     b: float = 0.75
     slope: float = 0.75
+    weights: Weights = field(default_factory=Weights)
 
     def __post_init__(self) -> None:
-        if not (math.isfinite(self.k1) and self.k1 >= 0):
-            raise ParameterError(f"k1 must be a finite number, 0 or more, not {self.k1:g}.")
-        for name, value in (("b", self.b), ("slope", self.slope)):
-            if not 0 <= value <= 1:
-                raise ParameterError(f"{name} must be between 0 and 1, not {value:g}.")
+        check_choice(("model",), self.model, list(Model))
+        object.__setattr__(self, "model", Model(self.model))  # It may be given by name.
+        check_types(self)
+        check_not_negative("k1", self.k1)
+        check_fraction("b", self.b)
+        check_fraction("slope", self.slope)

@@ -1,4 +1,4 @@
-"""What the index knows about a term (evidence), and what that is worth in a score (a part)."""
+"""What the index knows about a term (a feature), and what that is worth in a score (a part)."""
 
 from __future__ import annotations
 
@@ -6,20 +6,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
+from desktop_search.ranking.part_kinds import PartKind
+
 if TYPE_CHECKING:  # The window imports this, and must paint before NumPy has loaded.
     import numpy as np
     from numpy.typing import NDArray
-
-
-class PartKind(StrEnum):
-    CONTENT = "content"
-    NAME = "name"
-    TITLE = "title"
-    FOLDER = "folder"
-    PEOPLE = "people"
-    """A word in the author, sender or recipients."""
-    PROXIMITY = "proximity"
-    RECENCY = "recency"
 
 
 class Variant(StrEnum):
@@ -87,8 +78,8 @@ class Feature:
     average_length: float
     df: int
     weight: float = 1.0
-    """Boosts, discounts and the weight of the extra, multiplied."""
+    """Boosts and discounts, multiplied. The scorer applies the weight of the feature's kind."""
     repeats: int = 1
     """How many times the query has the term."""
     typed_df: int = 0
-    """For a stand-in, the df of the word as typed, whose rarity it may not exceed."""
+    """For an expansion, the df of the word as typed, whose idf it may not exceed."""

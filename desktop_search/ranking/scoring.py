@@ -1,16 +1,17 @@
 """Scores and their parts. Both come from `Scorer._factors`, so they cannot disagree."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.common.arrays import Floats
+from desktop_search.common.arrays import Floats, Indices
 from desktop_search.ranking import bm25, tfidf
 from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.ranking.parts import Feature, Norms, PartKind, ScorePart, Variant
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.ranking.parts import Feature, Norms, ScorePart, Variant
 
 Selection = slice | NDArray[np.int64]
 
@@ -59,45 +60,53 @@ class _Factors:
 
 
 class Scorer:
-    """Scores one query's evidence under one set of parameters."""
+    """Scores one query's features under one set of parameters."""
 
     def __init__(
         self,
-        evidence: Sequence[Feature],
+        features: Sequence[Feature],
         documents: int,
         parameters: Parameters,
         norms: Norms | None = None,
     ) -> None:
-        self._evidence = evidence
+        self._features = features
         self._documents = documents
         self._parameters = parameters
-        self._norms = norms
+        self.norms = norms
         self._query_norm = math.hypot(
-            *(self._in_query(e) for e in evidence if e.label.kind is PartKind.CONTENT)
+            *(self._in_query(e) for e in features if e.label.kind is PartKind.CONTENT)
         )
 
     def scores(self, max_doc: int) -> Floats:
         """The score of every doc."""
         total = np.zeros(max_doc)
-        for evidence in self._evidence:
-            total[evidence.docs] += self._factors(evidence, slice(None)).score
+        for feature in self._features:
+            total[feature.docs] += self._factors(feature, slice(None)).score
         return total
 
-    def parts(self, docs: Sequence[int]) -> list[tuple[ScorePart, ...]]:
+    def scores_of(self, docs: Indices) -> Floats:
+        """The scores of just these docs."""
+        total = np.zeros(len(docs))
+        for feature, owners, at in self._features_of(docs):
+            total[owners] += self._factors(feature, at).score
+        return total
+
+    def _features_of(self, docs: Indices) -> Iterator[tuple[Feature, Indices, Indices]]:
+        """Each feature that any of the docs has, with their places in `docs` and in the feature."""
+        for feature in self._features:
+            at = feature.docs.searchsorted(docs)
+            if len(owners := np.flatnonzero(feature.docs.take(at, mode="clip") == docs)):
+                yield feature, owners, at[owners]
+
+    def parts(self, docs: Indices) -> list[tuple[ScorePart, ...]]:
         """The parts of each of these docs, in the order in which `scores` adds them."""
-        wanted = np.array(docs, dtype=np.int64)
-        found: list[list[ScorePart]] = [[] for _ in docs]
-        for evidence in self._evidence:
-            at = np.searchsorted(evidence.docs, wanted)
-            owners = np.flatnonzero(evidence.docs.take(at, mode="clip") == wanted)
-            if not len(owners):
-                continue
-            at = at[owners]
-            factors = self._factors(evidence, at)
+        by_doc: list[list[ScorePart]] = [[] for _ in docs]
+        for feature, owners, at in self._features_of(docs):
+            factors = self._factors(feature, at)
             columns = (
                 owners,
-                evidence.tf[at],
-                evidence.lengths[at],
+                feature.tf[at],
+                feature.lengths[at],
                 factors.length_norm,
                 factors.tf_component,
                 factors.score,
@@ -106,66 +115,66 @@ class Scorer:
                 *(column.tolist() for column in columns), strict=True
             ):
                 part = ScorePart(
-                    label=evidence.label,
+                    label=feature.label,
                     weight=factors.weight,
                     tf=int(tf),
-                    df=evidence.df,
+                    df=feature.df,
                     idf=factors.idf,
                     length=int(length),
-                    average_length=evidence.average_length,
+                    average_length=feature.average_length,
                     length_norm=norm,
                     tf_component=component,
                     score=score,
                 )
-                found[owner].append(part)
-        return [tuple(parts) for parts in found]
+                by_doc[owner].append(part)
+        return [tuple(parts) for parts in by_doc]
 
-    def _factors(self, evidence: Feature, at: Selection) -> _Factors:
-        tf = evidence.tf[at]
-        if evidence.label.kind is PartKind.RECENCY:
+    def _factors(self, feature: Feature, at: Selection) -> _Factors:
+        tf = feature.tf[at]
+        weight = feature.weight * self._parameters.weights.of(feature.label.kind)
+        if feature.label.kind is PartKind.RECENCY:
             decay = 0.5 ** (tf / RECENCY_HALF_LIFE_DAYS)
-            return _Factors(evidence.weight, 1.0, np.ones_like(tf), decay)
-        if evidence.label.variant is Variant.WHOLE_NAME:
+            return _Factors(weight, 1.0, np.ones_like(tf), decay)
+        if feature.label.variant is Variant.WHOLE_NAME:
             ones = np.ones_like(tf)
-            return _Factors(evidence.weight, self._greatest_lead(evidence), ones, ones)
-        idf = self._idf(evidence.df)
-        norm = self._length_norm(evidence, at, idf)
+            return _Factors(1.0, self._greatest_lead(feature), ones, ones)
+        idf = self._idf(feature.df)
+        norm = self._length_norm(feature, at, idf)
         component = tf_component(self._parameters, tf, norm)
-        return _Factors(self._weight(evidence, idf), idf, norm, component)
+        return _Factors(self._weight(feature, weight, idf), idf, norm, component)
 
     def _idf(self, df: int) -> float:
         return idf(self._parameters.model, self._documents, df)
 
-    def _in_query(self, evidence: Feature) -> float:
+    def _in_query(self, feature: Feature) -> float:
         """w(t, q) of the cosine models."""
-        return math.log10(evidence.repeats + 1) * self._idf(evidence.df)
+        return math.log10(feature.repeats + 1) * self._idf(feature.df)
 
-    def _weight(self, evidence: Feature, idf: float) -> float:
+    def _weight(self, feature: Feature, weight: float, idf: float) -> float:
         uses_norms = self._parameters.model.uses_norms
-        weight = evidence.weight
-        if evidence.typed_df and idf > (typed := self._idf(evidence.typed_df)):
-            # A rare stand-in must not outrank the word as typed. A cosine has the idf twice.
+        if feature.typed_df and idf > (typed := self._idf(feature.typed_df)):
+            # A rare expansion must not outrank the word as typed. A cosine has the idf twice.
             weight *= (typed / idf) ** (2 if uses_norms else 1)
         if not uses_norms:
-            return weight * evidence.repeats
-        return weight * self._in_query(evidence) / self._query_norm if self._query_norm else 0.0
+            return weight * feature.repeats
+        return weight * self._in_query(feature) / self._query_norm if self._query_norm else 0.0
 
-    def _length_norm(self, evidence: Feature, at: Selection, idf: float) -> Floats:
-        model, lengths = self._parameters.model, evidence.lengths[at]
+    def _length_norm(self, feature: Feature, at: Selection, idf: float) -> Floats:
+        model, lengths = self._parameters.model, feature.lengths[at]
         if model.saturates:
-            return bm25.length_norm(lengths, evidence.average_length, self._parameters.b)
+            return bm25.length_norm(lengths, feature.average_length, self._parameters.b)
         if not model.uses_norms:
             return np.ones_like(lengths)
-        if evidence.label.kind not in (PartKind.CONTENT, PartKind.PROXIMITY):
+        if feature.label.kind not in (PartKind.CONTENT, PartKind.PROXIMITY):
             # A name or a title is taken as a vector of distinct words, all as rare as this one.
             return np.sqrt(lengths) * math.log10(2) * idf
-        assert self._norms is not None
-        norms = self._norms.values[evidence.docs[at]]
+        assert self.norms is not None
+        norms = self.norms.values[feature.docs[at]]
         if model is Model.TFIDF_PIVOTED:
-            return tfidf.pivoted(norms, self._norms.mean, self._parameters.slope)
+            return tfidf.pivoted(norms, self.norms.mean, self._parameters.slope)
         return norms
 
     def _greatest_lead(self, whole_name: Feature) -> float:
         """One point more than the best that any document gets from each other part, summed."""
-        others = (e for e in self._evidence if e is not whole_name)
+        others = (e for e in self._features if e is not whole_name)
         return 1 + sum(float(self._factors(e, slice(None)).score.max()) for e in others)

@@ -1,8 +1,9 @@
 """Reads what the scorer needs from the index: each term's tf, df and lengths, and the norms."""
 
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +11,13 @@ from numpy.typing import NDArray
 from desktop_search.analysis.keys import PARTED, SUFFIX_LENGTH, WORD, Field, suffix
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.arrays import NOTHING, Indices, mask_of, run_lengths
-from desktop_search.ranking.parts import Feature, Label, Norms, PartKind, Variant
+from desktop_search.ranking.parameters import Weights
+from desktop_search.ranking.part_kinds import PART_KINDS, PartKind
+from desktop_search.ranking.parts import Feature, Label, Norms, Variant
 from desktop_search.search.matching import spans
-from desktop_search.search.matching.finder import Finder
+from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.matching.patterns import Pattern
 from desktop_search.search.matching.terms import Term
-from desktop_search.settings.values import Weights
 from desktop_search.store.postings import Postings
 from desktop_search.store.snapshot import Snapshot
 
@@ -25,107 +27,104 @@ NEARBY_WORDS = 7
 MAX_PAIRS = 64
 
 _DAY = 86_400
-_FIELDS = {
-    PartKind.CONTENT: (Field.CONTENT,),
-    PartKind.NAME: (Field.NAME,),
-    PartKind.TITLE: (Field.TITLE,),
-    PartKind.FOLDER: (Field.FOLDER,),
-    PartKind.PEOPLE: (Field.AUTHOR, Field.RECIPIENTS),
-}
-# Kinds without a column of lengths count once, whatever the length.
-_LENGTHS = {
-    PartKind.CONTENT: "length",
-    PartKind.PROXIMITY: "length",
-    PartKind.NAME: "name_length",
-    PartKind.TITLE: "title_length",
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Pair:
-    """Two terms that follow one another in the query."""
-
-    first: Term
-    second: Term
-    gap: int
-    """How many ignored words stood between them."""
 
 
 class FeatureExtractor:
-    def __init__(self, snapshot: Snapshot, finder: Finder, weights: Weights) -> None:
-        self._snapshot = snapshot
-        self._finder = finder
-        self._weights = weights
+    """Gathers each kind of feature when it is first needed, and keeps it. No weight changes one."""
 
-    def of_term(self, term: Term, index: int, extras: bool) -> Iterator[Feature]:
-        typed_df = self._df(term.pattern)
-        boost = sum(term.boosts) / len(term.boosts)
-        for kind, fields in _FIELDS.items():
-            weight = 1.0 if kind is PartKind.CONTENT else extras * getattr(self._weights, kind)
-            if not weight or not (own := [field for field in fields if field in term.fields]):
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher = matcher
+        self._snapshot = matcher.snapshot
+        self._finder = matcher.finder
+        self._gathered: dict[tuple[object, ...], list[Feature]] = {}
+
+    def features(self, weights: Weights) -> list[Feature]:
+        """In the order of a breakdown. A kind whose weight is 0 is not gathered."""
+        terms, plain = range(len(self._matcher.terms.wanted)), self._matcher.query.plain
+        kinds = [PartKind.CONTENT] if plain else list(filter(weights.of, PartKind))
+        cls = FeatureExtractor
+        steps: list[tuple[Any, ...]] = [
+            (cls._of_term, index, kind) for index in terms for kind in kinds
+        ]
+        if terms and not plain:
+            steps += [(cls._of_pieces, index) for index in terms]
+            of_query = {
+                PartKind.PROXIMITY: cls._of_pairs,
+                PartKind.RECENCY: cls._of_recency,
+                PartKind.NAME: cls._of_whole_name,
+            }
+            steps += [(gather,) for kind, gather in of_query.items() if kind in kinds]
+        for step in steps:
+            if step not in self._gathered:
+                self._gathered[step] = list(step[0](self, *step[1:]))
+        return [feature for step in steps for feature in self._gathered[step]]
+
+    def _of_term(self, index: int, kind: PartKind) -> Iterator[Feature]:
+        term = self._matcher.terms.wanted[index]
+        if not (fields := [f for f in term.fields if f.name in PART_KINDS[kind].fields]):
+            return
+        counted = np.zeros(self._snapshot.max_doc if term.expansions else 0, np.bool_)
+        for expansion in (None, *term.expansions):
+            pattern = expansion.pattern if expansion else term.pattern
+            docs, tf = self._documents(pattern, fields)
+            # An extra is as rare as the word is in the content, or in its field if commoner.
+            df = max(len(docs), self._df(pattern))
+            # A file gets one part for the word and its completions and corrections together.
+            if expansion and expansion.variant is not Variant.SYNONYM:
+                docs, tf = docs[~counted[docs]], tf[~counted[docs]]
+            if not len(docs):
                 continue
-            counted = np.zeros(self._snapshot.max_doc if term.expansions else 0, np.bool_)
-            for expansion in (None, *term.expansions):
-                pattern = expansion.pattern if expansion else term.pattern
-                docs, tf = self._documents(pattern, own)
-                # An extra is as rare as the word is in the content, or in its field if commoner.
-                df = max(len(docs), self._df(pattern))
-                # A file gets one part for the word and its completions and corrections together.
-                if expansion and expansion.variant is not Variant.SYNONYM:
-                    docs, tf = docs[~counted[docs]], tf[~counted[docs]]
-                if not len(docs):
-                    continue
-                if term.expansions:
-                    counted[docs] = True
-                found = self._evidence(Label(kind, term.label, index), docs, tf, df)
-                found = replace(found, weight=weight * boost, repeats=len(term.boosts))
-                if expansion:
-                    label = Label(kind, expansion.label, index, expansion.variant, term.label)
-                    discounted = found.weight * expansion.discount
-                    found = replace(found, label=label, weight=discounted, typed_df=typed_df)
-                yield found
+            if term.expansions:
+                counted[docs] = True
+            feature = self._feature(Label(kind, term.label, index), docs, tf, df)
+            feature = replace(feature, weight=term.boost, repeats=len(term.boosts))
+            if expansion:
+                label = Label(kind, expansion.label, index, expansion.variant, term.label)
+                weight, typed_df = feature.weight * expansion.discount, self._df(term.pattern)
+                feature = replace(feature, label=label, weight=weight, typed_df=typed_df)
+            yield feature
 
-    def of_pieces(self, term: Term, index: int) -> Iterator[Feature]:
+    def _of_pieces(self, index: int) -> Iterator[Feature]:
         """They share the term's weight, so together they count for less than the whole would."""
+        term = self._matcher.terms.wanted[index]
         if not term.pieces or Field.CONTENT not in term.fields:
             return
         whole = self._finder.find(self._in_content(term)[1], Field.CONTENT)
         has_whole = mask_of(whole.docs, self._snapshot.max_doc)
-        weight = sum(term.boosts) / len(term.boosts) / max(len(term.pieces), 2)
+        weight = term.boost / max(len(term.pieces), 2)
         for word, pattern in term.pieces.items():
-            found = self._finder.find(pattern, Field.CONTENT)
-            if (apart := ~has_whole[found.docs]).any():
+            piece = self._finder.find(pattern, Field.CONTENT)
+            if (apart := ~has_whole[piece.docs]).any():
                 label = Label(PartKind.CONTENT, word, index, Variant.PIECE, term.label)
-                own = self._evidence(label, found.docs[apart], found.tf[apart], len(found.docs))
-                yield replace(own, weight=weight, repeats=len(term.boosts))
+                feature = self._feature(label, piece.docs[apart], piece.tf[apart], len(piece.docs))
+                yield replace(feature, weight=weight, repeats=len(term.boosts))
 
-    def of_pairs(self, pairs: Sequence[Pair]) -> Iterator[Feature]:
-        for pair in list(dict.fromkeys(pairs))[:MAX_PAIRS] if self._weights.proximity else ():
-            (left, first, share), (right, second, other_share) = map(
-                self._in_content, (pair.first, pair.second)
-            )
-            counts = self._finder.proximity_counts(first, second, pair.gap, NEARBY_WORDS)
+    def _of_pairs(self) -> Iterator[Feature]:
+        for one, other, gap in list(dict.fromkeys(self._matcher.pairs()))[:MAX_PAIRS]:
+            (left, first, share), (right, second, other_share) = map(self._in_content, (one, other))
+            counts = self._finder.proximity_counts(first, second, gap, NEARBY_WORDS)
             kinds = ((Variant.IN_ORDER, IN_ORDER_WEIGHT), (Variant.NEARBY, NEARBY_WEIGHT))
             for (variant, weight), (docs, tf) in zip(kinds, counts, strict=True):
                 if len(docs):
                     label = Label(PartKind.PROXIMITY, f"{left} {right}", variant=variant)
-                    weight *= self._weights.proximity * share * other_share
-                    yield replace(self._evidence(label, docs, tf, len(docs)), weight=weight)
+                    feature = self._feature(label, docs, tf, len(docs))
+                    yield replace(feature, weight=weight * share * other_share)
 
-    def of_whole_name(self, name: str, docs: Indices) -> Iterator[Feature]:
-        if len(docs) and self._weights.name:
-            label = Label(PartKind.NAME, name, variant=Variant.WHOLE_NAME)
+    def _of_whole_name(self) -> Iterator[Feature]:
+        if len(docs := self._matcher.named_docs):
+            label = Label(PartKind.NAME, self._matcher.whole_name, variant=Variant.WHOLE_NAME)
             ones = np.ones(len(docs))
             yield Feature(label, docs, ones, ones, 1.0, len(docs))
 
-    def of_recency(self, docs: Indices) -> Iterator[Feature]:
-        if len(docs) and self._weights.recency:
+    def _of_recency(self) -> Iterator[Feature]:
+        if len(docs := self._matcher.docs):
             ages = np.floor((time.time() - self._snapshot.column("date")[docs]) / _DAY).clip(0)
-            label, ones = Label(PartKind.RECENCY, ""), np.ones(len(docs))
-            yield Feature(label, docs, ages, ones, 1.0, len(docs), self._weights.recency)
+            yield Feature(
+                Label(PartKind.RECENCY, ""), docs, ages, np.ones(len(docs)), 1.0, len(docs)
+            )
 
     def _in_content(self, term: Term) -> tuple[str, Pattern, float]:
-        """The term's label, pattern and discount: its first stand-in's, if it is absent."""
+        """The term's label, pattern and discount: its first expansion's, if it is absent."""
         if term.expansions and not self._df(term.pattern):
             first = term.expansions[0]
             return first.label, first.pattern, first.discount
@@ -142,8 +141,8 @@ class FeatureExtractor:
             return found[0].docs, found[0].tf
         return spans.totals([(own.docs, own.tf) for own in found], self._snapshot.max_doc)
 
-    def _evidence(self, label: Label, docs: Indices, tf: NDArray[np.integer], df: int) -> Feature:
-        if column := _LENGTHS.get(label.kind):
+    def _feature(self, label: Label, docs: Indices, tf: NDArray[np.integer], df: int) -> Feature:
+        if column := PART_KINDS[label.kind].length_column:
             lengths = self._snapshot.column(column)[docs].astype(np.float64)
             average = self._snapshot.average(column)
             return Feature(label, docs, tf.astype(np.float64), lengths, average, df)

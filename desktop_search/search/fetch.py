@@ -11,8 +11,8 @@ from desktop_search.common.documents import Address, Kind
 from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.highlight.highlighter import Highlighter, MatchPositions
 from desktop_search.search.highlight.snippets import name_highlights, snippets, words_in
+from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.results import DocumentInfo, Highlight, Outline, Piece, Result, Snippet
-from desktop_search.search.search import Search
 from desktop_search.store.texts import CHUNK_WORDS, decode_locations
 
 _MAX_REMEMBERED = 2000
@@ -23,11 +23,11 @@ _Shown = tuple[DocumentInfo, Snippet, tuple[Highlight, ...], tuple[str, ...]]
 class Fetcher:
     """Remembers what no parameter changes, so that a slider fetches only the docs that are new."""
 
-    def __init__(self, matches: Search, offline: Iterable[Path]) -> None:
-        self._matches = matches
-        self._snapshot = matches.snapshot
+    def __init__(self, matcher: Matcher, offline: Iterable[Path]) -> None:
+        self._matcher = matcher
+        self._snapshot = matcher.snapshot
         self._offline = tuple(offline)
-        self._highlighter = Highlighter(matches)
+        self._highlighter = Highlighter(matcher.terms.wanted, matcher.finder)
         self._shown: dict[int, _Shown] = {}
         self._previewed: tuple[int, MatchPositions] | None = None
 
@@ -37,7 +37,7 @@ class Fetcher:
         if new := [doc for doc in docs.tolist() if doc not in self._shown]:
             self._fetch(np.array(new))
         found = []
-        for doc, rank, parts in zip(docs.tolist(), ranks, scorer.parts(docs.tolist()), strict=True):
+        for doc, rank, parts in zip(docs.tolist(), ranks, scorer.parts(docs), strict=True):
             summary, snippet, in_name, missing = self._shown[doc]
             score = 0.0
             for part in parts:  # `sum` rounds otherwise than the ranking did, from Python 3.12.
@@ -73,7 +73,7 @@ class Fetcher:
             summaries,
             snippets(snapshot, highlighter, docs, documents),
             name_highlights(highlighter, docs, [summary.name for summary in summaries]),
-            self._matches.missing(docs),
+            self._matcher.missing(docs),
             strict=True,
         )
         self._shown.update(zip(docs.tolist(), shown, strict=True))

@@ -15,11 +15,12 @@ from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.expansion import Synonyms
 from desktop_search.search.matching.finder import Finder
+from desktop_search.search.matching.matcher import Setup
 from desktop_search.search.matching.terms import ALL_FIELDS
 from desktop_search.search.matching.vocabulary import LexiconCache, Vocabulary
 from desktop_search.search.request import Page, Query
 from desktop_search.search.results import Outline, Piece, Response
-from desktop_search.search.search import Setup
+from desktop_search.search.search import Search
 from desktop_search.search.searcher import Searcher
 from desktop_search.settings.values import Settings
 from desktop_search.store.reader import Reader
@@ -32,13 +33,15 @@ class Index:
     Any call may raise `StoreError`, and any that takes a query `QueryError`.
     """
 
-    def __init__(self, index_file: Path) -> None:
+    def __init__(self, index_file: Path, lexicons: LexiconCache | None = None) -> None:
+        """Indexes of one file that are given the same `lexicons` hold one copy of each."""
         self._reader = Reader(index_file)
-        self._lexicons: LexiconCache = {}
+        self._lexicons = LexiconCache() if lexicons is None else lexicons
         self._settings = Settings()
         self._stems = Stems(self._settings.languages)
         self._synonyms = Synonyms((), self._stems)
         self._searcher: Searcher | None = None
+        self._last_search: Search | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -48,8 +51,7 @@ class Index:
 
     def close(self) -> None:
         self._reader.close()
-        self._searcher = None
-        self._lexicons.clear()
+        self._searcher = self._last_search = None
 
     @contextmanager
     def searcher(self, settings: Settings | None = None) -> Iterator[Searcher]:
@@ -62,10 +64,12 @@ class Index:
             hidden = [
                 f.path for f in settings.folders if f.hide_offline and f.path in index_state.offline
             ]
-            setup = Setup(roots, tuple(hidden), settings.weights, self._synonyms)
+            setup = Setup(roots, tuple(hidden), self._synonyms)
             searcher, wanted = self._searcher, (snapshot, setup, index_state.offline)
             if searcher is None or (searcher.snapshot, searcher.setup, searcher.offline) != wanted:
-                vocabulary = Vocabulary(snapshot, self._stems, self._lexicons)
+                earlier = searcher.vocabulary if searcher else None
+                vocabulary = Vocabulary(snapshot, self._stems, self._lexicons, earlier)
+                self._last_search = None
                 searcher = self._searcher = Searcher(
                     snapshot, vocabulary, setup, index_state.offline
                 )
@@ -77,21 +81,30 @@ class Index:
             self._stems = Stems(settings.languages)
             self._synonyms = Synonyms(settings.synonyms, self._stems)
 
-    def search(self, query: Query, page: Page, settings: Settings) -> Response:
+    @contextmanager
+    def searching(self, query: Query, settings: Settings) -> Iterator[Search]:
+        """The last search is kept for as long as the query and the snapshot stay the same."""
         with self.searcher(settings) as searcher:
-            return searcher.search(query, page)
+            if self._last_search is None or self._last_search.query != query:
+                earlier, self._last_search = self._last_search if query.typing else None, None
+                self._last_search = Search(searcher, query, earlier)
+            yield self._last_search
+
+    def search(self, query: Query, page: Page, settings: Settings) -> Response:
+        with self.searching(query, settings) as search:
+            return search.response(page)
 
     def outline(self, query: Query, settings: Settings, address: Address) -> Outline | None:
-        with self.searcher(settings) as searcher:
-            doc = searcher.doc_of(address)
-            return None if doc is None else searcher.fetcher(query).outline(doc)
+        with self.searching(query, settings) as search:
+            doc = search.searcher.doc_of(address)
+            return None if doc is None else search.fetcher.outline(doc)
 
     def piece(
         self, query: Query, settings: Settings, address: Address, number: int
     ) -> Piece | None:
-        with self.searcher(settings) as searcher:
-            doc = searcher.doc_of(address)
-            return None if doc is None else searcher.fetcher(query).piece(doc, number)
+        with self.searching(query, settings) as search:
+            doc = search.searcher.doc_of(address)
+            return None if doc is None else search.fetcher.piece(doc, number)
 
     def complete(self, prefix: str, limit: int = 8) -> list[str]:
         """Longer words that begin so, the commonest first."""
@@ -113,7 +126,9 @@ class Index:
         """Loads now what the first search and the first typo would wait for."""
         with self.searcher() as searcher:
             searcher.vocabulary.fuzzy("warm", 1)
-            searcher.search(Query("warm up"), Page(Parameters(), collapse_duplicates=True))
+            Search(searcher, Query("warm up")).response(
+                Page(Parameters(), collapse_duplicates=True)
+            )
 
     def lengths(self) -> NDArray[np.int32]:
         """Of the N documents."""

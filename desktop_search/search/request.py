@@ -5,8 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from desktop_search.common.documents import Kind
-from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.settings.values import Settings
+from desktop_search.ranking.parameters import Parameters
 
 
 class Sort(StrEnum):
@@ -46,7 +45,3 @@ class Page:
     """Show identical documents as one result that lists the others."""
     baseline: Parameters | None = None
     """Other parameters to rank under, so that each result can say how far it moved."""
-
-
-def parameters_of(settings: Settings) -> Parameters:
-    return Parameters(Model(settings.model), settings.k1, settings.b, settings.slope)

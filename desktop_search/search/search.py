@@ -1,214 +1,84 @@
-"""All that a query finds in one snapshot. No parameter of the ranking changes any of it."""
+"""One query on one snapshot: its matches, and their scores and order under any parameters."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 
-from desktop_search.analysis.folding import fold_name
-from desktop_search.analysis.keys import Field
-from desktop_search.analysis.stop_words import stop_words
-from desktop_search.common.arrays import NOTHING, Indices, Mask
-from desktop_search.common.documents import Kind
-from desktop_search.query.ast import Group, TextNode, texts
-from desktop_search.query.parser import parse
-from desktop_search.query.rewrite import with_runs_split, without_stop_words
-from desktop_search.ranking.parts import Feature
-from desktop_search.search.features import FeatureExtractor, Pair
-from desktop_search.search.matching.conditions import Condition, Selector, under
-from desktop_search.search.matching.expansion import Synonyms
-from desktop_search.search.matching.finder import Finder
-from desktop_search.search.matching.patterns import Forms, as_typed
-from desktop_search.search.matching.terms import Terms
-from desktop_search.search.matching.vocabulary import Vocabulary
-from desktop_search.search.request import Query
-from desktop_search.search.results import Counts
-from desktop_search.settings.values import Weights
-from desktop_search.store.records import KINDS
-from desktop_search.store.snapshot import Snapshot
+from desktop_search.common.arrays import Indices
+from desktop_search.ranking.parameters import Parameters
+from desktop_search.ranking.scoring import Scorer
+from desktop_search.search.features import FeatureExtractor
+from desktop_search.search.fetch import Fetcher
+from desktop_search.search.matching.matcher import Matcher
+from desktop_search.search.request import Page, Query, Sort
+from desktop_search.search.results import Response, Result
+from desktop_search.search.searcher import Searcher
+from desktop_search.search.top_docs import TopDocs
 
-
-@dataclass(frozen=True, slots=True)
-class Setup:
-    """The settings that decide what matches."""
-
-    roots: tuple[Path, ...]
-    hidden: tuple[Path, ...]
-    """Offline folders whose files are not to be shown."""
-    weights: Weights
-    synonyms: Synonyms
+MAX_COPIES_LISTED = 50
 
 
 class Search:
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        vocabulary: Vocabulary,
-        query: Query,
-        setup: Setup,
-        earlier: Finder | None = None,
-    ):
-        self.snapshot = snapshot
-        self.query = query
-        self._setup = setup
-        self.finder = Finder(snapshot, earlier)
-        self.terms = Terms(query, vocabulary, self.finder)
-        self._selector = Selector(snapshot, self.finder, self.terms, setup.roots)
-        self._notes: list[str] = []
+    """Keeps its postings, features and snippets, so new parameters cost only arithmetic."""
 
-        self._typed = self._tree = parse(query.text)
-        self._name, self._named = "", NOTHING
-        if not query.plain:
-            self._name, self._named = self._whole_name()
-            self._tidy(vocabulary.stems.languages)
-        for text, wanted in texts(self._tree):
-            self.terms.add(text, wanted, self._named if wanted else None)
-        if not query.plain:
-            self.terms.add_synonyms([t for t, own in texts(self._tree) if own], setup.synonyms)
+    def __init__(self, searcher: Searcher, query: Query, earlier: "Search | None" = None) -> None:
+        """`earlier` is the search of the key before, whose postings are reused."""
+        self.searcher, self.query = searcher, query
+        self._snapshot = searcher.snapshot
+        finder = earlier.matcher.finder if earlier else None
+        self.matcher: Matcher = Matcher(
+            self._snapshot, searcher.vocabulary, query, searcher.setup, finder
+        )
+        self.fetcher = Fetcher(self.matcher, searcher.offline)
+        self._extractor = FeatureExtractor(self.matcher)
+        self._baseline: tuple[Page, TopDocs] | None = None
 
-        self.conditions = self._conditions(query.all_words, by_kind=True)
-        self.docs: Indices = np.flatnonzero(self._selector.all(c.mask for c in self.conditions))
-        self._counts: dict[bool, Counts] = {}
+    def scorer(self, parameters: Parameters) -> Scorer:
+        features = self._extractor.features(parameters.weights)
+        norms = self.searcher.norms if features and parameters.model.uses_norms else None
+        return Scorer(features, self._snapshot.doc_count, parameters, norms)
 
-    def _whole_name(self) -> tuple[str, Indices]:
-        """The query's words, and the docs that are named just that."""
-        own = [
-            n
-            for n in self._typed.nodes
-            if isinstance(n, TextNode) and n.field in (None, Field.NAME)
-        ]
-        name = " ".join(text.text for text in own)
-        if not own or any(text.wildcard for text in own):
-            return "", NOTHING
-        found = self.finder.find(Forms(as_typed(fold_name(name))), Field.WHOLE_NAME)
-        return name.lower(), found.docs
+    def top_docs(self, page: Page, among: Indices | None = None) -> TopDocs:
+        """The order of all matches, or of those `among` them."""
+        scores = None
+        if self.matcher.terms.wanted and page.sort is Sort.BEST:
+            scores = self.scorer(page.parameters).scores(self._snapshot.max_doc)
+        docs = self.matcher.docs if among is None else among
+        return TopDocs(self._snapshot, docs, scores, page.sort, page.collapse_duplicates)
 
-    def _tidy(self, languages: tuple[str, ...]) -> None:
-        common = stop_words(languages, len(list(texts(self._tree))))
-        self._tree, ignored = without_stop_words(self._tree, common)
-        if words := list(dict.fromkeys(word.lower() for word in ignored)):
-            them = "them" if len(words) > 1 else "it"
-            listed = ", ".join(f"“{word}”" for word in words[:_MAX_CAUSES])
-            listed += " and other common words" * (len(words) > _MAX_CAUSES)
-            self._notes.append(f"Ignored {listed}: put {them} in quotes to search for {them}.")
-        if not self.query.literal:
-            self._tree, runs = with_runs_split(self._tree, self.terms.is_anywhere)
-            self._notes += [f"No file has all of “{run}”: searched for its parts." for run in runs]
+    def response(self, page: Page) -> Response:
+        matcher, top_docs, scorer = self.matcher, self.top_docs(page), self.scorer(page.parameters)
+        docs = top_docs.first(page.offset + page.limit)[page.offset :]
+        ranks = range(page.offset + 1, page.offset + 1 + len(docs))
+        results = zip(self.fetcher.results(docs, ranks, scorer), docs.tolist(), strict=True)
+        return Response(
+            parameters=page.parameters,
+            documents=self._snapshot.doc_count,
+            average_length=self._snapshot.average("length"),
+            total=top_docs.total,
+            results=tuple(self._placed(result, doc, top_docs, page) for result, doc in results),
+            terms=tuple(term.label for term in matcher.terms.wanted),
+            notes=matcher.notes,
+            substitutions=tuple(matcher.terms.substitutions),
+            counts=matcher.counts(page.collapse_duplicates),
+            generation=self._snapshot.generation,
+            mean_norm=scorer.norms.mean if scorer.norms else 0.0,
+        )
 
-    def _conditions(self, all_words: bool, by_kind: bool) -> list[Condition]:
-        query, selector, snapshot = self.query, self._selector, self.snapshot
-        found = list(selector.conditions(self._tree, all_words))
-        if query.text.strip() and not self._typed.nodes:
-            found.append(Condition("the words", np.zeros(snapshot.max_doc, np.bool_), self._typed))
-        if by_kind and query.kinds:
-            found.append(Condition("the type filter", selector.of_kinds(query.kinds)))
-        if query.since is not None or query.until is not None:
-            since = -math.inf if query.since is None else query.since
-            until = math.inf if query.until is None else query.until
-            found.append(Condition("the date filter", selector.between("date", since, until)))
-        if query.folder:
-            found.append(Condition("the folder filter", under(snapshot, [query.folder])))
-        if self._setup.hidden:
-            found.append(Condition(HIDDEN, ~under(snapshot, self._setup.hidden)))
-        return found
+    def result_for(self, page: Page, doc: int) -> Result:
+        """Any document's score and parts. Its rank is 0 if it does not match."""
+        rank = self.top_docs(page).rank_of(doc) if doc in self.matcher.docs else 0
+        return self.fetcher.results(np.array([doc]), [rank], self.scorer(page.parameters))[0]
 
-    @cached_property
-    def evidence(self) -> list[Feature]:
-        extractor = FeatureExtractor(self.snapshot, self.finder, self._setup.weights)
-        extras = not self.query.plain
-        found = [
-            evidence
-            for index, term in enumerate(self.terms.wanted)
-            for evidence in extractor.of_term(term, index, extras)
-        ]
-        if extras and self.terms.wanted:
-            for index, term in enumerate(self.terms.wanted):
-                found += extractor.of_pieces(term, index)
-            found += extractor.of_pairs(list(self._pairs()))
-            found += extractor.of_recency(self.docs)
-            found += extractor.of_whole_name(self._name, self._named)
-        return found
-
-    def _pairs(self) -> Iterator[Pair]:
-        kept = [text for text, wanted in texts(self._tree) if wanted]
-        typed = [text for text, wanted in texts(self._typed) if wanted]
-        at, before = 0, None
-        for text in kept:
-            gap = typed.index(text, at) - at if text in typed[at:] else 0
-            at += gap + (text in typed[at:])
-            term = None if text.field or text.literal else self.terms.of(text)
-            if term and before and term is not before:
-                yield Pair(before, term, gap)
-            before = term
-
-    def missing(self, docs: Indices) -> list[tuple[str, ...]]:
-        """For each doc, the wanted terms that it lacks."""
-        lacks: list[list[str]] = [[] for _ in docs]
-        for term in self.terms.wanted:
-            has = np.zeros(len(docs), np.bool_)
-            for own in term.docs(self.finder):
-                has |= own.take(own.searchsorted(docs), mode="clip") == docs
-            for at in np.flatnonzero(~has).tolist():
-                lacks[at].append(term.label)
-        return list(map(tuple, lacks))
-
-    def counts(self, collapse_duplicates: bool) -> Counts:
-        if collapse_duplicates not in self._counts:
-            any_kind = self._docs(
-                self._conditions(self.query.all_words, False), collapse_duplicates
-            )
-            kinds = np.bincount(self.snapshot.column("kind")[any_kind]).tolist()
-            self._counts[collapse_duplicates] = Counts(
-                {Kind(KINDS[kind]): count for kind, count in enumerate(kinds) if count},
-                len(self._docs(self._conditions(True, True), collapse_duplicates)),
-            )
-        return self._counts[collapse_duplicates]
-
-    def _docs(self, conditions: list[Condition], collapse_duplicates: bool) -> Indices:
-        mask: Mask = self._selector.all(condition.mask for condition in conditions)
-        if collapse_duplicates:
-            copies = np.flatnonzero(mask & self.snapshot.has_copy)
-            _, first = np.unique(self.snapshot.column("digest")[copies], return_index=True)
-            mask[np.delete(copies, first)] = False
-        return np.flatnonzero(mask)
-
-    @cached_property
-    def notes(self) -> tuple[str, ...]:
-        causes = () if len(self.docs) or not self.snapshot.live_docs.any() else self._causes()
-        return tuple(dict.fromkeys((*self.terms.notes, *self._notes, *causes)))
-
-    def _causes(self) -> Iterator[str]:
-        """Why nothing was found."""
-        if self.query.text.strip() and not self._typed.nodes:
-            yield "The search has no word yet. Signs and punctuation alone are not indexed."
-            return
-        absent = [term for term in self.terms.wanted if not term.docs(self.finder)]
-        for term in absent[:_MAX_CAUSES]:
-            where = _PLACES.get(term.fields[0], "") if len(term.fields) == 1 else ""
-            yield f"No file has “{term.label}”{where}."
-        named = 0
-        for condition in self.conditions[:_MAX_CONDITIONS] if len(self.conditions) > 1 else ():
-            others = [each for each in self.conditions if each is not condition]
-            is_the_search = isinstance(condition.node, Group) or condition.name == HIDDEN
-            if not is_the_search and (count := len(self._docs(others, collapse_duplicates=False))):
-                named += 1
-                files = "1 file matches" if count == 1 else f"{count:,} files match"
-                yield f"{files} without {condition.name}."
-        if not absent and not named and (shown := [c for c in self.conditions if c.name != HIDDEN]):
-            empty = [each for each in shown if not (each.mask & self.snapshot.live_docs).any()]
-            names = " and ".join(each.name for each in (empty or shown)[:_MAX_CAUSES])
-            yield f"No file matches {names}{'' if empty or len(shown) == 1 else ' together'}."
-
-
-HIDDEN = "its folder, which is hidden while offline"
-_MAX_CAUSES = 5
-_MAX_CONDITIONS = 20
-_PLACES = {
-    Field.NAME: " in its name",
-    Field.TITLE: " in its title",
-    Field.AUTHOR: " as its author or sender",
-    Field.RECIPIENTS: " among its recipients",
-}
+    def _placed(self, result: Result, doc: int, top_docs: TopDocs, page: Page) -> Result:
+        """Adds its copies, and how far it has moved from the baseline."""
+        if len(copies := top_docs.copies_of(doc)):
+            listed = self.searcher.addresses(copies[:MAX_COPIES_LISTED])
+            listed.sort(key=lambda address: (address.path, address.member or ""))
+            result = replace(result, copies=tuple(listed), copy_count=len(copies))
+        if page.baseline:
+            before = Page(page.baseline, page.sort, collapse_duplicates=page.collapse_duplicates)
+            if self._baseline is None or self._baseline[0] != before:
+                self._baseline = before, self.top_docs(before)
+            result = replace(result, moved=self._baseline[1].rank_of(doc) - result.rank)
+        return result

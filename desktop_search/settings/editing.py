@@ -9,7 +9,8 @@ import tomlkit
 from tomlkit.items import AoT, Array
 
 from desktop_search.common.files import escaped_path
-from desktop_search.settings.values import EXCLUSION_GROUPS, MODELS, THEMES, Folder, Settings
+from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.settings.values import EXCLUSION_GROUPS, THEMES, Folder, Settings
 
 _TEMPLATE = """\
 # Settings of Desktop Search. A saved change takes effect at once, and your comments are kept.
@@ -71,15 +72,16 @@ exclude = [
 def first_text(version: int) -> str:
     """A commented file of the defaults."""
     defaults = Settings()
-    values = {each.name: _text(getattr(defaults, each.name)) for each in fields(defaults)}
-    values["weights"] = "\n".join(_assignments(defaults.weights))
+    records = defaults, defaults.ranking
+    values = {f.name: _text(getattr(record, f.name)) for record in records for f in fields(record)}
+    values["weights"] = "\n".join(_assignments(defaults.ranking.weights))
     values["exclude"] = "\n".join(
         f"    {line}"
         for title, rules in EXCLUSION_GROUPS.items()
         for line in (f"# {title}", *(f"{_text(rule)}," for rule in rules.split()))
     )
     return _TEMPLATE.format(
-        version=version, models=", ".join(MODELS), themes=", ".join(THEMES), **values
+        version=version, models=", ".join(Model), themes=", ".join(THEMES), **values
     )
 
 
@@ -89,7 +91,7 @@ def edit(table: Any, old: Any, new: Any) -> None:
         before, after = getattr(old, each.name), getattr(new, each.name)
         if before == after:
             continue
-        written = table.get(each.name)
+        written = table if each.type is Parameters else table.get(each.name)
         if isinstance(written, dict):
             edit(written, before, after)
         elif isinstance(written, list) and len(written) == len(before):

@@ -16,9 +16,10 @@ from desktop_search.common.files import (
     shown,
     write_atomically,
 )
+from desktop_search.common.validation import InvalidValue, Key
 from desktop_search.settings.home import Home
 from desktop_search.settings.parsing import StraySetting, decode
-from desktop_search.settings.values import InvalidSetting, Key, Settings
+from desktop_search.settings.values import Settings
 
 VERSION = 1
 MIGRATIONS: Migrations = {}
@@ -92,7 +93,7 @@ def _parse(path: Path, text: str) -> Settings:
         settings: Settings = decode(data, Settings)
     except UserFileError as cause:
         raise _mistake(path, _line_of(text, ("version",)), cause) from None
-    except (InvalidSetting, StraySetting) as cause:
+    except (InvalidValue, StraySetting) as cause:
         raise _mistake(path, _line_of(text, cause.key), cause) from None
     return settings
 

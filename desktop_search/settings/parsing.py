@@ -8,7 +8,9 @@ from typing import Any, get_args, get_origin
 
 from desktop_search.common.errors import UserError
 from desktop_search.common.files import real_path, unescaped_path
-from desktop_search.settings.values import Folder, InvalidSetting, Key, Settings
+from desktop_search.common.validation import InvalidValue, Key
+from desktop_search.ranking.parameters import Parameters
+from desktop_search.settings.values import Folder, Settings
 
 
 class StraySetting(UserError):
@@ -37,18 +39,27 @@ def decode(value: Any, kind: Any, key: Key = ()) -> Any:
 
 
 def _record(table: dict[str, Any], kind: Any, key: Key) -> Any:
-    _refuse_strays(table, [each.name for each in fields(kind)], key)
+    if kind is not Parameters:
+        _refuse_strays(table, _names(kind), key)
     values = {}
     for each in fields(kind):
-        if each.name in table:
+        if each.type is Parameters:
+            values[each.name] = _record(table, Parameters, key)
+        elif each.name in table:
             values[each.name] = decode(table[each.name], each.type, (*key, each.name))
         elif each.default is MISSING and each.default_factory is MISSING:
-            raise InvalidSetting(key, f"a table with a {each.name}", table)
+            raise InvalidValue(key, f"a table with a {each.name}", table)
     try:
         return kind(**values)
-    except InvalidSetting as mistake:
+    except InvalidValue as mistake:
         mistake.key = (*key, *mistake.key)
         raise
+
+
+def _names(kind: Any) -> list[str]:
+    """The keys of a record's table."""
+    nested = (_names(f.type) if f.type is Parameters else [f.name] for f in fields(kind))
+    return [name for names in nested for name in names]
 
 
 def _refuse_strays(table: dict[str, Any], known: list[str], key: Key) -> None:
@@ -56,7 +67,7 @@ def _refuse_strays(table: dict[str, Any], known: list[str], key: Key) -> None:
     for name in (name for name in table if name not in known and (key or name != "version")):
         from difflib import get_close_matches
 
-        if key and name in (each.name for each in fields(Settings)):
+        if key and name in _names(Settings):
             problem = f"{name} is not part of {key[0]}; move it above the first [heading]"
             raise StraySetting((*key, name), problem)
         if near := get_close_matches(name.lower(), known, 1, cutoff=0.75):

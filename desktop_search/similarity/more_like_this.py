@@ -10,6 +10,7 @@ from desktop_search.common.documents import Address
 from desktop_search.ranking import tfidf
 from desktop_search.search.request import Query
 from desktop_search.search.results import DocumentInfo
+from desktop_search.search.search import Search
 from desktop_search.search.searcher import Searcher
 from desktop_search.search.top_docs import TopDocs
 from desktop_search.similarity.word_vectors import Bag, WordSpace, dot
@@ -50,7 +51,7 @@ def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neigh
         for other, theirs in zip(some, _weightiest(space, found, rarities), strict=True):
             scores[other] = min(dot(centroid, space.centroid(theirs)), 1.0)
     nearest = TopDocs(searcher.snapshot, np.flatnonzero(scores), scores).first(limit).tolist()
-    fetcher, telling = searcher.fetcher(Query("")), _Telling(space, own, rarities)
+    fetcher, telling = Search(searcher, Query("")).fetcher, _Telling(space, own, rarities)
     return [
         Neighbour(fetcher.summary(other), float(scores[other]), telling.shared(bags[other]))
         for other in nearest

@@ -1,6 +1,7 @@
 """Puts the parts of the window together, and connects them."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
@@ -54,11 +55,12 @@ class MainWindow(QWidget):
         self.setWindowTitle("Desktop Search")
         self.holder = holder
         index_file = holder.home.index_file
-        self.search_runner = Runner(index_file, self)
+        lexicons: WeakValueDictionary[int, Any] = WeakValueDictionary()
+        self.search_runner = Runner(index_file, self, lexicons)
         """For what a keystroke waits on, and the preview."""
-        self.side_runner = Runner(index_file, self)
+        self.side_runner = Runner(index_file, self, lexicons)
         """For the status, the tabs and the dialogs."""
-        self.slow_runner = Runner(index_file, self)
+        self.slow_runner = Runner(index_file, self, lexicons)
         """For what may take seconds."""
         self.session = Session(self.search_runner, self.slow_runner, holder, self)
         self.watch = IndexWatch(self.side_runner, holder, self)

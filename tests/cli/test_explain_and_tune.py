@@ -108,10 +108,10 @@ def test_marks_evaluate_and_tune(run, index, tmp_path):
     )
     assert "nDCG@10 1.000 and MRR 1.000" in run("evaluate", "--b", "0").out
     assert "Too few marks to tell" in run("tune").out
-    assert load(index.home).b == 0.75
+    assert load(index.home).ranking.b == 0.75
     tuned = run("tune", "--apply", "--json").json
     assert (tuned["left_out_gain"], tuned["best"]["ndcg_at_10"]) == (None, 1)
-    assert load(index.home).b == tuned["best"]["b"] < 0.75
+    assert load(index.home).ranking.b == tuned["best"]["b"] < 0.75
 
     assert run("marks", "export", tmp_path / "beir", "--json").json["marks"] == 2
     assert run("marks", "clear", "kiln", "short.txt", "--json").json["marks"] == 1

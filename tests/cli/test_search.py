@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from desktop_search.ranking.parameters import Parameters
 from tests.extraction.builders import zip_of
 
 FILES = {
@@ -98,7 +99,7 @@ def test_wrong_usage_gets_one_line_and_changes_nothing(cli, index, words, cause)
 
 
 def test_the_saved_parameters_are_the_defaults(cli, make_index):
-    index = make_index(FILES, k1=0.4, b=0.2)
+    index = make_index(FILES, ranking=Parameters(k1=0.4, b=0.2))
     answer = cli(index.home, "search", "boiler", "--json", "--k1", "0").json
     assert (answer["k1"], answer["b"]) == (0, 0.2)
 

@@ -54,6 +54,6 @@ def test_the_marks_are_kept(kept):
 
 def test_the_settings_are_kept(kept):
     settings = load(Home.at(kept.home))
-    assert (settings.k1, settings.b, settings.theme) == (1.2, 0.5, "dark")
+    assert (settings.ranking.k1, settings.ranking.b, settings.theme) == (1.2, 0.5, "dark")
     assert settings.saved_searches == (SavedSearch("Bills", "invoice ext:pdf"),)
     assert {"*.bak", ".ssh/"} <= set(settings.exclude)

@@ -10,12 +10,15 @@ from desktop_search.explain.compare import compare
 from desktop_search.explain.compare_models import other_rank, side_by_side
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Page, Query
+from desktop_search.search.search import Search
 
 
 def compared(index, text, first, second, parameters=None, **query):
     with index.opened.searcher(index.settings) as searcher:
         addresses = Address(index.root / first), Address(index.root / second)
-        return compare(searcher, Query(text, **query), Page(parameters or Parameters()), *addresses)
+        return compare(
+            Search(searcher, Query(text, **query)), Page(parameters or Parameters()), *addresses
+        )
 
 
 def first_is_above(index, text, first, second, parameters):
@@ -88,7 +91,9 @@ def test_the_worked_case_swaps_at_nine_fourteenths_and_at_no_k1(worked_case):
 
 def test_the_long_file_wins_under_tfidf_and_loses_under_bm25(worked_case):
     with worked_case.opened.searcher(worked_case.settings) as searcher:
-        found = side_by_side(searcher, Query("kiln"), Page(Parameters()), Parameters(Model.TFIDF))
+        found = side_by_side(
+            Search(searcher, Query("kiln")), Page(Parameters()), Parameters(Model.TFIDF)
+        )
     places = [
         [(each.document.name, other_rank(each)) for each in side.results]
         for side in (found.left, found.right)
@@ -104,7 +109,7 @@ def test_the_long_file_wins_under_tfidf_and_loses_under_bm25(worked_case):
         ("kiln", "short.txt", "once.txt", "it is shorter: 10 words, against 40"),
         ("kiln glaze", "rare.txt", "once.txt", "a rarer word: “glaze” is in 1 file, and “kiln” in"),
         ("kiln clay", "both.txt", "once.txt", "it has “clay”, which the other lacks"),
-        ("kiln", "kiln log.txt", "once.txt", "it has “kiln” in its name"),
+        ("kiln", "kiln log.txt", "once.txt", "it has “kiln” in its file name"),
         ("kiln log", "kiln log.txt", "thrice.txt", "its name is just what you searched for"),
     ],
 )
@@ -137,3 +142,17 @@ def test_ties_non_matches_and_namesakes(make_index):
     for text, other, why in (("kiln", "y.txt", "same file"), ("ext:txt", "a/x.txt", "no words")):
         with pytest.raises(UserError, match=why):
             compared(index, text, "y.txt", other)
+
+
+def test_a_file_that_is_named_as_the_query_can_be_compared(make_index):
+    files = {"book club.txt": "minutes", "a.txt": "book club news", "z.txt": "a club, a book"}
+    with (index := make_index(files)).opened.searching(
+        Query("book club"), index.settings
+    ) as search:
+        pair = Address(index.root / "book club.txt"), Address(index.root / "a.txt")
+        comparison = compare(search, Page(Parameters()), *pair)
+    assert "its name is just what you searched for" in comparison.sentence
+    for sweep in comparison.sweeps:
+        assert all(first > second for first, second in sweep.scores)
+        now = sweep.scores[sweep.values.index(sweep.current)]
+        assert now == (comparison.first.score, comparison.second.score)

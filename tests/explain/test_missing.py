@@ -11,6 +11,7 @@ from desktop_search.explain.why_not_ranked import diagnose_rank
 from desktop_search.indexer.service import catch_up
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query
+from desktop_search.search.search import Search
 from desktop_search.settings.file import load, update
 
 
@@ -23,7 +24,7 @@ def ask(index, path, member=None):
 def placed(index, path, text, collapse_duplicates=False, **query):
     rows, page = ask(index, path).docs, Page(Parameters(), collapse_duplicates=collapse_duplicates)
     with index.opened.searcher() as searcher:
-        return diagnose_rank(searcher, Query(text, **query), page, rows)
+        return diagnose_rank(Search(searcher, Query(text, **query)), page, rows)
 
 
 def write(path, text="kiln"):

@@ -17,6 +17,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from benchmarks.product import run
+from desktop_search.ranking.parameters import Parameters
 from desktop_search.settings.file import update
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import SavedSearch
@@ -50,8 +51,7 @@ def write_files():
 def personal(settings):
     return replace(
         settings,
-        k1=1.2,
-        b=0.5,
+        ranking=Parameters(k1=1.2, b=0.5),
         theme="dark",
         languages=("english",),
         exclude=(*settings.exclude, "*.bak"),

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from desktop_search.common.validation import InvalidValue
 from desktop_search.ranking import bm25
-from desktop_search.ranking.parameters import ParameterError, Parameters
+from desktop_search.ranking.parameters import Parameters
 
 counts = st.integers(1, 10**9)
 k1s = st.floats(0, 1e300)
@@ -38,5 +39,5 @@ def test_figures_worked_by_hand():
     [("k1", -1), ("k1", math.inf), ("k1", math.nan), ("b", 1.01), ("b", math.nan), ("slope", -1)],
 )
 def test_a_value_out_of_range_is_named(name, value):
-    with pytest.raises(ParameterError, match=f"^{name} must be"):
+    with pytest.raises(InvalidValue, match=f"^{name} must be"):
         Parameters(**{name: value})

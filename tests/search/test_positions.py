@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from desktop_search.ranking.parts import PartKind, Variant
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.ranking.parts import Variant
 
 WORDS = ["boiler", "warranty", "door", "of"]
 

@@ -4,9 +4,8 @@ import time
 
 import pytest
 
-from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.ranking.parameters import Model, Parameters, Weights
 from desktop_search.search.request import Page, Query
-from desktop_search.settings.values import Weights
 
 FILLER = {f"other{n}.txt": f"nothing much here {n}" for n in range(5)}
 
@@ -96,7 +95,11 @@ def test_pieces_of_a_hyphenated_word_rank_but_do_not_find(make_index):
 def test_a_weight_of_zero_turns_an_extra_off_and_recency_starts_off(make_index):
     files = {"a lease.txt": ("lease", time.time() - 90.5 * 86400), "b.txt": "lease"}
     assert make_index(files).names("lease") == ["a lease.txt", "b.txt"]
-    results = make_index(files, weights=Weights(name=0, recency=2)).search("lease").results
+    results = (
+        make_index(files, ranking=Parameters(weights=Weights(name=0, recency=2)))
+        .search("lease")
+        .results
+    )
     assert [kinds(result) for result in results] == [[("content", None), ("recency", None)]] * 2
     assert [result.parts[1].score for result in results] == [2, 1]
 

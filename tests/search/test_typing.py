@@ -2,10 +2,11 @@
 
 import gc
 import weakref
+from dataclasses import replace
 
 import pytest
 
-from desktop_search.ranking.parameters import Parameters
+from desktop_search.ranking.parameters import Parameters, Weights
 from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query
 
@@ -32,12 +33,27 @@ def test_each_key_gives_what_a_fresh_search_would(make_index, text):
 
 def test_what_an_earlier_query_found_is_let_go(make_index):
     index = make_index(FILES)
-    with index.opened.searcher(index.settings) as searcher:
-        rows = weakref.ref(searcher.matches(Query("boiler", typing=True)).evidence[0].docs)
-        for text in ("red", "door"):
-            searcher.matches(Query(text, typing=True))
+    with index.opened.searching(Query("boiler", typing=True), index.settings) as search:
+        docs = weakref.ref(search.matcher.terms.wanted[0].docs(search.matcher.finder)[0])
+    del search
+    for text in ("red", "door"):
+        index.search(text, typing=True)
     gc.collect()
-    assert rows() is None
+    assert docs() is None
+
+
+def test_a_new_weight_keeps_the_search_and_its_snippets(make_index):
+    index, query = make_index(FILES), Query("red door")
+    settings = replace(index.settings, ranking=Parameters(weights=Weights(name=9, proximity=0)))
+    answers = []
+    for each in (index.settings, settings):
+        with index.opened.searching(query, each) as search:
+            answers.append((search, search.response(Page(each.ranking)).results[1]))
+    (first, before), (second, after) = answers
+    assert first is second
+    assert before.snippet is after.snippet
+    kinds = {part.label.kind for part in after.parts}
+    assert kinds == {part.label.kind for part in before.parts} - {"proximity"} == {"content"}
 
 
 @pytest.mark.parametrize("text", ["check_i", "heat-p", "heat-pu", '"red d', "boiler-r"])

@@ -1,11 +1,14 @@
 from desktop_search.search.index import Index
+from desktop_search.search.matching.vocabulary import LexiconCache
 
 
 def test_searchers_of_one_index_hold_one_copy_of_its_spellings(make_index):
     index = make_index({"notes.txt": "boiler warranty"})
+    lexicons = LexiconCache()
     with (
-        Index(index.home.index_file) as other,
-        index.opened.searcher(index.settings) as first,
+        Index(index.home.index_file, lexicons) as one,
+        Index(index.home.index_file, lexicons) as other,
+        one.searcher(index.settings) as first,
         other.searcher(index.settings) as second,
     ):
         pairs = list(zip(first.vocabulary.lexicons, second.vocabulary.lexicons, strict=True))

@@ -8,10 +8,11 @@ import hypothesis
 import pytest
 from hypothesis import strategies as st
 
+from desktop_search.ranking.parameters import Parameters, Weights
 from desktop_search.settings import file
 from desktop_search.settings.file import SettingsError, load, update
 from desktop_search.settings.home import Home
-from desktop_search.settings.values import Folder, SavedSearch, Settings, Weights
+from desktop_search.settings.values import Folder, SavedSearch, Settings
 
 
 def write(home, content):
@@ -24,7 +25,8 @@ def read(home):
 
 
 def change(home, **values):
-    return update(home, lambda settings: replace(settings, **values))
+    ranking = {name: values.pop(name) for name in Parameters.__slots__ if name in values}
+    return update(home, lambda s: replace(s, ranking=replace(s.ranking, **ranking), **values))
 
 
 def test_no_file_gives_the_defaults_and_writes_nothing(home):
@@ -34,7 +36,7 @@ def test_no_file_gives_the_defaults_and_writes_nothing(home):
 
 def test_the_first_file_holds_every_setting_with_comments(home):
     assert change(home) == load(home) == Settings()
-    assert all(name in read(home) for name in Settings.__slots__)
+    assert all(name in read(home) for name in Settings.__slots__ + Parameters.__slots__)
     assert read(home).count("\n# ") > 15
 
 
@@ -51,7 +53,7 @@ print([name for name in ("tomlkit", "filelock") if name in sys.modules])
 
 def test_a_file_from_notepad_loads_and_keeps_its_line_ends(home):
     write(home, "\ufeff# café\r\nk1 = 2\r\n")
-    assert change(home, b=0.5) == Settings(k1=2.0, b=0.5)
+    assert change(home, b=0.5) == Settings(ranking=Parameters(k1=2.0, b=0.5))
     assert read(home).count("\n") == read(home).count("\r\n") == 4
 
 
@@ -153,7 +155,7 @@ def test_an_old_file_is_migrated_when_read_and_saved_so_when_changed(home, monke
     monkeypatch.setattr(file, "VERSION", 2)
     monkeypatch.setitem(file.MIGRATIONS, 1, lambda data: data.update(k1=data.pop("saturation")))
     write(home, "version = 1\nsaturation = 0.9\n")
-    assert load(home).k1 == 0.9
+    assert load(home).ranking.k1 == 0.9
     change(home, b=0.1)
     assert read(home) == "version = 2\nk1 = 0.9\nb = 0.1\n"
 
@@ -163,11 +165,14 @@ def test_processes_lose_no_change(home):
 from dataclasses import replace
 from desktop_search.settings import file, home
 for _ in range(5):
-    file.update(home.Home.at({str(home.settings_folder)!r}), lambda s: replace(s, k1=s.k1 + 1))
+    file.update(
+        home.Home.at({str(home.settings_folder)!r}),
+        lambda s: replace(s, ranking=replace(s.ranking, k1=s.ranking.k1 + 1)),
+    )
 """
     processes = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(3)]
     assert [process.wait() for process in processes] == [0, 0, 0]
-    assert load(home).k1 == Settings().k1 + 15
+    assert load(home).ranking.k1 == Settings().ranking.k1 + 15
 
 
 def tuples(entries, **options):
@@ -181,8 +186,9 @@ any_settings = st.builds(
     Settings,
     folders=tuples(st.builds(Folder, paths, st.booleans()), unique_by=lambda folder: folder.path),
     exclude=tuples(texts),
-    k1=st.floats(0, 1e300),
-    weights=st.builds(Weights, recency=st.floats(0, 5)),
+    ranking=st.builds(
+        Parameters, k1=st.floats(0, 1e300), weights=st.builds(Weights, recency=st.floats(0, 5))
+    ),
     synonyms=tuples(tuples(texts)),
     paused=st.booleans(),
     saved_searches=tuples(st.builds(SavedSearch, texts, texts)),

@@ -60,7 +60,7 @@ def test_first_run_to_result_breakdown_slider_and_live_update(
     assert app.names == ["manual.txt", "note.txt"]
     assert [result.moved for result in app.results] == [1, -1]
     assert why.headline.text() == "2nd of 2, with 0.67 points"
-    qtbot.waitUntil(lambda: file.load(home).b == 0)
+    qtbot.waitUntil(lambda: file.load(home).ranking.b == 0)
 
     (folder / "new.txt").write_text("boiler " * 9)
     qtbot.waitUntil(lambda: app.names[0] == "new.txt", timeout=PATIENCE_MS)

@@ -65,12 +65,14 @@ def test_a_typed_value_past_the_sliders_end_is_kept_for_the_next_launch(app, dri
     box.selectAll()
     app.type("12")
     app.press(Key.Key_Return)
-    qtbot.waitUntil(lambda: file.load(app.index.home).k1 == 12)
+    qtbot.waitUntil(lambda: file.load(app.index.home).ranking.k1 == 12)
     assert drive(app.index.home).window.tuning.dials["k1"].box.value() == 12
 
 
 def test_values_changed_in_the_file_move_the_sliders(app, qtbot):
-    file.update(app.index.home, lambda settings: replace(settings, b=0.0))
+    file.update(
+        app.index.home, lambda settings: replace(settings, ranking=replace(settings.ranking, b=0.0))
+    )
     qtbot.waitUntil(lambda: app.names[0] == "manual.txt")
     assert app.window.tuning.dials["b"].slider.value() == 0
 

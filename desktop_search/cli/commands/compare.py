@@ -11,6 +11,7 @@ from desktop_search.common.wording import ordinal
 from desktop_search.explain.breakdown import aligned, parameters_text, part_name
 from desktop_search.explain.compare import Comparison, compare, fixed, signed
 from desktop_search.search.request import Page
+from desktop_search.search.search import Search
 from desktop_search.settings.home import Home
 
 
@@ -22,10 +23,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text = query_text(arguments.query)
-    with searching(home) as (view, settings):
+    with searching(home) as (searcher, settings):
         page = Page(parameters_from(arguments, settings))
-        first, second = (indexed_address(view, settings, home, each) for each in arguments.paths)
-        found = compare(view, query_from(arguments, text), page, first, second)
+        first, second = (
+            indexed_address(searcher, settings, home, each) for each in arguments.paths
+        )
+        found = compare(Search(searcher, query_from(arguments, text)), page, first, second)
     if arguments.json:
         terminal.say_json({"query": text} | _json(found))
     else:

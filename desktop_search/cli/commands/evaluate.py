@@ -16,10 +16,12 @@ add_arguments = add_ranking_flags
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    with searching(home) as (view, settings):
+    with searching(home) as (searcher, settings):
         parameters = parameters_from(arguments, settings)
-        judged = judgments(view, JudgmentStore(home).locate(view), query_from(arguments, ""))
-        found = evaluate(view, judged, parameters)
+        judged = judgments(
+            searcher, JudgmentStore(home).locate(searcher), query_from(arguments, "")
+        )
+        found = evaluate(searcher, judged, parameters)
     if arguments.json:
         terminal.say_json(_json(found))
         return

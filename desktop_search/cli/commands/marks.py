@@ -64,28 +64,30 @@ def run(arguments: Namespace, home: Home) -> None:
 
 def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
     marks = JudgmentStore(home)
-    with searching(home) as (view, settings):
+    with searching(home) as (searcher, settings):
         match action, values:
             case "import", [folder]:
-                done = import_marks(view, marks, real_path(folder))
+                done = import_marks(searcher, marks, real_path(folder))
                 return {"marks": done.marks, "unknown": done.unknown, "message": done.message}
             case "export", [folder]:
-                found = [mark for mark, _ in marks.locate(view)]
+                found = [mark for mark, _ in marks.locate(searcher)]
                 return {"marks": len(found), "message": export_marks(found, real_path(folder))}
             case "clear", [query, *paths]:
                 typed = address_from(paths[0]) if paths else None
                 count = marks.clear(
-                    view, query, typed and Address(real_path(typed.path), typed.member)
+                    searcher, query, typed and Address(real_path(typed.path), typed.member)
                 )
                 return {"marks": count, "message": f"Cleared {counted(count, 'mark')}."}
-        address = indexed_address(view, settings, home, values[1])
-        marks.set(view, values[0], address, GOOD if action == "good" else BAD)
+        address = indexed_address(searcher, settings, home, values[1])
+        marks.set(searcher, values[0], address, GOOD if action == "good" else BAD)
         return {"marks": 1, "message": f"Marked {place_of(address)} as {action}."}
 
 
 def _list(home: Home, query: str | None, as_json: bool) -> None:
-    with searching(home) as (view, _):
-        found = sorted(JudgmentStore(home).locate(view, query), key=lambda entry: entry[0].query)
+    with searching(home) as (searcher, _):
+        found = sorted(
+            JudgmentStore(home).locate(searcher, query), key=lambda entry: entry[0].query
+        )
     if as_json:
         marks = [
             {"query": mark.query, "grade": mark.grade, "indexed": doc is not None}

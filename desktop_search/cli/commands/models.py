@@ -14,6 +14,7 @@ from desktop_search.explain.compare_models import other_rank, rival_of, side_by_
 from desktop_search.ranking.parameters import Model
 from desktop_search.search.request import Page
 from desktop_search.search.results import Response, Result
+from desktop_search.search.search import Search
 from desktop_search.settings.home import Home
 
 
@@ -33,10 +34,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text = query_text(arguments.query)
-    with searching(home) as (view, settings):
+    with searching(home) as (searcher, settings):
         page = Page(own := parameters_from(arguments, settings), limit=arguments.limit)
         other = replace(own, model=Model(arguments.against or rival_of(own.model)))
-        found = side_by_side(view, query_from(arguments, text), page, other)
+        found = side_by_side(Search(searcher, query_from(arguments, text)), page, other)
     if arguments.json:
         sides = {"left": _json(text, found.left), "right": _json(text, found.right)}
         terminal.say_json({**sides, "message": found.sentence})

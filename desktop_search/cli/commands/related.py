@@ -16,8 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text = query_text(arguments.word)
-    with searching(home) as (view, _):
-        found = related(view, text, arguments.limit)
+    with searching(home) as (searcher, _):
+        found = related(searcher, text, arguments.limit)
     if arguments.json:
         results = [{"term": each.term, "score": each.score} for each in found]
         terminal.say_json({"word": text, "results": results})

@@ -21,9 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    with searching(home) as (view, settings):
-        address = indexed_address(view, settings, home, arguments.path)
-        found = similar(view, address, arguments.limit)
+    with searching(home) as (searcher, settings):
+        address = indexed_address(searcher, settings, home, arguments.path)
+        found = similar(searcher, address, arguments.limit)
     if arguments.json:
         results = [
             address_json(each.document.address)

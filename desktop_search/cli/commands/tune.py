@@ -33,15 +33,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    with searching(home) as (view, settings):
+    with searching(home) as (searcher, settings):
         current = parameters_from(arguments, settings)
-        judged = judgments(view, JudgmentStore(home).locate(view), query_from(arguments, ""))
+        judged = judgments(
+            searcher, JudgmentStore(home).locate(searcher), query_from(arguments, "")
+        )
         with tqdm(total=len(judged.searches), unit=" searches", disable=None, leave=False) as bar:
-            found = tune(view, judged, current, bar.update)
+            found = tune(searcher, judged, current, bar.update)
     if applied := bool(arguments.apply and found):
         assert found
         best = found.best.parameters
-        update(home, lambda s: replace(s, model=best.model.value, k1=best.k1, b=best.b))
+        update(
+            home,
+            lambda s: replace(
+                s, ranking=replace(s.ranking, model=best.model, k1=best.k1, b=best.b)
+            ),
+        )
     if arguments.json:
         terminal.say_json(_json(found) | {"applied": applied, "notes": judged.notes})
         return

@@ -11,6 +11,7 @@ from desktop_search.explain.breakdown import breakdown_text
 from desktop_search.explain.why_not_indexed import HEADLINES, IndexDiagnosis, diagnose_indexing
 from desktop_search.explain.why_not_ranked import RankDiagnosis, diagnose_rank
 from desktop_search.search.request import Page
+from desktop_search.search.search import Search
 from desktop_search.settings.home import Home
 
 
@@ -23,11 +24,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text, placing = query_text(arguments.query), None
-    with searching(home) as (view, settings):
+    with searching(home) as (searcher, settings):
         page = Page(parameters_from(arguments, settings))
-        found = diagnose_indexing(view, settings, home, address_from(arguments.path))
+        found = diagnose_indexing(searcher, settings, home, address_from(arguments.path))
         if text and found.docs:
-            placing = diagnose_rank(view, query_from(arguments, text), page, found.docs)
+            placing = diagnose_rank(Search(searcher, query_from(arguments, text)), page, found.docs)
     if arguments.fix and found.fix:
         found.fix.apply(home)
     if arguments.json:

@@ -10,10 +10,11 @@ from desktop_search.analysis.folding import MAX_WORD, fold
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.subwords import subword_spans
 from desktop_search.common.arrays import NOTHING, Indices, mask_of
+from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.patterns import Pattern, spellings_in
 from desktop_search.search.matching.spans import merged
+from desktop_search.search.matching.terms import Term
 from desktop_search.search.results import Highlight
-from desktop_search.search.search import Search
 
 PASSAGE_WORDS = 22
 """A snippet's matches lie within this many words."""
@@ -35,17 +36,16 @@ class MatchPositions:
 
 
 class Highlighter:
-    def __init__(self, matches: Search) -> None:
-        self._matches = matches
+    def __init__(self, terms: list[Term], finder: Finder) -> None:
+        self._terms, self._finder = terms, finder
         self._patterns: list[list[Pattern]] = [
-            [term.pattern, *(expansion.pattern for expansion in term.expansions)]
-            for term in matches.terms.wanted
+            [term.pattern, *(expansion.pattern for expansion in term.expansions)] for term in terms
         ]
 
     def marks(self, docs: Indices, field: Field) -> MatchPositions:
-        finder, wanted = self._matches.finder, mask_of(docs, self._matches.snapshot.max_doc)
+        finder, wanted = self._finder, mask_of(docs, self._finder.snapshot.max_doc)
         columns = [(NOTHING, NOTHING, NOTHING)]
-        for index, term in enumerate(self._matches.terms.wanted):
+        for index, term in enumerate(self._terms):
             if field in term.fields:
                 found = [finder.find(pattern, field) for pattern in self._patterns[index]]
                 spans = merged([(own.marks or own.spans)(wanted) for own in found])
@@ -78,7 +78,7 @@ class Highlighter:
 
     @cached_property
     def _worth(self) -> list[float]:
-        finder, documents = self._matches.finder, self._matches.snapshot.doc_count
+        finder, documents = self._finder, self._finder.snapshot.doc_count
         df = [sum(len(finder.find(p, Field.CONTENT).docs) for p in own) for own in self._patterns]
         return [1 + float(np.log1p(documents / max(each, 1))) for each in df]
 

@@ -29,7 +29,9 @@ class Condition:
     """As a sentence would call it: “-gas”, or the date filter."""
     mask: Mask
     node: Node | None = None
-    """None for a control of the window. A group stands for any one of its words."""
+    """None for a control of the window."""
+    is_any_word: bool = False
+    """One of the words of `node`, a group, is enough."""
 
 
 class Selector:
@@ -51,7 +53,7 @@ class Selector:
         # Beside +boiler, other words only rank. Beside a filter, they are the search.
         if optional and not any(_is_a_search(node) for node in group.nodes):
             masks = (self._mask(node, all_words, wanted) for node in optional)
-            yield Condition("the words", self._any(masks), Group(tuple(optional)))
+            yield Condition("the words", self._any(masks), Group(tuple(optional)), True)
 
     def _mask(self, node: Node, all_words: bool, wanted: bool) -> Mask:
         match node:

@@ -30,7 +30,7 @@ class Finder:
     """
 
     def __init__(self, snapshot: Snapshot, earlier: "Finder | None" = None) -> None:
-        self._snapshot = snapshot
+        self.snapshot = snapshot
         self._max_doc = snapshot.max_doc
         self._blocks: BlockCache = {}
         self._known: dict[Hashable, Any] = {}
@@ -102,7 +102,7 @@ class Finder:
 
     def _runs_by_field(self, spelling: str, family: Family) -> dict[str, PostingLists]:
         by_field: dict[str, PostingLists] = {}
-        for run in self._snapshot.runs(family, *key_range(spelling), self._blocks):
+        for run in self.snapshot.runs(family, *key_range(spelling), self._blocks):
             _, field, span = split_key(run.key)
             by_field.setdefault(field, {}).setdefault((spelling, span), []).append(run)
         return by_field

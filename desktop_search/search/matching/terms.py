@@ -50,6 +50,10 @@ class Term:
     also: list[Indices] = field(default_factory=list)
     """Rows that count as having it, but get no part for it."""
 
+    @property
+    def boost(self) -> float:
+        return sum(self.boosts) / len(self.boosts)
+
     def docs(self, finder: Finder) -> list[Indices]:
         """Lists of the docs that have it, or a stand-in."""
         sought = [self.pattern, *(expansion.pattern for expansion in self.expansions)]

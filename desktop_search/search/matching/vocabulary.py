@@ -18,38 +18,36 @@ from desktop_search.common.arrays import Indices
 from desktop_search.store.segment_reader import SegmentReader
 from desktop_search.store.snapshot import Snapshot
 
-LexiconCache = dict[SegmentReader, Lexicon]
-
-_IN_USE: WeakValueDictionary[int, Lexicon] = WeakValueDictionary()
-
-
-def _shared(segment: SegmentReader, stored: bytes) -> Lexicon:
-    """One copy serves all of the window's searchers. Another index may use the same segment id."""
-    lexicon = _IN_USE.get(segment.id)
-    if lexicon is None or lexicon.to_bytes() != stored:
-        lexicon = _IN_USE[segment.id] = Lexicon.from_bytes(stored)
-    return lexicon
+LexiconCache = WeakValueDictionary[int, Lexicon]
+"""The lexicons that any thread is using, by segment id."""
 
 
 class Vocabulary:
-    def __init__(self, snapshot: Snapshot, stems: Stems, cache: LexiconCache) -> None:
+    def __init__(
+        self, snapshot: Snapshot, stems: Stems, cache: LexiconCache, earlier: "Vocabulary | None"
+    ) -> None:
+        """Lexicons outlive a snapshot, so those that `earlier` loaded are taken over."""
         self._snapshot = snapshot
         self.stems = stems
         self._cache = cache
+        self._segments = [segment for family in snapshot.segments.values() for segment in family]
+        loaded = earlier._loaded if earlier and earlier.stems is stems else {}
+        self._loaded: dict[SegmentReader, Lexicon] = {
+            segment: loaded[segment] for segment in self._segments if segment in loaded
+        }
 
     @cached_property
     def lexicons(self) -> list[Lexicon]:
-        segments = [segment for own in self._snapshot.segments.values() for segment in own]
-        for gone in self._cache.keys() - segments:
-            del self._cache[gone]
-        for segment in segments:
-            known = self._cache.get(segment)
-            if known is None or known.languages != self.stems.languages:
-                known = _shared(segment, self._snapshot.lexicon(segment))
-                if known.languages != self.stems.languages:  # The indexer has yet to do so.
-                    known = known.restemmed(self.stems)
-                self._cache[segment] = known
-        return [self._cache[segment] for segment in segments]
+        self._loaded = {each: self._loaded.get(each) or self._load(each) for each in self._segments}
+        return list(self._loaded.values())
+
+    def _load(self, segment: SegmentReader) -> Lexicon:
+        stored, lexicon = self._snapshot.lexicon(segment), self._cache.get(segment.id)
+        if lexicon is None or lexicon.to_bytes() != stored:  # A rebuilt index reuses the ids.
+            lexicon = self._cache[segment.id] = Lexicon.from_bytes(stored)
+        # After a change of languages, the indexer takes a while to store the new stems.
+        is_current = lexicon.languages == self.stems.languages
+        return lexicon if is_current else lexicon.restemmed(self.stems)
 
     def forms(self, word: str) -> frozenset[str]:
         """The word, and the spellings that share a stem with it."""

@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_search.common.errors import UserError
-from desktop_search.settings.values import InvalidSetting, Settings
+from desktop_search.common.validation import InvalidValue
+from desktop_search.settings.values import Settings
 from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.dialogs.editors import Editor
 from desktop_search.ui.engine.settings_holder import SettingsHolder
@@ -28,7 +29,7 @@ from desktop_search.ui.widgets.controls import button, label
 @dataclass(frozen=True, slots=True)
 class FormField:
     key: str
-    """The setting's name, such as "k1" or "weights.title"."""
+    """The setting's name, such as "theme" or "ranking.k1"."""
     name: str
     editor: Editor
     hint: str = ""
@@ -153,8 +154,8 @@ class FormDialog(Dialog):
 
     def _point_at(self, field: FormField, mistake: UserError) -> None:
         text = str(mistake)
-        if isinstance(mistake, InvalidSetting):
-            text = f"{field.name} {text[text.index('must be') :]}."
+        if isinstance(mistake, InvalidValue):
+            text = f"{field.name} {mistake.problem}."
         self.complain(text)
         for page in range(self.tabs.count()):
             if (area := self.tabs.widget(page)) and area.isAncestorOf(field.editor.widget):

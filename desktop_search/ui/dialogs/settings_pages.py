@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from desktop_search.explain.breakdown import MODEL_NAMES
+from desktop_search.ranking.part_kinds import EXTRAS
 from desktop_search.settings.values import LANGUAGES, THEMES
 from desktop_search.ui.dialogs import editors
 from desktop_search.ui.dialogs.form import Action, FormField, Row
@@ -59,20 +60,20 @@ def _ranking() -> list[Row]:
     number = editors.number
     return [
         "The formula",
-        FormField("model", "Model", editors.choice({m.value: n for m, n in MODEL_NAMES.items()})),
-        FormField("k1", "k1", number(step=0.1), "How much repeats count. At 0, once is enough."),
-        FormField("b", "b", number(1), "How much length counts. At 1, short files are favoured."),
-        FormField("slope", "Slope", number(1), "The same, for the pivoted TF-IDF model."),
-        "Extras: how much each counts beside the content. 0 turns one off.",
-        FormField("weights.name", "File name", number(), "The word is in the file's name."),
-        FormField("weights.folder", "Folder name", number(), "The word is in a folder above it."),
-        FormField("weights.title", "Title", number(), "The word is in the title or the subject."),
         FormField(
-            "weights.people", "People", number(), "The word is in the author or a recipient."
+            "ranking.model", "Model", editors.choice({m.value: n for m, n in MODEL_NAMES.items()})
         ),
-        FormField("weights.proximity", "Proximity", number(), "The words stand close together."),
         FormField(
-            "weights.recency", "Recency", number(), "The file is new, or was changed lately."
+            "ranking.k1", "k1", number(step=0.1), "How much repeats count. At 0, once is enough."
+        ),
+        FormField(
+            "ranking.b", "b", number(1), "How much length counts. At 1, short files are favoured."
+        ),
+        FormField("ranking.slope", "Slope", number(1), "The same, for the pivoted TF-IDF model."),
+        "Extras: how much each counts beside the content. 0 turns one off.",
+        *(
+            FormField(f"ranking.weights.{name}", kind.title, number(), kind.hint)
+            for name, kind in EXTRAS.items()
         ),
     ]
 

@@ -14,6 +14,7 @@ from desktop_search.store.errors import DamagedIndexError
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
+    from desktop_search.search.matching.vocabulary import LexiconCache
 
 T = TypeVar("T")
 Failed = Callable[[str], None]
@@ -120,9 +121,14 @@ class Runner(QObject):
     damaged = Signal()
     """A job found the index damaged."""
 
-    def __init__(self, index_file: Path, parent: QObject | None = None) -> None:
+    def __init__(
+        self,
+        index_file: Path,
+        parent: QObject | None = None,
+        lexicons: "LexiconCache | None" = None,
+    ) -> None:
         super().__init__(parent)
-        self._index_file = index_file
+        self._index_file, self._lexicons = index_file, lexicons
         self._index: Index | None = None
         self._worker = JobThread(self)
         self._worker.failed.connect(self.failed)
@@ -160,7 +166,7 @@ class Runner(QObject):
             if self._index is None:
                 from desktop_search.search.index import Index
 
-                self._index = Index(self._index_file)
+                self._index = Index(self._index_file, self._lexicons)
             return job(self._index)
         except DamagedIndexError:
             self.damaged.emit()

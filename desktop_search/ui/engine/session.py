@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop_search.common.documents import Address
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.search.request import Page, Query, Sort, parameters_of
+from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
-from desktop_search.settings.values import Settings, Weights
+from desktop_search.settings.values import Settings
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 
@@ -71,7 +71,7 @@ class Session(QObject):
     asked = Signal()
     """The query or the order has changed."""
     tuned = Signal()
-    """The parameters or the weights have changed."""
+    """The parameters have changed."""
     waiting = Signal()
     """An answer is slow to come."""
     answered = Signal(object)
@@ -84,11 +84,10 @@ class Session(QObject):
         self._runner = quick
         self.query = Query("")
         self.sort = Sort.BEST
-        self.parameters = self._baseline = parameters_of(holder.settings)
+        self.parameters = self._baseline = holder.settings.ranking
         self.answer: Answer | None = None
         self.held: Callable[[], Held] = Held
-        self.weights = holder.settings.weights
-        self._stored = (self.parameters, self.weights)
+        self._stored = self.parameters
         self._saves = 0
         self._busy = self._again = False
         self._save_timer = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
@@ -99,9 +98,7 @@ class Session(QObject):
 
     @property
     def settings(self) -> Settings:
-        """With the weights on show, which may not be saved yet."""
-        saved = self._holder.settings
-        return saved if saved.weights == self.weights else replace(saved, weights=self.weights)
+        return self._holder.settings
 
     def set_text(self, text: str, typing: bool = False) -> None:
         self.ask(text=text, typing=typing, literal=self.query.literal and text == self.query.text)
@@ -130,12 +127,7 @@ class Session(QObject):
     def set_parameters(self, parameters: Parameters) -> None:
         """Re-rank now, and save once the values rest."""
         if parameters != self.parameters:
-            self._tune(parameters, self.weights)
-            self._save_timer.start()
-
-    def set_weights(self, weights: Weights) -> None:
-        if weights != self.weights:
-            self._tune(self.parameters, weights)
+            self._tune(parameters)
             self._save_timer.start()
 
     def refresh(self) -> None:
@@ -164,8 +156,8 @@ class Session(QObject):
         self._fetch(Held())
         self.asked.emit()
 
-    def _tune(self, parameters: Parameters, weights: Weights) -> None:
-        self.parameters, self.weights = parameters, weights
+    def _tune(self, parameters: Parameters) -> None:
+        self.parameters = parameters
         self.refresh()
         self.tuned.emit()
 
@@ -215,17 +207,7 @@ class Session(QObject):
             self.refresh()
 
     def _save(self) -> None:
-        chosen, weights = self.parameters, self.weights
-
-        def change(settings: Settings) -> Settings:
-            return replace(
-                settings,
-                model=chosen.model.value,
-                k1=chosen.k1,
-                b=chosen.b,
-                slope=chosen.slope,
-                weights=weights,
-            )
+        chosen = self.parameters
 
         def finish(message: str | None = None) -> None:
             self._saves -= 1
@@ -233,15 +215,15 @@ class Session(QObject):
                 self._holder.failed.emit(message)
 
         self._saves += 1
-        self._holder.change(change, finish, finish)
+        self._holder.change(lambda settings: replace(settings, ranking=chosen), finish, finish)
 
     def _follow_settings(self, settings: Settings) -> None:
         """Values changed elsewhere move the sliders. The echo of our own save does not."""
-        before, self._stored = self._stored, (parameters_of(settings), settings.weights)
+        before, self._stored = self._stored, settings.ranking
         if self._saves or self._save_timer.isActive():
             return
         if self._stored != before:
-            self._tune(*self._stored)
+            self._tune(self._stored)
         else:
             self.refresh()
 

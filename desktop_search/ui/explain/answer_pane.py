@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
 from desktop_search.search.index import Index
-from desktop_search.search.searcher import Searcher
+from desktop_search.search.search import Search
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Context
 from desktop_search.ui.widgets.controls import column, frame
@@ -49,13 +49,13 @@ class AnswerPane(QStackedWidget):
         self._show_notice(text)
 
     def ask(
-        self, context: Context, key: object, job: Callable[[Searcher], T], show: Callable[[T], None]
+        self, context: Context, key: object, job: Callable[[Search], T], show: Callable[[T], None]
     ) -> None:
         """Nothing is asked again while `key` and the index stay the same."""
 
         def work(index: Index) -> T:
-            with index.searcher(context.settings) as searcher:
-                return job(searcher)
+            with index.searching(context.query, context.settings) as search:
+                return job(search)
 
         if (key, context.response.generation) != (self._key, self._generation):
             if key != self._key and not self._patience.isActive():

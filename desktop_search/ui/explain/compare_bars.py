@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from desktop_search.common.wording import ordinal
 from desktop_search.explain.breakdown import part_name, points
 from desktop_search.explain.compare import Comparison, fixed, signed
-from desktop_search.ranking.parts import PartKind, Variant
+from desktop_search.ranking.part_kinds import EXTRAS, PartKind
+from desktop_search.ranking.parts import Variant
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import CENTRE, RIGHT, draw_text, fill_rounded
 from desktop_search.ui.look.theme import colours, em, scaled, text_on
@@ -18,13 +19,6 @@ from desktop_search.ui.widgets.score_bar import draw_bar
 _PAIR_ROW, _TABLE_ROW = 3.0, 1.55
 _MAX_ALIKE = 2
 """More extras of one kind than these share a row."""
-_GROUPS = {
-    PartKind.NAME: "words in the file name",
-    PartKind.TITLE: "words in the title",
-    PartKind.FOLDER: "words in the folder name",
-    PartKind.PEOPLE: "words in the author or recipients",
-    PartKind.PROXIMITY: "words that stand close together",
-}
 
 
 def side_colours() -> tuple[QColor, QColor]:
@@ -86,9 +80,11 @@ def lines_of(found: Comparison) -> list[Line]:
     for kind in PartKind:
         own = [each for each in found.differences if each.label.kind is kind]
         named = any(each.label.variant is Variant.WHOLE_NAME for each in own)
-        if kind in _GROUPS and len(own) > _MAX_ALIKE and not named:
+        if kind in EXTRAS and len(own) > _MAX_ALIKE and not named:
             first, second = map(sum, zip(*(each.scores for each in own), strict=True))
-            lines.append(Line(_GROUPS[kind], None, first, second))
+            place = EXTRAS[kind].place
+            name = f"words in the {place}" if place else "words that stand close together"
+            lines.append(Line(name, None, first, second))
             continue
         for each in own:
             index = each.label.term_index if kind is PartKind.CONTENT else None

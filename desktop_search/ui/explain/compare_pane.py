@@ -80,7 +80,7 @@ class ComparePane(AnswerPane):
         page = Page(response.parameters, collapse_duplicates=True)
         self.hint.setVisible(len(context.selected) < 2)
         key = (query, page, pair, context.settings)
-        self.ask(context, key, lambda view: compare(view, query, page, *pair), self._show)
+        self.ask(context, key, lambda search: compare(search, page, *pair), self._show)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide, ways = self.width() > SIDE_BY_SIDE_WIDTH * em(self), QBoxLayout.Direction

@@ -19,6 +19,7 @@ from desktop_search.explain.why_not_indexed import (
 from desktop_search.explain.why_not_ranked import RankDiagnosis, diagnose_rank
 from desktop_search.search.index import Index
 from desktop_search.search.request import Page
+from desktop_search.search.search import Search
 from desktop_search.ui.dialogs.base import Dialog, Poller
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.explain.finding_card import FindingCard
@@ -107,7 +108,7 @@ class MissingDialog(Dialog):
                 return Diagnosis(found, "", None)
             page = Page(context.response.parameters, context.sort, collapse_duplicates=True)
             if (key := (searcher, found.docs, context.query, page)) != self._placed[0]:
-                self._placed = key, diagnose_rank(searcher, context.query, page, found.docs)
+                self._placed = key, diagnose_rank(Search(searcher, context.query), page, found.docs)
         return Diagnosis(found, context.query.text, self._placed[1])
 
     def _show(self, found: Diagnosis | None) -> None:

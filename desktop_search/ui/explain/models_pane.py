@@ -53,7 +53,7 @@ class ModelsPane(AnswerPane):
         self.waiting_text = "Working it out…" + _NORMS * other.model.uses_norms
         self.chart.set_picked(context.current.document.address if context.current else None)
         key = (query, page, other, context.settings)
-        self.ask(context, key, lambda v: side_by_side(v, query, page, other), self._show)
+        self.ask(context, key, lambda search: side_by_side(search, page, other), self._show)
 
     def _other_than(self, model: Model) -> Model:
         return self._chosen if self._chosen and self._chosen is not model else rival_of(model)

@@ -7,7 +7,8 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop_search.explain.breakdown import COLUMNS, Row, cells, part_name, points, table_rows
-from desktop_search.ranking.parts import Label, PartKind
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.ranking.parts import Label
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import RIGHT, ModelIndex, draw_text, fill_rounded, text_width

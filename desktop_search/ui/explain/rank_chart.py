@@ -8,7 +8,7 @@ from desktop_search.common.documents import Address
 from desktop_search.common.wording import counted, ordinal
 from desktop_search.explain.breakdown import points
 from desktop_search.explain.compare_models import SideBySide, other_rank
-from desktop_search.ranking.parts import PartKind
+from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.look.formatting import address_text
 from desktop_search.ui.look.offsets import one_line

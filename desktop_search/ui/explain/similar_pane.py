@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from desktop_search.search.searcher import Searcher
+from desktop_search.search.search import Search
 from desktop_search.similarity.more_like_this import NONE_ALIKE, Neighbour, similar
 from desktop_search.similarity.related_words import RelatedWord, related
 from desktop_search.ui.desktop.opening import Opener
@@ -43,12 +43,12 @@ class SimilarPane(AnswerPane):
             return
         response, document = context.response, result.document
         searched = " ".join([*response.terms, *(each.searched for each in response.substitutions)])
-        search = (searched, response.generation, context.settings.folders)
+        asked = (searched, response.generation, context.settings.folders)
 
-        def job(searcher: Searcher) -> tuple[list[RelatedWord], list[Neighbour]]:
-            if self._related[0] != search:
-                self._related = search, related(searcher, searched, MAX_WORDS)
-            return self._related[1], similar(searcher, document.address, MAX_FILES)
+        def job(search: Search) -> tuple[list[RelatedWord], list[Neighbour]]:
+            if self._related[0] != asked:
+                self._related = asked, related(search.searcher, searched, MAX_WORDS)
+            return self._related[1], similar(search.searcher, document.address, MAX_FILES)
 
         self.files.roots = [folder.path for folder in context.settings.folders]
         show = partial(self._show, document.name)

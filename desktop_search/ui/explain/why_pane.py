@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
 from desktop_search.common.wording import figure
 from desktop_search.explain.breakdown import Row, Words, headline, part_name, sentence
 from desktop_search.explain.formula import Step, formula_steps
-from desktop_search.ranking.parts import PartKind, ScorePart
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.ranking.parts import ScorePart
 from desktop_search.search.request import Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.engine.background import Runner

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_search.explain.breakdown import MODEL_NAMES
-from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.settings.values import Weights
+from desktop_search.ranking.parameters import Model, Parameters, Weights
+from desktop_search.ranking.part_kinds import EXTRAS
 from desktop_search.ui.engine.session import Session
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.controls import (
@@ -40,17 +40,6 @@ PARAMETERS = {
     ),
     "b": Scale("b  ·  how much length counts", ("ignore length", "favour short files")),
     "slope": Scale("slope  ·  how much length counts", ("ignore length", "as cosine does")),
-}
-EXTRAS = {
-    name: Scale(title, top=3, open_ended=True)
-    for name, title in (
-        ("name", "File name"),
-        ("title", "Title"),
-        ("folder", "Folder name"),
-        ("people", "People"),
-        ("proximity", "Words together"),
-        ("recency", "Recent files"),
-    )
 }
 _ABOUT = {
     Model.BM25: "Repeats level off, and long files are held back.",
@@ -113,9 +102,8 @@ class TuningBar(QFrame):
 
     def reset_all(self) -> None:
         """The weights are left alone unless they are in sight."""
-        self._session.set_parameters(Parameters())
-        if self.extras.isChecked():
-            self._session.set_weights(Weights())
+        weights = Weights() if self.extras.isChecked() else self._session.parameters.weights
+        self._session.set_parameters(Parameters(weights=weights))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._buttons.setDirection(direction(self, ONE_ROW_WIDTH))
@@ -124,7 +112,7 @@ class TuningBar(QFrame):
         self._session.set_parameters(replace(self._session.parameters, **{name: value}))
 
     def _set_weight(self, name: str, value: float) -> None:
-        self._session.set_weights(replace(self._session.weights, **{name: value}))
+        self._set_parameter("weights", replace(self._session.parameters.weights, **{name: value}))
 
     def _fill_models(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
@@ -149,8 +137,8 @@ class TuningBar(QFrame):
             grid.setRowMinimumHeight(3, unit // 2)
             rule.setFixedHeight(1)
             before: QWidget = self.extras
-            for at, (name, scale) in enumerate(EXTRAS.items()):
-                dial = self.weights[name] = NumberSlider(scale)
+            for at, (name, kind) in enumerate(EXTRAS.items()):
+                dial = self.weights[name] = NumberSlider(Scale(kind.title, top=3, open_ended=True))
                 dial.moved.connect(partial(self._set_weight, name))
                 grid.addWidget(dial, 1 + at // 3, at % 3)
                 self.setTabOrder(before, dial.slider)
@@ -165,7 +153,7 @@ class TuningBar(QFrame):
             dial.set_value(getattr(parameters, name))
             dial.setVisible(name in own)
         for name, dial in self.weights.items():
-            dial.set_value(getattr(self._session.weights, name))
+            dial.set_value(getattr(parameters.weights, name))
         self._about.setText("" if own else f"{_ABOUT[parameters.model]} It has nothing to adjust.")
         self._about.setVisible(not own)
         self.model.setText(f"Model: {MODEL_NAMES[parameters.model]}")

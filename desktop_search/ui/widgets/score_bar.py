@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from desktop_search.ranking.parts import PartKind, ScorePart
+from desktop_search.ranking.part_kinds import EXTRAS, PartKind
+from desktop_search.ranking.parts import ScorePart
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import draw_text, fill_rounded, text_width
 from desktop_search.ui.look.theme import colours
-
-_EXTRA_NAMES = {PartKind.PROXIMITY: "close", PartKind.RECENCY: "recent"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +34,7 @@ def bar_sections(parts: Sequence[ScorePart]) -> list[BarSection]:
         BarSection(max(own, key=lambda p: p.score).label.term, index, sum(p.score for p in own))
         for index, own in sorted(terms.items(), key=lambda item: item[0] or 0)
     ]
-    found += [
-        BarSection(_EXTRA_NAMES.get(kind, kind), None, score) for kind, score in extras.items()
-    ]
+    found += [BarSection(EXTRAS[kind].short, None, score) for kind, score in extras.items()]
     return [segment for segment in found if segment.score > 0]
 
 

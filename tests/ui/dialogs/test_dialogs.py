@@ -7,8 +7,9 @@ from PySide6.QtGui import QAccessible, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QTableWidget, QWidget
 
 from desktop_search.indexer.service import catch_up
+from desktop_search.ranking.parameters import Parameters, Weights
 from desktop_search.settings.file import load, update
-from desktop_search.settings.values import Folder, SavedSearch, Settings, Weights
+from desktop_search.settings.values import Folder, SavedSearch, Settings
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.dialogs.manager import Dialogs
 from desktop_search.ui.engine.background import Runner
@@ -100,16 +101,18 @@ def test_a_dropped_file_is_refused_with_the_reason(show, index, qtbot):
 
 
 def test_settings_cover_every_setting_and_save_each(show, index, qtbot):
+    weights = Weights(*range(2, 2 + len(fields(Weights))))
     wanted = Settings(
-        index.settings.folders, ("*.log",), "tfidf", 2.5, 0.1, 0.3, Weights(1, 2, 3, 4, 5, 6),
+        index.settings.folders, ("*.log",), Parameters("tfidf", 2.5, 0.1, 0.3, weights),
         ("german", "french"), (("laptop", "notebook computer"),), False, ("deu", "eng"), True,
         False, "dark", True, True, False, (SavedSearch("Bills", "invoice ext:pdf"),),
     )  # fmt: skip
     values = {f.name: getattr(wanted, f.name) for f in fields(Settings)}
     assert [name for name, value in values.items() if value == getattr(Settings(), name)] == []
-    values |= {f"weights.{f.name}": getattr(wanted.weights, f.name) for f in fields(Weights)}
+    for prefix, record in ("ranking", wanted.ranking), ("ranking.weights", weights):
+        values |= {f"{prefix}.{f.name}": getattr(record, f.name) for f in fields(record)}
     dialog = show("settings")
-    assert set(dialog.fields) == set(values) - {"folders", "weights"}
+    assert set(dialog.fields) == set(values) - {"folders", "ranking", "ranking.weights"}
     for key, field in dialog.fields.items():
         field.editor.write(values[key])
     with qtbot.waitSignal(dialog.accepted):
@@ -120,10 +123,10 @@ def test_settings_cover_every_setting_and_save_each(show, index, qtbot):
 def test_saving_keeps_what_was_changed_elsewhere_or_is_finer_than_its_box(show, index, qtbot):
     dialog = show("settings")
     dialog.fields["ocr"].editor.widget.click()
-    update(index.home, lambda settings: replace(settings, k1=1.2345))
+    update(index.home, lambda settings: replace(settings, ranking=Parameters(k1=1.2345)))
     with qtbot.waitSignal(dialog.accepted):
         dialog.save.click()
-    assert load(index.home) == replace(index.settings, k1=1.2345, ocr=False)
+    assert load(index.home) == replace(index.settings, ranking=Parameters(k1=1.2345), ocr=False)
 
 
 def test_a_saved_search_that_is_still_being_typed_is_saved(show, index, qtbot, press):
@@ -141,7 +144,7 @@ def test_a_saved_search_that_is_still_being_typed_is_saved(show, index, qtbot, p
 
 def test_a_wrong_value_is_pointed_at_and_nothing_is_saved(show, index):
     dialog = show("settings")
-    dialog.fields["k1"].editor.write(3)
+    dialog.fields["ranking.k1"].editor.write(3)
     dialog.fields["ocr_languages"].editor.widget.setText("en-GB")
     dialog.save.click()
     assert dialog.message.text() == "Scan languages must be a code such as eng, not 'en-GB'."

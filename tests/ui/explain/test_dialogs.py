@@ -114,7 +114,7 @@ def test_tuning_draws_its_map_and_applies_a_point(open_window, qtbot):
     qtbot.keyClick(dialog.map, Qt.Key.Key_Down)
     dialog.grab()
     driver.click(dialog.apply)
-    qtbot.waitUntil(lambda: (load(index.home).k1, load(index.home).b) == (2, 0.2))
+    qtbot.waitUntil(lambda: (load(index.home).ranking.k1, load(index.home).ranking.b) == (2, 0.2))
     assert open_tuning(driver).headline.text() == "Your values are already the best"
 
 
