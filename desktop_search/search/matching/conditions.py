@@ -10,14 +10,13 @@ import numpy as np
 from desktop_search.analysis.folding import fold_text
 from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import Mask, mask_of
-from desktop_search.common.documents import Kind
+from desktop_search.common.documents import STORED_KINDS, Kind
 from desktop_search.common.files import real_path
 from desktop_search.query import ast
 from desktop_search.query.ast import And, Group, Node, Not, Or, Required, TextNode, written
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.patterns import Forms
 from desktop_search.search.matching.terms import Terms
-from desktop_search.store.records import KINDS
 from desktop_search.store.snapshot import Snapshot
 
 
@@ -101,7 +100,7 @@ class Selector:
         return result
 
     def of_kinds(self, kinds: Iterable[Kind]) -> Mask:
-        return np.isin(self._snapshot.column("kind"), [KINDS.index(kind) for kind in kinds])
+        return np.isin(self._snapshot.column("kind"), [STORED_KINDS.index(kind) for kind in kinds])
 
     def between(self, column: str, low: float, high: float) -> Mask:
         values = self._snapshot.column(column)

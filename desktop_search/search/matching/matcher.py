@@ -12,7 +12,7 @@ from desktop_search.analysis.folding import fold_name
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stop_words import stop_words
 from desktop_search.common.arrays import NOTHING, Indices, Mask
-from desktop_search.common.documents import Kind
+from desktop_search.common.documents import STORED_KINDS, Kind
 from desktop_search.query.ast import Group, TextNode, texts
 from desktop_search.query.parser import parse
 from desktop_search.query.rewrite import with_runs_split, without_stop_words
@@ -24,7 +24,6 @@ from desktop_search.search.matching.terms import Term, Terms
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.request import Query
 from desktop_search.search.results import Counts
-from desktop_search.store.records import KINDS
 from desktop_search.store.snapshot import Snapshot
 
 
@@ -144,7 +143,7 @@ class Matcher:
             )
             kinds = np.bincount(self.snapshot.column("kind")[any_kind]).tolist()
             self._counts[collapse_duplicates] = Counts(
-                {Kind(KINDS[kind]): count for kind, count in enumerate(kinds) if count},
+                {Kind(STORED_KINDS[kind]): count for kind, count in enumerate(kinds) if count},
                 len(self._docs(self._conditions(True, True), collapse_duplicates)),
             )
         return self._counts[collapse_duplicates]
