@@ -57,7 +57,7 @@ class Tantivy:
         schema.add_text_field("t", stored=True, tokenizer_name="en_stem")
         self._library = tantivy
         self._index = tantivy.Index(schema.build(), str(place))
-        self._opened = self._index.opened()
+        self._searcher = self._index.searcher()
 
     def index(self, folder: Path) -> None:
         writer = self._index.writer()
@@ -67,16 +67,16 @@ class Tantivy:
         writer.wait_merging_threads()
 
     def documents(self) -> int:
-        return self._opened.num_docs
+        return self._searcher.num_docs
 
     def rank(self, query: str) -> object:
-        return self._opened.search(self._index.parse_query(query, ["t"]), 20, count=False).hits
+        return self._searcher.search(self._index.parse_query(query, ["t"]), 20, count=False).hits
 
     def present(self, query: str) -> object:
-        parsed, opened = self._index.parse_query(query, ["t"]), self._opened
-        snippets = self._library.SnippetGenerator.create(opened, parsed, self._index.schema, "t")
-        hits = opened.search(parsed, 20).hits
-        return [snippets.snippet_from_doc(opened.doc(at)).fragment() for _, at in hits]
+        parsed, searcher = self._index.parse_query(query, ["t"]), self._searcher
+        snippets = self._library.SnippetGenerator.create(searcher, parsed, self._index.schema, "t")
+        hits = searcher.search(parsed, 20).hits
+        return [snippets.snippet_from_doc(searcher.doc(at)).fragment() for _, at in hits]
 
 
 PEERS = {"FTS5": Fts5, "tantivy": Tantivy}

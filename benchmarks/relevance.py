@@ -76,10 +76,10 @@ def with_tantivy(collection: Collection) -> Run:
         writer.add_document(tantivy.Document(id=key, text=" ".join(parts)))
     writer.commit()
     index.reload()
-    opened, run = index.opened(), {}
+    searcher, run = index.searcher(), {}
     for query, text in collection.queries.items():
-        hits = opened.search(index.parse_query(" ".join(_words(text)), ["text"]), DEPTH).hits
-        run[query] = [opened.doc(address)["id"][0] for _, address in hits]
+        hits = searcher.search(index.parse_query(" ".join(_words(text)), ["text"]), DEPTH).hits
+        run[query] = [searcher.doc(address)["id"][0] for _, address in hits]
     return run
 
 

@@ -1,4 +1,4 @@
-"""Marks as BEIR lays out a test collection: queries.jsonl, and judgments in a table."""
+"""Imports and exports judgments in BEIR's layout: queries.jsonl and a qrels table."""
 
 import csv
 import io
@@ -77,19 +77,19 @@ def import_marks(searcher: Searcher, marks: JudgmentStore, folder: Path) -> Impo
     if table is None or not (folder / QUERIES).is_file():
         raise UserError(f"{shown(folder)} must hold {QUERIES}, and {listed(QRELS, 'or')}.")
     queries, document = dict(_queries(folder / QUERIES)), cache(_Documents(searcher).named)
-    found, unknown = {}, {}
+    judgments, unknown = {}, {}
     for line, query, name, grade in _judgments(table):
         if query not in queries:
             raise _mistake(table, line, f"{QUERIES} has no query with the id “{shown(query)}”")
         if known := document(unescaped_path(name)):
             mark = Judgment(queries[query], known, grade)
-            found[mark.key] = mark
+            judgments[mark.key] = mark
         else:
             unknown[name] = True
     marks.locate(searcher)
-    marks.add(found.values())
-    waiting = sum(searcher.doc_of(address) is None for _, address in found)
-    return Imported(len(found), len({query for query, _ in found}), tuple(unknown), waiting)
+    marks.add(judgments.values())
+    waiting = sum(searcher.doc_of(address) is None for _, address in judgments)
+    return Imported(len(judgments), len({query for query, _ in judgments}), tuple(unknown), waiting)
 
 
 def _mistake(path: Path, line: int, problem: str) -> UserError:
@@ -138,8 +138,10 @@ class _Documents:
 
     def named(self, name: str) -> DocumentFingerprint | None:
         """By full path, by path from an added folder, or by a name that only one file has."""
-        for root, own in product(self._searcher.setup.roots, readings(name)):
-            if (doc := self._searcher.doc_of(Address(root / own.path, own.member))) is not None:
+        for root, address in product(self._searcher.setup.roots, readings(name)):
+            if (
+                doc := self._searcher.doc_of(Address(root / address.path, address.member))
+            ) is not None:
                 return identify(self._searcher, doc)
         if os.path.isabs(name) and "\0" not in name:  # It counts once its file is indexed.
             return DocumentFingerprint(readings(name)[0])
@@ -148,9 +150,9 @@ class _Documents:
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
-        snapshot, found = self._searcher.snapshot, defaultdict(list)
+        snapshot, by_name = self._searcher.snapshot, defaultdict(list)
         docs = np.flatnonzero(snapshot.live_docs)
         for doc, place in zip(docs.tolist(), snapshot.placements(docs), strict=True):
             for name in {place.name, os.path.splitext(place.name)[0]}:
-                found[name].append(doc)
-        return found
+                by_name[name].append(doc)
+        return by_name

@@ -1,4 +1,4 @@
-"""The user's marks: which files are good or bad answers to which searches."""
+"""Relevance judgments: which files are good or bad answers to a search. Users see "marks"."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -57,7 +57,7 @@ class JudgmentStore:
         self._file = JsonFile(home.marks_file, VERSION)
 
     def locate(self, searcher: Searcher, query: str | None = None) -> Located:
-        """Every mark, or one search's. What has changed about their files is saved."""
+        """Every mark, or one search's. Fingerprints of changed files are saved."""
         marks = self._decode(self._file.read())
         marks = [mark for mark in marks if query is None or mark.query == query_key(query)]
         docs = {known: recognise(searcher, known) for known in {mark.document for mark in marks}}
@@ -107,13 +107,13 @@ class JudgmentStore:
 def _followed(
     marks: list[Judgment], changed: dict[DocumentFingerprint, DocumentFingerprint]
 ) -> list[tuple[Judgment, Judgment]]:
-    """Each mark, before and after. One that passes to a copy gives way to the copy's own."""
-    found: dict[tuple[str, Address], tuple[Judgment, Judgment]] = {}
+    """Each mark with its updated form. If it moves to a file that has a mark, that mark wins."""
+    by_key: dict[tuple[str, Address], tuple[Judgment, Judgment]] = {}
     for mark in marks:
         new = replace(mark, document=changed.get(mark.document, mark.document))
-        if new.key == mark.key or new.key not in found:
-            found[new.key] = mark, new
-    return list(found.values())
+        if new.key == mark.key or new.key not in by_key:
+            by_key[new.key] = mark, new
+    return list(by_key.values())
 
 
 def _entry(mark: Judgment) -> dict[str, Any]:

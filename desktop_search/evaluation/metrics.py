@@ -30,8 +30,8 @@ class Judged:
 
     def ndcg(self, top_docs: TopDocs) -> float:
         """A file without a mark counts as bad."""
-        found = (self.grades.get(doc, 0) for doc in top_docs.first(DEPTH).tolist())
-        return _dcg(found) / _dcg(sorted(self.grades.values(), reverse=True)[:DEPTH])
+        grades = (self.grades.get(doc, 0) for doc in top_docs.first(DEPTH).tolist())
+        return _dcg(grades) / _dcg(sorted(self.grades.values(), reverse=True)[:DEPTH])
 
 
 def _dcg(grades: Iterable[int]) -> float:
@@ -45,8 +45,8 @@ class JudgedQueries:
     """Sentences that say what was left out."""
 
 
-def judgments(searcher: Searcher, marks: Located, manner: Query) -> JudgedQueries:
-    """Each search is run as `manner` would be, with its own text."""
+def judgments(searcher: Searcher, marks: Located, template: Query) -> JudgedQueries:
+    """Each search takes its options, such as `plain`, from `template`."""
     by_query: dict[str, dict[int, int]] = {}
     for mark, doc in marks:
         if doc is not None:
@@ -61,7 +61,7 @@ def judgments(searcher: Searcher, marks: Located, manner: Query) -> JudgedQuerie
             if not has_words(text):
                 notes.append(f"Left out “{text}”: it has no words to rank by.")
             elif any(grades.values()):
-                Search(searcher, query := replace(manner, text=text))
+                Search(searcher, query := replace(template, text=text))
                 judged.append(Judged(query, grades))
         except QueryError as error:
             notes.append(f"Left out “{text}”: {error}")

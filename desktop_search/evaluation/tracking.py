@@ -1,4 +1,4 @@
-"""Knowing a document again after it was moved or edited, or the index was rebuilt."""
+"""Finds a marked document again after a move, an edit or a rebuild of the index."""
 
 import os
 import zlib
@@ -20,7 +20,7 @@ _SKETCH_SIZE = 32
 _SKETCH_CHUNKS = 1
 _MAX_CANDIDATES = 20
 _ALIKE = 0.5
-"""The share of their words that an edited document and its earlier self must have in common."""
+"""The share of words that two versions of a document must have in common."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class DocumentFingerprint:
     stamp: Stamp | None = None
     digest: int = 0
     sketch: tuple[int, ...] = ()
-    """The least hashes of its words, from which the share of common words can be estimated."""
+    """A MinHash sketch: the smallest hashes of its words."""
 
 
 def identify(searcher: Searcher, doc: int) -> DocumentFingerprint:
@@ -67,7 +67,7 @@ def recognise(searcher: Searcher, known: DocumentFingerprint) -> int | None:
         known, searcher, here
     ):
         return here
-    # Something else is in its place, or nothing. Messages change places within a mailbox.
+    # Its address is empty or holds another document, as when messages shift in a mailbox.
     for doc in (_identical(searcher, known), here):
         if doc is not None:
             return doc
@@ -96,7 +96,7 @@ def _identical(searcher: Searcher, known: DocumentFingerprint) -> int | None:
 
 
 def _moved_and_edited(searcher: Searcher, known: DocumentFingerprint) -> int | None:
-    """The same inode or the same name, and mostly the same words. Either alone is often reused."""
+    """The same inode or the same name, and mostly the same words. Names and inodes get reused."""
     if not known.sketch or known.stamp is None:
         return None
     snapshot = searcher.snapshot
@@ -116,6 +116,6 @@ def _sketch(searcher: Searcher, doc: int) -> tuple[int, ...]:
 
 
 def _likeness(known: DocumentFingerprint, searcher: Searcher, doc: int) -> float:
-    own, other = set(known.sketch), set(_sketch(searcher, doc))
-    sample = nsmallest(_SKETCH_SIZE, own | other)
-    return len((own & other).intersection(sample)) / len(sample) if sample else 0.0
+    before, now = set(known.sketch), set(_sketch(searcher, doc))
+    sample = nsmallest(_SKETCH_SIZE, before | now)
+    return len((before & now).intersection(sample)) / len(sample) if sample else 0.0

@@ -127,16 +127,18 @@ def _distance(one: Parameters, other: Parameters) -> float:
 
 
 def _best(means: Floats, near: Floats) -> int:
-    """Of equals: the current values, or else those whose neighbours do best, or else the first.
+    """Ties go to the current values, then to the point whose neighbours do best.
 
-    Few marks make wide plateaus, and the next search is likely to fall off the edge of one.
+    With few marks many points tie, and one in the middle of them generalises best.
     """
     equals = means >= means.max() - 1e-12
     return 0 if equals[0] else int(np.where(equals, (means @ near).round(12), -1).argmax())
 
 
 def left_out_gain(quality: Floats, near: Floats) -> tuple[float, float]:
-    """Leave-one-out, with its standard error. A row for each search; the first column is today."""
+    """Leave-one-out, with its standard error. One row per search; column 0 is the current point."""
     total = quality.sum(axis=0)
-    gains = np.array([own[_best(total - own, near)] - own[0] for own in quality])
+    gains = np.array(
+        [of_search[_best(total - of_search, near)] - of_search[0] for of_search in quality]
+    )
     return float(gains.mean()), float(gains.std(ddof=1) / math.sqrt(len(gains)))

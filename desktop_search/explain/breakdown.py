@@ -30,7 +30,7 @@ _EXPANSIONS = {
 
 @dataclass(frozen=True, slots=True)
 class Words:
-    """A stretch of a sentence. One that is a query term says which."""
+    """A piece of a sentence. `term_index` is set if it is a query term."""
 
     text: str
     term_index: int | None = None
@@ -49,7 +49,7 @@ class Row:
 
 
 def points(score: float, model: Model) -> str:
-    """The models whose scores are small get a decimal more."""
+    """Models with small scores get one more decimal."""
     return figure(score, 2 if model in (Model.BM25, Model.TFIDF) else 3)
 
 
@@ -77,7 +77,7 @@ def part_name(label: Label) -> str:
 
 
 def headline(result: Result, response: Response, ranked: bool = True) -> str:
-    """`ranked` is false for a list in another order, where a place says nothing of a score."""
+    """`ranked` is false for a list in another order, where a rank says nothing of a score."""
     score = points(result.score, response.parameters.model)
     if not ranked:
         return f"{score} points"

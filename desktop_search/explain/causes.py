@@ -1,4 +1,4 @@
-"""The gap between two scores, shared out among causes that a person would name."""
+"""Splits the difference between two scores into causes: words, mentions, length and extras."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -42,10 +42,12 @@ class Difference:
 
 def differences(first: Result, second: Result) -> tuple[Difference, ...]:
     """The content in the order of the query, then the extras."""
-    own, other = dict(_keyed(first)), dict(_keyed(second))
-    found = [Difference(key[0], own.get(key), other.get(key)) for key in own | other]
+    of_first, of_second = dict(_keyed(first)), dict(_keyed(second))
+    pairs = [
+        Difference(key[0], of_first.get(key), of_second.get(key)) for key in of_first | of_second
+    ]
     kinds = list(PartKind)
-    return tuple(sorted(found, key=lambda d: (kinds.index(d.label.kind), d.label.term_index or 0)))
+    return tuple(sorted(pairs, key=lambda d: (kinds.index(d.label.kind), d.label.term_index or 0)))
 
 
 def _keyed(result: Result) -> Iterator[tuple[tuple[Label, int, int], ScorePart]]:
@@ -61,74 +63,76 @@ Shares = dict[Cause | PartKind, list[tuple[float, Difference]]]
 
 def shares(parts: tuple[Difference, ...], parameters: Parameters) -> Shares:
     """What each part adds to the first's lead, by cause. All of them sum to the lead."""
-    found: Shares = {}
+    by_cause: Shares = {}
     for each in parts:
         if each.label.kind is not PartKind.CONTENT:
-            found.setdefault(each.label.kind, []).append((each.difference, each))
+            by_cause.setdefault(each.label.kind, []).append((each.difference, each))
         elif each.first and each.second:
             mentions = _from_mentions(each.first, each.second, parameters)
-            found.setdefault(Cause.MENTIONS, []).append((mentions, each))
-            found.setdefault(Cause.LENGTH, []).append((each.difference - mentions, each))
+            by_cause.setdefault(Cause.MENTIONS, []).append((mentions, each))
+            by_cause.setdefault(Cause.LENGTH, []).append((each.difference - mentions, each))
         else:
-            found.setdefault(Cause.WORDS, []).append((each.difference, each))
-    return found
+            by_cause.setdefault(Cause.WORDS, []).append((each.difference, each))
+    return by_cause
 
 
 def _from_mentions(first: ScorePart, second: ScorePart, parameters: Parameters) -> float:
-    """What the first's count gains over the second's: the mean of that at either one's length."""
+    """The points that come from tf alone: the difference, averaged over the two lengths."""
     norms = np.array([first.length_norm, second.length_norm])
-    own, other = (tf_component(parameters, np.full(2, float(p.tf)), norms) for p in (first, second))
-    return first.weight * first.idf * float((own - other).mean())
+    of_first, of_second = (
+        tf_component(parameters, np.full(2, float(p.tf)), norms) for p in (first, second)
+    )
+    return first.weight * first.idf * float((of_first - of_second).mean())
 
 
 def advantages(first: Result, second: Result, parameters: Parameters) -> list[tuple[float, str]]:
-    """What the first has over the second, the weightiest first: points, and a clause about "it"."""
-    found = []
-    for cause, own in shares(differences(first, second), parameters).items():
-        if (total := sum(share for share, _ in own)) > 1e-9 * max(first.score, second.score):
-            own.sort(key=lambda entry: -entry[0])
-            gains = [part for share, part in own if share > 0]
-            losses = [part for share, part in own if share < 0]
-            found.append((total, _clause(cause, gains, losses, parameters)))
-    return sorted(found, reverse=True)
+    """Why the first scores more, the largest cause first: its points, and a clause about "it"."""
+    clauses = []
+    for cause, parts in shares(differences(first, second), parameters).items():
+        if (total := sum(share for share, _ in parts)) > 1e-9 * max(first.score, second.score):
+            parts.sort(key=lambda entry: -entry[0])
+            gains = [part for share, part in parts if share > 0]
+            losses = [part for share, part in parts if share < 0]
+            clauses.append((total, _clause(cause, gains, losses, parameters)))
+    return sorted(clauses, reverse=True)
 
 
 def _clause(
     cause: Cause | PartKind, gains: list[Difference], losses: list[Difference], model: Parameters
 ) -> str:
     best = gains[0]
-    own, other = best.first, best.second
-    assert own is not None
+    part, other_part = best.first, best.second
+    assert part is not None
     if cause is Cause.WORDS:
         rival = losses[-1].second if losses else None
-        if rival and own.df < rival.df and len(gains) <= len(losses):
+        if rival and part.df < rival.df and len(gains) <= len(losses):
             return (
-                f"it has a rarer word: “{own.label.term}” is in {counted(own.df, 'file')},"
+                f"it has a rarer word: “{part.label.term}” is in {counted(part.df, 'file')},"
                 f" and “{rival.label.term}” in {rival.df:,}"
             )
         return f"it has {_named(gains)}, which the other lacks"
-    if cause is Cause.MENTIONS and other:
-        counts = f"{times(own.tf)}, against {times(other.tf)}"
-        return f"it mentions “{own.label.term}” more often: {counts}"
-    if cause is Cause.LENGTH and other:
+    if cause is Cause.MENTIONS and other_part:
+        counts = f"{times(part.tf)}, against {times(other_part.tf)}"
+        return f"it mentions “{part.label.term}” more often: {counts}"
+    if cause is Cause.LENGTH and other_part:
         if model.model.uses_norms:
             return "less of it is about other things, so its vector is shorter"
-        return f"it is shorter: {counted(own.length, 'word')}, against {other.length:,}"
-    return _extra_clause(gains, own, other)
+        return f"it is shorter: {counted(part.length, 'word')}, against {other_part.length:,}"
+    return _extra_clause(gains, part, other_part)
 
 
-def _extra_clause(gains: list[Difference], own: ScorePart, other: ScorePart | None) -> str:
-    kind = own.label.kind
-    if own.label.variant is Variant.WHOLE_NAME:
+def _extra_clause(gains: list[Difference], part: ScorePart, other_part: ScorePart | None) -> str:
+    kind = part.label.kind
+    if part.label.variant is Variant.WHOLE_NAME:
         return "its name is just what you searched for"
     if kind is PartKind.RECENCY:
         return "it is more recent"
     if kind is PartKind.PROXIMITY:
-        if other and own.tf <= other.tf:
+        if other_part and part.tf <= other_part.tf:
             return "its neighbouring words count for more in a shorter file"
-        return f"it has the words close together{' more often' if other else ''}"
-    if other:
-        return f"“{own.label.term}” is a larger part of its {EXTRAS[kind].place}"
+        return f"it has the words close together{' more often' if other_part else ''}"
+    if other_part:
+        return f"“{part.label.term}” is a larger part of its {EXTRAS[kind].place}"
     words = _named([each for each in gains if not each.second])
     return f"it has {words} in its {EXTRAS[kind].place}"
 

@@ -1,4 +1,4 @@
-"""Why is this one above that one?"""
+"""Explains why one document ranks above another."""
 
 from dataclasses import dataclass, replace
 
@@ -14,7 +14,7 @@ from desktop_search.search.results import Result
 from desktop_search.search.search import Search
 
 _WORTH_SAYING = 0.15
-"""A lesser cause is named if it weighs this share of the deciding one."""
+"""A second cause is named if its points are at least this share of the main one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ def swap_text(sweep: Sweep) -> str:
 
 
 def compare(search: Search, page: Page, first: Address, second: Address) -> Comparison:
-    """Of `page`, only the parameters and the folding of copies count."""
+    """Of `page`, only the parameters and `collapse_duplicates` count."""
     docs = search.searcher.doc_at(first), search.searcher.doc_at(second)
     if docs[0] == docs[1]:
         raise UserError("Those are the same file. Pick two different ones.")
@@ -74,16 +74,18 @@ def compare(search: Search, page: Page, first: Address, second: Address) -> Comp
         raise UserError("The search has no words to rank by, so neither file has a score.")
     one, other = (rank_among(search, page, doc)[0] for doc in docs)
     names = _names(one, other)
-    found = Comparison(parameters, one, other, names, differences(one, other), "", "", ())
+    comparison = Comparison(parameters, one, other, names, differences(one, other), "", "", ())
     if not (one.rank and other.rank):
         out = int(bool(one.rank))
         why = " ".join(each.message for each in obstacles(search, docs[out]))
         if one.rank or other.rank:
-            return replace(found, headline=f"{names[out]} is not among the results", sentence=why)
-        return replace(found, headline="Neither is among the results", sentence=why)
+            return replace(
+                comparison, headline=f"{names[out]} is not among the results", sentence=why
+            )
+        return replace(comparison, headline="Neither is among the results", sentence=why)
     headline, sentence = _verdict(one, other, names, parameters)
     moving = sweeps(search, parameters, docs)
-    return replace(found, headline=headline, sentence=sentence, sweeps=moving)
+    return replace(comparison, headline=headline, sentence=sentence, sweeps=moving)
 
 
 def _names(first: Result, second: Result) -> tuple[str, str]:
@@ -94,9 +96,9 @@ def _names(first: Result, second: Result) -> tuple[str, str]:
 
     if first.document.name != second.document.name:
         return first.document.name, second.document.name
-    own, other = steps(first), steps(second)
-    depth = next(n for n in range(1, len(own) + 2) if own[-n:] != other[-n:])
-    return " › ".join(own[-depth:]), " › ".join(other[-depth:])
+    first_steps, second_steps = steps(first), steps(second)
+    depth = next(n for n in range(1, len(first_steps) + 2) if first_steps[-n:] != second_steps[-n:])
+    return " › ".join(first_steps[-depth:]), " › ".join(second_steps[-depth:])
 
 
 def _verdict(

@@ -15,7 +15,7 @@ from desktop_search.search.search import Search
 class SideBySide:
     left: Response
     right: Response
-    """Each result's `moved` is from the other side, so its rank there is `other_rank`."""
+    """Each result's `moved` is measured against the other side: see `other_rank`."""
     sentence: str
 
 
@@ -24,7 +24,7 @@ def other_rank(result: Result) -> int:
 
 
 def rival_of(model: Model) -> Model:
-    """The model that differs most tellingly from this one."""
+    """The default model to compare this one with."""
     return Model.TFIDF if model.saturates else Model.BM25
 
 
@@ -36,7 +36,7 @@ def side_by_side(search: Search, page: Page, other: Parameters) -> SideBySide:
 
 
 def _sentence(left: Response, right: Response) -> str:
-    """Tells of the file that the right-hand model favours most."""
+    """Describes the file that rises most under the right-hand model."""
     if not left.total:
         return "No file matches."
     if not left.results:

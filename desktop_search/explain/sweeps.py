@@ -11,7 +11,7 @@ from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.search import Search
 
 _FRACTIONS = np.linspace(0, 1, 41).tolist()
-# Past a million, repeats no longer level off at all, so no greater k1 changes an order.
+# Above a million, tf_component is linear in tf, so a greater k1 changes no order.
 _K1_VALUES = [*np.geomspace(1e-4, 0.05, 7), *np.linspace(0, 3, 31), *np.geomspace(3.3, 1e6, 50)]
 _ROUNDING = 1e-12
 """Scores that differ by less than this share of themselves are equal."""
@@ -60,10 +60,10 @@ def sweeps(search: Search, parameters: Parameters, docs: tuple[int, int]) -> tup
 
 def _sweep(name: str, current: float, scores: Scores) -> Sweep:
     values = sorted({current, *map(float, _K1_VALUES if name == "k1" else _FRACTIONS)})
-    found = tuple(map(scores, values))
-    # A tie at the end of the range, as at k1 = 0, is not a swap: there is no other side to it.
+    curve = tuple(map(scores, values))
+    # A tie at the end of the range, as at k1 = 0, is not a swap.
     apart = [
-        (value, side) for value, pair in zip(values, found, strict=True) if (side := lead(pair))
+        (value, side) for value, pair in zip(values, curve, strict=True) if (side := lead(pair))
     ]
     swaps = [
         _swap_between(low, high, side, current, scores)
@@ -71,7 +71,7 @@ def _sweep(name: str, current: float, scores: Scores) -> Sweep:
         if side != other_side
     ]
     nearest = min(swaps, key=lambda swap: abs(swap.at - current), default=None)
-    return Sweep(name, current, tuple(values), found, nearest)
+    return Sweep(name, current, tuple(values), curve, nearest)
 
 
 def lead(scores: tuple[float, float]) -> int:

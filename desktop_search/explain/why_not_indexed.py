@@ -1,4 +1,4 @@
-"""Why is a file missing? What the index makes of any path, and what would change that."""
+"""Says whether a path is indexed, why not, and what would change that."""
 
 import os
 import stat
@@ -114,11 +114,11 @@ def diagnose_indexing(
 
 
 def _docs(searcher: Searcher, address: Address) -> tuple[int, ...]:
-    own, snapshot = searcher.doc_of(address), searcher.snapshot
-    if own is None or address.member or not (file := snapshot.lookup.file(str(address.path))):
-        return () if own is None else (own,)
+    file_doc, snapshot = searcher.doc_of(address), searcher.snapshot
+    if file_doc is None or address.member or not (file := snapshot.lookup.file(str(address.path))):
+        return () if file_doc is None else (file_doc,)
     docs = snapshot.docs_of(snapshot.lookup.documents_of(file.id)).tolist()
-    return (own, *(doc for doc in docs if doc != own))
+    return (file_doc, *(doc for doc in docs if doc != file_doc))
 
 
 def _changing(text: str, change: Callable[[Settings], Settings]) -> Fix:
@@ -145,7 +145,7 @@ def _excluded(address: Address, rule: str, exclusions: Exclusions) -> IndexDiagn
         return IndexDiagnosis(address, State.EXCLUDED, f"It is among {OWN_DATA}.", rule=rule)
     path = address.path
     top = next((up for up in reversed(path.parents) if exclusions.rule_for(str(up), True)), path)
-    group = next((name for name, own in EXCLUSION_GROUPS.items() if rule in own.split()), None)
+    group = next((name for name, rules in EXCLUSION_GROUPS.items() if rule in rules.split()), None)
     what = "it" if top == path else f"the folder “{shown(top.name)}”, which holds it"
     why = f" That rule is for {group[0].lower()}{group[1:].partition(',')[0]}." if group else ""
     including = f"!{rule_for_path(top)}"

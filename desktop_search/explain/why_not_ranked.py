@@ -1,4 +1,4 @@
-"""Where an indexed file stands in a search, however far down, or what keeps it out."""
+"""An indexed file's rank in a search, however low, or the conditions that it fails."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -47,15 +47,15 @@ class RankDiagnosis:
     headline: str
     obstacles: tuple[Obstacle, ...]
     near_words: dict[str, tuple[str, ...]]
-    """For words of the search that it lacks, like words that it has."""
+    """For each query word that it lacks, similar words that it has."""
     remarks: tuple[str, ...]
     """For one that matches: what is listed in its place, and why the first result is ahead."""
 
     @property
     def sentences(self) -> list[str]:
         near = (
-            f"In place of “{word}” it has {listed([f'“{each}”' for each in own])}."
-            for word, own in self.near_words.items()
+            f"In place of “{word}” it has {listed([f'“{each}”' for each in alike])}."
+            for word, alike in self.near_words.items()
         )
         return [*self.remarks, *(each.message for each in self.obstacles), *near]
 
@@ -82,9 +82,9 @@ def diagnose_rank(search: Search, page: Page, docs: Sequence[int]) -> RankDiagno
             remarks.append(
                 f"The first result, {first.document.name}, is ahead mainly because {cause}."
             )
-    found = tuple(obstacles(search, doc))
+    in_the_way = tuple(obstacles(search, doc))
     return RankDiagnosis(
-        result, response, headline, found, _near_words(searcher, doc, result), tuple(remarks)
+        result, response, headline, in_the_way, _near_words(searcher, doc, result), tuple(remarks)
     )
 
 
@@ -147,9 +147,11 @@ def _lacks_text(searcher: Searcher, text: ast.TextNode, doc: int) -> str:
     words = fold_all(words_of(text.text))
     if text.wildcard or (len(words) < 2 and not text.quoted):
         return f"It does not have “{text.text}”, which the search requires."
-    own = searcher.words_in(doc, _MAX_CHUNKS)
-    if absent := [word for word in words if word not in own]:
-        forms = [form for word in absent for form in searcher.vocabulary.forms(word) if form in own]
+    doc_words = searcher.words_in(doc, _MAX_CHUNKS)
+    if absent := [word for word in words if word not in doc_words]:
+        forms = [
+            form for word in absent for form in searcher.vocabulary.forms(word) if form in doc_words
+        ]
         if forms and text.quoted:
             why = f". It has “{min(forms)}”, but quotes ask for words as typed"
         else:
@@ -165,21 +167,21 @@ def _near_words(searcher: Searcher, doc: int, result: Result) -> dict[str, tuple
 
     if not result.missing:
         return {}
-    own = searcher.words_in(doc, _MAX_CHUNKS)
-    own.update(fold_all(words_of(f"{result.document.name} {result.document.title or ''}")))
-    spellings, found = list(own), {}
+    doc_words = searcher.words_in(doc, _MAX_CHUNKS)
+    doc_words.update(fold_all(words_of(f"{result.document.name} {result.document.title or ''}")))
+    spellings, by_word = list(doc_words), {}
     lacking = dict.fromkeys(fold(word) for term in result.missing for word in words_of(term))
-    for word in [word for word in lacking if word not in own and len(word) > 2][:_MAX_NAMED]:
+    for word in [word for word in lacking if word not in doc_words and len(word) > 2][:_MAX_NAMED]:
         edits = 2 if len(word) > 5 else 1
         close = extract(word, spellings, scorer=OSA.distance, score_cutoff=edits, limit=None)
         near = [
-            *sorted(searcher.vocabulary.forms(word).intersection(own)),
-            *(each for each, *_ in sorted(close, key=lambda c: (c[1], -own[c[0]]))),
+            *sorted(searcher.vocabulary.forms(word).intersection(doc_words)),
+            *(each for each, *_ in sorted(close, key=lambda c: (c[1], -doc_words[c[0]]))),
             *(each for each in spellings if _overlap(word, each)),
         ]
         if near:
-            found[word] = tuple(dict.fromkeys(near))[:_MAX_NEAR]
-    return found
+            by_word[word] = tuple(dict.fromkeys(near))[:_MAX_NEAR]
+    return by_word
 
 
 def _overlap(word: str, other: str) -> bool:

@@ -22,7 +22,7 @@ class Variant(StrEnum):
     PIECE = "piece"
     """One word of a hyphenated term, in a document that lacks the whole but matches otherwise."""
     WHOLE_NAME = "whole-name"
-    """The file is named as the query. Its idf is the most that other files can gain on it."""
+    """The file is named as the query. Its idf exceeds the best score of all other parts."""
     IN_ORDER = "in-order"
     NEARBY = "nearby"
 

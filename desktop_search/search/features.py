@@ -67,7 +67,7 @@ class FeatureExtractor:
         for expansion in (None, *term.expansions):
             pattern = expansion.pattern if expansion else term.pattern
             docs, tf = self._documents(pattern, fields)
-            # An extra is as rare as the word is in the content, or in its field if commoner.
+            # An extra takes the word's df in the content, or in its field if that is higher.
             df = max(len(docs), self._df(pattern))
             # A file gets one part for the word and its completions and corrections together.
             if expansion and expansion.variant is not Variant.SYNONYM:
@@ -85,7 +85,7 @@ class FeatureExtractor:
             yield feature
 
     def _of_pieces(self, index: int) -> Iterator[Feature]:
-        """They share the term's weight, so together they count for less than the whole would."""
+        """The words of a hyphenated term. They share its weight, so the whole term scores more."""
         term = self._matcher.terms.wanted[index]
         if not term.pieces or Field.CONTENT not in term.fields:
             return
@@ -136,10 +136,10 @@ class FeatureExtractor:
     def _documents(
         self, pattern: Pattern, fields: list[Field]
     ) -> tuple[Indices, NDArray[np.integer]]:
-        found = [self._finder.find(pattern, field) for field in fields]
-        if len(found) == 1:
-            return found[0].docs, found[0].tf
-        return spans.totals([(own.docs, own.tf) for own in found], self._snapshot.max_doc)
+        by_field = [self._finder.find(pattern, field) for field in fields]
+        if len(by_field) == 1:
+            return by_field[0].docs, by_field[0].tf
+        return spans.totals([(each.docs, each.tf) for each in by_field], self._snapshot.max_doc)
 
     def _feature(self, label: Label, docs: Indices, tf: NDArray[np.integer], df: int) -> Feature:
         if column := PART_KINDS[label.kind].length_column:
@@ -156,8 +156,8 @@ _WORDS = (suffix(Field.CONTENT, WORD), suffix(Field.CONTENT, PARTED))
 def document_norms(snapshot: Snapshot, stems: Stems) -> Norms:
     """A vector's terms are the stems of the words as written; other spellings add nothing.
 
-    The forms of a stem need not be neighbours (dying, die), so a first pass finds the range of
-    keys in which each stem is last seen, and the second holds its postings back until then.
+    The forms of a stem may sort far apart (dying, die). So a first pass finds the last range of
+    keys that has each stem, and a second pass buffers the stem's postings until that range.
     """
     by_range = [_stem_codes(postings, stems) for postings in snapshot.all_postings()]
     seen_in = np.repeat(np.arange(len(by_range)), [len(codes) for codes in by_range])
@@ -188,10 +188,10 @@ def _stem_codes(postings: Postings, stems: Stems) -> Indices:
     """For each key, a number that stands for its stem; 0 if it is not a word of the content."""
     at = [number for number, key in enumerate(postings.keys) if key.endswith(_WORDS)]
     words = [postings.keys[number][:-SUFFIX_LENGTH] for number in at]
-    own = np.fromiter(map(hash, words), np.int64, len(words))
+    word_codes = np.fromiter(map(hash, words), np.int64, len(words))
     # Where several languages apply, the first decides.
-    for _, indices, found in reversed(list(stems.of_all(words))):
-        own[indices] = list(map(hash, found))
+    for _, indices, stemmed in reversed(list(stems.of_all(words))):
+        word_codes[indices] = list(map(hash, stemmed))
     codes = np.zeros(len(postings.keys), np.int64)
-    codes[at] = own | 1
+    codes[at] = word_codes | 1
     return codes

@@ -1,4 +1,4 @@
-"""Turns docs into what a person sees: results, and the pieces of a preview."""
+"""Loads what is shown of the top docs: results with snippets, and the pieces of a preview."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,7 +21,7 @@ _Shown = tuple[DocumentInfo, Snippet, tuple[Highlight, ...], tuple[str, ...]]
 
 
 class Fetcher:
-    """Remembers what no parameter changes, so that a slider fetches only the docs that are new."""
+    """Caches what no parameter changes, so that a slider fetches only the docs that are new."""
 
     def __init__(self, matcher: Matcher, offline: Iterable[Path]) -> None:
         self._matcher = matcher
@@ -36,19 +36,19 @@ class Fetcher:
             self._shown.clear()
         if new := [doc for doc in docs.tolist() if doc not in self._shown]:
             self._fetch(np.array(new))
-        found = []
+        results = []
         for doc, rank, parts in zip(docs.tolist(), ranks, scorer.parts(docs), strict=True):
-            summary, snippet, in_name, missing = self._shown[doc]
+            info, snippet, in_name, missing = self._shown[doc]
             score = 0.0
-            for part in parts:  # `sum` rounds otherwise than the ranking did, from Python 3.12.
+            for part in parts:  # From Python 3.12, `sum` rounds differently from the scorer.
                 score += part.score
-            found.append(Result(rank, summary, score, parts, snippet, in_name, missing))
-        return found
+            results.append(Result(rank, info, score, parts, snippet, in_name, missing))
+        return results
 
     def _fetch(self, docs: Indices) -> None:
         snapshot, highlighter = self._snapshot, self._highlighter
         documents = [snapshot.lookup.document(each) for each in snapshot.ids[docs].tolist()]
-        summaries = [
+        infos = [
             DocumentInfo(
                 address=Address(path := Path(place.path), place.member),
                 name=place.name,
@@ -70,9 +70,9 @@ class Fetcher:
             )
         ]
         shown = zip(
-            summaries,
+            infos,
             snippets(snapshot, highlighter, docs, documents),
-            name_highlights(highlighter, docs, [summary.name for summary in summaries]),
+            name_highlights(highlighter, docs, [info.name for info in infos]),
             self._matcher.missing(docs),
             strict=True,
         )
@@ -84,13 +84,13 @@ class Fetcher:
         return self._shown[doc][0]
 
     def outline(self, doc: int) -> Outline:
-        summary, marks = self.summary(doc), self._marks(doc)
-        pieces = -(-summary.length // CHUNK_WORDS) or int(bool(self._snapshot.chunk(doc, 0)))
+        info, marks = self.summary(doc), self._marks(doc)
+        pieces = -(-info.length // CHUNK_WORDS) or int(bool(self._snapshot.chunk(doc, 0)))
         counts = np.bincount((marks.starts & 0xFFFFFFFF) // CHUNK_WORDS, minlength=pieces)
         document = self._snapshot.lookup.document(int(self._snapshot.ids[doc]))
         best = self._highlighter.best_passages(marks).get(doc)
         locations = decode_locations(document.locations)
-        return Outline(summary, tuple(counts.tolist()), best, locations, document.numbered_lines)
+        return Outline(info, tuple(counts.tolist()), best, locations, document.numbered_lines)
 
     def piece(self, doc: int, number: int) -> Piece | None:
         if (chunk := self._snapshot.chunk(doc, number)) is None:

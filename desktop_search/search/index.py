@@ -1,4 +1,4 @@
-"""The way in to the index for everything that reads it."""
+"""The open index file. Everything that reads the index starts here."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -107,7 +107,7 @@ class Index:
             return None if doc is None else search.fetcher.piece(doc, number)
 
     def complete(self, prefix: str, limit: int = 8) -> list[str]:
-        """Longer words that begin so, the commonest first."""
+        """Longer words with this prefix, the commonest first."""
         if not (folded := fold(prefix)):
             return []
         with self.searcher() as searcher:
@@ -115,15 +115,15 @@ class Index:
             hidden = (
                 under(searcher.snapshot, searcher.setup.hidden) if searcher.setup.hidden else None
             )
-            found: list[str] = []
+            completions: list[str] = []
             for word in searcher.vocabulary.prefix(folded, limit * 4):
-                wanted = len(found) < limit and word != folded
+                wanted = len(completions) < limit and word != folded
                 if wanted and finder.has(word, ALL_FIELDS, hidden, written=True):
-                    found.append(word)
-            return found
+                    completions.append(word)
+            return completions
 
     def warm_up(self) -> None:
-        """Loads now what the first search and the first typo would wait for."""
+        """Preloads the lexicons and libraries that the first search and correction need."""
         with self.searcher() as searcher:
             searcher.vocabulary.fuzzy("warm", 1)
             Search(searcher, Query("warm up")).response(
@@ -131,7 +131,7 @@ class Index:
             )
 
     def lengths(self) -> NDArray[np.int32]:
-        """Of the N documents."""
+        """The length of each document that has text."""
         with self._reader.snapshot() as (snapshot, _):
             lengths: NDArray[np.int32] = snapshot.column("length")[snapshot.live_docs]
             return lengths[lengths > 0]

@@ -17,7 +17,7 @@ class Sort(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """Decides which documents match, and on what evidence. An empty text lists recent files."""
+    """Decides which documents match, and on which features. An empty text lists recent files."""
 
     text: str
     plain: bool = False

@@ -1,4 +1,4 @@
-"""What a search answers. Offsets count code points."""
+"""The results of a search. Offsets count code points."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -56,7 +56,7 @@ class Result:
     moved: int = 0
     """Places gained since the baseline; negative for places lost."""
     copies: tuple[Address, ...] = ()
-    """Identical documents that were folded into this one: at most 50 of `copy_count`."""
+    """Identical documents that were collapsed into this one: at most 50 of `copy_count`."""
     copy_count: int = 0
 
 
@@ -71,7 +71,7 @@ class Substitution:
 
 @dataclass(frozen=True, slots=True)
 class Counts:
-    """What each of the window's chips would leave."""
+    """How many matches each of the window's filter chips would leave."""
 
     by_kind: dict[Kind, int]
     """Whatever `Query.kinds` is."""
@@ -89,7 +89,7 @@ class Response:
     terms: tuple[str, ...]
     """The query's terms, by `term_index`."""
     notes: tuple[str, ...]
-    """Sentences: rewrites, ignored words, limits, and with no results the cause."""
+    """Sentences: substitutions, ignored words, limits, and with no results the cause."""
     substitutions: tuple[Substitution, ...]
     counts: Counts
     generation: int

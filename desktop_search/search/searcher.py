@@ -53,8 +53,8 @@ class Searcher:
         """The folded words of the content. Of a longer one, of chunks spread evenly through it."""
         chunks = -(-int(self.snapshot.column("length")[doc]) // CHUNK_WORDS)
         numbers = np.linspace(0, chunks, min(chunks, most_chunks), endpoint=False, dtype=int)
-        found = (self.snapshot.chunk(doc, number) for number in numbers.tolist())
-        text = "\n".join(chunk.text for chunk in found if chunk)
+        read = (self.snapshot.chunk(doc, number) for number in numbers.tolist())
+        text = "\n".join(chunk.text for chunk in read if chunk)
         return Counter(filter(None, fold_all(find_words(text).written())))
 
     def addresses(self, docs: Indices) -> list[Address]:

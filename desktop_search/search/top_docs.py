@@ -33,11 +33,11 @@ class TopDocs:
         else:
             self._values = snapshot.column("size" if sort is Sort.SIZE else "date")
         self._copies = docs[snapshot.has_copy[docs]] if collapse_duplicates else docs[:0]
-        self._docs = self._folded(docs) if len(self._copies) else docs
+        self._docs = self._collapsed(docs) if len(self._copies) else docs
         self._keys = self._values[self._docs]
         self.total = len(self._docs)
 
-    def _folded(self, docs: Indices) -> Indices:
+    def _collapsed(self, docs: Indices) -> Indices:
         """Of identical documents, keeps the one that comes first."""
         snapshot, copies = self._snapshot, self._copies
         digests = snapshot.column("digest")[copies]
@@ -47,7 +47,7 @@ class TopDocs:
         return np.delete(docs, docs.searchsorted(copies[later]))
 
     def copies_of(self, doc: int) -> Indices:
-        """The matches that were folded into this one."""
+        """The matches that were collapsed into this one."""
         if not len(self._copies) or not self._snapshot.has_copy[doc]:
             return self._copies[:0]
         digests = self._snapshot.column("digest")
@@ -57,10 +57,10 @@ class TopDocs:
         return same
 
     def _first_copy(self, doc: int) -> int:
-        """Folding cannot compare paths across segments, so that is done for the docs shown."""
+        """Collapsing cannot compare paths across segments, so that is done for the docs shown."""
         copies = np.append(self.copies_of(doc), doc)
         firsts = [
-            own[0] for own in self._by_segment(copies[self._values[copies] == self._values[doc]])
+            tied[0] for tied in self._by_segment(copies[self._values[copies] == self._values[doc]])
         ]
         return int(min(firsts, key=self._tie_key)) if len(firsts) > 1 else doc
 
@@ -72,7 +72,9 @@ class TopDocs:
             last = np.partition(keys, -count)[-count]
             chosen = np.flatnonzero(keys >= last)
             docs, keys = docs[chosen], keys[chosen]
-            tied = [own[:count] for own in self._by_segment(docs[keys == last])]
+            tied = [
+                ties_of_segment[:count] for ties_of_segment in self._by_segment(docs[keys == last])
+            ]
             docs = np.concatenate([docs[keys > last], *tied])
             keys = self._values[docs]
         order = np.argsort(-keys, kind="stable")
@@ -89,14 +91,14 @@ class TopDocs:
         return docs[:count]
 
     def rank_of(self, doc: int) -> int:
-        """Where a match stands, counting from 1."""
+        """A match's rank, counting from 1."""
         value = self._values[doc]
         start, stop = self._sorted.searchsorted(value), self._sorted.searchsorted(value, "right")
         ahead = self.total - int(stop)
         if stop - start > 1:
-            own = self._tie_key(doc)
+            key = self._tie_key(doc)
             for tied in self._by_segment(self._docs[self._keys == value]):
-                ahead += bisect_left(tied, own, key=self._tie_key)
+                ahead += bisect_left(tied, key, key=self._tie_key)
         return ahead + 1
 
     @cached_property
@@ -108,7 +110,7 @@ class TopDocs:
         return key
 
     def _by_segment(self, docs: Indices) -> list[Indices]:
-        """Lists that are each in the order of ties, which a segment knows without reading paths."""
+        """Splits docs by segment, each list in tie order. A segment stores that order."""
         if len(docs) < 2:
             return [docs]
         segments = self._snapshot.names_segment[docs].astype(np.int64)
