@@ -1,14 +1,29 @@
-"""Desktop Search.
+"""Search your own folders. The names in `__all__` are public; every other name is private."""
 
-The public interface is the `desktop-search` command and its JSON. No Python name is public.
-"""
+from typing import TYPE_CHECKING
 
-import os
-import platform
+__all__ = [
+    "DesktopSearch",
+    "DesktopSearchError",
+    "IndexReply",
+    "Part",
+    "Result",
+    "SearchReply",
+    "WhyReply",
+]
 
-__all__: list[str] = []
+if TYPE_CHECKING:
+    from desktop_search.api import DesktopSearch
+    from desktop_search.common.errors import DesktopSearchError
+    from desktop_search.replies import IndexReply, Part, Result, SearchReply, WhyReply
+else:
+    # Import on first use, so that the window and the worker processes never load the API.
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from desktop_search import api, replies
 
-if platform.machine() in ("x86_64", "AMD64"):
-    # NumPy reads this when it is imported. On AMD's Zen 4, its AVX-512 sort takes five times as
-    # long as the AVX2 one that it then uses.
-    os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4")
+        return getattr(api if hasattr(api, name) else replies, name)
+
+    def __dir__():
+        return [*globals(), *__all__]

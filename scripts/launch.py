@@ -1,4 +1,4 @@
-"""Behind scripts/run and scripts/test on every system: set up .venv, then start a program in it.
+"""Sets up .venv, then starts a program in it. scripts/run and scripts/test call this.
 
 An older Python can run this file far enough to find a newer one.
 """
@@ -40,11 +40,11 @@ def test(arguments: list[str]) -> NoReturn:
     os.chdir(ROOT)
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ["PATH"] = os.pathsep.join([str(PROGRAMS), *os.get_exec_path()])
-    become([str(PYTHON), "-m", "pytest", *arguments])
+    become([str(PYTHON), "-m", "pytest", *(arguments or ["-n", "auto"])])
 
 
 def fingerprint() -> str:
-    """Changes with whatever the set-up depends on, which includes the checkout's place."""
+    """A hash of what the set-up depends on: the checkout's path, pyproject.toml and the pins."""
     inputs = [os.fsencode(ROOT), (ROOT / "pyproject.toml").read_bytes(), PINS.read_bytes()]
     return hashlib.sha256(b"\0".join(inputs)).hexdigest()
 
@@ -75,7 +75,7 @@ def install(project: str, serves: list[str]) -> None:
 
 
 def become(command: list[str]) -> NoReturn:
-    """Hand over to a program, so that signals reach it and its exit status is ours."""
+    """Replaces this process with a program, so that it gets the signals and sets the status."""
     if os.name == "nt":  # There, exec would return to the prompt at once.
         sys.exit(subprocess.call(command))
     os.execv(command[0], command)

@@ -1,14 +1,14 @@
-"""Reads a command line as people type it."""
+"""Parses a command line, in which flags and query words may be mixed."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from desktop_search.common.errors import UsageError
 
-
-class _Word(str):
-    """Stood after `--`, so it is no flag, whatever it looks like."""
+_WORD = "\0"
+"""Put before a word that starts with a dash, to hide it from argparse. No argument holds a NUL."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -18,33 +18,41 @@ class Parser(argparse.ArgumentParser):
         super().__init__(name, allow_abbrev=False, **options)
 
     def read(self, words: list[str]) -> argparse.Namespace:
-        """`parse_intermixed_args` reads twice, and may have dropped a `--` by the second time."""
         end = words.index("--") if "--" in words else len(words)
-        return self.parse_intermixed_args([*words[:end], *map(_Word, words[end + 1 :])])
+        marked = [word if word.startswith("--") or word == "-h" else _mark(word) for word in words]
+        arguments = self.parse_intermixed_args([*marked[:end], *map(_mark, words[end + 1 :])])
+        return argparse.Namespace(**{k: _unmark(value) for k, value in vars(arguments).items()})
 
     def error(self, message: str) -> NoReturn:
+        message = re.sub(r"\0|(?<=['\"])\\x00(?=-)", "", message)  # The mark, raw or in a repr.
         raise UsageError(f"{message} (see {self.prog} --help)")
 
-    def _parse_optional(self, word: str) -> Any:
-        is_flag = (word.startswith("--") or word == "-h") and not isinstance(word, _Word)
-        return super()._parse_optional(word) if is_flag else None
+
+def _mark(word: str) -> str:
+    return _WORD + word if word.startswith("-") and word != "--" else word
+
+
+def _unmark(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_unmark, value))
+    return value.removeprefix(_WORD) if isinstance(value, str) else value
 
 
 def count(text: str) -> int:
-    """The type of a flag that takes a number of things."""
+    """Parses a flag's value as a whole number, 0 or more."""
     if not text.strip().isdecimal():
         raise argparse.ArgumentTypeError(f'must be a whole number, 0 or more, not "{text}"')
     return min(int(text), 2**31)
 
 
 def number(text: str) -> float:
-    """The type of a flag that takes a number, with a decimal point or a decimal comma."""
+    """Parses a flag's value as a number, with a decimal point or a decimal comma."""
     try:
-        return float(text.replace(",", "."))
+        return float(_unmark(text).replace(",", "."))
     except ValueError:
         raise argparse.ArgumentTypeError(f'must be a number, not "{text}"') from None
 
 
 def query_text(words: Sequence[str]) -> str:
-    """A query may come as one argument or as several, and as UTF-8 in a locale that lacks it."""
+    """Joins arguments into a query, and decodes them as UTF-8 even if the locale is not."""
     return " ".join(words).encode(errors="surrogateescape").decode(errors="surrogateescape")

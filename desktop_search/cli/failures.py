@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from desktop_search.cli import terminal
-from desktop_search.common.errors import UsageError, UserError
+from desktop_search.common.errors import DesktopSearchError, UsageError, describe
 from desktop_search.common.files import write_atomically
 from desktop_search.settings.home import APPLICATION, Home
 
@@ -21,7 +21,7 @@ def exit_status(work: Callable[[], None]) -> int:
             print(end="", flush=True)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+    except BrokenPipeError:  # The reader, such as `head`, closed the pipe early.
         _drop_output()
     except Exception as error:
         _drop_output()
@@ -30,19 +30,13 @@ def exit_status(work: Callable[[], None]) -> int:
 
 
 def report(error: BaseException) -> int:
-    """Say what went wrong, and return the status that it calls for."""
-    status, message = FAILED, str(error)
-    if isinstance(error, UsageError):
-        status = WRONG_USAGE
-    elif isinstance(error, OSError):
-        place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str) else ""
-        message = f"{place}{error.strerror or error}"
-    elif isinstance(error, UnicodeEncodeError) and error.encoding != "utf-8":
-        message = f'This locale cannot name "{error.object}". Set LC_ALL to a UTF-8 locale.'
-    elif not isinstance(error, UserError):
+    """Prints what went wrong, and returns the exit status."""
+    if isinstance(error, DesktopSearchError):
+        error = error.__cause__ or error
+    if (message := describe(error)) is None:
         message = f"Something unexpected went wrong ({error!r:.200}).{_keep_details(error)}"
     terminal.note(f"{APPLICATION}: {message}")
-    return status
+    return WRONG_USAGE if isinstance(error, UsageError) else FAILED
 
 
 def _keep_details(error: BaseException) -> str:
@@ -57,7 +51,7 @@ def _keep_details(error: BaseException) -> str:
 
 
 def _drop_output() -> None:
-    """Python would try again to write what could not be written, and complain, as it exits."""
+    """Discards output that cannot be written. Python would retry it at exit, and print an error."""
     try:
         print(end="", flush=True)
     except OSError:

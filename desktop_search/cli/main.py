@@ -5,6 +5,7 @@ A command is a module with `add_arguments(parser)` and `run(arguments, home)`, a
 """
 
 import gc
+import os
 import sys
 from argparse import RawDescriptionHelpFormatter
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from types import ModuleType
 
 from desktop_search.cli import failures, terminal
 from desktop_search.cli.arguments import Parser
+from desktop_search.common.cpu import numpy_environment
 from desktop_search.common.errors import UsageError
 from desktop_search.settings.home import APPLICATION, HOME_VARIABLE, Home
 
@@ -36,6 +38,7 @@ COMMANDS = {
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    os.environ.update(numpy_environment())
     terminal.prepare()
     return failures.exit_status(lambda: _run(list(sys.argv[1:] if words is None else words)))
 
@@ -55,7 +58,7 @@ def _run(words: list[str]) -> None:
 
 
 def _load(name: str) -> ModuleType:
-    """Looking for garbage among the modules, as they load and at exit, would take 0.1 s."""
+    """Imports a command, and hides its modules from the garbage collector, which saves 0.1 s."""
     gc.disable()
     try:
         return import_module(f"desktop_search.cli.commands.{name}")

@@ -1,74 +1,16 @@
-"""A result as the commands report it: as JSON, and as lines for people."""
+"""Prints a search result as text."""
 
 from collections.abc import Iterator
 
 from desktop_search.cli import terminal
 from desktop_search.explain.breakdown import breakdown_text, points
-from desktop_search.ranking.parts import ScorePart
 from desktop_search.search.results import Response, Result, Snippet
 
 INDENT = " " * 5
 
 
-def part_json(part: ScorePart) -> dict[str, object]:
-    label = part.label
-    return {
-        "kind": label.kind,
-        "term": label.term,
-        "variant": label.variant,
-        "stands_for": label.stands_for,
-        "weight": part.weight,
-        "tf": part.tf,
-        "df": part.df,
-        "idf": part.idf,
-        "length_norm": part.length_norm,
-        "tf_component": part.tf_component,
-        "score": part.score,
-    }
-
-
-def result_json(result: Result) -> dict[str, object]:
-    document, snippet = result.document, result.snippet
-    return {
-        "rank": result.rank,
-        "path": document.address.path,
-        "member": document.address.member,
-        "name": document.name,
-        "title": document.title,
-        "author": document.author,
-        "type": document.kind,
-        "date": document.date,
-        "size": document.size,
-        "location": snippet.location,
-        "offline": document.offline,
-        "reason": document.reason,
-        "length": document.length,
-        "missing": result.missing,
-        "snippet": snippet.text,
-        "highlights": [(each.start, each.end) for each in snippet.highlights],
-        "score": result.score,
-        "parts": [part_json(part) for part in result.parts],
-    }
-
-
-def response_json(query: str, response: Response) -> dict[str, object]:
-    parameters = response.parameters
-    return {
-        "query": query,
-        "model": parameters.model,
-        "k1": parameters.k1,
-        "b": parameters.b,
-        "slope": parameters.slope,
-        "documents": response.documents,
-        "average_length": response.average_length,
-        "total": response.total,
-        "notes": response.notes,
-        "results": [result_json(result) for result in response.results],
-    }
-
-
 def say_result(result: Result, response: Response, explain: bool = False) -> None:
-    """The rank, the path and the score; then the passage; then what it lacks."""
+    """Prints the rank, path and score, then the snippet, then the query words that it lacks."""
     document, snippet = result.document, result.snippet
     facts = [f"{points(result.score, response.parameters.model)} points"] if result.parts else []
     facts += filter(None, (snippet.location, "offline" if document.offline else None))
@@ -82,7 +24,7 @@ def say_result(result: Result, response: Response, explain: bool = False) -> Non
     if document.title:
         terminal.say(INDENT + document.title)
     if snippet.text:
-        terminal.say_styled([(INDENT, None), *_stretches(snippet)])
+        terminal.say_styled([(INDENT, None), *_styled_spans(snippet)])
     lacks = f"Lacks: {', '.join(result.missing)}" if result.missing else None
     for remark in filter(None, (document.message, lacks)):
         terminal.say_styled([(INDENT + remark, terminal.FAINT)])
@@ -91,7 +33,7 @@ def say_result(result: Result, response: Response, explain: bool = False) -> Non
         terminal.say("", *(line and INDENT + line for line in lines), "")
 
 
-def _stretches(snippet: Snippet) -> Iterator[tuple[str, str | None]]:
+def _styled_spans(snippet: Snippet) -> Iterator[tuple[str, str | None]]:
     yield "…" * snippet.cut_before, terminal.FAINT
     at = 0
     for highlight in snippet.highlights:

@@ -1,12 +1,11 @@
 """The flags that choose a ranking, for every command that ranks."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from typing import cast
 
+from desktop_search.api import RankingFlags
 from desktop_search.cli.arguments import number
-from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.search.request import Query
-from desktop_search.settings.values import Settings
+from desktop_search.ranking.parameters import Model
 
 
 def add_ranking_flags(parser: ArgumentParser) -> None:
@@ -26,11 +25,6 @@ def add_ranking_flags(parser: ArgumentParser) -> None:
     group.add_argument("--all-words", action="store_true", help="require every word")
 
 
-def parameters_from(arguments: Namespace, settings: Settings) -> Parameters:
-    """The saved parameters under the flags. Raises `InvalidValue` for a value out of range."""
-    given = {name: getattr(arguments, name) for name in ("model", "k1", "b", "slope")}
-    return replace(settings.ranking, **{k: v for k, v in given.items() if v is not None})
-
-
-def query_from(arguments: Namespace, text: str) -> Query:
-    return Query(text, plain=arguments.plain, all_words=arguments.all_words)
+def flags_from(arguments: Namespace) -> RankingFlags:
+    flags = {name: getattr(arguments, name) for name in RankingFlags.__annotations__}
+    return cast(RankingFlags, flags)

@@ -1,4 +1,4 @@
-"""All output goes through here, so that nothing in a file or its name can drive the terminal."""
+"""Prints all output, and escapes control characters that come from files and their names."""
 
 import io
 import json
@@ -10,14 +10,14 @@ from pathlib import Path
 
 BOLD, FAINT, MATCH = "1", "2", "1;33"
 
-# Controls, line separators, and the marks that turn the rest of a line around.
+# Control characters, line separators, and bidirectional overrides.
 _CONTROLS = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 _CONTROL = re.compile(f"[{_CONTROLS}]")
 _UNSAFE = re.compile(f"[{_CONTROLS}\ud800-\udfff]")
 
 
 def prepare() -> None:
-    """A character that the terminal's encoding lacks is escaped, and never an error."""
+    """Opens any closed standard stream, and escapes characters that the encoding lacks."""
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed, or there is no console.
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
@@ -27,13 +27,13 @@ def prepare() -> None:
 
 
 def safe(text: str) -> str:
-    """One line, with control characters and the stray bytes of a name written as escapes."""
+    """One line, with control characters and a file name's undecodable bytes written as escapes."""
     return _UNSAFE.sub(_escape, text)
 
 
-def _escape(found: re.Match[str]) -> str:
-    code = ord(found[0])
-    return f"\\x{code - 0xDC00:02x}" if 0xDC80 <= code <= 0xDCFF else ascii(found[0])[1:-1]
+def _escape(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    return f"\\x{code - 0xDC00:02x}" if 0xDC80 <= code <= 0xDCFF else ascii(match[0])[1:-1]
 
 
 def place(path: Path, member: str | None = None) -> str:
@@ -47,20 +47,20 @@ def say(*lines: str) -> None:
         print(safe(line))
 
 
-def say_styled(stretches: Iterable[tuple[str, str | None]]) -> None:
+def say_styled(spans: Iterable[tuple[str, str | None]]) -> None:
     """One line of texts and their styles. Only a terminal gets the styles."""
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM", "dumb") == "dumb"
     styled = not plain and sys.stdout.isatty()
     print(
         "".join(
             f"\x1b[{style}m{safe(text)}\x1b[0m" if styled and style else safe(text)
-            for text, style in stretches
+            for text, style in spans
         )
     )
 
 
 def say_path(path: Path, null: bool = False) -> None:
-    """A path for another program, with its stray bytes. With `null`, its controls too."""
+    """Prints a path's own bytes for a pipe. Control characters are escaped unless `null` is set."""
     if sys.stdout.isatty():
         say(str(path))
     else:
@@ -70,11 +70,17 @@ def say_path(path: Path, null: bool = False) -> None:
 
 
 def say_json(value: object) -> None:
-    """One line of ASCII, flushed. A `Path` becomes its text."""
-    print(json.dumps(value, default=os.fspath, allow_nan=False), flush=True)
+    """Prints one line of ASCII, and flushes it."""
+    print(json.dumps(value, default=_json_value, allow_nan=False), flush=True)
 
 
-def note(line: str) -> None:
-    """Progress, notes and errors, on standard error."""
+def _json_value(value: object) -> object:
+    """A path becomes its text, and a reply an object of its fields."""
+    return str(value) if isinstance(value, Path) else vars(value)
+
+
+def note(*lines: str) -> None:
+    """Progress, notes and errors: each argument is one line on standard error."""
     print(end="", flush=True)
-    print(safe(line), file=sys.stderr)
+    for line in lines:
+        print(safe(line), file=sys.stderr)

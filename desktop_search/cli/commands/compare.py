@@ -2,14 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
+from desktop_search.api import parameters_for, query_for
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import query_text
 from desktop_search.cli.documents import PATH_HELP, indexed_address, place_of, searching
-from desktop_search.cli.output import result_json
-from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
+from desktop_search.cli.ranking_flags import add_ranking_flags, flags_from
 from desktop_search.common.wording import ordinal
 from desktop_search.explain.breakdown import aligned, parameters_text, part_name
 from desktop_search.explain.compare import Comparison, compare, fixed, signed
+from desktop_search.replies import result_reply
 from desktop_search.search.request import Page
 from desktop_search.search.search import Search
 from desktop_search.settings.home import Home
@@ -22,23 +23,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    text = query_text(arguments.query)
+    text, flags = query_text(arguments.query), flags_from(arguments)
     with searching(home) as (searcher, settings):
-        page = Page(parameters_from(arguments, settings))
+        page = Page(parameters_for(flags, settings))
         first, second = (
             indexed_address(searcher, settings, home, each) for each in arguments.paths
         )
-        found = compare(Search(searcher, query_from(arguments, text)), page, first, second)
+        comparison = compare(Search(searcher, query_for(flags, text)), page, first, second)
     if arguments.json:
-        terminal.say_json({"query": text} | _json(found))
+        terminal.say_json({"query": text} | _json(comparison))
     else:
-        _say(found)
+        _say(comparison)
 
 
-def _json(found: Comparison) -> dict[str, object]:
+def _json(comparison: Comparison) -> dict[str, object]:
     return {
-        "first": result_json(found.first) | {"rank": found.first.rank or None},
-        "second": result_json(found.second) | {"rank": found.second.rank or None},
+        "first": vars(result_reply(comparison.first)) | {"rank": comparison.first.rank or None},
+        "second": vars(result_reply(comparison.second)) | {"rank": comparison.second.rank or None},
         "differences": [
             {
                 "kind": each.label.kind,
@@ -46,22 +47,27 @@ def _json(found: Comparison) -> dict[str, object]:
                 "variant": each.label.variant,
                 "difference": each.difference,
             }
-            for each in found.differences
+            for each in comparison.differences
         ],
-        **{f"swap_at_{name}": found.swap_at(name) for name in ("b", "k1", "slope")},
-        "message": f"{found.headline}. {found.sentence} {found.swaps_text}",
+        **{f"swap_at_{name}": comparison.swap_at(name) for name in ("b", "k1", "slope")},
+        "message": f"{comparison.headline}. {comparison.sentence} {comparison.swaps_text}",
     }
 
 
-def _say(found: Comparison) -> None:
-    model, both = found.parameters.model, (found.first, found.second)
+def _say(comparison: Comparison) -> None:
+    model, both = comparison.parameters.model, (comparison.first, comparison.second)
     for letter, result in zip("AB", both, strict=True):
         rank = ordinal(result.rank) if result.rank else "no match"
         terminal.say(f"{letter}: {place_of(result.document.address)}  ({rank})")
-    terminal.say("", f"{found.headline} ({parameters_text(found.parameters)}).", found.sentence, "")
-    rows = [(part_name(each.label), *each.scores) for each in found.differences]
+    terminal.say(
+        "",
+        f"{comparison.headline} ({parameters_text(comparison.parameters)}).",
+        comparison.sentence,
+        "",
+    )
+    rows = [(part_name(each.label), *each.scores) for each in comparison.differences]
     table = [
-        (name, fixed(own, model), fixed(other, model), signed(own - other, model))
-        for name, own, other in (*rows, ("Total", found.first.score, found.second.score))
+        (name, fixed(a, model), fixed(b, model), signed(a - b, model))
+        for name, a, b in (*rows, ("Total", comparison.first.score, comparison.second.score))
     ]
-    terminal.say(*aligned([("Part", "A", "B", "A − B"), *table], left=1), "", found.swaps_text)
+    terminal.say(*aligned([("Part", "A", "B", "A − B"), *table], left=1), "", comparison.swaps_text)

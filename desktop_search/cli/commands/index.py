@@ -6,13 +6,12 @@ from typing import NoReturn
 
 from tqdm import tqdm
 
+from desktop_search.api import DesktopSearch
 from desktop_search.cli import terminal
-from desktop_search.cli.commands.status import advice, read_status, status_json
+from desktop_search.cli.commands.status import advice
 from desktop_search.common.wording import counted
-from desktop_search.indexer.service import catch_up
-from desktop_search.settings.folders import add_folders
 from desktop_search.settings.home import APPLICATION, Home
-from desktop_search.store.status import Progress
+from desktop_search.store.status import Progress, Status
 
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {n:,} of {total:,} files [{elapsed}<{remaining}]"
 
@@ -23,14 +22,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     started = time.monotonic()
-    if arguments.folders:
-        add_folders(home, arguments.folders)
-    with tqdm(desc="Scanning", bar_format="{desc}", leave=False, disable=None, miniters=0) as bar:
-        catch_up(home, lambda progress: _show(progress, bar))
-    if arguments.json:
-        terminal.say_json(status_json(home))
-    else:
-        _say_outcome(home, time.monotonic() - started)
+    with DesktopSearch() as files:
+        with tqdm(
+            desc="Scanning", bar_format="{desc}", leave=False, disable=None, miniters=0
+        ) as bar:
+            files._catch_up(arguments.folders, lambda progress: _show(progress, bar))
+        if arguments.json:
+            terminal.say_json(files._index_reply())
+        else:
+            _say_outcome(home, files._status(0)[0], time.monotonic() - started)
 
 
 def _show(progress: Progress, bar: "tqdm[NoReturn]") -> None:
@@ -44,8 +44,7 @@ def _show(progress: Progress, bar: "tqdm[NoReturn]") -> None:
         bar.update(bar.total - left - bar.n)
 
 
-def _say_outcome(home: Home, seconds: float) -> None:
-    status, _ = read_status(home, 0)
+def _say_outcome(home: Home, status: Status, seconds: float) -> None:
     if not status.folders:
         terminal.note(advice(home, status) or "")
         return
@@ -54,8 +53,7 @@ def _say_outcome(home: Home, seconds: float) -> None:
     for folder in status.folders:
         if folder.offline:
             terminal.note(f"{folder.path} is offline; what was indexed there is kept.")
-    for warning in status.index_state.progress.warnings:
-        terminal.note(warning)
+    terminal.note(*status.index_state.progress.warnings)
     if status.problem_count:
         unread = counted(status.problem_count, "document")
         terminal.note(f"{unread} could not be read. To see why: {APPLICATION} status")

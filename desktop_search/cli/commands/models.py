@@ -3,15 +3,16 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
+from desktop_search.api import parameters_for, query_for
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import count, query_text
 from desktop_search.cli.documents import searching
-from desktop_search.cli.output import response_json, result_json
-from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
+from desktop_search.cli.ranking_flags import add_ranking_flags, flags_from
 from desktop_search.common.wording import ordinal
 from desktop_search.explain.breakdown import MODEL_NAMES, aligned
 from desktop_search.explain.compare_models import other_rank, rival_of, side_by_side
 from desktop_search.ranking.parameters import Model
+from desktop_search.replies import result_reply, search_reply
 from desktop_search.search.request import Page
 from desktop_search.search.results import Response, Result
 from desktop_search.search.search import Search
@@ -33,27 +34,27 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    text = query_text(arguments.query)
+    text, flags = query_text(arguments.query), flags_from(arguments)
     with searching(home) as (searcher, settings):
-        page = Page(own := parameters_from(arguments, settings), limit=arguments.limit)
-        other = replace(own, model=Model(arguments.against or rival_of(own.model)))
-        found = side_by_side(Search(searcher, query_from(arguments, text)), page, other)
+        page = Page(current := parameters_for(flags, settings), limit=arguments.limit)
+        other = replace(current, model=Model(arguments.against or rival_of(current.model)))
+        comparison = side_by_side(Search(searcher, query_for(flags, text)), page, other)
     if arguments.json:
-        sides = {"left": _json(text, found.left), "right": _json(text, found.right)}
-        terminal.say_json({**sides, "message": found.sentence})
+        sides = {"left": _json(text, comparison.left), "right": _json(text, comparison.right)}
+        terminal.say_json({**sides, "message": comparison.sentence})
         return
-    pairs = zip(found.left.results, found.right.results, strict=True)
+    pairs = zip(comparison.left.results, comparison.right.results, strict=True)
     rows = [(f"{left.rank}.", _cell(left), _cell(right)) for left, right in pairs]
     if rows:
         terminal.say(
-            *aligned([("", MODEL_NAMES[own.model], MODEL_NAMES[other.model]), *rows], 3), ""
+            *aligned([("", MODEL_NAMES[current.model], MODEL_NAMES[other.model]), *rows], 3), ""
         )
-    terminal.say(found.sentence)
+    terminal.say(comparison.sentence)
 
 
 def _json(text: str, response: Response) -> dict[str, object]:
-    results = [result_json(each) | {"other_rank": other_rank(each)} for each in response.results]
-    return response_json(text, response) | {"results": results}
+    results = [vars(result_reply(r)) | {"other_rank": other_rank(r)} for r in response.results]
+    return vars(search_reply(text, response)) | {"results": results}
 
 
 def _cell(result: Result) -> str:

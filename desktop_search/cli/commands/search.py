@@ -3,21 +3,18 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from desktop_search.api import DesktopSearch, parameters_for
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import count, query_text
 from desktop_search.cli.commands.status import advice
-from desktop_search.cli.output import response_json, say_result
-from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
-from desktop_search.common.errors import UsageError
-from desktop_search.common.files import UserFileError
+from desktop_search.cli.output import say_result
+from desktop_search.cli.ranking_flags import add_ranking_flags, flags_from
+from desktop_search.common.errors import DesktopSearchError, UsageError, UserError
 from desktop_search.common.wording import counted
-from desktop_search.query.ast import QueryError
-from desktop_search.search.index import Index
-from desktop_search.search.request import Page, Sort
+from desktop_search.search.request import Sort
 from desktop_search.search.results import Response
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
-from desktop_search.store.errors import StoreError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,20 +32,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, home: Home) -> None:
     if (arguments.paths or arguments.null) and (arguments.json or arguments.explain):
         raise UsageError("--paths and --null print only paths: leave out --json and --explain")
-    with Index(home.index_file) as index:
+    with DesktopSearch() as files:
         if arguments.query == ["-"]:
-            _answer_lines(arguments, home, index)
+            _answer_lines(arguments, home, files)
         else:
-            _answer(query_text(arguments.query), arguments, home, index)
+            _answer(query_text(arguments.query), arguments, home, files)
 
 
-def _answer_lines(arguments: Namespace, home: Home, index: Index) -> None:
-    parameters_from(arguments, load(home))  # A wrong flag is refused before any input is read.
+def _answer_lines(arguments: Namespace, home: Home, files: DesktopSearch) -> None:
+    parameters_for(flags_from(arguments), load(home))  # Refuse a wrong flag before reading input.
     for line in sys.stdin.buffer:
-        text = line.decode("utf-8-sig", "replace").rstrip("\r\n")
         try:
-            _answer(text, arguments, home, index)
-        except (QueryError, StoreError, UserFileError) as error:
+            _answer(line.decode("utf-8-sig", "replace").rstrip("\r\n"), arguments, home, files)
+        except (DesktopSearchError, UserError) as error:
+            if not any(isinstance(each, UserError) for each in (error, error.__cause__)):
+                raise
             if arguments.json:
                 terminal.say_json({"error": str(error)})
             else:
@@ -56,15 +54,13 @@ def _answer_lines(arguments: Namespace, home: Home, index: Index) -> None:
         sys.stdout.flush()
 
 
-def _answer(text: str, arguments: Namespace, home: Home, index: Index) -> None:
-    settings = load(home)
-    page = Page(parameters_from(arguments, settings), Sort(arguments.sort), limit=arguments.limit)
-    response = index.search(query_from(arguments, text), page, settings)
+def _answer(text: str, arguments: Namespace, home: Home, files: DesktopSearch) -> None:
+    limit, sort, flags = arguments.limit, arguments.sort, flags_from(arguments)
     if arguments.json:
-        terminal.say_json(response_json(text, response))
+        terminal.say_json(files.search(text, limit=limit, sort=sort, **flags))
         return
-    for sentence in response.notes:
-        terminal.note(sentence)
+    response = files._search(text, limit, sort, flags)
+    terminal.note(*response.notes)
     if arguments.paths or arguments.null:
         for path in dict.fromkeys(result.document.address.path for result in response.results):
             terminal.say_path(path, arguments.null)
@@ -72,7 +68,7 @@ def _answer(text: str, arguments: Namespace, home: Home, index: Index) -> None:
     for result in response.results:
         say_result(result, response, arguments.explain)
     terminal.note(_tally(response))
-    if caveat := advice(home, index.status(settings)):
+    if caveat := advice(home, files._status(0)[0]):
         terminal.note(caveat)
 
 

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
+from desktop_search.api import DesktopSearch
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import count
 from desktop_search.common.errors import UserError
@@ -14,7 +15,7 @@ from desktop_search.search.index import Index
 from desktop_search.settings.file import load
 from desktop_search.settings.home import APPLICATION, Home
 from desktop_search.store.errors import DamagedIndexError
-from desktop_search.store.status import Problem, Status
+from desktop_search.store.status import Status
 
 PROBLEMS_SHOWN = 20
 
@@ -36,8 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
+    load(home)  # Request nothing while the settings have a mistake.
     if arguments.rebuild:
-        load(home)  # Nothing is rebuilt while the settings have a mistake.
         refuse_newer_index(home)
         control.request_rebuild(home)
         _say_requested(home, arguments.json, {"rebuild": True}, "The index will be rebuilt")
@@ -47,46 +48,16 @@ def run(arguments: Namespace, home: Home) -> None:
         promise = f"{counted(len(paths), 'file')} will be read again"
         _say_requested(home, arguments.json, {"retry": paths}, promise)
     elif arguments.json:
-        terminal.say_json(status_json(home, arguments.limit))
+        with DesktopSearch() as files:
+            terminal.say_json(files._index_reply(arguments.limit))
     else:
         _say_status(home, PROBLEMS_SHOWN if arguments.limit is None else arguments.limit)
 
 
 def refuse_newer_index(home: Home) -> None:
-    """For a command to call before it changes anything. A damaged index passes."""
+    """Raises an error if a newer version wrote the index. A damaged index is accepted."""
     with suppress(DamagedIndexError), Index(home.index_file) as index:
         index.index_state()
-
-
-def read_status(home: Home, limit: int | None) -> tuple[Status, list[Problem]]:
-    with Index(home.index_file) as index:
-        return index.status(load(home)), index.problems(limit)
-
-
-def status_json(home: Home, limit: int | None = None) -> dict[str, object]:
-    status, problems = read_status(home, limit)
-    progress, running = status.index_state.progress, control.is_running(home)
-    return {
-        "folders": [
-            {"path": folder.path, "offline": folder.offline, "documents": folder.documents}
-            for folder in status.folders
-        ],
-        "files": status.files,
-        "documents": status.documents,
-        "running": running,
-        "scanning": running and progress.scanning,
-        "pending": progress.pending + progress.pending_ocr,
-        "pending_ocr": progress.pending_ocr,
-        "paused": progress.paused if running else None,
-        "warnings": progress.warnings,
-        "problems": [
-            {"path": p.path, "member": p.member, "reason": p.reason, "message": p.message}
-            for p in problems
-        ],
-        "settings_file": home.settings_file,
-        "index_file": home.index_file,
-        "log_folder": home.log_folder,
-    }
 
 
 def advice(home: Home, status: Status) -> str | None:
@@ -103,7 +74,8 @@ def advice(home: Home, status: Status) -> str | None:
 
 
 def _say_status(home: Home, limit: int) -> None:
-    status, problems = read_status(home, limit)
+    with DesktopSearch() as files:
+        status, problems = files._status(limit)
     for folder in status.folders:
         offline = ", offline" if folder.offline else ""
         terminal.say(f"{folder.path}  ({counted(folder.documents, 'document')}{offline})")
@@ -142,7 +114,8 @@ def _activity(home: Home, status: Status) -> str:
 
 def _problem_files(home: Home, names: list[str]) -> list[Path]:
     """The problem files that have these names, or lie in these folders. With no names, all."""
-    files = {problem.path for problem in read_status(home, None)[1]}
+    with Index(home.index_file) as index:
+        files = {problem.path for problem in index.problems()}
     chosen = set() if names else files
     for name in names:
         place = real_path(name)

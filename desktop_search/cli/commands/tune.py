@@ -2,15 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from functools import partial
 
 from tqdm import tqdm
 
 from desktop_search.cli import terminal
-from desktop_search.cli.commands.marks import HOW_TO_MARK
-from desktop_search.cli.documents import searching
-from desktop_search.cli.ranking_flags import add_ranking_flags, parameters_from, query_from
-from desktop_search.evaluation.judgments import JudgmentStore
-from desktop_search.evaluation.metrics import judgments
+from desktop_search.cli.commands.evaluate import NO_MARKS, judging
+from desktop_search.cli.ranking_flags import add_ranking_flags
 from desktop_search.evaluation.tuning import (
     B_VALUES,
     K1_VALUES,
@@ -21,10 +19,10 @@ from desktop_search.evaluation.tuning import (
     values_text,
 )
 from desktop_search.explain.breakdown import aligned
+from desktop_search.ranking.parameters import Parameters
 from desktop_search.settings.file import update
 from desktop_search.settings.home import Home
-
-_NO_MARKS = f"No search has a good file marked. {HOW_TO_MARK}"
+from desktop_search.settings.values import Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,65 +31,61 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    with searching(home) as (searcher, settings):
-        current = parameters_from(arguments, settings)
-        judged = judgments(
-            searcher, JudgmentStore(home).locate(searcher), query_from(arguments, "")
-        )
-        with tqdm(total=len(judged.searches), unit=" searches", disable=None, leave=False) as bar:
-            found = tune(searcher, judged, current, bar.update)
-    if applied := bool(arguments.apply and found):
-        assert found
-        best = found.best.parameters
-        update(
-            home,
-            lambda s: replace(
-                s, ranking=replace(s.ranking, model=best.model, k1=best.k1, b=best.b)
-            ),
-        )
+    with (
+        judging(arguments, home) as (searcher, judged, current),
+        tqdm(total=len(judged.searches), unit=" searches", disable=None, leave=False) as bar,
+    ):
+        tuning = tune(searcher, judged, current, bar.update)
+    applied = bool(arguments.apply and tuning)
+    if tuning and applied:
+        update(home, partial(_with_best, tuning.best.parameters))
     if arguments.json:
-        terminal.say_json(_json(found) | {"applied": applied, "notes": judged.notes})
+        terminal.say_json(_json(tuning) | {"applied": applied, "notes": judged.notes})
         return
-    for sentence in judged.notes:
-        terminal.note(sentence)
-    if found:
-        _say(found, applied)
+    terminal.note(*judged.notes)
+    if tuning:
+        _say(tuning, applied)
     else:
-        terminal.say(_NO_MARKS)
+        terminal.say(NO_MARKS)
+
+
+def _with_best(best: Parameters, settings: Settings) -> Settings:
+    ranking = replace(settings.ranking, model=best.model, k1=best.k1, b=best.b)
+    return replace(settings, ranking=ranking)
 
 
 def _point_json(point: Point) -> dict[str, object]:
-    own = point.parameters
-    return {"model": own.model, "k1": own.k1, "b": own.b, "ndcg_at_10": point.ndcg}
+    ranking = point.parameters
+    return {"model": ranking.model, "k1": ranking.k1, "b": ranking.b, "ndcg_at_10": point.ndcg}
 
 
-def _json(found: Tuning | None) -> dict[str, object]:
+def _json(tuning: Tuning | None) -> dict[str, object]:
     return {
-        "queries": found.searches if found else 0,
-        "verdict": found.verdict if found else Verdict.TOO_FEW,
-        "message": f"{found.headline}. {found.sentence}" if found else _NO_MARKS,
-        "current": found and _point_json(found.current),
-        "best": found and _point_json(found.best),
-        "left_out_gain": found and found.left_out_gain,
-        "standard_error": found and found.standard_error,
-        "grid": found and {"k1": K1_VALUES, "b": B_VALUES, "ndcg_at_10": found.grid},
+        "queries": tuning.searches if tuning else 0,
+        "verdict": tuning.verdict if tuning else Verdict.TOO_FEW,
+        "message": f"{tuning.headline}. {tuning.sentence}" if tuning else NO_MARKS,
+        "current": tuning and _point_json(tuning.current),
+        "best": tuning and _point_json(tuning.best),
+        "left_out_gain": tuning and tuning.left_out_gain,
+        "standard_error": tuning and tuning.standard_error,
+        "grid": tuning and {"k1": K1_VALUES, "b": B_VALUES, "ndcg_at_10": tuning.grid},
     }
 
 
-def _say(found: Tuning, applied: bool) -> None:
-    best, current = found.best.parameters, found.current.parameters
+def _say(tuning: Tuning, applied: bool) -> None:
+    best, current = tuning.best.parameters, tuning.current.parameters
     signs = {(best.k1, best.b): "*"}
     rows = [
         (
             f"{b:.1f}",
             *(f"{signs.get((k1, b), ' ')}{q:.3f}" for k1, q in zip(K1_VALUES, row, strict=True)),
         )
-        for b, row in zip(B_VALUES, found.grid, strict=True)
+        for b, row in zip(B_VALUES, tuning.grid, strict=True)
     ]
     table = [("b \\ k1", *(f"{k1:.2f}" for k1 in K1_VALUES)), *reversed(rows)]
     terminal.say(f"nDCG@10 (* is the best; yours are {values_text(current)})", *aligned(table, 1))
-    terminal.say("", f"{found.headline}.", found.sentence)
+    terminal.say("", f"{tuning.headline}.", tuning.sentence)
     if applied:
         terminal.say(f"Saved {values_text(best)}.")
-    elif found.verdict is Verdict.BETTER:
+    elif tuning.verdict is Verdict.BETTER:
         terminal.note("--apply saves them.")

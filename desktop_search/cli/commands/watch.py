@@ -24,9 +24,7 @@ def run(arguments: Namespace, home: Home) -> None:
             terminal.say_json(asdict(progress))
             return
         troubles = [*filter(None, (progress.paused, *progress.warnings))]
-        for trouble in troubles:
-            if trouble not in said:
-                terminal.note(trouble)
+        terminal.note(*(trouble for trouble in troubles if trouble not in said))
         said[:] = troubles
 
     folders = counted(len(load(home).folders), "folder")

@@ -1,0 +1,243 @@
+"""What the API returns. The commands print these as JSON: each field is a key, in this order.
+
+Field names are public and stable. docs/commands.md describes them.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from desktop_search.ranking.parts import ScorePart
+from desktop_search.search import results
+from desktop_search.settings.home import Home
+from desktop_search.store import status as stored
+
+if TYPE_CHECKING:
+    from desktop_search.explain.why_not_indexed import IndexDiagnosis
+    from desktop_search.explain.why_not_ranked import RankDiagnosis
+
+
+@dataclass(frozen=True)
+class Part:
+    """One row of a score's breakdown: score = weight * idf * tf_component."""
+
+    kind: str
+    term: str
+    variant: str | None
+    stands_for: str | None
+    weight: float
+    tf: int
+    df: int
+    idf: float
+    length_norm: float
+    tf_component: float
+    score: float
+
+
+@dataclass(frozen=True)
+class Result:
+    """One matching document: a file, or a `member` inside one."""
+
+    rank: int
+    path: Path
+    member: str | None
+    name: str
+    title: str | None
+    author: str | None
+    type: str
+    date: float
+    size: int
+    location: str | None
+    offline: bool
+    reason: str | None
+    length: int
+    missing: tuple[str, ...]
+    snippet: str
+    highlights: tuple[tuple[int, int], ...]
+    score: float
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class SearchReply:
+    """The first results of a search, and the figures that they were scored with."""
+
+    query: str
+    model: str
+    k1: float
+    b: float
+    slope: float
+    documents: int
+    average_length: float
+    total: int
+    notes: tuple[str, ...]
+    results: tuple[Result, ...]
+
+
+@dataclass(frozen=True)
+class WhyIndexed:
+    """The fields that `why` prints when it is given no query."""
+
+    path: Path
+    member: str | None
+    state: str
+    reason: str | None
+    rule: str | None
+    message: str
+    fix: str | None
+
+
+@dataclass(frozen=True)
+class WhyReply(WhyIndexed):
+    """Why a file is or is not indexed and, for a query, where and why it ranks."""
+
+    rank: int | None = None
+    total: int | None = None
+    score: float | None = None
+    parts: tuple[Part, ...] = ()
+    missing: tuple[str, ...] = ()
+    ruled_out: tuple[str, ...] = ()
+    near_words: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    offline: bool
+    documents: int
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: Path
+    member: str | None
+    reason: str
+    message: str
+
+
+@dataclass(frozen=True)
+class IndexReply:
+    """What the index holds, and which files could not be read."""
+
+    folders: tuple[Folder, ...]
+    files: int
+    documents: int
+    running: bool
+    scanning: bool
+    pending: int
+    pending_ocr: int
+    paused: str | None
+    warnings: tuple[str, ...]
+    problems: tuple[Problem, ...]
+    settings_file: Path
+    index_file: Path
+    log_folder: Path
+
+
+def _text(value: str | None) -> str | None:
+    """A plain string, so that no private enum becomes part of the API."""
+    return None if value is None else str(value)
+
+
+def _part(part: ScorePart) -> Part:
+    label = part.label
+    return Part(
+        str(label.kind),
+        label.term,
+        _text(label.variant),
+        label.stands_for,
+        part.weight,
+        part.tf,
+        part.df,
+        part.idf,
+        part.length_norm,
+        part.tf_component,
+        part.score,
+    )
+
+
+def result_reply(result: results.Result) -> Result:
+    document, snippet = result.document, result.snippet
+    return Result(
+        result.rank,
+        document.address.path,
+        document.address.member,
+        document.name,
+        document.title,
+        document.author,
+        str(document.kind),
+        document.date,
+        document.size,
+        snippet.location,
+        document.offline,
+        _text(document.reason),
+        document.length,
+        result.missing,
+        snippet.text,
+        tuple((each.start, each.end) for each in snippet.highlights),
+        result.score,
+        tuple(map(_part, result.parts)),
+    )
+
+
+def search_reply(query: str, response: results.Response) -> SearchReply:
+    parameters = response.parameters
+    return SearchReply(
+        query,
+        str(parameters.model),
+        parameters.k1,
+        parameters.b,
+        parameters.slope,
+        response.documents,
+        response.average_length,
+        response.total,
+        response.notes,
+        tuple(map(result_reply, response.results)),
+    )
+
+
+def why_reply(indexing: "IndexDiagnosis", ranking: "RankDiagnosis | None") -> WhyReply:
+    indexed = (
+        indexing.address.path,
+        (ranking.result.document if ranking else indexing).address.member,
+        str(indexing.state),
+        _text(indexing.reason),
+        indexing.rule,
+        indexing.message,
+        indexing.fix.text if indexing.fix else None,
+    )
+    if ranking is None:
+        return WhyReply(*indexed)
+    result = ranking.result
+    return WhyReply(
+        *indexed,
+        result.rank or None,
+        ranking.response.total,
+        result.score if result.rank else None,
+        tuple(map(_part, result.parts)) if result.rank else (),
+        result.missing,
+        tuple(obstacle.message for obstacle in ranking.obstacles),
+        ranking.near_words,
+    )
+
+
+def index_reply(
+    home: Home, status: stored.Status, problems: Sequence[stored.Problem], running: bool
+) -> IndexReply:
+    progress = status.index_state.progress
+    return IndexReply(
+        tuple(Folder(each.path, each.offline, each.documents) for each in status.folders),
+        status.files,
+        status.documents,
+        running,
+        running and progress.scanning,
+        progress.pending + progress.pending_ocr,
+        progress.pending_ocr,
+        _text(progress.paused) if running else None,
+        progress.warnings,
+        tuple(Problem(each.path, each.member, str(each.reason), each.message) for each in problems),
+        home.settings_file,
+        home.index_file,
+        home.log_folder,
+    )
