@@ -1,4 +1,4 @@
-"""Sorts characters into the few classes that decide where words begin and end."""
+"""Assigns each character one of the classes that decide where words begin and end."""
 
 import unicodedata
 from functools import cache
@@ -69,7 +69,7 @@ def class_of(character: str) -> int:
     return SOLO if any(map(str.isalnum, spelled)) else OTHER
 
 
-# Filled in as characters are met: classing all of Unicode would take a second at each start.
+# Filled in on demand: classifying all of Unicode would take a second at each start.
 _TABLE = np.full(0x110000, _UNKNOWN, dtype=np.uint8)
 _TABLE[:128] = [class_of(chr(code)) for code in range(128)]
 _ASCII = _TABLE[:256].tobytes()

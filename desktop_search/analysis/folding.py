@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from desktop_search.analysis import characters
 
-MAX_WORD = 64  # characters; a longer word is known by its beginning
+MAX_WORD = 64  # characters; a longer word is cut to this length
 
 # Letters that people type as others, although Unicode gives them no decomposition. Й is a letter
 # of its own, which the stemmers need.
@@ -59,7 +59,7 @@ _PUNCTUATION = bytes(code for code in range(128) if code != ord("\n") and not _F
 
 
 def fold_text(text: str) -> str:
-    """The letters and digits of any text, folded and closed up."""
+    """The letters and digits of any text, folded, with everything else removed."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).translate(_FOLDS))
 
 
@@ -86,7 +86,7 @@ def fold_name(name: str) -> str:
 
 
 def extensions(name: str) -> list[str]:
-    """Of "a.TAR.gz": gz and tar.gz."""
+    """The extensions of a file name: gz and tar.gz for "a.TAR.gz"."""
     pieces = name.casefold().split(".")[1:]
     if not pieces or not pieces[-1].isalnum() or len(pieces[-1]) > _MAX_EXTENSION:
         return []

@@ -1,6 +1,6 @@
 """The keys of the index: a spelling, a separator, the field, and how many words it spans.
 
-The spelling comes first, so that all that is known of it lies together in a sorted dictionary.
+The spelling comes first, so that all its keys are adjacent in a sorted dictionary.
 """
 
 from enum import StrEnum
@@ -17,9 +17,10 @@ class Field(StrEnum):
     EXTENSION = "x"
 
 
-# A compound typed closed spans two words or more. These three each stand at one position.
-PARTED = -1  # a word that is indexed by its parts too, so that the two can be told to overlap
-PART = 0
+# Spans. A compound without its separators (checkin for check-in) spans two words or more.
+# These three values each mean one position.
+PARTED = -1  # a word whose subwords are indexed too, such as fetchInvoice
+PART = 0  # a subword
 WORD = 1
 
 _SEPARATOR = "\x01"

@@ -1,13 +1,13 @@
-"""A segment's list of spellings, which answers questions that a sorted dictionary cannot.
+"""A segment's list of spellings, for look-ups by stem, prefix, wildcard and edit distance.
 
-Which spellings share a stem, fit a wildcard, or are nearly this one? The list is one string and a
-few arrays, since a Python object for each of a million words would take too long to load.
+The list is one string and a few arrays, since a Python object for each of a million words would
+take too long to load.
 """
 
 import struct
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -54,10 +54,10 @@ class Lexicon:
         return cls(data[at + names :], counts, planes.T.copy().view("<u8").ravel(), languages)
 
     def restemmed(self, stems: Stems) -> "Lexicon":
-        size = len(self.counts)
+        indices = np.arange(len(self.counts))
         entries = [
-            _stem_entries(self.between(start, min(start + _STEM_BATCH, size)), start, stems)
-            for start in range(0, size, _STEM_BATCH)
+            _stem_entries(self.spellings(indices[start : start + _STEM_BATCH]), start, stems)
+            for start in range(0, len(indices), _STEM_BATCH)
         ]
         return replace(self, stems=_sorted(entries), languages=stems.languages)
 
@@ -68,21 +68,18 @@ class Lexicon:
     def spelling(self, index: int) -> str:
         return self.text[self._line_ends[index] + 1 : self._line_ends[index + 1]].decode()
 
-    def between(self, start: int, stop: int) -> list[str]:
-        return self.text[self._line_ends[start] : self._line_ends[stop]].decode().split("\n")[1:]
-
     def spellings(self, indices: Indices) -> list[str]:
         starts, ends = self._line_ends[indices] + 1, self._line_ends[indices + 1]
-        found = map(self.text.__getitem__, map(slice, starts.tolist(), ends.tolist()))
-        return b"\n".join(found).decode().split("\n") if len(indices) else []
+        encoded = map(self.text.__getitem__, map(slice, starts.tolist(), ends.tolist()))
+        return b"\n".join(encoded).decode().split("\n") if len(indices) else []
 
     def maybe_from_stem(self, stem: str) -> list[str]:
-        """Every other spelling with this stem, and by chance a few without it."""
+        """Every other spelling with this stem, plus any whose stem has the same hash."""
         code = zlib.crc32(stem.encode()) << 32
         start, stop = self.stems.searchsorted(np.array([code, code | 0xFFFFFFFF], np.uint64))
         return [self.spelling(entry & 0xFFFFFFFF) for entry in self.stems[start:stop].tolist()]
 
-    def beginning(self, prefix: str) -> Indices:
+    def with_prefix(self, prefix: str) -> Indices:
         indices = range(len(self.counts))
         start = bisect_left(indices, prefix, key=self.spelling)
         return np.arange(start, bisect_left(indices, prefix + "\U0010ffff", key=self.spelling))
@@ -92,7 +89,7 @@ class Lexicon:
         return np.array([f"{word}\n".encode() for word in words], f"S{_COMPARED_BYTES}")
 
     def counts_of(self, wanted: NDArray[np.bytes_]) -> NDArray[np.uint16]:
-        """`counts` for what is `sought`, by one binary search for all. 0 for one that is absent."""
+        """The count of each word that `sought` encoded, or 0, by a vectorized binary search."""
         if not len(self.counts):
             return np.zeros(len(wanted), np.uint16)
         text, starts = self.text + bytes(_COMPARED_BYTES), self._line_ends[:-1] + 1
@@ -128,9 +125,10 @@ class Lexicon:
     def shapes(self) -> tuple[NDArray[np.int16], NDArray[np.uint32]]:
         """Each spelling's size in bytes, and the set of its letters as bits."""
         ends, text = self._line_ends, np.frombuffer(self.text, np.uint8)
+        batches = (ends[at : at + _STEM_BATCH + 1] for at in range(0, len(ends) - 1, _STEM_BATCH))
         sets = [
-            np.bitwise_or.reduceat(_LETTER_BITS[text[some[0] : some[-1]]], some[:-1] - some[0])
-            for some in _overlapping(ends, _STEM_BATCH)
+            np.bitwise_or.reduceat(_LETTER_BITS[text[batch[0] : batch[-1]]], batch[:-1] - batch[0])
+            for batch in batches
         ]
         return (np.diff(ends) - 1).astype(np.int16), np.concatenate([_LETTER_BITS[:0], *sets])
 
@@ -140,12 +138,8 @@ _LETTER_BITS[: ord("a")] = 1  # digits share the bit that no letter has
 _LETTER_BITS[ord("\n")] = 0
 
 
-def _overlapping(ends: NDArray[np.int32], size: int) -> Iterator[NDArray[np.int32]]:
-    return (ends[start : start + size + 1] for start in range(0, len(ends) - 1, size))
-
-
 class LexiconBuilder:
-    """Takes a segment's keys in order, some at a time."""
+    """Builds a lexicon from a segment's keys, which are added in sorted batches."""
 
     def __init__(self, stems: Stems) -> None:
         self._stems = stems
@@ -179,9 +173,11 @@ class LexiconBuilder:
 
 def _stem_entries(words: list[str], first: int, stems: Stems) -> NDArray[np.uint64]:
     entries = [np.zeros(0, np.uint64)]
-    for _, indices, found in stems.of_all(words):
-        changed = list(map(ne, found, map(words.__getitem__, indices)))
-        codes = np.fromiter(map(zlib.crc32, map(str.encode, compress(found, changed))), np.uint64)
+    for _, indices, word_stems in stems.of_all(words):
+        changed = list(map(ne, word_stems, map(words.__getitem__, indices)))
+        codes = np.fromiter(
+            map(zlib.crc32, map(str.encode, compress(word_stems, changed))), np.uint64
+        )
         entries.append(codes << np.uint64(32) | (np.array(indices, np.uint64)[changed] + first))
     return np.concatenate(entries)
 

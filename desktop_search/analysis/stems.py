@@ -35,7 +35,7 @@ _SCRIPTS = {language: (script,) for script, language in _SCRIPT_DEFAULTS.items()
     "serbian": ("CYRILLIC", "LATIN"),
     "yiddish": ("HEBREW",),
 }
-# Folding has taken the accents that these stemmers' endings are known by.
+# These stemmers recognize endings by their accents, which folding removes. They are put back.
 _ENDINGS = {
     "french": {"ees": "ées", "ee": "ée", "erent": "èrent"},
     "portuguese": {"acoes": "ações", "acao": "ação"},

@@ -32,6 +32,4 @@ SENTENCE_WORDS = 7
 
 def stop_words(languages: Iterable[str], query_words: int) -> frozenset[str]:
     lists = (_LISTS, _IN_SENTENCES) if query_words >= SENTENCE_WORDS else (_LISTS,)
-    return frozenset(
-        w for language in languages for own in lists for w in own.get(language, "").split()
-    )
+    return frozenset(" ".join(table.get(name, "") for name in languages for table in lists).split())

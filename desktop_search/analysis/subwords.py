@@ -1,4 +1,4 @@
-"""The parts by which a word can also be found: fetchInvoice, budget2024, baker's, Notepad++."""
+"""Splits a word into its subwords: fetchInvoice, budget2024, baker's, Notepad++."""
 
 import re
 from functools import cache, lru_cache
@@ -7,7 +7,7 @@ import regex
 
 from desktop_search.analysis.folding import MAX_WORD, fold
 
-MAX_SUBWORDS = 8  # a word with more is a hash or an encoding, whose parts mean nothing
+MAX_SUBWORDS = 8  # a word with more is a hash or an encoding, whose subwords mean nothing
 
 _PLAIN_COARSE = re.compile(r"[A-Za-z]+|[0-9]+")
 _PLAIN_FINE = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]*[a-z]+|[A-Z]+|[0-9]+")
@@ -31,13 +31,13 @@ def pieces(word: str) -> list[tuple[int, int]]:
 
 
 def subword_spans(word: str) -> list[tuple[int, int]]:
-    """Where every part lies: iPhone15 has iPhone, 15, i and Phone."""
+    """Where every subword lies: iPhone15 has iPhone, 15, i and Phone."""
     return [match.span() for match in _patterns()[0].finditer(word)] + pieces(word)
 
 
 @lru_cache(maxsize=1 << 16)
 def subwords(word: str) -> tuple[str, ...]:
-    """The word's other spellings, folded. A single character is too common to be one."""
+    """The word's subwords, folded. Single characters are too common, and are left out."""
     if len(word) > MAX_WORD:
         return ()
     if word.isascii() and word.isalnum():
@@ -49,7 +49,7 @@ def subwords(word: str) -> tuple[str, ...]:
         return ()
     whole = fold(word)
     spellings = dict.fromkeys(map(fold, runs + smallest))
-    return tuple(part for part in spellings if len(part) > 1 and part != whole)
+    return tuple(subword for subword in spellings if len(subword) > 1 and subword != whole)
 
 
 def _plain_subwords(word: str) -> tuple[str, ...]:
@@ -59,7 +59,7 @@ def _plain_subwords(word: str) -> tuple[str, ...]:
         return ()
     if not word.isalpha():
         smallest = _PLAIN_COARSE.findall(word) + smallest
-    return tuple({part.lower(): None for part in smallest if len(part) > 1})
+    return tuple({subword.lower(): None for subword in smallest if len(subword) > 1})
 
 
 def may_have_subwords(words: list[str]) -> list[int]:

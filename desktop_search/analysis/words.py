@@ -1,4 +1,4 @@
-"""Finds the words of a text, a whole array at a time.
+"""Finds the words of a text, with array operations.
 
 This is the one definition of a word. Each word takes one position, in documents and queries alike.
 """
@@ -30,7 +30,10 @@ class Words:
         return [self._text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
 
     def compounds(self) -> tuple[Indices, Indices]:
-        """The first and last word of each run that may be typed closed: check-in, 1,234, U.S.A."""
+        """The first and last word of each compound, such as check-in, 1,234 or U.S.A.
+
+        A compound is also indexed "closed", that is, without its separators.
+        """
         classes = self._classes[1:]
         gaps = np.flatnonzero(self.starts[1:] - self.ends[:-1] == 1)
         gaps = gaps[classes[self.ends[gaps]] >= c.APOSTROPHE]

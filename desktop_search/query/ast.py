@@ -10,7 +10,7 @@ from desktop_search.common.errors import UsageError
 
 @dataclass(frozen=True, slots=True)
 class TextNode:
-    """A word, pieces that are joined, or a quoted phrase."""
+    """A word, words joined by punctuation, or a quoted phrase."""
 
     text: str
     field: Field | None = None
@@ -78,7 +78,7 @@ class Or:
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """Things that stand side by side, with no operator between them."""
+    """Nodes that follow one another with no operator between them."""
 
     nodes: tuple["Node", ...]
 
@@ -86,12 +86,13 @@ class Group:
 Filter = Extensions | Kinds | InFolder | Between
 Node = TextNode | Filter | Required | Not | And | Or | Group
 
-_PREFIXES = {
-    Field.NAME: "name:",
-    Field.TITLE: "title:",
-    Field.AUTHOR: "from:",
-    Field.RECIPIENTS: "to:",
+FIELD_NAMES = {
+    Field.NAME: ("name", "filename"),
+    Field.TITLE: ("title", "subject"),
+    Field.AUTHOR: ("from", "author"),
+    Field.RECIPIENTS: ("to",),
 }
+"""What may be typed before a colon to search one field. Messages show the first name."""
 
 
 def texts(node: Node, wanted: bool = True) -> Iterator[tuple[TextNode, bool]]:
@@ -109,12 +110,12 @@ def texts(node: Node, wanted: bool = True) -> Iterator[tuple[TextNode, bool]]:
 
 
 def written(node: Node) -> str:
-    """As a query would have it."""
+    """The node in query syntax."""
     match node:
         case TextNode():
             near = f"~{node.distance}" if node.quoted and node.distance is not None else ""
             body = f'"{node.text}"{near}' if node.quoted else node.text
-            return _PREFIXES[node.field] + body if node.field else body
+            return f"{FIELD_NAMES[node.field][0]}:{body}" if node.field else body
         case Required(inner):
             return "+" + written(inner)
         case Not(inner):

@@ -32,12 +32,12 @@ def date_range(value: str, today: date) -> tuple[float, float]:
 def _period(value: str, today: date) -> Period:
     if named := _named(re.sub(r"[-_ ]", "", value.lower()), today):
         return named
-    if found := _YEAR_FIRST.fullmatch(value) or _CLOSED.fullmatch(value):
-        numbers = [int(number) for number in found.groups() if number]
-    elif found := _YEAR_LAST.fullmatch(value):
-        numbers = _year_first(value, [int(number) for number in found.groups() if number])
-    else:
+    match = _YEAR_FIRST.fullmatch(value) or _CLOSED.fullmatch(value) or _YEAR_LAST.fullmatch(value)
+    if not match:
         raise QueryError(f"“{value}” is not a date. {_FORMS}")
+    numbers = [int(number) for number in match.groups() if number]
+    if match.re is _YEAR_LAST:
+        numbers = _year_first(value, numbers)
     try:
         return _numbered(*numbers)
     except (ValueError, OverflowError):

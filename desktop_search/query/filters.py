@@ -1,14 +1,14 @@
-"""Reads the value of a filter, such as ext:pdf or size>10k."""
+"""The filters of a query, such as ext:pdf or size>10k. `FILTERS`, at the end, lists them all."""
 
 import math
 import re
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 
 from desktop_search.common.documents import Kind
 from desktop_search.query.ast import Between, Extensions, Filter, InFolder, Kinds, QueryError
 from desktop_search.query.dates import date_range
-
-FILTER_NAMES = frozenset(("ext", "type", "dir", "in", "folder", "date", "after", "before", "size"))
 
 _KIND_NAMES = {kind.value: kind for kind in Kind} | {
     name: kind
@@ -27,35 +27,34 @@ _KIND_NAMES = {kind.value: kind for kind in Kind} | {
 }
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d*)?|\.\d+) ?([kmgt]?)(?:i?b|bytes)?", re.IGNORECASE)
 _COMPARISON = re.compile(r"([<>]?=?)(.*)", re.DOTALL)
+_LIST_ITEM = re.compile(r"[^,|;\s*.](?:[^,|;\s]*[^,|;\s*.])?")
 
 
-def read_filter(name: str, value: str, typed: str) -> Filter | None:
-    """None for one that has no value yet."""
-    if name in ("dir", "in", "folder"):
-        return InFolder(typed, value) if value else None
-    if name in ("ext", "type"):
-        values = [each for raw in re.split(r"[,|;\s]", value) if (each := raw.strip("*."))]
-        if not values:
-            return None
-        if name == "ext":
-            return Extensions(typed, frozenset(map(str.casefold, values)))
-        return Kinds(typed, frozenset(map(_kind, values)))
+def _extensions(typed: str, value: str) -> Filter | None:
+    values = frozenset(_LIST_ITEM.findall(value.casefold()))
+    return Extensions(typed, values) if values else None
 
-    found = _COMPARISON.match(value)
-    assert found
-    sign, value = {"after": ">=", "before": "<"}.get(name, found[1]), found[2]
+
+def _kinds(typed: str, value: str) -> Filter | None:
+    kinds = frozenset(map(_kind, _LIST_ITEM.findall(value)))
+    return Kinds(typed, kinds) if kinds else None
+
+
+def _compared(column: str, typed: str, value: str, implied_sign: str = "") -> Filter | None:
+    """A size or a date: one value, a range, or a comparison such as >=2024."""
+    sign, value = _COMPARISON.findall(value)[0]
     if not value:
         return None
-    low, high = _size_range(value) if name == "size" else date_range(value, date.today())
+    low, high = _size_range(value) if column == "size" else date_range(value, date.today())
+    if column == "size" and not sign and ".." not in value and low:
+        raise QueryError(f"Say which side of {value} you mean: size>{value} or size<{value}.")
     low, high = {
         ">": (high, math.inf),
         ">=": (low, math.inf),
         "<": (-math.inf, low),
         "<=": (-math.inf, high),
-    }.get(sign, (low, high))
-    if name == "size" and not sign and ".." not in value and low:
-        raise QueryError(f"Say which side of {value} you mean: size>{value} or size<{value}.")
-    return Between(typed, "size" if name == "size" else "date", low, high)
+    }.get(implied_sign or sign, (low, high))
+    return Between(typed, column, low, high)
 
 
 def _kind(name: str) -> Kind:
@@ -77,6 +76,21 @@ def _size_range(value: str) -> tuple[float, float]:
 
 
 def _bytes(value: str) -> int:
-    if not (found := _SIZE.fullmatch(value)):
+    if not (match := _SIZE.fullmatch(value)):
         raise QueryError(f"“{value}” is not a size. Type size>10k, size<2MB or size:1M..5M.")
-    return int(float(found[1]) * 1024 ** "_kmgt".index(found[2].lower() or "_"))
+    return int(float(match[1]) * 1024 ** "_kmgt".index(match[2].lower() or "_"))
+
+
+FILTERS: dict[str, Callable[[str, str], Filter | None]] = {
+    "ext": _extensions,
+    "type": _kinds,
+    **dict.fromkeys(("dir", "in", "folder"), InFolder),
+    "date": partial(_compared, "date"),
+    "after": partial(_compared, "date", implied_sign=">="),
+    "before": partial(_compared, "date", implied_sign="<"),
+    "size": partial(_compared, "size"),
+}
+"""Each filter's name and parser. A parser takes the filter as typed and its value, and returns a
+node, or None while the value is unfinished. To add a filter, add an entry here. If it needs a new
+class of `ast.Filter`, add a case for that to `Selector._filter` in search/matching/conditions.py.
+"""

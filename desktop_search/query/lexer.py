@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import with_gershayim, words_of
-from desktop_search.query.ast import Group, Node, QueryError, TextNode
-from desktop_search.query.filters import FILTER_NAMES, read_filter
+from desktop_search.query.ast import FIELD_NAMES, Group, Node, QueryError, TextNode
+from desktop_search.query.filters import FILTERS
 
 MAX_BOOST = 1000
 MAX_DISTANCE = 1000
@@ -16,18 +16,10 @@ MAX_EDITS = 2
 Token = str | Field | Node
 """A string is an operator or a bracket. A field applies to the bracket that follows it."""
 
-_FIELDS = {
-    "name": Field.NAME,
-    "filename": Field.NAME,
-    "title": Field.TITLE,
-    "subject": Field.TITLE,
-    "author": Field.AUTHOR,
-    "from": Field.AUTHOR,
-    "to": Field.RECIPIENTS,
-}
+_FIELDS = {name: field for field, names in FIELD_NAMES.items() for name in names}
 _QUOTES = '"“”„‟«»＂「」『』'
 _BOOST = r"\^(?P<boost>\d{1,20}(?:\.\d*)?|\.\d+|)"
-_NAMES = "|".join(sorted({*_FIELDS, *FILTER_NAMES}))
+_NAMES = "|".join(sorted({*_FIELDS, *FILTERS}))
 _TOKEN = re.compile(
     rf"""(?P<bracket>[(（]|[)）](?:{_BOOST})?)
     | (?P<sign>(?<![^\s(（])[-+−–](?![-+\s]))
@@ -47,31 +39,32 @@ _SPACED_FILTER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _TAIL = re.compile(r"[~^][\d.~^]*$")
-# Punctuation that parts two words even without a space, as in "note:plumber" but not in 10:30.
+# Punctuation that separates two words even without a space, as in "note:plumber" but not in 10:30.
 _BREAK = re.compile(r"(?<!\d)[,;:!?](?!//)|[,;:!?](?!\d|//)|\.\.+|--+|[—…，、。；：！？|]")
 _SPACE = re.compile(r"[^\S\u00a0\u202f]|(?<!\d)\s|\s(?!\d)|[\x00-\x1f\ud800-\udfff]")
 
 
 def tokens(query: str) -> Iterator[Token | float]:
-    """A number is the boost of the bracket before it."""
-    query = _with_filters_closed(_SPACE.sub(" ", with_gershayim(query)))
-    for found in _TOKEN.finditer(query):
-        name, bare, phrase = (found["name"] or "").lower(), found["bare"], found["phrase"]
-        at_end = found.end() == len(query)
-        if bracket := found["bracket"]:
+    """The query's tokens. A float is the boost of the bracket before it."""
+    query = _without_spaces_in_filters(_SPACE.sub(" ", with_gershayim(query)))
+    for match in _TOKEN.finditer(query):
+        name, bare, phrase = (match["name"] or "").lower(), match["bare"], match["phrase"]
+        at_end = match.end() == len(query)
+        if bracket := match["bracket"]:
             yield "(" if bracket in "(（" else ")"
-            if found["boost"]:
-                yield _boost(found["boost"])
-        elif found["sign"]:
-            yield "+" if found["sign"] == "+" else "NOT"
-        elif name in FILTER_NAMES:
-            if chosen := read_filter(name, (bare or phrase or "").strip(), found[0]):
-                yield chosen
+            if match["boost"]:
+                yield _boost(match["boost"])
+        elif match["sign"]:
+            yield "+" if match["sign"] == "+" else "NOT"
+        elif name in FILTERS:
+            value = (bare or phrase or "").strip()
+            if value and (node := FILTERS[name](match[0], value)):
+                yield node
         elif phrase is not None:
-            unfinished = not found["closed"] and not phrase.endswith(" ")
+            unfinished = not match["closed"] and not phrase.endswith(" ")
             text = TextNode(phrase.strip(), _FIELDS.get(name), quoted=True, unfinished=unfinished)
             if words_of(phrase):
-                yield _with_tail(text, found["tail"] or "")
+                yield _with_tail(text, match["tail"] or "")
         elif bare is None:
             yield _FIELDS[name]
         elif bare in ("AND", "OR", "NOT") and not name:
@@ -80,17 +73,17 @@ def tokens(query: str) -> Iterator[Token | float]:
             yield words[0] if len(words) == 1 else Group(tuple(words))
 
 
-def _with_filters_closed(query: str) -> str:
+def _without_spaces_in_filters(query: str) -> str:
     pieces = re.split(f"([{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?)", query)
     pieces[::2] = (
-        _SPACED_FILTER.sub(lambda found: found[0].replace(" ", ""), outside_quotes)
+        _SPACED_FILTER.sub(lambda match: match[0].replace(" ", ""), outside_quotes)
         for outside_quotes in pieces[::2]
     )
     return "".join(pieces)
 
 
 def _words(bare: str, field: Field | None, at_end: bool) -> list[TextNode]:
-    tail = found[0] if (found := _TAIL.search(bare)) else ""
+    tail = match[0] if (match := _TAIL.search(bare)) else ""
     body = bare.removesuffix(tail)
     pieces = [body] if "://" in body else _BREAK.split(body)
     return [

@@ -1,22 +1,11 @@
-"""Builds a query's tree. AND binds tightest, then OR, then standing side by side."""
+"""Builds a query's tree. AND binds tightest, then OR, then a space."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from desktop_search.analysis.keys import Field
-from desktop_search.query.ast import (
-    And,
-    Extensions,
-    Group,
-    Kinds,
-    Node,
-    Not,
-    Or,
-    QueryError,
-    Required,
-    TextNode,
-    texts,
-)
+from desktop_search.query import ast
+from desktop_search.query.ast import And, Group, Node, Not, Or, QueryError, Required, TextNode
 from desktop_search.query.lexer import MAX_BOOST, tokens
 
 MAX_QUERY = 5000  # characters
@@ -28,7 +17,7 @@ def parse(query: str) -> Group:
     if len(query) > MAX_QUERY:
         raise QueryError(f"A search can have at most {MAX_QUERY:,} characters.")
     tree = _Parser(query).group(depth=0)
-    expanded = {t for t, _ in texts(tree) if t.wildcard or (t.distance and not t.quoted)}
+    expanded = {t for t, _ in ast.texts(tree) if t.wildcard or (t.distance and not t.quoted)}
     if len(expanded) > MAX_EXPANDED:
         raise QueryError(f"A search can have at most {MAX_EXPANDED} words with * or ~.")
     return tree
@@ -63,10 +52,10 @@ class _Parser:
     def _joined(
         self, kind: type[And | Or], operator: str, operand: Callable[[], Node | None]
     ) -> Node | None:
-        found = [operand()]
+        operands = [operand()]
         while self._take(operator):
-            found.append(operand())
-        nodes = tuple(filter(None, found))
+            operands.append(operand())
+        nodes = tuple(filter(None, operands))
         return kind(nodes) if len(nodes) > 1 else next(iter(nodes), None)
 
     def _signed(self, depth: int) -> Node | None:
@@ -96,7 +85,7 @@ def _is_plain_word(node: Node) -> bool:
 
 
 def _applied(node: Node, field: Field | None, boost: float) -> Node:
-    """Hands a bracket's field and boost down to its texts."""
+    """Applies a bracket's field and boost to the texts inside it."""
     match node:
         case TextNode():
             boost = min(node.boost * boost, MAX_BOOST)
@@ -110,7 +99,7 @@ def _applied(node: Node, field: Field | None, boost: float) -> Node:
 
 def _either_kind(nodes: list[Node]) -> tuple[Node, ...]:
     """No file has two extensions or types, so ext:pdf ext:docx means either."""
-    for kind in (Extensions, Kinds):
-        if len(own := [node for node in nodes if isinstance(node, kind)]) > 1:
-            nodes = [*(node for node in nodes if not isinstance(node, kind)), Or(tuple(own))]
+    for kind in (ast.Extensions, ast.Kinds):
+        if len(filters := [node for node in nodes if isinstance(node, kind)]) > 1:
+            nodes = [*(node for node in nodes if not isinstance(node, kind)), Or(tuple(filters))]
     return tuple(nodes)

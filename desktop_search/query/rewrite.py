@@ -1,4 +1,4 @@
-"""Changes to a query's tree that make it mean what was meant. Plain mode makes none of them."""
+"""Rewrites a query's tree: drops stop words and splits unspaced text. Plain mode does neither."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -15,53 +15,51 @@ def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group,
     ignored: list[str] = []
 
     def is_ignored(node: Node) -> bool:
-        if not isinstance(node, TextNode) or node != TextNode(
-            node.text, unfinished=node.unfinished
-        ):
+        if not isinstance(node, TextNode) or replace(node, unfinished=False) != TextNode(node.text):
             return False
-        words = words_of(node.text)
         # IT, US and WHO are names, unless the whole query is in capitals.
-        acronym = len(node.text) > 1 and node.text.isupper() and not shouted
-        return (
-            len(words) == 1 and not node.wildcard and not acronym and fold(words[0]) in stop_words
-        )
+        if node.wildcard or (len(node.text) > 1 and node.text.isupper() and not all_capitals):
+            return False
+        return len(words := words_of(node.text)) == 1 and fold(words[0]) in stop_words
 
     def visit(node: Node) -> Node:
         if not isinstance(node, And | Or | Group):
             return node
-        own = [n for n in node.nodes if isinstance(n, TextNode) and is_ignored(n)]
-        kept = tuple(n for n in node.nodes if n not in own)
+        common = [n for n in node.nodes if isinstance(n, TextNode) and is_ignored(n)]
+        kept = tuple(n for n in node.nodes if n not in common)
         if isinstance(node, Group) and any(wanted for _, wanted in texts(Group(kept))):
-            ignored.extend(text.text for text in own)
+            ignored.extend(text.text for text in common)
             return Group(tuple(map(visit, kept)))
         return replace(node, nodes=tuple(map(visit, node.nodes)))
 
     typed = [text.text for text, _ in texts(tree)]
-    shouted = len(typed) > 2 and all(map(str.isupper, typed))
-    tidy = visit(tree)
-    assert isinstance(tidy, Group)
-    return tidy, ignored
+    all_capitals = len(typed) > 2 and all(map(str.isupper, typed))
+    rewritten = visit(tree)
+    assert isinstance(rewritten, Group)
+    return rewritten, ignored
 
 
-def with_runs_split(tree: Group, is_found: Callable[[TextNode], bool]) -> tuple[Group, list[str]]:
-    """Chinese, Japanese and Thai are typed without spaces, so a run may be several words.
+def with_unspaced_split(
+    tree: Group, is_found: Callable[[TextNode], bool]
+) -> tuple[Group, list[str]]:
+    """Chinese, Japanese and Thai are typed without spaces, so one text may be several words.
 
-    One that no document has whole is searched as its pairs of characters. Also gives those runs.
+    A text that no document has whole is searched as its bigrams. Also returns those texts.
     """
     nodes: list[Node] = []
-    runs = []
+    split_texts = []
     for node in tree.nodes:
         if isinstance(node, TextNode) and not (node.quoted or node.wildcard or node.field):
-            pieces = _pairs(node.text)
+            pieces = _bigrams(node.text)
             if len(pieces) > 1 and not is_found(node):
-                runs.append(node.text)
+                split_texts.append(node.text)
                 nodes += [TextNode(piece, boost=node.boost, literal=True) for piece in pieces]
                 continue
         nodes.append(node)
-    return Group(tuple(nodes)), runs
+    return Group(tuple(nodes)), split_texts
 
 
-def _pairs(text: str) -> list[str]:
+def _bigrams(text: str) -> list[str]:
     if text.isascii():
         return []
     pieces = []

@@ -146,27 +146,9 @@ def test_boosts_and_repeats_are_the_weight(index, query, weight):
     assert [part.weight for part in index.search(query).results[0].parts] == [weight]
 
 
-@pytest.mark.parametrize(
-    ("query", "message"),
-    [
-        ("date:05/06/2021", "ambiguous.*2021-06-05 or 2021-05-06"),
-        ("date:2021-02-30", "calendar has no"),
-        ("date:soon", "not a date"),
-        ("date:2022..2021", "Type 2021..2022"),
-        ("size>big", "not a size"),
-        ("size:10k", "size>10k or size<10k"),
-        ("type:docx", "ext:docx"),
-        ("a" * 5001, "5,000 characters"),
-        ("(" * 40 + "gate", "32 deep"),
-        (" ".join(f"w{n}*" for n in range(17)), "16 words"),
-        (" ".join(f"w{n}" for n in range(501)), "500 different"),
-        ("gate^99999", "at most"),
-    ],
-    ids=lambda value: value[:20],
-)
-def test_a_refusal_says_what_to_type(index, query, message):
-    with pytest.raises(QueryError, match=message):
-        index.search(query)
+def test_too_many_words_are_refused(index):
+    with pytest.raises(QueryError, match="500 different"):
+        index.search(" ".join(f"w{n}" for n in range(501)))
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ _LEAD_WORDS = 8
 _LEAD_CHARACTERS = 60
 _MAX_WORDS = 90  # reached only in scripts where a character is a word
 _CHARACTERS = 200
-_MAX_STRETCH = 300  # between highlights, or within one
+_MAX_PIECE = 300  # characters between highlights, or within one
 # Any run of white space and control characters, except a lone space.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f](?:[\s\x00-\x1f\x7f-\x9f]+|(?<! ))")
 _SENTENCE_END = re.compile(r"\n|[.!?]\s|[。！？]")
@@ -30,8 +30,8 @@ _SENTENCE_END = re.compile(r"\n|[.!?]\s|[。！？]")
 Span = tuple[int, int]
 
 
-class _Stretch(NamedTuple):
-    """A piece of a document's text that starts at a landmark."""
+class _Excerpt(NamedTuple):
+    """A piece of a document's text that starts at a landmark: a word whose offset is stored."""
 
     text: str = ""
     position: int = 0
@@ -42,63 +42,61 @@ class _Stretch(NamedTuple):
 def snippets(
     snapshot: Snapshot, highlighter: Highlighter, docs: Indices, documents: Sequence[DocumentRow]
 ) -> Iterator[Snippet]:
-    marks = highlighter.marks(docs, Field.CONTENT)
-    best = highlighter.best_passages(marks)
-    anchors = [int(marks.starts[best[r]]) & 0xFFFFFFFF if r in best else 0 for r in docs.tolist()]
-    stretches = [
-        _stretch(snapshot, doc, max(anchor - _LEAD_WORDS, 0), anchor + _MAX_WORDS)
+    hits = highlighter.marks(docs, Field.CONTENT)
+    best = highlighter.best_passages(hits)
+    anchors = [int(hits.starts[best[d]]) & 0xFFFFFFFF if d in best else 0 for d in docs.tolist()]
+    excerpts = [
+        _excerpt(snapshot, doc, max(anchor - _LEAD_WORDS, 0), anchor + _MAX_WORDS)
         for doc, anchor in zip(docs.tolist(), anchors, strict=True)
     ]
     lengths = snapshot.column("length")[docs].tolist()
-    all_words = words_in([stretch.text for stretch in stretches])
-    for doc, anchor, stretch, words, document, length in zip(
-        docs.tolist(), anchors, stretches, all_words, documents, lengths, strict=True
+    all_words = words_in([excerpt.text for excerpt in excerpts])
+    for doc, anchor, excerpt, words, document, length in zip(
+        docs.tolist(), anchors, excerpts, all_words, documents, lengths, strict=True
     ):
-        text, base = stretch.text, stretch.position
+        text, base = excerpt.text, excerpt.position
         if not len(words):
             yield Snippet()
             continue
-        near = marks.between(doc, anchor, anchor + PASSAGE_WORDS)
+        near = hits.between(doc, anchor, anchor + PASSAGE_WORDS)
         covered = max((position + width for position, width, _ in near), default=1) - base
         first, stop = _extent(text, words, anchor - base, covered)
-        found = [
-            highlighter.highlight(
-                text, words[at - base : min(at - base + width, stop)].tolist(), term
-            )
-            for at, width, term in marks.between(doc, base + first, base + stop)
+        highlights = [
+            highlighter.highlight(text, words[at - base : min(at - base + n, stop)].tolist(), term)
+            for at, n, term in hits.between(doc, base + first, base + stop)
         ]
         start = int(words[first, 0]) if base + first else 0
         end = int(words[stop - 1, 1]) if base + stop < length else len(text)
-        shown, highlights = _on_one_line(text, start, end, found)
-        location = _location(document, stretch, int(words[anchor - base, 0])) if near else None
-        yield Snippet(shown, highlights, location, base + first > 0, base + stop < length)
+        shown, moved = _on_one_line(text, start, end, highlights)
+        location = _location(document, excerpt, int(words[anchor - base, 0])) if near else None
+        yield Snippet(shown, moved, location, base + first > 0, base + stop < length)
 
 
 def name_highlights(
     highlighter: Highlighter, docs: Indices, names: Sequence[str]
 ) -> Iterator[tuple[Highlight, ...]]:
-    marks = highlighter.marks(docs, Field.NAME)
+    matches = highlighter.marks(docs, Field.NAME)
     for doc, name, words in zip(docs.tolist(), names, words_in(names), strict=True):
-        found = marks.between(doc, 0, len(words))
-        yield _apart(
-            [highlighter.highlight(name, words[a : a + n].tolist(), t) for a, n, t in found]
+        spans = matches.between(doc, 0, len(words))
+        yield _disjoint(
+            [highlighter.highlight(name, words[a : a + n].tolist(), t) for a, n, t in spans]
         )
 
 
 def words_in(texts: Sequence[str]) -> list[Indices]:
-    """The start and end of each word of each text, found in one pass."""
-    found = find_words("\n".join(texts))
+    """The start and end of each word of each text, scan in one pass."""
+    scan = find_words("\n".join(texts))
     offsets = list(accumulate((len(text) + 1 for text in texts), initial=0))
-    edges = found.starts.searchsorted(offsets).tolist()
-    spans = np.column_stack([found.starts, found.ends])
+    edges = scan.starts.searchsorted(offsets).tolist()
+    spans = np.column_stack([scan.starts, scan.ends])
     return [spans[edges[n] : edges[n + 1]] - offsets[n] for n in range(len(texts))]
 
 
-def _stretch(snapshot: Snapshot, doc: int, first: int, stop: int) -> _Stretch:
-    """The least that holds the words from `first` up to `stop`."""
+def _excerpt(snapshot: Snapshot, doc: int, first: int, stop: int) -> _Excerpt:
+    """The shortest excerpt that holds the words from `first` up to `stop`."""
     number, inside = divmod(first, CHUNK_WORDS)
     if (chunk := snapshot.chunk(doc, number)) is None:
-        return _Stretch()
+        return _Excerpt()
     text, landmarks = chunk.text, chunk.landmarks
     last = -((number * CHUNK_WORDS - stop) // LANDMARK_WORDS)
     if last * LANDMARK_WORDS > CHUNK_WORDS and (following := snapshot.chunk(doc, number + 1)):
@@ -109,7 +107,7 @@ def _stretch(snapshot: Snapshot, doc: int, first: int, stop: int) -> _Stretch:
     end = landmarks[last] if last < len(landmarks) else len(text)
     position = number * CHUNK_WORDS + landmark * LANDMARK_WORDS
     line = chunk.line + text.count("\n", 0, start)
-    return _Stretch(text[start:end], position, chunk.offset + start, line)
+    return _Excerpt(text[start:end], position, chunk.offset + start, line)
 
 
 def _extent(text: str, words: Indices, anchor: int, covered: int) -> Span:
@@ -125,36 +123,36 @@ def _extent(text: str, words: Indices, anchor: int, covered: int) -> Span:
     return earliest + at, min(max(filled, covered, anchor + 1), len(words), anchor + _MAX_WORDS)
 
 
-def _apart(highlights: list[Highlight]) -> tuple[Highlight, ...]:
+def _disjoint(highlights: list[Highlight]) -> tuple[Highlight, ...]:
     """In order, and cut so that none overlaps another."""
-    found: list[Highlight] = []
+    result: list[Highlight] = []
     for each in sorted(highlights, key=lambda each: (each.start, -each.end)):
-        start = max(each.start, found[-1].end if found else 0)
+        start = max(each.start, result[-1].end if result else 0)
         if start < each.end:
-            found.append(Highlight(start, each.end, each.term_index))
-    return tuple(found)
+            result.append(Highlight(start, each.end, each.term_index))
+    return tuple(result)
 
 
 def _on_one_line(
     text: str, start: int, end: int, highlights: list[Highlight]
 ) -> tuple[str, tuple[Highlight, ...]]:
-    def tidy(first: int, stop: int) -> str:
+    def shortened(first: int, stop: int) -> str:
         piece = _BLANKS.sub(" ", text[first:stop])
-        half = _MAX_STRETCH // 2
-        return piece if len(piece) <= _MAX_STRETCH else f"{piece[:half]}…{piece[-half:]}"
+        half = _MAX_PIECE // 2
+        return piece if len(piece) <= _MAX_PIECE else f"{piece[:half]}…{piece[-half:]}"
 
     shown, moved = "", []
-    for each in _apart(highlights):
-        shown = (shown + tidy(start, each.start)).lstrip()
-        marked = tidy(each.start, each.end)
+    for each in _disjoint(highlights):
+        shown = (shown + shortened(start, each.start)).lstrip()
+        marked = shortened(each.start, each.end)
         moved.append(Highlight(len(shown), len(shown) + len(marked), each.term_index))
         shown, start = shown + marked, each.end
-    return (shown + tidy(start, end)).strip(), tuple(moved)
+    return (shown + shortened(start, end)).strip(), tuple(moved)
 
 
-def _location(document: DocumentRow, stretch: _Stretch, offset: int) -> str | None:
+def _location(document: DocumentRow, excerpt: _Excerpt, offset: int) -> str | None:
     if document.numbered_lines:
-        return f"line {stretch.line + stretch.text.count(chr(10), 0, offset)}"
+        return f"line {excerpt.line + excerpt.text.count(chr(10), 0, offset)}"
     locations = decode_locations(document.locations)
-    at = bisect_right(locations, stretch.offset + offset, key=itemgetter(0))
+    at = bisect_right(locations, excerpt.offset + offset, key=itemgetter(0))
     return (locations[at - 1][1] or None) if at else None

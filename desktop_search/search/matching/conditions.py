@@ -1,15 +1,16 @@
-"""Which documents a query's tree lets through."""
+"""Evaluates a query's tree as conditions, each a mask of the docs that meet it."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path, PurePath
 
 import numpy as np
 
 from desktop_search.analysis.folding import fold_text
 from desktop_search.analysis.keys import Field
-from desktop_search.common.arrays import Mask, mask_of
+from desktop_search.common.arrays import NOTHING, Mask, mask_of
 from desktop_search.common.documents import STORED_KINDS, Kind
 from desktop_search.common.files import real_path
 from desktop_search.query import ast
@@ -25,7 +26,7 @@ class Condition:
     """Something that every result must meet."""
 
     name: str
-    """As a sentence would call it: “-gas”, or the date filter."""
+    """Its name in a message: “-gas”, or the date filter."""
     mask: Mask
     node: Node | None = None
     """None for a control of the window."""
@@ -34,10 +35,8 @@ class Condition:
 
 
 class Selector:
-    def __init__(
-        self, snapshot: Snapshot, finder: Finder, terms: Terms, roots: Sequence[Path]
-    ) -> None:
-        self._snapshot = snapshot
+    def __init__(self, finder: Finder, terms: Terms, roots: Sequence[Path]) -> None:
+        self._snapshot = finder.snapshot
         self._finder = finder
         self._terms = terms
         self._roots = roots
@@ -49,7 +48,7 @@ class Selector:
         for node in group.nodes:
             if node not in optional:
                 yield Condition(f"“{written(node)}”", self._mask(node, all_words, wanted), node)
-        # Beside +boiler, other words only rank. Beside a filter, they are the search.
+        # With +boiler, other words only affect the score. With only filters, one must match.
         if optional and not any(_is_a_search(node) for node in group.nodes):
             masks = (self._mask(node, all_words, wanted) for node in optional)
             yield Condition("the words", self._any(masks), Group(tuple(optional)), True)
@@ -57,10 +56,8 @@ class Selector:
     def _mask(self, node: Node, all_words: bool, wanted: bool) -> Mask:
         match node:
             case TextNode():
-                mask = np.zeros(self._snapshot.max_doc, np.bool_)
-                for docs in self._terms.of(node, wanted).docs(self._finder):
-                    mask[docs] = True
-                return mask
+                lists = self._terms.of(node, wanted).docs(self._finder)
+                return mask_of(np.concatenate([NOTHING, *lists]), self._snapshot.max_doc)
             case Required(inner):
                 return self._mask(inner, all_words, wanted)
             case Not(inner):
@@ -76,10 +73,11 @@ class Selector:
         return self._filters[node]
 
     def _filter(self, node: ast.Filter) -> Mask:
+        """The docs that pass a filter. `query.filters.FILTERS` makes the nodes."""
         match node:
             case ast.Extensions(values=values):
-                found = self._finder.find(Forms(values), Field.EXTENSION)
-                return mask_of(found.docs, self._snapshot.max_doc)
+                docs = self._finder.find(Forms(values), Field.EXTENSION).docs
+                return mask_of(docs, self._snapshot.max_doc)
             case ast.Kinds(values=kinds):
                 return self.of_kinds(kinds)
             case ast.InFolder(value=value):
@@ -88,16 +86,10 @@ class Selector:
                 return self.between(column, low, high)
 
     def all(self, masks: Iterable[Mask]) -> Mask:
-        result = self._snapshot.live_docs.copy()
-        for mask in masks:
-            result &= mask
-        return result
+        return reduce(np.logical_and, masks, self._snapshot.live_docs.copy())
 
     def _any(self, masks: Iterable[Mask]) -> Mask:
-        result = np.zeros(self._snapshot.max_doc, np.bool_)
-        for mask in masks:
-            result |= mask
-        return result
+        return reduce(np.logical_or, masks, np.zeros(self._snapshot.max_doc, np.bool_))
 
     def of_kinds(self, kinds: Iterable[Kind]) -> Mask:
         return np.isin(self._snapshot.column("kind"), [STORED_KINDS.index(kind) for kind in kinds])
@@ -107,7 +99,7 @@ class Selector:
         return (values >= low) & (values < high)
 
     def _in_folder(self, value: str) -> Mask:
-        """A full path, or the names of neighbouring folders. Failing that, a part of a name."""
+        """Matches a full path, else consecutive folder names, else a part of a folder's name."""
         is_full = os.path.isabs(os.path.expanduser(value))
         if is_full and (mask := under(self._snapshot, [real_path(value)])).any():
             return mask
@@ -118,18 +110,16 @@ class Selector:
         for folder, text in self._snapshot.folders.items():
             top = min((top for top in tops if text.startswith(top)), key=len, default="")
             paths[folder] = _folded(PurePath(text[len(top) :]))
-        found = [folder for folder, own in paths.items() if wanted in own]
-        found = found or [folder for folder, own in paths.items() if wanted.strip("/") in own]
-        return np.isin(self._snapshot.column("folder"), found)
+        ids = [folder for folder, path in paths.items() if wanted in path]
+        ids = ids or [folder for folder, path in paths.items() if wanted.strip("/") in path]
+        return np.isin(self._snapshot.column("folder"), ids)
 
 
 def under(snapshot: Snapshot, folders: Iterable[Path]) -> Mask:
     """The docs in these folders, at any depth."""
     prefixes = tuple(os.path.normcase(os.path.join(folder, "")) for folder in folders)
-    found = [
-        n for n, path in snapshot.folders.items() if os.path.normcase(path).startswith(prefixes)
-    ]
-    return np.isin(snapshot.column("folder"), found)
+    ids = [n for n, path in snapshot.folders.items() if os.path.normcase(path).startswith(prefixes)]
+    return np.isin(snapshot.column("folder"), ids)
 
 
 def _folded(path: PurePath) -> str:

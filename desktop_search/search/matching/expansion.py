@@ -10,28 +10,20 @@ from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.words import words_of
 from desktop_search.ranking.parts import Variant
+from desktop_search.search.matching import patterns
 from desktop_search.search.matching.finder import Finder
-from desktop_search.search.matching.patterns import (
-    BestOf,
-    Forms,
-    FormsOf,
-    Pattern,
-    any_of,
-    joined_pattern,
-    phrase_of,
-    word_pattern,
-)
+from desktop_search.search.matching.patterns import BestOf, Forms, FormsOf, Pattern, word_pattern
 from desktop_search.search.matching.vocabulary import Vocabulary
 
 IN_PLACE = 0.7
-"""What a stand-in is worth when the word itself is in no document, and a synonym always."""
+"""The discount of an expansion of a word that no document has, and of every synonym."""
 BESIDE = 0.4
-"""When the word itself is found too. At k1 = 1.5, no number of repeats makes up for this."""
+"""The discount when the word is found too. At k1 = 1.5, no tf lifts this above a real match."""
 
 MAX_COMPLETIONS = 40
 MAX_CORRECTIONS = 3
 MAX_NEAR_SPELLINGS = 12
-_CANDIDATES = 400  # looked at, to find those that live documents have
+_CANDIDATES = 400  # spellings checked for one that a live document has
 _MIN_LETTERS_CORRECTED = 3
 _MIN_LETTERS_FOR_TWO_EDITS = 7
 
@@ -53,11 +45,11 @@ class Expander:
         self._fields = fields
 
     def completions(self, text: str, forms_of: FormsOf, discount: float) -> list[Expansion]:
-        """At most one: all the ways to finish the last word, counted together."""
+        """One expansion that holds all completions of the last word, or none."""
         *earlier, last = words_of(text)
         if earlier:
             pattern = self._joined_completions(text, earlier, last, forms_of)
-            if not self._is_found(pattern):
+            if not self._finder.exists(pattern, self._fields):
                 return []
             return [Expansion(f"{text.lower()}…", Variant.COMPLETION, pattern, discount)]
         words = self._endings(last, forms_of, MAX_COMPLETIONS)
@@ -76,12 +68,12 @@ class Expander:
         whole = fold(text)
         beginning = frozenset(self._vocabulary.prefix(whole, MAX_COMPLETIONS))
         closed = BestOf(beginning - forms_of(whole))
-        # After spin_lock_, one letter would call for the positions of a tenth of all words.
-        if re.fullmatch(r"\S+[-_.][a-zA-Z]", text) and self._is_found(closed):
+        # After spin_lock_, one letter would need the positions of a tenth of all words.
+        if re.fullmatch(r"\S+[-_.][a-zA-Z]", text) and self._finder.exists(closed, self._fields):
             return closed
         links = [word_pattern(word, forms_of) for word in earlier]
         endings = BestOf(frozenset(self._endings(last, forms_of, _CANDIDATES)))
-        return any_of([phrase_of([*links, endings]), closed])
+        return patterns.any_of([patterns.phrase_of([*links, endings]), closed])
 
     def _endings(self, word: str, forms_of: FormsOf, limit: int) -> list[str]:
         known = forms_of(fold(word))
@@ -92,15 +84,14 @@ class Expander:
         """The nearest spellings of a word that is in no document. Codes are left alone."""
         words = words_of(text)
         if len(words) == 1:
-            found = self._corrected(fold(text))
-            return [self._correction(each, IN_PLACE) for each in found]
+            return [self._correction(each, IN_PLACE) for each in self._corrected(fold(text))]
         forms = self._vocabulary.forms
         for word in words:
-            if not self._is_found(word_pattern(word, forms)):
+            if not self._finder.exists(word_pattern(word, forms), self._fields):
                 text = text.replace(word, next(iter(self._corrected(fold(word))), word), 1)
-        pattern = joined_pattern(text, [word_pattern(w, forms) for w in words_of(text)], forms)
-        found_now = self._is_found(pattern)
-        return [Expansion(text.lower(), Variant.CORRECTION, pattern, IN_PLACE)] if found_now else []
+        pattern = patterns.joined_pattern(text, forms)
+        exists = self._finder.exists(pattern, self._fields)
+        return [Expansion(text.lower(), Variant.CORRECTION, pattern, IN_PLACE)] if exists else []
 
     def near_spellings(self, text: str, edits: int, discount: float) -> list[Expansion]:
         """For word~."""
@@ -115,8 +106,8 @@ class Expander:
         edits = 2 if len(word) >= _MIN_LETTERS_FOR_TWO_EDITS else 1
         near = self._vocabulary.fuzzy(word, edits)
         for distance in range(1, edits + 1):
-            own = [each for each, apart in near if apart == distance]
-            if chosen := self._distinct(word, own, MAX_CORRECTIONS):
+            candidates = [each for each, apart in near if apart == distance]
+            if chosen := self._distinct(word, candidates, MAX_CORRECTIONS):
                 return chosen
         return []
 
@@ -136,9 +127,6 @@ class Expander:
     def _is_live(self, spelling: str) -> bool:
         return self._finder.has(spelling, self._fields)
 
-    def _is_found(self, pattern: Pattern) -> bool:
-        return any(len(self._finder.find(pattern, field).docs) for field in self._fields)
-
 
 Roots = tuple[Hashable, ...]
 
@@ -148,29 +136,22 @@ def roots_of(text: str, stems: Stems) -> Roots:
     return tuple(stems.of(word)[:1] or word for word in map(fold, words_of(text)))
 
 
-@dataclass(frozen=True, slots=True)
-class Synonym:
-    first: int
-    count: int
-    """Which of the query's texts it stands for."""
-    text: str
-
-
 class Synonyms:
     def __init__(self, groups: Sequence[Sequence[str]], stems: Stems) -> None:
         self._others: dict[Roots, dict[Roots, str]] = {}
         for group in groups:
             entries = {roots: text for text in group if (roots := roots_of(text, stems))}
-            for own in entries:
+            for entry in entries:
                 # A phrase that contains the entry is found by the entry already.
-                others = {roots: text for roots, text in entries.items() if set(own) - set(roots)}
-                self._others.setdefault(own, {}).update(others)
+                others = {key: text for key, text in entries.items() if set(entry) - set(key)}
+                self._others.setdefault(entry, {}).update(others)
         self._longest = max(map(len, self._others), default=0)
 
-    def of(self, texts: Sequence[Roots]) -> Iterator[Synonym]:
+    def of(self, texts: Sequence[Roots]) -> Iterator[tuple[slice, str]]:
+        """Each synonym, with the slice of `texts` that it is a synonym of."""
         for first in range(len(texts)):
             roots: Roots = ()
-            for count, own in enumerate(texts[first : first + self._longest], 1):
-                roots += own
+            for count, text_roots in enumerate(texts[first : first + self._longest], 1):
+                roots += text_roots
                 for text in self._others.get(roots, {}).values():
-                    yield Synonym(first, count, text)
+                    yield slice(first, first + count), text

@@ -17,16 +17,26 @@ from desktop_search.store.snapshot import BlockCache, Snapshot
 
 _TEXT_FIELDS = (Field.CONTENT, Field.TITLE, Field.AUTHOR, Field.RECIPIENTS)
 
-T = TypeVar("T")
+Method = TypeVar("Method", bound=Callable[..., Any])
 PostingLists = dict[tuple[str, int], list[PostingList]]
 """By spelling and span."""
 
 
-class Finder:
-    """Remembers what it has found and decoded, so it is made anew for each query.
+def _cached(method: Method) -> Method:
+    def cached(finder: "Finder", *arguments: Hashable) -> Any:
+        key = (method, *arguments)
+        if (result := finder._known.get(key)) is None:
+            result = finder._known[key] = finder._inherited.get(key) or method(finder, *arguments)
+        return result
 
-    A query that is being typed asks for much of what the one before it did. That is taken over
-    from `earlier`, a finder of the same snapshot; the rest goes when the next query comes.
+    return cast(Method, cached)
+
+
+class Finder:
+    """Caches results and decoded postings, so each query gets a new one.
+
+    A query that is being typed repeats most look-ups of the one before. Those results are copied
+    from `earlier`, a finder of the same snapshot. Its other results are freed at the next query.
     """
 
     def __init__(self, snapshot: Snapshot, earlier: "Finder | None" = None) -> None:
@@ -36,24 +46,14 @@ class Finder:
         self._known: dict[Hashable, Any] = {}
         self._inherited = earlier._known if earlier else {}
 
-    def _remembered(self, work: Callable[..., T], *arguments: Hashable) -> T:
-        key = (work, *arguments)
-        if (found := self._known.get(key)) is None:
-            found = self._known[key] = self._inherited.get(key) or work(self, *arguments)
-        return cast(T, found)
+    def exists(self, pattern: Pattern, fields: Iterable[Field]) -> bool:
+        return any(len(self.find(pattern, field).docs) for field in fields)
 
-    def find(self, pattern: Pattern, field: Field) -> Occurrences:
-        return self._remembered(Finder._find, pattern, field)
-
+    @_cached
     def proximity_counts(
-        self, first: Pattern, second: Pattern, gap: int, distance: int
+        self, first: Pattern, second: Pattern, gap: int, distance: int, /
     ) -> PairCounts:
-        """In the content, as `occurrences.proximity_counts` counts them."""
-        return self._remembered(Finder._proximity_counts, first, second, gap, distance)
-
-    def _proximity_counts(
-        self, first: Pattern, second: Pattern, gap: int, distance: int
-    ) -> PairCounts:
+        """In the content, as `spans.proximity_counts` counts them."""
         one, other = self.find(first, Field.CONTENT), self.find(second, Field.CONTENT)
         if (wanted := spans.in_all([one, other], self._max_doc)) is None:
             return (NOTHING, NOTHING), (NOTHING, NOTHING)
@@ -68,22 +68,27 @@ class Finder:
     ) -> bool:
         """Whether any live document has it in one of these fields.
 
-        With `written`, a compound that the index has closed up, such as notestxt, does not count.
+        With `written`, a closed compound, such as notestxt for notes.txt, does not count.
         """
-        keyed = (entry for field in fields for entry in self._runs_of(spelling, field).items())
-        groups = (runs for (_, span), runs in keyed if span <= WORD or not written)
-        lists = (run.documents[0] for runs in groups for run in runs)
+        keyed = (entry for field in fields for entry in self._postings(spelling, field).items())
+        groups = (lists for (_, span), lists in keyed if span <= WORD or not written)
+        lists = (each.documents[0] for group in groups for each in group)
         return any(len(docs) if hidden is None else not hidden[docs].all() for docs in lists)
 
-    def _find(self, pattern: Pattern, field: Field) -> Occurrences:
+    @_cached
+    def find(self, pattern: Pattern, field: Field, /) -> Occurrences:
         match pattern:
             case Forms(spellings) | BestOf(spellings):
-                runs: PostingLists = {}
+                postings: PostingLists = {}
                 for spelling in spellings:
-                    runs |= self._runs_of(spelling, field)
-                if isinstance(pattern, Forms) and pattern.parts_only:
-                    runs = {key: own for key, own in runs.items() if key[1] == PART}
-                return self._listed(runs, isinstance(pattern, BestOf)) if runs else NOWHERE
+                    postings |= self._postings(spelling, field)
+                if isinstance(pattern, Forms) and pattern.subwords_only:
+                    postings = {key: group for key, group in postings.items() if key[1] == PART}
+                return (
+                    self._occurrences(postings, isinstance(pattern, BestOf))
+                    if postings
+                    else NOWHERE
+                )
             case AnyOf(choices):
                 return spans.union([self.find(each, field) for each in choices], self._max_doc)
             case Phrase(inner) | Near(inner):
@@ -96,51 +101,55 @@ class Finder:
                     return spans.near(members, pattern.distance, self._max_doc)
                 return spans.phrase(members, self._max_doc)
 
-    def _runs_of(self, spelling: str, field: Field) -> PostingLists:
+    def _postings(self, spelling: str, field: Field) -> PostingLists:
         family = Family.TEXT if field in _TEXT_FIELDS else Family.NAMES
-        return self._remembered(Finder._runs_by_field, spelling, family).get(field, {})
+        return self._postings_by_field(spelling, family).get(field, {})
 
-    def _runs_by_field(self, spelling: str, family: Family) -> dict[str, PostingLists]:
+    @_cached
+    def _postings_by_field(self, spelling: str, family: Family, /) -> dict[str, PostingLists]:
         by_field: dict[str, PostingLists] = {}
-        for run in self.snapshot.runs(family, *key_range(spelling), self._blocks):
-            _, field, span = split_key(run.key)
-            by_field.setdefault(field, {}).setdefault((spelling, span), []).append(run)
+        for each in self.snapshot.runs(family, *key_range(spelling), self._blocks):
+            _, field, span = split_key(each.key)
+            by_field.setdefault(field, {}).setdefault((spelling, span), []).append(each)
         return by_field
 
-    def _listed(self, runs: PostingLists, pooled: bool) -> Occurrences:
-        lists = [run.documents for own in runs.values() for run in own]
-        docs, tf = spans.totals(lists, self._max_doc, np.maximum if pooled else np.add)
-        overlaps = [] if pooled else list(_overlaps(runs))
+    def _occurrences(self, postings: PostingLists, best_only: bool) -> Occurrences:
+        lists = [each.documents for group in postings.values() for each in group]
+        docs, tf = spans.totals(lists, self._max_doc, np.maximum if best_only else np.add)
+        overlaps = [] if best_only else list(_overlaps(postings))
 
         def positions(wanted: Mask) -> Spans:
-            return merged(_spans(runs, runs, wanted), distinct=pooled or bool(overlaps))
+            return merged(_spans(postings, postings, wanted), distinct=best_only or bool(overlaps))
 
-        suspect = np.zeros(self._max_doc if overlaps else 0, np.bool_)
+        # Two keys at one place are one occurrence, so docs that have both are counted again.
+        overlapping = np.zeros(self._max_doc if overlaps else 0, np.bool_)
         involved: set[tuple[str, int]] = set()
         for inner, outers in overlaps:
-            inner_docs = np.concatenate([run.documents[0] for run in runs[inner]])
-            outer_docs = [run.documents[0] for outer in outers for run in runs[outer]]
+            inner_docs = np.concatenate([each.documents[0] for each in postings[inner]])
+            outer_docs = [each.documents[0] for outer in outers for each in postings[outer]]
             shared = inner_docs[mask_of(np.concatenate(outer_docs), self._max_doc)[inner_docs]]
             if len(shared):
-                suspect[shared] = True
+                overlapping[shared] = True
                 involved.update((inner, *outers))
         if involved:
-            many = _spans(runs, involved, suspect)
+            many = _spans(postings, involved, overlapping)
             for sign, distinct in (-1, False), (1, True):
-                own, counts = run_lengths(merged(many, distinct).starts >> 32)
-                tf[docs.searchsorted(own)] += sign * counts
+                recounted, counts = run_lengths(merged(many, distinct).starts >> 32)
+                tf[docs.searchsorted(recounted)] += sign * counts
         return Occurrences(docs, tf, positions)
 
 
-def _spans(runs: PostingLists, keys: Iterable[tuple[str, int]], wanted: Mask) -> list[Spans]:
-    return [Spans(run.positions(wanted), max(key[1], WORD)) for key in keys for run in runs[key]]
+def _spans(postings: PostingLists, keys: Iterable[tuple[str, int]], wanted: Mask) -> list[Spans]:
+    return [
+        Spans(each.positions(wanted), max(key[1], WORD)) for key in keys for each in postings[key]
+    ]
 
 
-def _overlaps(runs: PostingLists) -> Iterator[tuple[tuple[str, int], list[tuple[str, int]]]]:
-    """Keys that may stand at the same place as others: baker in baker's, and check in check-in."""
+def _overlaps(postings: PostingLists) -> Iterator[tuple[tuple[str, int], list[tuple[str, int]]]]:
+    """Keys that may share a position with others: baker in baker's, and check in check-in."""
     outers = defaultdict(list)
-    for outer in (key for key in runs if key[1] != WORD):
-        for inner in runs:
+    for outer in (key for key in postings if key[1] != WORD):
+        for inner in postings:
             if inner[0] != outer[0] and inner[0] in outer[0] and _fits(inner[1], outer[1]):
                 outers[inner].append(outer)
     yield from outers.items()

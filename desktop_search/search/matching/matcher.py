@@ -15,7 +15,7 @@ from desktop_search.common.arrays import NOTHING, Indices, Mask
 from desktop_search.common.documents import STORED_KINDS, Kind
 from desktop_search.query.ast import Group, TextNode, texts
 from desktop_search.query.parser import parse
-from desktop_search.query.rewrite import with_runs_split, without_stop_words
+from desktop_search.query.rewrite import with_unspaced_split, without_stop_words
 from desktop_search.search.matching.conditions import Condition, Selector, under
 from desktop_search.search.matching.expansion import Synonyms
 from desktop_search.search.matching.finder import Finder
@@ -51,37 +51,36 @@ class Matcher:
         self._setup = setup
         self.finder = Finder(snapshot, earlier)
         self.terms = Terms(query, vocabulary, self.finder)
-        self._selector = Selector(snapshot, self.finder, self.terms, setup.roots)
+        self._selector = Selector(self.finder, self.terms, setup.roots)
         self._notes: list[str] = []
 
         self._typed = self._tree = parse(query.text)
         self.whole_name, self.named_docs = "", NOTHING
         if not query.plain:
             self.whole_name, self.named_docs = self._whole_name()
-            self._tidy(vocabulary.stems.languages)
+            self._rewrite(vocabulary.stems.languages)
         for text, wanted in texts(self._tree):
             self.terms.add(text, wanted, self.named_docs if wanted else None)
         if not query.plain:
-            self.terms.add_synonyms([t for t, own in texts(self._tree) if own], setup.synonyms)
+            self.terms.add_synonyms(
+                [t for t, wanted in texts(self._tree) if wanted], setup.synonyms
+            )
 
         self.conditions = self._conditions(query.all_words, by_kind=True)
         self.docs: Indices = np.flatnonzero(self._selector.all(c.mask for c in self.conditions))
         self._counts: dict[bool, Counts] = {}
 
     def _whole_name(self) -> tuple[str, Indices]:
-        """The query's words, and the docs that are named just that."""
-        own = [
-            n
-            for n in self._typed.nodes
-            if isinstance(n, TextNode) and n.field in (None, Field.NAME)
-        ]
-        name = " ".join(text.text for text in own)
-        if not own or any(text.wildcard for text in own):
+        """The query's words, and the docs whose whole name they are."""
+        nodes = [node for node in self._typed.nodes if isinstance(node, TextNode)]
+        nodes = [node for node in nodes if node.field in (None, Field.NAME)]
+        if not nodes or any(node.wildcard for node in nodes):
             return "", NOTHING
-        found = self.finder.find(Forms(as_typed(fold_name(name))), Field.WHOLE_NAME)
-        return name.lower(), found.docs
+        name = " ".join(node.text for node in nodes)
+        pattern = Forms(as_typed(fold_name(name)))
+        return name.lower(), self.finder.find(pattern, Field.WHOLE_NAME).docs
 
-    def _tidy(self, languages: tuple[str, ...]) -> None:
+    def _rewrite(self, languages: tuple[str, ...]) -> None:
         common = stop_words(languages, len(list(texts(self._tree))))
         self._tree, ignored = without_stop_words(self._tree, common)
         if words := list(dict.fromkeys(word.lower() for word in ignored)):
@@ -90,30 +89,29 @@ class Matcher:
             listed += " and other common words" * (len(words) > _MAX_CAUSES)
             self._notes.append(f"Ignored {listed}: put {them} in quotes to search for {them}.")
         if not self.query.literal:
-            self._tree, runs = with_runs_split(self._tree, self.terms.is_anywhere)
-            self._notes += [f"No file has all of “{run}”: searched for its parts." for run in runs]
+            self._tree, split = with_unspaced_split(self._tree, self.terms.is_anywhere)
+            self._notes += [f"No file has all of “{t}”: searched for its parts." for t in split]
 
     def _conditions(self, all_words: bool, by_kind: bool) -> list[Condition]:
         query, selector, snapshot = self.query, self._selector, self.snapshot
-        found = list(selector.conditions(self._tree, all_words))
+        conditions = list(selector.conditions(self._tree, all_words))
         if query.text.strip() and not self._typed.nodes:
-            found.append(
-                Condition("the words", np.zeros(snapshot.max_doc, np.bool_), self._typed, True)
-            )
+            no_docs = np.zeros(snapshot.max_doc, np.bool_)
+            conditions.append(Condition("the words", no_docs, self._typed, True))
         if by_kind and query.kinds:
-            found.append(Condition("the type filter", selector.of_kinds(query.kinds)))
+            conditions.append(Condition("the type filter", selector.of_kinds(query.kinds)))
         if query.since is not None or query.until is not None:
             since = -math.inf if query.since is None else query.since
             until = math.inf if query.until is None else query.until
-            found.append(Condition("the date filter", selector.between("date", since, until)))
+            conditions.append(Condition("the date filter", selector.between("date", since, until)))
         if query.folder:
-            found.append(Condition("the folder filter", under(snapshot, [query.folder])))
+            conditions.append(Condition("the folder filter", under(snapshot, [query.folder])))
         if self._setup.hidden:
-            found.append(Condition(HIDDEN, ~under(snapshot, self._setup.hidden)))
-        return found
+            conditions.append(Condition(HIDDEN, ~under(snapshot, self._setup.hidden)))
+        return conditions
 
     def pairs(self) -> Iterator[tuple[Term, Term, int]]:
-        """Terms that follow one another in the query, and how many ignored words part them."""
+        """Consecutive terms of the query, and how many ignored words lie between them."""
         kept = [text for text, wanted in texts(self._tree) if wanted]
         typed = [text for text, wanted in texts(self._typed) if wanted]
         at, before = 0, None
@@ -130,8 +128,8 @@ class Matcher:
         lacks: list[list[str]] = [[] for _ in docs]
         for term in self.terms.wanted:
             has = np.zeros(len(docs), np.bool_)
-            for own in term.docs(self.finder):
-                has |= own.take(own.searchsorted(docs), mode="clip") == docs
+            for term_docs in term.docs(self.finder):
+                has |= term_docs.take(term_docs.searchsorted(docs), mode="clip") == docs
             for at in np.flatnonzero(~has).tolist():
                 lacks[at].append(term.label)
         return list(map(tuple, lacks))

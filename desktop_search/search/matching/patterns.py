@@ -6,20 +6,20 @@ from dataclasses import dataclass
 
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.subwords import MAX_SUBWORDS, pieces
-from desktop_search.analysis.words import find_words
+from desktop_search.analysis.words import find_words, words_of
 
 
 @dataclass(frozen=True, slots=True)
 class Forms:
-    """Any of these spellings: as a word, as a part of one, or as a compound typed closed."""
+    """Any of these spellings: as a word, a subword or a closed compound."""
 
     spellings: frozenset[str]
-    parts_only: bool = False
+    subwords_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class BestOf:
-    """Any of many spellings. In each document only the most used one is counted."""
+    """Any of many spellings. In each document only the most frequent one is counted."""
 
     spellings: frozenset[str]
 
@@ -31,7 +31,7 @@ class AnyOf:
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    """Each right after the one before."""
+    """The links at consecutive positions."""
 
     links: tuple["Pattern", ...]
 
@@ -48,7 +48,7 @@ Pattern = Forms | BestOf | AnyOf | Phrase | Near
 FormsOf = Callable[[str], frozenset[str]]
 """The spellings that count as a folded word."""
 
-# The baker of baker's, and the hôtel of l'hôtel.
+# A word without its possessive or elided article: baker in baker's, hôtel in l'hôtel.
 _BASE = re.compile(r"(?:(?:[cdjlmnst]|qu)['’ʼ])?(.{2,}?)(?:['’ʼ]s)?", re.IGNORECASE)
 
 
@@ -77,27 +77,28 @@ def loose_word_pattern(word: str, forms_of: FormsOf) -> Pattern:
     apart = [as_typed(fold(word[start:end])) for start, end in spans]
     if not 1 < len(apart) <= MAX_SUBWORDS:
         return Forms(spellings)
-    within_a_word = Near(tuple(Forms(piece, parts_only=True) for piece in apart), 0)
+    within_a_word = Near(tuple(Forms(piece, subwords_only=True) for piece in apart), 0)
     choices: list[Pattern] = [Forms(spellings), Phrase(tuple(map(Forms, apart))), within_a_word]
     if len(apart) > 2:  # A postcode or a number plate has one space, anywhere.
         halves = ((word[:cut], word[cut:]) for cut, _ in spans[1:])
-        choices += (Phrase(tuple(Forms(as_typed(fold(half))) for half in own)) for own in halves)
+        choices += (Phrase(tuple(Forms(as_typed(fold(half))) for half in pair)) for pair in halves)
     return AnyOf(tuple(choices))
 
 
-def joined_pattern(text: str, words: Sequence[Pattern], forms_of: FormsOf) -> Pattern:
+def joined_pattern(text: str, forms_of: FormsOf, loose: bool = False) -> Pattern:
     """The words of `text` in order, where any compound among them may be written closed."""
+    words = [(loose_word_pattern if loose else word_pattern)(w, forms_of) for w in words_of(text)]
     if len(words) == 1:
         return words[0]
-    found = find_words(text)
-    compounds = sorted(zip(*(each.tolist() for each in found.compounds()), strict=True))
+    scan = find_words(text)
+    compounds = sorted(zip(*(each.tolist() for each in scan.compounds()), strict=True))
 
     def between(first: int, last: int, outer: tuple[int, int] | None) -> Pattern:
         links: list[Pattern] = []
         while first <= last:
             ends = [b for a, b in compounds if a == first and b <= last and (a, b) != outer]
             if ends:
-                closed = Forms(forms_of(fold(text[found.starts[first] : found.ends[ends[-1]]])))
+                closed = Forms(forms_of(fold(text[scan.starts[first] : scan.ends[ends[-1]]])))
                 links.append(AnyOf((closed, between(first, ends[-1], (first, ends[-1])))))
             else:
                 links.append(words[first])

@@ -19,7 +19,7 @@ _DENSE = 12  # docs per listed document, below which counting in a full array be
 @dataclass(frozen=True, slots=True)
 class Spans:
     starts: Indices
-    """Rising."""
+    """Ascending."""
     widths: Indices | int = 1
 
     @property
@@ -37,25 +37,24 @@ class Spans:
 @dataclass(frozen=True, slots=True)
 class Occurrences:
     docs: Indices
-    """Rising."""
+    """Ascending."""
     tf: NDArray[np.integer]
     spans: Callable[[Mask], Spans]
     """The occurrences in the wanted docs. Positions are decoded only when this is called."""
-    marks: Callable[[Mask], Spans] | None = None
+    highlights: Callable[[Mask], Spans] | None = None
     """What to highlight, where that is not `spans`."""
 
 
 NOWHERE = Occurrences(NOTHING, NOTHING, lambda _: Spans(NOTHING))
 
 
-def placed(spans: Spans, marks: Spans | None = None) -> Occurrences:
-    return Occurrences(
-        *run_lengths(spans.starts >> 32), spans.within, marks.within if marks else None
-    )
+def occurrences_at(spans: Spans, highlights: Spans | None = None) -> Occurrences:
+    docs, tf = run_lengths(spans.starts >> 32)
+    return Occurrences(docs, tf, spans.within, highlights.within if highlights else None)
 
 
 def merged(many: Sequence[Spans], distinct: bool = True) -> Spans:
-    """In order. With `distinct`, a span that lies inside another is dropped."""
+    """All spans, in order. With `distinct`, a span that lies inside another is dropped."""
     many = [spans for spans in many if len(spans.starts)]
     if not many:
         return Spans(NOTHING)
@@ -78,8 +77,8 @@ def totals(
     lists: Sequence[tuple[Indices, NDArray[np.integer]]], max_doc: int, how: np.ufunc = np.add
 ) -> tuple[Indices, Indices]:
     """Joins lists of docs and counts, adding the counts of a doc or taking the greatest."""
-    docs = np.concatenate([own for own, _ in lists])
-    tf = np.concatenate([own for _, own in lists], dtype=np.int64)
+    docs = np.concatenate([docs for docs, _ in lists])
+    tf = np.concatenate([tf for _, tf in lists], dtype=np.int64)
     if (docs[1:] > docs[:-1]).all():
         return docs, tf
     if len(docs) * _DENSE > max_doc:
@@ -104,8 +103,8 @@ def union(choices: Sequence[Occurrences], max_doc: int) -> Occurrences:
     docs, tf = totals([(choice.docs, choice.tf) for choice in choices], max_doc)
     shared = np.bincount(np.concatenate([choice.docs for choice in choices]), minlength=max_doc) > 1
     if shared.any():
-        own, counts = run_lengths(spans(shared).starts >> 32)
-        tf[docs.searchsorted(own)] = counts
+        shared_docs, counts = run_lengths(spans(shared).starts >> 32)
+        tf[docs.searchsorted(shared_docs)] = counts
     return Occurrences(docs, tf, spans)
 
 
@@ -133,14 +132,14 @@ def phrase(links: Sequence[Occurrences], max_doc: int) -> Occurrences:
         spans = spans.take(first)
         spans = Spans(spans.starts, spans.widths + following.take(second).widths)
         wanted = mask_of(spans.starts >> 32, max_doc)
-    return placed(spans)
+    return occurrences_at(spans)
 
 
-def _equal(values: Indices, rising: Indices) -> tuple[Indices, Indices]:
-    """Where the values that both have lie in each."""
-    at = rising.searchsorted(values)
-    own = np.flatnonzero(rising.take(at, mode="clip") == values)
-    return own, at[own]
+def _equal(values: Indices, ascending: Indices) -> tuple[Indices, Indices]:
+    """The indices, in each array, of the values that both have."""
+    at = ascending.searchsorted(values)
+    present = np.flatnonzero(ascending.take(at, mode="clip") == values)
+    return present, at[present]
 
 
 def near(members: Sequence[Occurrences], distance: int, max_doc: int) -> Occurrences:
@@ -149,17 +148,17 @@ def near(members: Sequence[Occurrences], distance: int, max_doc: int) -> Occurre
         return NOWHERE
     needed = Counter(map(id, members))
     spans = {id(member): member.spans(wanted) for member in members}
-    windows = merged([Spans(own.starts) for own in spans.values()]).starts
-    for member, own in spans.items():
-        count = own.starts.searchsorted(windows + distance, "right")
-        windows = windows[count - own.starts.searchsorted(windows) >= needed[member]]
+    windows = merged([Spans(each.starts) for each in spans.values()]).starts
+    for member, each in spans.items():
+        count = each.starts.searchsorted(windows + distance, "right")
+        windows = windows[count - each.starts.searchsorted(windows) >= needed[member]]
     if not len(windows):
         return NOWHERE
     inside = []
-    for own in spans.values():
-        at = windows.searchsorted(own.starts, "right") - 1
-        inside.append(own.take((at >= 0) & (own.starts - windows[at] <= distance)))
-    return placed(inside[0], merged(inside))
+    for each in spans.values():
+        at = windows.searchsorted(each.starts, "right") - 1
+        inside.append(each.take((at >= 0) & (each.starts - windows[at] <= distance)))
+    return occurrences_at(inside[0], merged(inside))
 
 
 def proximity_counts(first: Spans, second: Spans, gap: int, distance: int) -> PairCounts:

@@ -1,4 +1,4 @@
-"""Turns the texts of a query into terms: what each is searched as, and what stands in for it."""
+"""Turns the texts of a query into terms: each is a pattern to search for, and its expansions."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -11,15 +11,8 @@ from desktop_search.analysis.words import words_of
 from desktop_search.common.arrays import Indices
 from desktop_search.query.ast import QueryError, TextNode
 from desktop_search.ranking.parts import Variant
-from desktop_search.search.matching import patterns
-from desktop_search.search.matching.expansion import (
-    BESIDE,
-    IN_PLACE,
-    Expander,
-    Expansion,
-    Synonyms,
-    roots_of,
-)
+from desktop_search.search.matching import expansion, patterns
+from desktop_search.search.matching.expansion import Expander, Expansion, Synonyms, roots_of
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.patterns import Forms, FormsOf, Near, Pattern, as_typed
 from desktop_search.search.matching.vocabulary import Vocabulary
@@ -46,19 +39,22 @@ class Term:
     """One for each time that the query has it."""
     expansions: list[Expansion] = field(default_factory=list)
     pieces: dict[str, Pattern] = field(default_factory=dict)
-    """The heat and the pump of heat-pump. Apart, they rank a document but never find one."""
+    """The words of a hyphenated term. They add to a match's score, but never cause a match."""
     also: list[Indices] = field(default_factory=list)
-    """Rows that count as having it, but get no part for it."""
+    """Docs that match the term through a whole name or a synonym, with no score for it."""
 
     @property
     def boost(self) -> float:
         return sum(self.boosts) / len(self.boosts)
 
+    @property
+    def patterns(self) -> list[Pattern]:
+        return [self.pattern, *(each.pattern for each in self.expansions)]
+
     def docs(self, finder: Finder) -> list[Indices]:
-        """Lists of the docs that have it, or a stand-in."""
-        sought = [self.pattern, *(expansion.pattern for expansion in self.expansions)]
-        found = [finder.find(pattern, own).docs for pattern in sought for own in self.fields]
-        return [docs for docs in (*found, *self.also) if len(docs)]
+        """Lists of the docs that have the term or one of its expansions."""
+        lists = [finder.find(p, field).docs for p in self.patterns for field in self.fields]
+        return [docs for docs in (*lists, *self.also) if len(docs)]
 
 
 class Terms:
@@ -78,10 +74,7 @@ class Terms:
         return self._by_text[text, wanted]
 
     def is_anywhere(self, text: TextNode) -> bool:
-        return self._is_found(self._pattern(text))
-
-    def _is_found(self, pattern: Pattern) -> bool:
-        return any(len(self._finder.find(pattern, own).docs) for own in self._fields)
+        return self._finder.exists(self._pattern(text), self._fields)
 
     def add(self, text: TextNode, wanted: bool, named: Indices | None = None) -> None:
         """`named` are the docs whose whole name is the query."""
@@ -107,17 +100,18 @@ class Terms:
         """`texts` are the wanted ones, in order."""
         stems, forms = self._vocabulary.stems, self._vocabulary.forms
         roots = [(None,) if t.quoted or t.wildcard else roots_of(t.text, stems) for t in texts]
-        for synonym in synonyms.of(roots):
-            first, *rest = map(self.of, texts[synonym.first : synonym.first + synonym.count])
-            words = [patterns.word_pattern(word, forms) for word in words_of(synonym.text)]
-            pattern = patterns.joined_pattern(synonym.text, words, forms)
-            found = [self._finder.find(pattern, own).docs for own in first.fields]
+        for covered, synonym in synonyms.of(roots):
+            first, *rest = map(self.of, texts[covered])
+            pattern = patterns.joined_pattern(synonym, forms)
+            docs = [self._finder.find(pattern, field).docs for field in first.fields]
             known = [t.pattern for t in self.wanted] + [s.pattern for s in first.expansions]
-            if any(map(len, found)) and pattern not in known:
-                label = synonym.text.lower()
-                first.expansions.append(Expansion(label, Variant.SYNONYM, pattern, IN_PLACE))
+            if any(map(len, docs)) and pattern not in known:
+                label = synonym.lower()
+                first.expansions.append(
+                    Expansion(label, Variant.SYNONYM, pattern, expansion.IN_PLACE)
+                )
                 for term in rest:
-                    term.also += found
+                    term.also += docs
                 typed = " ".join(term.label for term in (first, *rest))
                 self.notes.append(f"Also searched for “{label}”, your synonym of “{typed}”.")
 
@@ -135,65 +129,63 @@ class Terms:
     def _pattern(self, text: TextNode) -> Pattern:
         if text.wildcard:
             return self._wildcard(text.text)
-        forms_of, words = self._forms_for(text), words_of(text.text)
-        strict = text.quoted or self._query.plain
-        one = patterns.word_pattern if strict else patterns.loose_word_pattern
-        members = [one(word, forms_of) for word in words]
-        if text.quoted and text.distance and len(words) > 1:
-            return Near(tuple(members), text.distance + len(words) - 2)
-        return patterns.joined_pattern(text.text, members, forms_of)
+        if text.quoted and text.distance and len(words := words_of(text.text)) > 1:
+            members = tuple(patterns.word_pattern(word, as_typed) for word in words)
+            return Near(members, text.distance + len(words) - 2)
+        loose = not (text.quoted or self._query.plain)
+        return patterns.joined_pattern(text.text, self._forms_for(text), loose)
 
     def _wildcard(self, typed: str) -> Pattern:
         """Each star stands for any letters within one of the joined words."""
-        expansion = "ǂ"  # a letter that no text has, so that a star is part of its word
-        words = [word.replace(expansion, "*") for word in words_of(typed.replace("*", expansion))]
-        words = [word for word in words if word.strip("*")]
-        links = [
-            self._fitting(word) if "*" in word else Forms(as_typed(fold(word))) for word in words
-        ]
+        placeholder = "ǂ"  # a letter that no text has, so that a star is part of its word
+        written = words_of(typed.replace("*", placeholder))
+        words = [word.replace(placeholder, "*") for word in written if word.strip(placeholder)]
+        links = [self._wildcard_word(w) if "*" in w else Forms(as_typed(fold(w))) for w in words]
         if len(links) == 1:
             return links[0]
-        return patterns.any_of([patterns.phrase_of(links), self._fitting(typed)])
+        return patterns.any_of([patterns.phrase_of(links), self._wildcard_word(typed)])
 
-    def _fitting(self, typed: str) -> Pattern:
+    def _wildcard_word(self, typed: str) -> Pattern:
         pieces = [fold_text(piece) for piece in typed.split("*")]
-        found = self._vocabulary.wildcard(pieces, MAX_WILDCARD_WORDS + 1) if any(pieces) else []
-        if len(found) > MAX_WILDCARD_WORDS:
+        words = self._vocabulary.wildcard(pieces, MAX_WILDCARD_WORDS + 1) if any(pieces) else []
+        if len(words) > MAX_WILDCARD_WORDS:
             self.notes.append(
                 f"“{typed}” fits more than {MAX_WILDCARD_WORDS} words, so only the commonest"
                 " were searched. Type more of the word."
             )
-        return Forms(frozenset(found[:MAX_WILDCARD_WORDS]))
+        return Forms(frozenset(words[:MAX_WILDCARD_WORDS]))
 
     def _expansions(self, text: TextNode, term: Term) -> list[Expansion]:
         literal = self._query.plain or self._query.literal or text.literal
         if text.wildcard or (literal and text.distance is None):
             return []
-        source = Expander(self._vocabulary, self._finder, term.fields)
-        present = bool(term.also) or self._is_found(term.pattern)
-        discount = BESIDE if present else IN_PLACE
+        expander = Expander(self._vocabulary, self._finder, term.fields)
+        present = bool(term.also) or self._finder.exists(term.pattern, self._fields)
+        discount = expansion.BESIDE if present else expansion.IN_PLACE
         if text.distance is not None:
-            return [] if text.quoted else source.near_spellings(text.text, text.distance, discount)
+            return (
+                [] if text.quoted else expander.near_spellings(text.text, text.distance, discount)
+            )
         if text.quoted and not text.unfinished:
             return []
         forms_of = self._forms_for(text)
         if present:
             typing = self._query.typing and text.unfinished and len(fold(text.text)) > 1
-            return source.completions(text.text, forms_of, discount) if typing else []
+            return expander.completions(text.text, forms_of, discount) if typing else []
         self._tries += 1
         if self._tries > MAX_SUBSTITUTIONS:
             return []
-        found = source.completions(text.text, forms_of, discount)
-        if not found and not text.quoted:
-            found = source.corrections(text.text)
-        if found:
-            self._announce(text.text, found)
-        return found
+        expansions = expander.completions(text.text, forms_of, discount)
+        if not expansions and not text.quoted:
+            expansions = expander.corrections(text.text)
+        if expansions:
+            self._announce(text.text, expansions)
+        return expansions
 
-    def _announce(self, typed: str, found: list[Expansion]) -> None:
-        searched = ", ".join(expansion.label for expansion in found)
-        self.substitutions.append(Substitution(typed, searched, found[0].variant))
-        if examples := found[0].examples:
+    def _announce(self, typed: str, expansions: list[Expansion]) -> None:
+        searched = ", ".join(each.label for each in expansions)
+        self.substitutions.append(Substitution(typed, searched, expansions[0].variant))
+        if examples := expansions[0].examples:
             more = " and other words" if len(examples) > 3 else ""
             searched = ", ".join(examples[:3]) + more
         self.notes.append(f"Showing results for {searched}: no file has “{typed}”.")

@@ -1,4 +1,4 @@
-"""Which spellings the index has: by stem, by beginning, by wildcard and by likeness.
+"""Which spellings the index has: by stem, by prefix, by wildcard and by edit distance.
 
 A spelling that only deleted documents had is listed until their segment is merged.
 """
@@ -6,8 +6,9 @@ A spelling that only deleted documents had is listed until their segment is merg
 import fnmatch
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
+from itertools import compress
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -26,7 +27,7 @@ class Vocabulary:
     def __init__(
         self, snapshot: Snapshot, stems: Stems, cache: LexiconCache, earlier: "Vocabulary | None"
     ) -> None:
-        """Lexicons outlive a snapshot, so those that `earlier` loaded are taken over."""
+        """Lexicons outlive a snapshot, so those that `earlier` loaded are reused."""
         self._snapshot = snapshot
         self.stems = stems
         self._cache = cache
@@ -51,17 +52,15 @@ class Vocabulary:
 
     def forms(self, word: str) -> frozenset[str]:
         """The word, and the spellings that share a stem with it."""
-        found = {word}
+        forms = {word}
         for language, stem in self.stems.of(word):
-            others = {each for own in self.lexicons for each in own.maybe_from_stem(stem)}
-            maybe = [stem, *others]
-            stems = self.stems.stem(language, maybe)
-            found.update(each for each, own in zip(maybe, stems, strict=True) if own == stem)
-        return frozenset(found)
+            maybe = list({stem}.union(*(each.maybe_from_stem(stem) for each in self.lexicons)))
+            forms.update(compress(maybe, map(stem.__eq__, self.stems.stem(language, maybe))))
+        return frozenset(forms)
 
     def prefix(self, prefix: str, limit: int) -> list[str]:
-        """The commonest first."""
-        return self._commonest(lambda lexicon: lexicon.beginning(prefix), limit)
+        """The spellings that start with `prefix`, the commonest first."""
+        return self._commonest(lambda lexicon: lexicon.with_prefix(prefix), limit)
 
     def wildcard(self, pieces: list[str], limit: int) -> list[str]:
         """The commonest spellings that consist of these pieces with anything between them."""
@@ -69,7 +68,7 @@ class Vocabulary:
 
         def candidates(lexicon: Lexicon) -> Indices:
             if pieces[0]:
-                indices = lexicon.beginning(pieces[0])
+                indices = lexicon.with_prefix(pieces[0])
             else:
                 indices = lexicon.containing(max([*pieces[:-1], pieces[-1] + "\n"], key=len))
             if len(list(filter(None, pieces))) == 1:
@@ -100,6 +99,6 @@ class Vocabulary:
             indices = candidates(lexicon)
             if len(indices) > limit:
                 indices = indices[np.argsort(~lexicon.counts[indices], kind="stable")[:limit]]
-            own: Iterable[int] = lexicon.counts[indices].tolist()
-            counts.update(dict(zip(lexicon.spellings(indices), own, strict=True)))
+            frequencies: list[int] = lexicon.counts[indices].tolist()
+            counts.update(dict(zip(lexicon.spellings(indices), frequencies, strict=True)))
         return sorted(counts, key=lambda each: (-counts[each], len(each), each))[:limit]
