@@ -1,4 +1,4 @@
-"""What the commands that ask about one document have in common."""
+"""Opens the index for a command, and finds the document that a PATH argument names."""
 
 import os
 from collections.abc import Iterator
@@ -31,17 +31,14 @@ def address_from(text: str) -> Address:
 
 
 def indexed_address(searcher: Searcher, settings: Settings, home: Home, text: str) -> Address:
-    """Fails with the reason, for a document that the index does not have."""
-    found = diagnose_indexing(searcher, settings, home, address_from(text))
-    if not found.docs:
-        why = found.message if os.path.isdir(text) else f"{HEADLINES[found.state]}. {found.message}"
-        raise UserError(f"{place_of(found.address)} is not a document in the index. {why}")
-    return found.address
+    """The address of an indexed document. For any other, raises an error that says why."""
+    diagnosis = diagnose_indexing(searcher, settings, home, address_from(text))
+    if not diagnosis.docs:
+        headline = "" if os.path.isdir(text) else f"{HEADLINES[diagnosis.state]}. "
+        why = headline + diagnosis.message
+        raise UserError(f"{place_of(diagnosis.address)} is not a document in the index. {why}")
+    return diagnosis.address
 
 
 def place_of(address: Address) -> str:
     return terminal.place(address.path, address.member)
-
-
-def address_json(address: Address) -> dict[str, object]:
-    return {"path": address.path, "member": address.member}

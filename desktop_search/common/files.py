@@ -1,4 +1,4 @@
-"""Keeping the user's own work: atomic writes, locks and format versions."""
+"""Paths, and the files that store the user's data: atomic writes, locks and format versions."""
 
 import json
 import os
@@ -31,12 +31,12 @@ class NewerFile(UserFileError):
 
 
 def shown(path: str | os.PathLike[str]) -> str:
-    """A path for a one-line message, with control characters and stray bytes escaped."""
+    """A path for a one-line message, with control characters and undecodable bytes escaped."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in os.fspath(path))
 
 
 def escaped_path(path: str) -> str:
-    """A path for a file that holds only Unicode. One with stray bytes is percent-encoded."""
+    """A path as valid Unicode, for storing. One with undecodable bytes is percent-encoded."""
     try:
         path.encode()
     except UnicodeEncodeError:
@@ -51,10 +51,10 @@ def unescaped_path(text: str) -> str:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace a file, for its owner only. A reader or a crash sees all of it or none."""
+    """Replace a file, with owner-only permissions. It is never left partly written."""
     import tempfile
 
-    target = Path(os.path.realpath(path))  # A link into the user's dotfiles stays a link.
+    target = Path(os.path.realpath(path))  # Replace a link's target, not the link.
     target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     handle, temporary = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
     try:
@@ -84,12 +84,16 @@ def changing(path: Path, error: type[UserFileError] = UserFileError) -> Iterator
 
 def migrate(data: MutableMapping[str, Any], version: int, migrations: Migrations) -> None:
     """Bring data up to `version`, in place."""
-    found = data.get("version")
-    if not isinstance(found, int) or isinstance(found, bool) or found < 1:
+    stored_version = data.get("version")
+    if (
+        not isinstance(stored_version, int)
+        or isinstance(stored_version, bool)
+        or stored_version < 1
+    ):
         raise DamagedFile("its version must be a whole number, 1 or more")
-    if found > version:
+    if stored_version > version:
         raise NewerFile("it is from a newer version of Desktop Search; upgrade to use it")
-    for old in range(found, version):
+    for old in range(stored_version, version):
         migrations[old](data)
         data["version"] = old + 1
 

@@ -6,8 +6,6 @@ from pathlib import Path
 from desktop_search.common.files import real_path
 
 RESOURCES = Path(str(files("desktop_search.resources")))
-
-
 SAMPLE_FOLDER = real_path(RESOURCES / "sample")
 
 

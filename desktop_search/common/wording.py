@@ -26,7 +26,7 @@ def listed(words: Sequence[str], joiner: str = "and") -> str:
 
 
 def figure(value: float, decimals: int = 3) -> str:
-    """With more decimals for a value so small that it would otherwise read as nothing."""
+    """Formats a number, with more decimals if it would otherwise round to about zero."""
     if value and abs(value) < 10 ** (1 - decimals):
         return (
             f"{value:.{decimals + 2}f}" if abs(value) >= 10 ** -(decimals + 1) else f"{value:.1e}"

@@ -1,1 +1,1 @@
-"""What the user chose, and where it is kept."""
+"""The user's settings and folders, and the files that store them."""

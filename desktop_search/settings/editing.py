@@ -70,7 +70,7 @@ exclude = [
 
 
 def first_text(version: int) -> str:
-    """A commented file of the defaults."""
+    """The text of a new settings file: the defaults, with comments."""
     defaults = Settings()
     records = defaults, defaults.ranking
     values = {f.name: _text(getattr(record, f.name)) for record in records for f in fields(record)}
@@ -86,7 +86,7 @@ def first_text(version: int) -> str:
 
 
 def edit(table: Any, old: Any, new: Any) -> None:
-    """Make a table that reads as the record `old` read as `new`."""
+    """Update a TOML table that holds the dataclass `old` so that it holds `new`."""
     for each in fields(new):
         before, after = getattr(old, each.name), getattr(new, each.name)
         if before == after:
@@ -119,7 +119,7 @@ def _edit_list(written: Any, old: tuple[Any, ...], new: tuple[Any, ...]) -> None
 
 
 def _identities(entries: tuple[Any, ...]) -> list[Any]:
-    """A folder stays the same entry when its choices change."""
+    """Keys for comparing lists. A folder's key is its path, so its options are edited in place."""
     return [entry.path if isinstance(entry, Folder) else entry for entry in entries]
 
 

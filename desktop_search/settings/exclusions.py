@@ -9,25 +9,26 @@ from desktop_search.settings.rules import Rule
 from desktop_search.settings.values import Folder, Settings
 
 OWN_DATA = "Desktop Search's own data"
-"""Stands for the one rule that the user cannot edit."""
+"""The name of the built-in rule that excludes the index, the settings and the logs."""
 
 _LARGEST_KEY_BYTES = 32_000
 
 
 class Exclusions:
-    """Answers for real, absolute paths. Make a new one when the settings change."""
+    """Takes absolute paths with links resolved. Make a new one when the settings change."""
 
     def __init__(self, settings: Settings, home: Home) -> None:
         self._roots = {str(folder.path): folder for folder in settings.folders}
-        self._own = {str(folder) for folder in home.folders}
+        self._data_folders = {str(folder) for folder in home.folders}
         self._rules = [rule for text in reversed(settings.exclude) if (rule := Rule.parse(text))]
         self.markers = frozenset(rule.marker for rule in self._rules if rule.marker)
-        """Names whose coming or going decides whether the folder around them is excluded."""
+        """The names in `has:` rules. Creating or deleting one can exclude or include its folder."""
 
-        # Most entries fit no rule. Three string tests show that, without trying each rule.
+        # Most entries match no rule. To skip them quickly, collect the rules' literal names,
+        # prefixes and suffixes. Only rules with none of these are tried on every entry.
         self._names: set[str] = set()
-        self._unsieved: list[Rule] = []
-        self._marked = [rule for rule in self._rules if rule.marker and not rule.includes]
+        self._unfiltered: list[Rule] = []
+        self._marker_rules = [rule for rule in self._rules if rule.marker and not rule.includes]
         starts, ends = [], []
         for rule in self._rules:
             if rule.includes or rule.marker:
@@ -40,7 +41,7 @@ class Exclusions:
             elif pieces[-1]:
                 ends.append(pieces[-1])
             else:
-                self._unsieved.append(rule)
+                self._unfiltered.append(rule)
         self._starts, self._ends = tuple(starts), tuple(ends)
 
     def root_of(self, path: str) -> Folder | None:
@@ -60,7 +61,7 @@ class Exclusions:
         if folder is None:
             return None
         root = entry = str(folder.path)
-        if root in self._own:
+        if root in self._data_folders:
             return OWN_DATA
         names = [name for name in path[len(root) :].split(os.sep) if name]
         for depth, name in enumerate(names, 1):
@@ -76,15 +77,15 @@ class Exclusions:
         """
         name = name.lower()
         if is_dir:
-            if path in self._own:
+            if path in self._data_folders:
                 return OWN_DATA
             if path in self._roots:
                 return None
-            if any(rule.matches(root, path, name, True) for rule in self._marked):
+            if any(rule.matches(root, path, name, True) for rule in self._marker_rules):
                 return self._deciding_rule(root, path, name, True)
         if name in self._names or name.startswith(self._starts) or name.endswith(self._ends):
             return self._deciding_rule(root, path, name, is_dir)
-        for rule in self._unsieved:
+        for rule in self._unfiltered:
             if rule.matches(root, path, name, is_dir):
                 return self._deciding_rule(root, path, name, is_dir)
         return None
@@ -97,7 +98,7 @@ class Exclusions:
 
 
 def _is_spared(rule: Rule, path: str, is_dir: bool) -> bool:
-    """Two default rules fit the names of things that people do want to find."""
+    """The exceptions to two default rules: Maildir folders, and Keynote presentations."""
     if rule.text == ".*":
         return is_dir and _is_maildir(path)
     return rule.text == "*.key" and (is_dir or _is_keynote(path))
@@ -110,7 +111,7 @@ def _is_maildir(path: str) -> bool:
 def _is_keynote(path: str) -> bool:
     try:
         status = os.stat(path)
-        # Size decides where it can, so that a presentation kept online is not fetched.
+        # Check the size first: reading an online-only presentation would download it.
         if status.st_size > _LARGEST_KEY_BYTES:
             return True
         if not stat.S_ISREG(status.st_mode):

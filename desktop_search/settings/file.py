@@ -105,8 +105,8 @@ def _mistake(path: Path, line: int, problem: object) -> SettingsError:
 def _syntax_mistake(path: Path, text: str, message: str) -> SettingsError:
     lines = text.rstrip().split("\n")
     problem, _, place = message.partition(" (at ")
-    found = re.match(r"line (\d+)", place)
-    line = min(int(found[1]), len(lines)) if found else len(lines)
+    match = re.match(r"line (\d+)", place)
+    line = min(int(match[1]), len(lines)) if match else len(lines)
     if re.search(r'"[A-Za-z]:\\[^\\]', lines[line - 1]):
         problem = "put a Windows path in single quotes"
     elif problem == "Cannot overwrite a value":
@@ -115,7 +115,7 @@ def _syntax_mistake(path: Path, text: str, message: str) -> SettingsError:
 
 
 def _line_of(text: str, key: Key) -> int:
-    """Parsers keep no places, so look for the shortest start of the file that has the key."""
+    """The key's line number. tomllib gives none, so find the shortest prefix that has the key."""
     lines = text.split("\n")
 
     def has_key(count: int) -> bool:

@@ -12,7 +12,7 @@ from desktop_search.settings.values import Folder, Settings
 
 
 def add_folders(home: Home, paths: Iterable[str | os.PathLike[str]]) -> Settings:
-    """Add all of the folders, or none. One that is there already keeps its choices."""
+    """Add all of the folders, or none. One that is there already keeps its options."""
     wanted = [_readable_folder(home, path) for path in paths]
 
     def add(settings: Settings) -> Settings:

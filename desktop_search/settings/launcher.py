@@ -9,10 +9,10 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib.resources import files
 from pathlib import Path
 
 from desktop_search.common.files import UserFileError, real_path, shown, write_atomically
+from desktop_search.common.resources import RESOURCES
 from desktop_search.settings.home import APPLICATION, HOME_VARIABLE
 
 NAME = "Desktop Search"
@@ -53,15 +53,15 @@ def install_launcher() -> list[Path]:
 
 def uninstall_launcher() -> list[Path]:
     """Remove the launcher entry, its icon and the start at login. Returns the files removed."""
-    found = [path for path in (*_launcher_files(), _login_file()) if path.exists()]
+    existing = [path for path in (*_launcher_files(), _login_file()) if path.exists()]
     with _reporting("The launcher entry could not be removed"):
-        for path in found:
+        for path in existing:
             path.unlink()
-    for folder in (folder for path in found for folder in path.parents):
+    for folder in (folder for path in existing for folder in path.parents):
         if f"{NAME}.app" in folder.parts:
-            with suppress(OSError):  # It goes with the last file in it.
+            with suppress(OSError):  # Remove the app bundle's folders once they are empty.
                 folder.rmdir()
-    return found
+    return existing
 
 
 def set_start_at_login(enabled: bool) -> None:
@@ -88,7 +88,7 @@ def _reporting(failure: str) -> Iterator[None]:
 
 
 def _command() -> list[str]:
-    """Runs this very installation, on this home. -P keeps the current folder out of imports."""
+    """The command that starts this installation and home. -P ignores the current folder."""
     python = Path(sys.executable)
     if SYSTEM == "win32":
         python = python.with_name("pythonw.exe")
@@ -133,7 +133,7 @@ def _login_file() -> Path:
 
 def _icon(suffix: str) -> bytes:
     """Both .ico and .icns can hold a 256-pixel PNG behind a short header."""
-    icons = files("desktop_search.resources") / "icons"
+    icons = RESOURCES / "icons"
     if suffix == ".svg":
         return (icons / f"{APPLICATION}.svg").read_bytes()
     png = (icons / f"{APPLICATION}.png").read_bytes()
@@ -159,7 +159,7 @@ def _desktop_entry(command: list[str]) -> bytes:
 
 
 def _exec_argument(argument: str) -> str:
-    """An Exec key is escaped twice over: as an argument, and then as any other value."""
+    """Escapes twice, as the Desktop Entry specification requires: as an argument, then a value."""
     if re.fullmatch(r"[\w./-]+", argument):
         return argument
     quoted = re.sub(r'["`$\\]', r"\\\g<0>", argument).replace("%", "%%")

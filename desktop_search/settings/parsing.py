@@ -1,4 +1,4 @@
-"""From the data of a settings file to settings."""
+"""Builds `Settings` from parsed TOML."""
 
 import os
 import sys
@@ -22,7 +22,7 @@ class StraySetting(UserError):
 
 
 def decode(value: Any, kind: Any, key: Key = ()) -> Any:
-    """Build a `kind` from TOML data. A wrong value passes through, for its owner to refuse."""
+    """Build a `kind` from TOML data. A wrong value is passed on: the dataclass checks it."""
     if get_origin(kind) is tuple and isinstance(value, list):
         entry_kind = get_args(kind)[0]
         entries = (decode(entry, entry_kind, (*key, at)) for at, entry in enumerate(value))
@@ -57,13 +57,13 @@ def _record(table: dict[str, Any], kind: Any, key: Key) -> Any:
 
 
 def _names(kind: Any) -> list[str]:
-    """The keys of a record's table."""
+    """The TOML keys of a dataclass. Those of `Parameters` stand at the top level."""
     nested = (_names(f.type) if f.type is Parameters else [f.name] for f in fields(kind))
     return [name for names in nested for name in names]
 
 
 def _refuse_strays(table: dict[str, Any], known: list[str], key: Key) -> None:
-    """Other unknown names are left alone: a later version may have added them."""
+    """Refuse misspelt and misplaced keys. Keep other unknown ones: a later version may use them."""
     for name in (name for name in table if name not in known and (key or name != "version")):
         from difflib import get_close_matches
 

@@ -1,4 +1,4 @@
-"""One exclusion rule, written as in .gitignore but blind to letter case."""
+"""One exclusion rule, written as in .gitignore but case-insensitive."""
 
 import fnmatch
 import glob
@@ -18,16 +18,16 @@ HOLDS = "has:"
 class Rule:
     text: str
     includes: bool
-    """It starts with !, and takes back what earlier rules excluded."""
+    """It starts with !, and includes what earlier rules excluded."""
     folders_only: bool
     marker: str
     """The name after `has:`. Such a rule has no patterns."""
     patterns: tuple[str, ...]
     """A lower-case glob for each level of the path."""
     anchored: bool
-    """The patterns spell a path from an added folder, not just a name."""
+    """The patterns match a path relative to an added folder, not just a name."""
     absolute: bool
-    """They may also spell a path from the top of the disk."""
+    """The patterns may also match an absolute path."""
 
     @classmethod
     def parse(cls, text: str) -> "Rule | None":
@@ -55,7 +55,7 @@ class Rule:
         return cls(text, includes, body.endswith("/"), "", tuple(levels), anchored, absolute)
 
     def matches(self, root: str, path: str, name: str, is_dir: bool) -> bool:
-        """Whether it fits this very entry, whose lower-case name is `name`."""
+        """Whether it matches the entry itself, ignoring its parents. `name` is in lower case."""
         if self.folders_only and not is_dir:
             return False
         if self.marker:
@@ -64,8 +64,8 @@ class Rule:
             return False
         return (
             not self.anchored
-            or _spells(self.patterns, path[len(root) :])
-            or (self.absolute and _spells(self.patterns, path))
+            or _matches_path(self.patterns, path[len(root) :])
+            or (self.absolute and _matches_path(self.patterns, path))
         )
 
 
@@ -74,9 +74,9 @@ def rule_for_path(path: Path) -> str:
     return glob.escape(path.as_posix()).replace("\\", "\\\\")
 
 
-def _spells(patterns: Sequence[str], path: str) -> bool:
+def _matches_path(patterns: Sequence[str], path: str) -> bool:
     names = path.lower().strip(os.sep).split(os.sep)
-    depths = {0}  # How many names the patterns so far can account for.
+    depths = {0}  # The numbers of leading names that the patterns so far can match.
     for pattern in patterns:
         if pattern == "**":
             depths = set(range(min(depths), len(names)))

@@ -16,11 +16,11 @@ from desktop_search.search.top_docs import TopDocs
 from desktop_search.similarity.word_vectors import Bag, WordSpace, dot
 
 MAX_WORDS = 30
-"""A centroid is made of a document's weightiest words, if it has more than these."""
+"""A centroid is made of at most this many of a document's words: those of highest tf-idf."""
 SHORTLIST = 50
 MAX_CHUNKS = 2
 MAX_SHARED = 8
-_AT_ONCE = 10
+_BATCH_SIZE = 10
 NONE_ALIKE = "No file is like it: it has no text, or no word that links it to another."
 
 
@@ -30,51 +30,47 @@ class Neighbour:
     score: float
     """The cosine, from 0 to 1."""
     shared_terms: tuple[str, ...]
-    """Words that both have, the most telling first."""
+    """Words that both have, the highest tf-idf first."""
 
 
 def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neighbour]:
     """The nearest first. A document without text has none."""
     space, doc = WordSpace(searcher), searcher.doc_at(address)
-    (own,) = space.bags([doc], MAX_CHUNKS)
-    rarities: dict[str, float] = {}
-    (words,) = _weightiest(space, [own], rarities)
+    (source,) = space.bags([doc], MAX_CHUNKS)
+    idfs: dict[str, float] = {}
+    (words,) = _top_stems(space, [source], idfs)
     if not (centroid := space.centroid(words)).any():
         return []
     docs = _shortlist(searcher, doc, centroid, max(SHORTLIST, limit))
-    step = max(limit, _AT_ONCE)
+    step = max(limit, _BATCH_SIZE)
     bags: dict[int, Bag] = {}
     scores = np.zeros(searcher.snapshot.max_doc)
-    while (some := docs[len(bags) : len(bags) + step]) and not (bags and space.is_spent):
-        found = space.bags(some, MAX_CHUNKS)
-        bags.update(zip(some, found, strict=True))
-        for other, theirs in zip(some, _weightiest(space, found, rarities), strict=True):
-            scores[other] = min(dot(centroid, space.centroid(theirs)), 1.0)
+    while (batch := docs[len(bags) : len(bags) + step]) and not (bags and space.is_over_budget):
+        batch_bags = space.bags(batch, MAX_CHUNKS)
+        bags.update(zip(batch, batch_bags, strict=True))
+        for other, stems in zip(batch, _top_stems(space, batch_bags, idfs), strict=True):
+            scores[other] = min(dot(centroid, space.centroid(stems)), 1.0)
     nearest = TopDocs(searcher.snapshot, np.flatnonzero(scores), scores).first(limit).tolist()
-    fetcher, telling = Search(searcher, Query("")).fetcher, _Telling(space, own, rarities)
+    fetcher, shared_terms = Search(searcher, Query("")).fetcher, _SharedTerms(space, source, idfs)
     return [
-        Neighbour(fetcher.summary(other), float(scores[other]), telling.shared(bags[other]))
+        Neighbour(fetcher.summary(other), float(scores[other]), shared_terms.shared(bags[other]))
         for other in nearest
     ]
 
 
-def _rarities(space: WordSpace, stems: Sequence[str]) -> dict[str, float]:
-    """Rough. A word that only one document has cannot link it to another, so it counts as 0."""
+def _rough_idfs(space: WordSpace, stems: Sequence[str]) -> dict[str, float]:
+    """Estimated idf by stem. It is 0 for a word in one document, which no other can share."""
     df = space.rough_df(stems)
     idf = np.log10((space.searcher.snapshot.doc_count + 1) / df) * (df > 1)
     return dict(zip(stems, idf.tolist(), strict=True))
 
 
-def _weightiest(
-    space: WordSpace, bags: Sequence[Bag], rarities: dict[str, float]
-) -> list[list[str]]:
-    """Adds the new words to `rarities`."""
-    rarities |= _rarities(
-        space, sorted({stem for bag in bags for stem in bag.stems} - rarities.keys())
-    )
+def _top_stems(space: WordSpace, bags: Sequence[Bag], idfs: dict[str, float]) -> list[list[str]]:
+    """Each bag's stems of highest tf-idf. Adds the idf of new stems to `idfs`."""
+    idfs |= _rough_idfs(space, sorted({stem for bag in bags for stem in bag.stems} - idfs.keys()))
     chosen = []
     for bag in bags:
-        weights = tfidf.log_tf(bag.tf) * [rarities[stem] for stem in bag.stems]
+        weights = tfidf.log_tf(bag.tf) * [idfs[stem] for stem in bag.stems]
         order = np.argsort(-weights, kind="stable")[:MAX_WORDS]
         chosen.append([bag.stems[at] for at in order.tolist()])
     return chosen
@@ -91,15 +87,15 @@ def _shortlist(searcher: Searcher, doc: int, centroid: Floats, count: int) -> li
     return docs
 
 
-class _Telling:
+class _SharedTerms:
     """Picks the words that best show what another document shares with this one."""
 
-    def __init__(self, space: WordSpace, own: Bag, rarities: dict[str, float]) -> None:
+    def __init__(self, space: WordSpace, source: Bag, idfs: dict[str, float]) -> None:
         self._space = space
         self._weights = {
-            stem: weight * rarities[stem] ** 2
-            for stem, weight in zip(own.stems, tfidf.log_tf(own.tf).tolist(), strict=True)
-            if space.says_something(stem)
+            stem: weight * idfs[stem] ** 2
+            for stem, weight in zip(source.stems, tfidf.log_tf(source.tf).tolist(), strict=True)
+            if space.is_content_word(stem)
         }
 
     def shared(self, other: Bag) -> tuple[str, ...]:

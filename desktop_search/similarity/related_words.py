@@ -18,7 +18,7 @@ MAX_WORDS = 32
 MAX_DOCUMENTS = 100
 MAX_WORDS_READ = 100_000
 SHORTLIST = 200
-_ONCE = math.log10(2)
+_LOG_TF_OF_ONE = math.log10(2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,47 +29,56 @@ class RelatedWord:
 
 
 def related(searcher: Searcher, text: str, limit: int = 10) -> list[RelatedWord]:
-    """The nearest first. Several words stand for the mean of their vectors."""
+    """The nearest first. For several words, it uses the mean of their vectors."""
     space = WordSpace(searcher)
-    given = list(dict.fromkeys(space.stems_of(fold_all(words_of(text)[:MAX_WORDS]))))
-    given = [stem for stem in given if stem]
-    centroid = space.centroid([stem for stem in given if space.says_something(stem)] or given)
-    found: list[tuple[float, float, RelatedWord]] = []
-    for stem in _shortlist(space, centroid, given, max(SHORTLIST, limit)):
-        if len(found) >= 3 * limit and space.is_spent:
+    query_stems = list(dict.fromkeys(space.stems_of(fold_all(words_of(text)[:MAX_WORDS]))))
+    query_stems = [stem for stem in query_stems if stem]
+    centroid = space.centroid(
+        [stem for stem in query_stems if space.is_content_word(stem)] or query_stems
+    )
+    candidates: list[tuple[float, float, RelatedWord]] = []
+    for stem in _shortlist(space, centroid, query_stems, max(SHORTLIST, limit)):
+        if len(candidates) >= 3 * limit and space.is_over_budget:
             break
         vector = space.vector(stem)
         if norm := dot(vector.weights, vector.weights) ** 0.5:
             cosine = min(dot(centroid[vector.docs], vector.weights) / norm, 1.0)
-            found.append((-round(cosine, 12), -norm, RelatedWord(space.spelling(stem), cosine)))
-    found.sort(key=lambda entry: (*entry[:2], entry[2].term))
-    return [word for *_, word in found[:limit]]
+            candidates.append(
+                (-round(cosine, 12), -norm, RelatedWord(space.spelling(stem), cosine))
+            )
+    candidates.sort(key=lambda entry: (*entry[:2], entry[2].term))
+    return [word for *_, word in candidates[:limit]]
 
 
-def _shortlist(space: WordSpace, centroid: Floats, given: list[str], count: int) -> list[str]:
+def _shortlist(space: WordSpace, centroid: Floats, query_stems: list[str], count: int) -> list[str]:
     """Estimates each word's cosine from a sample of the centroid's documents."""
-    every = np.flatnonzero(centroid * space.searcher.visible())
-    if not len(every):
+    centroid_docs = np.flatnonzero(centroid * space.searcher.visible())
+    if not len(centroid_docs):
         return []
-    docs, chunks = _sample(every, space.searcher.snapshot.column("length"))
+    docs, chunks = _sample(centroid_docs, space.searcher.snapshot.column("length"))
     bags = space.bags(docs.tolist(), chunks)
     numbers: dict[str, int] = {}
     at = np.array([numbers.setdefault(stem, len(numbers)) for bag in bags for stem in bag.stems])
     stems, weights = list(numbers), tfidf.log_tf(np.concatenate([bag.tf for bag in bags]))
     shared = np.bincount(at, weights * np.repeat(centroid[docs], [len(b.stems) for b in bags]))
     seen, df = np.bincount(at), space.rough_df(stems)
-    # One sighting says nothing of the documents that were not read.
-    together = np.minimum(seen + (seen - 1) * (len(every) / len(docs) - 1), np.maximum(df, seen))
+    # Scale each word's count up to all the centroid's documents. Its first occurrence is not
+    # scaled, since a word seen once in the sample may occur nowhere else.
+    together = np.minimum(
+        seen + (seen - 1) * (len(centroid_docs) / len(docs) - 1), np.maximum(df, seen)
+    )
     # A word's idf cancels out of its cosine.
-    squares = np.bincount(at, weights**2) / seen * together + (df - together).clip(0) * _ONCE**2
+    squares = (
+        np.bincount(at, weights**2) / seen * together + (df - together).clip(0) * _LOG_TF_OF_ONE**2
+    )
     estimates = shared / seen * together / np.sqrt(squares)
     best = (stems[number] for number in np.argsort(-estimates, kind="stable").tolist())
-    wanted = (stem for stem in best if stem not in given and space.says_something(stem))
+    wanted = (stem for stem in best if stem not in query_stems and space.is_content_word(stem))
     return list(islice(wanted, count))
 
 
 def _sample(docs: Indices, lengths: Indices) -> tuple[Indices, int]:
-    """As many as can be read, spread evenly; and how many chunks to read of each."""
+    """An even sample of the docs within the reading limits, and the chunks to read of each."""
     chunks = max(1, MAX_WORDS_READ // CHUNK_WORDS // len(docs))
     words = int(lengths[docs].clip(max=chunks * CHUNK_WORDS).sum())
     count = min(len(docs), MAX_DOCUMENTS, len(docs) * MAX_WORDS_READ // words)

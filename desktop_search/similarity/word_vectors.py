@@ -40,7 +40,7 @@ class Bag:
 
 
 class WordSpace:
-    """Words are known by their stems. It remembers what it reads, so make one for each question."""
+    """Word vectors by stem. It caches all that it reads, so make a new one for each request."""
 
     def __init__(self, searcher: Searcher) -> None:
         self.searcher = searcher
@@ -53,19 +53,19 @@ class WordSpace:
         self._blocks: BlockCache = {}
 
     @property
-    def is_spent(self) -> bool:
-        """Whether enough has been read for one answer. In a large index, each word costs more."""
+    def is_over_budget(self) -> bool:
+        """Whether this request has read its limit of posting blocks, which bounds its time."""
         return len(self._blocks) > MAX_BLOCKS
 
     def stems_of(self, words: Sequence[str]) -> list[str]:
-        """Where several languages apply, the first decides."""
+        """Each word's stem, in the first language that applies to it."""
         new = [word for word in words if word not in self._stem_of]
-        found = list(new)
+        new_stems = list(new)
         for _, indices, stems in reversed(list(self.searcher.vocabulary.stems.of_all(new))):
             for index, stem in zip(indices, stems, strict=True):
-                found[index] = stem
-        self._stem_of.update(zip(new, found, strict=True))
-        for word, stem in zip(new, found, strict=True):
+                new_stems[index] = stem
+        self._stem_of.update(zip(new, new_stems, strict=True))
+        for word, stem in zip(new, new_stems, strict=True):
             self._spellings.setdefault(stem, word)
         return list(map(self._stem_of.__getitem__, words))
 
@@ -73,19 +73,19 @@ class WordSpace:
         """The form that the documents read so far use most."""
         return self._spellings[stem]
 
-    def says_something(self, stem: str) -> bool:
+    def is_content_word(self, stem: str) -> bool:
         """Whether it is worth listing: not a stop word, a lone letter or a number."""
         word = self.spelling(stem)
         lone_letter = len(word) == 1 and word.isascii()
         return not (word in self._stop_words or lone_letter or word[0].isdigit())
 
     def bags(self, docs: Sequence[int], most_chunks: int) -> list[Bag]:
-        found = [self.searcher.words_in(doc, most_chunks) for doc in docs]
-        for words in found:
+        word_counts = [self.searcher.words_in(doc, most_chunks) for doc in docs]
+        for words in word_counts:
             self._uses.update(words)
         commonest_last = sorted(self._uses, key=self._uses.__getitem__)
         self._spellings.update(zip(self.stems_of(commonest_last), commonest_last, strict=True))
-        return list(map(self._bag, found))
+        return list(map(self._bag, word_counts))
 
     def _bag(self, words: Counter[str]) -> Bag:
         counts = dict.fromkeys(stems := list(map(self._stem_of.__getitem__, words)), 0)
@@ -94,7 +94,7 @@ class WordSpace:
         return Bag(list(counts), np.fromiter(counts.values(), np.float64, len(counts)))
 
     def rough_df(self, stems: Sequence[str]) -> Floats:
-        """From the lexicons, which count one spelling, in any field, deleted documents included."""
+        """Estimated df. Lexicons count one spelling, in any field, and deleted documents too."""
         spellings = Lexicon.sought(map(self._spellings.__getitem__, stems))
         lexicons = self.searcher.vocabulary.lexicons[: len(self._snapshot.segments[Family.TEXT])]
         counts = np.zeros(len(stems))
@@ -103,13 +103,13 @@ class WordSpace:
         return counts.clip(1, max(self._snapshot.doc_count, 1))
 
     def vector(self, stem: str) -> Vector:
-        """Exact, over every form of the word."""
+        """The exact vector, summed over every form of the word."""
         if stem not in self._vectors:
             lists = [
-                run.documents
+                postings.documents
                 for form in self.searcher.vocabulary.forms(self._spellings[stem])
-                for run in self._snapshot.runs(Family.TEXT, *key_range(form), self._blocks)
-                if run.key.endswith(_AS_WRITTEN)
+                for postings in self._snapshot.runs(Family.TEXT, *key_range(form), self._blocks)
+                if postings.key.endswith(_AS_WRITTEN)
             ]
             docs, tf = totals([(NOTHING, NOTHING), *lists], self._snapshot.max_doc)
             idf = tfidf.vector_idf(self._snapshot.doc_count, len(docs)) if len(docs) else 0.0

@@ -62,3 +62,18 @@ def test_a_locale_that_cannot_name_a_folder_is_given_as_the_cause(home):
     command = [sys.executable, "-m", "desktop_search", "status"]
     ran = subprocess.run(command, env=os.environ | locale, capture_output=True, check=False)
     assert ran.returncode == 1 and ran.stderr.endswith(b"Set LC_ALL to a UTF-8 locale.\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "query"),
+    [(["-gas", "--limit", "3", "-5"], "-gas -5"), (["a", "--", "--k1", "-h"], "a --k1 -h")],
+)
+def test_words_with_dashes_reach_the_query_unchanged(cli, home, words, query):
+    assert cli(home, "search", "--json", *words).json["query"] == query
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"), [("--k1", "not -1.0"), ("--limit", 'not "-1"'), ("--sort", "'-1'")]
+)
+def test_a_refused_value_with_a_dash_is_shown_as_typed(cli, home, flag, message):
+    assert message in cli(home, "search", "a", flag, "-1").refusal(2)

@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, home: Home) -> None:
     done = "removed" if arguments.remove else "written"
     files = uninstall_launcher() if arguments.remove else install_launcher()
-    if arguments.remove and load(home).start_at_login:  # Or the window would write it again.
+    if arguments.remove and load(home).start_at_login:  # Else the window would restore the entry.
         update(home, lambda settings: replace(settings, start_at_login=False))
     if arguments.json:
         terminal.say_json({done: files})

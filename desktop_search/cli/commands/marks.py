@@ -1,16 +1,11 @@
 """`marks`: list, set, clear, import and export the marks that `evaluate` and `tune` use."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import query_text
-from desktop_search.cli.documents import (
-    address_from,
-    address_json,
-    indexed_address,
-    place_of,
-    searching,
-)
+from desktop_search.cli.documents import address_from, indexed_address, place_of, searching
 from desktop_search.common.documents import Address
 from desktop_search.common.errors import UsageError
 from desktop_search.common.files import real_path
@@ -20,6 +15,7 @@ from desktop_search.evaluation.judgments import BAD, GOOD, JudgmentStore, grade_
 from desktop_search.settings.home import APPLICATION, Home
 
 HOW_TO_MARK = f"Mark a result in the window, or run: {APPLICATION} marks good QUERY PATH"
+_QUOTE_QUERY = "put a query of several words in quotes"
 
 _ACTIONS = {
     "list": ("[QUERY]", 0, 1),
@@ -29,27 +25,22 @@ _ACTIONS = {
     "import": ("FOLDER", 1, 1),
     "export": ("FOLDER", 1, 1),
 }
-"""What each takes, and the least and most number of those."""
+"""For each action: its arguments as the help shows them, and their minimum and maximum number."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.usage = "\n       ".join(f"%(prog)s {name} {own[0]}" for name, own in _ACTIONS.items())
+    usages = (f"%(prog)s {name} {takes}" for name, (takes, _, _) in _ACTIONS.items())
+    parser.usage = "\n       ".join(usages)
     add = parser.add_argument
     add("action", nargs="?", default="list", choices=_ACTIONS, metavar="ACTION", help="as above")
-    add(
-        "values",
-        nargs="*",
-        default=[],
-        metavar="...",
-        help="put a query of several words in quotes",
-    )
+    add("values", nargs="*", default=[], metavar="...", help=_QUOTE_QUERY)
 
 
 def run(arguments: Namespace, home: Home) -> None:
     action, values = arguments.action, arguments.values
     takes, least, most = _ACTIONS[action]
     if not least <= len(values) <= most:
-        raise UsageError(f"marks {action} takes {takes}; put a query of several words in quotes")
+        raise UsageError(f"marks {action} takes {takes}; {_QUOTE_QUERY}")
     if takes.lstrip("[").startswith("QUERY") and values:
         values[0] = query_text(values[:1])
     if action == "list":
@@ -67,11 +58,18 @@ def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
     with searching(home) as (searcher, settings):
         match action, values:
             case "import", [folder]:
-                done = import_marks(searcher, marks, real_path(folder))
-                return {"marks": done.marks, "unknown": done.unknown, "message": done.message}
+                imported = import_marks(searcher, marks, real_path(folder))
+                return {
+                    "marks": imported.marks,
+                    "unknown": imported.unknown,
+                    "message": imported.message,
+                }
             case "export", [folder]:
-                found = [mark for mark, _ in marks.locate(searcher)]
-                return {"marks": len(found), "message": export_marks(found, real_path(folder))}
+                judgments = [mark for mark, _ in marks.locate(searcher)]
+                return {
+                    "marks": len(judgments),
+                    "message": export_marks(judgments, real_path(folder)),
+                }
             case "clear", [query, *paths]:
                 typed = address_from(paths[0]) if paths else None
                 count = marks.clear(
@@ -85,22 +83,22 @@ def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
 
 def _list(home: Home, query: str | None, as_json: bool) -> None:
     with searching(home) as (searcher, _):
-        found = sorted(
+        located = sorted(
             JudgmentStore(home).locate(searcher, query), key=lambda entry: entry[0].query
         )
     if as_json:
         marks = [
             {"query": mark.query, "grade": mark.grade, "indexed": doc is not None}
-            | address_json(mark.document.address)
-            for mark, doc in found
+            | asdict(mark.document.address)
+            for mark, doc in located
         ]
         terminal.say_json({"marks": marks})
         return
     before = None
-    for mark, doc in found:
+    for mark, doc in located:
         if before != (before := mark.query):
             terminal.say_styled([(mark.query, terminal.BOLD)])
         lost = "  (not in the index)" if doc is None else ""
         terminal.say(f"  {grade_text(mark.grade):<4}  {place_of(mark.document.address)}{lost}")
-    if not found:
+    if not located:
         terminal.note(f"No marks yet. {HOW_TO_MARK}")

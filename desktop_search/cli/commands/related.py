@@ -17,11 +17,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, home: Home) -> None:
     text = query_text(arguments.word)
     with searching(home) as (searcher, _):
-        found = related(searcher, text, arguments.limit)
+        words = related(searcher, text, arguments.limit)
     if arguments.json:
-        results = [{"term": each.term, "score": each.score} for each in found]
+        results = [{"term": each.term, "score": each.score} for each in words]
         terminal.say_json({"word": text, "results": results})
         return
-    terminal.say(*(f"{each.score:.3f}  {each.term}" for each in found))
-    if not found and arguments.limit:
+    terminal.say(*(f"{each.score:.3f}  {each.term}" for each in words))
+    if not words and arguments.limit:
         terminal.note(f"No related words: “{text}” is in no file's text, or in every file's.")

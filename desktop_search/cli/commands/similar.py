@@ -1,16 +1,11 @@
 """`similar`: the documents that are most like one."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import count
-from desktop_search.cli.documents import (
-    PATH_HELP,
-    address_json,
-    indexed_address,
-    place_of,
-    searching,
-)
+from desktop_search.cli.documents import PATH_HELP, indexed_address, place_of, searching
 from desktop_search.settings.home import Home
 from desktop_search.similarity.more_like_this import NONE_ALIKE, similar
 
@@ -23,20 +18,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, home: Home) -> None:
     with searching(home) as (searcher, settings):
         address = indexed_address(searcher, settings, home, arguments.path)
-        found = similar(searcher, address, arguments.limit)
+        neighbours = similar(searcher, address, arguments.limit)
     if arguments.json:
         results = [
-            address_json(each.document.address)
-            | {"score": each.score, "shared_terms": each.shared_terms}
-            for each in found
+            asdict(each.document.address) | {"score": each.score, "shared_terms": each.shared_terms}
+            for each in neighbours
         ]
-        terminal.say_json(address_json(address) | {"results": results})
+        terminal.say_json(asdict(address) | {"results": results})
         return
-    for each in found:
+    for each in neighbours:
         terminal.say(f"{each.score:.3f}  {place_of(each.document.address)}")
         if each.shared_terms:
             terminal.say_styled(
                 [(f"       Both have: {', '.join(each.shared_terms)}", terminal.FAINT)]
             )
-    if not found and arguments.limit:
+    if not neighbours and arguments.limit:
         terminal.note(NONE_ALIKE)

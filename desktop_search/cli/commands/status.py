@@ -113,7 +113,7 @@ def _activity(home: Home, status: Status) -> str:
 
 
 def _problem_files(home: Home, names: list[str]) -> list[Path]:
-    """The problem files that have these names, or lie in these folders. With no names, all."""
+    """The problem files at or below these paths. With no paths, all of them."""
     with Index(home.index_file) as index:
         files = {problem.path for problem in index.problems()}
     chosen = set() if names else files

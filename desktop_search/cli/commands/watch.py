@@ -17,15 +17,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    said: list[str] = []
+    printed: list[str] = []
 
     def report(progress: Progress) -> None:
         if arguments.json:
             terminal.say_json(asdict(progress))
             return
-        troubles = [*filter(None, (progress.paused, *progress.warnings))]
-        terminal.note(*(trouble for trouble in troubles if trouble not in said))
-        said[:] = troubles
+        warnings = [*filter(None, (progress.paused, *progress.warnings))]
+        terminal.note(*(warning for warning in warnings if warning not in printed))
+        printed[:] = warnings
 
     folders = counted(len(load(home).folders), "folder")
     if control.is_running(home):

@@ -12,7 +12,7 @@ from desktop_search.settings.home import APPLICATION, Home
 
 
 class _Version(Action):
-    """The built-in action needs the version up front, which would slow every launch."""
+    """Looks up the version only when asked. argparse's own action would slow every launch."""
 
     def __call__(self, parser: ArgumentParser, *_: object) -> NoReturn:
         from importlib.metadata import version
