@@ -20,6 +20,7 @@ from desktop_search.settings.home import Home
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.style import Look
 from desktop_search.ui.main_window import MainWindow
+from desktop_search.ui.wiring import build_window
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "window.png"
 SIZE = (1360, 900)
@@ -44,7 +45,7 @@ def sample_window() -> Iterator[MainWindow]:
         app = QApplication([])
         app.setFont(QFont(["Inter", "Noto Sans", "Segoe UI", "Helvetica Neue"], 10))
         Look(app).apply("light")
-        window = MainWindow(holder := SettingsHolder(home))
+        window = build_window(holder := SettingsHolder(home))
         window.resize(*SIZE)
         window.show()
         window.start(sample_queries()[0])

@@ -35,14 +35,14 @@ def _show_window(
 ) -> int:
     from desktop_search.ui.desktop.lifecycle import Lifecycle
     from desktop_search.ui.engine.settings_holder import SettingsHolder
-    from desktop_search.ui.main_window import MainWindow
+    from desktop_search.ui.wiring import build_window
 
     sys.setswitchinterval(SWITCH_SECONDS)
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / f"{APPLICATION}.png")))
     holder, look = SettingsHolder(home), Look(app)
     look.apply(holder.settings.theme)
     holder.changed.connect(lambda settings: look.apply(settings.theme))
-    window = MainWindow(holder)
+    window = build_window(holder)
     life = Lifecycle(home, holder, window, [window.splitter])
     life.said.connect(window.status_line.say)
     life.indexer_trouble.connect(window.show_indexer_trouble)

@@ -1,4 +1,4 @@
-"""Puts the parts of the window together, and connects them."""
+"""Lays out the search box, results, tabs and sliders. `wiring` adds the other views."""
 
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
@@ -33,7 +33,6 @@ from desktop_search.ui.status_line import StatusLine, state_text
 from desktop_search.ui.tuning.tuning_bar import TuningBar
 from desktop_search.ui.warning_bar import WarningBar
 from desktop_search.ui.widgets.controls import button, column, frame, is_enter, is_typing
-from desktop_search.ui.wiring import add_insight, add_search_commands, add_window_commands
 
 if TYPE_CHECKING:
     from desktop_search.ui.welcome import Welcome
@@ -80,19 +79,12 @@ class MainWindow(QWidget):
         self.tuning = TuningBar(self.session)
         self.status_line = StatusLine()
         self.welcome: Welcome | None = None
-        add_search_commands(self)
-        self._add_views()
-        add_window_commands(self)
-        self._arrange()
-        self._connect()
-        self._choose_page()
-
-    def _add_views(self) -> None:
-        """Tabs, and the actions and links that lead to other views. Each loads on first use."""
         self.tabs.add(PREVIEW, self._make_preview)
         self.tabs.add(WHY, self._make_why, needs_scores=True)
         self.tabs.bring_up(WHY)
-        add_insight(self)
+        self._arrange()
+        self._connect()
+        self._choose_page()
 
     def _make_preview(self) -> Tab:
         from desktop_search.ui.preview.pane import PreviewPane
@@ -163,13 +155,11 @@ class MainWindow(QWidget):
         asking.addLayout(line)
         asking.addWidget(self.filters)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        titles = self.tabs.tabBar().sizeHint()
         self.results.setMinimumSize(21 * unit, 12 * unit)
-        self.tabs.setMinimumSize(max(22 * unit, titles.width() + unit), 12 * unit)
         self.splitter.addWidget(self.results)
         self.splitter.addWidget(self.tabs)
         self.splitter.setSizes([46 * unit, 39 * unit])
-        self.results.heading.setMinimumHeight(titles.height())
+        self.results.heading.setMinimumHeight(self.tabs.tabBar().sizeHint().height())
         self._search_page = QWidget()
         searching = column(self._search_page)
         for part in (top, self.splitter, self.tuning, self.status_line):

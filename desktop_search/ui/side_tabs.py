@@ -9,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from desktop_search.ui.engine.session import Context
+from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.controls import frame, row
 
 
@@ -40,6 +41,8 @@ class SideTabs(QTabWidget):
         if needs_scores:
             self._need_scores.add(title)
         self.addTab(frame("page"), title)
+        unit = em(self)
+        self.setMinimumSize(max(22 * unit, self.tabBar().sizeHint().width() + unit), 12 * unit)
 
     def tab(self, title: str) -> Tab:
         if title not in self._built:

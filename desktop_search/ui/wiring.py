@@ -1,4 +1,4 @@
-"""Gives the views their places in the window. Each is imported when it is first used."""
+"""Builds the window, with its tabs, dialogs, menus and keys. A view is imported on first use."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,22 +6,36 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.settings_holder import SettingsHolder
+from desktop_search.ui.main_window import MainWindow
 from desktop_search.ui.side_tabs import Tab
 from desktop_search.ui.tuning.marking import BAD_KEYS, GOOD_KEYS, Marking
 from desktop_search.ui.widgets.controls import button
 from desktop_search.ui.widgets.drops import FileDrop
 
 if TYPE_CHECKING:
-    from desktop_search.ui.main_window import MainWindow
     from desktop_search.ui.preview.pane import PreviewPane
 
 COMPARE, SIMILAR, MODELS = "Compare", "Similar", "Models"
 MISSING = "Why is a file missing?"
 
 
-def add_insight(window: "MainWindow") -> None:
+def build_window(holder: SettingsHolder) -> MainWindow:
+    window = MainWindow(holder)
+    _add_search_commands(window)
     _add_tabs(window)
-    marking, actions = Marking(window), window.result_actions
+    _add_dialogs(window)
+    _add_keys(window)
+    _add_window_commands(window)
+    return window
+
+
+def _add_dialogs(window: MainWindow) -> None:
+    session, holder, actions = window.session, window.holder, window.result_actions
+    runners = window.side_runner, window.slow_runner
+    marking = Marking(holder.home, session, window.results.view, window.watch, *runners)
+    for signal in (marking.changed, marking.failed):
+        signal.connect(window.status_line.say)
     for text, good, keys in (("Mark as good", True, GOOD_KEYS), ("Mark as bad", False, BAD_KEYS)):
         actions.add(text, marking.toggler(good), keys, marking.can_mark)
     actions.add("Clear the mark", marking.clear, when=marking.is_marked)
@@ -29,13 +43,20 @@ def add_insight(window: "MainWindow") -> None:
     def show_tuning() -> None:
         from desktop_search.ui.tuning.tuning_dialog import TuningDialog
 
-        window.dialogs.show("tuning", lambda: TuningDialog(window, marking))
+        def make() -> TuningDialog:
+            dialog = TuningDialog(window, session, window.slow_runner, marking)
+            dialog.applied.connect(window.status_line.say)
+            dialog.search_wanted.connect(window.look_for)
+            return dialog
+
+        window.dialogs.show("tuning", make)
 
     def show_missing(path: Path | None = None) -> None:
         from desktop_search.ui.explain.missing_dialog import MissingDialog
 
-        window.dialogs.show("missing", lambda: MissingDialog(window, _scoring_runner(window)))
-        if path and isinstance(dialog := window.dialogs.open["missing"], MissingDialog):
+        make = partial(MissingDialog, window, session, holder, _scoring_runner(window))
+        dialog = window.dialogs.show("missing", make)
+        if path:
             dialog.ask_about(path)
 
     window.tuning.add_button(tune := button("Tune…", show_tuning))
@@ -47,14 +68,14 @@ def add_insight(window: "MainWindow") -> None:
     FileDrop(window, show_missing)
 
 
-def _scoring_runner(window: "MainWindow") -> Runner:
+def _scoring_runner(window: MainWindow) -> Runner:
     """The documents' norms take long to work out, and the list's own runner has them already."""
     return (
         window.search_runner if window.session.parameters.model.uses_norms else window.slow_runner
     )
 
 
-def _add_tabs(window: "MainWindow") -> None:
+def _add_tabs(window: MainWindow) -> None:
     tabs, session, runner = window.tabs, window.session, partial(_scoring_runner, window)
 
     def compare() -> Tab:
@@ -84,7 +105,7 @@ def _add_tabs(window: "MainWindow") -> None:
     window.tuning.model_commands.append(("Two models side by side", lambda: tabs.bring_up(MODELS)))
 
 
-def add_search_commands(window: "MainWindow") -> None:
+def _add_search_commands(window: MainWindow) -> None:
     commands = window.commands
     commands.add("Recent and saved searches", window.box.show_history, "Ctrl+H")
     commands.add("Save this search", window.box.toggle_saved, "Ctrl+D")
@@ -93,8 +114,7 @@ def add_search_commands(window: "MainWindow") -> None:
     commands.menu.addSeparator()
 
 
-def add_window_commands(window: "MainWindow") -> None:
-    _add_keys(window)
+def _add_window_commands(window: MainWindow) -> None:
     commands, holder, menu = window.commands, window.holder, window.commands.menu
     menu.addSeparator()
     commands.add("Folders…", window.dialogs.show_folders, "Ctrl+O")
@@ -110,7 +130,7 @@ def add_window_commands(window: "MainWindow") -> None:
     commands.add("Quit", window.quit_wanted.emit, "Ctrl+Q")
 
 
-def _add_keys(window: "MainWindow") -> None:
+def _add_keys(window: MainWindow) -> None:
     add, tabs, box = window.commands.add_key, window.tabs, window.box
 
     def step_match(forward: bool) -> None:

@@ -136,12 +136,12 @@ class Driver:
 @pytest.fixture
 def drive(qtbot, look):
     """Opens the main window on a home. It starts no indexer."""
-    from desktop_search.ui.main_window import MainWindow
+    from desktop_search.ui.wiring import build_window
 
     windows = []
 
     def drive(home, index=None):
-        windows.append(window := MainWindow(SettingsHolder(home)))
+        windows.append(window := build_window(SettingsHolder(home)))
         window.resize(1360, 840)
         with qtbot.waitActive(window):
             window.show()

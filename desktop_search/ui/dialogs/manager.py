@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +14,8 @@ from desktop_search.ui.widgets.confirm import ask
 
 if TYPE_CHECKING:
     from desktop_search.ui.dialogs.base import Dialog
+
+D = TypeVar("D", bound="Dialog")
 
 
 class Dialogs:
@@ -52,7 +54,7 @@ class Dialogs:
         parts = (self._holder, self._runner, self._opener, self._window)
         self.show("problems", lambda: ProblemsDialog(*parts))
 
-    def show(self, name: str, make: Callable[[], "Dialog"]) -> None:
+    def show(self, name: str, make: Callable[[], D]) -> D:
         if name not in self.open:
             self.open[name] = make()
             self.open[name].finished.connect(lambda _: self._forget(name))
@@ -60,6 +62,7 @@ class Dialogs:
         dialog.show()
         dialog.raise_()
         dialog.activateWindow()
+        return cast(D, dialog)
 
     def _forget(self, name: str) -> None:
         """A save that is under way still answers to its dialog, so that outlives the queue."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QScrollArea, QWidget
@@ -22,6 +21,8 @@ from desktop_search.search.request import Page
 from desktop_search.search.search import Search
 from desktop_search.ui.dialogs.base import Dialog, Poller
 from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.session import Session
+from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.explain.finding_card import FindingCard
 from desktop_search.ui.look.offsets import displayable, one_line
 from desktop_search.ui.look.painting import CENTRE
@@ -29,9 +30,6 @@ from desktop_search.ui.widgets.chips import Chip
 from desktop_search.ui.widgets.controls import button, column, frame, label
 from desktop_search.ui.widgets.drops import FileDrop, local_path
 from desktop_search.ui.widgets.pickers import pick_file
-
-if TYPE_CHECKING:
-    from desktop_search.ui.main_window import MainWindow
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +40,11 @@ class Diagnosis:
 
 
 class MissingDialog(Dialog):
-    def __init__(self, window: "MainWindow", runner: Runner) -> None:
-        super().__init__(window, "Why is a file missing?", 38, 27)
-        self._window = window
+    def __init__(
+        self, parent: QWidget, session: Session, holder: SettingsHolder, runner: Runner
+    ) -> None:
+        super().__init__(parent, "Why is a file missing?", 38, 27)
+        self._session, self._holder = session, holder
         self._named = ""
         self._placed: tuple[object, RankDiagnosis | None] = None, None
         self.path = QLineEdit(placeholderText="The file's full path")
@@ -73,7 +73,7 @@ class MissingDialog(Dialog):
         self._show(None)
         FileDrop(self, self.ask_about)
         self._poller = Poller(self, runner, self._find, self._show)
-        window.session.answered.connect(self._ask)
+        session.answered.connect(self._ask)
 
     def ask_about(self, path: Path) -> None:
         self.path.setText(one_line(str(path)))
@@ -92,12 +92,12 @@ class MissingDialog(Dialog):
             self._poller.ask()
 
     def _choose(self) -> None:
-        folders = self._window.holder.settings.folders
+        folders = self._holder.settings.folders
         start = folders[0].path if folders else Path.home()
         pick_file(self, "Choose the missing file", start, self.ask_about)
 
     def _find(self, index: Index) -> Diagnosis | None:
-        named, holder, answer = self._named, self._window.holder, self._window.session.answer
+        named, holder, answer = self._named, self._holder, self._session.answer
         if not named:
             return None
         context = answer.context if answer and answer.context.query.text.strip() else None
@@ -119,7 +119,7 @@ class MissingDialog(Dialog):
         own = found.diagnose_indexing
         fixes: list[Chip] = []
         if fix := own.fix:
-            apply = partial(self._window.holder.perform, fix.apply, self._ask, self.complain)
+            apply = partial(self._holder.perform, fix.apply, self._ask, self.complain)
             fixes.append((fix.text, str(own.address.path), apply))
         fine = {State.INDEXED: True, State.PENDING: None, State.NAME_ONLY: None}.get(
             own.state, False
@@ -133,7 +133,7 @@ class MissingDialog(Dialog):
             self.in_search.tell("In a search", None, "Nothing is being searched for", advice, [])
 
     def _show_placing(self, query: str, placing: RankDiagnosis) -> None:
-        session, result = self._window.session, placing.result
+        session, result = self._session, placing.result
         offers: list[Chip] = [
             (f"+ {word}", "Add it to the search", partial(session.add_word, word))
             for near in placing.near_words.values()

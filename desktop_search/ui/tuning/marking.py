@@ -9,14 +9,17 @@ from PySide6.QtCore import QObject, Signal
 
 from desktop_search.common.documents import Address
 from desktop_search.search.results import Result
-from desktop_search.ui.engine.session import Context
+from desktop_search.settings.home import Home
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.index_watch import IndexWatch
+from desktop_search.ui.engine.session import Context, Session
 from desktop_search.ui.look.offsets import displayable
+from desktop_search.ui.results.list_view import ResultView
 
 if TYPE_CHECKING:
     from desktop_search.evaluation.judgments import JudgmentStore
     from desktop_search.search.index import Index
     from desktop_search.search.searcher import Searcher
-    from desktop_search.ui.main_window import MainWindow
 
 T = TypeVar("T")
 
@@ -28,15 +31,22 @@ class Marking(QObject):
     """A sentence that says what was done."""
     failed = Signal(object)
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._list = window, window.results.view
+    def __init__(
+        self,
+        home: Home,
+        session: Session,
+        view: ResultView,
+        watch: IndexWatch,
+        quick: Runner,
+        slow: Runner,
+    ) -> None:
+        super().__init__(view)
+        self._home, self._session, self._list, self._watch = home, session, view, watch
+        self._quick, self._slow = quick, slow
         self._shown: tuple[str, int] | None = None
         self._numbers = count()
-        window.session.answered.connect(self._follow_answer)
-        window.watch.changed.connect(self._follow_files)
-        for signal in (self.changed, self.failed):
-            signal.connect(window.status_line.say)
+        session.answered.connect(self._follow_answer)
+        watch.changed.connect(self._follow_files)
 
     def can_mark(self, context: Context) -> bool:
         return bool(context.response.terms)
@@ -65,10 +75,10 @@ class Marking(QObject):
             self.changed.emit(displayable(sentence))
 
         channel = f"change marks {next(self._numbers)}"
-        self._window.side_runner.run(channel, self.with_marks(job), done, self.failed.emit)
+        self._quick.run(channel, self.with_marks(job), done, self.failed.emit)
 
     def with_marks(self, job: Callable[["Searcher", "JudgmentStore"], T]) -> Callable[["Index"], T]:
-        home, settings = self._window.holder.home, self._window.session.settings
+        home, settings = self._home, self._session.settings
 
         def work(index: "Index") -> T:
             from desktop_search.evaluation.judgments import JudgmentStore
@@ -80,24 +90,24 @@ class Marking(QObject):
 
     @property
     def _query(self) -> str:
-        answer = self._window.session.answer
+        answer = self._session.answer
         return answer.context.query.text if answer else ""
 
     def _follow_answer(self) -> None:
-        if not (answer := self._window.session.answer):
+        if not (answer := self._session.answer):
             return
         query, before = self._query, self._shown
         self._shown = query, answer.context.response.generation
         if before and before[0] != query:
             self._list.show_marks({})
         if self._shown != before:
-            self._window.side_runner.run("marks", self._reading(query), self._list.show_marks)
+            self._quick.run("marks", self._reading(query), self._list.show_marks)
 
     def _follow_files(self) -> None:
         """Keeps every mark's record of its file fresh, so that one change can follow another."""
-        status = self._window.watch.status
+        status = self._watch.status
         if status and not status.index_state.progress.pending:
-            self._window.slow_runner.run("follow marks", self._reading(None), lambda _: None)
+            self._slow.run("follow marks", self._reading(None), lambda _: None)
 
     def _reading(self, query: str | None) -> Callable[["Index"], dict[Address, bool]]:
         def read(searcher: "Searcher", marks: "JudgmentStore") -> dict[Address, bool]:
@@ -105,7 +115,7 @@ class Marking(QObject):
                 mark.document.address: mark.grade > 0 for mark, _ in marks.locate(searcher, query)
             }
 
-        file, job = self._window.holder.home.marks_file, self.with_marks(read)
+        file, job = self._home.marks_file, self.with_marks(read)
         return lambda index: job(index) if file.exists() else {}
 
 

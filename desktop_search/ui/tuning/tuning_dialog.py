@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -24,6 +23,8 @@ from desktop_search.evaluation.tuning import (
 from desktop_search.search.request import Query
 from desktop_search.search.searcher import Searcher
 from desktop_search.ui.dialogs.base import Dialog, style_table
+from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.session import Session
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.tuning.heat_map import HeatMap
 from desktop_search.ui.tuning.marking import BAD_KEYS, GOOD_KEYS, Marking
@@ -31,9 +32,6 @@ from desktop_search.ui.widgets.confirm import ask
 from desktop_search.ui.widgets.controls import button, column, label, set_role, tooltip
 from desktop_search.ui.widgets.notice import Notice
 from desktop_search.ui.widgets.pickers import pick_folder
-
-if TYPE_CHECKING:
-    from desktop_search.ui.main_window import MainWindow
 
 _CHANNEL = "tune"
 _PROGRESS_MS = 300
@@ -54,10 +52,13 @@ class _Run:
 
 
 class TuningDialog(Dialog):
-    def __init__(self, window: "MainWindow", marking: Marking) -> None:
-        super().__init__(window, "Tune from my marks", 58, 35)
+    applied = Signal(str)
+    search_wanted = Signal(str)
+
+    def __init__(self, parent: QWidget, session: Session, runner: Runner, marking: Marking) -> None:
+        super().__init__(parent, "Tune from my marks", 58, 35)
         self.setWindowModality(Qt.WindowModality.WindowModal)
-        self._window, self._marking, self._run = window, marking, _Run()
+        self._session, self._runner, self._marking, self._run = session, runner, marking, _Run()
         self._queries: list[str] = []
         self.notice, self.page = Notice(), QWidget()
         self.headline = label(role="title", wrap=True)
@@ -108,7 +109,7 @@ class TuningDialog(Dialog):
     def _start(self) -> None:
         self._stop()
         run = self._run = _Run()
-        current = self._window.session.parameters
+        current = self._session.parameters
 
         def job(searcher: Searcher, marks: JudgmentStore) -> tuple[Evaluation, Tuning | None]:
             judged = judgments(searcher, marks.locate(searcher), Query(""))
@@ -120,14 +121,12 @@ class TuningDialog(Dialog):
 
         self._show_progress()
         self._progress.start()
-        self._window.slow_runner.run(
-            _CHANNEL, self._marking.with_marks(job), self._show, self._fail
-        )
+        self._runner.run(_CHANNEL, self._marking.with_marks(job), self._show, self._fail)
 
     def _stop(self) -> None:
         self._run.wanted = False
         self._progress.stop()
-        self._window.slow_runner.cancel(_CHANNEL)
+        self._runner.cancel(_CHANNEL)
 
     def _tell(self, title: str, text: str) -> None:
         self.notice.tell(title, text)
@@ -173,17 +172,17 @@ class TuningDialog(Dialog):
 
     def _offer(self, point: Point) -> None:
         self.apply.setText(f"Apply {values_text(point.parameters)}")
-        self.apply.setEnabled(point.parameters != self._window.session.parameters)
+        self.apply.setEnabled(point.parameters != self._session.parameters)
 
     def _apply(self) -> None:
         if point := self.map.point:
-            self._window.session.set_parameters(point.parameters)
-            self._window.status_line.say(f"Now ranking with {values_text(point.parameters)}.")
+            self._session.set_parameters(point.parameters)
+            self.applied.emit(f"Now ranking with {values_text(point.parameters)}.")
             self.accept()
 
     def _search_for(self, query: str) -> None:
         self.reject()
-        self._window.look_for(query)
+        self.search_wanted.emit(query)
 
     def _follow_selection(self) -> None:
         self.forget.setEnabled(bool(self.table.selectedItems()))
