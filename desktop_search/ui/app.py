@@ -1,8 +1,10 @@
 """Starts the window, or raises the one that is open."""
 
 import gc
+import logging
 import os
 import sys
+from logging.handlers import RotatingFileHandler
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
@@ -24,10 +26,23 @@ def run(home: Home, query: str | None, background: bool = False) -> int:
     instance = SingleInstance(home)
     if not instance.claim(query, background):
         return 0
+    log_to_file(home)
     try:
         return _show_window(app, instance, home, query, background)
     finally:
         instance.release()
+
+
+def log_to_file(home: Home) -> logging.Handler:
+    """Keep the window's warnings, and the traceback of any bug in a background job."""
+    handler = RotatingFileHandler(
+        home.log_folder / "window.log", "a", 500_000, 1, "utf-8", True, "backslashreplace"
+    )
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    # Python stops using its last resort, the terminal, once a logger has a handler.
+    for each in filter(None, (handler, logging.lastResort)):
+        logging.getLogger("desktop_search.ui").addHandler(each)
+    return handler
 
 
 def _show_window(

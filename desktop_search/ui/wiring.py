@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.main_window import MainWindow
 from desktop_search.ui.side_tabs import Tab
@@ -54,7 +53,7 @@ def _add_dialogs(window: MainWindow) -> None:
     def show_missing(path: Path | None = None) -> None:
         from desktop_search.ui.explain.missing_dialog import MissingDialog
 
-        make = partial(MissingDialog, window, session, holder, _scoring_runner(window))
+        make = partial(MissingDialog, window, session, holder, window.slow_runner)
         dialog = window.dialogs.show("missing", make)
         if path:
             dialog.ask_about(path)
@@ -68,15 +67,8 @@ def _add_dialogs(window: MainWindow) -> None:
     FileDrop(window, show_missing)
 
 
-def _scoring_runner(window: MainWindow) -> Runner:
-    """The documents' norms take long to work out, and the list's own runner has them already."""
-    return (
-        window.search_runner if window.session.parameters.model.uses_norms else window.slow_runner
-    )
-
-
 def _add_tabs(window: MainWindow) -> None:
-    tabs, session, runner = window.tabs, window.session, partial(_scoring_runner, window)
+    tabs, session, runner = window.tabs, window.session, window.slow_runner
 
     def compare() -> Tab:
         from desktop_search.ui.explain.compare_pane import ComparePane
@@ -86,7 +78,7 @@ def _add_tabs(window: MainWindow) -> None:
     def similar() -> Tab:
         from desktop_search.ui.explain.similar_pane import SimilarPane
 
-        return SimilarPane(lambda: window.slow_runner, session.add_word, window.opener)
+        return SimilarPane(runner, session.add_word, window.opener)
 
     def models() -> Tab:
         from desktop_search.ui.explain.models_pane import ModelsPane

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QDialog,
@@ -16,13 +16,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.background import IndexJob, Runner
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.controls import label, set_role
-
-if TYPE_CHECKING:
-    from desktop_search.search.index import Index
 
 T = TypeVar("T")
 
@@ -67,33 +64,29 @@ class Dialog(QDialog):
         self.say(text, "error")
 
 
-class Poller(QObject):
-    """Asks the index again and again while a dialog is open, one question at a time."""
+def poll(
+    dialog: Dialog, runner: Runner, make_job: Callable[[], IndexJob[T]], show: Callable[[T], None]
+) -> Callable[[], None]:
+    """Query the index repeatedly while a dialog is open. Returns a function that asks at once.
 
-    def __init__(
-        self,
-        dialog: Dialog,
-        runner: Runner,
-        job: Callable[["Index"], T],
-        done: Callable[[T], None],
-    ) -> None:
-        super().__init__(dialog)
-        channel = f"dialog {dialog.windowTitle()}"
-        timer = QTimer(self, singleShot=True, interval=POLL_MS)
+    `make_job` runs on the GUI thread, so that the job gets values and never reads the dialog.
+    """
+    channel = f"dialog {dialog.windowTitle()}"
+    timer = QTimer(dialog, singleShot=True, interval=POLL_MS)
 
-        def answered(show: Callable[[T], None], answer: T) -> None:
-            timer.start()
-            show(answer)
+    def reply(receive: Callable[[Any], None], answer: object) -> None:
+        timer.start()
+        receive(answer)
 
-        def failed(message: str) -> None:
-            timer.start()
-            dialog.complain(message)
+    def ask() -> None:
+        runner.run(channel, make_job(), partial(reply, show), partial(reply, dialog.complain))
 
-        self.ask = partial(runner.run, channel, job, partial(answered, done), failed)
-        timer.timeout.connect(self.ask)
-        dialog.finished.connect(timer.stop)
-        for ended in (dialog.finished, dialog.destroyed):
-            ended.connect(lambda *_: runner.cancel(channel))
+    timer.timeout.connect(ask)
+    dialog.finished.connect(timer.stop)
+    for ended in (dialog.finished, dialog.destroyed):
+        ended.connect(lambda *_: runner.cancel(channel))
+    ask()
+    return ask
 
 
 def style_table(table: QTableView, name: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from PySide6.QtWidgets import (
 from desktop_search.settings.folders import add_folders, remove_folders
 from desktop_search.settings.values import Folder, Settings
 from desktop_search.store.status import FolderStatus, Status
-from desktop_search.ui.dialogs.base import Dialog, Poller, style_table
+from desktop_search.ui.dialogs.base import Dialog, poll, style_table
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.offsets import one_line
@@ -77,7 +78,7 @@ class FoldersDialog(Dialog):
         QShortcut(QKeySequence.StandardKey.Delete, self).activated.connect(self.remove.click)
 
         self.table.currentCellChanged.connect(self._describe)
-        Poller(self, runner, lambda index: index.status(holder.settings), self._show_status).ask()
+        poll(self, runner, lambda: methodcaller("status", holder.settings), self._show_status)
         holder.changed.connect(self._show_settings)
         self._show_settings(holder.settings)
         (self.table if self._folders else add).setFocus()

@@ -13,7 +13,7 @@ from desktop_search.common.documents import Address, Reason
 from desktop_search.indexer import control
 from desktop_search.store.status import Problem
 from desktop_search.ui.desktop.opening import Opener
-from desktop_search.ui.dialogs.base import Dialog, Poller, style_table
+from desktop_search.ui.dialogs.base import Dialog, poll, style_table
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.formatting import address_text
@@ -21,6 +21,11 @@ from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import ModelIndex
 from desktop_search.ui.widgets.controls import ElidedLabel, button, label, tooltip
 
+if TYPE_CHECKING:
+    from desktop_search.search.index import Index
+
+ALL = ""
+ByReason = dict[str, list[Problem]]
 _NO_PARENT = QModelIndex()
 _COLUMNS = ("File", "Reason", "In")
 _REASONS: dict[str, str] = {Reason.NEEDS_OCR: "Needs OCR", Reason.TIMEOUT: "Took too long"}
@@ -69,11 +74,15 @@ class ProblemsModel(QAbstractTableModel):
         return None
 
 
-if TYPE_CHECKING:
-    from desktop_search.search.index import Index
-
-ALL = ""
-ByReason = dict[str, list[Problem]]
+def _read(shown_at: int | None, shown: ByReason, index: "Index") -> tuple[int, ByReason | None]:
+    """The index's generation, and its problems unless they are the ones already shown."""
+    generation = index.index_state().generation
+    if generation == shown_at:
+        return generation, None
+    by_reason: ByReason = defaultdict(list, {ALL: index.problems()})
+    for problem in by_reason[ALL]:
+        by_reason[problem.reason].append(problem)
+    return generation, None if by_reason == shown else dict(by_reason)
 
 
 class ProblemsDialog(Dialog):
@@ -117,17 +126,7 @@ class ProblemsDialog(Dialog):
         self.reasons.activated.connect(self._list)
         self.table.selectionModel().selectionChanged.connect(self._describe)
         self._describe()
-        Poller(self, runner, self._read, self._show).ask()
-
-    def _read(self, index: "Index") -> tuple[int, ByReason | None]:
-        """On the searcher's thread, since the list can be long. None if it is as it was."""
-        generation = index.index_state().generation
-        if generation == self._generation:
-            return generation, None
-        by_reason: ByReason = defaultdict(list, {ALL: index.problems()})
-        for problem in by_reason[ALL]:
-            by_reason[problem.reason].append(problem)
-        return generation, None if by_reason == self._by_reason else dict(by_reason)
+        poll(self, runner, lambda: partial(_read, self._generation, self._by_reason), self._show)
 
     def _show(self, answer: tuple[int, ByReason | None]) -> None:
         self._generation, by_reason = answer

@@ -1,5 +1,6 @@
 """Slow work, done off the GUI thread and answered on it."""
 
+import logging
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from desktop_search.search.matching.vocabulary import LexiconCache
 
 T = TypeVar("T")
+IndexJob = Callable[["Index"], T]
 Failed = Callable[[str], None]
 
 QUIT_WAIT_SECONDS = 0.3
@@ -29,8 +31,6 @@ def message_of(error: Exception) -> str:
         return error.strerror or str(error)
     if isinstance(error, UserError):
         return str(error)
-    import logging
-
     logging.getLogger(__name__).error("Background work failed", exc_info=error)
     return f"Something went wrong ({type(error).__name__}: {error})."
 
@@ -142,15 +142,16 @@ class Runner(QObject):
     def run(
         self,
         channel: str,
-        job: Callable[["Index"], T],
+        job: IndexJob[T],
         done: Callable[[T], None],
         failed: Failed | None = None,
     ) -> None:
         self._worker.run(channel, partial(self._with_searcher, job), done, failed)
         self._rest.start()
 
-    def cancel(self, channel: str) -> None:
-        self._worker.cancel(channel)
+    def cancel(self, *channels: str) -> None:
+        for channel in channels:
+            self._worker.cancel(channel)
 
     def close(self) -> None:
         self._worker.run(None, self._close_searcher, lambda _: None)
@@ -161,7 +162,7 @@ class Runner(QObject):
 
         self._worker.run("rest", trim_heap, lambda _: None)
 
-    def _with_searcher(self, job: Callable[["Index"], T]) -> T:
+    def _with_searcher(self, job: IndexJob[T]) -> T:
         try:
             if self._index is None:
                 from desktop_search.search.index import Index
@@ -175,3 +176,41 @@ class Runner(QObject):
     def _close_searcher(self) -> None:
         if self._index is not None:
             self._index.close()
+
+
+class JobSlot:
+    """Finishes the running job, then runs only the newest of those that came meanwhile.
+
+    If each job cancelled the one before, no answer would arrive while a slider is being dragged.
+    """
+
+    def __init__(self, channel: str) -> None:
+        self._channel = channel
+        self._next: Callable[[], None] | None = None
+        self.runner: Runner | None = None
+        """Where the job is running, or None if the slot is free."""
+
+    def when_free(self, start: Callable[[], None]) -> None:
+        if self.runner:
+            self._next = start
+        else:
+            start()
+
+    def run(
+        self, runner: Runner, job: IndexJob[T], done: Callable[[T], None], failed: Failed
+    ) -> None:
+        """Start now, in place of whatever is running or waiting."""
+        self.cancel()
+        self.runner = runner
+        runner.run(self._channel, job, partial(self._finish, done), partial(self._finish, failed))
+
+    def cancel(self) -> None:
+        if self.runner:
+            self.runner.cancel(self._channel)
+        self.runner = self._next = None
+
+    def _finish(self, reply: Callable[[Any], None], answer: object) -> None:
+        start, self.runner, self._next = self._next, None, None
+        if start:
+            start()
+        reply(answer)

@@ -12,7 +12,7 @@ from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.settings.values import Settings
-from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.background import JobSlot, Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 
 
@@ -81,7 +81,7 @@ class Session(QObject):
         """A model that needs a pass over the index runs on `slow`, so it can be left at once."""
         super().__init__(parent)
         self._quick, self._slow, self._holder = quick, slow, holder
-        self._runner = quick
+        self._slot = JobSlot("search")
         self.query = Query("")
         self.sort = Sort.BEST
         self.parameters = self._baseline = holder.settings.ranking
@@ -89,7 +89,6 @@ class Session(QObject):
         self.held: Callable[[], Held] = Held
         self._stored = self.parameters
         self._saves = 0
-        self._busy = self._again = False
         self._save_timer = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
         self._save_timer.timeout.connect(self._save)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
@@ -131,14 +130,14 @@ class Session(QObject):
             self._save_timer.start()
 
     def refresh(self) -> None:
-        """Ask again. One that is under way is let finish, so a moving slider is never starved."""
-        if self._busy and self._runner is self._suited_runner():
-            self._again = True
+        """Run the search again, after the one that is running unless the model has changed runner."""
+        if self._slot.runner is self._suited_runner():
+            self._slot.when_free(self.refresh)
         else:
             self._fetch(self.held())
 
     def load_more(self) -> None:
-        if self._busy or not self.answer:
+        if self._slot.runner or not self.answer:
             return
         response = self.answer.context.response
         if len(response.results) < response.total:
@@ -184,27 +183,21 @@ class Session(QObject):
                 response = _extend(search, page, response, FOLLOW_PLACES)
             return Answer(Context(query, settings, page.sort, response), page.baseline, seconds)
 
-        self._busy, self._again = True, False
         self._patience.start()
-        self._runner.cancel("search")
-        self._runner = self._suited_runner()
-        self._runner.run("search", job, self._receive, self._refuse)
+        self._slot.run(self._suited_runner(), job, self._receive, self._refuse)
 
     def _receive(self, answer: Answer) -> None:
-        self.answer = answer
-        self._go_on()
+        self._settle(answer)
         self.answered.emit(answer)
 
     def _refuse(self, message: str) -> None:
-        self.answer = None
-        self._go_on()
+        self._settle(None)
         self.refused.emit(message)
 
-    def _go_on(self) -> None:
-        self._busy = False
-        self._patience.stop()
-        if self._again:
-            self.refresh()
+    def _settle(self, answer: Answer | None) -> None:
+        self.answer = answer
+        if not self._slot.runner:
+            self._patience.stop()
 
     def _save(self) -> None:
         chosen = self.parameters

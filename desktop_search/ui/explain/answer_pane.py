@@ -1,14 +1,15 @@
 """What the tabs have in common: a page that shows an answer from the background."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
 from desktop_search.search.index import Index
 from desktop_search.search.search import Search
-from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.background import JobSlot, Runner
 from desktop_search.ui.engine.session import Context
 from desktop_search.ui.widgets.controls import column, frame
 from desktop_search.ui.widgets.notice import Notice
@@ -19,16 +20,14 @@ PATIENCE_MS = 700
 
 
 class AnswerPane(QStackedWidget):
-    """A question that is under way is let finish, so that a moving slider is never starved."""
+    """Shows `page` once there is an answer, and a notice until then."""
 
-    def __init__(self, runner: Callable[[], Runner], name: str) -> None:
+    def __init__(self, runner: Runner, name: str) -> None:
         super().__init__()
-        self._choose_runner, self._runner, self._name = runner, runner(), name
+        self._runner, self._slot = runner, JobSlot(name)
         self.waiting_text = "Working it out…"
         self._key: object = None
         self._generation = 0
-        self._busy = False
-        self._next: tuple[Callable[[Index], Any], Callable[[Any], None]] | None = None
         self._redraw: Callable[[], None] | None = None
         self.notice = Notice()
         self.page = frame("page")
@@ -42,10 +41,9 @@ class AnswerPane(QStackedWidget):
         self._patience.timeout.connect(lambda: self._show_notice(self.waiting_text))
 
     def tell(self, text: str) -> None:
-        """There is nothing to ask."""
-        self._runner.cancel(self._name)
-        self._key = self._next = self._redraw = None
-        self._busy = False
+        """Show this text in place of an answer."""
+        self._slot.cancel()
+        self._key = self._redraw = None
         self._show_notice(text)
 
     def ask(
@@ -57,40 +55,27 @@ class AnswerPane(QStackedWidget):
             with index.searching(context.query, context.settings) as search:
                 return job(search)
 
+        def done(answer: T) -> None:
+            if self._slot.runner and self._patience.isActive():
+                self._patience.start()
+            else:
+                self._patience.stop()
+            self._redraw = partial(show, answer)
+            self._redraw()
+            self.setCurrentWidget(self._scroller)
+
         if (key, context.response.generation) != (self._key, self._generation):
+            # If only the index has changed, the old answer stays until the new one comes.
             if key != self._key and not self._patience.isActive():
-                self._patience.start()  # Otherwise what is on show is all but right, and stays.
-            self._key, self._generation, self._next = key, context.response.generation, (work, show)
-            if not self._busy:
-                self._go_on()
+                self._patience.start()
+            self._key, self._generation = key, context.response.generation
+            self._slot.when_free(
+                lambda: self._slot.run(self._runner, work, done, self._show_notice)
+            )
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.count() and self._redraw:
             self._redraw()
-
-    def _go_on(self) -> None:
-        asked, self._next = self._next, None
-        self._busy = asked is not None
-        if asked is None:
-            return
-        work, show = asked
-
-        def done(answer: object) -> None:
-            if self._next and self._patience.isActive():
-                self._patience.start()
-            else:
-                self._patience.stop()
-            self._redraw = lambda: show(answer)
-            self._redraw()
-            self.setCurrentWidget(self._scroller)
-            self._go_on()
-
-        def failed(message: str) -> None:
-            self._show_notice(message)
-            self._go_on()
-
-        self._runner = self._choose_runner()
-        self._runner.run(self._name, work, done, failed)
 
     def _show_notice(self, text: str) -> None:
         self._patience.stop()

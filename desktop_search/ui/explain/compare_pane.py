@@ -1,7 +1,6 @@
 """The Compare tab: why one result is above another, and what would swap them."""
 
 import sys
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -36,7 +35,7 @@ _TITLES["slope"] = _TITLES["b"]
 
 
 class ComparePane(AnswerPane):
-    def __init__(self, runner: Callable[[], Runner], session: Session) -> None:
+    def __init__(self, runner: Runner, session: Session) -> None:
         super().__init__(runner, "Compare")
         self._session = session
         self._picked: object = None

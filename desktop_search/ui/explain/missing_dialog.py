@@ -19,9 +19,11 @@ from desktop_search.explain.why_not_ranked import RankDiagnosis, diagnose_rank
 from desktop_search.search.index import Index
 from desktop_search.search.request import Page
 from desktop_search.search.search import Search
-from desktop_search.ui.dialogs.base import Dialog, Poller
-from desktop_search.ui.engine.background import Runner
-from desktop_search.ui.engine.session import Session
+from desktop_search.settings.home import Home
+from desktop_search.settings.values import Settings
+from desktop_search.ui.dialogs.base import Dialog, poll
+from desktop_search.ui.engine.background import IndexJob, Runner
+from desktop_search.ui.engine.session import Context, Session
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.explain.finding_card import FindingCard
 from desktop_search.ui.look.offsets import displayable, one_line
@@ -34,9 +36,32 @@ from desktop_search.ui.widgets.pickers import pick_file
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
-    diagnose_indexing: IndexDiagnosis
-    query: str
-    placing: RankDiagnosis | None
+    indexing: IndexDiagnosis
+    ranking: RankDiagnosis | None = None
+    query: str = ""
+    key: object = None
+    """All that `ranking` depends on. It is reused while this stays the same."""
+
+
+def _diagnose(
+    named: str,
+    home: Home,
+    settings: Settings,
+    context: Context | None,
+    last: Diagnosis | None,
+    index: Index,
+) -> Diagnosis | None:
+    if not named:
+        return None
+    with index.searcher(context.settings if context else settings) as searcher:
+        indexing = diagnose_indexing(searcher, settings, home, address_named(named))
+        if not (context and context.query.text.strip() and indexing.docs):
+            return Diagnosis(indexing)
+        page = Page(context.response.parameters, context.sort, collapse_duplicates=True)
+        key = (searcher, indexing.docs, context.query, page)
+        known = last.ranking if last and last.key == key else None
+        ranking = known or diagnose_rank(Search(searcher, context.query), page, indexing.docs)
+        return Diagnosis(indexing, ranking, context.query.text, key)
 
 
 class MissingDialog(Dialog):
@@ -46,7 +71,7 @@ class MissingDialog(Dialog):
         super().__init__(parent, "Why is a file missing?", 38, 27)
         self._session, self._holder = session, holder
         self._named = ""
-        self._placed: tuple[object, RankDiagnosis | None] = None, None
+        self._diagnosis: Diagnosis | None = None
         self.path = QLineEdit(placeholderText="The file's full path")
         self.path.setAccessibleName("The file")
         self.path.setAcceptDrops(False)
@@ -72,7 +97,7 @@ class MissingDialog(Dialog):
             each.setAutoDefault(False)
         self._show(None)
         FileDrop(self, self.ask_about)
-        self._poller = Poller(self, runner, self._find, self._show)
+        self._ask_now = poll(self, runner, self._make_job, self._show)
         session.answered.connect(self._ask)
 
     def ask_about(self, path: Path) -> None:
@@ -89,62 +114,57 @@ class MissingDialog(Dialog):
     def _ask(self) -> None:
         if self.isVisible():
             self.say()
-            self._poller.ask()
+            self._ask_now()
 
     def _choose(self) -> None:
         folders = self._holder.settings.folders
         start = folders[0].path if folders else Path.home()
         pick_file(self, "Choose the missing file", start, self.ask_about)
 
-    def _find(self, index: Index) -> Diagnosis | None:
-        named, holder, answer = self._named, self._holder, self._session.answer
-        if not named:
-            return None
-        context = answer.context if answer and answer.context.query.text.strip() else None
-        settings = holder.settings
-        with index.searcher(context.settings if context else settings) as searcher:
-            found = diagnose_indexing(searcher, settings, holder.home, address_named(named))
-            if not (context and found.docs):
-                return Diagnosis(found, "", None)
-            page = Page(context.response.parameters, context.sort, collapse_duplicates=True)
-            if (key := (searcher, found.docs, context.query, page)) != self._placed[0]:
-                self._placed = key, diagnose_rank(Search(searcher, context.query), page, found.docs)
-        return Diagnosis(found, context.query.text, self._placed[1])
-
-    def _show(self, found: Diagnosis | None) -> None:
-        self.invitation.setVisible(found is None)
-        self._cards.setVisible(found is not None)
-        if found is None:
-            return
-        own = found.diagnose_indexing
-        fixes: list[Chip] = []
-        if fix := own.fix:
-            apply = partial(self._holder.perform, fix.apply, self._ask, self.complain)
-            fixes.append((fix.text, str(own.address.path), apply))
-        fine = {State.INDEXED: True, State.PENDING: None, State.NAME_ONLY: None}.get(
-            own.state, False
+    def _make_job(self) -> IndexJob[Diagnosis | None]:
+        holder, answer = self._holder, self._session.answer
+        context = answer.context if answer else None
+        return partial(
+            _diagnose, self._named, holder.home, holder.settings, context, self._diagnosis
         )
-        self.in_index.tell("The file", fine, HEADLINES[own.state], [own.message], fixes)
-        self.in_search.setVisible(bool(own.docs))
-        if found.placing:
-            self._show_placing(found.query, found.placing)
+
+    def _show(self, diagnosis: Diagnosis | None) -> None:
+        self._diagnosis = diagnosis
+        self.invitation.setVisible(diagnosis is None)
+        self._cards.setVisible(diagnosis is not None)
+        if diagnosis is None:
+            return
+        indexing = diagnosis.indexing
+        fixes: list[Chip] = []
+        if fix := indexing.fix:
+            apply = partial(self._holder.perform, fix.apply, self._ask, self.complain)
+            fixes.append((fix.text, str(indexing.address.path), apply))
+        fine = (
+            None
+            if indexing.state in (State.PENDING, State.NAME_ONLY)
+            else indexing.state is State.INDEXED
+        )
+        self.in_index.tell("The file", fine, HEADLINES[indexing.state], [indexing.message], fixes)
+        self.in_search.setVisible(bool(indexing.docs))
+        if diagnosis.ranking:
+            self._show_ranking(diagnosis.query, diagnosis.ranking)
         else:
             advice = ["Type a search in the main window, and this shows where the file ranks."]
             self.in_search.tell("In a search", None, "Nothing is being searched for", advice, [])
 
-    def _show_placing(self, query: str, placing: RankDiagnosis) -> None:
-        session, result = self._session, placing.result
+    def _show_ranking(self, query: str, ranking: RankDiagnosis) -> None:
+        session, result = self._session, ranking.result
         offers: list[Chip] = [
             (f"+ {word}", "Add it to the search", partial(session.add_word, word))
-            for near in placing.near_words.values()
+            for near in ranking.near_words.values()
             for word in near
         ]
-        if any(each.is_control for each in placing.obstacles):
+        if any(each.is_control for each in ranking.obstacles):
             offers.insert(0, ("Clear the filters", "", session.clear_filters))
         caption = f"In your search:  {query}"
-        numbers = displayable(breakdown_text(result, placing.response))
+        numbers = displayable(breakdown_text(result, ranking.response))
         score = (result, numbers) if result.rank and result.score else None
-        headline, sentences = placing.headline, placing.sentences
+        headline, sentences = ranking.headline, ranking.sentences
         self.in_search.tell(caption, bool(result.rank), headline, sentences, offers, score)
 
 

@@ -1,6 +1,5 @@
 """The Models tab: the same search under two models, with lines that join each file's places."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -22,7 +21,7 @@ _NORMS = "\nA cosine model first measures every file, which takes a while in a l
 
 
 class ModelsPane(AnswerPane):
-    def __init__(self, runner: Callable[[], Runner], session: Session) -> None:
+    def __init__(self, runner: Runner, session: Session) -> None:
         super().__init__(runner, "Two models side by side")
         self._session = session
         self._context: Context | None = None

@@ -21,9 +21,7 @@ MAX_FILES = 10
 
 
 class SimilarPane(AnswerPane):
-    def __init__(
-        self, runner: Callable[[], Runner], add_word: Callable[[str], None], opener: Opener
-    ) -> None:
+    def __init__(self, runner: Runner, add_word: Callable[[str], None], opener: Opener) -> None:
         super().__init__(runner, "Similar")
         self._add_word = add_word
         self._related: tuple[object, list[RelatedWord]] = None, []
@@ -45,26 +43,24 @@ class SimilarPane(AnswerPane):
         searched = " ".join([*response.terms, *(each.searched for each in response.substitutions)])
         asked = (searched, response.generation, context.settings.folders)
 
+        known = self._related[1] if self._related[0] == asked else None
+
         def job(search: Search) -> tuple[list[RelatedWord], list[Neighbour]]:
-            if self._related[0] != asked:
-                self._related = asked, related(search.searcher, searched, MAX_WORDS)
-            return self._related[1], similar(search.searcher, document.address, MAX_FILES)
+            words = related(search.searcher, searched, MAX_WORDS) if known is None else known
+            return words, similar(search.searcher, document.address, MAX_FILES)
 
         self.files.roots = [folder.path for folder in context.settings.folders]
-        show = partial(self._show, document.name)
+        show = partial(self._show, asked, document.name)
         self.ask(context, (searched, document.address, context.settings.folders), job, show)
 
-    def _show(self, name: str, answer: tuple[list[RelatedWord], list[Neighbour]]) -> None:
+    def _show(
+        self, asked: object, name: str, answer: tuple[list[RelatedWord], list[Neighbour]]
+    ) -> None:
         words, files = answer
+        self._related = asked, words
+        tip = "Add it to the search. Its cosine with your words is {:.3f}."
         self.words.offer(
-            [
-                (
-                    f"+ {word.term}",
-                    f"Add it to the search. Its cosine with your words is {word.score:.3f}.",
-                    partial(self._add_word, word.term),
-                )
-                for word in words
-            ]
+            [(f"+ {w.term}", tip.format(w.score), partial(self._add_word, w.term)) for w in words]
         )
         for part in (self.words_title, self.words):
             part.setVisible(bool(words))

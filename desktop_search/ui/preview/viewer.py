@@ -87,7 +87,7 @@ class Viewer(QStackedWidget):
         self._runner.run(OUTLINE, read, self._show_content, self.clear)
 
     def clear(self, failure: str | None = None) -> None:
-        _cancel(self._runner, OUTLINE, *_PARTS)
+        self._runner.cancel(OUTLINE, *_PARTS)
         self._drop_original()
         self.content = self.place = None
         self.failure = failure
@@ -134,7 +134,7 @@ class Viewer(QStackedWidget):
         self._restart(place)
 
     def _restart(self, place: Place) -> None:
-        _cancel(self._runner, *_PARTS)
+        self._runner.cancel(*_PARTS)
         self.place, self._match, self.unmarked = place, place.match, False
         if pages := self._pages:
             pages.reset()
@@ -257,11 +257,6 @@ class Viewer(QStackedWidget):
             self._ask(PLACE, partial(passages.around, passages.length if end else 0), show)
 
 
-def _cancel(runner: Runner, *channels: str) -> None:
-    for channel in channels:
-        runner.cancel(channel)
-
-
 def _abandon(runner: Runner, disk: JobThread, *_: object) -> None:
-    _cancel(runner, OUTLINE, *_PARTS)
+    runner.cancel(OUTLINE, *_PARTS)
     disk.close()
