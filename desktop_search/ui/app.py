@@ -61,7 +61,7 @@ def _show_window(
     life = Lifecycle(home, holder, window, [window.splitter])
     life.said.connect(window.status_line.say)
     life.indexer_trouble.connect(window.show_indexer_trouble)
-    window.state_changed.connect(life.set_status)
+    window.state_changed.connect(life.tray.set_status)
     window.quit_wanted.connect(life.quit)
     instance.summoned.connect(life.raise_window)
     instance.summoned.connect(window.look_for)

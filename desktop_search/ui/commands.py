@@ -1,7 +1,6 @@
 """The window's menu and its keys."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QAction, QKeySequence
@@ -9,9 +8,6 @@ from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from desktop_search.ui.look.style import icon
 from desktop_search.ui.widgets.controls import button
-
-if TYPE_CHECKING:
-    pass
 
 
 class Commands(QObject):
@@ -48,11 +44,9 @@ class Commands(QObject):
         from desktop_search.ui.search_bar.syntax_card import SyntaxCard
 
         if self.card is None:
+            native = QKeySequence.SequenceFormat.NativeText
             keys = [
-                (
-                    action.shortcut().toString(QKeySequence.SequenceFormat.NativeText),
-                    action.iconText(),
-                )
+                (action.shortcut().toString(native), action.iconText())
                 for action in self._window.findChildren(QAction)
                 if action.text() and not action.shortcut().isEmpty()
             ]

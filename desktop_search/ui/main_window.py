@@ -32,7 +32,7 @@ from desktop_search.ui.side_tabs import SideTabs, Tab
 from desktop_search.ui.status_line import StatusLine, state_text
 from desktop_search.ui.tuning.tuning_bar import TuningBar
 from desktop_search.ui.warning_bar import WarningBar
-from desktop_search.ui.widgets.controls import button, column, frame, is_enter, is_typing
+from desktop_search.ui.widgets.controls import button, column, frame, is_enter, is_typing, pack
 
 if TYPE_CHECKING:
     from desktop_search.ui.welcome import Welcome
@@ -151,9 +151,7 @@ class MainWindow(QWidget):
         for each in (button("Folders…", self.dialogs.show_folders), self.commands.button):
             each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Minimum)
             line.addWidget(each)
-        asking = column(top, 1.2, 0.75, 0.65)
-        asking.addLayout(line)
-        asking.addWidget(self.filters)
+        pack(column(top, 1.2, 0.75, 0.65), line, self.filters)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         self.results.setMinimumSize(21 * unit, 12 * unit)
         self.splitter.addWidget(self.results)
@@ -161,14 +159,10 @@ class MainWindow(QWidget):
         self.splitter.setSizes([46 * unit, 39 * unit])
         self.results.heading.setMinimumHeight(self.tabs.tabBar().sizeHint().height())
         self._search_page = QWidget()
-        searching = column(self._search_page)
-        for part in (top, self.splitter, self.tuning, self.status_line):
-            searching.addWidget(part, int(part is self.splitter))
+        pack(column(self._search_page), top, (self.splitter, 1), self.tuning, self.status_line)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._search_page)
-        whole = column(self)
-        whole.addWidget(self.warning_bar)
-        whole.addWidget(self._pages, 1)
+        pack(column(self), self.warning_bar, (self._pages, 1))
         self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
 
     def _connect(self) -> None:

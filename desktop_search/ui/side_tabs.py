@@ -60,13 +60,10 @@ class SideTabs(QTabWidget):
     def show_context(self, context: Context | None) -> None:
         before, self.context = self.context, context
         was_listing = bool(before and not before.response.terms)
-        if context and context.response.terms and self._put_aside:
+        is_listing = bool(context and not context.response.terms)
+        if context and not is_listing and self._put_aside:
             self.bring_up(self._put_aside)
-        elif (
-            context
-            and not (context.response.terms or was_listing)
-            and ((title := self.title) in self._need_scores)
-        ):
+        elif is_listing and not was_listing and (title := self.title) in self._need_scores:
             self.setCurrentIndex(0)
             self._put_aside = title
         else:

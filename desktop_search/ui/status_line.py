@@ -10,8 +10,9 @@ from desktop_search.common.wording import counted
 from desktop_search.store.status import Status
 from desktop_search.ui.engine.session import Answer
 from desktop_search.ui.look.formatting import DOT, is_indexing
+from desktop_search.ui.look.painting import fill_dot
 from desktop_search.ui.look.theme import colours, em
-from desktop_search.ui.widgets.controls import ElidedLabel, button, row, set_role, tooltip
+from desktop_search.ui.widgets.controls import ElidedLabel, button, pack, row, set_role, tooltip
 
 MESSAGE_MS = 6000
 
@@ -49,9 +50,7 @@ class StatusLine(QFrame):
         self.problems = button("", self.problems_wanted.emit, "link")
         self._row = row(self, 1, 0.3, 0.8)
         self._row.addSpacing(round(em(self) * 1.2))
-        self._row.addWidget(self.text, 1)
-        self._row.addWidget(self.progress)
-        self._row.addWidget(self.problems)
+        pack(self._row, (self.text, 1), self.progress, self.problems)
         self.setMinimumHeight(2 * em(self))
         self._timer = QTimer(self, singleShot=True, interval=MESSAGE_MS)
         self._timer.timeout.connect(lambda: self.say(""))
@@ -94,11 +93,9 @@ class StatusLine(QFrame):
             status.index_state.progress.paused or status.index_state.offline or not status.folders
         )
         colour = c.warning if held_up else c.accent if is_indexing(status) else c.good
+        centre = QPointF(unit * 1.5, self.height() / 2)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(colour := c.bad if self._stopped else colour)
-            painter.setBrush(colour)
-            painter.drawEllipse(QPointF(unit * 1.5, self.height() / 2), unit / 4.5, unit / 4.5)
+            fill_dot(painter, centre, unit / 4.2, c.bad if self._stopped else colour)
 
     def _refresh(self) -> None:
         status = self._status

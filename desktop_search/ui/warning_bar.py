@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from desktop_search.ui.look.offsets import displayable
-from desktop_search.ui.widgets.controls import button, label, row
+from desktop_search.ui.widgets.controls import button, label, pack, row
 
 
 class WarningBar(QFrame):
@@ -16,9 +16,7 @@ class WarningBar(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.dismiss = button("Dismiss", self._dismiss, "link")
-        layout = row(self, 1.2, 0.5, 1)
-        layout.addWidget(self.text, 1)
-        layout.addWidget(self.dismiss)
+        pack(row(self, 1.2, 0.5, 1), (self.text, 1), self.dismiss)
         self.hide()
 
     def report(self, source: str, message: str | None) -> None:

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QFrame, QHBoxLayout, QLabel, QWidget
 
 from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
@@ -14,8 +13,17 @@ from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.look.painting import CENTRE
 from desktop_search.ui.look.theme import em
-from desktop_search.ui.widgets.controls import button, column, frame, label, menu_text, restyle, row
-from desktop_search.ui.widgets.drops import dropped_folders
+from desktop_search.ui.widgets.controls import (
+    button,
+    column,
+    frame,
+    label,
+    menu_text,
+    pack,
+    restyle,
+    row,
+)
+from desktop_search.ui.widgets.drops import FileDrop
 from desktop_search.ui.widgets.pickers import pick_folder
 
 Place = QStandardPaths.StandardLocation
@@ -36,13 +44,13 @@ class Welcome(QFrame):
         super().__init__()
         self._holder = holder
         self.setProperty("role", "page")
-        self.setAcceptDrops(True)
         self.offers = {path: QCheckBox(menu_text(path.name)) for path in usual_folders()}
-        self.start = button("Start searching", self._add_ticked, "primary")
+        self.start = button("Start searching", lambda: self._add(self._ticked()), "primary")
         self.choose = button("Choose a folder…", self._pick, "" if self.offers else "primary")
         self.sample = button("Try it on a sample folder", self._add_sample, "link")
         self.error = label(role="error", wrap=True)
         self._zone = frame("drop")
+        FileDrop(self, self._add).hovering.connect(partial(restyle, self._zone, "chosen"))
         self._arrange()
         self.setFocusProxy(self.start if self.offers else self.choose)
 
@@ -53,14 +61,10 @@ class Welcome(QFrame):
         for path, offer in self.offers.items():
             offer.setChecked(True)
             offer.toggled.connect(lambda: self.start.setEnabled(bool(self._ticked())))
-            line = QHBoxLayout()
-            line.addWidget(offer, 1)
-            line.addWidget(label(menu_text(str(path), 44).replace("&&", "&"), "muted"))
-            zone.addLayout(line)
+            place = label(menu_text(str(path), 44).replace("&&", "&"), "muted")
+            zone.addLayout(pack(QHBoxLayout(), (offer, 1), place))
         buttons = QWidget()
-        choices = row(buttons, 0, 0.3, 0.6)
-        choices.addWidget(self.start)
-        choices.addWidget(self.choose)
+        pack(row(buttons, 0, 0.3, 0.6), self.start, self.choose)
         self.start.setVisible(bool(self.offers))
         zone.addWidget(buttons, 0, CENTRE)
         zone.addWidget(label("or drop a folder here", "muted"), 0, CENTRE)
@@ -84,26 +88,8 @@ class Welcome(QFrame):
         layout.addWidget(label(privacy, "small"), 0, CENTRE)
         row(self, 1, 1).addWidget(middle, 0, Qt.AlignmentFlag.AlignHCenter)
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if dropped_folders(event.mimeData()):
-            restyle(self._zone, "chosen", True)
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-
-    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
-        restyle(self._zone, "chosen", False)
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        restyle(self._zone, "chosen", False)
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        self._add(dropped_folders(event.mimeData()))
-
     def _ticked(self) -> list[Path]:
         return [path for path, offer in self.offers.items() if offer.isChecked()]
-
-    def _add_ticked(self) -> None:
-        self._add(self._ticked())
 
     def _pick(self) -> None:
         pick_folder(self, "Choose a folder", Path.home(), lambda path: self._add([path]))

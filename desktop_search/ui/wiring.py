@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from desktop_search.ui.engine.session import Context
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.main_window import MainWindow
 from desktop_search.ui.side_tabs import Tab
@@ -36,7 +37,7 @@ def _add_dialogs(window: MainWindow) -> None:
     for signal in (marking.changed, marking.failed):
         signal.connect(window.status_line.say)
     for text, good, keys in (("Mark as good", True, GOOD_KEYS), ("Mark as bad", False, BAD_KEYS)):
-        actions.add(text, marking.toggler(good), keys, marking.can_mark)
+        actions.add(text, marking.toggler(good), keys, Context.is_scored)
     actions.add("Clear the mark", marking.clear, when=marking.is_marked)
 
     def show_tuning() -> None:
@@ -64,7 +65,7 @@ def _add_dialogs(window: MainWindow) -> None:
     window.commands.add("Tune from my marks…", show_tuning, "Ctrl+T")
     window.status_line.add_link(MISSING, show_missing)
     window.results.remedies.append((MISSING, show_missing))
-    FileDrop(window, show_missing)
+    FileDrop(window, lambda paths: show_missing(paths[0]))
 
 
 def _add_tabs(window: MainWindow) -> None:

@@ -2,8 +2,8 @@
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 from desktop_search.settings import file
@@ -25,7 +25,8 @@ def drop(widget, path):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(path)])
     held = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    widget.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, mime, *held))
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(widget, kind(QPointF(9, 9), Qt.DropAction.CopyAction, mime, *held))
 
 
 def test_first_run_to_result_breakdown_slider_and_live_update(

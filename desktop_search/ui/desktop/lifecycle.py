@@ -19,6 +19,10 @@ from desktop_search.ui.engine.supervisor import Supervisor
 
 SETTLE_MS = 300
 """The window has the processor to itself for this long, to paint and answer its first search."""
+VERSION = 1
+MIGRATIONS: Migrations = {}
+
+log = logging.getLogger(__name__)
 
 
 class Lifecycle(QObject):
@@ -75,9 +79,6 @@ class Lifecycle(QObject):
         window.raise_()
         window.activateWindow()
 
-    def set_status(self, text: str) -> None:
-        self.tray.set_status(text)
-
     def quit(self) -> None:
         if not self.quitting:
             self.quitting = True
@@ -131,12 +132,6 @@ class Lifecycle(QObject):
             self._window.hide()
         else:
             self.raise_window()
-
-
-VERSION = 1
-MIGRATIONS: Migrations = {}
-
-log = logging.getLogger(__name__)
 
 
 def restore(home: Home, window: QWidget, splitters: Sequence[QSplitter]) -> None:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from desktop_search.ui.engine.background import IndexJob, Runner
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.look.theme import em
-from desktop_search.ui.widgets.controls import label, set_role
+from desktop_search.ui.widgets.controls import column, label, pack, set_role
 
 T = TypeVar("T")
 
@@ -40,20 +40,11 @@ class Dialog(QDialog):
         self.message = label(wrap=True)
         self.message.hide()
         self._buttons = QHBoxLayout()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(gap, gap, gap, gap)
-        layout.setSpacing(gap * 2 // 3)
-        layout.addLayout(self.body, 1)
-        layout.addWidget(self.message)
-        layout.addLayout(self._buttons)
+        pack(column(self, 1, 1, 0.65), (self.body, 1), self.message, self._buttons)
         self._buttons.setSpacing(gap // 2)
 
     def add_buttons(self, left: list[QPushButton], right: list[QPushButton]) -> None:
-        for each in left:
-            self._buttons.addWidget(each)
-        self._buttons.addStretch()
-        for each in right:
-            self._buttons.addWidget(each)
+        pack(self._buttons, *left, None, *right)
 
     def say(self, text: str = "", role: str = "muted") -> None:
         set_role(self.message, role)

@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
     QPushButton,
     QTableWidget,
     QTableWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -27,7 +26,7 @@ from desktop_search.common.errors import UserError
 from desktop_search.settings.values import DEFAULT_EXCLUSIONS, SavedSearch
 from desktop_search.ui.dialogs.base import style_table
 from desktop_search.ui.look.theme import em, fixed_font
-from desktop_search.ui.widgets.controls import button
+from desktop_search.ui.widgets.controls import button, column, pack
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,8 +133,8 @@ def searches() -> Editor:
     def append(*texts: str) -> None:
         row = table.rowCount()
         table.insertRow(row)
-        for column, text in enumerate(texts):
-            table.setItem(row, column, QTableWidgetItem(text))
+        for at, text in enumerate(texts):
+            table.setItem(row, at, QTableWidgetItem(text))
 
     def add() -> None:
         append("", "")
@@ -155,7 +154,7 @@ def searches() -> Editor:
     def read() -> tuple[SavedSearch, ...]:
         saved = []
         for row in range(table.rowCount()):
-            name, query = (table.model().index(row, column).data().strip() for column in (0, 1))
+            name, query = (table.model().index(row, at).data().strip() for at in (0, 1))
             if name and not query:
                 raise UserError(f"The saved search “{name}” needs a query.")
             if query:
@@ -172,12 +171,5 @@ def _with_buttons(editor: QWidget, *buttons: QPushButton) -> QWidget:
     whole = QWidget()
     whole.setFocusProxy(editor)
     whole.setSizePolicy(editor.sizePolicy())
-    row = QHBoxLayout()
-    for each in buttons:
-        row.addWidget(each)
-    row.addStretch()
-    column = QVBoxLayout(whole)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.addWidget(editor)
-    column.addLayout(row)
+    pack(column(whole, gap=0.35), editor, pack(QHBoxLayout(), *buttons, None))
     return whole

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
@@ -25,13 +25,12 @@ from desktop_search.ui.dialogs.base import Dialog, poll, style_table
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.painting import RIGHT
 from desktop_search.ui.look.theme import colours
 from desktop_search.ui.widgets.confirm import ask
-from desktop_search.ui.widgets.controls import button, label, tooltip
-from desktop_search.ui.widgets.drops import dropped_folders
+from desktop_search.ui.widgets.controls import button, label, pack, tooltip
+from desktop_search.ui.widgets.drops import FileDrop
 from desktop_search.ui.widgets.pickers import pick_folder
-
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class FoldersDialog(Dialog):
@@ -43,7 +42,7 @@ class FoldersDialog(Dialog):
         show_exclusions: Callable[[], None],
     ) -> None:
         super().__init__(parent, "Folders", 44, 27)
-        self.setAcceptDrops(True)
+        FileDrop(self, self.add)
         self._holder = holder
         self._folders: tuple[Folder, ...] = ()
         self._status: dict[Path, FolderStatus] = {}
@@ -54,7 +53,7 @@ class FoldersDialog(Dialog):
         self.table.horizontalHeader().setStretchLastSection(False)
         self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.table.model().setHeaderData(
-            2, Qt.Orientation.Horizontal, _RIGHT, Qt.ItemDataRole.TextAlignmentRole
+            2, Qt.Orientation.Horizontal, RIGHT, Qt.ItemDataRole.TextAlignmentRole
         )
         for column, width in ((0, 11), (2, 6), (3, 7)):
             self.table.setColumnWidth(column, width * self.gap)
@@ -66,8 +65,7 @@ class FoldersDialog(Dialog):
         self.remove = button("&Remove…", self._confirm_removal)
 
         about = "Everything inside these folders is searched. Drop a folder here to add it."
-        for part in (label(about, "muted", wrap=True), self.table, self.chosen):
-            self.body.addWidget(part)
+        pack(self.body, label(about, "muted", wrap=True), self.table, self.chosen)
         for name, box in self.options.items():
             box.clicked.connect(partial(self._set_option, name))
             self.body.addWidget(box)
@@ -86,20 +84,6 @@ class FoldersDialog(Dialog):
     def add(self, paths: Sequence[Path]) -> None:
         self.say()
         self._holder.perform(lambda home: add_folders(home, paths), failed=self.complain)
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        self._accept_folders(event)
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        if paths := self._accept_folders(event):
-            self.add(paths)
-
-    def _accept_folders(self, event: QDropEvent) -> list[Path]:
-        """Never as a move, after which a file manager may delete the folder."""
-        if paths := dropped_folders(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-        return paths
 
     @property
     def _current(self) -> Folder | None:
@@ -131,7 +115,7 @@ class FoldersDialog(Dialog):
             texts = (_name(path), str(path.parent), count, state if offline else "Available")
             items = [QTableWidgetItem(one_line(text)) for text in texts]
             items[1].setForeground(colours().muted)
-            items[2].setTextAlignment(_RIGHT)
+            items[2].setTextAlignment(RIGHT)
             items[3].setForeground(colours().warning if offline else colours().muted)
             for column, item in enumerate(items):
                 item.setToolTip(tooltip(str(path)))

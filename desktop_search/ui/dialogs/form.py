@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
-    QFrame,
     QGridLayout,
     QPushButton,
     QScrollArea,
@@ -23,7 +22,7 @@ from desktop_search.settings.values import Settings
 from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.dialogs.editors import Editor
 from desktop_search.ui.engine.settings_holder import SettingsHolder
-from desktop_search.ui.widgets.controls import button, label
+from desktop_search.ui.widgets.controls import button, frame, label
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +68,7 @@ class FormDialog(Dialog):
             self.complain(f"Nothing can be saved until this is put right: {holder.mistake}")
 
     def _page(self, rows: list[Row]) -> QScrollArea:
-        page = QFrame()
-        page.setProperty("role", "page")
+        page = frame("page")
         grid = QGridLayout(page)
         grid.setContentsMargins(self.gap, self.gap, self.gap, self.gap)
         grid.setHorizontalSpacing(self.gap * 3 // 4)

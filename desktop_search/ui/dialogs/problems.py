@@ -19,7 +19,7 @@ from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.formatting import address_text
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import ModelIndex
-from desktop_search.ui.widgets.controls import ElidedLabel, button, label, tooltip
+from desktop_search.ui.widgets.controls import ElidedLabel, button, label, pack, tooltip
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
@@ -112,12 +112,8 @@ class ProblemsDialog(Dialog):
         self.retry_all = button("Retry &all", self._retry_listed)
         self.show_in_folder = button("&Show in folder", self._show_in_folder)
 
-        top = QHBoxLayout()
-        top.addWidget(self.summary, 1)
-        top.addWidget(self.reasons)
-        self.body.addLayout(top)
-        for part in (self.table, self.where, self.why):
-            self.body.addWidget(part)
+        top = pack(QHBoxLayout(), (self.summary, 1), self.reasons)
+        pack(self.body, top, self.table, self.where, self.why)
         done = button("Done", self.accept)
         self.add_buttons([self.retry, self.retry_all, self.show_in_folder], [done])
         done.setDefault(True)

@@ -48,11 +48,8 @@ class IndexWatch(QObject):
         known = self.status if settings.folders == self._folders else None
 
         def job(index: "Index") -> Status:
-            return (
-                known
-                if known and index.index_state() == known.index_state
-                else index.status(settings)
-            )
+            is_current = known and index.index_state() == known.index_state
+            return known if known and is_current else index.status(settings)
 
         def receive(status: Status) -> None:
             if settings.folders != self._folders:
@@ -63,7 +60,7 @@ class IndexWatch(QObject):
                 status = replace(status, index_state=replace(status.index_state, progress=progress))
             self._receive(status)
 
-        self._runner.run("pulse", job, receive, self._fail)
+        self._runner.run("status", job, receive, self._fail)
 
     def stop(self) -> None:
         self._timer.stop()

@@ -15,6 +15,17 @@ from desktop_search.settings.values import Settings
 from desktop_search.ui.engine.background import JobSlot, Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 
+if TYPE_CHECKING:
+    from desktop_search.search.index import Index
+
+PAGE_SIZE = 20
+FOLLOW_PLACES = 80
+"""How many more results are searched for a selected one that has dropped out of the list."""
+SAVE_DELAY_MS = 400
+PATIENCE_MS = 300
+_FILTERS = ("kinds", "since", "until", "folder", "all_words")
+_NO_FILTERS = {name: getattr(Query(""), name) for name in _FILTERS}
+
 
 @dataclass(frozen=True, slots=True)
 class Context:
@@ -32,22 +43,9 @@ class Context:
     def current(self) -> Result | None:
         return self.selected[-1] if self.selected else None
 
-
-if TYPE_CHECKING:
-    from desktop_search.search.index import Index
-
-PAGE_SIZE = 20
-FOLLOW_PLACES = 80
-"""How far past the loaded results a selected one is followed when it falls."""
-SAVE_DELAY_MS = 400
-PATIENCE_MS = 300
-_NO_FILTERS: dict[str, Any] = {
-    "kinds": frozenset(),
-    "since": None,
-    "until": None,
-    "folder": None,
-    "all_words": False,
-}
+    def is_scored(self) -> bool:
+        """False for a mere listing, such as the recent files."""
+        return bool(self.response.terms)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,8 +127,11 @@ class Session(QObject):
             self._tune(parameters)
             self._save_timer.start()
 
+    def set_parameter(self, name: str, value: Any) -> None:
+        self.set_parameters(replace(self.parameters, **{name: value}))
+
     def refresh(self) -> None:
-        """Run the search again, after the one that is running unless the model has changed runner."""
+        """Search again, once any search that is running on the same runner has finished."""
         if self._slot.runner is self._suited_runner():
             self._slot.when_free(self.refresh)
         else:

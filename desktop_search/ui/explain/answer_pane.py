@@ -32,11 +32,11 @@ class AnswerPane(QStackedWidget):
         self.notice = Notice()
         self.page = frame("page")
         self.body = column(self.page, 1.4, 1, 0.6)
-        self._scroller = QScrollArea(widgetResizable=True)
-        self._scroller.setAccessibleName(name)
-        self._scroller.setWidget(self.page)
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setAccessibleName(name)
+        self.scroller.setWidget(self.page)
         self.addWidget(self.notice)
-        self.addWidget(self._scroller)
+        self.addWidget(self.scroller)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(lambda: self._show_notice(self.waiting_text))
 
@@ -62,7 +62,7 @@ class AnswerPane(QStackedWidget):
                 self._patience.stop()
             self._redraw = partial(show, answer)
             self._redraw()
-            self.setCurrentWidget(self._scroller)
+            self.setCurrentWidget(self.scroller)
 
         if (key, context.response.generation) != (self._key, self._generation):
             # If only the index has changed, the old answer stays until the new one comes.

@@ -12,7 +12,7 @@ from desktop_search.explain.compare import Comparison, fixed, signed
 from desktop_search.ranking.part_kinds import EXTRAS, PartKind
 from desktop_search.ranking.parts import Variant
 from desktop_search.ui.look.offsets import one_line
-from desktop_search.ui.look.painting import CENTRE, RIGHT, draw_text, fill_rounded
+from desktop_search.ui.look.painting import CENTRE, RIGHT, draw_text, fill_dot, fill_rounded
 from desktop_search.ui.look.theme import colours, em, scaled, text_on
 from desktop_search.ui.widgets.score_bar import draw_bar
 
@@ -127,13 +127,8 @@ class DifferenceView(_ComparisonView):
         draw_row(top, "Part", ("A", "B", "A − B"), c.muted, 0)
         gains = QRectF(self.width() - span + unit * 0.8, top, span - unit * 0.8, height)
         if span:
-            draw_text(
-                painter,
-                gains,
-                "B gains  |  A gains" if span > 8 * unit else "B  |  A",
-                c.muted,
-                CENTRE,
-            )
+            caption = "B gains  |  A gains" if span > 8 * unit else "B  |  A"
+            draw_text(painter, gains, caption, c.muted, CENTRE)
         for line in (*self.lines, total):
             top += height
             if line is total or line is self.lines[0]:
@@ -149,9 +144,7 @@ class DifferenceView(_ComparisonView):
             if line is total:
                 fill = side_colours()[gap < 0]
             else:
-                dot = QRectF(0, 0, unit * 0.6, unit * 0.6)
-                dot.moveCenter(QPointF(unit * 0.35, middle))
-                fill_rounded(painter, dot, unit * 0.3, fill)
+                fill_dot(painter, QPointF(unit * 0.35, middle), unit * 0.3, fill)
             if span:
                 centre = round(gains.center().x())
                 bar = QRectF(

@@ -1,9 +1,7 @@
 """The Compare tab: why one result is above another, and what would swap them."""
 
 import sys
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -19,7 +17,7 @@ from desktop_search.ui.explain.answer_pane import AnswerPane
 from desktop_search.ui.explain.compare_bars import DifferenceView, PairView, side_colours
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.theme import colours, em
-from desktop_search.ui.widgets.controls import button, label
+from desktop_search.ui.widgets.controls import button, direction, label, pack
 from desktop_search.ui.widgets.plot import Axis, Curve, Plot, PlotPoint, Rule
 from desktop_search.ui.widgets.plot_view import PlotView
 
@@ -61,15 +59,18 @@ class ComparePane(AnswerPane):
             view.clicked.connect(partial(self._clicked, name))
             self._plots.addWidget(view)
             buttons.addWidget(self.buttons[name], 0, Qt.AlignmentFlag.AlignRight)
-        swapping = QHBoxLayout()
-        swapping.addWidget(self.swaps, 1)
-        swapping.addLayout(buttons)
-        for part in (self.headline, self.sentence, self.bars, self.hint):
-            self.body.addWidget(part)
-        self.body.addLayout(swapping)
-        self.body.addLayout(self._plots)
-        self.body.addWidget(self.table)
-        self.body.addStretch()
+        swapping = pack(QHBoxLayout(), (self.swaps, 1), buttons)
+        pack(
+            self.body,
+            self.headline,
+            self.sentence,
+            self.bars,
+            self.hint,
+            swapping,
+            self._plots,
+            self.table,
+            None,
+        )
 
     def show_context(self, context: Context | None) -> None:
         if not (context and context.response.terms and (pair := self._pair_in(context))):
@@ -82,8 +83,7 @@ class ComparePane(AnswerPane):
         self.ask(context, key, lambda search: compare(search, page, *pair), self._show)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        wide, ways = self.width() > SIDE_BY_SIDE_WIDTH * em(self), QBoxLayout.Direction
-        self._plots.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
+        self._plots.setDirection(direction(self, SIDE_BY_SIDE_WIDTH))
 
     def _pair_in(self, context: Context) -> tuple[Address, Address] | None:
         """The last two picked, or one and its neighbour. They stay as they are when they swap."""
@@ -121,15 +121,14 @@ class ComparePane(AnswerPane):
 
     def _swap(self, name: str) -> None:
         if swap := self._sweep(name).swap:
-            self._set(name, swap.past)
+            self._session.set_parameter(name, swap.past)
 
     def _clicked(self, name: str, value: float) -> None:
         sweep = self._sweep(name)
         near = sweep.swap and abs(value - sweep.swap.at) <= SNAP * _top(sweep)
-        self._set(name, sweep.swap.past if sweep.swap and near else round(value, 2))
-
-    def _set(self, name: str, value: Any) -> None:
-        self._session.set_parameters(replace(self._session.parameters, **{name: value}))
+        self._session.set_parameter(
+            name, sweep.swap.past if sweep.swap and near else round(value, 2)
+        )
 
 
 def _top(sweep: Sweep) -> float:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from desktop_search.search.results import Result
 from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.painting import fill_dot
 from desktop_search.ui.look.theme import colours, em, fixed_font, scaled
 from desktop_search.ui.widgets.chips import Chip, Chips
-from desktop_search.ui.widgets.controls import button, column, label
+from desktop_search.ui.widgets.controls import button, column, label, pack, row
 from desktop_search.ui.widgets.score_bar import draw_bar
 
 
@@ -29,10 +30,7 @@ class FindingCard(QFrame):
         self.more = button("Exact numbers", self._toggle_numbers, "link")
         self.more.setCheckable(True)
         self.more.setAutoDefault(False)
-        line = QHBoxLayout(self._score)
-        line.setContentsMargins(0, 0, 0, 0)
-        line.addWidget(self._bar, 1)
-        line.addWidget(self.more)
+        pack(row(self._score, gap=0.35), (self._bar, 1), self.more)
         self.numbers = QPlainTextEdit(readOnly=True)
         self.numbers.setAccessibleName("The breakdown")
         self.numbers.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
@@ -40,15 +38,7 @@ class FindingCard(QFrame):
         self.numbers.setFixedHeight(em(self) * 13)
         self.numbers.hide()
         layout = column(self, 1, 0.8, 0.45)
-        for part in (
-            self.caption,
-            self.headline,
-            self.text,
-            self.offers,
-            self._score,
-            self.numbers,
-        ):
-            layout.addWidget(part)
+        pack(layout, self.caption, self.headline, self.text, self.offers, self._score, self.numbers)
 
     def tell(
         self,
@@ -78,11 +68,9 @@ class FindingCard(QFrame):
         super().paintEvent(event)
         c, unit, box = colours(), em(self), self.headline.geometry()
         centre = QPointF(box.left() + unit * 0.4, box.top() + em(self.headline) / 2 + 1)
+        colour = {True: c.good, False: c.bad, None: c.warning}[self.fine]
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush({True: c.good, False: c.bad, None: c.warning}[self.fine])
-            painter.drawEllipse(centre, unit * 0.36, unit * 0.36)
+            fill_dot(painter, centre, unit * 0.36, colour)
 
     def _toggle_numbers(self) -> None:
         self.numbers.setVisible(self.more.isChecked() and self._bar.result is not None)

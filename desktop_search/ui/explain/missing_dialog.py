@@ -29,7 +29,7 @@ from desktop_search.ui.explain.finding_card import FindingCard
 from desktop_search.ui.look.offsets import displayable, one_line
 from desktop_search.ui.look.painting import CENTRE
 from desktop_search.ui.widgets.chips import Chip
-from desktop_search.ui.widgets.controls import button, column, frame, label
+from desktop_search.ui.widgets.controls import button, column, frame, label, pack
 from desktop_search.ui.widgets.drops import FileDrop, local_path
 from desktop_search.ui.widgets.pickers import pick_file
 
@@ -76,27 +76,20 @@ class MissingDialog(Dialog):
         self.path.setAccessibleName("The file")
         self.path.setAcceptDrops(False)
         self.path.textEdited.connect(self._typed)
-        top = QHBoxLayout()
-        top.addWidget(self.path, 1)
-        top.addWidget(choose := button("Choose a file…", self._choose))
+        top = pack(QHBoxLayout(), (self.path, 1), choose := button("Choose a file…", self._choose))
         self.invitation = frame("drop")
         column(self.invitation, 2, 1).addWidget(words := label(_INVITATION, "muted", wrap=True))
         words.setAlignment(CENTRE)
         self.in_index, self.in_search = FindingCard(), FindingCard()
-        cards = column(page := QWidget(), gap=0.6)
-        cards.addWidget(self.in_index)
-        cards.addWidget(self.in_search)
-        cards.addStretch()
+        pack(column(page := QWidget(), gap=0.6), self.in_index, self.in_search, None)
         self._cards = QScrollArea(widgetResizable=True)
         self._cards.setWidget(page)
-        self.body.addLayout(top)
-        self.body.addWidget(self.invitation, 1)
-        self.body.addWidget(self._cards, 1)
+        pack(self.body, top, (self.invitation, 1), (self._cards, 1))
         self.add_buttons([], [close := button("Close", self.reject)])
         for each in (choose, close):
             each.setAutoDefault(False)
         self._show(None)
-        FileDrop(self, self.ask_about)
+        FileDrop(self, lambda paths: self.ask_about(paths[0]))
         self._ask_now = poll(self, runner, self._make_job, self._show)
         session.answered.connect(self._ask)
 

@@ -14,7 +14,7 @@ from desktop_search.ui.engine.session import Context, Session
 from desktop_search.ui.explain.answer_pane import AnswerPane
 from desktop_search.ui.explain.rank_chart import RankChart
 from desktop_search.ui.look.offsets import one_line
-from desktop_search.ui.widgets.controls import add_choice, button, chooser, label
+from desktop_search.ui.widgets.controls import add_choice, button, chooser, label, pack
 
 ROWS = 10
 _NORMS = "\nA cosine model first measures every file, which takes a while in a large index."
@@ -31,15 +31,9 @@ class ModelsPane(AnswerPane):
         self.other = chooser("The model to compare with", self._fill_models)
         self.use = button("Use it", self._use_other, "link")
         self.chart = RankChart()
-        heads = QHBoxLayout()
-        heads.addWidget(self.own, 1)
-        heads.addWidget(self.other)
-        heads.addWidget(self.use)
+        heads = pack(QHBoxLayout(), (self.own, 1), self.other, self.use)
         self.body.addWidget(label("What would another model do?", "title", wrap=True))
-        self.body.addWidget(self.sentence)
-        self.body.addLayout(heads)
-        self.body.addWidget(self.chart)
-        self.body.addStretch()
+        pack(self.body, self.sentence, heads, self.chart, None)
 
     def show_context(self, context: Context | None) -> None:
         self._context = context
@@ -76,6 +70,6 @@ class ModelsPane(AnswerPane):
         self.show_context(self._context)
 
     def _use_other(self) -> None:
-        parameters = self._session.parameters
-        other, self._chosen = self._other_than(parameters.model), parameters.model
-        self._session.set_parameters(replace(parameters, model=other))
+        in_use = self._session.parameters.model
+        other, self._chosen = self._other_than(in_use), in_use
+        self._session.set_parameter("model", other)

@@ -11,7 +11,14 @@ from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.parts import Label
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.look.offsets import one_line
-from desktop_search.ui.look.painting import RIGHT, ModelIndex, draw_text, fill_rounded, text_width
+from desktop_search.ui.look.painting import (
+    RIGHT,
+    ModelIndex,
+    draw_text,
+    fill_dot,
+    fill_rounded,
+    text_width,
+)
 from desktop_search.ui.look.theme import colours, em, scaled
 from desktop_search.ui.widgets.controls import tooltip
 
@@ -189,8 +196,7 @@ class _LineDelegate(QStyledItemDelegate):
         assert line.row is not None
         radius = em(self._table) * (0.2 if line.inner else 0.32)
         term_index = line.row.parts[0].label.term_index if len(line.figures) > 1 else None
-        dot = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(centre)
-        fill_rounded(painter, dot, radius, colours().term(term_index).fill)
+        fill_dot(painter, centre, radius, colours().term(term_index).fill)
 
     def _chevron(self, painter: QPainter, centre: QPointF, line: Line) -> None:
         size = em(self._table) / 4.5

@@ -14,7 +14,7 @@ from desktop_search.ui.explain.similar_list import NeighbourList
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.chips import Chips
-from desktop_search.ui.widgets.controls import label
+from desktop_search.ui.widgets.controls import label, pack
 
 MAX_WORDS = 8
 MAX_FILES = 10
@@ -30,8 +30,7 @@ class SimilarPane(AnswerPane):
         self.headline = label(role="title", wrap=True)
         self.about = label(role="muted", wrap=True)
         self.files = NeighbourList(opener)
-        for part in (self.words_title, self.words, self.headline, self.about, self.files):
-            self.body.addWidget(part)
+        pack(self.body, self.words_title, self.words, self.headline, self.about, self.files)
         self.words.setContentsMargins(0, 0, 0, em(self) // 2)
         self.body.addStretch()
 

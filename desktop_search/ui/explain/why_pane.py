@@ -11,8 +11,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QLabel,
-    QScrollArea,
-    QStackedWidget,
 )
 
 from desktop_search.common.wording import figure
@@ -25,11 +23,11 @@ from desktop_search.search.results import Response, Result
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Context
 from desktop_search.ui.explain import plots
+from desktop_search.ui.explain.answer_pane import AnswerPane
 from desktop_search.ui.explain.parts_table import PartsTable
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.theme import colours, em, fixed_font
-from desktop_search.ui.widgets.controls import button, column, direction, frame, label
-from desktop_search.ui.widgets.notice import Notice
+from desktop_search.ui.widgets.controls import button, direction, label, pack
 from desktop_search.ui.widgets.plot import Histogram
 from desktop_search.ui.widgets.plot_view import PlotView
 
@@ -79,14 +77,12 @@ SIDE_BY_SIDE_WIDTH = 50
 """In lines of text: from here on, the two lesser pictures share a row."""
 
 
-class WhyPane(QStackedWidget):
+class WhyPane(AnswerPane):
     def __init__(self, runner: Runner, copy: Callable[[], None]) -> None:
-        super().__init__()
-        self._runner = runner
+        super().__init__(runner, "Why this rank")
         self._context: Context | None = None
         self._spread: Histogram | None = None
         self._spread_of: int | None = None
-        self.notice = Notice()
         self.headline = label(role="title", wrap=True)
         self.copy = button("Copy", copy, "link")
         self.copy.setAccessibleName("Copy the breakdown")
@@ -97,45 +93,31 @@ class WhyPane(QStackedWidget):
         self.formula = FormulaCard()
         self.repeats, self.length, self.rarity = PlotView(), PlotView(), PlotView()
 
-        page = frame("page")
-        layout = column(page, 1.4, 1, 0.6)
-        top = QHBoxLayout()
-        top.addWidget(self.headline, 1)
-        top.addWidget(self.copy)
-        layout.addLayout(top)
-        for part in (self.sentence, self.table, self.formula):
-            layout.addWidget(part)
-        layout.addSpacing(em(self) // 3)
-        layout.addWidget(self.repeats)
-        layout.addSpacing(em(self) // 2)
+        top = pack(QHBoxLayout(), (self.headline, 1), self.copy)
+        pack(self.body, top, self.sentence, self.table, self.formula)
+        self.body.addSpacing(em(self) // 3)
+        self.body.addWidget(self.repeats)
+        self.body.addSpacing(em(self) // 2)
         self._pair = QBoxLayout(QBoxLayout.Direction.TopToBottom)
         self._pair.setSpacing(em(self))
-        self._pair.addWidget(self.length)
-        self._pair.addWidget(self.rarity)
-        layout.addLayout(self._pair)
-        layout.addStretch()
-        self._scroller = QScrollArea(widgetResizable=True)
-        self._scroller.setAccessibleName("Why this rank")
-        self._scroller.setWidget(page)
-        self.addWidget(self.notice)
-        self.addWidget(self._scroller)
+        pack(self._pair, self.length, self.rarity)
+        pack(self.body, self._pair, None)
         self.table.chosen.connect(self._show_chosen)
 
     def show_context(self, context: Context | None) -> None:
         before, self._context = self._context, context
         if before and context and before.query.text != context.query.text:
-            self._scroller.verticalScrollBar().setValue(0)
+            self.scroller.verticalScrollBar().setValue(0)
         if not (context and context.response.terms and (result := context.current)):
             need = "Choose a result" if context and context.response.terms else "Search for a word"
-            self.notice.tell("", f"{need}, and this shows where each point comes from.")
-            self.setCurrentWidget(self.notice)
+            self.tell(f"{need}, and this shows where each point comes from.")
             return
         response = context.response
         self.headline.setText(headline(result, response, ranked=context.sort is Sort.BEST))
         self.sentence.setText("".join(map(_marked_up, sentence(result, response))))
         self.table.show_result(result, response)
         self._show_chosen()
-        self.setCurrentWidget(self._scroller)
+        self.setCurrentWidget(self.scroller)
         if self._spread_of != response.generation:
             self._spread_of = response.generation
             self._runner.run("spread", lambda s: plots.spread_of(s.lengths()), self._take_spread)

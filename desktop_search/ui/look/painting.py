@@ -58,6 +58,11 @@ def fill_rounded(painter: QPainter, box: QRectF, radius: float, colour: QColor) 
     painter.drawRoundedRect(box, radius, radius)
 
 
+def fill_dot(painter: QPainter, centre: QPointF, radius: float, colour: QColor) -> None:
+    box = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(centre)
+    fill_rounded(painter, box, radius, colour)
+
+
 def draw_marked(
     painter: QPainter,
     box: QRectF,

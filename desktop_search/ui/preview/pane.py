@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 
 from desktop_search.common.documents import Kind
 from desktop_search.common.wording import counted
@@ -19,7 +19,16 @@ from desktop_search.ui.look.style import icon
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.preview.content import Request
 from desktop_search.ui.preview.viewer import MAX_ZOOM, Viewer
-from desktop_search.ui.widgets.controls import ElidedLabel, button, frame, label, row, tooltip
+from desktop_search.ui.widgets.controls import (
+    ElidedLabel,
+    button,
+    column,
+    label,
+    pack,
+    row,
+    rule,
+    tooltip,
+)
 
 ROOMY_LINES = 17
 """A shorter pane leaves out what the list and its menu have too."""
@@ -102,29 +111,15 @@ class PreviewPane(QWidget):
         self._top, self._tools, self._bottom = QWidget(), QWidget(), QWidget()
         matches = row(self._tools, gap=0.25)
         views = (self.smaller, self.larger, self.as_original, self.as_text)
-        for tool in (self.previous, self.next, self.count, *views):
-            matches.addWidget(tool, int(tool is self.count))
-        top = QVBoxLayout(self._top)
+        pack(matches, self.previous, self.next, (self.count, 1), *views)
+        top = column(self._top, gap=0.25)
         top.setContentsMargins(gap, gap * 3 // 4, gap, gap // 2)
-        top.setSpacing(gap // 4)
-        top.addWidget(self.heading)
-        top.addWidget(self.details)
-        top.addWidget(self._tools)
-        top.addWidget(self.notice)
-        bottom = QHBoxLayout(self._bottom)
-        bottom.setContentsMargins(gap, gap // 2, gap, gap // 2)
-        for action in (self.open, self.show_in_folder, self.copy_path):
-            bottom.addWidget(action)
-        bottom.addStretch()
-        middle = QVBoxLayout(self.viewer.blank)
-        middle.setContentsMargins(2 * gap, gap, 2 * gap, gap)
-        middle.addWidget(self.empty)
-        self._rules = (_rule(), _rule())
-        whole = QVBoxLayout(self)
-        whole.setContentsMargins(0, 0, 0, 0)
-        whole.setSpacing(0)
-        for part in (self._top, self._rules[0], self.viewer, self._rules[1], self._bottom):
-            whole.addWidget(part, int(part is self.viewer))
+        pack(top, self.heading, self.details, self._tools, self.notice)
+        pack(row(self._bottom, 1, 0.5, 0.35), self.open, self.show_in_folder, self.copy_path, None)
+        column(self.viewer.blank, 2, 1).addWidget(self.empty)
+        self._rules = (rule(), rule())
+        whole = column(self)
+        pack(whole, self._top, self._rules[0], (self.viewer, 1), self._rules[1], self._bottom)
 
     def _describe(self) -> None:
         viewer, request = self.viewer, self._request
@@ -210,9 +205,3 @@ def _tool(name: str, keys: str, act: Callable[[], None], sign: str = "") -> QPus
     tool.setAccessibleName(name)
     tool.setToolTip(f"{name} ({keys})")
     return tool
-
-
-def _rule() -> QFrame:
-    rule = frame("rule")
-    rule.setFixedHeight(1)
-    return rule

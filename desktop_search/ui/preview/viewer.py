@@ -28,12 +28,7 @@ PATIENCE_MS = 250
 """How long a PDF or a picture may take before its text is shown in the meantime."""
 MAX_ZOOM = 5
 OUTLINE = "preview"
-PLACE, TEXT, MARK, MARKS = _PARTS = (
-    "preview place",
-    "preview text",
-    "preview mark",
-    "preview marks",
-)
+PLACE, TEXT, MARK, MARKS = _PARTS = [f"preview {n}" for n in ("place", "text", "mark", "marks")]
 
 
 class Viewer(QStackedWidget):

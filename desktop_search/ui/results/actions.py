@@ -42,12 +42,7 @@ class ResultActions(QObject):
         showing = self.add("Show in folder", lambda r: opener.show_in_folder(r.document.address))
         showing.setShortcuts([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
         self.add("Copy path", lambda r: opener.copy_path(r.document.address), "Ctrl+Shift+C")
-        self.add(
-            "Copy breakdown",
-            lambda _: self.copy_breakdown(),
-            "Ctrl+B",
-            lambda c: bool(c.response.terms),
-        )
+        self.add("Copy breakdown", lambda _: self.copy_breakdown(), "Ctrl+B", Context.is_scored)
         self._conditions[self.menu.addMenu(self.copies)] = lambda c: c.selected[-1].copy_count > 0
         view.opened.connect(opening.trigger)
         view.menu_wanted.connect(self._show_menu)

@@ -4,14 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractListModel,
-    QMimeData,
-    QModelIndex,
-    QObject,
-    Qt,
-    QUrl,
-)
+from PySide6.QtCore import QAbstractListModel, QMimeData, QModelIndex, QObject, Qt, QUrl
 
 from desktop_search.common.documents import Address
 from desktop_search.common.wording import counted
@@ -107,11 +100,8 @@ class ResultModel(QAbstractListModel):
 
     def _facts(self, result: Result) -> list[str]:
         document = result.document
-        sizes = [
-            date_text(document.date),
-            size_text(document.size),
-            counted(document.length, "word"),
-        ]
+        words = counted(document.length, "word")
+        sizes = [date_text(document.date), size_text(document.size), words]
         facts = [document.title, document.author, ", ".join(filter(None, sizes)), document.message]
         if self.scored:
             facts.append(f"{self.score_text(result)} points")

@@ -25,6 +25,7 @@ from desktop_search.ui.widgets.controls import (
     frame,
     label,
     menu_text,
+    pack,
     row,
     set_role,
     tooltip,
@@ -59,18 +60,12 @@ class ResultsPane(QWidget):
 
         line = row(self.heading, 0.6, 0.2, 0.4)
         line.addSpacing(line.contentsMargins().left())
-        for part in (self.note, self.undo, self.sort):
-            line.addWidget(part, int(part is self.note))
-        offer = row(self._examples_bar, 1.2, 0.4, 0.6)
-        offer.addWidget(label("Try", "muted"))
-        offer.addWidget(self.examples, 1)
+        pack(line, (self.note, 1), self.undo, self.sort)
+        pack(row(self._examples_bar, 1.2, 0.4, 0.6), label("Try", "muted"), (self.examples, 1))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
         self._pages.addWidget(self.notice)
-        layout = column(self)
-        layout.addWidget(self.heading)
-        layout.addWidget(self._examples_bar)
-        layout.addWidget(self._pages, 1)
+        pack(column(self), self.heading, self._examples_bar, (self._pages, 1))
         self.undo.hide()
         self._examples_bar.hide()
 

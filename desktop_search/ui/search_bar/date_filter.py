@@ -8,7 +8,7 @@ from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QDateEdit, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from desktop_search.ui.look.formatting import day_text
-from desktop_search.ui.widgets.controls import button, column
+from desktop_search.ui.widgets.controls import button, column, pack
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +63,7 @@ class PeriodDialog(QDialog):
         buttons.addButton(button("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        layout = column(self, 1, 1, 0.7)
-        layout.addLayout(form)
-        layout.addWidget(buttons)
+        pack(column(self, 1, 1, 0.7), form, buttons)
         self.accepted.connect(lambda: choose(self._period()))
 
     def _period(self) -> Period:

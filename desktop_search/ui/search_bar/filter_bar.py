@@ -16,6 +16,7 @@ from desktop_search.ui.widgets.controls import (
     button,
     chooser,
     menu_text,
+    pack,
     restyle,
     row,
     tooltip,
@@ -35,10 +36,7 @@ class FilterBar(QWidget):
         self.every_word.setCheckable(True)
         self.time = chooser("Filter by date", self._fill_periods, "chip")
         self.folder = chooser("Filter by folder", self._fill_folders, "chip")
-        layout = row(self, gap=0.5)
-        layout.addWidget(self.kinds, 1)
-        for chip in (self.every_word, self.time, self.folder):
-            layout.addWidget(chip)
+        pack(row(self, gap=0.5), (self.kinds, 1), self.every_word, self.time, self.folder)
         self.every_word.hide()
         session.asked.connect(self._follow)
         session.answered.connect(self._count)

@@ -48,9 +48,6 @@ class Marking(QObject):
         session.answered.connect(self._follow_answer)
         watch.changed.connect(self._follow_files)
 
-    def can_mark(self, context: Context) -> bool:
-        return bool(context.response.terms)
-
     def is_marked(self, context: Context) -> bool:
         return bool(context.current and context.current.document.address in self._list.rows.marks)
 

@@ -2,17 +2,9 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QGridLayout,
-    QHBoxLayout,
-    QMenu,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QPushButton, QWidget
 
 from desktop_search.explain.breakdown import MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters, Weights
@@ -25,9 +17,10 @@ from desktop_search.ui.widgets.controls import (
     chooser,
     column,
     direction,
-    frame,
     label,
+    pack,
     row,
+    rule,
 )
 from desktop_search.ui.widgets.notice import Remedy
 from desktop_search.ui.widgets.slider import NumberSlider, Scale
@@ -70,7 +63,7 @@ class TuningBar(QFrame):
         first, self._panel = QWidget(), QWidget()
         self._row = row(first, gap=0.6)
         for name, dial in self.dials.items():
-            dial.moved.connect(partial(self._set_parameter, name))
+            dial.moved.connect(partial(self._session.set_parameter, name))
             dial.setContentsMargins(0, 0, 2 * self._row.spacing(), 0)
             self._row.addWidget(dial, 100)
         self._row.addWidget(self._about, 100)
@@ -78,15 +71,12 @@ class TuningBar(QFrame):
         self._buttons, self._lesser = QHBoxLayout(), QHBoxLayout()
         self._row.addLayout(self._buttons)
         self._buttons.setSpacing(em(self) * 2 // 5)
-        self._buttons.addWidget(self.model)
-        self._buttons.addLayout(self._lesser)
-        self._lesser.addWidget(self.extras)
-        self._lesser.addWidget(self.reset)
+        pack(self._buttons, self.model, self._lesser)
+        pack(self._lesser, self.extras, self.reset)
         self.setMinimumWidth(LEAST_WIDTH * em(self))
         layout = column(self, 1.2, 0.7, 0.4)
         # The panel opens upward, so that its button stays under the pointer.
-        layout.addWidget(self._panel)
-        layout.addWidget(first)
+        pack(layout, self._panel, first)
         first.setMinimumHeight(self.dials["k1"].sizeHint().height())
         self._panel.hide()
         session.tuned.connect(self._follow)
@@ -108,17 +98,16 @@ class TuningBar(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._buttons.setDirection(direction(self, ONE_ROW_WIDTH))
 
-    def _set_parameter(self, name: str, value: Any) -> None:
-        self._session.set_parameters(replace(self._session.parameters, **{name: value}))
-
     def _set_weight(self, name: str, value: float) -> None:
-        self._set_parameter("weights", replace(self._session.parameters.weights, **{name: value}))
+        self._session.set_parameter(
+            "weights", replace(self._session.parameters.weights, **{name: value})
+        )
 
     def _fill_models(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
         for model, name in MODEL_NAMES.items():
             chosen = model is self._session.parameters.model
-            add_choice(menu, name, chosen, partial(self._set_parameter, "model", model))
+            add_choice(menu, name, chosen, partial(self._session.set_parameter, "model", model))
             menu.actions()[-1].setToolTip(_ABOUT[model])
         menu.addSeparator()
         for text, act in self.model_commands:
@@ -133,9 +122,8 @@ class TuningBar(QFrame):
             grid.addWidget(
                 label("How much each extra counts beside the text", "heading"), 0, 0, 1, 3
             )
-            grid.addWidget(rule := frame("rule"), 3, 0, 1, 3)
+            grid.addWidget(rule(), 3, 0, 1, 3)
             grid.setRowMinimumHeight(3, unit // 2)
-            rule.setFixedHeight(1)
             before: QWidget = self.extras
             for at, (name, kind) in enumerate(EXTRAS.items()):
                 dial = self.weights[name] = NumberSlider(Scale(kind.title, top=3, open_ended=True))

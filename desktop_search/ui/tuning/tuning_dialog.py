@@ -29,7 +29,7 @@ from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.tuning.heat_map import HeatMap
 from desktop_search.ui.tuning.marking import BAD_KEYS, GOOD_KEYS, Marking
 from desktop_search.ui.widgets.confirm import ask
-from desktop_search.ui.widgets.controls import button, column, label, set_role, tooltip
+from desktop_search.ui.widgets.controls import button, column, label, pack, set_role, tooltip
 from desktop_search.ui.widgets.notice import Notice
 from desktop_search.ui.widgets.pickers import pick_folder
 
@@ -88,15 +88,9 @@ class TuningDialog(Dialog):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         pair = QHBoxLayout()
         pair.setSpacing(self.gap)
-        pair.addWidget(self.map, 1)
-        pair.addWidget(self.table, 1)
-        layout = column(self.page, gap=0.6)
-        layout.addWidget(self.headline)
-        layout.addWidget(self.sentence)
-        layout.addLayout(pair, 1)
-        layout.addWidget(self.figures)
-        self.body.addWidget(self.notice, 1)
-        self.body.addWidget(self.page, 1)
+        pack(pair, (self.map, 1), (self.table, 1))
+        pack(column(self.page, gap=0.6), self.headline, self.sentence, (pair, 1), self.figures)
+        pack(self.body, (self.notice, 1), (self.page, 1))
         self.importing = button("Import…", self._import)
         left = [self.importing, button("Export…", self._export), self.forget]
         for each in left[:2]:
@@ -115,9 +109,8 @@ class TuningDialog(Dialog):
             judged = judgments(searcher, marks.locate(searcher), Query(""))
             run.total = len(judged.searches)
             tuning = tune(searcher, judged, current, run.step)
-            return evaluate(
-                searcher, judged, tuning.current.parameters if tuning else current
-            ), tuning
+            parameters = tuning.current.parameters if tuning else current
+            return evaluate(searcher, judged, parameters), tuning
 
         self._show_progress()
         self._progress.start()

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
 
 from desktop_search.ui.look.theme import em
-from desktop_search.ui.widgets.controls import button, label
+from desktop_search.ui.widgets.controls import button, column, label
 
 
 def ask(parent: QWidget, title: str, text: str, choices: Mapping[str, Callable[[], None]]) -> None:
@@ -16,13 +16,10 @@ def ask(parent: QWidget, title: str, text: str, choices: Mapping[str, Callable[[
     dialog.setWindowTitle("Desktop Search")
     dialog.setAccessibleName(title)
     dialog.setAccessibleDescription(text)
-    gap = em(dialog)
-    layout = QVBoxLayout(dialog)
-    layout.setContentsMargins(gap, gap, gap, gap)
-    layout.setSpacing(gap * 3 // 4)
+    layout = column(dialog, 1, 1, 0.75)
     layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
     for line in (label(title, "heading", wrap=True), label(text, wrap=True)):
-        line.setFixedWidth(26 * gap)
+        line.setFixedWidth(26 * em(dialog))
         layout.addWidget(line)
     buttons = QDialogButtonBox()
     for name, action in choices.items():

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
@@ -71,6 +72,25 @@ def frame(role: str) -> QFrame:
     widget = QFrame()
     widget.setProperty("role", role)
     return widget
+
+
+def rule() -> QFrame:
+    line = frame("rule")
+    line.setFixedHeight(1)
+    return line
+
+
+def pack(layout: QBoxLayout, *parts: QWidget | QBoxLayout | tuple[Any, int] | None) -> QBoxLayout:
+    """Add widgets and layouts in order. `(part, 1)` takes the spare room, and None is a spring."""
+    for each in parts:
+        part, stretch = each if isinstance(each, tuple) else (each, 0)
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, QWidget):
+            layout.addWidget(part, stretch)
+        else:
+            layout.addLayout(part, stretch)
+    return layout
 
 
 def row(owner: QWidget, across: float = 0, down: float = 0, gap: float = 0) -> QBoxLayout:

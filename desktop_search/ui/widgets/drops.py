@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QUrl
+from PySide6.QtCore import QEvent, QObject, Qt, QUrl, Signal
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
@@ -19,27 +19,31 @@ def local_path(url: QUrl) -> Path:
     )
 
 
-def dropped_folders(mime: QMimeData) -> list[Path]:
-    """Every local path, unchecked: adding one that is not a folder says so."""
-    return [local_path(url) for url in mime.urls() if url.isLocalFile()]
-
-
 class FileDrop(QObject):
-    def __init__(self, widget: QWidget, dropped: Callable[[Path], object]) -> None:
+    """Passes on the local paths that are dropped, without checking what they are."""
+
+    hovering = Signal(bool)
+
+    def __init__(self, widget: QWidget, dropped: Callable[[list[Path]], object]) -> None:
         super().__init__(widget)
         self._dropped = dropped
         widget.setAcceptDrops(True)
         widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QDropEvent) or not (paths := dropped_folders(event.mimeData())):
+        if event.type() in (QEvent.Type.DragLeave, QEvent.Type.Drop):
+            self.hovering.emit(False)
+        if not isinstance(event, QDropEvent):
             return False
+        paths = [local_path(url) for url in event.mimeData().urls() if url.isLocalFile()]
         source = event.source()
-        if isinstance(source, QWidget) and source.window() is watched:
-            return False  # A result, on its way out of the window.
+        if not paths or (isinstance(source, QWidget) and source.window() is watched):
+            return False  # No files, or a result that is being dragged out of the window.
         # To accept a move would tell the file manager to delete the file.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         if event.type() == QEvent.Type.Drop:
-            self._dropped(paths[0])
+            self._dropped(paths)
+        else:
+            self.hovering.emit(True)
         return True

@@ -16,10 +16,6 @@ class Axis:
     whole: bool = False
     """Its ticks are whole numbers."""
 
-    def share(self, value: float) -> float:
-        """How far along the axis a value lies, from 0 to 1."""
-        return self.spread([value], 0, 1)[0]
-
     def spread(self, values: Sequence[float], start: float, end: float) -> list[float]:
         """Where values lie when the axis runs from `start` to `end`."""
         low, high = self.low, self.high

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSlider, QWidget
 
 from desktop_search.ui.look.theme import em
-from desktop_search.ui.widgets.controls import ElidedLabel, label, row
+from desktop_search.ui.widgets.controls import ElidedLabel, label, pack, row
 
 STEPS = 100
 """The slider's positions in each unit."""
@@ -43,9 +43,7 @@ class _Ends(QWidget):
     def __init__(self, low: str, high: str) -> None:
         super().__init__()
         self._captions = label(low, "small"), label(high, "small")
-        line = row(self)
-        line.addWidget(self._captions[0], 1)
-        line.addWidget(self._captions[1])
+        pack(row(self), (self._captions[0], 1), self._captions[1])
         self.setMinimumSize(1, em(self))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -80,8 +78,7 @@ class NumberSlider(QWidget):
         else:
             line, title = row(self, gap=0.6), label(scale.title)
             title.setMinimumWidth(round(em(self) * 5.4))
-            for part in (title, self.slider, self.box):
-                line.addWidget(part, int(part is self.slider))
+            pack(line, title, (self.slider, 1), self.box)
 
     def set_value(self, value: float) -> None:
         with QSignalBlocker(self.slider), QSignalBlocker(self.box):

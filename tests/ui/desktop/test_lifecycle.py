@@ -102,7 +102,7 @@ def test_with_no_tray_a_background_start_can_still_be_reached(life):
 
 def test_the_tray_shows_the_state_and_pauses(life, home, qtbot):
     life.start()
-    life.set_status("Reading R&D")
+    life.tray.set_status("Reading R&D")
     assert life.tray.status.text() == "Reading R&&D"
     life.tray.pause.trigger()
     qtbot.waitUntil(lambda: load(home).paused)

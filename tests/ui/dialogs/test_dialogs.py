@@ -3,8 +3,8 @@ from dataclasses import fields, replace
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QAccessible, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QFileDialog, QTableWidget, QWidget
+from PySide6.QtGui import QAccessible, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QTableWidget, QWidget
 
 from desktop_search.indexer.service import catch_up
 from desktop_search.ranking.parameters import Parameters, Weights
@@ -51,7 +51,8 @@ def drop(dialog, path):
     mime.setUrls([QUrl.fromLocalFile(path)])
     actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
     held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
-    dialog.dropEvent(event := QDropEvent(QPointF(9, 9), actions, mime, *held))
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(dialog, event := kind(QPointF(9, 9), actions, mime, *held))
     assert event.dropAction() == Qt.DropAction.CopyAction
 
 
