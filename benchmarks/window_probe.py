@@ -83,7 +83,7 @@ class Probe(QObject):
         """Each slider to 0, to its top and back, in jumps of a tenth."""
         seconds, before = [], self.session.parameters
         for name in ("k1", "b"):
-            slider = self.window.tuning.dials[name].slider
+            slider = self.window.tuning.sliders[name].slider
             for tenth in (*range(5, 0, -1), *range(11)):
                 if (to := slider.maximum() * tenth // 10) != slider.value():
                     seconds.append(self.timed(lambda s=slider, to=to: s.setValue(to)))

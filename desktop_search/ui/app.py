@@ -17,7 +17,7 @@ from desktop_search.ui.desktop.instance import SingleInstance
 from desktop_search.ui.look.style import Look
 
 SWITCH_SECONDS = 0.0005
-"""Qt gives up Python's lock on many calls. With the usual 5 ms, a paint beside a search crawls."""
+"""Painting retakes the GIL often. At the default 5 ms, it is slow while a search runs."""
 
 
 def run(home: Home, query: str | None, background: bool = False) -> int:
@@ -67,7 +67,7 @@ def _show_window(
     instance.summoned.connect(window.look_for)
     life.start(background)
     window.start(query)
-    # A full collection would otherwise walk all of Qt's and NumPy's classes, mid-keystroke.
+    # Otherwise a full garbage collection scans all of Qt's and NumPy's objects, and typing stalls.
     gc.freeze()
     window.warmed.connect(lambda _: gc.freeze())
     try:
@@ -80,7 +80,7 @@ def _show_window(
 
 
 def application() -> QApplication:
-    """The application, or else an exit with status 1."""
+    """Create the application. If Qt cannot start, say why and exit with status 1."""
     complaints: list[str] = []
 
     def listen(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:

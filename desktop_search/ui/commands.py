@@ -23,12 +23,12 @@ class Commands(QObject):
         self.button.setToolTip("Menu (F10)")
 
     def show_menu(self) -> None:
-        """Under its button, and inside the window."""
+        """Open the menu under its button, right-aligned so that it stays inside the window."""
         corner = self.button.rect().bottomRight() + QPoint(-self.menu.sizeHint().width(), 3)
         self.menu.popup(self.button.mapToGlobal(corner))
 
     def add_key(self, text: str, act: Callable[[], object], *keys: str) -> QAction:
-        """A command that only its keys run. The F1 card lists those that have a text."""
+        """A shortcut with no menu item. The F1 card lists those that have a text."""
         action = QAction(text, self)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.triggered.connect(lambda: act())

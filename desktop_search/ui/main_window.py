@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 PREVIEW, WHY = "Preview", "Why this rank"
 TAB_DELAY_MS = 50
-"""The list is painted first, and a dragged slider redraws the tab only now and then."""
+"""The tab updates this long after the list, which also limits redraws during a slider drag."""
 
 
 class MainWindow(QWidget):
@@ -56,11 +56,11 @@ class MainWindow(QWidget):
         index_file = holder.home.index_file
         lexicons: WeakValueDictionary[int, Any] = WeakValueDictionary()
         self.search_runner = Runner(index_file, self, lexicons)
-        """For what a keystroke waits on, and the preview."""
+        """For searches, completion and the preview."""
         self.side_runner = Runner(index_file, self, lexicons)
         """For the status, the tabs and the dialogs."""
         self.slow_runner = Runner(index_file, self, lexicons)
-        """For what may take seconds."""
+        """For jobs that may take seconds."""
         self.session = Session(self.search_runner, self.slow_runner, holder, self)
         self.watch = IndexWatch(self.side_runner, holder, self)
         self.opener = Opener(holder.home, self)
@@ -89,7 +89,7 @@ class MainWindow(QWidget):
     def _make_preview(self) -> Tab:
         from desktop_search.ui.preview.pane import PreviewPane
 
-        # On the searcher that has just found the matches, and has the vocabulary loaded.
+        # This runner has just run the search, so its postings and vocabulary are cached.
         return PreviewPane(self.search_runner, self.opener)
 
     def _make_why(self) -> Tab:
@@ -98,7 +98,7 @@ class MainWindow(QWidget):
         return WhyPane(self.side_runner, self.result_actions.copy_breakdown)
 
     def start(self, query: str | None = None) -> None:
-        """The engine loads only once the window is up."""
+        """Load the engine on the next turn of the event loop, so that the window shows first."""
         self.box.setText(query or "")
         QTimer.singleShot(0, self, self._load_engine)
 
@@ -125,7 +125,7 @@ class MainWindow(QWidget):
         return QSize(85 * em(self), 54 * em(self))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The keys that the focused control had no use for."""
+        """Handle keys that the focused control ignored: typing goes to the search box."""
         focused = self.focusWidget()
         if is_enter(event) and isinstance(focused, QPushButton):
             focused.click()
@@ -136,7 +136,7 @@ class MainWindow(QWidget):
 
     @property
     def settled(self) -> bool:
-        """Whether all that was asked is on show."""
+        """Whether all background work is done and shown."""
         idle = all(runner.idle for runner in self._runners) and self.holder.idle
         return idle and self.watch.status is not None and not self._tabs_due.isActive()
 
@@ -196,7 +196,7 @@ class MainWindow(QWidget):
         self._tabs_due.timeout.connect(self._warm_up, Qt.ConnectionType.SingleShotConnection)
 
     def _warm_up(self) -> None:
-        """What the first key would wait for, once the first results are painted."""
+        """After the first results, preload what the first keystroke would otherwise wait for."""
         QTimer.singleShot(TAB_DELAY_MS, self, lambda: self.tabs.tab(WHY))
         self.search_runner.run("warm", lambda s: s.warm_up(), self.warmed.emit, lambda _: None)
 
@@ -226,7 +226,7 @@ class MainWindow(QWidget):
             self.holder.perform(control.request_rebuild)
 
     def _choose_page(self) -> None:
-        """With a mistake in the settings the folders are unknown, but the index can be searched."""
+        """Show the first-run page if there are no folders, unless the settings are unreadable."""
         holder = self.holder
         unsaved = "Changes to the settings are not saved until that file is put right."
         self.warning_bar.report("settings", holder.mistake and f"{holder.mistake}\n{unsaved}")

@@ -1,4 +1,4 @@
-"""The tabs beside the list. Each is built when first shown, and told of searches while it is."""
+"""The tabs beside the list. Each is built when first shown, and updated only while visible."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -14,7 +14,7 @@ from desktop_search.ui.widgets.controls import frame, row
 
 
 class Tab(Protocol):
-    """A widget."""
+    """A widget that shows something about the current search."""
 
     def show_context(self, context: Context | None) -> None: ...
 
@@ -36,7 +36,7 @@ class SideTabs(QTabWidget):
         return self.tabText(self.currentIndex())
 
     def add(self, title: str, make: Callable[[], Tab], needs_scores: bool = False) -> None:
-        """One that needs scores gives way to the first tab while files are merely listed."""
+        """While the list has no scores, the first tab is shown in place of one that needs them."""
         self._makers[title] = make
         if needs_scores:
             self._need_scores.add(title)
@@ -74,7 +74,7 @@ class SideTabs(QTabWidget):
         self._tell()
 
     def _put_in_order(self, page: QWidget) -> None:
-        """Tab goes from the bar into a page. Qt would leave new widgets until last."""
+        """Put a page's controls after the tab bar in the focus order. Qt would put them last."""
         stops: list[QWidget] = [self.tabBar()]
         link = page
         while (link := cast(QWidget, link.nextInFocusChain())) is not page:

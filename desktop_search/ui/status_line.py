@@ -1,4 +1,4 @@
-"""The line at the foot of the window: the state of the index, and passing messages."""
+"""The line at the foot of the window: the state of the index, and brief messages."""
 
 from collections.abc import Callable
 
@@ -61,7 +61,7 @@ class StatusLine(QFrame):
         return link
 
     def say(self, message: str) -> None:
-        """Shown for a few seconds, in place of the rest."""
+        """Show a message for a few seconds, in place of the usual text."""
         self._message = message
         if message:
             self._timer.start()
@@ -78,8 +78,8 @@ class StatusLine(QFrame):
     def show_answer(self, answer: Answer | None) -> None:
         self._search = ""
         if answer and answer.context.query.text.strip():
-            found = counted(answer.context.response.total, "result")
-            self._search = f"{found} in {max(answer.seconds * 1000, 1):,.0f} ms"
+            count = counted(answer.context.response.total, "result")
+            self._search = f"{count} in {max(answer.seconds * 1000, 1):,.0f} ms"
         self._refresh()
 
     def show_waiting(self, for_norms: bool) -> None:

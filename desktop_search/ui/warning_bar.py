@@ -1,4 +1,4 @@
-"""Troubles that stay in sight until they are put right or dismissed."""
+"""Warnings that stay visible until their cause is fixed or the user dismisses them."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
@@ -20,21 +20,21 @@ class WarningBar(QFrame):
         self.hide()
 
     def report(self, source: str, message: str | None) -> None:
-        """Replaces what this source last reported. None says that all is well."""
+        """Replace this source's warning. None removes it."""
         if (before := self._by_source.get(source)) != message:
             self._dismissed -= {before}
             self._by_source[source] = message
             self._refresh()
 
-    def _standing(self) -> list[str]:
+    def _active(self) -> list[str]:
         messages = self._by_source.values()
         return [message for message in messages if message and message not in self._dismissed]
 
     def _dismiss(self) -> None:
-        self._dismissed.update(self._standing())
+        self._dismissed.update(self._active())
         self._refresh()
 
     def _refresh(self) -> None:
-        lines = dict.fromkeys(line for each in self._standing() for line in each.split("\n"))
+        lines = dict.fromkeys(line for each in self._active() for line in each.split("\n"))
         self.text.setText(displayable("\n".join(lines)))
         self.setVisible(bool(self.text.text()))

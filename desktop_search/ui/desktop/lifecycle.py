@@ -1,4 +1,4 @@
-"""From launch to quitting: the window's state, the tray, the indexer and start at login."""
+"""Starts and stops the tray and the indexer, and saves the window's size and position."""
 
 import logging
 import signal
@@ -18,7 +18,7 @@ from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.engine.supervisor import Supervisor
 
 SETTLE_MS = 300
-"""The window has the processor to itself for this long, to paint and answer its first search."""
+"""The indexer starts this much later, so that it does not slow the first paint and search."""
 VERSION = 1
 MIGRATIONS: Migrations = {}
 
@@ -57,7 +57,7 @@ class Lifecycle(QObject):
 
     def start(self, background: bool = False) -> None:
         QApplication.setQuitOnLastWindowClosed(False)
-        # Python runs a handler when it next gets a turn, which the supervisor's timer ensures.
+        # Python handles a signal only while running Python code, as the supervisor's timer does.
         for number in (signal.SIGINT, signal.SIGTERM):
             self._handlers[number] = signal.signal(number, lambda *_: self.quit())
         restore(self._home, self._window, self._splitters)

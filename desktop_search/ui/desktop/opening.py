@@ -1,4 +1,4 @@
-"""Open, Show in folder and Copy path."""
+"""Opens files and shows them in the file manager, on each system. It asks before running one."""
 
 import os
 import shutil
@@ -32,7 +32,7 @@ class Opener(QObject):
         self._window = window
         self._copies = home.data_folder / "opened"
         self._disk = JobThread(self)
-        # What a killed window left behind.
+        # Remove the temporary copies that a killed window left behind.
         self._disk.run(None, partial(_remove, self._copies), lambda _: None)
 
     def open(self, document: DocumentInfo) -> None:
@@ -50,7 +50,7 @@ class Opener(QObject):
         self._disk.run(
             f"open {address}",
             prepare,
-            lambda found: self._offer(address, *found),
+            lambda prepared: self._offer(address, *prepared),
             lambda why: self._say(f"{document.name} could not be opened. {why}"),
         )
 
@@ -63,7 +63,7 @@ class Opener(QObject):
 
         def finish(selected: bool) -> None:
             if not (selected or open_path(path.parent)):
-                self._say("No file manager was found.")
+                self._say("No file manager was prepared.")
 
         self._disk.run(
             "show", select, finish, lambda why: self._say(f"{path.name} cannot be shown. {why}")
@@ -101,7 +101,7 @@ class Opener(QObject):
 
     def _launch(self, address: Address, path: Path) -> None:
         if not open_path(path):
-            self._say(f"No application was found to open {path.name}.")
+            self._say(f"No application was prepared to open {path.name}.")
         elif address.member is None:
             self._say(f"Opening {path.name}…")
         else:
@@ -119,7 +119,7 @@ def _check(path: Path, offline: bool) -> None:
 
 
 def _copy(path: Path, member: str, copies: Path) -> Path:
-    """Read-only, so that an editor asks where to save instead of losing the changes."""
+    """Unpack a member to a read-only file, so that an editor asks where to save changes."""
     from desktop_search.extraction.reading import MemberError, member_bytes
 
     try:

@@ -81,7 +81,7 @@ def poll(
 
 
 def style_table(table: QTableView, name: str) -> None:
-    """Whole rows of one height, which stay quick however many there are."""
+    """Select whole rows, and fix their height so that a long table stays fast."""
     table.setAccessibleName(name)
     table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)

@@ -109,7 +109,7 @@ def rules() -> Editor:
     box.setMinimumHeight(5 * em(box))
 
     def restore() -> None:
-        box.selectAll()  # Typed over, so that Undo brings the person's own rules back.
+        box.selectAll()  # Replace by typing, so that Undo brings the person's own rules back.
         box.insertPlainText("\n".join(DEFAULT_EXCLUSIONS))
         box.verticalScrollBar().setValue(0)
 

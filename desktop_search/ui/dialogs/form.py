@@ -41,7 +41,7 @@ class Action:
 
 
 Row = FormField | Action | str
-"""Text alone is a heading."""
+"""A plain string is a heading."""
 
 
 class FormDialog(Dialog):

@@ -65,7 +65,7 @@ class Dialogs:
         return cast(D, dialog)
 
     def _forget(self, name: str) -> None:
-        """A save that is under way still answers to its dialog, so that outlives the queue."""
+        """Delete the dialog only after any queued saves, whose callbacks still use it."""
         if dialog := self.open.pop(name, None):
             self._holder.perform(lambda _: None, dialog.deleteLater)
 

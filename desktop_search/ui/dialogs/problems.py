@@ -135,7 +135,7 @@ class ProblemsDialog(Dialog):
             self.reasons.addItem(f"{reason_text(reason) or 'All'} ({len(problems):,})", reason)
         self.reasons.setCurrentIndex(max(self.reasons.findData(chosen), 0))
         self.summary.setText(
-            "These are found by name only. Each is read again when it changes."
+            "These are rows by name only. Each is read again when it changes."
             if by_reason[ALL]
             else "Every file could be read."
         )
@@ -148,8 +148,8 @@ class ProblemsDialog(Dialog):
         self.model.show_problems(problems)
         if current:
             name = current.path.name  # Names compare much faster than whole paths.
-            found = (at for at, p in enumerate(problems) if p.path.name == name and p == current)
-            row = next(found, row)
+            rows = (at for at, p in enumerate(problems) if p.path.name == name and p == current)
+            row = next(rows, row)
         self.table.selectRow(min(max(row, 0), len(problems) - 1))
         self.table.verticalScrollBar().setValue(scrolled)
         self._describe()

@@ -1,4 +1,4 @@
-"""Slow work, done off the GUI thread and answered on it."""
+"""Runs jobs off the GUI thread, and delivers their results on it."""
 
 import logging
 import threading
@@ -22,7 +22,7 @@ IndexJob = Callable[["Index"], T]
 Failed = Callable[[str], None]
 
 QUIT_WAIT_SECONDS = 0.3
-REST_MS = 4000
+TRIM_DELAY_MS = 4000
 
 
 def message_of(error: Exception) -> str:
@@ -44,7 +44,7 @@ class _Task:
 
 
 class JobThread(QObject):
-    """One thread that does jobs in turn. Only the newest job of a channel is answered."""
+    """One thread that runs jobs in turn. A new job replaces any earlier one on its channel."""
 
     failed = Signal(object)
     """The message of a job that was given no `failed` of its own."""
@@ -84,7 +84,7 @@ class JobThread(QObject):
             self._waiting.pop(channel, None)
 
     def close(self, wait: float = QUIT_WAIT_SECONDS) -> None:
-        """Answer nothing more. A job that outlasts the wait ends with the process."""
+        """Deliver no more results. A job that is still running after `wait` is abandoned."""
         with self._wake:
             self._closed = True
             self._wanted.clear()
@@ -115,7 +115,7 @@ class JobThread(QObject):
 
 
 class Runner(QObject):
-    """A worker with a searcher of its own. Jobs on one runner never wait for another's."""
+    """A job thread with its own `Index`. Jobs on one runner never wait for another's."""
 
     failed = Signal(object)
     damaged = Signal()
@@ -130,14 +130,14 @@ class Runner(QObject):
         super().__init__(parent)
         self._index_file, self._lexicons = index_file, lexicons
         self._index: Index | None = None
-        self._worker = JobThread(self)
-        self._worker.failed.connect(self.failed)
-        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
-        self._rest.timeout.connect(self._give_back_memory)
+        self._jobs = JobThread(self)
+        self._jobs.failed.connect(self.failed)
+        self._trim_timer = QTimer(self, singleShot=True, interval=TRIM_DELAY_MS)
+        self._trim_timer.timeout.connect(self._trim_memory)
 
     @property
     def idle(self) -> bool:
-        return self._worker.idle
+        return self._jobs.idle
 
     def run(
         self,
@@ -146,23 +146,23 @@ class Runner(QObject):
         done: Callable[[T], None],
         failed: Failed | None = None,
     ) -> None:
-        self._worker.run(channel, partial(self._with_searcher, job), done, failed)
-        self._rest.start()
+        self._jobs.run(channel, partial(self._with_index, job), done, failed)
+        self._trim_timer.start()
 
     def cancel(self, *channels: str) -> None:
         for channel in channels:
-            self._worker.cancel(channel)
+            self._jobs.cancel(channel)
 
     def close(self) -> None:
-        self._worker.run(None, self._close_searcher, lambda _: None)
-        self._worker.close()
+        self._jobs.run(None, self._close_index, lambda _: None)
+        self._jobs.close()
 
-    def _give_back_memory(self) -> None:
+    def _trim_memory(self) -> None:
         from desktop_search.common.process import trim_heap
 
-        self._worker.run("rest", trim_heap, lambda _: None)
+        self._jobs.run("rest", trim_heap, lambda _: None)
 
-    def _with_searcher(self, job: IndexJob[T]) -> T:
+    def _with_index(self, job: IndexJob[T]) -> T:
         try:
             if self._index is None:
                 from desktop_search.search.index import Index
@@ -173,7 +173,7 @@ class Runner(QObject):
             self.damaged.emit()
             raise
 
-    def _close_searcher(self) -> None:
+    def _close_index(self) -> None:
         if self._index is not None:
             self._index.close()
 

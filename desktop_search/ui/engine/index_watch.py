@@ -1,4 +1,4 @@
-"""Notices what the indexer does."""
+"""Polls the index's status, and signals when it changes."""
 
 import time
 from dataclasses import replace
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 POLL_MS = 100
 BULK_POLL_MS = 700
-"""While many files are being read, so that the list does not change under the reader's eyes."""
+"""Slower while many files are being indexed, so that the list stays readable."""
 BULK_FILES = 50
 HIDDEN_POLL_MS = 3000
 NOTICE_SECONDS = 2.0
@@ -43,7 +43,7 @@ class IndexWatch(QObject):
         holder.changed.connect(self.poll)
 
     def poll(self) -> None:
-        """Look now, and go on looking."""
+        """Read the status now, and schedule the next poll."""
         settings = self._holder.settings
         known = self.status if settings.folders == self._folders else None
 

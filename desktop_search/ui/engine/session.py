@@ -1,4 +1,4 @@
-"""The search that the window shows: what is asked, and its newest answer."""
+"""The state of the window's search: the query, order and parameters, and the newest answer."""
 
 import time
 from collections.abc import Callable
@@ -53,13 +53,13 @@ class Answer:
     context: Context
     """With nothing selected."""
     baseline: Parameters | None
-    """What the results' movements are measured from."""
+    """The parameters that changes of rank are measured against."""
     seconds: float
 
 
 @dataclass(frozen=True, slots=True)
 class Held:
-    """What a list needs of an answer to stay as it is."""
+    """The rows and the selection that a refreshed answer must cover to keep the list's place."""
 
     rows: int = 0
     selected: frozenset[Address] = frozenset()
@@ -76,7 +76,7 @@ class Session(QObject):
     refused = Signal(object)
 
     def __init__(self, quick: Runner, slow: Runner, holder: SettingsHolder, parent: QObject):
-        """A model that needs a pass over the index runs on `slow`, so it can be left at once."""
+        """Cosine models run on `slow`, so that switching back to BM25 need not wait for them."""
         super().__init__(parent)
         self._quick, self._slow, self._holder = quick, slow, holder
         self._slot = JobSlot("search")
@@ -122,7 +122,7 @@ class Session(QObject):
             self._start_over()
 
     def set_parameters(self, parameters: Parameters) -> None:
-        """Re-rank now, and save once the values rest."""
+        """Re-rank now, and save once the values stop changing."""
         if parameters != self.parameters:
             self._tune(parameters)
             self._save_timer.start()
@@ -212,7 +212,7 @@ class Session(QObject):
         self._holder.change(lambda settings: replace(settings, ranking=chosen), finish, finish)
 
     def _follow_settings(self, settings: Settings) -> None:
-        """Values changed elsewhere move the sliders. The echo of our own save does not."""
+        """Adopt parameters that were changed elsewhere, but ignore our own saves."""
         before, self._stored = self._stored, settings.ranking
         if self._saves or self._save_timer.isActive():
             return

@@ -14,7 +14,7 @@ SAVE_WAIT_SECONDS = 1.0
 
 
 class SettingsHolder(QObject):
-    """While the file has a mistake, the last good settings hold, and saves are refused."""
+    """While the file has a mistake, the last good settings stay in use, and saves are refused."""
 
     changed = Signal(object)
     mistaken = Signal(object)
@@ -28,15 +28,15 @@ class SettingsHolder(QObject):
         self.mistake: str | None = None
         self._stamp: object = object()
         self._adopt(self._load_if_changed())
-        self._worker = JobThread(self)
-        self._worker.failed.connect(self.failed)
+        self._jobs = JobThread(self)
+        self._jobs.failed.connect(self.failed)
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
 
     @property
     def idle(self) -> bool:
-        return self._worker.idle
+        return self._jobs.idle
 
     def change(
         self,
@@ -44,7 +44,7 @@ class SettingsHolder(QObject):
         done: Callable[[], None] | None = None,
         failed: Failed | None = None,
     ) -> None:
-        """Save what `change` makes of the newest settings."""
+        """Apply `change` to the settings in the file, and save them."""
         self.perform(lambda home: file.update(home, change), done, failed)
 
     def perform(
@@ -64,15 +64,15 @@ class SettingsHolder(QObject):
             if done:
                 done()
 
-        self._worker.run(None, work, finish, failed)
+        self._jobs.run(None, work, finish, failed)
 
     def close(self) -> None:
         self._timer.stop()
-        self._worker.close(SAVE_WAIT_SECONDS)
+        self._jobs.close(SAVE_WAIT_SECONDS)
 
     def _poll(self) -> None:
         if self.idle:
-            self._worker.run(None, self._load_if_changed, self._adopt)
+            self._jobs.run(None, self._load_if_changed, self._adopt)
 
     def _load_if_changed(self) -> Settings | str | None:
         """The settings, or the mistake in them; None if the file is as it was."""

@@ -1,4 +1,4 @@
-"""Keeping an indexer running for as long as the window is."""
+"""Keeps an indexer process running while the window is open."""
 
 import subprocess
 import time
@@ -13,7 +13,7 @@ from desktop_search.settings.home import Home
 CHECK_MS = 500
 DEATHS_TO_REPORT = 3
 HEALTHY_SECONDS = 30.0
-"""An indexer that has run for this long has put the earlier deaths behind it."""
+"""After the indexer has run for this long, its earlier crashes are no longer counted."""
 REST_SECONDS = 60.0
 """The wait between tries, once it keeps dying."""
 

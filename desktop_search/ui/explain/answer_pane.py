@@ -1,4 +1,4 @@
-"""What the tabs have in common: a page that shows an answer from the background."""
+"""The base of the tabs: a scrolling page that is filled from a background job."""
 
 from collections.abc import Callable
 from functools import partial

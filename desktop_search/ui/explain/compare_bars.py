@@ -27,26 +27,28 @@ def side_colours() -> tuple[QColor, QColor]:
 
 
 class _ComparisonView(QWidget):
-    found: Comparison | None = None
+    comparison: Comparison | None = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.found:
+        if self.comparison:
             with QPainter(self) as painter:
-                self.paint(painter, self.found, em(self))
+                self.paint(painter, self.comparison, em(self))
 
-    def paint(self, painter: QPainter, found: Comparison, unit: int) -> None:
+    def paint(self, painter: QPainter, comparison: Comparison, unit: int) -> None:
         raise NotImplementedError
 
 
 class PairView(_ComparisonView):
-    def show_comparison(self, found: Comparison) -> None:
-        self.found = found
+    def show_comparison(self, comparison: Comparison) -> None:
+        self.comparison = comparison
         self.setFixedHeight(round(em(self) * (2 * _PAIR_ROW - 0.2)))
-        self.setAccessibleName(one_line(f"A is {found.names[0]}, and B is {found.names[1]}"))
+        self.setAccessibleName(
+            one_line(f"A is {comparison.names[0]}, and B is {comparison.names[1]}")
+        )
         self.update()
 
-    def paint(self, painter: QPainter, found: Comparison, unit: int) -> None:
-        c, both = colours(), (found.first, found.second)
+    def paint(self, painter: QPainter, comparison: Comparison, unit: int) -> None:
+        c, both = colours(), (comparison.first, comparison.second)
         full = max(result.score for result in both)
         for at, (result, ink) in enumerate(zip(both, side_colours(), strict=True)):
             badge = QRectF(0, round(unit * (at * _PAIR_ROW + 0.25)), unit * 1.2, unit * 1.2)
@@ -61,8 +63,10 @@ class PairView(_ComparisonView):
             rank = ordinal(result.rank) if result.rank else "no match"
             line.setRight(line.right() - draw_text(painter, line, rank, c.muted, RIGHT) - unit)
             painter.setFont(scaled(self.font(), 1, bold=True))
-            draw_text(painter, line, one_line(found.names[at]), c.text)
-            draw_text(painter, bar, points(result.score, found.parameters.model), c.text, RIGHT)
+            draw_text(painter, line, one_line(comparison.names[at]), c.text)
+            draw_text(
+                painter, bar, points(result.score, comparison.parameters.model), c.text, RIGHT
+            )
             painter.setFont(scaled(self.font(), 0.86, bold=True))
             draw_bar(painter, bar.adjusted(0, 1, -3.4 * unit, -1), result.parts, full)
 
@@ -75,18 +79,18 @@ class Line:
     second: float
 
 
-def lines_of(found: Comparison) -> list[Line]:
+def lines_of(comparison: Comparison) -> list[Line]:
     lines = []
     for kind in PartKind:
-        own = [each for each in found.differences if each.label.kind is kind]
-        named = any(each.label.variant is Variant.WHOLE_NAME for each in own)
-        if kind in EXTRAS and len(own) > _MAX_ALIKE and not named:
-            first, second = map(sum, zip(*(each.scores for each in own), strict=True))
+        differences = [each for each in comparison.differences if each.label.kind is kind]
+        named = any(each.label.variant is Variant.WHOLE_NAME for each in differences)
+        if kind in EXTRAS and len(differences) > _MAX_ALIKE and not named:
+            first, second = map(sum, zip(*(each.scores for each in differences), strict=True))
             place = EXTRAS[kind].place
             name = f"words in the {place}" if place else "words that stand close together"
             lines.append(Line(name, None, first, second))
             continue
-        for each in own:
+        for each in differences:
             index = each.label.term_index if kind is PartKind.CONTENT else None
             lines.append(Line(one_line(part_name(each.label)), index, *each.scores))
     return lines
@@ -95,18 +99,18 @@ def lines_of(found: Comparison) -> list[Line]:
 class DifferenceView(_ComparisonView):
     """A row for each part: both scores, and a bar that points to the one that gains."""
 
-    def show_comparison(self, found: Comparison) -> None:
-        self.found, self.lines = found, lines_of(found)
+    def show_comparison(self, comparison: Comparison) -> None:
+        self.comparison, self.lines = comparison, lines_of(comparison)
         self.setFixedHeight(round(em(self) * (_TABLE_ROW * (len(self.lines) + 2) + 0.8)))
         self.setAccessibleName("The difference in each part")
-        model = found.parameters.model
-        told = (f"{each.name}: {signed(each.first - each.second, model)}" for each in self.lines)
-        self.setAccessibleDescription("; ".join(told))
+        model = comparison.parameters.model
+        gaps = (f"{each.name}: {signed(each.first - each.second, model)}" for each in self.lines)
+        self.setAccessibleDescription("; ".join(gaps))
         self.update()
 
-    def paint(self, painter: QPainter, found: Comparison, unit: int) -> None:
-        c, model, height = colours(), found.parameters.model, unit * _TABLE_ROW
-        total = Line("Total", None, found.first.score, found.second.score)
+    def paint(self, painter: QPainter, comparison: Comparison, unit: int) -> None:
+        c, model, height = colours(), comparison.parameters.model, unit * _TABLE_ROW
+        total = Line("Total", None, comparison.first.score, comparison.second.score)
         most = max(abs(line.first - line.second) for line in (*self.lines, total)) or 1
         number = unit * 3.3
         span = min(unit * 9, self.width() - 3 * number - unit * 11)

@@ -86,7 +86,7 @@ class ComparePane(AnswerPane):
         self._plots.setDirection(direction(self, SIDE_BY_SIDE_WIDTH))
 
     def _pair_in(self, context: Context) -> tuple[Address, Address] | None:
-        """The last two picked, or one and its neighbour. They stay as they are when they swap."""
+        """The last two selected, or one and its neighbour. A and B stay fixed if ranks swap."""
         listed = [result.document.address for result in context.response.results]
         picked = [result.document.address for result in context.selected[-2:]]
         question = (context.query, context.sort, context.response.generation, picked)
@@ -98,14 +98,14 @@ class ComparePane(AnswerPane):
                 self._pair = listed[first], listed[max(places[-1], first + 1)]
         return self._pair
 
-    def _show(self, found: Comparison) -> None:
-        self.comparison = found
-        self.headline.setText(one_line(found.headline))
-        self.sentence.setText(one_line(found.sentence))
-        self.swaps.setText(found.swaps_text)
+    def _show(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self.headline.setText(one_line(comparison.headline))
+        self.sentence.setText(one_line(comparison.sentence))
+        self.swaps.setText(comparison.swaps_text)
         for view in (self.bars, self.table):
-            view.show_comparison(found)
-        sweeps = {sweep.name: sweep for sweep in found.sweeps}
+            view.show_comparison(comparison)
+        sweeps = {sweep.name: sweep for sweep in comparison.sweeps}
         for name, plot in self.plots.items():
             sweep = sweeps.get(name)
             plot.setVisible(sweep is not None)

@@ -1,4 +1,4 @@
-"""Why is a file missing? It follows the index and the search, so a fix is seen to work."""
+"""The "Why is a file missing?" dialog. It updates as the index and the search change."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -99,7 +99,7 @@ class MissingDialog(Dialog):
         self._ask()
 
     def _typed(self, text: str) -> None:
-        """As file managers copy a path: in quotes, or as a URL."""
+        """Accept a path as file managers copy it too: in quotes, or as a URL."""
         text = text.strip().strip("\"'")
         self._named = str(local_path(QUrl(text))) if text.startswith("file:") else text
         self._ask()

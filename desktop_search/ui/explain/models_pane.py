@@ -27,11 +27,11 @@ class ModelsPane(AnswerPane):
         self._context: Context | None = None
         self._chosen: Model | None = None
         self.sentence = label(wrap=True)
-        self.own = label(role="heading", wrap=True)
+        self.in_use = label(role="heading", wrap=True)
         self.other = chooser("The model to compare with", self._fill_models)
         self.use = button("Use it", self._use_other, "link")
         self.chart = RankChart()
-        heads = pack(QHBoxLayout(), (self.own, 1), self.other, self.use)
+        heads = pack(QHBoxLayout(), (self.in_use, 1), self.other, self.use)
         self.body.addWidget(label("What would another model do?", "title", wrap=True))
         pack(self.body, self.sentence, heads, self.chart, None)
 
@@ -51,19 +51,23 @@ class ModelsPane(AnswerPane):
     def _other_than(self, model: Model) -> Model:
         return self._chosen if self._chosen and self._chosen is not model else rival_of(model)
 
-    def _show(self, found: SideBySide) -> None:
-        own, other = (MODEL_NAMES[side.parameters.model] for side in (found.left, found.right))
-        self.sentence.setText(one_line(found.sentence))
-        self.own.setText(f"{own} (in use)")
+    def _show(self, rankings: SideBySide) -> None:
+        in_use, other = (
+            MODEL_NAMES[side.parameters.model] for side in (rankings.left, rankings.right)
+        )
+        self.sentence.setText(one_line(rankings.sentence))
+        self.in_use.setText(f"{in_use} (in use)")
         self.other.setText(other)
         self.use.setToolTip(f"Rank the list with {other}")
-        self.chart.show_sides(found)
+        self.chart.show_sides(rankings)
 
     def _fill_models(self, menu: QMenu) -> None:
-        own = self._session.parameters.model
+        in_use = self._session.parameters.model
         for model, name in MODEL_NAMES.items():
-            if model is not own:
-                add_choice(menu, name, model is self._other_than(own), partial(self._choose, model))
+            if model is not in_use:
+                add_choice(
+                    menu, name, model is self._other_than(in_use), partial(self._choose, model)
+                )
 
     def _choose(self, model: Model) -> None:
         self._chosen = model

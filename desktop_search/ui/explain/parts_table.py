@@ -25,7 +25,7 @@ from desktop_search.ui.widgets.controls import tooltip
 ROW_HEIGHT, NAME_ROOM, HEADING_SIZE = 1.7, 8, 0.92
 _WEIGHT = 4
 _LAYOUTS = ((0, 1, 2, 3, 4, 5), (0, 2, 3, 4, 5), (2, 3, 4, 5), (0, 1, 5), (5,))
-"""The columns of ever narrower tables. The factors go together, or their product would be wrong."""
+"""Columns to show, from widest to narrowest. All factors of the product are shown, or none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Line:
 
     @property
     def key(self) -> Label | PartKind | None:
-        """The same for the same row of another result."""
+        """Identifies the row across results, so that it stays selected."""
         if self.row is None:
             return None
         label = self.row.parts[0].label
@@ -55,7 +55,7 @@ class PartsTable(QListWidget):
         super().__init__()
         self.lines: list[Line] = []
         self.widths: dict[int, float] = {}
-        """What each column needs. Weights are left out while all are 1."""
+        """The width that each column needs. Weights are left out while all are 1."""
         self.name_width = 0.0
         self.opened: set[object] = set()
         self._shown: tuple[Result, Response] | None = None
@@ -84,16 +84,16 @@ class PartsTable(QListWidget):
             lines.append(Line(each.name, figures, each))
             if lines[-1].key in self.opened:
                 for part in each.parts:
-                    own = Row(part_name(part.label), (part,))
-                    lines.append(Line(own.name, (points(part.score, model),), own, inner=True))
+                    inner = Row(part_name(part.label), (part,))
+                    lines.append(Line(inner.name, (points(part.score, model),), inner, inner=True))
         self._fill([*lines, Line("Total", (points(result.score, model),))])
 
     def columns(self, width: int) -> list[tuple[int, float]]:
-        """Those that fit, from the right, with their widths."""
+        """The columns that fit, from right to left, with their widths."""
         unit = em(self)
         names = self.name_width + unit * 2.2
         for layout in _LAYOUTS:
-            widths = {at: own + unit * 0.8 for at, own in self.widths.items() if at in layout}
+            widths = {at: need + unit * 0.8 for at, need in self.widths.items() if at in layout}
             room = width - sum(widths.values())
             if room >= min(names, NAME_ROOM * unit):
                 break
@@ -103,7 +103,7 @@ class PartsTable(QListWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Right, Qt.Key.Key_Left):
             self._open(event.key() == Qt.Key.Key_Right)
-        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):  # Qt would aim at heading and total.
+        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):  # Skip the heading and the total.
             self.setCurrentRow(1 if event.key() == Qt.Key.Key_Home else self.count() - 2)
         else:
             super().keyPressEvent(event)

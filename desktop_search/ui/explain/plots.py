@@ -1,4 +1,4 @@
-"""The three pictures of a score: repeats, length and rarity. The curves are the scorer's own."""
+"""The three plots of a score: repeats, length and rarity. They call the scorer's functions."""
 
 from collections.abc import Sequence
 
@@ -17,15 +17,15 @@ POINTS = 80
 BARS = 36
 
 
-def spread_of(lengths: NDArray[np.integer]) -> Histogram:
+def length_histogram(lengths: NDArray[np.integer]) -> Histogram:
     """How many documents have each length, on a logarithmic scale."""
     low, high = (max(lengths.min(), 1), lengths.max()) if len(lengths) else (1, 1)
-    # Whole edges, or short lengths would leave every other bar empty.
+    # Round the edges, or short lengths would leave every other bar empty.
     edges = np.unique(np.geomspace(max(low / 1.5, 1), high * 1.5 + 1, BARS + 1).round())
     return Histogram(edges.tolist(), np.histogram(lengths, edges)[0].tolist(), "your files")
 
 
-def _mark(part: ScorePart, x: float, y: float) -> PlotPoint:
+def _point(part: ScorePart, x: float, y: float) -> PlotPoint:
     return PlotPoint(x, y, colours().term(part.label.term_index).fill, part.label.term)
 
 
@@ -65,17 +65,17 @@ def repeats_plot(parts: Sequence[ScorePart], response: Response) -> Plot:
         Axis(0, right, "times in the file", whole=True),
         Axis(0, top or 1, "frequency"),
         curves,
-        [_mark(part, part.tf, part.tf_component) for part in parts],
+        [_point(part, part.tf, part.tf_component) for part in parts],
         rules,
     )
 
 
-def length_plot(part: ScorePart, response: Response, spread: Histogram | None) -> Plot:
+def length_plot(part: ScorePart, response: Response, histogram: Histogram | None) -> Plot:
     """What the part's repeats would be worth in a file of any other length."""
     c, parameters = colours(), response.parameters
     if parameters.model.uses_norms:
         return _vector_plot(part, response)
-    ends = [part.length / 1.5, part.length * 1.5, *(spread.edges if spread else ())]
+    ends = [part.length / 1.5, part.length * 1.5, *(histogram.edges if histogram else ())]
     lengths = np.geomspace(max(min(ends), 1), max(ends), POINTS)
     tf = np.full_like(lengths, part.tf)
 
@@ -97,7 +97,7 @@ def length_plot(part: ScorePart, response: Response, spread: Histogram | None) -
         curves,
         [PlotPoint(part.length, part.tf_component, c.term(part.label.term_index).fill, words)],
         [Rule(part.average_length, f"average {part.average_length:,.0f}", upright=True)],
-        spread,
+        histogram,
     )
 
 
@@ -106,8 +106,8 @@ def _vector_plot(part: ScorePart, response: Response) -> Plot:
     c, mean = colours(), response.mean_norm
     pivots = response.parameters.model is Model.TFIDF_PIVOTED
     slope = response.parameters.slope if pivots else 1
-    own = (part.length_norm - (1 - slope) * mean) / slope if slope else None
-    right = max(own or 0, mean) * 1.5 or 1
+    norm = (part.length_norm - (1 - slope) * mean) / slope if slope else None
+    right = max(norm or 0, mean) * 1.5 or 1
     xs = [0, right]
     divisors = tfidf.pivoted(np.array(xs), mean, slope).tolist()
     curves = [Curve(xs, divisors, c.accent, f"slope = {slope:g}" if pivots else "")]
@@ -118,7 +118,7 @@ def _vector_plot(part: ScorePart, response: Response) -> Plot:
         Axis(0, right, "length of the file's vector"),
         Axis(0, right, "divisor"),
         curves,
-        [] if own is None else [PlotPoint(own, part.length_norm, c.accent, "this file")],
+        [] if norm is None else [PlotPoint(norm, part.length_norm, c.accent, "this file")],
         [Rule(mean, f"average {mean:.3g}", upright=True)],
     )
 
@@ -132,5 +132,5 @@ def rarity_plot(parts: Sequence[ScorePart], response: Response) -> Plot:
         Axis(1, max(documents, 2), "files that have the word", logarithmic=True),
         Axis(0, idfs[0] * 1.1 or 1, "rarity (IDF)"),
         [Curve(counts, idfs, colours().accent)],
-        [_mark(part, part.df, part.idf) for part in parts],
+        [_point(part, part.df, part.idf) for part in parts],
     )

@@ -24,20 +24,20 @@ _GAP = 0.16
 class RankChart(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.found: SideBySide | None = None
+        self.rankings: SideBySide | None = None
         self._picked: Address | None = None
         self._pointed: Address | None = None
         self.setMouseTracking(True)
         self.setAccessibleName("The two rankings")
 
-    def show_sides(self, found: SideBySide) -> None:
-        self.found = found
-        self.setFixedHeight(round(em(self) * _ROW * len(found.left.results)) + 2)
-        told = (
+    def show_sides(self, rankings: SideBySide) -> None:
+        self.rankings = rankings
+        self.setFixedHeight(round(em(self) * _ROW * len(rankings.left.results)) + 2)
+        ranks = (
             f"{each.document.name}: {ordinal(each.rank)}, against {ordinal(other_rank(each))}"
-            for each in found.left.results
+            for each in rankings.left.results
         )
-        self.setAccessibleDescription(one_line("; ".join(told)))
+        self.setAccessibleDescription(one_line("; ".join(ranks)))
         self.update()
 
     def set_picked(self, address: Address | None) -> None:
@@ -72,8 +72,8 @@ class RankChart(QWidget):
                     self._line(painter, side, result, len(response.results))
 
     def _entries(self) -> list[tuple[int, Response, Result]]:
-        sides = (self.found.left, self.found.right) if self.found else ()
-        return [(side, own, each) for side, own in enumerate(sides) for each in own.results]
+        sides = (self.rankings.left, self.rankings.right) if self.rankings else ()
+        return [(at, side, each) for at, side in enumerate(sides) for each in side.results]
 
     def _is_lit(self, result: Result) -> bool:
         return result.document.address == (self._pointed or self._picked)
@@ -107,9 +107,9 @@ class RankChart(QWidget):
         )
 
     def _line(self, painter: QPainter, side: int, result: Result, rows: int) -> None:
-        """For a file that is past the end of the other list, it runs off the foot of the chart."""
-        own, other = self.box(side, result.rank), self.box(1 - side, other_rank(result))
-        start = QPointF(own.left() if side else own.right(), own.center().y())
+        """Join a file's two ranks. If the other is past the list, the line runs off the chart."""
+        box, other = self.box(side, result.rank), self.box(1 - side, other_rank(result))
+        start = QPointF(box.left() if side else box.right(), box.center().y())
         end = QPointF(other.right() if side else other.left(), other.center().y())
         style = Qt.PenStyle.SolidLine
         if other_rank(result) > rows:

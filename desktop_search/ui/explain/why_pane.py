@@ -74,15 +74,15 @@ class FormulaCard(QFrame):
 
 
 SIDE_BY_SIDE_WIDTH = 50
-"""In lines of text: from here on, the two lesser pictures share a row."""
+"""In lines of text: from here on, the length and rarity plots share a row."""
 
 
 class WhyPane(AnswerPane):
     def __init__(self, runner: Runner, copy: Callable[[], None]) -> None:
         super().__init__(runner, "Why this rank")
         self._context: Context | None = None
-        self._spread: Histogram | None = None
-        self._spread_of: int | None = None
+        self._histogram: Histogram | None = None
+        self._histogram_generation: int | None = None
         self.headline = label(role="title", wrap=True)
         self.copy = button("Copy", copy, "link")
         self.copy.setAccessibleName("Copy the breakdown")
@@ -118,9 +118,11 @@ class WhyPane(AnswerPane):
         self.table.show_result(result, response)
         self._show_chosen()
         self.setCurrentWidget(self.scroller)
-        if self._spread_of != response.generation:
-            self._spread_of = response.generation
-            self._runner.run("spread", lambda s: plots.spread_of(s.lengths()), self._take_spread)
+        if self._histogram_generation != response.generation:
+            self._histogram_generation = response.generation
+            self._runner.run(
+                "histogram", lambda s: plots.length_histogram(s.lengths()), self._take_histogram
+            )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._pair.setDirection(direction(self, SIDE_BY_SIDE_WIDTH))
@@ -129,8 +131,8 @@ class WhyPane(AnswerPane):
         if event.type() == QEvent.Type.PaletteChange and self.count():
             self.show_context(self._context)
 
-    def _take_spread(self, spread: Histogram) -> None:
-        self._spread = spread
+    def _take_histogram(self, histogram: Histogram) -> None:
+        self._histogram = histogram
         self._show_chosen()
 
     def _show_chosen(self) -> None:
@@ -146,7 +148,7 @@ class WhyPane(AnswerPane):
         if parts:
             best = max(parts, key=lambda p: (bool(chosen and p in chosen.parts), p.score))
             self.repeats.set_plot(plots.repeats_plot(parts, response))
-            self.length.set_plot(plots.length_plot(best, response, self._spread))
+            self.length.set_plot(plots.length_plot(best, response, self._histogram))
             self.rarity.set_plot(plots.rarity_plot(_every_term(result, response), response))
 
 
@@ -155,7 +157,7 @@ def _in_text(result: Result) -> list[ScorePart]:
 
 
 def _every_term(result: Result, response: Response) -> list[ScorePart]:
-    """The file's own words, and those that it lacks as other results have them."""
+    """The file's content parts, plus a part from another result for each word that it lacks."""
     parts = _in_text(result)
     seen = {part.label.term_index for part in parts}
     for other in response.results if result.missing else ():

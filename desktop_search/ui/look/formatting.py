@@ -1,4 +1,4 @@
-"""Dates, sizes and places, as the window words them."""
+"""Formats dates, sizes and paths for display."""
 
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -9,11 +9,11 @@ from desktop_search.store.status import Status
 from desktop_search.ui.look.offsets import one_line
 
 DOT = "  ·  "
-"""Between the facts of a line."""
+"""Separates the items on one line."""
 
 
 def local_time(seconds: float) -> datetime | None:
-    """None for a time that no calendar has."""
+    """None for a timestamp that is out of range."""
     try:
         return datetime.fromtimestamp(seconds)
     except (OverflowError, OSError, ValueError):
@@ -41,7 +41,7 @@ def size_text(size: int) -> str:
 
 
 def folder_text(folder: Path, roots: Iterable[Path]) -> str:
-    """The way down from the added folder that holds it, such as "Documents › House"."""
+    """The path from the added folder that holds it, such as "Documents › House"."""
     parts = folder.parts
     depths = [len(root.parts) for root in roots if parts[: len(root.parts)] == root.parts]
     return one_line(" › ".join(parts[min(depths) - 1 :]) if depths else str(folder))

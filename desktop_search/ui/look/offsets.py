@@ -1,11 +1,11 @@
-"""Python counts code points and Qt counts UTF-16 units. This is the one place that converts."""
+"""Prepares text for Qt: UTF-16 offsets, and no control characters."""
 
 import re
 from bisect import bisect_left
 
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-# Controls, what Qt takes as a break or a frame, and marks that turn the rest of a line around.
+# Control characters, Qt's paragraph and frame separators, and bidirectional overrides.
 _CONTROL = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufdd0\ufdd1\ufeff\ufffe]"
 )
@@ -15,7 +15,7 @@ class Offsets:
     """Converts the offsets of one text."""
 
     def __init__(self, text: str) -> None:
-        self._wide = [found.start() for found in _WIDE.finditer(text)]
+        self._wide = [match.start() for match in _WIDE.finditer(text)]
 
     def utf16(self, offset: int) -> int:
         return offset + bisect_left(self._wide, offset)
@@ -27,7 +27,7 @@ class Offsets:
 
 
 def displayable(text: str) -> str:
-    """The text with nothing that Qt would fold or drop. Every offset stays as it was."""
+    """Replace each character that Qt would drop or act on. Offsets do not change."""
     return _CONTROL.sub(" ", _SURROGATE.sub("\ufffd", text))
 
 

@@ -76,7 +76,7 @@ def draw_marked(
     inks = tuple(palette.term(mark.term_index).ink.rgb() for mark in highlights)
     layout, cut = _laid_out(text, highlights, inks, painter.font(), int(box.width()), seek)
     line, metrics = layout.lineAt(0), QFontMetricsF(painter.font())
-    # By the baseline, since a fallback font for one character changes the line's height.
+    # Align by the baseline, since a fallback font for one character changes the line's height.
     baseline = round(box.center().y() + (metrics.ascent() - metrics.descent()) / 2)
     painter.setPen(colour)
     width, dots = line.naturalTextWidth(), text_width(painter.font(), "…") if cut else 0
@@ -88,7 +88,7 @@ def draw_marked(
 
 
 def _runs_leftward(text: str) -> bool:
-    """As Qt decides it: by the first letter."""
+    """Whether the text is right-to-left. Like Qt, this goes by the first letter."""
     return next((way for way in map(bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
 
 

@@ -1,4 +1,4 @@
-"""What the preview asks of the index. All of it runs on the searcher's thread."""
+"""Loads a document's text and matches for the preview. All of it runs on a runner's thread."""
 
 import re
 from bisect import bisect_right
@@ -10,7 +10,7 @@ from desktop_search.search.results import DocumentInfo, Outline
 from desktop_search.settings.values import Settings
 from desktop_search.ui.preview.originals import Pdf
 from desktop_search.ui.preview.passages import Passage, Passages
-from desktop_search.ui.preview.pdf_highlights import PdfHighlight, marks_on
+from desktop_search.ui.preview.pdf_highlights import PdfHighlight, highlights_on
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
@@ -27,7 +27,7 @@ class Request:
 
     @property
     def subject(self) -> object:
-        """What decides the text and its matches. Filters and ranking do not."""
+        """All that the text and its matches depend on, which excludes filters and ranking."""
         query, settings = self.query, self.settings
         words = (query.text, query.plain, query.typing, query.literal)
         return (self.document.address, words, settings.languages, settings.synonyms)
@@ -81,13 +81,13 @@ class Content:
             label = f"line {line}"
         return Place(match, label, _page(label or ""), self.passages.around(offset), offset)
 
-    def marks(self, pdf: Pdf, pages: list[int]) -> dict[int, tuple[PdfHighlight, ...]]:
+    def highlights(self, pdf: Pdf, pages: list[int]) -> dict[int, tuple[PdfHighlight, ...]]:
         return {
-            page: marks_on(pdf, page, self.passages.cut(*self._page_spans.get(page, (0, 0))))
+            page: highlights_on(pdf, page, self.passages.cut(*self._page_spans.get(page, (0, 0))))
             for page in pages
         }
 
 
 def _page(label: str) -> int | None:
-    found = re.fullmatch(r"page (\d+)", label)
-    return int(found[1]) - 1 if found else None
+    match = re.fullmatch(r"page (\d+)", label)
+    return int(match[1]) - 1 if match else None

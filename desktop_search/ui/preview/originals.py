@@ -33,30 +33,30 @@ class Pdf:
     """The width and height of each page, in points."""
 
 
-def has_original(summary: DocumentInfo) -> bool:
+def has_original(info: DocumentInfo) -> bool:
     """A PDF that hung or crashed a reader is never opened in the window's own process."""
-    if summary.offline or summary.reason == Reason.ONLINE_ONLY:
+    if info.offline or info.reason == Reason.ONLINE_ONLY:
         return False
-    if summary.kind is Kind.PDF:
-        return summary.reason in (None, Reason.NEEDS_OCR, Reason.EMPTY)
-    return summary.kind is Kind.IMAGE
+    if info.kind is Kind.PDF:
+        return info.reason in (None, Reason.NEEDS_OCR, Reason.EMPTY)
+    return info.kind is Kind.IMAGE
 
 
-def load_original(summary: DocumentInfo) -> Pdf | QImage:
-    return _load_pdf(summary) if summary.kind is Kind.PDF else _load_picture(summary)
+def load_original(info: DocumentInfo) -> Pdf | QImage:
+    return _load_pdf(info) if info.kind is Kind.PDF else _load_picture(info)
 
 
-def _load_pdf(summary: DocumentInfo) -> Pdf:
+def _load_pdf(info: DocumentInfo) -> Pdf:
     from PySide6.QtPdf import QPdfDocument
 
-    device = _open(summary)
+    device = _open(info)
     document = QPdfDocument()
     device.setParent(document)
     document.load(device)
     if document.status() != QPdfDocument.Status.Ready or not document.pageCount():
         raise NoOriginal("Its pages cannot be shown.")
     # Asking for the sizes here makes them quick for the view, which asks on the GUI thread.
-    # Qt keeps Python's lock meanwhile, and `map` would give that thread no turn between pages.
+    # A generator lets that thread take the GIL between pages, which `map` would not.
     pages = (document.pagePointSize(page) for page in range(document.pageCount()))
     sizes = tuple((size.width(), size.height()) for size in pages)
     if application := QCoreApplication.instance():
@@ -64,8 +64,8 @@ def _load_pdf(summary: DocumentInfo) -> Pdf:
     return Pdf(document, sizes)
 
 
-def _load_picture(summary: DocumentInfo) -> QImage:
-    device = _open(summary)
+def _load_picture(info: DocumentInfo) -> QImage:
+    device = _open(info)
     reader = QImageReader(device)
     reader.setAutoTransform(True)
     size, limit = reader.size(), QSize(PICTURE_PIXELS, PICTURE_PIXELS)
@@ -73,23 +73,23 @@ def _load_picture(summary: DocumentInfo) -> QImage:
         fitted = size.scaled(limit, Qt.AspectRatioMode.KeepAspectRatio)
         reader.setScaledSize(fitted.expandedTo(QSize(1, 1)))
     picture = reader.read()
-    del reader  # It uses the device to the last.
+    del reader  # The reader must be destroyed before its device.
     if picture.isNull():
         raise NoOriginal("This picture cannot be shown here.")
     return picture
 
 
-def _open(summary: DocumentInfo) -> QIODevice:
+def _open(info: DocumentInfo) -> QIODevice:
     """Python opens the file, since Qt cannot name one whose path is not UTF-8."""
     from desktop_search.extraction.reading import MemberError, is_online_only, member_bytes
 
-    path, member = summary.address.path, summary.address.member
+    path, member = info.address.path, info.address.member
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode) or is_online_only(status):
             raise NoOriginal("The file is not stored on this computer.")
         if member is not None:
-            if summary.size > MEMBER_BYTES:
+            if info.size > MEMBER_BYTES:
                 raise NoOriginal("It is too large to unpack for a preview.")
             return _buffer(member_bytes(path, member)[1])
         if status.st_size <= COPY_BYTES:

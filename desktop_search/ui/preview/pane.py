@@ -31,7 +31,7 @@ from desktop_search.ui.widgets.controls import (
 )
 
 ROOMY_LINES = 17
-"""A shorter pane leaves out what the list and its menu have too."""
+"""In lines of text. A shorter pane hides its heading and buttons, which the list also has."""
 OFFLINE = "Its folder is offline, so this is the copy in the index."
 UNMARKED = "In a scan or a note, so not marked on the page: “{}”"
 NO_TEXT = "It has no text. Each file or message in it is a result of its own."

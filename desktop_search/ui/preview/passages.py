@@ -50,15 +50,15 @@ class Passage:
 
 
 class Passages:
-    """One document under one query. Use it on the searcher's thread only."""
+    """One document under one query. Use it on the runner's thread only."""
 
     def __init__(self, index: "Index", query: Query, settings: Settings, outline: Outline) -> None:
         @lru_cache(maxsize=32)
         def piece(number: int) -> Piece:
-            found = index.piece(query, settings, outline.document.address, number)
-            if found is None or len(found.highlights) != outline.matches_by_piece[number]:
+            loaded = index.piece(query, settings, outline.document.address, number)
+            if loaded is None or len(loaded.highlights) != outline.matches_by_piece[number]:
                 raise TextChanged("The file has just changed.")
-            return found
+            return loaded
 
         self._piece = piece
         self._count = len(outline.matches_by_piece)

@@ -1,4 +1,4 @@
-"""Finding on a PDF's page the matches that the index found in its text."""
+"""Finding on a PDF's page the matches that the index each in its text."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from PySide6.QtCore import QRectF
 from desktop_search.ui.preview.originals import Pdf
 from desktop_search.ui.preview.passages import Match, Passage
 
-MARKS_PER_PAGE = 300
+MAX_PER_PAGE = 300
 """Qt parses the page again for each one."""
 
 
@@ -23,27 +23,29 @@ class PdfHighlight:
     """In points from the page's top left corner: one for each line that it is on."""
 
 
-def marks_on(pdf: Pdf, page: int, passage: Passage) -> tuple[PdfHighlight, ...]:
+def highlights_on(pdf: Pdf, page: int, passage: Passage) -> tuple[PdfHighlight, ...]:
     """The third "boilers" in the page's indexed text is the third one on the page.
 
     The two texts differ in spaces, hyphens and ligatures, so only bare letters are compared.
-    A scan has no letters on the page, and so gets no marks.
+    A scan has no letters on the page, and so gets no highlights.
     """
     if not passage.matches:
         return ()
     indexed, indexed_at = _letters(passage.text)
     printed, printed_at = _letters(pdf.document.getAllText(page).text())
-    marks = []
-    for match in passage.matches[:MARKS_PER_PAGE]:
+    highlights = []
+    for match in passage.matches[:MAX_PER_PAGE]:
         low, high = (bisect_left(indexed_at, at - passage.start) for at in (match.start, match.end))
         word = indexed[low:high]
-        starts = [found.start() for found in re.finditer(re.escape(word), printed)]
+        starts = [each.start() for each in re.finditer(re.escape(word), printed)]
         turn = indexed.count(word, 0, low)
         if word and turn < len(starts):
             first, last = printed_at[starts[turn]], printed_at[starts[turn] + len(word) - 1]
             bounds = pdf.document.getSelectionAtIndex(page, first, last - first + 1).bounds()
-            marks.append(PdfHighlight(match, _by_line(shape.boundingRect() for shape in bounds)))
-    return tuple(mark for mark in marks if mark.boxes)
+            highlights.append(
+                PdfHighlight(match, _by_line(shape.boundingRect() for shape in bounds))
+            )
+    return tuple(highlight for highlight in highlights if highlight.boxes)
 
 
 def _by_line(boxes: Iterable[QRectF]) -> tuple[QRectF, ...]:

@@ -31,12 +31,12 @@ _WHEEL_NOTCH = 120
 
 
 class PagesView(QPdfView):
-    """QPdfSearchModel finds one string, so the marks of every word form are painted here.
+    """QPdfSearchModel finds one string, so the matches of every word form are painted here.
 
     A view serves one document: given another, QPdfView may still show a page of the last.
     """
 
-    marks_wanted = Signal(object)
+    highlights_wanted = Signal(object)
     """These pages have come into sight."""
     zoom_wanted = Signal(int)
 
@@ -50,7 +50,7 @@ class PagesView(QPdfView):
         self.setPageSpacing(MARGIN)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.pdf = pdf
-        self.marks: dict[int, tuple[PdfHighlight, ...]] = {}
+        self.highlights: dict[int, tuple[PdfHighlight, ...]] = {}
         self._asked: list[int] = []
         self._current: int | None = None
         self._pixels: dict[tuple[float, float], QSize] = {}
@@ -63,15 +63,15 @@ class PagesView(QPdfView):
         self.reset()
 
     def reset(self) -> None:
-        """Forget the marks, and take the theme's colours."""
-        self.marks, self._asked, self._current = {}, [], None
+        """Forget the highlights, and take the theme's colours."""
+        self.highlights, self._asked, self._current = {}, [], None
         palette = self.palette()
         palette.setColor(QPalette.ColorRole.Dark, colours().line)  # The space around the pages.
         self.setPalette(palette)
         self.viewport().update()
 
-    def add_marks(self, marks: dict[int, tuple[PdfHighlight, ...]]) -> None:
-        self.marks |= marks
+    def add_highlights(self, highlights: dict[int, tuple[PdfHighlight, ...]]) -> None:
+        self.highlights |= highlights
         self.viewport().update()
 
     def set_zoom(self, steps: int) -> None:
@@ -81,14 +81,14 @@ class PagesView(QPdfView):
             self._scale()
 
     def go_to(self, page: int, match: int) -> bool:
-        """Scroll to a match, or to its page if it has no mark. Returns whether it has one."""
+        """Scroll to a match, or to its page if it has no highlight. Returns whether it has one."""
         self._current = match
         self.viewport().update()
         down, across = self.verticalScrollBar(), self.horizontalScrollBar()
         width, height = self.viewport().width(), self.viewport().height()
-        for mark in self.marks.get(page, ()):
-            if mark.match.number == match:
-                box = self.boxes(page, mark)[0]
+        for highlight in self.highlights.get(page, ()):
+            if highlight.match.number == match:
+                box = self.boxes(page, highlight)[0]
                 if not height / 10 < box.top() < height * 4 / 5:
                     down.setValue(round(down.value() + box.top() - height / 3))
                 if box.left() < 0 or box.right() > width:
@@ -97,35 +97,37 @@ class PagesView(QPdfView):
         down.setValue(self._tops[page] - MARGIN)
         return False
 
-    def boxes(self, page: int, mark: PdfHighlight) -> list[QRectF]:
-        """Where a mark is in the viewport."""
+    def boxes(self, page: int, highlight: PdfHighlight) -> list[QRectF]:
+        """Where a highlight is in the viewport."""
         scale = self._page(page).width() / self.pdf.sizes[page][0]
         corner = self._page(page).topLeft() - self._scrolled
-        return [QRectF(corner + box.topLeft() * scale, box.size() * scale) for box in mark.boxes]
+        return [
+            QRectF(corner + box.topLeft() * scale, box.size() * scale) for box in highlight.boxes
+        ]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         top = self.verticalScrollBar().value()
         first, last = (self._page_at(y) for y in (top, top + self.viewport().height()))
         in_sight = range(first, last + 1)
-        unmarked = [page for page in in_sight if page not in self.marks]
+        unmarked = [page for page in in_sight if page not in self.highlights]
         if unmarked and unmarked != self._asked:
             self._asked = unmarked
-            self.marks_wanted.emit(unmarked)
+            self.highlights_wanted.emit(unmarked)
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for page in in_sight:
-                for mark in self.marks.get(page, ()):
-                    colour = QColor(colours().term(mark.match.term_index).fill)
-                    is_current = mark.match.number == self._current
+                for highlight in self.highlights.get(page, ()):
+                    colour = QColor(colours().term(highlight.match.term_index).fill)
+                    is_current = highlight.match.number == self._current
                     painter.setPen(QPen(colour.darker(120), 2) if is_current else Qt.PenStyle.NoPen)
                     colour.setAlphaF(0.3)
                     painter.setBrush(colour)
-                    for box in self.boxes(page, mark):
+                    for box in self.boxes(page, highlight):
                         painter.drawRoundedRect(box.adjusted(-1.5, -2, 1.5, 2), 3, 3)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """Only now, since QPdfView lays out every page again at each change before this."""
+        """Set the document late: QPdfView lays out all its pages again at every change."""
         self.setDocument(self.pdf.document)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

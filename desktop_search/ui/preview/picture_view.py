@@ -29,5 +29,5 @@ class PictureView(QWidget):
         place = QRect(room.topLeft(), size)
         place.moveCenter(room.center())
         with QPainter(self) as painter:
-            painter.fillRect(place, Qt.GlobalColor.white)  # Clear pictures are drawn for paper.
+            painter.fillRect(place, Qt.GlobalColor.white)  # Transparent pictures assume white.
             painter.drawImage(place, self._fitted)

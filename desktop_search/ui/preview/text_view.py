@@ -52,7 +52,7 @@ class TextView(QTextEdit):
         bar.setEnabled(False)
 
     def suit(self, document: DocumentInfo) -> None:
-        """Code keeps its columns, a sheet its rows, and prose its paragraphs."""
+        """Choose the font and spacing: fixed width for code, and no wrapping for a sheet."""
         kind, font, wrap = document.kind, self.font(), QTextEdit.LineWrapMode
         is_code = kind is Kind.TEXT and extension_of(document.name) not in _PROSE_EXTENSIONS
         self._filling = True

@@ -28,7 +28,7 @@ PATIENCE_MS = 250
 """How long a PDF or a picture may take before its text is shown in the meantime."""
 MAX_ZOOM = 5
 OUTLINE = "preview"
-PLACE, TEXT, MARK, MARKS = _PARTS = [f"preview {n}" for n in ("place", "text", "mark", "marks")]
+PLACE, TEXT, CURRENT, HIGHLIGHTS = _PARTS = ("place", "text", "current", "highlights")
 
 
 class Viewer(QStackedWidget):
@@ -64,7 +64,7 @@ class Viewer(QStackedWidget):
         self.destroyed.connect(partial(_abandon, runner, self._disk))
 
     def load(self, request: Request) -> None:
-        """If the document reads as it did, the reader's place in it is left alone."""
+        """Load a document. If its text and matches are unchanged, the scroll position stays."""
         old = self.content
         same = old.outline if old and old.request.subject == request.subject else None
         match = self._match
@@ -110,7 +110,7 @@ class Viewer(QStackedWidget):
             self._restart(self.place)
 
     def _ask(self, channel: str, job: Callable[[], T], done: Callable[[T], None]) -> None:
-        """A part fails when its document changes, and then the whole is about to be reloaded."""
+        """Failures are ignored: they mean that the document changed, and a reload follows."""
         self._runner.run(channel, lambda _: job(), done, lambda _: None)
 
     def _show_content(self, loaded: tuple[Content, Place] | None) -> None:
@@ -145,7 +145,7 @@ class Viewer(QStackedWidget):
         if self.original:
             self.setCurrentWidget(self.blank)
             self.removeWidget(self.original)
-            # A job that is under way may still be reading its pages, so it goes after that.
+            # A job that is under way may still be reading its pages, so delete it after that.
             gone = self.original
             self._runner.run(f"preview {id(gone)}", lambda _: None, lambda _: gone.deleteLater())
         self.original = self._original_of = None
@@ -157,7 +157,7 @@ class Viewer(QStackedWidget):
             from desktop_search.ui.preview.pdf_view import PagesView
 
             self.original = PagesView(original)
-            self.original.marks_wanted.connect(self._load_marks)
+            self.original.highlights_wanted.connect(self._load_highlights)
             self.original.zoom_wanted.connect(self.zoom_by)
             if self.zoom:
                 self.original.set_zoom(self.zoom)
@@ -219,19 +219,29 @@ class Viewer(QStackedWidget):
             self.text.ask_for_more()
         elif pages and content.matches and place.page in range(self.page_count):
             assert place.page is not None
-            marks = partial(content.marks, pages.pdf, [place.page])
-            self._ask(MARK, marks, partial(self._show_mark, pages, place.page, place.match))
+            highlights = partial(content.highlights, pages.pdf, [place.page])
+            self._ask(
+                CURRENT, highlights, partial(self._show_highlight, pages, place.page, place.match)
+            )
 
-    def _show_mark(
-        self, pages: "PagesView", page: int, match: int, marks: dict[int, tuple[PdfHighlight, ...]]
+    def _show_highlight(
+        self,
+        pages: "PagesView",
+        page: int,
+        match: int,
+        highlights: dict[int, tuple[PdfHighlight, ...]],
     ) -> None:
-        pages.add_marks(marks)
+        pages.add_highlights(highlights)
         self.unmarked = not pages.go_to(page, match)
         self.changed.emit()
 
-    def _load_marks(self, wanted: list[int]) -> None:
+    def _load_highlights(self, wanted: list[int]) -> None:
         if self.content and (pages := self._pages):
-            self._ask(MARKS, partial(self.content.marks, pages.pdf, wanted), pages.add_marks)
+            self._ask(
+                HIGHLIGHTS,
+                partial(self.content.highlights, pages.pdf, wanted),
+                pages.add_highlights,
+            )
 
     def _load_earlier(self) -> None:
         if self.content:

@@ -1,4 +1,4 @@
-"""What can be done with the results: open, show, copy and export them."""
+"""The actions on results, their menu, and the CSV export."""
 
 import csv
 from collections.abc import Callable, Iterable

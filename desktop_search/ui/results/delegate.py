@@ -157,7 +157,7 @@ class ResultDelegate(QStyledItemDelegate):
         draw_marked(painter, line, text, tuple(marks), c.text, seek=True)
 
     def _bar(self, painter: QPainter, line: QRectF, result: Result) -> str:
-        """Returns a short word on the missing terms, if there was no room here to name them."""
+        """Paint the score bar. Returns a tag for the missing terms if they did not fit by it."""
         c, unit = colours(), em(self._view)
         metrics = self._font(painter, 1, bold=True)
         width = draw_text(painter, line, self._model.score_text(result), c.text, RIGHT)

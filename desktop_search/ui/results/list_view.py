@@ -65,7 +65,7 @@ class ResultView(QListView):
         )
 
     def set_answer(self, answer: Answer | None) -> None:
-        """A new question starts at the top. A new answer to the same one keeps the selection."""
+        """A new query starts at the top. A new answer to the same query keeps the selection."""
         before, was_scored = self.rows.answer, self.rows.scored
         same = bool(before and answer and _question(before) == _question(answer))
         wanted = self._picked if same and not self._at_newest() else []
@@ -133,7 +133,7 @@ class ResultView(QListView):
             self.menu_wanted.emit(event.globalPos())
 
     def _at_newest(self) -> bool:
-        """Whether the selection just rests on the top of a listing, where new files arrive."""
+        """Whether an unfocused listing has its top row selected. A newer file then takes over."""
         resting = len(self._picked) == 1 and self.currentIndex().row() == 0
         return resting and not self.rows.scored and not self.hasFocus()
 
@@ -164,5 +164,5 @@ class ResultView(QListView):
 
 
 def _question(answer: Answer) -> object:
-    """Finishing the last word with Enter does not make it another question."""
+    """The query and order. Pressing Enter to finish the last word does not change this."""
     return replace(answer.context.query, typing=False), answer.context.sort

@@ -50,7 +50,7 @@ class ResultsPane(QWidget):
         """Offered whenever a search finds nothing."""
         self.heading = frame("note")
         self.note = ElidedLabel("muted", Qt.TextElideMode.ElideRight)
-        """One line, since it comes and goes with each key, and must not move the list."""
+        """Always one line, so that the list does not move as notes appear during typing."""
         self.undo = button("", self._toggle_literal, "link")
         self.sort = chooser("Sort", self._fill_sorts, "quiet")
         self.view = ResultView()

@@ -1,4 +1,4 @@
-"""A line of input that shows, in grey, how its last word may go on."""
+"""A line edit that shows a completion of its last word in grey."""
 
 import re
 
@@ -31,8 +31,8 @@ class CompletingEdit(QLineEdit):
         """The word that the cursor is finishing, if there is one."""
         if self.hasSelectedText() or not self.cursor_at_end:
             return ""
-        found = _LAST_WORD.search(self.text())
-        return found[1] if found and found[1] not in _OPERATORS else ""
+        match = _LAST_WORD.search(self.text())
+        return match[1] if match and match[1] not in _OPERATORS else ""
 
     @property
     def ending(self) -> str:
@@ -45,7 +45,7 @@ class CompletingEdit(QLineEdit):
         self.update()
 
     def event(self, event: QEvent) -> bool:
-        """Tab never reaches `keyPressEvent`."""
+        """Accept the completion here, since Tab never reaches `keyPressEvent`."""
         if (
             event.type() == QEvent.Type.KeyPress
             and isinstance(event, QKeyEvent)

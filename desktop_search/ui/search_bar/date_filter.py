@@ -1,4 +1,4 @@
-"""The stretches of time that the date filter offers."""
+"""The periods that the date filter offers, and the dialog for choosing dates."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

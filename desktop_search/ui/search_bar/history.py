@@ -27,8 +27,8 @@ class History(QObject):
         self._holder = holder
         self._file = JsonFile(holder.home.history_file, VERSION, MIGRATIONS)
         self.searches: list[str] = []
-        self._worker = JobThread(self)
-        self._worker.failed.connect(holder.failed)
+        self._jobs = JobThread(self)
+        self._jobs.failed.connect(holder.failed)
         self._run(self._file.read)
         holder.changed.connect(self._follow)
 
@@ -51,10 +51,10 @@ class History(QObject):
         self._run(forget)
 
     def close(self) -> None:
-        self._worker.close()
+        self._jobs.close()
 
     def _run(self, job: Callable[[], dict[str, Any]]) -> None:
-        self._worker.run(None, job, self._adopt)
+        self._jobs.run(None, job, self._adopt)
 
     def _adopt(self, data: dict[str, Any]) -> None:
         self.searches = _searches(data)
@@ -67,8 +67,8 @@ class History(QObject):
 
 
 def _searches(data: dict[str, Any]) -> list[str]:
-    found = data.get("searches")
-    return [text for text in found if isinstance(text, str)] if isinstance(found, list) else []
+    stored = data.get("searches")
+    return [text for text in stored if isinstance(text, str)] if isinstance(stored, list) else []
 
 
 def as_typed(query: Query) -> str:

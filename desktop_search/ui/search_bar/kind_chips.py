@@ -16,7 +16,7 @@ _ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifie
 
 
 class KindChips(QWidget):
-    """Those that do not fit go into a menu."""
+    """Chips that do not fit go into a menu."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -22,7 +22,7 @@ Place = QLineEdit.ActionPosition
 
 
 def _completion(word: str, index: "Index") -> str:
-    """Nothing for a word that is commoner than all that begin with it."""
+    """The likeliest completion, or none if the word is commoner than its completions."""
     with index.searcher() as searcher:
         finished = searcher.vocabulary.prefix(word.lower(), 1) == [word.lower()]
     return "" if finished else "".join(index.complete(word, 1))

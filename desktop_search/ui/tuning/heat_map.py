@@ -45,7 +45,7 @@ class HeatMap(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = self._point_near(event.position())
-        self.setToolTip(_told(point) if point else "")
+        self.setToolTip(_description(point) if point else "")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if point := self._point_near(event.position()):
@@ -55,13 +55,13 @@ class HeatMap(QWidget):
         if not (self.point and (step := _ARROWS.get(Qt.Key(event.key())))):
             super().keyPressEvent(event)
             return
-        cell, own = self._cell(0, 0), self.point.parameters
+        cell, now = self._cell(0, 0), self.point.parameters
         shift = QPointF(step[0] * cell.width(), -step[1] * cell.height()) * 0.9
-        self._pick(self._point_near(self.centre(own.k1, own.b) + shift) or self.point)
+        self._pick(self._point_near(self.centre(now.k1, now.b) + shift) or self.point)
 
     def _pick(self, point: Point) -> None:
         self.point = point
-        self.setAccessibleDescription(_told(point))
+        self.setAccessibleDescription(_description(point))
         self.update()
         self.picked.emit(point)
 
@@ -79,8 +79,8 @@ class HeatMap(QWidget):
         for row, qualities in enumerate(self.tuning.grid if self.tuning else ()):
             for column, quality in enumerate(qualities):
                 if self.tuning and self._cell(column, row).contains(at):
-                    own = self.tuning.current.parameters
-                    return Point(replace(own, k1=K1_VALUES[column], b=B_VALUES[row]), quality)
+                    current = self.tuning.current.parameters
+                    return Point(replace(current, k1=K1_VALUES[column], b=B_VALUES[row]), quality)
         return None
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -148,9 +148,9 @@ class HeatMap(QWidget):
 
 
 def _shade(share: float) -> QColor:
-    """Squared, because most values do nearly as well as the best."""
+    """The share is squared to spread the colours, since most cells are close to the best."""
     return mix(colours().panel, colours().accent, 0.08 + 0.92 * share**2)
 
 
-def _told(point: Point) -> str:
+def _description(point: Point) -> str:
     return f"{values_text(point.parameters)}: nDCG@10 is {point.ndcg:.4f}"

@@ -52,7 +52,7 @@ class Marking(QObject):
         return bool(context.current and context.current.document.address in self._list.rows.marks)
 
     def toggler(self, good: bool) -> Callable[[Result], None]:
-        """To give a result the mark that it has takes the mark away."""
+        """An action that sets the mark, or clears it if the result already has it."""
 
         def toggle(result: Result) -> None:
             if self._list.rows.marks.get(result.document.address) is good:
@@ -101,7 +101,7 @@ class Marking(QObject):
             self._quick.run("marks", self._reading(query), self._list.show_marks)
 
     def _follow_files(self) -> None:
-        """Keeps every mark's record of its file fresh, so that one change can follow another."""
+        """Refresh each mark's fingerprint, so that a file is tracked through successive changes."""
         status = self._watch.status
         if status and not status.index_state.progress.pending:
             self._slow.run("follow marks", self._reading(None), lambda _: None)

@@ -48,10 +48,10 @@ class TuningBar(QFrame):
         super().__init__()
         self._session = session
         self.setProperty("role", "bottom")
-        self.dials = {name: NumberSlider(scale) for name, scale in PARAMETERS.items()}
+        self.sliders = {name: NumberSlider(scale) for name, scale in PARAMETERS.items()}
         self.weights: dict[str, NumberSlider] = {}
         self.model_commands: list[Remedy] = []
-        """Listed under the models."""
+        """Extra items for the model menu."""
         self._about = label(role="muted", wrap=True)
         self.model = chooser("Ranking model", self._fill_models)
         self.extras = button("Extras", self._toggle_extras)
@@ -62,36 +62,36 @@ class TuningBar(QFrame):
 
         first, self._panel = QWidget(), QWidget()
         self._row = row(first, gap=0.6)
-        for name, dial in self.dials.items():
-            dial.moved.connect(partial(self._session.set_parameter, name))
-            dial.setContentsMargins(0, 0, 2 * self._row.spacing(), 0)
-            self._row.addWidget(dial, 100)
+        for name, control in self.sliders.items():
+            control.moved.connect(partial(self._session.set_parameter, name))
+            control.setContentsMargins(0, 0, 2 * self._row.spacing(), 0)
+            self._row.addWidget(control, 100)
         self._row.addWidget(self._about, 100)
         self._row.addStretch(1)
-        self._buttons, self._lesser = QHBoxLayout(), QHBoxLayout()
+        self._buttons, self._small_buttons = QHBoxLayout(), QHBoxLayout()
         self._row.addLayout(self._buttons)
         self._buttons.setSpacing(em(self) * 2 // 5)
-        pack(self._buttons, self.model, self._lesser)
-        pack(self._lesser, self.extras, self.reset)
+        pack(self._buttons, self.model, self._small_buttons)
+        pack(self._small_buttons, self.extras, self.reset)
         self.setMinimumWidth(LEAST_WIDTH * em(self))
         layout = column(self, 1.2, 0.7, 0.4)
         # The panel opens upward, so that its button stays under the pointer.
         pack(layout, self._panel, first)
-        first.setMinimumHeight(self.dials["k1"].sizeHint().height())
+        first.setMinimumHeight(self.sliders["k1"].sizeHint().height())
         self._panel.hide()
         session.tuned.connect(self._follow)
         self._follow()
 
     def add_button(self, extra: QPushButton) -> None:
-        self._lesser.insertWidget(self._lesser.indexOf(self.reset), extra)
+        self._small_buttons.insertWidget(self._small_buttons.indexOf(self.reset), extra)
         self.setTabOrder(self.extras, extra)
 
     def focus_slider(self, position: int) -> None:
         if names := self._session.parameters.model.parameter_names:
-            self.dials[names[min(position, len(names) - 1)]].slider.setFocus()
+            self.sliders[names[min(position, len(names) - 1)]].slider.setFocus()
 
     def reset_all(self) -> None:
-        """The weights are left alone unless they are in sight."""
+        """Reset the parameters. The weights are reset only while their panel is open."""
         weights = Weights() if self.extras.isChecked() else self._session.parameters.weights
         self._session.set_parameters(Parameters(weights=weights))
 
@@ -126,22 +126,26 @@ class TuningBar(QFrame):
             grid.setRowMinimumHeight(3, unit // 2)
             before: QWidget = self.extras
             for at, (name, kind) in enumerate(EXTRAS.items()):
-                dial = self.weights[name] = NumberSlider(Scale(kind.title, top=3, open_ended=True))
-                dial.moved.connect(partial(self._set_weight, name))
-                grid.addWidget(dial, 1 + at // 3, at % 3)
-                self.setTabOrder(before, dial.slider)
-                self.setTabOrder(dial.slider, before := dial.box)
+                control = self.weights[name] = NumberSlider(
+                    Scale(kind.title, top=3, open_ended=True)
+                )
+                control.moved.connect(partial(self._set_weight, name))
+                grid.addWidget(control, 1 + at // 3, at % 3)
+                self.setTabOrder(before, control.slider)
+                self.setTabOrder(control.slider, before := control.box)
             self._follow()
         self._panel.setVisible(self.extras.isChecked())
 
     def _follow(self) -> None:
         parameters = self._session.parameters
-        own = parameters.model.parameter_names
-        for name, dial in self.dials.items():
-            dial.set_value(getattr(parameters, name))
-            dial.setVisible(name in own)
-        for name, dial in self.weights.items():
-            dial.set_value(getattr(parameters.weights, name))
-        self._about.setText("" if own else f"{_ABOUT[parameters.model]} It has nothing to adjust.")
-        self._about.setVisible(not own)
+        names = parameters.model.parameter_names
+        for name, control in self.sliders.items():
+            control.set_value(getattr(parameters, name))
+            control.setVisible(name in names)
+        for name, control in self.weights.items():
+            control.set_value(getattr(parameters.weights, name))
+        self._about.setText(
+            "" if names else f"{_ABOUT[parameters.model]} It has nothing to adjust."
+        )
+        self._about.setVisible(not names)
         self.model.setText(f"Model: {MODEL_NAMES[parameters.model]}")

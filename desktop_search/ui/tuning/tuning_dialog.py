@@ -1,4 +1,4 @@
-"""Which k1 and b suit my files? The marks, a heat map over them, and Apply."""
+"""The tuning dialog: the marked searches, a heat map of nDCG over k1 and b, and Apply."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,7 +39,7 @@ _PROGRESS_MS = 300
 
 @dataclass(slots=True)
 class _Run:
-    """Shared with the thread that tunes."""
+    """Progress and a stop flag, shared with the tuning thread."""
 
     done: int = 0
     total: int = 0

@@ -1,4 +1,4 @@
-"""A row of small buttons that wraps, as words do."""
+"""A row of small buttons that wraps onto more lines."""
 
 from collections.abc import Callable, Sequence
 

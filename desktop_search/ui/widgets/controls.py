@@ -1,4 +1,4 @@
-"""Stock widgets, made so that a file's name is never taken as markup."""
+"""Helpers for stock widgets and layouts. They never take a file's name as markup."""
 
 import html
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QMenu,
     QPushButton,
     QSizePolicy,
@@ -80,7 +81,7 @@ def rule() -> QFrame:
     return line
 
 
-def pack(layout: QBoxLayout, *parts: QWidget | QBoxLayout | tuple[Any, int] | None) -> QBoxLayout:
+def pack(layout: QBoxLayout, *parts: QWidget | QLayout | tuple[Any, int] | None) -> QBoxLayout:
     """Add widgets and layouts in order. `(part, 1)` takes the spare room, and None is a spring."""
     for each in parts:
         part, stretch = each if isinstance(each, tuple) else (each, 0)

@@ -1,4 +1,4 @@
-"""What stands in the middle of a pane that has nothing to show."""
+"""A centred message, with optional buttons, for a pane that has nothing to show."""
 
 from collections.abc import Callable, Sequence
 

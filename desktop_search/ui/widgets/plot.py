@@ -31,7 +31,7 @@ class Axis:
         return self.low + (self.high - self.low) * share
 
     def ticks(self, most: int) -> list[float]:
-        """Round values on the axis, no more than `most` and one."""
+        """Round values on the axis, at most `most + 1` of them."""
         if self.high <= self.low:
             return [self.low]
         if self.logarithmic:
@@ -97,6 +97,6 @@ class Plot:
     x: Axis
     y: Axis
     curves: Sequence[Curve] = ()
-    marks: Sequence[PlotPoint] = ()
+    points: Sequence[PlotPoint] = ()
     rules: Sequence[Rule] = ()
     histogram: Histogram | None = None

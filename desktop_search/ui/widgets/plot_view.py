@@ -1,4 +1,4 @@
-"""Paints a `Plot`: its title, axes, curves, marks and legend."""
+"""Paints a `Plot`: its title, axes, curves, points and legend."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -28,8 +28,8 @@ class PlotView(QWidget):
     def set_plot(self, plot: Plot) -> None:
         self.plot = plot
         self.setAccessibleName(plot.title)
-        marks = (f"{mark.label} at {mark.x:g}: {mark.y:.3g}" for mark in plot.marks)
-        self.setAccessibleDescription(one_line("; ".join(marks)))
+        points = (f"{dot.label} at {dot.x:g}: {dot.y:.3g}" for dot in plot.points)
+        self.setAccessibleDescription(one_line("; ".join(points)))
         self.update()
 
     def sizeHint(self) -> QSize:
@@ -96,7 +96,7 @@ class _Frame:
             if not curve.dashed:
                 self._taken += [QRectF(point, _SPECK) for point in points]
         painter.setClipping(False)
-        self._marks(painter)
+        self._dots(painter)
         self._legend(painter)
 
     def _pen(self, curve: Curve) -> QPen:
@@ -159,12 +159,12 @@ class _Frame:
         draw_text(painter, box, rule.label, self._colours.muted, RIGHT)
         self._taken.append(box)
 
-    def _marks(self, painter: QPainter) -> None:
+    def _dots(self, painter: QPainter) -> None:
         """Dots at the same place are drawn as slices of one, so that none hides another."""
         radius = self._em * 0.4
         spots: dict[tuple[int, int], list[int]] = {}
-        for at, mark in enumerate(self._plot.marks):
-            centre = self.point(mark.x, mark.y)
+        for at, dot in enumerate(self._plot.points):
+            centre = self.point(dot.x, dot.y)
             spots.setdefault((round(centre.x()), round(centre.y())), []).append(at)
         dots = {
             spot: QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(*spot)
@@ -176,11 +176,11 @@ class _Frame:
             painter.drawEllipse(dots[spot].adjusted(-1.5, -1.5, 1.5, 1.5))
             angle = 5760 // len(members)
             for turn, at in enumerate(members):
-                painter.setBrush(self._plot.marks[at].colour)
+                painter.setBrush(self._plot.points[at].colour)
                 painter.drawPie(dots[spot], 1440 + turn * angle, angle)
         self._taken += dots.values()
         for spot, members in spots.items():
-            names = [self._plot.marks[at].label for at in members if self._plot.marks[at].label]
+            names = [self._plot.points[at].label for at in members if self._plot.points[at].label]
             text = ", ".join(names) if len(names) < 3 else f"{names[0]} +{len(names) - 1}"
             self._name_dot(painter, dots[spot], one_line(text))
 

@@ -22,7 +22,7 @@ class BarSection:
 
 
 def bar_sections(parts: Sequence[ScorePart]) -> list[BarSection]:
-    """One for each term in the content, its stand-ins included, then one for each kind of extra."""
+    """One for each term in the content, with its expansions, then one for each kind of extra."""
     terms: dict[int | None, list[ScorePart]] = {}
     extras: dict[PartKind, float] = {}
     for part in parts:
@@ -30,12 +30,12 @@ def bar_sections(parts: Sequence[ScorePart]) -> list[BarSection]:
             terms.setdefault(part.label.term_index, []).append(part)
         else:
             extras[part.label.kind] = extras.get(part.label.kind, 0) + part.score
-    found = [
-        BarSection(max(own, key=lambda p: p.score).label.term, index, sum(p.score for p in own))
-        for index, own in sorted(terms.items(), key=lambda item: item[0] or 0)
+    sections = [
+        BarSection(max(group, key=lambda p: p.score).label.term, index, sum(p.score for p in group))
+        for index, group in sorted(terms.items(), key=lambda item: item[0] or 0)
     ]
-    found += [BarSection(EXTRAS[kind].short, None, score) for kind, score in extras.items()]
-    return [segment for segment in found if segment.score > 0]
+    sections += [BarSection(EXTRAS[kind].short, None, score) for kind, score in extras.items()]
+    return [section for section in sections if section.score > 0]
 
 
 def draw_bar(
@@ -44,15 +44,15 @@ def draw_bar(
     """Draw in the painter's font, with `full_score` as wide as the box. Returns the width used."""
     font, palette = painter.font(), colours()
     left, inset = box.left(), box.height() / 3
-    for segment in bar_sections(parts):
-        width = box.width() * segment.score / full_score
-        shade = palette.term(segment.term_index)
+    for section in bar_sections(parts):
+        width = box.width() * section.score / full_score
+        shade = palette.term(section.term_index)
         piece = QRectF(
             round(left), box.top(), max(round(left + width) - round(left) - 2, 1), box.height()
         )
         fill_rounded(painter, piece, box.height() / 5, shade.fill)
-        room, name = piece.adjusted(inset, 0, -inset / 2, 0), one_line(segment.name)
-        number = f"{segment.score:.{1 if full_score >= 3 else 2}f}"
+        room, name = piece.adjusted(inset, 0, -inset / 2, 0), one_line(section.name)
+        number = f"{section.score:.{1 if full_score >= 3 else 2}f}"
         # A name cut short still tells terms apart for someone who cannot tell their colours.
         for text, needed in ((f"{name} {number}",) * 2, (name, name), (name, f"{name[:3]}…")):
             if text_width(font, needed) <= room.width():

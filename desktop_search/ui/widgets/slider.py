@@ -18,7 +18,7 @@ STEPS = 100
 class Scale:
     title: str
     ends: tuple[str, str] | None = None
-    """What the two ends mean. A dial without them takes a single line."""
+    """What the two ends mean. A slider without them takes a single line."""
     top: float = 1.0
     """Where the slider ends."""
     open_ended: bool = False
@@ -27,7 +27,7 @@ class Scale:
 
 class _Slider(QSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """A click on the groove takes the knob there, as the style has the middle button do."""
+        """Make a left click on the groove jump there, by passing it on as a middle click."""
         middle = Qt.MouseButton.MiddleButton
         at, held = (event.position(), event.globalPosition()), event.modifiers()
         knob = em(self) * 1.1
@@ -38,7 +38,7 @@ class _Slider(QSlider):
 
 
 class _Ends(QWidget):
-    """The captions under a slider. They give way where they would run together."""
+    """The captions under a slider. They are hidden when they would overlap."""
 
     def __init__(self, low: str, high: str) -> None:
         super().__init__()
@@ -54,7 +54,7 @@ class _Ends(QWidget):
 
 class NumberSlider(QWidget):
     moved = Signal(float)
-    """By the user."""
+    """The user has changed the value. `set_value` does not emit this."""
 
     def __init__(self, scale: Scale) -> None:
         super().__init__()

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
+from desktop_search.common.resources import SAMPLE_FOLDER
 from desktop_search.ranking.parameters import Model
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -38,10 +39,10 @@ def test_picking_two_results_compares_them_and_a_click_swaps_them(driver, qtbot)
     assert [(line.name, line.first > line.second) for line in pane.table.lines] == [("kiln", True)]
 
     plot = pane.plots["b"]
-    (swap,) = plot.plot.marks
+    (swap,) = plot.plot.points
     qtbot.mouseClick(plot, Qt.MouseButton.LeftButton, pos=plot.point(swap.x, swap.y).toPoint())
     driver.settle()
-    assert swap.x - 0.011 < driver.window.tuning.dials["b"].box.value() < swap.x
+    assert swap.x - 0.011 < driver.window.tuning.sliders["b"].box.value() < swap.x
     assert driver.names[:2] == ["long.txt", "short &b.txt"]
     assert pane.headline.text().startswith("long.txt leads by")
     assert pane.comparison.names == ("short &b.txt", "long.txt")
@@ -70,9 +71,9 @@ def test_two_models_stand_side_by_side(driver):
     assert "short &b.txt: 1st, against 3rd" in pane.chart.accessibleDescription()
     driver.click(pane.use)
     assert driver.names[0] == "long.txt"
-    assert (pane.own.text(), pane.other.text()) == ("TF-IDF (in use)", "BM25")
+    assert (pane.in_use.text(), pane.other.text()) == ("TF-IDF (in use)", "BM25")
     driver.choose(pane.other, "Cosine")
-    assert pane.chart.found.right.parameters.model is Model.TFIDF_COSINE
+    assert pane.chart.rankings.right.parameters.model is Model.TFIDF_COSINE
 
 
 def test_similar_files_and_words_to_add(driver):
@@ -99,3 +100,13 @@ def test_twelve_terms_fit_a_narrow_tab_in_both_themes(open_window, look):
         assert pane.grab().toImage().pixelColor(2, 2).lightness() < 60
     assert [line.name for line in pane.table.lines] == [*words, "words that stand close together"]
     assert pane.plots["b"].plot.curves[0].colour.lightness() > 200
+
+
+def test_a_file_named_as_the_query_can_be_compared(open_window):
+    paths = (path for path in SAMPLE_FOLDER.rglob("*") if path.is_file())
+    driver = open_window({path.relative_to(SAMPLE_FOLDER): path.read_bytes() for path in paths})
+    driver.search("book club")
+    driver.press(Qt.Key.Key_3, CTRL)
+    pane = driver.window.tabs.tab("Compare")
+    assert pane.headline.isVisible()
+    assert pane.headline.text().startswith(f"{driver.names[0]} leads by")

@@ -33,7 +33,7 @@ class Previewing:
 
     def settle(self):
         def settled():
-            self.pane.repaint()  # Pages ask for their marks as they are painted.
+            self.pane.repaint()  # Pages ask for their highlights as they are painted.
             return self.runner.idle and self.viewer.idle
 
         self.qtbot.waitUntil(settled)

@@ -38,8 +38,12 @@ def png_of(size):
 
 def current_box(shown):
     view, place = shown.viewer.original, shown.viewer.place
-    (mark,) = (mark for mark in view.marks[place.page] if mark.match.number == place.match)
-    return view.boxes(place.page, mark)[0]
+    (highlight,) = (
+        highlight
+        for highlight in view.highlights[place.page]
+        if highlight.match.number == place.match
+    )
+    return view.boxes(place.page, highlight)[0]
 
 
 def wait_for_red_word_under_mark(shown):
@@ -95,8 +99,8 @@ def test_a_word_printed_letter_by_letter_has_one_box(preview):
         canvas.drawString(left, 700, letter)
         left += canvas.stringWidth(letter)
     shown = preview({"a.pdf": canvas.getpdfdata()}, "boiler")
-    (mark,) = shown.viewer.original.marks[0]
-    (box,) = mark.boxes
+    (highlight,) = shown.viewer.original.highlights[0]
+    (box,) = highlight.boxes
     assert box.width() == pytest.approx(canvas.stringWidth("boiler"), abs=2)
 
 

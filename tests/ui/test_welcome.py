@@ -56,7 +56,7 @@ def test_first_run_to_result_breakdown_slider_and_live_update(
     assert why.headline.text() == "1st of 2, with 0.95 points"
     assert why.table.lines[1].figures == ("2", "2", "0.470", "2.018", "1.000", "0.95")
 
-    window.tuning.dials["b"].slider.setFocus()
+    window.tuning.sliders["b"].slider.setFocus()
     app.press(Qt.Key.Key_Home)
     assert app.names == ["manual.txt", "note.txt"]
     assert [result.moved for result in app.results] == [1, -1]

@@ -1,45 +1,14 @@
-"""The small parts that every view rests on."""
-
-import threading
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from desktop_search.common.errors import UserError
 from desktop_search.search.results import Highlight
-from desktop_search.ui.engine.background import JobThread
 from desktop_search.ui.look.formatting import date_text, folder_text, size_text
 from desktop_search.ui.look.offsets import Offsets, one_line
 from desktop_search.ui.look.painting import best_start
 from desktop_search.ui.look.theme import TEXT_CONTRAST, colours, contrast
-from desktop_search.ui.widgets.plot import Axis
-
-
-def refuse():
-    raise UserError("It cannot be done.")
-
-
-def test_only_the_newest_job_of_a_channel_is_answered(qtbot):
-    worker, gate, answers = JobThread(), threading.Event(), []
-    worker.run("search", gate.wait, answers.append)
-    for number in range(3):
-        worker.run("search", lambda number=number: number, answers.append)
-    worker.run("other", refuse, answers.append, answers.append)
-    gate.set()
-    qtbot.waitUntil(lambda: worker.idle)
-    worker.close()
-    assert answers == [2, "It cannot be done."]
-
-
-def test_a_bug_in_a_job_is_logged_and_not_passed_off_as_advice(qtbot, background_errors):
-    worker, answers = JobThread(), []
-    worker.run("other", lambda: int("x"), answers.append, answers.append)
-    qtbot.waitUntil(lambda: worker.idle)
-    worker.close()
-    assert answers[0].startswith("Something went wrong (ValueError: invalid literal")
-    assert background_errors.pop().exc_info[0] is ValueError
 
 
 @given(st.text("a😀é\r\n\u202e", max_size=12))
@@ -65,12 +34,6 @@ def test_a_long_line_is_cut_no_more_than_its_match_needs():
     assert best_start(text, [Highlight(0, 4, 0)], 50) == 0
     assert best_start(text, [Highlight(100, 106, 0)], 50) == 90
     assert best_start(text[:106], [Highlight(100, 106, 0)], 50) == 60
-
-
-def test_ticks_are_round():
-    assert Axis(0, 2.5).ticks(4) == [0, 1, 2]
-    assert Axis(0, 2, whole=True).ticks(8) == [0, 1, 2]
-    assert Axis(6, 4000, logarithmic=True).ticks(4) == [10, 100, 1000]
 
 
 def test_sizes_dates_and_places():

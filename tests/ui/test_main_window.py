@@ -1,0 +1,72 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QPushButton
+
+Key, CTRL, LEFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
+TWELVE = "red orange yellow green blue indigo violet black white grey brown pink"
+FILES = {
+    "note.txt": "boiler warranty boiler " + "word " * 7,
+    "manual.txt": "boiler " * 9 + "word " * 300 + "warranty " * 3,
+    "boiler care.txt": "bleed the boiler once a year",
+    "paint.txt": " ".join(f"{word} " * (at + 1) for at, word in enumerate(TWELVE.split())),
+    "other.txt": "garden red",
+}
+
+
+@pytest.fixture
+def app(open_window):
+    app = open_window(FILES)
+    app.search("boiler warranty")
+    return app
+
+
+@pytest.fixture
+def why(app):
+    return app.window.tabs.tab("Why this rank")
+
+
+def test_the_smallest_window_fits_a_small_screen_and_squeezes_no_control(app):
+    window = app.window
+    app.search("warrenty boiler")
+    window.resize(1, 1)
+    app.qtbot.waitUntil(lambda: window.tuning.model.y() < window.tuning.reset.y())
+    assert window.width() <= 800 and window.height() <= 600
+    for button in window.findChildren(QPushButton):
+        assert not button.isVisible() or button.width() >= button.sizeHint().width(), button.text()
+    for label in window.tuning.findChildren(QLabel):
+        needed = label.fontMetrics().horizontalAdvance(label.text())
+        assert not label.isVisible() or label.width() >= needed, label.text()
+
+
+def test_tab_goes_round_every_control_in_reading_order(app, why):
+    window, tuning = app.window, app.window.tuning
+    app.click(tuning.extras)
+    window.box.setFocus()
+    stops = []
+    while window.box not in stops and len(stops) < 60:
+        app.qtbot.keyClick(window.focusWidget(), Key.Key_Tab)
+        stops.append(window.focusWidget())
+    wanted = [window.filters.time, window.results.view, window.tabs.tabBar(), why.table]
+    wanted += [tuning.sliders["k1"].slider, tuning.weights["recency"].box, tuning.reset, window.box]
+    assert [stop for stop in stops if stop in wanted] == wanted
+
+
+def test_typing_after_moving_a_slider_goes_on_in_the_box(app):
+    box = app.window.box
+    before = box.text()
+    app.window.tuning.focus_slider(0)
+    app.type("s")
+    assert (box.hasFocus(), box.text()) == (True, f"{before}s")
+
+
+def test_enter_presses_the_focused_button(app):
+    extras = app.window.tuning.extras
+    extras.setFocus()
+    app.press(Qt.Key.Key_Return)
+    assert extras.isChecked()
+
+
+def test_every_tab_is_in_sight_however_the_window_is_divided(app):
+    app.window.splitter.setSizes([5000, 1])
+    bar = app.window.tabs.tabBar()
+    assert bar.width() >= bar.sizeHint().width()
