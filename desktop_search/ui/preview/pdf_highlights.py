@@ -1,4 +1,4 @@
-"""Finding on a PDF's page the matches that the index each in its text."""
+"""Finding on a PDF's page the matches that the index found in its text."""
 
 import re
 import unicodedata
