@@ -73,7 +73,7 @@ def test_words_with_dashes_reach_the_query_unchanged(cli, home, words, query):
 
 
 @pytest.mark.parametrize(
-    ("flag", "message"), [("--k1", "not -1.0"), ("--limit", 'not "-1"'), ("--sort", "'-1'")]
+    ("flag", "message"), [("--k1", "not -1"), ("--limit", 'not "-1"'), ("--sort", "'-1'")]
 )
 def test_a_refused_value_with_a_dash_is_shown_as_typed(cli, home, flag, message):
     assert message in cli(home, "search", "a", flag, "-1").refusal(2)
