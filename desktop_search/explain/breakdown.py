@@ -24,6 +24,9 @@ _EXPANSIONS = {
     Variant.COMPLETION: "completes",
     Variant.CORRECTION: "corrects",
     Variant.SYNONYM: "synonym of",
+    Variant.SPELLING: "another spelling of",
+    Variant.FORM: "another form of",
+    Variant.CONTAINS: "contains",
     Variant.PIECE: "part of",
 }
 

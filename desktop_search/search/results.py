@@ -76,7 +76,8 @@ class Counts:
     by_kind: dict[Kind, int]
     """Whatever `Query.kinds` is."""
     every_word: int
-    """Whatever `Query.all_words` is."""
+    any_word: int = 0
+    """These two are the same whatever `Query.all_words` is."""
 
 
 @dataclass(frozen=True, slots=True)
