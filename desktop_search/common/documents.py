@@ -59,7 +59,11 @@ class Document:
     author: str | None = None
     recipients: str | None = None
     date: float | None = None
-    """Seconds since the epoch, for mail, its attachments and archive entries."""
+    """Seconds since the epoch, for mail, attachments, archive entries, notes and photos."""
+    labels: tuple[str, ...] = ()
+    """Gmail's labels, on a message and its attachments."""
+    has_attachments: bool = False
+    """Whether it is a message with an attachment."""
     size: int | None = None
     """A member's size in bytes."""
     locations: tuple[tuple[int, str], ...] = ()
@@ -73,7 +77,8 @@ class Document:
 
 _EXTENSIONS = {
     Kind.PDF: "pdf",
-    Kind.DOCUMENT: "doc dot docx docm dotx dotm odt ott fodt odg rtf epub pages wpd mobi djvu xps",
+    Kind.DOCUMENT: """doc dot docx docm dotx dotm odt ott fodt odg rtf epub pages wpd mobi djvu xps
+        one enex vsdx vsdm vstx vstm vsd oxps hwp chm djv azw azw3""",
     Kind.SPREADSHEET: "xls xlt xlsx xlsm xlsb xltx xltm ods ots fods csv tsv numbers",
     Kind.PRESENTATION: "ppt pps pptx pptm ppsx ppsm potx odp otp fodp key",
     Kind.MAIL: "eml emlx mbox mbx msg pst ost",

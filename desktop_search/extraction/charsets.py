@@ -47,7 +47,10 @@ def decode(data: bytes, *named: str) -> str:
 _CODE_PAGES = {
     1200: "utf-16-le",
     10000: "mac-roman",
+    10006: "mac-greek",
     10007: "mac-cyrillic",
+    10029: "mac-latin2",
+    10081: "mac-turkish",
     20866: "koi8-r",
     21866: "koi8-u",
     **{28590 + part: f"iso8859-{part}" for part in (2, 5, 7, 15)},

@@ -67,7 +67,10 @@ FORMATS = (
     Format("mbox"),
     Format("markdown", extensions="md markdown"),
     Format("json", extensions="json jsonl ndjson"),
-    Format("cards", extensions="ics vcf"),
+    Format("cards", extensions="ics ical vcs vcf vcard"),
+    Format("tex", extensions="tex ltx bib bbl"),
+    Format("subtitles", extensions="srt vtt sbv"),
+    Format("enex", extensions="enex"),
     Format("notebook", extensions="ipynb"),
     Format("plain", saved_as={Kind.TEXT: "txt"}),
 )  # fmt: skip
@@ -78,6 +81,8 @@ _BY_EXTENSION = {extension: entry for entry in FORMATS for extension in entry.ex
 _SIGNED = {extension for entry in FORMATS for extension in entry.signed.split()}
 _GENERIC_TEXT = frozenset({"txt", "text", "csv", "tsv"})
 _ALSO_TEXT = frozenset({"csv", "tsv", "xls", "mbox", "mbx"})
+# Where a colon cannot be in a name, Maildir programs write "!" or ";" before the flags.
+_IGNORED = re.compile(r"^\d{9}.*[:!;]2,[A-Z]*T[A-Za-z]*$|.\.msf$")
 _SAMPLE = 2048
 _HEADERS = 16 * 1024
 _CONTROLS = bytes({*range(1, 32)} - {*b"\a\b\t\n\v\f\r\x1a\x1b"})
@@ -105,6 +110,11 @@ def run_reader(module: str, function: str, *arguments: Any) -> Iterator[Item]:
     reader = getattr(import_module(f"desktop_search.extraction.formats.{module}"), function)
     items: Iterator[Item] = reader(*arguments)
     return items
+
+
+def is_ignored(name: str) -> bool:
+    """Whether a file is no result at all: deleted Maildir mail, or a Thunderbird summary."""
+    return bool(_IGNORED.search(name))
 
 
 def format_of(name: str, head: bytes) -> str:

@@ -43,18 +43,27 @@ def failure(kind: Kind, error: Exception) -> Document:
 
 
 def items_of(source: Source) -> Iterator[Item]:
+    if source.items:
+        return source.items()
     return detection.run_reader(detection.format_of(source.name, source.head), "read", source)
 
 
-def documents(source: Source, depth: int = 0) -> Iterator[Document]:
-    """The source's document, then its members', with `member` relative to it."""
+def documents(
+    source: Source, depth: int = 0, message: Document | None = None
+) -> Iterator[Document]:
+    """The source's document, then its members', with `member` relative to it.
+
+    `message` is the nearest mail message that the source is inside.
+    """
     try:
         items = items_of(source)
         outer = next(items)
         assert isinstance(outer, Document)
     except Exception as error:
-        yield failure(kind_by_name(source.name), error)
+        yield _attached(failure(kind_by_name(source.name), error), message)
         return
+    is_message = _is_message(outer)
+    outer = _attached(outer, message)
     try:
         first = next(items, None)
     except Exception as error:
@@ -65,12 +74,43 @@ def documents(source: Source, depth: int = 0) -> Iterator[Document]:
         is_blank = not (outer.reason or outer.title) and (not outer.text or outer.text.isspace())
         yield replace(outer, reason=Reason.EMPTY, message="It has no text.") if is_blank else outer
         return
-    yield outer
+    yield replace(outer, has_attachments=True) if is_message else outer
+    message = outer if is_message else message
     try:
         for member in distinct(chain([first], items)):
-            yield from _member_documents(member, source, outer.date, depth + 1)
+            if not detection.is_ignored(member.name):
+                yield from _member_documents(member, source, outer.date, depth + 1, message)
     except Exception as error:
         yield replace(failure(outer.kind, error), member=_REST, name=_REST)
+
+
+def _is_message(document: Document) -> bool:
+    """A mailbox is also of the kind mail, but has no headers or text."""
+    return document.kind is Kind.MAIL and any(
+        (document.title, document.author, document.recipients, document.date, document.text)
+    )
+
+
+def _attached(document: Document, message: Document | None) -> Document:
+    """A document with its message's sender, recipients, date and labels.
+
+    An attached message keeps those that it has, and a file keeps its author after the sender.
+    """
+    if message is None:
+        return document
+    if document.kind is Kind.MAIL:
+        author, date = document.author or message.author, document.date or message.date
+    else:
+        author, date = message.author or "", message.date or document.date
+        if document.author and document.author not in author:
+            author = f"{author}, {document.author}".removeprefix(", ")
+    return replace(
+        document,
+        author=author or None,
+        recipients=document.recipients or message.recipients,
+        date=date,
+        labels=document.labels or message.labels,
+    )
 
 
 def distinct(items: Iterable[Item]) -> Iterator[Member]:
@@ -98,7 +138,7 @@ def distinct(items: Iterable[Item]) -> Iterator[Member]:
 
 
 def _member_documents(
-    member: Member, parent: Source, parent_date: float | None, depth: int
+    member: Member, parent: Source, parent_date: float | None, depth: int, message: Document | None
 ) -> Iterator[Document]:
     date = member.date or parent_date
     with ExitStack() as stack:
@@ -110,14 +150,14 @@ def _member_documents(
                 raise RefusedError(
                     Reason.TOO_LARGE, f"It is nested more than {limits.NESTING} levels deep."
                 )
-            inner = documents(stack.enter_context(opened(member, parent)), depth)
+            inner = documents(stack.enter_context(opened(member, parent)), depth, message)
         except Exception as error:
-            inner = [failure(kind_by_name(member.name), error)]
+            inner = [_attached(failure(kind_by_name(member.name), error), message)]
         for document in inner:
             if document.member is None:
                 if member.is_object and not document.text and document.reason in _NOTHING_TO_READ:
                     continue
-                name = document.title or "(no subject)" if member.is_message else member.name
+                name = document.title or "(no subject)" if member.named_by_title else member.name
                 date = document.date or date
                 yield replace(
                     document, member=member.key, name=one_line(name), size=member.size, date=date
@@ -131,6 +171,10 @@ def _member_documents(
 @contextmanager
 def opened(member: Member, parent: Source) -> Iterator[Source]:
     """A member as a source. It is unpacked past its head only if its reader needs more."""
+    if member.items:
+        options, allowance = parent.options, parent.allowance
+        yield Source(member.name, b"", cache(member.open), options, allowance, items=member.items)
+        return
     with ExitStack() as stack:
         stream = stack.enter_context(member.open())
         head = stream.read(HEAD_BYTES)

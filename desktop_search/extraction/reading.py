@@ -40,14 +40,16 @@ class Reading:
         """After iterating, the token for the next read of this file."""
         self._documents = self._read(path, options, resume)
         if resume is not None:
-            first = next(self._documents)
-            if not self.appended:
+            first = next(self._documents, None)
+            if first and not self.appended:
                 self._documents = chain([first], self._documents)
 
     def __iter__(self) -> Iterator[Document]:
         return self._documents
 
     def _read(self, path: Path, options: Options, resume: str | None) -> Iterator[Document]:
+        if detection.is_ignored(path.name):
+            return
         try:
             with _opened(path, options) as source:
                 source.resume = resume
@@ -60,7 +62,10 @@ class Reading:
 
 
 def read(path: Path, options: Options = _DEFAULTS, resume: str | None = None) -> Reading:
-    """Read a file. A bad one does not raise: its document has a `reason` and a `message`."""
+    """Read a file. A bad one does not raise: its document has a `reason` and a `message`.
+
+    A file that `detection.is_ignored` has no document at all.
+    """
     return Reading(path, options, resume)
 
 
@@ -114,9 +119,9 @@ def _take(source: Source, place: str) -> tuple[str, bytes]:
 
 def _file_name(member: Member, source: Source) -> str:
     name = member.name
-    if member.is_message:
+    if member.named_by_title:
         subject = next(members.documents(source)).title
-        name = f"{subject or 'message'}.eml"
+        name = subject + os.path.splitext(name)[1] if subject else name
     name = re.sub(r'[\x00-\x1f\x7f<>:"/\\|?*\u202a-\u202e\u2066-\u2069\ud800-\udfff]', "_", name)
     stem, extension = os.path.splitext(name.strip(" ."))
     if not extension:

@@ -1,7 +1,7 @@
 """What a format's reader is given, and what it may yield or raise besides a document."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO
 
@@ -83,6 +83,8 @@ class Source:
     """Set, once it has finished, by a reader that can resume."""
     appended: bool = False
     """Set by a reader that did resume, and so yields only new members."""
+    items: "Callable[[], Iterator[Item]] | None" = None
+    """See `Member.items`."""
 
     def stream(self) -> IO[bytes]:
         """A seekable stream at the start. Readers do not close it."""
@@ -112,16 +114,21 @@ class Member:
     """Gives its bytes, until the container moves on to the next member."""
     size: int | None = None
     date: float | None = None
-    is_message: bool = False
-    """It has no file name of its own, so its subject names it."""
+    named_by_title: bool = False
+    """It has no file name of its own, so its subject or title names it."""
     is_object: bool = False
     """It is an embedded object, such as a chart, and is left out unless it has text."""
+    items: "Callable[[], Iterator[Item]] | None" = None
+    """Gives its document and members, if it is no file inside its container, as a note is not.
+
+    `open` is then called only to make a file for the user to open.
+    """
 
 
-def member_of(name: str, data: bytes, *, is_message: bool = False) -> Member:
+def member_of(name: str, data: bytes, *, named_by_title: bool = False) -> Member:
     """A member whose bytes are already in memory."""
     name = name.replace("\\", "/").rpartition("/")[2] or "attachment"
-    return Member(name, name, lambda: io.BytesIO(data), len(data), is_message=is_message)
+    return Member(name, name, lambda: io.BytesIO(data), len(data), named_by_title=named_by_title)
 
 
 Item = Document | Member

@@ -103,12 +103,9 @@ def read_again(path, before, after):
     return second.appended, list(second), second.resume
 
 
-@pytest.fixture(params=["hashed whole", "sampled"])
+@pytest.fixture(params=[64, 1 << 20], ids=["many chunks", "one chunk"])
 def box(request, tmp_path, monkeypatch):
-    if request.param == "sampled":
-        monkeypatch.setattr(mbox, "_HASHED_WHOLE", 0)
-        monkeypatch.setattr(mbox, "_CHUNK", 64)
-        monkeypatch.setattr(mbox, "_SAMPLE_BYTES", 16)
+    monkeypatch.setattr(mbox, "_CHUNK", request.param)
     return tmp_path / "a.mbox"
 
 

@@ -202,6 +202,4 @@ def test_a_log_with_the_run_of_nul_that_a_crash_leaves(document, encoding):
 @pytest.mark.parametrize("name", ["trip.ics", "people.VCF"])
 def test_folded_lines_of_calendars_and_contacts_are_joined(document, name):
     saved = b"BEGIN:X\r\nNOTE:bring the pass\r\n port\\, and\\nsun\r\n\tscreen\r\nEND:X\r\n"
-    assert document(name, saved).text == (
-        "BEGIN:X\nNOTE:bring the passport, and sunscreen\n\n\nEND:X\n"
-    )
+    assert document(name, saved).text == "\nbring the passport, and sunscreen\n\n\n\n"

@@ -1,6 +1,7 @@
 """One mail message: an .eml file, a Maildir entry, a message of an mbox, or a saved MHTML page."""
 
 import codecs
+import csv
 import mimetypes
 import re
 from collections.abc import Iterator
@@ -13,14 +14,15 @@ from email.utils import parsedate_to_datetime
 
 from desktop_search.common.documents import Kind, Reason, extension_of
 from desktop_search.extraction.charsets import codec_for, decode
-from desktop_search.extraction.formats import html
+from desktop_search.extraction.formats import cards, html
 from desktop_search.extraction.formats.office import rtf
 from desktop_search.extraction.formats.plain import without_base64
 from desktop_search.extraction.source import Item, Member, Source, member_of
-from desktop_search.extraction.text import mail_document
+from desktop_search.extraction.text import clean, mail_document, one_line
 
 _SIGNATURES = ("pgp-signature", "pkcs7-signature")
 _DECORATION = re.compile(r"^image/|font|/css$|script$|^text/xml$|officetheme$")
+_AUTOMATIC_LABEL = re.compile("|Opened|Unread|Category .*|IMAP_.*")
 _LARGEST_LOGO = 100_000
 _WORD = re.compile(r"\w+")
 _ARMOUR = re.compile(r"-----BEGIN PGP (MESSAGE|SIGNATURE)-----[^\0]*?(?:-----END PGP \1-----|\Z)")
@@ -54,6 +56,7 @@ def read(source: Source) -> Iterator[Item]:
         date=_date(message),
         body="\n\n".join(contents.passages),
     )
+    document = replace(document, labels=_labels(message))
     if extension_of(source.name) in ("mht", "mhtml", "doc", "xls"):
         document = replace(document, kind=Kind.WEB, author=None, date=None)
     if contents.encrypted and not document.text:
@@ -72,6 +75,12 @@ def as_sent(data: bytes) -> bytes:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = decode(data).encode()
     return re.sub(rb"\r\r?\n|\r", b"\n", data) if is_resaved(data) else data
+
+
+def _labels(message: Message) -> tuple[str, ...]:
+    """The labels in an export from Gmail. One with a comma is in quotes."""
+    names = next(csv.reader([one_line(_header(message, "x-gmail-labels")) or ""]))
+    return tuple(name for name in map(str.strip, names) if not _AUTOMATIC_LABEL.fullmatch(name))
 
 
 def _header(message: Message, *names: str) -> str:
@@ -123,7 +132,7 @@ def _gather(part: Message, contents: _Contents, *, decoration: bool = False) -> 
         contents.encrypted = True
     elif main == "message" and sub in ("rfc822", "global") and children:
         contents.attachments.append(
-            member_of("message.eml", _as_bytes(part, children[0]), is_message=True)
+            member_of("message.eml", _as_bytes(part, children[0]), named_by_title=True)
         )
     elif sub == "alternative" and children:
         _gather_alternatives(children, contents)
@@ -179,6 +188,9 @@ def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
         contents.attachments.append(member_of(name, data))
     elif kind == "text/rtf":
         contents.passages.append(rtf.parse(data).text)
+    elif kind in ("text/calendar", "text/vcard", "text/x-vcard"):
+        lines = cards.values(clean(decode(data, charset))).splitlines()
+        contents.passages.append("\n".join(filter(None, lines)))
     elif kind == "text/html":
         contents.passages.append(html.parse(decode(data, charset)).text)
     else:

@@ -13,18 +13,24 @@ from desktop_search.extraction.detection import MBOX_SEPARATOR
 from desktop_search.extraction.formats import mail
 from desktop_search.extraction.source import Item, Member, Source, require_size
 
-_TOKEN_VERSION = 1
+_TOKEN_VERSION = 2
 _TOKEN = re.compile(rf"{_TOKEN_VERSION}:(\d+):(\d+):(\w+)")
 _KEY = re.compile(r"message (\d+)@(\d+)")
 _NEXT_MESSAGE = re.compile(b"\n" + MBOX_SEPARATOR.pattern)
-_EXPUNGED = re.compile(rb"\nX-Mozilla-Status: [0-9a-f]{3}[89a-f]\r?\n", re.IGNORECASE)
+_DELETED = re.compile(
+    rb"""\n(?:X-Mozilla-Status:\ *[0-9a-f]{3}[89a-f]  # 0x8: expunged
+    | X-Mozilla-Status2:\ *[0-9a-f]{2}[2367abef][0-9a-f]{5}  # 0x200000: deleted on the server
+    | X-Status:\ *(?-i:[A-Z$]{0,7}D[A-Z$]{0,7})
+    | X-Evolution:\ *[0-9a-f]{8}-[0-9a-f]{3}[2367abef](?:;.*)?  # 0x2
+    )\ *\r?\n""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _HEADERS_END = re.compile(rb"\n\r?\n")
 _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
 _LEAD = re.compile(rb"\A(?:\xef\xbb\xbf|\s)+")
 _CHUNK = limits.MB
 _SEPARATOR_BYTES = 1024
-_HASHED_WHOLE = 16 * limits.MB
-_SAMPLES, _SAMPLE_BYTES = 512, 4096
+_HEADER_BYTES = 64 * 1024
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -32,55 +38,49 @@ def read(source: Source) -> Iterator[Item]:
     stream = io.BytesIO(mail.as_sent(source.data())) if resaved else source.stream()
     size = stream.seek(0, io.SEEK_END)
     start = count = 0
+    digest = ""
     if source.wanted and (key := _KEY.match(source.wanted)):
         count, start = int(key[1]) - 1, int(key[2])
-    elif (token := _TOKEN.fullmatch(source.resume or "")) and _has_only_grown(
-        stream, int(token[1]), token[3], size
-    ):
-        source.appended = True
-        start, count = int(token[1]), int(token[2])
-    # Hash before reading, so that the next read notices a rewrite during this one.
-    digest = "" if source.wanted else _fingerprint(stream, size)
+    elif not source.wanted:
+        token = _TOKEN.fullmatch(source.resume or "")
+        old_size = int(token[1]) if token else 0
+        # Hash before reading, so that the next read notices a rewrite during this one.
+        old_digest, digest = _digests(stream, min(old_size, size), size)
+        if token and token[3] == old_digest and _ends_a_message(stream, old_size):
+            source.appended = True
+            start, count = old_size, int(token[2])
     yield Document(Kind.MAIL)
     for begin, end in _spans(stream, start, size):
         count += 1
         stream.seek(begin)
-        headers = _HEADERS_END.split(stream.read(min(end - begin, _SEPARATOR_BYTES)), 1)[0]
-        if not _EXPUNGED.search(headers + b"\n"):
+        headers = _HEADERS_END.split(stream.read(min(end - begin, _HEADER_BYTES)), 1)[0]
+        if not _DELETED.search(headers + b"\n"):
             # The offset in the key lets one message be fetched without a scan.
             fetch = partial(_message, stream, begin, end)
             yield Member(
-                f"message {count}@{begin}", "message.eml", fetch, end - begin, is_message=True
+                f"message {count}@{begin}", "message.eml", fetch, end - begin, named_by_title=True
             )
         if source.wanted:
             return
     source.next_resume = f"{_TOKEN_VERSION}:{size}:{count}:{digest}"
 
 
-def _has_only_grown(stream: IO[bytes], old_size: int, digest: str, size: int) -> bool:
-    # An edit that keeps the size could fall between the samples of a large file.
-    if size < old_size or not old_size or (size == old_size and size > _HASHED_WHOLE):
-        return False
-    stream.seek(old_size - 1)
+def _ends_a_message(stream: IO[bytes], offset: int) -> bool:
+    """Anything but the end or a new message at `offset` means that the last was half written."""
+    stream.seek(max(0, offset - 1))
     boundary = stream.read(_SEPARATOR_BYTES)
-    # Anything but a new message here means that the last one was half written.
     first = _NEXT_MESSAGE.search(boundary)
-    clean_boundary = not boundary[: first.start() if first else None].strip(b"\r\n")
-    return (size == old_size or clean_boundary) and _fingerprint(stream, old_size) == digest
+    return len(boundary) == 1 or not boundary[: first.start() if first else None].strip(b"\r\n")
 
 
-def _fingerprint(stream: IO[bytes], size: int) -> str:
-    """A hash of the first `size` bytes: all of them, or both ends and samples in between."""
-    if size <= _HASHED_WHOLE:
-        spans = [(0, size)]
-    else:
-        samples = [(size // _SAMPLES * index, _SAMPLE_BYTES) for index in range(_SAMPLES)]
-        spans = [(0, _CHUNK), *samples, (size - _CHUNK, _CHUNK)]
-    digest = hashlib.blake2b(digest_size=16)
-    for offset, length in spans:
-        stream.seek(offset)
-        digest.update(stream.read(length))
-    return digest.hexdigest()
+def _digests(stream: IO[bytes], *ends: int) -> Iterator[str]:
+    """A hash of every byte up to each end. A message is deleted by changing a single byte."""
+    digest, offset = hashlib.sha256(), stream.seek(0)
+    for end in ends:
+        while chunk := stream.read(min(_CHUNK, end - offset)):
+            digest.update(chunk)
+            offset += len(chunk)
+        yield digest.hexdigest()[:32]
 
 
 def _spans(stream: IO[bytes], start: int, size: int) -> Iterator[tuple[int, int]]:

@@ -122,7 +122,7 @@ class _Message:
                 if embedded.count("__attach") > limits.NESTING:
                     raise RefusedError(Reason.TOO_LARGE, "Its messages are nested too deeply.")
                 inner = _Message(self._ole, embedded).as_eml()
-                yield member_of("message.eml", inner, is_message=True)
+                yield member_of("message.eml", inner, named_by_title=True)
             elif (
                 self._numbers_in(storage, _ATTACHMENT_HEADER).get(_ATTACHMENT_FLAGS)
                 == _PART_OF_BODY

@@ -54,23 +54,12 @@ _CHARACTERS = {
     "ldblquote": "“",
     "rdblquote": "”",
 }
+# By \fcharset. The default (1) and symbols (2) are left to the document's code page.
 _CHARSET_PAGES = {
-    77: 10000,
-    128: 932,
-    129: 949,
-    134: 936,
-    136: 950,
-    161: 1253,
-    162: 1254,
-    163: 1258,
-    177: 1255,
-    178: 1256,
-    186: 1257,
-    204: 1251,
-    222: 874,
-    238: 1250,
-    255: 850,
-}
+    0: 1252, 77: 10000, 78: 932, 79: 949, 80: 936, 81: 950, 85: 10006, 86: 10081, 88: 10029,
+    89: 10007, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258,
+    177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850,
+}  # fmt: skip
 _DOCUMENT_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
 
 
@@ -80,6 +69,7 @@ class _Group:
     skipped: bool = False
     deleted: bool = False
     font: int | None = None
+    double_byte: bool = False
     substitutes: int = 1
     """How many plain characters follow each \\u, for programs that do not know it."""
 
@@ -153,13 +143,17 @@ class _Parser:
         elif word == "f":
             group.font = number
         elif word == "plain":
-            group.font, group.deleted = None, False
+            group.font, group.deleted, group.double_byte = None, False, False
+        elif word in ("loch", "hich", "dbch"):
+            group.double_byte = word == "dbch"
         elif word == "deleted":
             group.deleted = number != 0
         elif word == "deff":
             self._default_font = number
         elif word == "fcharset" and number in _CHARSET_PAGES:
             self._fonts[group.font] = code_page(_CHARSET_PAGES[number])
+        elif word == "cpg" and number and group.place == _FONTS:
+            self._fonts[group.font] = code_page(number)
         elif word == "ansicpg" or word in _DOCUMENT_PAGES:
             self._encoding = code_page(_DOCUMENT_PAGES.get(word, number or 0))
 
@@ -167,6 +161,8 @@ class _Parser:
         if self._bytes:
             font = self.groups[-1].font
             encoding = self._fonts.get(self._default_font if font is None else font, self._encoding)
+            if encoding == "cp1252" and self.groups[-1].double_byte:
+                encoding = self._encoding  # The font is for the Latin letters in East Asian text.
             self._write(self._bytes.decode(encoding, "replace"))
             self._bytes.clear()
 

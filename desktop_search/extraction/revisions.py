@@ -1,0 +1,46 @@
+"""Which stored documents today's readers would read differently. It imports no reader.
+
+When a release changes what a reader yields, add a function for it to `_CHANGES`.
+"""
+
+from desktop_search.common.documents import Kind, Reason, extension_of
+
+_NEW_FORMATS = frozenset(
+    """pst ost tnef pages numbers key one enex xlsb vsdx vsdm vstx vstm 7z cb7
+    jpg jpeg jpe jfif png tif tiff webp heic heif hif avif
+    mp3 mp2 m4a m4b m4r flac wav ogg oga opus spx wma aif aiff aifc
+    mp4 m4v mov 3gp wmv asf mkv mka webm""".split()  # noqa: SIM905
+)
+_IMPROVED_FORMATS = frozenset(
+    "rtf md markdown tex ltx bib bbl srt vtt sbv ics ical vcs vcf vcard msf".split()  # noqa: SIM905
+)
+_WITH_DEFAULT_PASSWORD = frozenset(
+    "xls xlt xlsx xlsm xltx xltm ppt pps pptx pptm ppsx ppsm potx".split()  # noqa: SIM905
+)
+_ONCE_MISREAD = frozenset("rar xps oxps pub vsd wpd hwp chm mobi azw azw3 djvu djv".split())  # noqa: SIM905
+
+
+def _changed_in_1(name: str, kind: str, reason: str | None) -> bool:
+    extension = extension_of(name)
+    if extension in _NEW_FORMATS or name.lower() == "winmail.dat":
+        # A .key that was read as text is a private key or a licence, not a Keynote file.
+        return not (extension == "key" and kind == Kind.TEXT)
+    if extension in _ONCE_MISREAD:
+        return reason != Reason.UNSUPPORTED and (extension, kind) != ("pub", Kind.TEXT)
+    if kind == Kind.MAIL:
+        return reason != Reason.UNSUPPORTED
+    if reason == Reason.ENCRYPTED:
+        return extension in _WITH_DEFAULT_PASSWORD
+    if kind == Kind.PDF:
+        return reason in (None, Reason.EMPTY, Reason.NEEDS_OCR)
+    return extension in _IMPROVED_FORMATS and (reason is None or extension == "msf")
+
+
+_CHANGES = (_changed_in_1,)
+REVISION = len(_CHANGES)
+"""Stored with each file that is read. Release 0.1.0 stored none, which counts as 0."""
+
+
+def is_outdated(revision: int, name: str, kind: str, reason: str | None) -> bool:
+    """Whether a document stored at `revision`, a file or a member, needs its file read again."""
+    return any(changed(name, kind, reason) for changed in _CHANGES[revision:])

@@ -1,0 +1,33 @@
+import pytest
+
+from desktop_search.extraction.revisions import REVISION, is_outdated
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "reason", "outdated"),
+    [
+        ("Archive.PST", "mail", "unsupported", True),
+        ("winmail.dat", "other", "unsupported", True),
+        ("a.jpg", "image", "unsupported", True),
+        ("junk.mp3", "text", None, True),
+        ("plan.vsdx", "archive", None, True),
+        ("Re: lunch", "mail", None, True),
+        ("Inbox.msf", "text", None, True),
+        ("a.pdf", "pdf", None, True),
+        ("a.md", "text", None, True),
+        ("a.xlsx", "spreadsheet", "encrypted", True),
+        ("a.pdf", "pdf", "encrypted", False),
+        ("a.xlsx", "spreadsheet", None, False),
+        ("a.docx", "document", None, False),
+        ("a.txt", "text", None, False),
+        ("a.md", "text", "empty", False),
+        ("server.key", "text", None, False),
+        ("id_rsa.pub", "text", None, False),
+        ("a.rar", "archive", "unsupported", False),
+        ("a.gif", "image", "unsupported", False),
+        ("a.exe", "other", "unsupported", False),
+    ],
+)
+def test_what_the_first_release_read_differently(name, kind, reason, outdated):
+    assert is_outdated(0, name, kind, reason) is outdated
+    assert not is_outdated(REVISION, name, kind, reason)
