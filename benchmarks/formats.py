@@ -62,6 +62,7 @@ def check_folder(folder: Path, place: Path) -> bool:
     readable = [file for file in expected if file.outcome == "indexed"]
     scans = [file for file in expected if file.outcome == "needs-ocr"]
     locked = {file.path for file in expected if file.outcome == "encrypted"}
+    unread = [file.path for file in expected if file.outcome == "unsupported"]
 
     with_ocr = timed(lambda: product.run(home, "index", files))
     with product.searching(home, "--limit", "10000") as ask:
@@ -78,6 +79,9 @@ def check_folder(folder: Path, place: Path) -> bool:
     print(f"Phrases found in {found} of {len(readable)} files")
     print(f"Scans read: {len(scans) - len(lost_scans)} of {len(scans)}")
     print(f"Encrypted files reported: {len(locked & reported)} of {len(locked)}")
+    reasons = [json.loads(product.run(home, "why", "--json", path))["reason"] for path in unread]
+    refused = reasons.count("unsupported")
+    print(f"Unsupported files reported: {refused} of {len(unread)}")
 
     # Recoll does no OCR unless it is set up to, so the times are compared without it.
     bare = place / "without OCR"
@@ -90,7 +94,8 @@ def check_folder(folder: Path, place: Path) -> bool:
     print(f"Recoll finds the phrases in {len(readable) - len(lost_by_recoll)} files")
     print(f"Indexing: {ours:.1f} s, Recoll {theirs:.1f} s (ratio {ours / theirs:.2f})")
     print(f"Indexing with OCR: {with_ocr:.1f} s")
-    return found >= SHARE_TO_FIND * len(readable) and not lost_scans and reported == locked
+    all_reported = reported == locked and refused == len(unread)
+    return found >= SHARE_TO_FIND * len(readable) and not lost_scans and all_reported
 
 
 def write_pdf(path: Path, words: Callable[[int], str]) -> None:

@@ -22,6 +22,8 @@ class Kind(StrEnum):
     VIDEO = "video"
     ARCHIVE = "archive"
     OTHER = "other"
+    FOLDER = "folder"
+    """A result that is a folder. It is never stored, and no reader yields it."""
 
 
 STORED_KINDS = (
@@ -87,10 +89,10 @@ _EXTENSIONS = {
         jsonl ndjson xml ipynb srt vtt ics vcf sql diff patch c h cc cpp cxx hpp s cs java kt go rs
         py pyi rb pl php js mjs jsx ts tsx vue css scss sh bash zsh bat ps1 lua r swift scala hs
         dts dtsi mk cmake""",
-    Kind.IMAGE: """jpg jpeg png gif bmp tif tiff webp heic heif avif svg ico psd xcf pbm pgm ppm
-        raw dng cr2 cr3 nef arw orf rw2 raf pef""",
-    Kind.AUDIO: "mp3 m4a m4b aac flac wav ogg oga opus wma aif aiff mid midi",
-    Kind.VIDEO: "mp4 m4v mov avi mkv webm wmv flv mpg mpeg mts m2ts 3gp ogv",
+    Kind.IMAGE: """jpg jpeg jpe jfif png gif bmp tif tiff webp heic heif hif avif svg ico psd xcf
+        pbm pgm ppm raw dng cr2 cr3 nef arw orf rw2 raf pef""",
+    Kind.AUDIO: "mp3 mp2 m4a m4b m4r aac flac wav ogg oga opus spx wma aif aiff aifc mka mid midi",
+    Kind.VIDEO: "mp4 m4v mov avi mkv webm wmv asf flv mpg mpeg mts m2ts 3gp ogv",
     Kind.ARCHIVE: "zip tar gz tgz bz2 tbz tbz2 xz txz zst tzst 7z rar iso dmg cab",
 }
 KINDS = {extension: kind for kind, names in _EXTENSIONS.items() for extension in names.split()}

@@ -24,6 +24,8 @@ class Format:
     """A pattern for the first bytes. It decides, whatever the file is called."""
     signed: str = ""
     """Extensions of files that are damaged if they are binary and have no signature."""
+    binary: str = ""
+    """Extensions that decide for a file with no signature, unless it is plainly text."""
     extensions: str = ""
     """Extensions of a text format."""
     often_misnamed: bool = False
@@ -39,14 +41,21 @@ class Format:
 # A web site's download script may send a byte order mark or blank lines before the file.
 _STRAY = rb"(?:\xef\xbb\xbf|\s)*+"
 _OFFICE = {Kind.DOCUMENT: "doc", Kind.SPREADSHEET: "xls", Kind.PRESENTATION: "ppt"}
+_MEDIA = " ".join(name for name, kind in KINDS.items() if kind in (Kind.AUDIO, Kind.VIDEO))
 
+# Where several entries fit a file, the first wins.
 FORMATS = (
     Format("pdf", _STRAY + rb"%PDF-", signed="pdf", saved_as={Kind.PDF: "pdf"}),
     Format("zipped", _STRAY + rb"PK\x03\x04|PK\x05\x06|PK\x07\x08",
-           signed="zip docx xlsx pptx odt ods odp epub",
+           signed="zip docx xlsx xlsb pptx vsdx odt ods odp epub pages numbers",
            saved_as={Kind.ARCHIVE: "zip"} | {kind: f"{old}x" for kind, old in _OFFICE.items()}),
     Format("epub", zip_parts="META-INF/container.xml mimetype"),
     Format("office.odf", zip_parts="META-INF/manifest.xml content.xml|styles.xml"),
+    Format("office.vsdx", zip_parts="visio/document.xml"),
+    Format("iwork", zip_parts="Index/Document.iwa"),
+    Format("iwork", zip_parts="Index.zip Metadata/DocumentIdentifier|Metadata/Properties.plist"),
+    Format("office.iwork_xml",
+           zip_parts="index.xml|index.apxl|index.xml.gz|index.apxl.gz buildVersionHistory.plist"),
     Format("office.compound", rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", signed="doc xls ppt",
            saved_as=_OFFICE),
     Format("office.doc", ole_streams="WordDocument"),
@@ -54,11 +63,25 @@ FORMATS = (
            ole_streams="Workbook|Book"),
     Format("office.ppt", ole_streams="PowerPoint Document"),
     Format("office.msg", ole_streams="__properties_version1.0"),
+    Format("office.pst", rb"!BDN....S[MO]", signed="pst ost"),
+    Format("office.tnef", rb"\x78\x9f\x3e\x22"),
+    Format("office.onenote", rb"\xe4\x52\x5c\x7b\x8c\xd8\xa7\x4d"),
     Format("office.rtf", _STRAY + rb"\{\\rtf", saved_as={Kind.DOCUMENT: "rtf"}),
     Format("compressed", rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\x00|\x28\xb5\x2f\xfd|P\*M\x18"),
     Format("tar", rb".{257}ustar(?:\x00|  \x00)"),
+    Format("sevenzip", rb"7z\xbc\xaf\x27\x1c", signed="7z"),
     Format("image",
-           rb"\x89PNG\r\n|\xff\xd8\xff|II\*\x00|MM\x00\*|GIF8[79]a|RIFF....WEBP|BM....\x00{4}"),
+           rb"\x89PNG\r\n|\xff\xd8\xff|II\*\x00|MM\x00\*|GIF8[79]a|RIFF....WEBP|BM....\x00{4}"
+           rb"|\x00...ftyp(?:hei[cxms]|hev[cx]|m[is]f1|avi[fs])"),
+    Format("media",
+           rb"ID3[\x02-\x04]\x00|fLaC[\x00\x80]|OggS\x00|RIFF....(?:WAVE|AVI )|FORM....AIF[FC]"
+           rb"|\x00...ftyp(?!crx)|\x30\x26\xb2\x75\x8e\x66\xcf\x11|\x1a\x45\xdf\xa3",
+           binary="mp3 mp2 mov"),
+    Format("unread",
+           rb"Rar!\x1a\x07|AT&TFORM|\xffWPC|ITSF\x03\x00|HWP Document File|.{60}BOOKMOBI",
+           binary=f"rar pub vsd wpd hwp chm mobi azw azw3 djvu djv {_MEDIA}",
+           zip_parts="FixedDocSeq.fdseq|FixedDocumentSequence.fdseq",
+           ole_streams="Quill|VisioDocument|BodyText"),
     Format("html", extensions="html htm xhtml shtml", often_misnamed=True,
            saved_as={Kind.WEB: "html"}),
     Format("xml", extensions="xml svg fodt fods fodp", often_misnamed=True),
@@ -78,6 +101,7 @@ FORMATS = (
 _WITH_SIGNATURE = [entry for entry in FORMATS if entry.signature]
 _SIGNATURE = re.compile(b"|".join(b"(%s)" % entry.signature for entry in _WITH_SIGNATURE), re.S)
 _BY_EXTENSION = {extension: entry for entry in FORMATS for extension in entry.extensions.split()}
+_BINARY = {extension: entry for entry in FORMATS[::-1] for extension in entry.binary.split()}
 _SIGNED = {extension for entry in FORMATS for extension in entry.signed.split()}
 _GENERIC_TEXT = frozenset({"txt", "text", "csv", "tsv"})
 _ALSO_TEXT = frozenset({"csv", "tsv", "xls", "mbox", "mbx"})
@@ -107,7 +131,11 @@ MBOX_SEPARATOR = re.compile(
 
 def run_reader(module: str, function: str, *arguments: Any) -> Iterator[Item]:
     """Call a format's reader. Its module and libraries are imported on first use."""
-    reader = getattr(import_module(f"desktop_search.extraction.formats.{module}"), function)
+    try:
+        reader = getattr(import_module(f"desktop_search.extraction.formats.{module}"), function)
+    except ImportError as error:
+        message = f"The library that reads it, {error.name}, is not available on this system."
+        raise RefusedError(Reason.UNSUPPORTED, message) from error
     items: Iterator[Item] = reader(*arguments)
     return items
 
@@ -128,6 +156,8 @@ def format_of(name: str, head: bytes) -> str:
     sample = head[:_SAMPLE]
     if kind is Kind.PDF and b"%PDF-" in sample:
         return "pdf"
+    if extension in _BINARY and not _is_plainly_text(sample):
+        return _BINARY[extension].module
     named = _BY_EXTENSION.get(extension)
     if not _is_text(sample, expected=kind is Kind.TEXT or bool(named) or extension in _ALSO_TEXT):
         if extension == "tar":
@@ -144,6 +174,12 @@ def format_of(name: str, head: bytes) -> str:
     if extension in ("doc", "xls") and _FIRST_TAG.match(sample.lstrip(_LEAD)):
         return "html"
     return _text_format(head, named.module if named else None, strict=kind is Kind.TEXT)
+
+
+def _is_plainly_text(sample: bytes) -> bool:
+    """Whether it is UTF-8 without control bytes. The sample may end inside a character."""
+    is_utf8 = "\ufffd" not in sample.decode(errors="replace")[:-1]
+    return is_utf8 and sample == sample.translate(None, b"\0" + _CONTROLS)
 
 
 def _is_text(sample: bytes, *, expected: bool) -> bool:

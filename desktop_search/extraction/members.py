@@ -171,31 +171,29 @@ def _member_documents(
 @contextmanager
 def opened(member: Member, parent: Source) -> Iterator[Source]:
     """A member as a source. It is unpacked past its head only if its reader needs more."""
+    options, allowance = parent.options, parent.allowance
     if member.items:
-        options, allowance = parent.options, parent.allowance
         yield Source(member.name, b"", cache(member.open), options, allowance, items=member.items)
         return
     with ExitStack() as stack:
         stream = stack.enter_context(member.open())
         head = stream.read(HEAD_BYTES)
-        parent.allowance.spend(len(head))
+        allowance.spend(len(head))
 
         @cache
         def whole() -> IO[bytes]:
             from tempfile import SpooledTemporaryFile
 
             require_size(member.size or 0, limits.MEMBER_BYTES)
-            parent.allowance.spend(member.size or 0)
+            allowance.spend(member.size or 0)
             spool = stack.enter_context(SpooledTemporaryFile(_SPOOL_IN_MEMORY))
             spool.write(head)
             while chunk := stream.read(limits.MB):
                 if member.size is None:
-                    parent.allowance.spend(len(chunk))
+                    allowance.spend(len(chunk))
                 spool.write(chunk)
                 require_size(spool.tell(), limits.MEMBER_BYTES)
             return spool
 
-        complete = len(head) < HEAD_BYTES
-        yield Source(
-            member.name, head, None if complete else whole, parent.options, parent.allowance
-        )
+        rest = None if len(head) < HEAD_BYTES else whole
+        yield Source(member.name, head, rest, options, allowance, member_size=member.size or 0)

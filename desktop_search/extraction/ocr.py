@@ -15,6 +15,7 @@ from desktop_search.extraction.source import Options, RefusedError
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_SCAN = "It is a scan"
 _PNG_MODES = ("1", "L", "LA", "I;16", "P", "RGB", "RGBA")
 # A program started from the desktop often has a shorter PATH than a terminal has.
 _USUAL_FOLDERS = {
@@ -38,11 +39,11 @@ def available() -> bool:
     return _program() is not None
 
 
-def _waiting_message() -> str:
+def _waiting_message(cause: str = _SCAN) -> str:
     if available():
-        return "It is a scan, and its text has not been recognised yet."
+        return f"{cause}, and its text has not been recognised yet."
     command = _INSTALL.get(sys.platform, "sudo apt install tesseract-ocr")
-    return f"It is a scan. Install tesseract ({command}) and it will be read."
+    return f"{cause}. Install tesseract ({command}) and it will be read."
 
 
 def _run(arguments: list[str], image: bytes = b"") -> str:
@@ -77,19 +78,19 @@ class Recogniser:
         self._problem: RefusedError | None = None
         self._message: str | None = None
 
-    def ready(self) -> bool:
+    def ready(self, cause: str = _SCAN) -> bool:
         """Call this for a scanned page. It says whether OCR can run now, and records why not."""
         if self._languages is None:
             self._languages = []
             try:
-                self._languages = self._usable_languages()
+                self._languages = self._usable_languages(cause)
             except RefusedError as problem:
                 self._problem = problem
         return bool(self._languages)
 
-    def _usable_languages(self) -> list[str]:
-        if not self._options.ocr:
-            raise RefusedError(Reason.NEEDS_OCR, _waiting_message())
+    def _usable_languages(self, cause: str) -> list[str]:
+        if not self._options.ocr or not available():
+            raise RefusedError(Reason.NEEDS_OCR, _waiting_message(cause))
         installed = _run(["--list-langs"]).splitlines()
         wanted = self._options.ocr_languages or ("eng",)
         if missing := [language for language in wanted if language not in installed]:

@@ -2,30 +2,35 @@
 
 import posixpath
 import zlib
+from collections.abc import Iterator
 from typing import IO
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
 
 from desktop_search.extraction import limits
-from desktop_search.extraction.source import Source, encrypted, require_size
+from desktop_search.extraction.source import Allowance, encrypted, require_size
 
 
 class Package:
-    def __init__(self, archive: ZipFile, source: Source) -> None:
+    def __init__(self, archive: ZipFile, allowance: Allowance) -> None:
         self._archive = archive
-        self._allowance = source.allowance
+        self.allowance = allowance
         self._parts = {part.filename.replace("\\", "/").lower(): part for part in archive.filelist}
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._parts
+
+    def __iter__(self) -> Iterator[str]:
+        """The names of the parts, in lower case."""
+        return iter(self._parts)
 
     def open(self, name: str, limit: int = limits.MEMBER_BYTES) -> IO[bytes]:
         part = self._parts[name.lower()]
         if part.flag_bits & 1:
             raise encrypted()
         require_size(part.file_size, limit)
-        self._allowance.spend(part.file_size)
+        self.allowance.spend(part.file_size)
         return self._archive.open(part)
 
     def data(self, name: str) -> bytes:

@@ -1,6 +1,8 @@
 """A PDF page's text in reading order, with PDFium's errors of order and spacing corrected."""
 
 import re
+import string
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -10,8 +12,18 @@ import pypdfium2.raw as raw
 
 _LINE = re.compile("[^\n\ufffe]*[\n\ufffe]?")
 _FRAGMENTS = re.compile(r"(?<!\S)(?:[^\W\d]{1,3} ){3,}[^\W\d]{1,3}(?!\S)")
+_SINGLE_CHARACTERS = re.compile(r"(?<!\S)\S(?: +\S{1,2}(?!\S)){2,}")
+_HEADING = re.compile(r"[\w &'’.,!?–-]+:?")
+"""A formula is spaced evenly too, but has other signs."""
+_ACCENTS = dict(zip("`´ˆ^˜~¯ˉ˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0304"
+                    "\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True))  # fmt: skip
+_ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
+_REMOVED = "\u2060"
+"""Takes the place of a removed character, so that offsets stay valid."""
 _DOT_LEADER = re.compile(r"\. ?(?:\. ?){7}")
 _ALEF_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
+_WIDEST_LETTER_GAP = 0.7
+"""In line heights. Letters further apart are the cells of a table."""
 _GUTTER = 9
 """Points. A wider gap within a line separates two pieces of it."""
 _NARROWEST_COLUMN = 0.2
@@ -23,10 +35,11 @@ def page_text(layer: Any, width: float) -> str:
     # String offsets equal PDFium's only while every character is one UTF-16 unit.
     if len(text.encode("utf-16-le", "replace")) != 2 * len(text):
         return text
-    # These keep the length, so offsets stay valid; `clean` removes soft hyphens later.
+    text = _with_accents_placed(layer, text)
+    text = _SINGLE_CHARACTERS.sub(lambda run: _without_even_spacing(layer, run), text)
     text = _FRAGMENTS.sub(lambda run: _without_letter_spacing(layer, run), text)
     text = _ALEF_LAM.sub(lambda pair: _as_written(layer, pair), text)
-    return _by_column(layer, text, width)
+    return _by_column(layer, text, width).replace(_REMOVED, "")
 
 
 def _character(layer: Any, offset: int) -> int:
@@ -40,8 +53,53 @@ def _as_written(layer: Any, pair: re.Match[str]) -> str:
     return pair[0][::-1] if first and first == second != following else pair[0]
 
 
-def _without_letter_spacing(layer: Any, run: re.Match[str]) -> str:
-    """PDFium takes the gaps in l e t t e r - s p a c e d text for spaces."""
+def _with_accents_placed(layer: Any, text: str) -> str:
+    """TeX draws an accent as a glyph of its own. PDFium may list it anywhere later in the line."""
+    characters: list[str] = []
+    for accent in _ACCENT.finditer(text):
+        at = accent.start()
+        if (base := _accented_letter(layer, accent)) is None:
+            continue
+        characters = characters or list(text)
+        whole = unicodedata.normalize(
+            "NFC", characters[base].replace("ı", "i") + _ACCENTS[accent[0]]
+        )
+        if len(whole) == 1:
+            # Drop the spaces that PDFium put around the accent, if the glyphs beside it touch.
+            start = at - (text[at - 1 : at] == " ")
+            end = at + 1 + (text[at + 1 : at + 2] == " ")
+            if not _touch(layer, start - 1, end):
+                start, end = start if text[at + 1 : at + 2].isspace() else at, at + 1
+            characters[start:end], characters[base] = _REMOVED * (end - start), whole
+    return "".join(characters) or text
+
+
+def _accented_letter(layer: Any, accent: re.Match[str]) -> int | None:
+    """The offset of the glyph that is just under an accent, or just over a cedilla."""
+    if (index := _character(layer, accent.start())) < 0:
+        return None
+    left, bottom, right, top = layer.get_charbox(index)
+    _, low, _, high = layer.get_charbox(index, loose=True)
+    x, reach = (left + right) / 2, (high - low) / 4
+    y = top + reach if accent[0] in "¸˛" else bottom - reach
+    base = raw.FPDFText_GetCharIndexAtPos(layer, x, y, reach, reach / 2)
+    if base < 0 or base == index:
+        return None
+    left, _, right, _ = layer.get_charbox(base, loose=True)
+    offset = int(raw.FPDFText_GetTextIndexFromCharIndex(layer, base))
+    return offset if 0 <= offset < len(accent.string) and left < x < right else None
+
+
+def _touch(layer: Any, first: int, second: int) -> bool:
+    indexes = [_character(layer, offset) for offset in (first, second)]
+    if min(indexes) < 0:
+        return False
+    one, other = (layer.get_charbox(index, loose=True) for index in indexes)
+    return bool(abs(other[0] - one[2]) < (one[3] - one[1]) / 8)
+
+
+def _gaps(layer: Any, run: re.Match[str]) -> dict[int, tuple[float, bool]]:
+    """By offset in a run: each space's width in line heights, and whether PDFium inserted it."""
     gaps = {}
     for space in re.finditer(" ", run[0]):
         index = _character(layer, run.start() + space.start())
@@ -49,11 +107,45 @@ def _without_letter_spacing(layer: Any, run: re.Match[str]) -> str:
             _, bottom, right, top = layer.get_charbox(index - 1, loose=True)
             gap = (layer.get_charbox(index + 1, loose=True)[0] - right) / max(top - bottom, 1)
             gaps[space.start()] = gap, raw.FPDFText_IsGenerated(layer, index) == 1
-    widest = max((gap for gap, _ in gaps.values()), default=0)
-    narrow = {at for at, (gap, made) in gaps.items() if made and 0 <= gap < min(widest / 2, 0.4)}
-    if len(narrow) < 3:
+    return gaps
+
+
+def _closed_up(
+    run: re.Match[str], gaps: dict[int, tuple[float, bool]], limit: float, least: int
+) -> str:
+    narrow = {at for at, (gap, inserted) in gaps.items() if inserted and 0 <= gap < limit}
+    if len(narrow) < least:
         return run[0]
-    return "".join("\xad" if at in narrow else letter for at, letter in enumerate(run[0]))
+    return "".join(_REMOVED if at in narrow else letter for at, letter in enumerate(run[0]))
+
+
+def _without_letter_spacing(layer: Any, run: re.Match[str]) -> str:
+    """PDFium takes the gaps in l e t t e r - s p a c e d words for spaces."""
+    gaps = _gaps(layer, run)
+    widest = max((gap for gap, _ in gaps.values()), default=0)
+    return _closed_up(run, gaps, min(widest / 2, 0.4), 3)
+
+
+def _without_even_spacing(layer: Any, run: re.Match[str]) -> str:
+    """A widely spaced heading may be one word, with no wider gap to compare with."""
+    pieces = run[0].split()
+    letters = "".join(filter(str.isalpha, run[0]))
+    fills_line = run.string[run.start() - 1 : run.start()] in "\n" and (
+        run.string[run.end() : run.end() + 1] in "\r\n"
+    )
+    if (
+        not (fills_line or (letters.isupper() and len(letters) > 4))
+        or not _HEADING.fullmatch(run[0])
+        or len(letters) < max(3 if letters.isupper() else 4, len(pieces) / 2)
+        or sum(len(piece) > 1 for piece in pieces) > len(pieces) / 4
+        or letters.lower() in string.ascii_lowercase  # Labels, as of a table's columns.
+    ):
+        return run[0]
+    gaps = _gaps(layer, run)
+    widths = sorted(gap for gap, inserted in gaps.values() if inserted)
+    if not widths:
+        return run[0]
+    return _closed_up(run, gaps, min(widths[len(widths) // 2] + 0.12, _WIDEST_LETTER_GAP), 2)
 
 
 def _pieces(layer: Any) -> Iterator[list[float]]:

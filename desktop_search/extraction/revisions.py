@@ -3,13 +3,13 @@
 When a release changes what a reader yields, add a function for it to `_CHANGES`.
 """
 
-from desktop_search.common.documents import Kind, Reason, extension_of
+from desktop_search.common.documents import Kind, Reason, extension_of, kind_by_name
 
 _NEW_FORMATS = frozenset(
-    """pst ost tnef pages numbers key one enex xlsb vsdx vsdm vstx vstm 7z cb7
-    jpg jpeg jpe jfif png tif tiff webp heic heif hif avif
+    """pst ost tnef pages numbers key iwa apxl one enex xlsb vsdx vsdm vstx vstm 7z cb7
+    jpg jpeg jpe jfif png tif tiff webp heic heif hif avif dng cr2 nef arw pef
     mp3 mp2 m4a m4b m4r flac wav ogg oga opus spx wma aif aiff aifc
-    mp4 m4v mov 3gp wmv asf mkv mka webm""".split()  # noqa: SIM905
+    mp4 m4v mov 3gp wmv asf mkv mka webm avi ogv""".split()  # noqa: SIM905
 )
 _IMPROVED_FORMATS = frozenset(
     "rtf md markdown tex ltx bib bbl srt vtt sbv ics ical vcs vcf vcard msf".split()  # noqa: SIM905
@@ -27,6 +27,8 @@ def _changed_in_1(name: str, kind: str, reason: str | None) -> bool:
         return not (extension == "key" and kind == Kind.TEXT)
     if extension in _ONCE_MISREAD:
         return reason != Reason.UNSUPPORTED and (extension, kind) != ("pub", Kind.TEXT)
+    if kind == Kind.TEXT and kind_by_name(name) in (Kind.AUDIO, Kind.VIDEO):
+        return extension != "mts"  # That is TypeScript.
     if kind == Kind.MAIL:
         return reason != Reason.UNSUPPORTED
     if reason == Reason.ENCRYPTED:

@@ -36,6 +36,12 @@ def unsupported() -> RefusedError:
     return RefusedError(Reason.UNSUPPORTED, "This type of file is found by its name only.")
 
 
+def unknown_compression() -> RefusedError:
+    return RefusedError(
+        Reason.UNSUPPORTED, "It is packed with a compression method that is not read."
+    )
+
+
 def encrypted() -> RefusedError:
     return RefusedError(
         Reason.ENCRYPTED, "It is encrypted. Save a copy without a password to search its text."
@@ -85,6 +91,8 @@ class Source:
     """Set by a reader that did resume, and so yields only new members."""
     items: "Callable[[], Iterator[Item]] | None" = None
     """See `Member.items`."""
+    member_size: int = 0
+    """How much `whole` would have to unpack, if that is known."""
 
     def stream(self) -> IO[bytes]:
         """A seekable stream at the start. Readers do not close it."""

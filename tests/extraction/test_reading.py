@@ -71,3 +71,4 @@ def test_no_format_library_is_imported_before_it_is_needed():
     code = "import sys, desktop_search.extraction.reading; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pypdfium2", "selectolax", "olefile", "xlrd", "PIL", "email"} & set(loaded)
+    assert not {"pypff", "py7zr", "onenote", "cramjam", "tinytag", "msoffcrypto"} & set(loaded)

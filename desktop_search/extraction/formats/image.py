@@ -1,17 +1,19 @@
-"""Images of documents, through OCR. Photos are skipped."""
+"""Pictures: the tags of all, and through OCR the text of those that look like documents."""
 
 import math
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from desktop_search.common.documents import Document, Kind, Reason, extension_of
 from desktop_search.extraction import limits
+from desktop_search.extraction.formats.photo_tags import tagged
 from desktop_search.extraction.ocr import Recogniser
-from desktop_search.extraction.source import Item, RefusedError, Source, unsupported
+from desktop_search.extraction.source import Item, RefusedError, Source
 from desktop_search.extraction.text import TextBuilder
 from desktop_search.extraction.typesetting import whole_words
 
@@ -27,6 +29,19 @@ Image.MAX_IMAGE_PIXELS = None
 
 
 def read(source: Source) -> Iterator[Item]:
+    """A picture that is not read by OCR is `unsupported`, even if its tags give it some text."""
+    tags = tagged(source)
+    try:
+        scan = _scan(source)
+    except RefusedError as refusal:
+        message = f"Its caption and keywords are searched. {refusal}" if tags.text else str(refusal)
+        yield replace(tags, reason=refusal.reason, message=message)
+        return
+    text = "\n".join(filter(None, (scan.text, tags.text)))
+    yield replace(scan, text=text, title=tags.title, author=tags.author, date=tags.date)
+
+
+def _scan(source: Source) -> Document:
     # Pillow warns of malformed EXIF data, which is common and harmless.
     with warnings.catch_warnings(action="ignore"), _opened(source) as image:
         if not source.options.read_images and not _looks_scanned(source.name, image):
@@ -38,7 +53,7 @@ def read(source: Source) -> Iterator[Item]:
         document = _recognised(image, Recogniser(source.options))
     if not document.text and not document.reason:
         raise RefusedError(Reason.UNSUPPORTED, "No text was recognised in this picture.")
-    yield document
+    return document
 
 
 def _opened(source: Source) -> Image.Image:
@@ -46,7 +61,7 @@ def _opened(source: Source) -> Image.Image:
         # Maps and instruments write valid TIFF files that Pillow cannot open.
         with suppress(UnidentifiedImageError):
             return Image.open(source.stream(), formats=_FORMATS)
-    raise unsupported()
+    raise RefusedError(Reason.UNSUPPORTED, "Text is not recognised in this type of picture.")
 
 
 def _looks_scanned(name: str, image: Image.Image) -> bool:

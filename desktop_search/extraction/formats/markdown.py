@@ -35,7 +35,7 @@ def read(source: Source) -> Iterator[Item]:
     if aliases := ", ".join(name for name in names if name != title):
         title = one_line(f"{title} ({aliases})" if title else aliases)
     author = one_line(", ".join(_list(front_matter, "authors?")))
-    yield replace(document, text=_with_targets_moved(document.text), title=title, author=author)
+    yield replace(document, text=with_targets_moved(document.text), title=title, author=author)
 
 
 def first_heading(text: str) -> str | None:
@@ -63,7 +63,7 @@ def _unquoted(value: str) -> str:
     return value[1:-1] if value[:1] in ('"', "'") and value.endswith(value[0]) else value
 
 
-def _with_targets_moved(text: str) -> str:
+def with_targets_moved(text: str) -> str:
     """Move each link's target to the first line end that ends a sentence or a block."""
     if "](" not in text and "][" not in text and "[[" not in text:
         return text

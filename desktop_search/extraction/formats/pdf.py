@@ -16,6 +16,7 @@ from desktop_search.common.documents import Kind
 from desktop_search.extraction import limits
 from desktop_search.extraction.ocr import Recogniser
 from desktop_search.extraction.pdf_layout import page_text
+from desktop_search.extraction.pdf_unmapped import legible_part
 from desktop_search.extraction.source import Item, Member, Source, encrypted
 from desktop_search.extraction.text import END_MISSING, TextBuilder
 from desktop_search.extraction.typesetting import whole_words
@@ -97,9 +98,14 @@ def _bookmarks(pdf: Any) -> dict[int, list[str]]:
 
 def _page_text(page: Any, recogniser: Recogniser) -> str:
     with closing(page.get_textpage()) as layer:
-        words = page_text(layer, page.get_width())
+        legible = legible_part(layer)
+        words = page_text(layer, page.get_width()) if legible is None else legible
     length = len(words.strip())
-    if length <= _STAMP_CHARACTERS and _is_scan(page, length > 0) and recogniser.ready():
+    if legible is not None:
+        use_ocr = recogniser.ready("A font in it does not say which letters it draws")
+    else:
+        use_ocr = length <= _STAMP_CHARACTERS and _is_scan(page, length > 0) and recogniser.ready()
+    if use_ocr:
         seen = _recognised(page, recogniser)
         flat = " ".join(seen.split())
         stamps = [line for line in words.splitlines() if " ".join(line.split()) not in flat]

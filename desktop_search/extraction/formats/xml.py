@@ -30,6 +30,8 @@ def read(source: Source) -> Iterator[Item]:
         yield from run_reader("office.odf", "read", source)
     elif b'progid="Word.Document"' in source.head[:1024]:
         yield from run_reader("office.docx", "read", source)
+    elif b"developer.apple.com/namespaces/sf" in source.head[:1024]:
+        yield from run_reader("office.iwork_xml", "read", source)
     elif b"schemas-microsoft-com:office:spreadsheet" in source.head[:1024]:
         yield replace(read_lines(source, _sheet_text), kind=Kind.SPREADSHEET)
     elif kind_by_name(source.name) is Kind.IMAGE:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import IO
 from zipfile import ZipFile, ZipInfo
 
-from desktop_search.common.documents import Document, Kind, Reason, extension_of
+from desktop_search.common.documents import Document, Kind, extension_of
 from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.detection import FORMATS, run_reader
 from desktop_search.extraction.formats.office.ooxml import Office
@@ -16,13 +16,13 @@ from desktop_search.extraction.package import Package
 from desktop_search.extraction.source import (
     Item,
     Member,
-    RefusedError,
     Source,
     encrypted,
+    unknown_compression,
     unsupported,
 )
 
-_NOT_ARCHIVES = "jar war aar apk aab ipa whl egg xpi vsix nupkg appx msix npz pages numbers key xps"
+_NOT_ARCHIVES = "jar war aar apk aab ipa whl egg xpi vsix nupkg appx msix npz xps oxps hwpx"
 _OFFICE_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
 _UTF8_NAME = 0x800
 _NAME_ENCODINGS = ("cp850", "cp866", "cp932", "gb18030", "cp949")
@@ -32,11 +32,12 @@ def read(source: Source) -> Iterator[Item]:
     if extension_of(source.name) in _NOT_ARCHIVES.split():
         raise unsupported()
     with ZipFile(source.stream()) as archive:
-        package = Package(archive, source)
+        package = Package(archive, source.allowance)
         if "[Content_Types].xml" in package and (office := Office(package)).main:
             name = _OFFICE_FOLDERS.get(office.main.partition("/")[0].lower())
-            if name is None or office.main.endswith(".bin"):
+            if name is None:
                 raise unsupported()
+            name = "xlsb" if office.main.endswith(".bin") else name
             yield from run_reader(f"office.{name}", "read_office", office)
             return
         for entry in FORMATS:
@@ -82,6 +83,4 @@ def _open(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
     try:
         return archive.open(entry)
     except NotImplementedError:
-        raise RefusedError(
-            Reason.UNSUPPORTED, "It is packed with a compression method that is not read."
-        ) from None
+        raise unknown_compression() from None

@@ -1,19 +1,22 @@
 """OLE compound files: Office before 2007, Outlook messages, and encrypted Office of any age."""
 
+import io
 import re
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from olefile import MAXREGSECT, OleFileIO
 
-from desktop_search.common.documents import Document, Kind
+from desktop_search.common.documents import Document, Kind, Reason
 from desktop_search.extraction import limits
 from desktop_search.extraction.charsets import code_page
 from desktop_search.extraction.detection import FORMATS, run_reader
 from desktop_search.extraction.source import (
     Item,
     Member,
+    RefusedError,
     Source,
     encrypted,
     member_of,
@@ -23,6 +26,7 @@ from desktop_search.extraction.source import (
 from desktop_search.extraction.text import END_MISSING
 
 _MARKERS = {name: f.module for f in FORMATS for name in f.ole_streams.split("|") if name}
+_DEFAULT_PASSWORDS = ("VelvetSweatshop", "/01Hannes Ruescher/01")  # Excel's and PowerPoint's.
 _SUMMARY = "\x05SummaryInformation"
 _CODE_PAGE, _TITLE, _AUTHOR = 1, 2, 4
 # A size, a flag, the file's name, its path, two more flags, a temporary path, and a size again.
@@ -30,6 +34,21 @@ _WRAPPED_FILE = re.compile(rb".{6}([^\0]*)\0[^\0]*\0.{8}[^\0]*\0(.{4})", re.DOTA
 
 
 def read(source: Source) -> Iterator[Item]:
+    items = _items(source)
+    try:
+        first = next(items)
+    except RefusedError as refusal:
+        if refusal.reason is not Reason.ENCRYPTED:
+            raise
+        source = replace(source, head=_decrypted(source), whole=None)
+        is_zip = source.head.startswith(b"PK")
+        items = run_reader("zipped", "read", source) if is_zip else _items(source)
+        first = next(items)
+    yield first
+    yield from items
+
+
+def _items(source: Source) -> Iterator[Item]:
     with OleFileIO(source.stream()) as ole:
         if ole.exists("EncryptedPackage"):
             raise encrypted()
@@ -40,7 +59,7 @@ def read(source: Source) -> Iterator[Item]:
             assert isinstance(document, Document)
             yield replace(document, message=END_MISSING) if _is_cut_off(ole) else document
             yield from items
-        elif any(len(path) == 1 for path in _embedded_streams(ole)):
+        elif any(len(path) == 1 for path in _embedded_streams(ole)) and any(_embedded(ole)):
             yield Document(Kind.OTHER)
         elif _is_cut_off(ole):
             raise EOFError
@@ -48,6 +67,21 @@ def read(source: Source) -> Iterator[Item]:
             raise unsupported()
         if module != "office.msg":
             yield from _embedded(ole)
+
+
+def _decrypted(source: Source) -> bytes:
+    """The file without its encryption, if that uses a password which Office tries by itself."""
+    # The library is absent on some systems, and has many kinds of error for a file it cannot open.
+    for password in _DEFAULT_PASSWORDS:
+        with suppress(Exception):
+            from msoffcrypto import OfficeFile
+
+            file, plain = OfficeFile(io.BytesIO(source.data())), io.BytesIO()
+            checked = {"verify_password": True} if file.format == "ooxml" else {}
+            file.load_key(password=password, **checked)
+            file.decrypt(plain)
+            return plain.getvalue()
+    raise encrypted()
 
 
 def _is_cut_off(ole: OleFileIO) -> bool:

@@ -1,0 +1,89 @@
+"""PDF text whose glyphs are not simply its letters."""
+
+import pytest
+
+from desktop_search.common.documents import Reason
+from tests.extraction.test_pdf_and_scans import pdf_of
+
+SENTENCE = "The water supply will be shut off on Thursday morning"
+
+
+@pytest.mark.parametrize("spacing", [2.5, 4, 7])
+@pytest.mark.parametrize("heading", ["MENU", "Programme", "ANNUAL REPORT 2024", "FAQ"])
+@pytest.mark.parametrize("one_by_one", [False, True])
+def test_a_letter_spaced_heading(document, heading, spacing, one_by_one):
+    def page(canvas):
+        x = 50
+        for piece in heading if one_by_one else [heading]:
+            canvas.drawString(x, 700, piece.strip(), charSpace=spacing * (not one_by_one))
+            x += canvas.stringWidth(piece) + spacing
+
+    assert document("a.pdf", pdf_of(page)).text == heading
+
+
+@pytest.mark.parametrize(("letters", "step"), [("MTWTFSS", 30), ("ABCDE", 12)])
+def test_the_letters_of_a_table_stay_apart(document, letters, step):
+    def page(canvas):
+        for number, letter in enumerate(letters):
+            canvas.drawString(50 + step * number, 700, letter)
+
+    assert document("a.pdf", pdf_of(page)).text == " ".join(letters)
+
+
+@pytest.mark.parametrize(
+    ("before", "accent", "after", "rise", "word"),
+    [
+        ("tr", "`", "es", 0, "très"),
+        ("gar", "¸", "con", 0, "garçon"),
+        ("", "´", "Ecole", 3, "École"),
+        ("", "`", "A Paris", 3, "À Paris"),
+    ],
+)
+def test_an_accent_drawn_over_its_letter(document, before, accent, after, rise, word):
+    def page(canvas):
+        x = 50 + canvas.stringWidth(before)
+        canvas.drawString(50, 700, before)
+        canvas.drawString(x + 1, 700 + rise, accent)
+        canvas.drawString(x, 700, after)
+        canvas.drawString(50, 650, "run `echo` on x^a")
+
+    assert document("a.pdf", pdf_of(page)).text == f"{word}\nrun `echo` on x^a"
+
+
+def with_unmapped_font(codes):
+    """A page with a title in Helvetica, and `codes` in a bitmap font that names no letters."""
+    names = "".join(f"/g{code}x" for code in range(256))
+    content = f"BT /A 9 Tf 9 99 Td (Notice) Tj /B 9 Tf 0 -20 Td <{codes.hex()}> Tj ET"
+    glyph = "1 0 0 0 1 1 d1 0 0 0.8 0.8 re f"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 200]/Contents 4 0 R/Resources<</Font<<"
+        "/A<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/B 6 0 R>>>>>>",
+        *(f"<</Length {len(data)}>>stream\n{data}\nendstream" for data in (content, glyph)),
+        "<</Type/Font/Subtype/Type3/FontBBox[0 0 1 1]/FontMatrix[1 0 0 1 0 0]/FirstChar 0"
+        f"/LastChar 255/Widths[{'1 ' * 256}]/Encoding<</Differences[0{names}]>>"
+        f"/CharProcs<<{names.replace('x', 'x 5 0 R')}>>>>",
+    ]
+    body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
+
+
+@pytest.mark.parametrize(
+    "code_of",
+    [
+        lambda letter: SENTENCE.index(letter) + 1,
+        lambda letter: SENTENCE.index(letter) + 33,
+        lambda letter: ord(letter) - 29,
+    ],
+    ids=["numbered from 1", "numbered from 33", "glyph numbers"],
+)
+def test_a_page_of_unmapped_glyphs_is_a_scan(document, code_of):
+    page = document("a.pdf", with_unmapped_font(bytes(map(code_of, SENTENCE))))
+    assert (page.text, page.reason) == ("Notice", Reason.NEEDS_OCR)
+    assert "font" in page.message
+
+
+def test_unmapped_glyphs_whose_codes_are_their_letters_are_text(document):
+    page = document("a.pdf", with_unmapped_font(SENTENCE.encode()))
+    assert (page.text, page.reason) == (f"Notice\n{SENTENCE}", None)
