@@ -11,6 +11,8 @@ class Field(StrEnum):
     TITLE = "t"
     AUTHOR = "a"
     RECIPIENTS = "r"
+    LABEL = "l"
+    HAS = "h"
     NAME = "n"
     FOLDER = "f"
     WHOLE_NAME = "w"

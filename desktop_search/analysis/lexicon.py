@@ -21,7 +21,7 @@ from desktop_search.analysis.stems import Stems
 from desktop_search.common.arrays import Indices
 
 _HEADER = struct.Struct("<III")
-_UNLISTED_FIELDS = [ord(Field.WHOLE_NAME), ord(Field.EXTENSION)]
+_UNLISTED_FIELDS = [ord(Field.WHOLE_NAME), ord(Field.EXTENSION), ord(Field.HAS)]
 _MAX_SPAN = ord("2")  # longer compounds are mostly identifiers, and outnumber the words
 _STEM_BATCH = 50_000
 _COMPARED_BYTES = 32

@@ -41,6 +41,12 @@ class Kinds:
 
 
 @dataclass(frozen=True, slots=True)
+class Has:
+    typed: str
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
 class InFolder:
     typed: str
     value: str
@@ -83,7 +89,7 @@ class Group:
     nodes: tuple["Node", ...]
 
 
-Filter = Extensions | Kinds | InFolder | Between
+Filter = Extensions | Kinds | Has | InFolder | Between
 Node = TextNode | Filter | Required | Not | And | Or | Group
 
 FIELD_NAMES = {
@@ -91,22 +97,27 @@ FIELD_NAMES = {
     Field.TITLE: ("title", "subject"),
     Field.AUTHOR: ("from", "author"),
     Field.RECIPIENTS: ("to",),
+    Field.LABEL: ("label",),
 }
 """What may be typed before a colon to search one field. Messages show the first name."""
 
 
-def texts(node: Node, wanted: bool = True) -> Iterator[tuple[TextNode, bool]]:
-    """Each text in order, and whether it is wanted rather than excluded."""
+def leaves(node: Node, wanted: bool = True) -> Iterator[tuple[TextNode | Filter, bool]]:
+    """Each text and filter in order, and whether it is wanted rather than excluded."""
     match node:
-        case TextNode():
-            yield node, wanted
         case Required(inner):
-            yield from texts(inner, wanted)
+            yield from leaves(inner, wanted)
         case Not(inner):
-            yield from texts(inner, not wanted)
+            yield from leaves(inner, not wanted)
         case And(nodes) | Or(nodes) | Group(nodes):
             for inner in nodes:
-                yield from texts(inner, wanted)
+                yield from leaves(inner, wanted)
+        case _:
+            yield node, wanted
+
+
+def texts(node: Node) -> Iterator[tuple[TextNode, bool]]:
+    return ((leaf, wanted) for leaf, wanted in leaves(node) if isinstance(leaf, TextNode))
 
 
 def written(node: Node) -> str:

@@ -7,7 +7,7 @@ from datetime import date
 from functools import partial
 
 from desktop_search.common.documents import Kind
-from desktop_search.query.ast import Between, Extensions, Filter, InFolder, Kinds, QueryError
+from desktop_search.query.ast import Between, Extensions, Filter, Has, InFolder, Kinds, QueryError
 from desktop_search.query.dates import date_range
 
 _KIND_NAMES = {kind.value: kind for kind in Kind} | {
@@ -38,6 +38,12 @@ def _extensions(typed: str, value: str) -> Filter | None:
 def _kinds(typed: str, value: str) -> Filter | None:
     kinds = frozenset(map(_kind, _LIST_ITEM.findall(value)))
     return Kinds(typed, kinds) if kinds else None
+
+
+def _has(typed: str, value: str) -> Filter:
+    if not "attachments".startswith(value.lower()):
+        raise QueryError(f"“has:{value}” is not a filter. Type has:attachment, or drop the colon.")
+    return Has(typed, "attachment")
 
 
 def _compared(column: str, typed: str, value: str, implied_sign: str = "") -> Filter | None:
@@ -84,6 +90,7 @@ def _bytes(value: str) -> int:
 FILTERS: dict[str, Callable[[str, str], Filter | None]] = {
     "ext": _extensions,
     "type": _kinds,
+    "has": _has,
     **dict.fromkeys(("dir", "in", "folder"), InFolder),
     "date": partial(_compared, "date"),
     "after": partial(_compared, "date", implied_sign=">="),

@@ -73,9 +73,9 @@ def snippets(
 
 
 def name_highlights(
-    highlighter: Highlighter, docs: Indices, names: Sequence[str]
+    highlighter: Highlighter, docs: Indices, names: Sequence[str], field: Field = Field.NAME
 ) -> Iterator[tuple[Highlight, ...]]:
-    matches = highlighter.marks(docs, Field.NAME)
+    matches = highlighter.marks(docs, field)
     for doc, name, words in zip(docs.tolist(), names, words_in(names), strict=True):
         spans = matches.between(doc, 0, len(words))
         yield _disjoint(

@@ -1,7 +1,7 @@
 """Evaluates a query's tree as conditions, each a mask of the docs that meet it."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path, PurePath
@@ -35,7 +35,11 @@ class Condition:
 
 
 class Selector:
-    def __init__(self, finder: Finder, terms: Terms, roots: Sequence[Path]) -> None:
+    def __init__(
+        self, finder: Finder, terms: Terms, roots: Sequence[Path], for_folders: bool = False
+    ) -> None:
+        """With `for_folders`, every doc passes a type filter that asks for folders."""
+        self._for_folders = for_folders
         self._snapshot = finder.snapshot
         self._finder = finder
         self._terms = terms
@@ -76,8 +80,11 @@ class Selector:
         """The docs that pass a filter. `query.filters.FILTERS` makes the nodes."""
         match node:
             case ast.Extensions(values=values):
-                docs = self._finder.find(Forms(values), Field.EXTENSION).docs
-                return mask_of(docs, self._snapshot.max_doc)
+                return self._with_any(values, Field.EXTENSION)
+            case ast.Has(value=value):
+                return self._with_any([value], Field.HAS)
+            case ast.Kinds(values=kinds) if self._for_folders and Kind.FOLDER in kinds:
+                return self._snapshot.live_docs
             case ast.Kinds(values=kinds):
                 return self.of_kinds(kinds)
             case ast.InFolder(value=value):
@@ -85,14 +92,19 @@ class Selector:
             case ast.Between(column=column, low=low, high=high):
                 return self.between(column, low, high)
 
+    def _with_any(self, spellings: Iterable[str], field: Field) -> Mask:
+        docs = self._finder.find(Forms(frozenset(spellings)), field).docs
+        return mask_of(docs, self._snapshot.max_doc)
+
     def all(self, masks: Iterable[Mask]) -> Mask:
         return reduce(np.logical_and, masks, self._snapshot.live_docs.copy())
 
     def _any(self, masks: Iterable[Mask]) -> Mask:
         return reduce(np.logical_or, masks, np.zeros(self._snapshot.max_doc, np.bool_))
 
-    def of_kinds(self, kinds: Iterable[Kind]) -> Mask:
-        return np.isin(self._snapshot.column("kind"), [STORED_KINDS.index(kind) for kind in kinds])
+    def of_kinds(self, kinds: Collection[Kind]) -> Mask:
+        stored = [number for number, kind in enumerate(STORED_KINDS) if kind in kinds]
+        return np.isin(self._snapshot.column("kind"), stored)
 
     def between(self, column: str, low: float, high: float) -> Mask:
         values = self._snapshot.column(column)

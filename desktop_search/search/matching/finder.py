@@ -15,7 +15,7 @@ from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import PostingList
 from desktop_search.store.snapshot import BlockCache, Snapshot
 
-_TEXT_FIELDS = (Field.CONTENT, Field.TITLE, Field.AUTHOR, Field.RECIPIENTS)
+NAME_FIELDS = frozenset((Field.NAME, Field.FOLDER, Field.WHOLE_NAME, Field.EXTENSION))
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 PostingLists = dict[tuple[str, int], list[PostingList]]
@@ -102,7 +102,7 @@ class Finder:
                 return spans.phrase(members, self._max_doc)
 
     def _postings(self, spelling: str, field: Field) -> PostingLists:
-        family = Family.TEXT if field in _TEXT_FIELDS else Family.NAMES
+        family = Family.NAMES if field in NAME_FIELDS else Family.TEXT
         return self._postings_by_field(spelling, family).get(field, {})
 
     @_cached

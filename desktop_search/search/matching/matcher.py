@@ -13,7 +13,7 @@ from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stop_words import stop_words
 from desktop_search.common.arrays import NOTHING, Indices, Mask
 from desktop_search.common.documents import STORED_KINDS, Kind
-from desktop_search.query.ast import Group, TextNode, texts
+from desktop_search.query.ast import Group, Kinds, TextNode, leaves, texts
 from desktop_search.query.parser import parse
 from desktop_search.query.rewrite import with_unspaced_split, without_stop_words
 from desktop_search.search.matching.conditions import Condition, Selector, under
@@ -66,7 +66,11 @@ class Matcher:
                 [t for t, wanted in texts(self._tree) if wanted], setup.synonyms
             )
 
-        self.conditions = self._conditions(query.all_words, by_kind=True)
+        self.wants_folders = any(
+            wanted and isinstance(leaf, Kinds) and Kind.FOLDER in leaf.values
+            for leaf, wanted in leaves(self._tree)
+        )
+        self.conditions = self._conditions(query.all_words)
         self.docs: Indices = np.flatnonzero(self._selector.all(c.mask for c in self.conditions))
         self._counts: dict[bool, Counts] = {}
 
@@ -92,8 +96,10 @@ class Matcher:
             self._tree, split = with_unspaced_split(self._tree, self.terms.is_anywhere)
             self._notes += [f"No file has all of “{t}”: searched for its parts." for t in split]
 
-    def _conditions(self, all_words: bool, by_kind: bool) -> list[Condition]:
-        query, selector, snapshot = self.query, self._selector, self.snapshot
+    def _conditions(
+        self, all_words: bool, by_kind: bool = True, selector: Selector | None = None
+    ) -> list[Condition]:
+        query, selector, snapshot = self.query, selector or self._selector, self.snapshot
         conditions = list(selector.conditions(self._tree, all_words))
         if query.text.strip() and not self._typed.nodes:
             no_docs = np.zeros(snapshot.max_doc, np.bool_)
@@ -109,6 +115,14 @@ class Matcher:
         if self._setup.hidden:
             conditions.append(Condition(HIDDEN, ~under(snapshot, self._setup.hidden)))
         return conditions
+
+    @cached_property
+    def docs_for_folders(self) -> Indices:
+        """The matches if every doc passed the type filters that ask for folders."""
+        if not self.wants_folders:
+            return self.docs
+        selector = Selector(self.finder, self.terms, self._setup.roots, for_folders=True)
+        return self._docs(self._conditions(self.query.all_words, selector=selector), False)
 
     def pairs(self) -> Iterator[tuple[Term, Term, int]]:
         """Consecutive terms of the query, and how many ignored words lie between them."""
@@ -142,7 +156,8 @@ class Matcher:
             kinds = np.bincount(self.snapshot.column("kind")[any_kind]).tolist()
             self._counts[collapse_duplicates] = Counts(
                 {Kind(STORED_KINDS[kind]): count for kind, count in enumerate(kinds) if count},
-                len(self._docs(self._conditions(True, True), collapse_duplicates)),
+                len(self._docs(self._conditions(all_words=True), collapse_duplicates)),
+                len(self._docs(self._conditions(all_words=False), collapse_duplicates)),
             )
         return self._counts[collapse_duplicates]
 
@@ -156,7 +171,8 @@ class Matcher:
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        causes = () if len(self.docs) or not self.snapshot.live_docs.any() else self._causes()
+        is_empty = not len(self.docs) and not self.wants_folders
+        causes = self._causes() if is_empty and self.snapshot.live_docs.any() else ()
         return tuple(dict.fromkeys((*self.terms.notes, *self._notes, *causes)))
 
     def _causes(self) -> Iterator[str]:
@@ -190,4 +206,5 @@ _PLACES = {
     Field.TITLE: " in its title",
     Field.AUTHOR: " as its author or sender",
     Field.RECIPIENTS: " among its recipients",
+    Field.LABEL: " as a label",
 }

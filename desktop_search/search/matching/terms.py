@@ -24,7 +24,15 @@ MAX_WILDCARD_WORDS = 500
 MAX_SUBSTITUTIONS = 12
 """Later words that are in no document are neither completed nor corrected."""
 
-ALL_FIELDS = (Field.CONTENT, Field.NAME, Field.TITLE, Field.FOLDER, Field.AUTHOR, Field.RECIPIENTS)
+ALL_FIELDS = (
+    Field.CONTENT,
+    Field.NAME,
+    Field.TITLE,
+    Field.FOLDER,
+    Field.AUTHOR,
+    Field.RECIPIENTS,
+    Field.LABEL,
+)
 
 _HYPHENATED = re.compile(r"[^\W\d_]+(?:[-‐‑–][^\W\d_]+)+")
 _SENTENCE_MARKS = ".'‘’"
@@ -34,6 +42,8 @@ _SENTENCE_MARKS = ".'‘’"
 class Term:
     label: str
     pattern: Pattern
+    typed: Pattern
+    """The occurrences of `pattern` that are in the form that was typed, without stemming."""
     fields: tuple[Field, ...]
     boosts: list[float] = field(default_factory=list)
     """One for each time that the query has it."""
@@ -74,7 +84,7 @@ class Terms:
         return self._by_text[text, wanted]
 
     def is_anywhere(self, text: TextNode) -> bool:
-        return self._finder.exists(self._pattern(text), self._fields)
+        return self._finder.exists(self._pattern(text, self._forms_for(text)), self._fields)
 
     def add(self, text: TextNode, wanted: bool, named: Indices | None = None) -> None:
         """`named` are the docs whose whole name is the query."""
@@ -85,7 +95,8 @@ class Terms:
             if len(self._by_identity) == MAX_TERMS:
                 raise QueryError(f"A search can have at most {MAX_TERMS} different words.")
             fields = (text.field,) if text.field else self._fields
-            term = Term(_label(text), self._pattern(text), fields)
+            pattern = self._pattern(text, self._forms_for(text))
+            term = Term(_label(text), pattern, pattern if exact else self._pattern(text), fields)
             self._by_identity[identity] = term
             if named is not None and len(named) and not text.quoted:
                 term.also.append(named)
@@ -93,6 +104,8 @@ class Terms:
                 self.wanted.append(term)
                 term.expansions += self._expansions(text, term)
                 term.pieces = {} if exact or self._query.plain else self._pieces(text.text)
+        elif not exact and (typed := self._pattern(text)) != term.typed:
+            term.typed = patterns.any_of([term.typed, typed])
         term.boosts.append(text.boost)
         self._by_text[text, wanted] = term
 
@@ -126,14 +139,14 @@ class Terms:
     def _forms_for(self, text: TextNode) -> FormsOf:
         return as_typed if text.quoted else self._vocabulary.forms
 
-    def _pattern(self, text: TextNode) -> Pattern:
+    def _pattern(self, text: TextNode, forms_of: FormsOf = as_typed) -> Pattern:
         if text.wildcard:
             return self._wildcard(text.text)
         if text.quoted and text.distance and len(words := words_of(text.text)) > 1:
             members = tuple(patterns.word_pattern(word, as_typed) for word in words)
             return Near(members, text.distance + len(words) - 2)
         loose = not (text.quoted or self._query.plain)
-        return patterns.joined_pattern(text.text, self._forms_for(text), loose)
+        return patterns.joined_pattern(text.text, forms_of, loose)
 
     def _wildcard(self, typed: str) -> Pattern:
         """Each star stands for any letters within one of the joined words."""
