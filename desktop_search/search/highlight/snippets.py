@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from operator import itemgetter
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
-from desktop_search.search.highlight.highlighter import PASSAGE_WORDS, Highlighter
+from desktop_search.search.highlight.highlighter import PASSAGE_WORDS, Highlighter, MatchPositions
 from desktop_search.search.results import Highlight, Snippet
 from desktop_search.store.records import DocumentRow
 from desktop_search.store.snapshot import Snapshot
@@ -33,6 +33,10 @@ Span = tuple[int, int]
 class _Excerpt(NamedTuple):
     """A piece of a document's text that starts at a landmark: a word whose offset is stored."""
 
+    doc: int
+    doc_length: int
+    anchor: int
+    """The position of the word that the snippet is built around."""
     text: str = ""
     position: int = 0
     offset: int = 0
@@ -40,36 +44,64 @@ class _Excerpt(NamedTuple):
 
 
 def snippets(
-    snapshot: Snapshot, highlighter: Highlighter, docs: Indices, documents: Sequence[DocumentRow]
+    snapshot: Snapshot,
+    highlighter: Highlighter,
+    docs: Indices,
+    documents: Sequence[DocumentRow],
+    anchors: Mapping[int, int] | None = None,
 ) -> Iterator[Snippet]:
+    """Each doc's best passage, or the one at the word position that `anchors` gives for it."""
     hits = highlighter.marks(docs, Field.CONTENT)
     best = highlighter.best_passages(hits)
-    anchors = [int(hits.starts[best[d]]) & 0xFFFFFFFF if d in best else 0 for d in docs.tolist()]
-    excerpts = [
-        _excerpt(snapshot, doc, max(anchor - _LEAD_WORDS, 0), anchor + _MAX_WORDS)
-        for doc, anchor in zip(docs.tolist(), anchors, strict=True)
-    ]
-    lengths = snapshot.column("length")[docs].tolist()
+    places = {doc: int(hits.starts[hit]) & 0xFFFFFFFF for doc, hit in best.items()}
+    places.update(anchors or {})
+    excerpts = [_excerpt(snapshot, doc, places.get(doc, 0)) for doc in docs.tolist()]
     all_words = words_in([excerpt.text for excerpt in excerpts])
-    for doc, anchor, excerpt, words, document, length in zip(
-        docs.tolist(), anchors, excerpts, all_words, documents, lengths, strict=True
-    ):
-        text, base = excerpt.text, excerpt.position
-        if not len(words):
-            yield Snippet()
-            continue
-        near = hits.between(doc, anchor, anchor + PASSAGE_WORDS)
-        covered = max((position + width for position, width, _ in near), default=1) - base
-        first, stop = _extent(text, words, anchor - base, covered)
-        highlights = [
-            highlighter.highlight(text, words[at - base : min(at - base + n, stop)].tolist(), term)
-            for at, n, term in hits.between(doc, base + first, base + stop)
-        ]
-        start = int(words[first, 0]) if base + first else 0
-        end = int(words[stop - 1, 1]) if base + stop < length else len(text)
-        shown, moved = _on_one_line(text, start, end, highlights)
-        location = _location(document, excerpt, int(words[anchor - base, 0])) if near else None
-        yield Snippet(shown, moved, location, base + first > 0, base + stop < length)
+    for excerpt, words, document in zip(excerpts, all_words, documents, strict=True):
+        located = document if excerpt.doc in places else None
+        yield _snippet(highlighter, hits, excerpt, words, located)[0] if len(words) else Snippet()
+
+
+def passages(
+    snapshot: Snapshot, highlighter: Highlighter, doc: int, document: DocumentRow, limit: int
+) -> list[tuple[int, Snippet]]:
+    """A doc's first passages with matches, none overlapping, each with its first match's number."""
+    hits = highlighter.marks(np.array([doc]), Field.CONTENT)
+    positions = hits.starts & 0xFFFFFFFF
+    result: list[tuple[int, Snippet]] = []
+    shown = 0
+    while len(result) < limit and (hit := int(positions.searchsorted(shown))) < len(positions):
+        excerpt = _excerpt(snapshot, doc, int(positions[hit]))
+        words = words_in([excerpt.text])[0]
+        snippet, shown = _snippet(highlighter, hits, excerpt, words, document, earliest=shown)
+        result.append((hit, snippet))
+    return result
+
+
+def _snippet(
+    highlighter: Highlighter,
+    hits: MatchPositions,
+    excerpt: _Excerpt,
+    words: Indices,
+    document: DocumentRow | None,
+    earliest: int = 0,
+) -> tuple[Snippet, int]:
+    """The snippet and the position after its last word. Without `document` it has no location."""
+    doc, anchor, text, base = excerpt.doc, excerpt.anchor, excerpt.text, excerpt.position
+    near = hits.between(doc, anchor, anchor + PASSAGE_WORDS)
+    covered = max((position + width for position, width, _ in near), default=1) - base
+    first, stop = _extent(text, words, anchor - base, covered)
+    first = max(first, earliest - base)
+    highlights = [
+        highlighter.highlight(text, words[at - base : min(at - base + n, stop)].tolist(), term)
+        for at, n, term in hits.between(doc, base + first, base + stop)
+    ]
+    cut_before, cut_after = base + first > 0, base + stop < excerpt.doc_length
+    start = int(words[first, 0]) if cut_before else 0
+    end = int(words[stop - 1, 1]) if cut_after else len(text)
+    shown, moved = _on_one_line(text, start, end, highlights)
+    location = document and _location(document, excerpt, int(words[anchor - base, 0]))
+    return Snippet(shown, moved, location, cut_before, cut_after), base + stop
 
 
 def name_highlights(
@@ -92,11 +124,14 @@ def words_in(texts: Sequence[str]) -> list[Indices]:
     return [spans[edges[n] : edges[n + 1]] - offsets[n] for n in range(len(texts))]
 
 
-def _excerpt(snapshot: Snapshot, doc: int, first: int, stop: int) -> _Excerpt:
-    """The shortest excerpt that holds the words from `first` up to `stop`."""
+def _excerpt(snapshot: Snapshot, doc: int, anchor: int) -> _Excerpt:
+    """The shortest excerpt that holds any snippet around the word at `anchor`."""
+    length = int(snapshot.column("length")[doc])
+    anchor = max(min(anchor, length - 1), 0)
+    first, stop = max(anchor - _LEAD_WORDS, 0), anchor + _MAX_WORDS
     number, inside = divmod(first, CHUNK_WORDS)
     if (chunk := snapshot.chunk(doc, number)) is None:
-        return _Excerpt()
+        return _Excerpt(doc, length, anchor)
     text, landmarks = chunk.text, chunk.landmarks
     last = -((number * CHUNK_WORDS - stop) // LANDMARK_WORDS)
     if last * LANDMARK_WORDS > CHUNK_WORDS and (following := snapshot.chunk(doc, number + 1)):
@@ -107,7 +142,7 @@ def _excerpt(snapshot: Snapshot, doc: int, first: int, stop: int) -> _Excerpt:
     end = landmarks[last] if last < len(landmarks) else len(text)
     position = number * CHUNK_WORDS + landmark * LANDMARK_WORDS
     line = chunk.line + text.count("\n", 0, start)
-    return _Excerpt(text[start:end], position, chunk.offset + start, line)
+    return _Excerpt(doc, length, anchor, text[start:end], position, chunk.offset + start, line)
 
 
 def _extent(text: str, words: Indices, anchor: int, covered: int) -> Span:
