@@ -8,7 +8,7 @@ from functools import cache
 from itertools import chain
 from typing import IO
 
-from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
+from desktop_search.common.documents import Document, Kind, Reason, extension_of, kind_by_name
 from desktop_search.extraction import detection, limits
 from desktop_search.extraction.source import (
     HEAD_BYTES,
@@ -21,6 +21,7 @@ from desktop_search.extraction.source import (
 from desktop_search.extraction.text import one_line
 
 _REST = "(the rest)"
+_OBJECT_NAMES = {Kind.OTHER: "file", Kind.PDF: "PDF", Kind.WEB: "web page"}
 _NOTHING_TO_READ = (None, Reason.EMPTY, Reason.UNSUPPORTED)
 _SPOOL_IN_MEMORY = 32 * limits.MB
 
@@ -157,15 +158,26 @@ def _member_documents(
             if document.member is None:
                 if member.is_object and not document.text and document.reason in _NOTHING_TO_READ:
                     continue
-                name = document.title or "(no subject)" if member.named_by_title else member.name
                 date = document.date or date
                 yield replace(
-                    document, member=member.key, name=one_line(name), size=member.size, date=date
+                    document,
+                    member=member.key,
+                    name=_name(member, document),
+                    size=member.size,
+                    date=date,
                 )
             else:
                 yield replace(
                     document, member=f"{member.key}/{document.member}", date=document.date or date
                 )
+
+
+def _name(member: Member, document: Document) -> str | None:
+    if member.named_by_title:
+        return document.title or "(no subject)"
+    if member.is_object and extension_of(member.name) in ("", "bin"):
+        return f"embedded {_OBJECT_NAMES.get(document.kind, document.kind)}"
+    return one_line(member.name)
 
 
 @contextmanager

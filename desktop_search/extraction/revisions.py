@@ -3,6 +3,8 @@
 When a release changes what a reader yields, add a function for it to `_CHANGES`.
 """
 
+import re
+
 from desktop_search.common.documents import Kind, Reason, extension_of, kind_by_name
 
 _NEW_FORMATS = frozenset(
@@ -12,12 +14,14 @@ _NEW_FORMATS = frozenset(
     mp4 m4v mov 3gp wmv asf mkv mka webm avi ogv""".split()  # noqa: SIM905
 )
 _IMPROVED_FORMATS = frozenset(
-    "rtf md markdown tex ltx bib bbl srt vtt sbv ics ical vcs vcf vcard msf".split()  # noqa: SIM905
+    """rtf md markdown tex ltx bib bbl srt vtt sbv ics ical vcs vcf vcard msf
+    xls xlt xlsx xlsm xltx xltm ods ots fods""".split()  # noqa: SIM905
 )
 _WITH_DEFAULT_PASSWORD = frozenset(
     "xls xlt xlsx xlsm xltx xltm ppt pps pptx pptm ppsx ppsm potx".split()  # noqa: SIM905
 )
 _ONCE_MISREAD = frozenset("rar xps oxps pub vsd wpd hwp chm mobi azw azw3 djvu djv".split())  # noqa: SIM905
+_UNNAMED_OBJECT = re.compile(r"object|Object \d+|oleObject\d+\.bin")
 
 
 def _changed_in_1(name: str, kind: str, reason: str | None) -> bool:
@@ -33,6 +37,8 @@ def _changed_in_1(name: str, kind: str, reason: str | None) -> bool:
         return reason != Reason.UNSUPPORTED
     if reason == Reason.ENCRYPTED:
         return extension in _WITH_DEFAULT_PASSWORD
+    if _UNNAMED_OBJECT.fullmatch(name):
+        return True
     if kind == Kind.PDF:
         return reason in (None, Reason.EMPTY, Reason.NEEDS_OCR)
     return extension in _IMPROVED_FORMATS and (reason is None or extension == "msf")

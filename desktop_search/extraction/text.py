@@ -1,7 +1,7 @@
 """Clean text, and the builder that gathers it with its locations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -30,6 +30,7 @@ _JUNK_TITLE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _JUNK_AUTHORS = frozenset({"anonymous", "(anonymous)", "unknown", "none"})
+_MAX_TABS = 100
 _MAX_TITLE = 500
 _MAX_FIELD = 100_000
 _MAX_PAGE_CHARACTERS = 7000
@@ -100,7 +101,22 @@ class TextBuilder:
 
     def add(self, passage: str | None) -> None:
         """Add a passage on lines of its own."""
-        passage = clean(passage or "").strip()
+        self._append(clean(passage or "").strip())
+
+    def add_row(self, cells: Iterable[tuple[int, str]]) -> None:
+        """Add a sheet's row as one line, with a tab between columns. They are numbered from 0."""
+        pieces: list[str] = []
+        column = 0
+        for number, cell in cells:
+            if not cell.isprintable():
+                cell = " ".join(clean(cell).split())
+            if cell := cell.strip():
+                tabs = max(number - column, bool(pieces))
+                pieces.append("\t" * min(tabs, _MAX_TABS) + cell)
+                column = number
+        self._append("".join(pieces))
+
+    def _append(self, passage: str) -> None:
         if not passage:
             return
         if self.label and (not self._locations or self._locations[-1][1] != self.label):

@@ -166,6 +166,7 @@ def test_a_document_embedded_in_rtf_is_a_member(documents):
     rtf = r"{\rtf1 Outer{\object{\*\objdata " + digits + r"}}{\object{\*\objdata 0105}}}"
     found = documents("a.rtf", rtf.encode())
     assert [(d.member, d.text) for d in found] == [(None, "Outer"), ("object", "Inner")]
+    assert found[1].name == "embedded document"
 
 
 def test_a_stream_that_runs_past_the_end_is_reported(document):

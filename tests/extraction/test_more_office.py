@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import cramjam
 import openpyxl
 import pytest
+import xlwt
 from msoffcrypto.format.ooxml import OOXMLFile
 
 from desktop_search.common.documents import Kind, Reason
@@ -118,8 +119,8 @@ def test_xlsb(document):
     cells = [
         record(0),
         record(7, bytes(12)),
-        record(2, struct.pack("<4xIi", 1, 123450 << 2 | 3)),
-        record(5, struct.pack("<4xId", 2, 45356)),
+        record(2, struct.pack("<IIi", 1, 1, 123450 << 2 | 3)),
+        record(5, struct.pack("<IId", 3, 2, 45356)),
         record(0),
         record(8, bytes(8), "Computed"),
         record(146),
@@ -138,7 +139,22 @@ def test_xlsb(document):
         "xl/c": record(637, b"\0", "Remark"),
     }
     sheet = document("a.xlsb", zip_of(parts))
-    assert sheet.text == "Büdget\nRent\t1,234.50\t5 Mar 2024\nComputed\nTop\nRemark"
+    assert sheet.text == "Büdget\nRent\t1,234.50\t\t5 Mar 2024\nComputed\nTop\nRemark"
+
+
+def test_the_columns_of_a_sheet_line_up(document):
+    new, old = openpyxl.Workbook(), xlwt.Workbook()
+    sheet = old.add_sheet("Sheet")
+    for row, column, value in (0, 1, "two\nlines"), (0, 4, "far"), (1, 0, "near"):
+        new.active.cell(row + 1, column + 1, value)
+        sheet.write(row, column, value)
+    flat = b"""<office:document xmlns:office="o" xmlns:table="t"><body><spreadsheet>
+    <table name="Sheet"><table-row><table-cell/><table-cell><p>two</p><p>lines</p></table-cell>
+    <covered-table-cell table:number-columns-repeated="2"/><table-cell><p>far</p></table-cell>
+    </table-row><table-row><table-cell><p>near</p></table-cell></table-row></table>
+    </spreadsheet></body></office:document>"""
+    for name, content in ("a.xlsx", new), ("a.xls", old), ("a.fods", flat):
+        assert document(name, content).text == "Sheet\n\ttwo lines\t\t\tfar\nnear"
 
 
 def test_visio(document):

@@ -34,7 +34,7 @@ def read(source: Source) -> Iterator[Item]:
     try:
         scan = _scan(source)
     except RefusedError as refusal:
-        message = f"Its caption and keywords are searched. {refusal}" if tags.text else str(refusal)
+        message = None if tags.text and refusal.reason is Reason.UNSUPPORTED else str(refusal)
         yield replace(tags, reason=refusal.reason, message=message)
         return
     text = "\n".join(filter(None, (scan.text, tags.text)))
@@ -47,8 +47,7 @@ def _scan(source: Source) -> Document:
         if not source.options.read_images and not _looks_scanned(source.name, image):
             raise RefusedError(
                 Reason.UNSUPPORTED,
-                "It does not look like a scan. To search the text in pictures, "
-                "turn on reading images for their folder.",
+                "To search the text in pictures, turn on reading images for their folder.",
             )
         document = _recognised(image, Recogniser(source.options))
     if not document.text and not document.reason:

@@ -16,6 +16,8 @@ _KINDS = {"spreadsheet": Kind.SPREADSHEET, "presentation": Kind.PRESENTATION}
 _FORM_FIELDS = frozenset({"text", "textarea", "combobox", "formatted-text", "checkbox", "radio"})
 _PAGE_LABEL = re.compile(r"\W*(Page)?\W*")
 """What is left of a default footer once its fields are gone."""
+_CELLS = ("table-cell", "covered-table-cell")
+_VALUES = ("value", "date-value", "string-value")
 _FIELDS = frozenset({"sheet-name", "title", "date", "time"})
 
 
@@ -41,14 +43,15 @@ class _OpenDocument(Flow):
         self._style = ""
         self._breaking_styles: set[str] = set()
         self._cell: Attributes = {}
-        self._cell_start = 0
+        self._row: list[tuple[int, str]] = []
+        self._column = 0
         self._change = ""
         self._deletions: set[str | None] = set()
 
     def opened(self, tag: str, attributes: Attributes) -> None:
         parent = self.path[-2] if len(self.path) > 1 else ""
-        if tag in ("table-cell", "covered-table-cell"):
-            self._cell, self._cell_start = attributes, len(self.line)
+        if tag in _CELLS and "frame" not in self.path:
+            self._cell = attributes
         elif tag == "object" and (link := attribute(attributes, "href")):
             self.objects[resolve("", f"{link}/content.xml")] = self.text.label
         elif tag == "object-ole" and (link := attribute(attributes, "href")):
@@ -105,14 +108,18 @@ class _OpenDocument(Flow):
         self.relocate(f"{unit} {self._page}")
 
     def closed(self, tag: str) -> None:
-        if self.kind is Kind.SPREADSHEET and "table-cell" in self.path[-2:]:
-            if tag == "p":
-                self.line.append("\t")
-            elif tag == "table-cell" and len(self.line) == self._cell_start:
-                # Programs that write sheets may give a value without the text that shows it.
-                for name in "value", "date-value", "string-value":
-                    if value := self._cell.get(f"office:{name}"):
-                        self.line.append(f"{value}\t")
+        in_sheet = self.kind is Kind.SPREADSHEET and "frame" not in self.path
+        if in_sheet and tag == "p" and self.path[-2] in _CELLS:
+            self.line.append(" ")
+        elif in_sheet and tag in _CELLS:
+            # Programs that write sheets may give a value without the text that shows it.
+            stored = (self._cell.get(f"office:{name}") for name in _VALUES)
+            self._row.append((self._column, self.take_line() or next(filter(None, stored), "")))
+            self._column += int(self._cell.get("table:number-columns-repeated") or 1)
+        elif in_sheet and tag == "table-row":
+            self.text.add_row(self._row)
+            self._row, self._column = [], 0
+            self.end_line()
         elif tag == "title" and self.path[-2] not in ("p", "h", "span"):
             self.end_line()
         elif "master-styles" in self.path and _PAGE_LABEL.fullmatch("".join(self.line)):

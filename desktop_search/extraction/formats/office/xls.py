@@ -53,7 +53,7 @@ def _workbook(data: bytes, title: str | None, author: str | None) -> Document:
             text.start_sheet(name)
             with text.part():
                 for row in book.sheet_by_index(index).get_rows():
-                    text.add("\t".join(filter(None, (_shown(cell, styles) for cell in row))))
+                    text.add_row(enumerate(_shown(cell, styles) for cell in row))
             for passage in extras.pop(name, ()):
                 text.add(passage)
             book.unload_sheet(index)

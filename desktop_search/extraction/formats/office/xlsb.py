@@ -9,6 +9,7 @@ from desktop_search.extraction import limits
 from desktop_search.extraction.formats.office import cells
 from desktop_search.extraction.formats.office.ooxml import Office
 from desktop_search.extraction.source import Item, require_size
+from desktop_search.extraction.text import TextBuilder
 
 _ROW, _SHARED_STRING, _FORMAT, _STYLE, _CELL_STYLES = 0, 19, 44, 47, 617
 _SETTINGS, _SHEET, _END_OF_ROWS, _HEADERS, _COMMENT_TEXT = 153, 156, 146, 479, 637
@@ -33,8 +34,7 @@ def read_office(office: Office) -> Iterator[Item]:
             with text.part():
                 part = links[key].part
                 records = _records(office, part, *office.linked(part, "comments"))
-                for line in _lines(records, strings, styles):
-                    text.add(line)
+                _add_sheet(text, records, strings, styles)
                 office.add_attached(part, without="comments")
     yield office.document(Kind.SPREADSHEET)
     yield from office.embedded()
@@ -79,28 +79,35 @@ def _styles(office: Office, from_1904: bool) -> Iterator[cells.Show]:
             yield cells.formatter(codes.get(int.from_bytes(body[2:4], "little"), ""), from_1904)
 
 
-def _lines(
-    records: Iterator[tuple[int, bytes]], strings: list[str], styles: list[cells.Show]
-) -> Iterator[str]:
-    row: list[str] = []
+def _add_sheet(
+    text: TextBuilder,
+    records: Iterator[tuple[int, bytes]],
+    strings: list[str],
+    styles: list[cells.Show],
+) -> None:
+    row: dict[int, str] = {}
     for kind, body in records:
+        column = int.from_bytes(body[:4], "little")
         if kind in (_ROW, _END_OF_ROWS):
-            yield "\t".join(filter(None, row))
+            text.add_row(row.items())
             row.clear()
         elif kind == _STRING_INDEX:
-            row.append(strings[int.from_bytes(body[8:12], "little")])
+            row[column] = strings[int.from_bytes(body[8:12], "little")]
         elif kind in _STRING or kind == _RICH_STRING:
-            row += _strings(body, 8 + (kind == _RICH_STRING))
+            row[column] = _strings(body, 8 + (kind == _RICH_STRING))[0]
         elif kind in _BOOLEAN:
-            row.append("TRUE" if body[8] else "FALSE")
+            row[column] = "TRUE" if body[8] else "FALSE"
         elif kind in _NUMBER or kind == _SHORT_NUMBER:
             style = int.from_bytes(body[4:7], "little")
             show = styles[style] if style < len(styles) else cells.general
-            row.append(show(struct.unpack_from("<d", body, 8)[0] if kind in _NUMBER else _rk(body)))
+            row[column] = show(
+                struct.unpack_from("<d", body, 8)[0] if kind in _NUMBER else _rk(body)
+            )
         elif kind == _HEADERS:
-            yield from map(cells.header_text, _strings(body, 2, 6))
+            for code in _strings(body, 2, 6):
+                text.add(cells.header_text(code))
         elif kind == _COMMENT_TEXT:
-            yield from _strings(body, 1)
+            text.add(_strings(body, 1)[0])
 
 
 def _rk(cell: bytes) -> float:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import lru_cache, reduce
 
 from desktop_search.common.documents import Kind
 from desktop_search.extraction.formats.office import cells
@@ -45,11 +46,14 @@ class _Sheet(Flow):
         self._styles = styles
         self._day_zero = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
         self._cell: Attributes = {}
-        self._row: list[str] = []
+        self._row: list[tuple[int, str]] = []
+        self._column = -1
 
     def opened(self, tag: str, attributes: Attributes) -> None:
         if tag == "c":
             self._cell = attributes
+            letters = attributes.get("r", "").rstrip("0123456789")
+            self._column = _column_number(letters) if letters else self._column + 1
         elif tag == "dataValidation":
             for name in "promptTitle", "prompt", "errorTitle", "error":
                 self.text.add(_unescape(attributes.get(name, "")))
@@ -57,10 +61,10 @@ class _Sheet(Flow):
     def closed(self, tag: str) -> None:
         if tag == "c":
             if value := self.take_line():
-                self._row.append(self._shown(value))
+                self._row.append((self._column, self._shown(value)))
         elif tag == "row":
-            self.text.add("\t".join(self._row))
-            self._row.clear()
+            self.text.add_row(self._row)
+            self._row, self._column = [], -1
         elif tag in _HEADERS:
             self.text.add(cells.header_text(_unescape(self.take_line())))
 
@@ -84,6 +88,12 @@ class _Sheet(Flow):
             return value.removesuffix("T00:00:00").replace("T", " ")
         moment = datetime.fromisoformat(value).replace(tzinfo=None)
         return show((moment - self._day_zero) / timedelta(days=1))
+
+
+@lru_cache(maxsize=1024)
+def _column_number(letters: str) -> int:
+    """0 for A, 26 for AA."""
+    return reduce(lambda number, letter: number * 26 + ord(letter) - 64, letters.upper(), 0) - 1
 
 
 def _unescape(value: str) -> str:
