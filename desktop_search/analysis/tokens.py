@@ -18,8 +18,12 @@ from desktop_search.common.arrays import Indices
 
 Numbers = NDArray[np.int32]
 
+ANALYSIS_VERSION = 2
+"""Raise it when a text or a name gets other keys. The indexer then rebuilds older segments from
+the stored text. Word positions must never change."""
+
 _SLICE = 1 << 17  # characters; the arrays of one slice stay in the processor's cache
-_SAFE_CUT = re.compile(r'[\n ;<>"{}。，、]')
+_SAFE_CUT = re.compile(r'[\n ;<>"{}\t|。，、]|,(?=[A-Za-z])')
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +47,7 @@ def tokenize(texts: Sequence[str], field: Field) -> tuple[Tokens, Numbers]:
     joined = "\n".join(texts)
     words, compounds = _Spans(), _Spans()
     compound_spans = []
-    for offset, text in _slices(joined):
+    for offset, text in slices(joined):
         scan, fingerprinter = find_words(text), Fingerprinter(text)
         first, last = scan.compounds()
         compound_spans.append((first + words.size, last - first + 1))
@@ -82,9 +86,10 @@ def verbatim(values: Sequence[Sequence[str]], field: Field) -> Tokens:
     return Tokens(keys, np.arange(len(keys), dtype=np.int32), positions, bounds)
 
 
-def _slices(text: str) -> Iterator[tuple[int, str]]:
+def slices(text: str, size: int = _SLICE) -> Iterator[tuple[int, str]]:
+    """Pieces of at least `size` characters with their offsets, cut where no word or compound is."""
     start = 0
-    while cut := _SAFE_CUT.search(text, start + _SLICE):
+    while cut := _SAFE_CUT.search(text, start + size):
         yield start, text[start : cut.start()]
         start = cut.start()
     yield start, text[start:]

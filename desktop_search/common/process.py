@@ -1,5 +1,6 @@
 """Child processes, their priority and memory, and long work done in steps."""
 
+import math
 import os
 import subprocess
 import sys
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     import psutil
 
 Steps = Iterator[bool]
+
+_WAIT_SECONDS = 0.25
 
 
 def run_until(steps: Steps, end: float) -> bool:
@@ -39,6 +42,34 @@ def start_module(name: str, *arguments: str | Path, output: int) -> subprocess.P
         process_group=None if sys.platform == "win32" else 0,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
+
+
+def run_for(seconds: float, command: list[str], data: bytes, env: dict[str, str]) -> bytes:
+    """Like `subprocess.check_output`, but time spent suspended does not count against the limit."""
+    from tempfile import TemporaryFile
+
+    # From a file, because `communicate` stops sending its input after the first timeout.
+    with TemporaryFile() as source:
+        source.write(data)
+        source.seek(0)
+        with subprocess.Popen(
+            command,
+            stdin=source,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=env,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ) as process:
+            try:
+                for _ in range(math.ceil(seconds / _WAIT_SECONDS)):  # a suspension ends one wait
+                    with suppress(subprocess.TimeoutExpired):
+                        output = process.communicate(timeout=_WAIT_SECONDS)[0]
+                        if process.returncode:
+                            raise subprocess.CalledProcessError(process.returncode, command)
+                        return output
+            finally:
+                process.kill()
+    raise subprocess.TimeoutExpired(command, seconds)
 
 
 def give_way(process: "psutil.Process", niceness: int) -> None:

@@ -3,11 +3,15 @@
 import errno
 import os
 import stat
+import zlib
 from functools import cache
 
+from desktop_search.extraction.reading import is_online_only
 from desktop_search.store.records import Stamp
 
+_READ_BYTES = 1 << 20
 _MASK = 2**63 - 1  # SQLite's integers are signed
+OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 _NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP)
 
 
@@ -26,13 +30,41 @@ def status_of(path: str) -> os.stat_result | None:
         raise
 
 
-def stamp_of(path: str) -> Stamp | None:
+def file_status(path: str) -> os.stat_result | None:
     """None unless an ordinary file can be seen there."""
     try:
         status = os.lstat(path)
     except OSError:
         return None
-    return stamp_from(status) if stat.S_ISREG(status.st_mode) else None
+    return status if stat.S_ISREG(status.st_mode) else None
+
+
+def stamp_of(path: str) -> Stamp | None:
+    status = file_status(path)
+    return status and stamp_from(status)
+
+
+def content_crc(path: str, stamp: Stamp, ctime_ns: int) -> int | None:
+    """The CRC-32 of the file's bytes. None if it no longer has this stamp and ctime (unless 0)."""
+    crc = 0
+    try:
+        descriptor = os.open(path, OPEN_FLAGS)
+        try:
+            for start in range(0, stamp.size, _READ_BYTES):
+                crc = zlib.crc32(os.read(descriptor, min(_READ_BYTES, stamp.size - start)), crc)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return None
+    status = file_status(path)
+    unchanged = status and stamp_from(status) == stamp and ctime_ns in (0, status.st_ctime_ns)
+    return crc if unchanged else None
+
+
+def is_readable(path: str) -> bool:
+    """Also false for a file that is stored online, which opening would download."""
+    status = file_status(path)
+    return bool(status and os.access(path, os.R_OK) and not is_online_only(status))
 
 
 class PathChecker:

@@ -5,16 +5,20 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 
 from desktop_search.common.process import Steps, run_until
 from desktop_search.indexer import control
 from desktop_search.indexer.control import Request, RequestKind
 from desktop_search.indexer.crawl import roots
 from desktop_search.indexer.crawl.watcher import Watcher
+from desktop_search.indexer.logs import log
 from desktop_search.indexer.pipeline import Pipeline, fixed_settings
 from desktop_search.indexer.settings_watch import SettingsFollower
 from desktop_search.settings.home import Home
+from desktop_search.settings.values import Settings
 from desktop_search.store import health
+from desktop_search.store.checking import Damage
 from desktop_search.store.errors import StoreError
 from desktop_search.store.status import Progress
 from desktop_search.store.writer import Writer
@@ -51,6 +55,7 @@ class Loop:
         self._needs_check = home.index_file.exists() and not health.is_as_left(home.index_file)
         self._full = health.has(home.index_file, health.Note.FULL)
         self._checking: Steps | None = None
+        self._damage = Damage()
         self._tick_at = self._commit_at = 0.0
 
     @property
@@ -90,7 +95,7 @@ class Loop:
     def _tick(self, writer: Writer) -> None:
         # Read requests before settings, so that each is served with the settings saved before it.
         waiting = control.waiting(self._home)
-        self._check_index(writer)
+        self._check_index()
         self._follow_settings(writer)
         if self._follower.error and self._goal:
             raise self._follower.error
@@ -110,15 +115,15 @@ class Loop:
                     self._pipeline.scans.want_everything()
         self._pipeline.tick()
 
-    def _check_index(self, writer: Writer) -> None:
+    def _check_index(self) -> None:
         path = self._home.index_file
         if not self._home.lock_file.exists():
             raise StoreError("The folder that holds the index has been deleted.")
         if not path.exists():
             raise RebuildWanted
-        if health.withdraw(path, health.Note.DOUBTED) or self._needs_check:
+        self._needs_check |= health.withdraw(path, health.Note.DOUBTED)
+        if self._needs_check:
             health.withdraw(path, health.Note.SOUND)
-            self._checking, self._needs_check = self._checking or writer.check(), False
 
     def _follow_settings(self, writer: Writer) -> None:
         old = self._pipeline
@@ -128,6 +133,9 @@ class Loop:
         if old and fixed_settings(old.settings) == fixed_settings(settings):
             old.settings = settings
             return
+        self._start_pipeline(settings, writer)
+
+    def _start_pipeline(self, settings: Settings, writer: Writer) -> None:
         self._close_pipeline()
         self._pipeline = Pipeline(self._home, settings, writer, self._watcher, self._wake.set)
 
@@ -140,14 +148,15 @@ class Loop:
         busy = pipeline.busy
         if pipeline.dispatcher.commit_now or not busy or time.monotonic() >= self._commit_at:
             self._commit(pipeline)
+        end = time.monotonic() + _HOUSEKEEPING_SECONDS
+        if not self.verified:
+            self._check(pipeline, end)
+            return True
         met = not busy and not self._follower.settling and pipeline.has_met(kind)
         if met and kind is self._goal:
             pipeline.close()
-        end = time.monotonic() + _HOUSEKEEPING_SECONDS
-        if self._checking and run_until(self._checking, end):
-            return True
-        self._checking = None
-        if run_until(iter(lambda: pipeline.updater.maintain(busy), False), end):
+        maintain = partial(pipeline.updater.maintain, busy, pipeline.waiting, awaited=met)
+        if run_until(iter(maintain, False), end):
             return True
         if met:
             self._commit(pipeline)
@@ -157,6 +166,22 @@ class Loop:
             if kind is self._goal:
                 self._stop.set()
         return more or met
+
+    def _check(self, pipeline: Pipeline, end: float) -> None:
+        """Takes some steps of a check of the whole index. After the last, it repairs any damage."""
+        writer = pipeline.updater.writer
+        if not self._checking:
+            self._commit(pipeline)
+            self._checking = writer.check(self._damage)
+        self._needs_check = False
+        if run_until(self._checking, end):
+            return
+        damage, self._damage, self._checking = self._damage, Damage(), None
+        if damage:
+            log.error("Damaged: %d texts, %d segments", len(damage.documents), len(damage.segments))
+            writer.repair(damage)
+            # A new pipeline drops the reads and the merge under way, and scans for unread files.
+            self._start_pipeline(pipeline.settings, writer)
 
     def _commit(self, pipeline: Pipeline) -> None:
         progress = self._with_error(pipeline.progress())

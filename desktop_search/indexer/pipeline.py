@@ -11,6 +11,7 @@ from desktop_search.indexer.backlog import Backlog, Priority
 from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.control import RequestKind
 from desktop_search.indexer.crawl import roots
+from desktop_search.indexer.crawl.adapting import adapt
 from desktop_search.indexer.crawl.scans import Scans
 from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.workers.dispatch import Dispatcher
@@ -25,7 +26,6 @@ from desktop_search.store.writer import Writer
 BATTERY_FILES = 1000
 """On battery, only this many files of a bulk job are read, the most recent first."""
 BATTERY_CHECK_SECONDS = 5.0
-_IMAGE_ROOTS = "image_roots"
 
 
 def fixed_settings(settings: Settings) -> object:
@@ -46,12 +46,12 @@ class Pipeline:
         paths = [folder.path for folder in settings.folders]
         self.updater = IndexUpdater(writer, paths, Stems(settings.languages))
         writer.drop_unfinished()
-        self._adapt_index()
+        adapting = adapt(self.updater, settings, home)
         exclusions = Exclusions(settings, home)
         self.roots = roots.Roots(writer, map(str, paths))
         self._backlog = Backlog()
         self._pool = WorkerPool(wake)
-        self.scans = Scans(self.updater, self._backlog, exclusions, self.roots, watcher)
+        self.scans = Scans(self.updater, self._backlog, exclusions, self.roots, watcher, adapting)
         self.dispatcher = Dispatcher(
             self.updater, self._backlog, self._pool, settings, exclusions, self.scans.recheck
         )
@@ -70,9 +70,14 @@ class Pipeline:
         return len(self._backlog) - self._ocr.in_backlog
 
     @property
+    def waiting(self) -> bool:
+        """Bulk work is held back, by a pause or by the battery."""
+        return self.paused or bool(self._pause_reason)
+
+    @property
     def busy(self) -> bool:
         """More segments are about to arrive."""
-        return not (self.paused or self._pause_reason) and (
+        return not self.waiting and (
             self._backlog.has(Priority.BULK)
             or bool(self._pool.busy_in(Priority.BULK))
             or (self.scans.scanning and not self.scans.quiet)
@@ -80,7 +85,7 @@ class Pipeline:
 
     def has_met(self, kind: RequestKind | None) -> bool:
         if kind is not RequestKind.CATCH_UP:
-            return kind is RequestKind.FORGET and not self.scans.forgetting
+            return kind is RequestKind.FORGET and not self.scans.adapting
         if self._backlog.required_count or not self.scans.settled:
             return False
         self._ocr.refill(at_once=True)
@@ -140,25 +145,3 @@ class Pipeline:
             battery = psutil.sensors_battery()
             self._on_battery = battery is not None and battery.power_plugged is False
         return held if self._on_battery else []
-
-    def _adapt_index(self) -> None:
-        """Updates what depends on the set of added folders: folder words, and pictures to read."""
-        writer, folders = self.updater.writer, self.settings.folders
-        old, new = roots.remembered(writer), [str(folder.path) for folder in folders]
-        if set(old) - set(new):
-            self.updater.request_scrub()
-        if set(old) != set(new):
-            # A file's folder words start below the outermost added folder.
-            for folder in writer.lookup.folders().values():
-                was, now = (
-                    min((root for root in side if roots.is_under(folder, root)), default=None)
-                    for side in (old, new)
-                )
-                if now and was != now:
-                    for file in writer.lookup.files_in(folder):
-                        writer.rename_documents(writer.lookup.documents_of(file.id))
-        with_images = sorted(str(folder.path) for folder in folders if folder.read_images)
-        for root in set(with_images) - set(writer.state(_IMAGE_ROOTS, ())):
-            for file in writer.lookup.unread_images_under(root):
-                writer.mark_unread(file.id)
-        writer.set_state(_IMAGE_ROOTS, with_images)

@@ -116,7 +116,8 @@ def _retry_on_full_disk(home: Home, stop: threading.Event, report: Report) -> No
 
 
 def _run(home: Home, goal: RequestKind | None, stop: threading.Event, report: Report) -> None:
-    path, damaged_at = home.index_file, -math.inf
+    path = home.index_file
+    checked_at = damaged_at = -math.inf
     while not stop.is_set():
         try:
             loop = Loop(home, goal, stop, report)
@@ -131,6 +132,10 @@ def _run(home: Home, goal: RequestKind | None, stop: threading.Event, report: Re
             for request in wanted.args:
                 request.close()
         except DamagedIndexError as damage:
+            if time.monotonic() - checked_at > _REBUILD_SECONDS:  # a check may be able to repair it
+                checked_at = time.monotonic()
+                health.leave(path, health.Note.DOUBTED)
+                continue
             if time.monotonic() - damaged_at < _REBUILD_SECONDS:
                 raise
             damaged_at = time.monotonic()

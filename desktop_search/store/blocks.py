@@ -1,7 +1,9 @@
 """Postings on disk: a row holds a block of consecutive keys."""
 
 import sqlite3
-from bisect import bisect_left
+from abc import ABC, abstractmethod
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
 
@@ -51,18 +53,19 @@ def insert_blocks(db: sqlite3.Connection, segment: int, rows: list[BlockRow]) ->
     )
 
 
+def read_directory(db: sqlite3.Connection, segment: int) -> tuple[list[str], list[int]]:
+    """The first key and the id of each of a segment's blocks, in order."""
+    query = "SELECT CAST(first_key AS TEXT), id FROM blocks WHERE segment = ? ORDER BY first_key"
+    rows = db.execute(query, (segment,)).fetchall()
+    return [key for key, _ in rows], [block for _, block in rows]
+
+
 class Block:
     """Reads and decodes each column when it is first needed."""
 
-    def __init__(self, db: sqlite3.Connection, block: int) -> None:
-        self._db = db
-        self._id = block
-        self.keys = decompress(self._read("keys")).decode().split("\n")
-
-    def _read(self, column: str) -> bytes:
-        # Not `blobopen`: a connection keeps a reference for each call, until it is closed.
-        rows = self._db.execute(f"SELECT {column} FROM blocks WHERE id = ?", (self._id,))
-        return bytes(rows.fetchone()[0])
+    def __init__(self, read: Callable[[str], bytes]) -> None:
+        self._read = read
+        self.keys = decompress(read("keys")).decode().split("\n")
 
     @cached_property
     def _postings(self) -> tuple[Indices, Counts, Counts]:
@@ -95,3 +98,32 @@ class Block:
         slots = running_sums(steps[span], df).astype(np.uint32)
         gaps = self.gaps(keys) if positions else tf[:0]
         return Postings(self.keys[keys.start : keys.stop], df, slots, tf[span], gaps)
+
+
+class BlockList(ABC):
+    """Blocks in the order of their keys."""
+
+    @property
+    @abstractmethod
+    def directory(self) -> tuple[list[str], list[int]]:
+        """Each block's first key, and its number."""
+
+    @abstractmethod
+    def block(self, number: int) -> Block: ...
+
+    def blocks_between(self, low: str, high: str) -> list[int]:
+        first_keys, blocks = self.directory
+        return blocks[max(bisect_right(first_keys, low) - 1, 0) : bisect_left(first_keys, high)]
+
+
+class BlocksInMemory(BlockList):
+    def __init__(self, rows: list[BlockRow]) -> None:
+        self._rows = rows
+
+    @cached_property
+    def directory(self) -> tuple[list[str], list[int]]:
+        return [row[0].decode() for row in self._rows], list(range(len(self._rows)))
+
+    def block(self, number: int) -> Block:
+        _, keys, postings, positions = self._rows[number]
+        return Block({"keys": keys, "postings": postings, "positions": positions}.__getitem__)

@@ -1,35 +1,75 @@
-"""Reads the whole index, a step at a time, to find damage before a search does."""
+"""Reads the whole index as searches would, a step at a time, to find what is damaged."""
 
 import sqlite3
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from desktop_search.store.compression import decompress
-from desktop_search.store.errors import DamagedIndexError
+from desktop_search.store.errors import DamagedIndexError, decoding
+from desktop_search.store.lookup import Lookup
+from desktop_search.store.records import Family
+from desktop_search.store.segment_reader import SegmentReader, ready_segments
+from desktop_search.store.segments import Segments, read_lexicon
+from desktop_search.store.snapshot import Snapshot
+from desktop_search.store.texts import read_text
 
-_CATALOGUE = ("state", "folders", "files", "documents", "deleted")
-# zstd keeps a checksum in each of these.
-_PACKED = {
-    "segments": "columns, lexicon",
-    "documents": "locations",
-    "chunks": "text",
-    "blocks": "keys, postings, positions",
-}
-_ROWS = 200
+_CATALOGUE = ("state", "folders", "files", "documents", "segments", "deleted")
+_STEP = 100  # documents or blocks
 
 
-def check(db: sqlite3.Connection) -> Iterator[bool]:
-    """Raises an error that `store_errors` reports as damage, if there is any."""
+@dataclass
+class Damage:
+    """What can be repaired without rebuilding the whole index."""
+
+    documents: list[int] = field(default_factory=list)
+    segments: list[int] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.documents or self.segments)
+
+
+def check(db: sqlite3.Connection, segments: Segments, damage: Damage) -> Iterator[bool]:
+    """Fills in `damage`, and raises for damage of any other kind.
+
+    Take the first step right after a commit. No merge may run until the last step.
+    """
+    with decoding("a segment"):
+        readers = [SegmentReader(db, key) for key in ready_segments(db)]
+        Snapshot(db, 0, readers)
     for table in _CATALOGUE:
-        if db.execute(f"PRAGMA quick_check({table})").fetchall() != [("ok",)]:
+        if db.execute(f"PRAGMA integrity_check({table})").fetchall() != [("ok",)]:
             raise DamagedIndexError(f"its table of {table} is malformed")
         yield True
-    db.execute("SELECT count(*) FROM blocks INDEXED BY blocks_by_key WHERE segment > 0").fetchall()
-    for table, columns in _PACKED.items():
-        query, last = f"SELECT id, {columns} FROM {table} WHERE id > ? ORDER BY id LIMIT ?", -1
-        while rows := db.execute(query, (last, _ROWS)).fetchall():
-            for blob in (blob for row in rows for blob in row[1:] if blob is not None):
-                if not isinstance(blob, bytes):
-                    raise DamagedIndexError(f"its table of {table} is malformed")
-                decompress(blob)
-            last = rows[-1][0]
+    for reader in readers:
+        try:
+            yield from _check_postings(db, reader)
+        except DamagedIndexError:
+            damage.segments.append(reader.id)
+        if reader.family is Family.TEXT:
+            yield from _check_documents(db, segments, reader, damage)
+
+
+def _check_postings(db: sqlite3.Connection, reader: SegmentReader) -> Iterator[bool]:
+    read_lexicon(db, reader.id)
+    for count, block in enumerate(reader.directory[1], 1):
+        for column in ("keys", "postings", "positions"):
+            decompress(reader.read(block, column))
+        if count % _STEP == 0:
             yield True
+
+
+def _check_documents(
+    db: sqlite3.Connection, segments: Segments, reader: SegmentReader, damage: Damage
+) -> Iterator[bool]:
+    lookup = Lookup(db)
+    for start in range(0, len(reader.columns), _STEP):
+        columns = reader.columns[start : start + _STEP]
+        for document, words in columns[segments.live(reader.id, columns)][
+            ["id", "length"]
+        ].tolist():
+            try:
+                lookup.document(document)
+                read_text(db, document, words)
+            except DamagedIndexError:
+                damage.documents.append(document)
+        yield True

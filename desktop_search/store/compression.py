@@ -1,11 +1,14 @@
-"""zstd, for bytes and for arrays of small numbers."""
+"""zstd, for bytes and for arrays of small numbers, and checksums for what is not compressed."""
 
 import struct
 import threading
+import zlib
 
 import numpy as np
 import zstandard
 from numpy.typing import NDArray
+
+from desktop_search.store.errors import DamagedIndexError
 
 Counts = NDArray[np.uint32]
 
@@ -30,7 +33,24 @@ def compress(data: bytes) -> bytes:
 
 
 def decompress(data: bytes) -> bytes:
-    return _contexts.reader.decompress(data)
+    try:
+        # zstd skips its checksum for a frame that claims to be empty. No empty one is stored.
+        if content := _contexts.reader.decompress(data):
+            return content
+    except (zstandard.ZstdError, TypeError, MemoryError, OverflowError) as error:
+        raise DamagedIndexError(error) from error
+    raise DamagedIndexError("a value is empty")
+
+
+def checksum(*values: object) -> int:
+    """Of values as SQLite returns them: None, int, float, str and bytes, and lists of those."""
+    return zlib.crc32(ascii(values).encode())
+
+
+def verify(stored: int | None, *values: object) -> None:
+    """What format 1 wrote has no checksum, until it is analysed again."""
+    if stored is not None and stored != checksum(*values):
+        raise DamagedIndexError("a checksum does not match")
 
 
 def pack(*arrays: Counts) -> bytes:

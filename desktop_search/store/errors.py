@@ -4,8 +4,6 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import zstandard
-
 from desktop_search.common.errors import UserError
 
 
@@ -18,11 +16,11 @@ class NewerIndexError(StoreError):
 
 
 class DamagedIndexError(StoreError):
-    """The index must be rebuilt."""
+    """The index must be repaired or rebuilt."""
 
     def __init__(self, cause: object) -> None:
         super().__init__(
-            f"The index is damaged ({cause}). It will be rebuilt when the indexer next runs; "
+            f"The index is damaged ({cause}). It will be repaired when the indexer next runs; "
             "your settings and marks are kept."
         )
 
@@ -32,12 +30,19 @@ class DiskFullError(StoreError):
 
 
 @contextmanager
-def store_errors() -> Iterator[None]:
-    """Turns the errors of SQLite and zstd into ours."""
+def decoding(what: str) -> Iterator[None]:
+    """Around code that decodes stored values: one of the wrong type or shape means damage."""
     try:
         yield
-    except zstandard.ZstdError as error:
-        raise DamagedIndexError(error) from error
+    except (LookupError, ValueError, TypeError, AttributeError) as error:
+        raise DamagedIndexError(f"{what} cannot be read") from error
+
+
+@contextmanager
+def store_errors() -> Iterator[None]:
+    """Turns the errors of SQLite into ours."""
+    try:
+        yield
     except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
         raise
     except sqlite3.DatabaseError as error:

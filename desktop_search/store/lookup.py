@@ -5,16 +5,23 @@ import os
 import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+from desktop_search.store.compression import checksum, verify
+from desktop_search.store.errors import decoding
 from desktop_search.store.records import DocumentRow, FileRecord, FileState, Placement, Stamp
 from desktop_search.store.status import Problem
 
-_FILES = """SELECT files.id, folders.path, files.name, size, mtime_ns, inode, state, resume
+_FILES = """SELECT files.id, folders.path, files.name, size, mtime_ns, inode, state,
+                   resume, ctime_ns, content_crc, revision
             FROM files JOIN folders ON folders.id = files.folder"""
 _DOCUMENTS = "documents d JOIN files f ON f.id = d.file JOIN folders ON folders.id = f.folder"
-_DOCUMENT = f"SELECT {', '.join(DocumentRow._fields)} FROM documents WHERE id = ?"
+_DOCUMENT_COLUMNS = ", ".join(("id", "file", *DocumentRow._fields, "checksum"))
 _UNDER = "folders.path >= ? AND folders.path < ?"
 _SEPARATOR = os.fsencode(os.sep)
+
+Outcome = tuple[int, str, str, str | None]
+"""A document's revision, name, kind and reason."""
 
 
 def folder_key(folder: str) -> bytes:
@@ -31,16 +38,44 @@ def readable(name: bytes) -> str:
     return name.decode(errors="replace")
 
 
+def _file_record(row: tuple[Any, ...]) -> FileRecord:
+    file, folder, name, size, modified, inode, state, *rest = row
+    stamp = Stamp(size, modified, inode)
+    return FileRecord(file, os.fsdecode(folder + name), stamp, FileState(state), *rest)
+
+
+def insert_documents(
+    db: sqlite3.Connection, documents: Iterable[tuple[int, int, DocumentRow]]
+) -> None:
+    """Takes each one's id, file id and row. It replaces a document with the same id."""
+    marks = ", ".join("?" * (len(DocumentRow._fields) + 3))
+    db.executemany(
+        f"INSERT OR REPLACE INTO documents ({_DOCUMENT_COLUMNS}) VALUES ({marks})",
+        (
+            (document, file, *(values := _encoded(row)), checksum(document, *values))
+            for document, file, row in documents
+        ),
+    )
+
+
+def _encoded(row: DocumentRow) -> list[object]:
+    """The values exactly as SQLite will return them, which the checksum needs."""
+    stored = row._asdict()
+    stored["date"] = None if row.date is None else row.date + 0.0  # a float, and not -0.0
+    stored["labels"] = json.dumps(row.labels) if row.labels else None
+    stored["numbered_lines"] = int(row.numbered_lines)
+    stored["has_attachments"] = int(row.has_attachments)
+    return list(stored.values())
+
+
 class Lookup:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
     def _files(self, condition: str, *values: object) -> list[FileRecord]:
         rows = self._db.execute(f"{_FILES} WHERE {condition}", values)
-        return [
-            FileRecord(file, os.fsdecode(folder + name), Stamp(*stamp), FileState(state), resume)
-            for file, folder, name, *stamp, state, resume in rows
-        ]
+        with decoding("its list of files"):
+            return list(map(_file_record, rows))
 
     def file(self, path: str) -> FileRecord | None:
         folder, name = os.path.split(path)
@@ -69,12 +104,36 @@ class Lookup:
     def files_in_state(self, state: FileState, limit: int = -1) -> list[FileRecord]:
         return self._files("state != 0 AND state = ? LIMIT ?", state, limit)
 
-    def stamps_in(self, folder: str) -> dict[bytes, tuple[int, int, int]]:
-        """The stamp of each file directly in a folder. One that is unread has a size of -1."""
+    def file_of(self, document: int) -> int | None:
+        row = self._db.execute("SELECT file FROM documents WHERE id = ?", (document,)).fetchone()
+        return int(row[0]) if row else None
+
+    def files_before(self, revision: int, after: int, limit: int) -> dict[int, list[Outcome]]:
+        """The files of an earlier revision, by id from `after` on, with their documents."""
         rows = self._db.execute(
-            """SELECT name, iif(state IN (?, ?), -1, size), mtime_ns, inode FROM files
-               WHERE folder = (SELECT id FROM folders WHERE path = ?)""",
-            (FileState.PARTIAL, FileState.OUT_OF_REACH, folder_key(folder)),
+            """SELECT f.id, f.revision, coalesce(d.name, f.name), d.kind, d.reason
+               FROM (SELECT * FROM files WHERE id > ? AND revision < ? ORDER BY id LIMIT ?) f
+               LEFT JOIN documents d ON d.file = f.id""",
+            (after, revision, limit),
+        )
+        files: dict[int, list[Outcome]] = {}
+        for file, read_under, name, kind, reason in rows:
+            outcomes = files.setdefault(file, [])
+            if kind:
+                name = readable(name) if isinstance(name, bytes) else name
+                outcomes.append((read_under, name, kind, reason))
+        return files
+
+    def stamps_in(self, folder: str, revision: int) -> dict[bytes, tuple[int, int, int, int]]:
+        """The stamp and ctime of each file directly in a folder.
+
+        One that is unread, or is of an earlier revision, has a size of -1.
+        """
+        rows = self._db.execute(
+            """SELECT name, iif(state IN (?, ?) OR revision < ?, -1, size),
+                      mtime_ns, inode, ctime_ns
+               FROM files WHERE folder = (SELECT id FROM folders WHERE path = ?)""",
+            (FileState.PARTIAL, FileState.OUT_OF_REACH, revision, folder_key(folder)),
         )
         return {row[0]: row[1:] for row in rows}
 
@@ -108,24 +167,30 @@ class Lookup:
         return int(row[0]) if row else None
 
     def document(self, document: int) -> DocumentRow:
-        return DocumentRow(*self._db.execute(_DOCUMENT, (document,)).fetchone())
+        query = f"SELECT {_DOCUMENT_COLUMNS} FROM documents WHERE id = ?"
+        with decoding("a document"):
+            _, _, *values, stored = self._db.execute(query, (document,)).fetchone()
+            verify(stored, document, *values)
+            row = DocumentRow(*values)
+            labels = tuple(json.loads(str(row.labels))) if row.labels else ()
+        return row._replace(labels=labels, has_attachments=bool(row.has_attachments))
 
     def placements(self, documents: Iterable[int]) -> dict[int, Placement]:
         rows = self._db.execute(
-            f"""SELECT d.id, f.folder, folders.path, f.name, d.member, d.name, d.kind,
+            f"""SELECT d.id, f.folder, folders.path, f.name, f.checksum, d.member, d.name, d.kind,
                        coalesce(d.date, f.mtime_ns / 1e9), coalesce(d.size, f.size)
                 FROM {_DOCUMENTS} WHERE d.id IN (SELECT value FROM json_each(?))""",
             (json.dumps(list(documents)),),
         )
-        return {
-            key: Placement(
-                key, folder, os.fsdecode(path + file), member, name or readable(file), *rest
-            )
-            for key, folder, path, file, member, name, *rest in rows
-        }
+        placements = {}
+        for key, folder, path, file, stored, member, name, *rest in rows:
+            verify(stored, path, file)
+            full_path, name = os.fsdecode(path + file), name or readable(file)
+            placements[key] = Placement(key, folder, full_path, member, name, *rest)
+        return placements
 
     def problem_count(self) -> int:
-        query = "SELECT count(*) FROM documents WHERE reason != 'unsupported'"
+        query = "SELECT count(*) FROM documents WHERE reason != 'unsupported' AND file > 0"
         return int(self._db.execute(query).fetchone()[0])
 
     def problems(self, limit: int | None = None) -> list[Problem]:

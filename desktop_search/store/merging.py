@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from desktop_search.common.arrays import Indices
-from desktop_search.store.blocks import Block, encode_blocks, insert_blocks
+from desktop_search.store.blocks import BlockList, encode_blocks, insert_blocks
 from desktop_search.store.postings import Postings, concatenate, interleave
 from desktop_search.store.records import Family, NewSegment
-from desktop_search.store.segment_reader import SegmentReader
+from desktop_search.store.segment_reader import SegmentReader, ready_segments
 from desktop_search.store.segments import SegmentInfo, Segments
 
 _LAST_KEY = "\U0010ffff"
@@ -66,7 +66,7 @@ def _crowded(by_weight: list[SegmentInfo]) -> list[SegmentInfo]:
 
 
 def scan_postings(
-    segments: Sequence[tuple[SegmentReader, Indices]], positions: bool
+    segments: Sequence[tuple[BlockList, Indices]], positions: bool
 ) -> Iterator[Postings]:
     """All postings of the segments, a range of keys at a time, with each one's slots renumbered."""
     first_keys = sorted(key for segment, _ in segments for key in segment.directory[0])
@@ -74,7 +74,7 @@ def scan_postings(
     for low, high in pairwise(["", *cuts, _LAST_KEY]):
         lists = []
         for segment, new_slots in segments:
-            blocks = (Block(segment.db, block) for block in segment.blocks_between(low, high))
+            blocks = map(segment.block, segment.blocks_between(low, high))
             parts = [b.postings(keys, positions) for b in blocks if (keys := b.find(low, high))]
             if parts:
                 lists.append(concatenate(parts).renumbered(new_slots))
@@ -92,9 +92,10 @@ class Merge:
         self._target = segments.reserve(self._family)
         self._kept = {}
         self._sources = []
-        size = 0
+        self._analysis = min(source.analysis for source in sources)
+        keys, size = {key.id: key for key in ready_segments(db)}, 0
         for source in sources:
-            reader = SegmentReader(db, source.id, source.family)
+            reader = SegmentReader(db, keys[source.id])
             live = segments.live(source.id, reader.columns)
             self._kept[source.id] = reader.columns[live]
             if live.any():
@@ -113,7 +114,44 @@ class Merge:
         for source in self._kept:
             self._segments.drop(source)
         if live.any():
-            merged = NewSegment(self._family, columns, [], lexicon, languages)
-            self._segments.publish(self._target, merged, live)
+            merged = NewSegment(self._family, columns, [], lexicon, languages, self._analysis)
+            self._segments.publish(self._segments.fill(self._target, merged), columns, live)
         else:
             self._segments.drop(self._target)
+
+
+class Erasure:
+    """Takes the deleted documents out of a segment's postings, in steps as `Merge` does.
+
+    Only the blocks that list them are rewritten. Their slots stay, unused.
+    """
+
+    def __init__(self, db: sqlite3.Connection, segments: Segments, segment: SegmentInfo) -> None:
+        self._db = db
+        self._segments = segments
+        self._reader = SegmentReader(db, next(k for k in ready_segments(db) if k.id == segment.id))
+        self._live = segments.live(segment.id, self._reader.columns)
+        self._rewritten = segments.reserve(segment.family)
+        self._replaced: list[int] = []
+
+    def steps(self) -> Iterator[Postings]:
+        numbers = self._reader.directory[1]
+        slots = np.where(self._live, np.arange(len(self._live)), -1)
+        for start in range(0, len(numbers), _STEP_BLOCKS):
+            step = numbers[start : start + _STEP_BLOCKS]
+            yield concatenate([self._erase(number, slots) for number in step])
+
+    def _erase(self, number: int, slots: Indices) -> Postings:
+        block = self._reader.block(number)
+        keys = range(len(block.keys))
+        postings = block.postings(keys, positions=False)
+        if not self._live[postings.slots].all():
+            postings = block.postings(keys).renumbered(slots)
+            insert_blocks(self._db, self._rewritten, encode_blocks(postings))
+            self._replaced.append(number)
+        return postings
+
+    def finish(self, lexicon: bytes, languages: tuple[str, ...]) -> None:
+        segment, erased = self._reader.id, int(np.count_nonzero(~self._live))
+        self._segments.replace_blocks(segment, self._replaced, self._rewritten, erased)
+        self._segments.set_lexicon(segment, lexicon, languages)

@@ -6,9 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from desktop_search.store import health, schema
-from desktop_search.store.errors import DamagedIndexError, store_errors
-from desktop_search.store.records import Family
-from desktop_search.store.segment_reader import SegmentReader
+from desktop_search.store.errors import DamagedIndexError, decoding, store_errors
+from desktop_search.store.segment_reader import SegmentKey, SegmentReader, ready_segments
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.status import IndexState, PauseReason, Progress
 
@@ -21,7 +20,8 @@ class Reader:
         self._db: sqlite3.Connection | None = None
         self._file: tuple[int, int] | None = None
         """The device and inode that are open. None while there is no index file."""
-        self._segments: dict[int, SegmentReader] = {}
+        self._segments: dict[SegmentKey, SegmentReader] = {}
+        self._version = 0
         self._snapshot: Snapshot | None = None
 
     def close(self) -> None:
@@ -40,12 +40,12 @@ class Reader:
         with self._transaction() as db:
             state = _index_state(db, self._path)
             if self._snapshot is None or self._snapshot.generation != state.generation:
-                rows = db.execute("SELECT id, family FROM segments WHERE ready").fetchall()
-                self._segments = {
-                    number: self._segments.get(number) or SegmentReader(db, number, Family(family))
-                    for number, family in rows
-                }
-                self._snapshot = Snapshot(db, state.generation, list(self._segments.values()))
+                with decoding("a segment"):
+                    self._segments = {
+                        key: self._segments.get(key) or SegmentReader(db, key)
+                        for key in ready_segments(db)
+                    }
+                    self._snapshot = Snapshot(db, state.generation, list(self._segments.values()))
             yield self._snapshot, state
 
     @contextmanager
@@ -54,6 +54,10 @@ class Reader:
             with store_errors():
                 db = self._connection()
                 db.execute("BEGIN")
+                while schema.version_of(db) != self._version:  # the indexer has upgraded it
+                    self.close()
+                    db = self._connection()
+                    db.execute("BEGIN")
                 try:
                     yield db
                 finally:
@@ -69,13 +73,14 @@ class Reader:
             file = status.st_dev, status.st_ino
         if self._db is None or file != self._file:
             self.close()
-            db = schema.open_for_reading(self._path)
+            db, self._version = schema.open_for_reading(self._path)
             if db and not isinstance(db, schema.StillConnection):
                 self._file = file
             self._db = db or schema.open_empty()
         return self._db
 
 
+@decoding("its state")
 def _index_state(db: sqlite3.Connection, path: Path) -> IndexState:
     progress = schema.get_state(db, "progress", {})
     paused = PauseReason.DISK_FULL if health.has(path, health.Note.FULL) else progress.get("paused")

@@ -7,12 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.common.documents import STORED_KINDS
 from desktop_search.store.blocks import BlockRow
 
 Columns = NDArray[np.void]
-
-KINDS: tuple[str, ...] = STORED_KINDS
 
 
 class Family(StrEnum):
@@ -48,6 +45,8 @@ class NewSegment:
     blocks: list[BlockRow]
     lexicon: bytes
     languages: tuple[str, ...]
+    analysis: int
+    """The `ANALYSIS_VERSION` that made its keys."""
 
 
 class FileState(IntEnum):
@@ -60,7 +59,7 @@ class FileState(IntEnum):
 
 
 class Stamp(NamedTuple):
-    """Compared to tell whether a file has changed, or was moved."""
+    """If it differs, the file has changed. If it is equal, see `ctime_ns` and `content_crc`."""
 
     size: int
     mtime_ns: int
@@ -73,10 +72,16 @@ class FileRecord(NamedTuple):
     stamp: Stamp
     state: FileState
     resume: str | None
+    ctime_ns: int
+    """0 if unknown. Unlike the stamp, no program can restore it."""
+    content_crc: int | None
+    """Of the file's bytes. None where reading the file again costs no more than checking them."""
+    revision: int
+    """The readers' `REVISION` that it was last read or checked under."""
 
 
 class DocumentRow(NamedTuple):
-    """A member's name, date and size are its own. For a file they are None."""
+    """`name` and `size` are None for a file, and so is `date` unless its content gives one."""
 
     member: str | None
     name: str | None
@@ -90,6 +95,8 @@ class DocumentRow(NamedTuple):
     message: str | None
     numbered_lines: bool
     locations: bytes | None
+    labels: tuple[str, ...] = ()
+    has_attachments: bool = False
 
 
 class Placement(NamedTuple):

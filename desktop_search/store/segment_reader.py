@@ -1,37 +1,57 @@
 """Reading one segment: where a key is, and the documents and positions that it lists."""
 
 import sqlite3
-from bisect import bisect_left, bisect_right
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 from desktop_search.common.arrays import Indices, Mask
-from desktop_search.store.blocks import Block
-from desktop_search.store.compression import Counts
+from desktop_search.store.blocks import Block, BlockList, read_directory
+from desktop_search.store.compression import Counts, verify
+from desktop_search.store.errors import DamagedIndexError
 from desktop_search.store.postings import bounds, ranges, running_sums
 from desktop_search.store.records import Family
 from desktop_search.store.segments import read_columns
 
 
-class SegmentReader:
-    """A segment's immutable parts, which snapshots share."""
+class SegmentKey(NamedTuple):
+    """Differs whenever the segment's blocks or lexicon do."""
 
-    def __init__(self, db: sqlite3.Connection, segment: int, family: Family) -> None:
+    id: int
+    family: str
+    erased: int
+    checksum: int | None
+
+
+def ready_segments(db: sqlite3.Connection) -> list[SegmentKey]:
+    query = "SELECT id, family, erased, checksum FROM segments WHERE ready = 1 ORDER BY id"
+    return list(map(SegmentKey._make, db.execute(query)))
+
+
+class SegmentReader(BlockList):
+    """The parts of a segment that snapshots share."""
+
+    def __init__(self, db: sqlite3.Connection, key: SegmentKey) -> None:
         self.db = db
-        self.id = segment
-        self.family = family
-        self.columns = read_columns(db, segment)
+        self.id = key.id
+        self.family = Family(key.family)
+        self.columns = read_columns(db, key.id)
+        self._checksum = key.checksum
 
     @cached_property
     def directory(self) -> tuple[list[str], list[int]]:
-        query = (
-            "SELECT CAST(first_key AS TEXT), id FROM blocks WHERE segment = ? ORDER BY first_key"
-        )
-        rows = self.db.execute(query, (self.id,)).fetchall()
-        return [key for key, _ in rows], [block for _, block in rows]
+        directory = read_directory(self.db, self.id)
+        verify(self._checksum, *directory)
+        return directory
 
-    def blocks_between(self, low: str, high: str) -> list[int]:
-        first_keys, blocks = self.directory
-        return blocks[max(bisect_right(first_keys, low) - 1, 0) : bisect_left(first_keys, high)]
+    def block(self, number: int) -> Block:
+        return Block(partial(self.read, number))
+
+    def read(self, block: int, column: str) -> bytes:
+        # Not `blobopen`: a connection keeps a reference for each call, until it is closed.
+        row = self.db.execute(f"SELECT {column} FROM blocks WHERE id = ?", (block,)).fetchone()
+        if row is None or not isinstance(row[0], bytes):
+            raise DamagedIndexError("a block of postings is missing")
+        return row[0]
 
 
 class PostingList:

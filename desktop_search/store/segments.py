@@ -4,12 +4,16 @@ import sqlite3
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from desktop_search.common.arrays import Indices, Mask
-from desktop_search.store.blocks import insert_blocks
-from desktop_search.store.compression import compress, decompress
+from desktop_search.store.blocks import insert_blocks, read_directory
+from desktop_search.store.compression import checksum, compress, decompress
 from desktop_search.store.lookup import Lookup
 from desktop_search.store.records import COLUMNS, Columns, Family, NewSegment, Placement
+
+DAMAGED = 0
+"""The analysis version of a segment that failed a check, so that it is built again."""
 
 
 @dataclass(slots=True)
@@ -21,6 +25,9 @@ class SegmentInfo:
     languages: tuple[str, ...]
     documents: int
     deleted: int
+    analysis: int = 1
+    erased: int = 0
+    """How many of the deleted documents are gone from its postings and lexicon."""
 
 
 def read_columns(db: sqlite3.Connection, segment: int) -> Columns:
@@ -57,12 +64,14 @@ class Segments:
         self.ready: dict[int, SegmentInfo] = {}
         # By document id: the segment in which it is live, or 0.
         self._owners = {family: np.zeros(0, np.int64) for family in Family}
-        query = "SELECT id, family, weight, languages FROM segments WHERE ready"
-        for segment, family, weight, languages in db.execute(query).fetchall():
+        query = "SELECT id, family, weight, languages, analysis, erased FROM segments WHERE ready"
+        for segment, family, weight, languages, analysis, erased in db.execute(query).fetchall():
             ids, deleted = read_columns(db, segment)["id"], read_deleted(db, segment)
             stemmed = tuple(languages.split())
             info = SegmentInfo(segment, Family(family), weight, stemmed, len(ids), len(deleted))
-            self._register(info, ids.astype(np.int64), ~np.isin(ids, deleted))
+            info.analysis, info.erased = int(analysis), int(erased)
+            self.ready[segment] = info
+            self.assign(info.family, ids[~np.isin(ids, deleted)], segment)
 
     def free_ids(self, count: int) -> list[int]:
         """Ids are used again, so that arrays indexed by them stay as small as the index."""
@@ -75,30 +84,64 @@ class Segments:
         owned: Mask = owners[columns["id"]] == segment
         return owned
 
+    def live_ids(self, segment: int) -> list[int]:
+        ids: list[int] = np.flatnonzero(
+            self._owners[self.ready[segment].family] == segment
+        ).tolist()
+        return ids
+
     def add(self, new: NewSegment) -> None:
+        self.publish(self.write(new), new.columns)
+
+    def write(self, new: NewSegment) -> SegmentInfo:
+        """Stores a segment without publishing it."""
         segment = self.reserve(new.family)
         insert_blocks(self._db, segment, new.blocks)
-        self.publish(segment, new, np.ones(len(new.columns), np.bool_))
+        return self.fill(segment, new)
 
     def reserve(self, family: Family) -> int:
         """A segment that no reader sees until it is published."""
         query = "INSERT INTO segments (family, ready, weight) VALUES (?, 0, 0)"
         return self._db.execute(query, (family,)).lastrowid or 0
 
-    def publish(self, segment: int, new: NewSegment, live: Mask) -> None:
-        ids = new.columns["id"].astype(np.int64)
+    def fill(self, segment: int, new: NewSegment) -> SegmentInfo:
+        """Completes a reserved segment whose blocks are in place."""
         if new.family is Family.NAMES:
-            rank_names(new.columns, Lookup(self._db).placements(ids[live].tolist()))
+            rank_names(new.columns, Lookup(self._db).placements(new.columns["id"].tolist()))
         query = "SELECT total(length(keys) + length(postings) + length(positions)) FROM blocks"
         weight = int(self._db.execute(f"{query} WHERE segment = ?", (segment,)).fetchone()[0])
+        blobs = compress(new.columns.tobytes()), compress(new.lexicon)
+        directory = checksum(*read_directory(self._db, segment))
         self._db.execute(
-            "UPDATE segments SET ready = 1, weight = ?, columns = ? WHERE id = ?",
-            (weight, compress(new.columns.tobytes()), segment),
+            """UPDATE segments SET weight = ?, columns = ?, lexicon = ?, languages = ?,
+                   analysis = ?, checksum = ? WHERE id = ?""",
+            (weight, *blobs, " ".join(new.languages), new.analysis, directory, segment),
         )
+        size = len(new.columns)
+        return SegmentInfo(segment, new.family, weight, new.languages, size, 0, new.analysis)
+
+    def publish(self, info: SegmentInfo, columns: Columns, live: Mask | None = None) -> None:
+        ids, live = columns["id"], np.ones(len(columns), np.bool_) if live is None else live
+        self._db.execute("UPDATE segments SET ready = 1 WHERE id = ?", (info.id,))
         dead = ids[~live].tolist()
-        self._db.executemany("INSERT INTO deleted VALUES (?, ?)", ((segment, d) for d in dead))
-        self._register(SegmentInfo(segment, new.family, weight, (), len(ids), len(dead)), ids, live)
-        self.set_lexicon(segment, new.lexicon, new.languages)
+        self._db.executemany("INSERT INTO deleted VALUES (?, ?)", ((info.id, d) for d in dead))
+        self.ready[info.id], info.deleted = info, len(dead)
+        self.assign(info.family, ids[live], info.id)
+
+    def replace_blocks(self, segment: int, old: list[int], source: int, erased: int) -> None:
+        """Puts the blocks of the reserved segment `source` in place of the `old` ones."""
+        self._db.executemany("DELETE FROM blocks WHERE id = ?", zip(old))
+        self._db.execute("UPDATE blocks SET segment = ? WHERE segment = ?", (segment, source))
+        self.drop(source)
+        self._db.execute(
+            "UPDATE segments SET erased = ?, checksum = ? WHERE id = ?",
+            (erased, checksum(*read_directory(self._db, segment)), segment),
+        )
+        self.ready[segment].erased = erased
+
+    def mark_damaged(self, segment: int) -> None:
+        self._db.execute("UPDATE segments SET analysis = ? WHERE id = ?", (DAMAGED, segment))
+        self.ready[segment].analysis = DAMAGED
 
     def lexicon(self, segment: int) -> bytes:
         return read_lexicon(self._db, segment)
@@ -125,9 +168,9 @@ class Segments:
         self._db.execute("DELETE FROM segments WHERE id = ?", (segment,))
         self.ready.pop(segment, None)
 
-    def _register(self, info: SegmentInfo, ids: Indices, live: Mask) -> None:
-        self.ready[info.id] = info
-        owners = self._owners[info.family]
+    def assign(self, family: Family, ids: NDArray[np.integer], segment: int) -> None:
+        """Records which segment holds these documents. 0 frees their ids."""
+        owners = self._owners[family]
         if (missing := int(ids.max(initial=-1)) + 1 - len(owners)) > 0:
-            owners = self._owners[info.family] = np.pad(owners, (0, missing))
-        owners[ids[live]] = info.id
+            owners = self._owners[family] = np.pad(owners, (0, missing))
+        owners[ids] = segment

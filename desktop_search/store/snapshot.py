@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from desktop_search.common.arrays import Indices, Mask
 from desktop_search.store.blocks import Block
+from desktop_search.store.errors import DamagedIndexError, decoding
 from desktop_search.store.lookup import Lookup
 from desktop_search.store.merging import scan_postings
 from desktop_search.store.postings import Postings, bounds
@@ -50,9 +51,18 @@ class Snapshot:
             docs = self._doc_of_id.take(segment.columns["id"], mode="clip")
             self._doc_of_slot[segment.id] = np.where(alive[segment.id], docs, -1)
 
+        self._check_deletions(sum(int(alive[s.id].sum()) for s in self.segments[Family.NAMES]))
+
         self._averages: dict[str, float] = {}
         self.doc_count = int(np.count_nonzero(self.column("length")[self.live_docs]))
         """N: the live documents that have at least one word."""
+
+    def _check_deletions(self, named: int) -> None:
+        """Each family records deletions separately, so damage makes the two disagree."""
+        slots = [self._doc_of_slot[segment.id] for segment in self.segments[Family.NAMES]]
+        matched = sum(np.count_nonzero(docs >= 0) for docs in slots)
+        if not named == matched == np.count_nonzero(self.live_docs):
+            raise DamagedIndexError("its segments disagree on which documents exist")
 
     def column(self, name: str) -> NDArray[Any]:
         """One of `COLUMNS`, by doc."""
@@ -110,10 +120,11 @@ class Snapshot:
 
     def placements(self, docs: Sequence[int] | Indices) -> list[Placement]:
         ids = self.ids[np.asarray(docs, np.int64)].tolist()
-        return list(map(self.lookup.placements(ids).__getitem__, ids))
+        with decoding("a document"):
+            return list(map(self.lookup.placements(ids).__getitem__, ids))
 
     def chunk(self, doc: int, number: int) -> Chunk | None:
-        return read_chunk(self._db, int(self.ids[doc]), number)
+        return read_chunk(self._db, int(self.ids[doc]), number, int(self.column("length")[doc]))
 
     def lexicon(self, segment: SegmentReader) -> bytes:
         return read_lexicon(self._db, segment.id)
@@ -125,7 +136,7 @@ class Snapshot:
             docs, all_live = self._doc_of_slot[segment.id], self._all_live[segment.id]
             for number in segment.blocks_between(low, high):
                 if (block := cache.get(number)) is None:
-                    block = cache[number] = Block(self._db, number)
+                    block = cache[number] = segment.block(number)
                 lists += [PostingList(block, key, docs, all_live) for key in block.find(low, high)]
         return lists
 

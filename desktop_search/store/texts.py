@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.store.compression import compress, decompress
+from desktop_search.store.compression import checksum, compress, decompress, verify
+from desktop_search.store.errors import DamagedIndexError
 
 CHUNK_WORDS = 4096
 LANDMARK_WORDS = 128
@@ -51,14 +52,13 @@ def decode_locations(blob: bytes | None) -> tuple[tuple[int, str], ...]:
 
 
 def insert_chunks(db: sqlite3.Connection, documents: Sequence[tuple[int, list[ChunkRow]]]) -> None:
-    db.executemany(
-        "INSERT INTO chunks VALUES (?, ?, ?, ?, ?)",
-        (
-            (document << _CHUNK_BITS | number, *row)
-            for document, rows in documents
-            for number, row in enumerate(rows)
-        ),
+    rows = (
+        (document << _CHUNK_BITS | number, *row)
+        for document, chunks in documents
+        for number, row in enumerate(chunks)
     )
+    checked = ((*row, checksum(*row[:-1])) for row in rows)  # zstd checks the text
+    db.executemany("INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?)", checked)
 
 
 def delete_chunks(db: sqlite3.Connection, documents: Sequence[int]) -> None:
@@ -68,12 +68,19 @@ def delete_chunks(db: sqlite3.Connection, documents: Sequence[int]) -> None:
     )
 
 
-def read_chunk(db: sqlite3.Connection, document: int, number: int) -> Chunk | None:
-    row = db.execute(
-        "SELECT offset, line, landmarks, text FROM chunks WHERE id = ?",
-        (document << _CHUNK_BITS | number,),
-    ).fetchone()
-    if row is None:
+def read_chunk(db: sqlite3.Connection, document: int, number: int, words: int) -> Chunk | None:
+    """None past the end of the document, which has this many words."""
+    key = document << _CHUNK_BITS | number
+    query = "SELECT offset, line, landmarks, text, checksum FROM chunks WHERE id = ?"
+    if (row := db.execute(query, (key,)).fetchone()) is None:
+        if 0 <= number * CHUNK_WORDS < words:
+            raise DamagedIndexError("a text is missing")
         return None
-    offset, line, landmarks, text = row
+    offset, line, landmarks, text, stored = row
+    verify(stored, key, offset, line, landmarks)
     return Chunk(offset, line, np.frombuffer(landmarks, "<i4").tolist(), decompress(text).decode())
+
+
+def read_text(db: sqlite3.Connection, document: int, words: int) -> str:
+    chunks = (read_chunk(db, document, number, words) for number in range(words // CHUNK_WORDS + 1))
+    return "".join(chunk.text for chunk in chunks if chunk)

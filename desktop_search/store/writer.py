@@ -6,27 +6,31 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from desktop_search.store import checking, schema
-from desktop_search.store.errors import DamagedIndexError
-from desktop_search.store.health import delete_set_aside, journal_size
-from desktop_search.store.lookup import Lookup, folder_key
-from desktop_search.store.merging import Merge
+from desktop_search.store import checking, health, schema
+from desktop_search.store.compression import checksum
+from desktop_search.store.errors import decoding
+from desktop_search.store.lookup import Lookup, folder_key, insert_documents
+from desktop_search.store.merging import Erasure, Merge
 from desktop_search.store.records import (
+    Columns,
     DocumentRow,
     Family,
+    FileRecord,
     FileState,
     NewSegment,
     Placement,
-    Stamp,
 )
-from desktop_search.store.segments import SegmentInfo, Segments
+from desktop_search.store.segments import SegmentInfo, Segments, read_columns
 from desktop_search.store.status import Progress
-from desktop_search.store.texts import ChunkRow, delete_chunks, insert_chunks
+from desktop_search.store.texts import ChunkRow, delete_chunks, insert_chunks, read_text
 
 _SPARE_SHARE = 0.05  # of the file's pages may be free before it is shrunk
 _SPARE_PAGES = 64
 _SPARE_JOURNAL = 1_000_000  # bytes
 _SHRINK_STEP = 4096  # pages
+
+NewDocument = tuple[int, DocumentRow, list[ChunkRow]]
+"""Its file's id, its row and its text."""
 
 
 class Writer:
@@ -36,21 +40,26 @@ class Writer:
         self._path = path
         self._db = schema.open_for_writing(path)
         try:
-            self.segments = Segments(self._db)
-            int(self.state("generation"))
-        except BaseException as error:
+            with decoding("its state"):
+                self.segments = Segments(self._db)
+                int(self.state("generation"))
+        except BaseException:
             self._db.close()
-            if isinstance(error, LookupError | ValueError | TypeError):
-                raise DamagedIndexError("its state cannot be read") from error
             raise
         self.lookup = Lookup(self._db)
         self._folders: dict[str, int] = {}
         self._vacated: set[int] = set()
         self._unnamed: set[int] = set()
         self._changed = False
+        self._staged: dict[int, list[tuple[SegmentInfo, Columns]]] = {}
+        self.removed = 0
+        """Counts the documents that were removed with their files."""
 
     def drop_unfinished(self) -> None:
-        """Deletes the output of an interrupted merge."""
+        """Deletes the output of an interrupted merge, and staged documents."""
+        staged = self._db.execute("SELECT DISTINCT -file FROM documents WHERE file < 0")
+        for (file,) in staged.fetchall():
+            self.discard_staged(file)
         for (segment,) in self._db.execute("SELECT id FROM segments WHERE NOT ready").fetchall():
             self.begin()
             self.segments.drop(segment)
@@ -67,23 +76,33 @@ class Writer:
     def release_memory(self) -> None:
         self._db.execute("PRAGMA shrink_memory")
 
-    def put_file(self, path: str, stamp: Stamp, state: FileState, resume: str | None) -> int:
-        """Adds a file or updates it, leaving its documents alone."""
+    def put_file(self, file: FileRecord) -> int:
+        """Adds a file or updates it, leaving its documents alone. Returns its id."""
         self.begin(changes=True)
+        values = *file.stamp, int(file.state), file.resume, file.ctime_ns, file.content_crc
         row = self._db.execute(
-            """INSERT INTO files (folder, name, size, mtime_ns, inode, state, resume)
-               VALUES (?, ?, ?, ?, ?, ?, ?)
-               ON CONFLICT (folder, name) DO UPDATE SET size = excluded.size,
-                   mtime_ns = excluded.mtime_ns, inode = excluded.inode, state = excluded.state,
-                   resume = excluded.resume RETURNING id""",
-            (*self._place(path), *stamp, int(state), resume),
+            """INSERT INTO files (folder, name, checksum, size, mtime_ns, inode, state, resume,
+                                  ctime_ns, content_crc, revision)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+               ON CONFLICT (folder, name) DO UPDATE SET size = ?4, mtime_ns = ?5, inode = ?6,
+                   state = ?7, resume = ?8, ctime_ns = ?9, content_crc = ?10, revision = ?11
+               RETURNING id""",
+            (*self._place(file.path), *values, file.revision),
         )
         return int(row.fetchall()[0][0])
+
+    def set_ctime(self, file: int, ctime_ns: int) -> None:
+        self.begin()
+        self._db.execute("UPDATE files SET ctime_ns = ? WHERE id = ?", (ctime_ns, file))
+
+    def set_revision(self, files: list[int], revision: int) -> None:
+        self.begin()
+        self._db.executemany(f"UPDATE files SET revision = {revision:d} WHERE id = ?", zip(files))
 
     def move_file(self, file: int, path: str) -> None:
         """Nothing may be indexed at `path`."""
         self._vacate(file)
-        query = "UPDATE files SET folder = ?, name = ? WHERE id = ?"
+        query = "UPDATE files SET folder = ?, name = ?, checksum = ? WHERE id = ?"
         self._db.execute(query, (*self._place(path), file))
         self.rename_documents(self.lookup.documents_of(file))
 
@@ -95,33 +114,65 @@ class Writer:
 
     def remove_file(self, file: int) -> None:
         self._vacate(file)
-        self.remove_documents(file)
+        self.discard_staged(file)
+        self.removed += self.remove_documents(file)
         self._db.execute("DELETE FROM files WHERE id = ?", (file,))
 
-    def add_documents(
-        self, documents: Sequence[tuple[int, DocumentRow, list[ChunkRow]]], segment: NewSegment
-    ) -> None:
-        """Takes each document's file id, row and text, in the order of the segment's slots."""
-        self.begin(changes=True)
-        ids = self.segments.free_ids(len(documents))
-        numbered = list(zip(ids, documents, strict=True))
-        self._db.executemany(
-            f"INSERT INTO documents VALUES (?, ?{', ?' * len(DocumentRow._fields)})",
-            ((document, file, *row) for document, (file, row, _) in numbered),
-        )
-        insert_chunks(self._db, [(document, chunks) for document, (_, _, chunks) in numbered])
-        segment.columns["id"] = ids
+    def add_documents(self, documents: Sequence[NewDocument], segment: NewSegment) -> None:
+        """Takes the documents in the order of the segment's slots."""
+        self._unnamed.update(self._insert(documents, segment))
         self.segments.add(segment)
-        self._unnamed.update(ids)
 
-    def remove_documents(self, file: int) -> None:
+    def replace_documents(
+        self, ids: list[int], documents: Sequence[NewDocument], segment: NewSegment
+    ) -> None:
+        """Moves documents to a new segment. They keep their ids."""
+        self._insert(documents, segment, ids)
+        self.segments.delete(Family.TEXT, ids)
+        self.segments.add(segment)
+
+    def stage_documents(self, documents: Sequence[NewDocument], segment: NewSegment) -> None:
+        """Stores documents of one file where no reader sees them: under the negative file id."""
+        self._insert([(-file, row, chunks) for file, row, chunks in documents], segment)
+        info = self.segments.write(segment)
+        self.segments.assign(Family.TEXT, segment.columns["id"], info.id)
+        self._staged.setdefault(documents[0][0], []).append((info, segment.columns))
+
+    def has_staged(self, file: int) -> bool:
+        return file in self._staged
+
+    def publish_staged(self, file: int) -> None:
+        self.begin(changes=True)
+        self._db.execute("UPDATE documents SET file = -file WHERE file = ?", (-file,))
+        for info, columns in self._staged.pop(file):
+            self.segments.publish(info, columns)
+            self._unnamed.update(columns["id"].tolist())
+
+    def discard_staged(self, file: int) -> None:
+        for info, columns in self._staged.pop(file, ()):
+            self.begin()
+            self.segments.assign(Family.TEXT, columns["id"], 0)
+            self.segments.drop(info.id)
+        self.remove_documents(-file)
+
+    def remove_documents(self, file: int) -> int:
+        """Returns how many the file had."""
         if documents := self.lookup.documents_of(file):
-            self.begin(changes=True)
-            self._db.execute("DELETE FROM documents WHERE file = ?", (file,))
-            delete_chunks(self._db, documents)
-            for family in Family:
-                self.segments.delete(family, documents)
-            self._unnamed.difference_update(documents)
+            self._remove(documents)
+        return len(documents)
+
+    def stored_documents(
+        self, segment: int, max_words: int, max_documents: int
+    ) -> dict[int, tuple[int, DocumentRow, str]]:
+        """The first live documents of a text segment, by id: each one's file id, row and text."""
+        columns, documents = read_columns(self._db, segment), {}
+        columns = columns[self.segments.live(segment, columns)][:max_documents]
+        for document, words in columns[["id", "length"]].tolist():
+            row, file = self.lookup.document(document), self.lookup.file_of(document)
+            documents[document] = file or 0, row, read_text(self._db, document, words)
+            if (max_words := max_words - words) <= 0:
+                break
+        return documents
 
     def rename_documents(self, documents: list[int]) -> None:
         """Their path, date or size has changed, so they go into a new names segment."""
@@ -137,6 +188,10 @@ class Writer:
     def start_merge(self, sources: list[SegmentInfo]) -> Merge:
         self.begin()
         return Merge(self._db, self.segments, sources)
+
+    def start_erasure(self, segment: SegmentInfo) -> Erasure:
+        self.begin()
+        return Erasure(self._db, self.segments, segment)
 
     def state(self, key: str, default: Any = None) -> Any:
         return schema.get_state(self._db, key, default)
@@ -172,7 +227,7 @@ class Writer:
         """Truncates some free pages, if there are many. Call it after a commit."""
         free, total = (self._pragma(name)[0] for name in ("freelist_count", "page_count"))
         if free <= max(_SPARE_PAGES, _SPARE_SHARE * total):
-            if journal_size(self._path) > _SPARE_JOURNAL:
+            if health.journal_size(self._path) > _SPARE_JOURNAL:
                 self.checkpoint()
             return False
         self._db.executescript(f"PRAGMA incremental_vacuum({_SHRINK_STEP})")
@@ -187,12 +242,23 @@ class Writer:
         finally:
             self._pragma(f"busy_timeout = {timeout}")
 
-    def check(self) -> Iterator[bool]:
-        return checking.check(self._db)
+    def check(self, damage: checking.Damage) -> Iterator[bool]:
+        return checking.check(self._db, self.segments, damage)
 
-    def scrub(self) -> None:
-        """Rewrites the file, so that no deleted text stays in free pages. Checkpoint afterwards."""
-        delete_set_aside(self._path)
+    def repair(self, damage: checking.Damage) -> None:
+        """Has damaged documents read again, and damaged segments built from the stored text."""
+        self.begin(changes=True)
+        for file in filter(None, map(self.lookup.file_of, damage.documents)):
+            self.mark_unread(file)
+        self._remove(damage.documents)
+        for segment in damage.segments:
+            self.segments.mark_damaged(segment)
+
+    def delete_set_aside(self) -> None:
+        health.delete_set_aside(self._path)
+
+    def vacuum(self) -> None:
+        """Rewrites the whole file. Checkpoint afterwards."""
         self._db.execute("VACUUM")
 
     def _pragma(self, text: str) -> tuple[int, ...]:
@@ -205,14 +271,34 @@ class Writer:
             self._db.execute("BEGIN IMMEDIATE")
         self._changed |= changes
 
+    def _insert(
+        self, documents: Sequence[NewDocument], segment: NewSegment, ids: list[int] | None = None
+    ) -> list[int]:
+        self.begin(changes=True)
+        segment.columns["id"] = ids = ids or self.segments.free_ids(len(documents))
+        numbered = list(zip(ids, documents, strict=True))
+        insert_documents(self._db, ((each, file, row) for each, (file, row, _) in numbered))
+        insert_chunks(self._db, [(each, chunks) for each, (_, _, chunks) in numbered])
+        return ids
+
+    def _remove(self, documents: list[int]) -> None:
+        self.begin(changes=True)
+        self._db.executemany("DELETE FROM documents WHERE id = ?", zip(documents))
+        delete_chunks(self._db, documents)
+        for family in Family:
+            self.segments.delete(family, documents)
+        self._unnamed.difference_update(documents)
+
     def _vacate(self, file: int) -> None:
         self.begin(changes=True)
         self._vacated.update(*self._db.execute("SELECT folder FROM files WHERE id = ?", (file,)))
 
-    def _place(self, path: str) -> tuple[int, bytes]:
+    def _place(self, path: str) -> tuple[int, bytes, int]:
+        """The id of the path's folder, its name, and their checksum."""
         folder, name = os.path.split(path)
+        key, encoded = folder_key(folder), os.fsencode(name)
         if folder not in self._folders:
             query = """INSERT INTO folders (path) VALUES (?)
                        ON CONFLICT (path) DO UPDATE SET path = path RETURNING id"""
-            self._folders[folder] = self._db.execute(query, (folder_key(folder),)).fetchall()[0][0]
-        return self._folders[folder], os.fsencode(name)
+            self._folders[folder] = self._db.execute(query, (key,)).fetchall()[0][0]
+        return self._folders[folder], encoded, checksum(key, encoded)

@@ -32,11 +32,11 @@ def items_of(source):
     return real_items(source)
 
 
-def build_batch(readings, stems):
+def build_batch(readings, *others):
     for text in (document.text for _, documents in readings for document in documents):
         if "indigestible" in text:
             raise ValueError(text)
-    return batches.build_batch(readings, stems)
+    return batches.build_batch(readings, *others)
 
 
 members.items_of, jobs.build_batch, jobs.BATCH_DOCUMENTS = items_of, build_batch, 5

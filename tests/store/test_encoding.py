@@ -2,9 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from desktop_search.common.documents import STORED_KINDS
 from desktop_search.store.compression import pack, unpack
 from desktop_search.store.postings import bounds, running_sums, steps_between
-from desktop_search.store.records import KINDS
 from desktop_search.store.sorting import sort_keys
 
 numbers = st.integers(0, 2**32 - 1)
@@ -33,4 +33,4 @@ def test_keys_sort_as_python_sorts_them(keys):
 
 def test_the_stored_numbers_of_kinds_never_change():
     released = "other pdf document spreadsheet presentation mail web text image audio video archive"
-    assert list(KINDS[:12]) == released.split()
+    assert list(STORED_KINDS[:12]) == released.split()

@@ -1,7 +1,7 @@
 """A worker's output: rows, text and a segment, ready for the writer to insert."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,8 +10,9 @@ import numpy as np
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.tokens import tokenize
-from desktop_search.common.documents import Document
-from desktop_search.indexer.build.segment_builder import build_segment
+from desktop_search.common.documents import Document, Kind
+from desktop_search.indexer.build.segment_builder import build_segment, invert_texts
+from desktop_search.store.postings import bounds
 from desktop_search.store.records import COLUMNS, DocumentRow, Family, FileState, NewSegment, Stamp
 from desktop_search.store.texts import ChunkRow, encode_chunks, encode_locations
 
@@ -26,6 +27,10 @@ class FileReading(NamedTuple):
     appends: bool = False
     """The documents are added to those that the file has, instead of replacing them."""
     resume: str | None = None
+    ctime_ns: int = 0
+    content_crc: int | None = None
+    keeps_text: bool = False
+    """The file is unchanged but gave less than the index has, so its documents stay as they are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,33 +41,43 @@ class Batch:
     segment: NewSegment
 
 
-def build_batch(readings: Sequence[tuple[FileReading, Sequence[Document]]], stems: Stems) -> Batch:
+def build_batch(
+    readings: Sequence[tuple[FileReading, Sequence[Document]]],
+    stems: Stems,
+    on_progress: Callable[[], None] = lambda: None,
+) -> Batch:
     """A file may appear only once in a batch."""
-    numbered = [(file, d) for file, (_, documents) in enumerate(readings) for d in documents]
-    documents = [document for _, document in numbered]
-    content, offsets = tokenize([d.text for d in documents], Field.CONTENT)
-    edges = content.bounds.tolist()
-    stored = [
-        (file, _row(d), encode_chunks(d.text, offsets[edges[slot] : edges[slot + 1]]))
-        for slot, (file, d) in enumerate(numbered)
-    ]
-    del offsets
+    documents = [(file, _row(d), d.text) for file, (_, ds) in enumerate(readings) for d in ds]
+    return Batch([file for file, _ in readings], *analyse(documents, stems, on_progress))
 
-    fields = [content]
-    columns = np.zeros(len(documents), COLUMNS[Family.TEXT])
-    columns["length"] = content.lengths
-    columns["digest"] = [_digest(row, chunks) for _, row, chunks in stored]
+
+def analyse(
+    documents: Sequence[tuple[int, DocumentRow, str]],
+    stems: Stems,
+    on_progress: Callable[[], None] = lambda: None,
+) -> tuple[list[tuple[int, DocumentRow, list[ChunkRow]]], NewSegment]:
+    """Compresses each text, and builds their segment. It needs only what the index stores."""
+    rows, fields = [row for _, row, _ in documents], []
+    columns = np.zeros(len(rows), COLUMNS[Family.TEXT])
     for field, values in (
-        (Field.TITLE, [d.title or "" for d in documents]),
-        (Field.AUTHOR, [d.author or "" for d in documents]),
-        (Field.RECIPIENTS, [d.recipients or "" for d in documents]),
+        (Field.TITLE, [row.title or "" for row in rows]),
+        (Field.AUTHOR, [row.author or "" for row in rows]),
+        (Field.RECIPIENTS, [row.recipients or "" for row in rows]),
     ):
         if any(values):
             fields.append(tokenize(values, field)[0])
             if field is Field.TITLE:
                 columns["title_length"] = fields[-1].lengths
-    segment = build_segment(Family.TEXT, columns, fields, stems)
-    return Batch([file for file, _ in readings], stored, segment)
+    postings, offsets, lengths = invert_texts([text for *_, text in documents], fields, on_progress)
+    edges = bounds(lengths).tolist()
+    stored = [
+        (file, row, encode_chunks(text, offsets[edges[slot] : edges[slot + 1]]))
+        for slot, (file, row, text) in enumerate(documents)
+    ]
+    del offsets
+    columns["length"] = lengths
+    columns["digest"] = [_digest(row, chunks) for _, row, chunks in stored]
+    return stored, build_segment(Family.TEXT, columns, postings, stems)
 
 
 def _row(document: Document) -> DocumentRow:
@@ -79,6 +94,8 @@ def _row(document: Document) -> DocumentRow:
         document.message,
         document.numbered_lines,
         encode_locations(document.locations),
+        document.labels,
+        document.has_attachments,
     )
 
 
@@ -86,7 +103,9 @@ def _digest(row: DocumentRow, chunks: list[ChunkRow]) -> int:
     """Equal for identical copies. 0 for a document without text, which never counts as a copy."""
     if not chunks:
         return 0
-    digest = hashlib.sha256(repr((row.kind, row.title, row.author, row.recipients)).encode())
+    # An attachment has its message's people, and is still a copy of the saved file.
+    people = (row.author, row.recipients) if row.kind == Kind.MAIL else (None, None)
+    digest = hashlib.sha256(repr((row.kind, row.title, *people)).encode())
     for *_, text in chunks:
         digest.update(text)
     return int.from_bytes(digest.digest()[:8])

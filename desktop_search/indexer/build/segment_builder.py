@@ -1,7 +1,7 @@
 """Builds text and names segments, with one sort of key << 32 | position."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -12,22 +12,97 @@ from desktop_search.analysis.folding import extensions, whole_names
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.lexicon import LexiconBuilder
 from desktop_search.analysis.stems import Stems
-from desktop_search.analysis.tokens import Tokens, tokenize, verbatim
-from desktop_search.store.blocks import encode_blocks
+from desktop_search.analysis.tokens import (
+    ANALYSIS_VERSION,
+    Numbers,
+    Tokens,
+    slices,
+    tokenize,
+    verbatim,
+)
+from desktop_search.common.documents import STORED_KINDS
+from desktop_search.store.blocks import BlocksInMemory, encode_blocks
 from desktop_search.store.lookup import readable
-from desktop_search.store.postings import Postings, steps_between
-from desktop_search.store.records import COLUMNS, KINDS, Columns, Family, NewSegment, Placement
+from desktop_search.store.merging import scan_postings
+from desktop_search.store.postings import Postings, bounds, interleave, running_sums, steps_between
+from desktop_search.store.records import COLUMNS, Columns, Family, NewSegment, Placement
 from desktop_search.store.sorting import sort_keys
+
+_MAX_AT_ONCE = 7_000_000  # characters; inverting unique words takes 50 bytes for each
+_RUN = 2_000_000
 
 
 def build_segment(
-    family: Family, columns: Columns, fields: Sequence[Tokens], stems: Stems
+    family: Family, columns: Columns, postings: Iterable[Postings], stems: Stems
 ) -> NewSegment:
-    postings = _invert(fields, len(columns))
-    lexicon = LexiconBuilder(stems)
-    lexicon.add(postings.keys, postings.df)
-    blocks = encode_blocks(postings)
-    return NewSegment(family, columns, blocks, lexicon.finish().to_bytes(), stems.languages)
+    """Takes the postings in the order of their keys."""
+    lexicon, blocks = LexiconBuilder(stems), []
+    for some in postings:
+        lexicon.add(some.keys, some.df)
+        blocks += encode_blocks(some)
+    words = lexicon.finish().to_bytes()
+    return NewSegment(family, columns, blocks, words, stems.languages, ANALYSIS_VERSION)
+
+
+def invert_texts(
+    texts: Sequence[str], fields: Sequence[Tokens], on_progress: Callable[[], None]
+) -> tuple[Iterable[Postings], Numbers, Numbers]:
+    """The postings of the texts and their other fields, each word's offset, and each text's length.
+
+    Long input is inverted in runs, which are kept compressed and then merged, to bound memory.
+    """
+    if sum(map(len, texts)) <= _MAX_AT_ONCE:
+        tokens, offsets = tokenize(texts, Field.CONTENT)
+        return [_invert([tokens, *fields], len(texts))], offsets, tokens.lengths
+
+    runs, all_offsets, lengths = [], [], np.zeros(len(texts), np.int32)
+    for pieces in _runs_of(texts):
+        slots = np.array([slot for slot, _, _ in pieces])
+        tokens, offsets = tokenize([piece for _, _, piece in pieces], Field.CONTENT)
+        offsets += np.repeat(np.array([start for _, start, _ in pieces], np.int32), tokens.lengths)
+        postings = _invert([tokens], len(pieces))
+        postings.gaps[bounds(postings.tf)[:-1]] += lengths[slots][postings.slots].astype(np.uint32)
+        lengths[slots] += tokens.lengths
+        runs.append((BlocksInMemory(encode_blocks(postings)), slots))
+        all_offsets.append(offsets)
+        del tokens, postings
+        on_progress()
+    if fields:
+        blocks = BlocksInMemory(encode_blocks(_invert(fields, len(texts))))
+        runs.append((blocks, np.arange(len(texts))))
+
+    def merged() -> Iterator[Postings]:
+        for postings in scan_postings(runs, positions=True):
+            yield _join_pieces(interleave(postings))
+            on_progress()
+        runs.clear()
+
+    return merged(), np.concatenate(all_offsets), lengths
+
+
+def _runs_of(texts: Sequence[str]) -> Iterator[list[tuple[int, int, str]]]:
+    """Groups of pieces, each with its text's slot and its offset. No text is twice in a group."""
+    pieces, size = [], 0
+    for slot, text in enumerate(texts):
+        for start, piece in slices(text, _RUN):
+            pieces.append((slot, start, piece))
+            if (size := size + len(piece)) >= _RUN:
+                yield pieces
+                pieces, size = [], 0
+    if pieces:
+        yield pieces
+
+
+def _join_pieces(postings: Postings) -> Postings:
+    """Joins a key's consecutive entries for the same document."""
+    key_starts = bounds(postings.df)[:-1]
+    is_first = np.append(True, postings.slots[1:] != postings.slots[:-1])
+    is_first[key_starts] = True
+    firsts = np.flatnonzero(is_first)
+    gaps = steps_between(running_sums(postings.gaps, postings.tf), bounds(postings.tf)[firsts])
+    df = np.add.reduceat(is_first, key_starts, dtype=np.int64)
+    tf = np.add.reduceat(postings.tf, firsts, dtype=np.uint32)
+    return Postings(postings.keys, df, postings.slots[firsts], tf, gaps)
 
 
 def _invert(fields: Sequence[Tokens], documents: int) -> Postings:
@@ -81,11 +156,11 @@ def build_names(documents: Sequence[Placement], roots: Iterable[Path], stems: St
     columns = np.zeros(len(documents), COLUMNS[Family.NAMES])
     columns["id"] = [d.id for d in documents]
     columns["name_length"] = names.lengths
-    columns["kind"] = [KINDS.index(d.kind) for d in documents]
+    columns["kind"] = [STORED_KINDS.index(d.kind) for d in documents]
     columns["folder"] = [d.folder for d in documents]
     columns["date"] = [d.date for d in documents]
     columns["size"] = [d.size for d in documents]
-    return build_segment(Family.NAMES, columns, fields, stems)
+    return build_segment(Family.NAMES, columns, [_invert(fields, len(documents))], stems)
 
 
 def _file_name(document: Placement) -> str:

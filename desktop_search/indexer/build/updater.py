@@ -1,20 +1,17 @@
-"""Records changes in the index, and keeps its segments few."""
+"""Records changes in the index."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from desktop_search.analysis.lexicon import Lexicon, LexiconBuilder
 from desktop_search.analysis.stems import Stems
-from desktop_search.common.process import trim_heap
-from desktop_search.indexer.build.batches import Batch
+from desktop_search.extraction.revisions import REVISION
+from desktop_search.indexer.build import maintenance
+from desktop_search.indexer.build.batches import Batch, FileReading
 from desktop_search.indexer.build.segment_builder import build_names
-from desktop_search.store.merging import choose_merge
 from desktop_search.store.records import FileRecord, FileState
-from desktop_search.store.segments import SegmentInfo
 from desktop_search.store.writer import Writer
 
 _NAMES_AT_ONCE = 20_000
-_SCRUB = "scrub"
 
 
 class IndexUpdater:
@@ -22,20 +19,42 @@ class IndexUpdater:
         self.writer = writer
         self.roots = roots
         self.stems = stems
-        self._merge: Iterator[bool] = iter(())
-        self._tidy_at: int | None = None
+        self._maintenance = maintenance.Maintenance(writer, stems, self.commit)
 
     def add(self, batch: Batch) -> None:
-        writer, ids = self.writer, []
-        for file in batch.files:
-            ids.append(writer.put_file(file.path, file.stamp, file.state, file.resume))
-            if not file.appends:
-                writer.remove_documents(ids[-1])
-            elif file.state is not FileState.PARTIAL:
-                writer.rename_documents(writer.lookup.documents_stamped_by(ids[-1]))
-        if batch.documents:
-            documents = [(ids[file], row, chunks) for file, row, chunks in batch.documents]
+        """A file's old documents stay until its last part arrives: earlier parts are staged."""
+        writer, first = self.writer, batch.files[0]
+        ids = [writer.put_file(_record(file)) for file in batch.files]
+        documents = [(ids[file], row, chunks) for file, row, chunks in batch.documents]
+        if first.state is FileState.PARTIAL and self._needs_staging(ids[0], first):
+            writer.stage_documents(documents, batch.segment)
+            return
+        for file_id, file in zip(ids, batch.files, strict=True):
+            self._make_way(file_id, file)
+        if documents:
             writer.add_documents(documents, batch.segment)
+
+    def _needs_staging(self, file_id: int, part: FileReading) -> bool:
+        if part.appends:
+            return self.writer.has_staged(file_id)
+        self.writer.discard_staged(file_id)
+        return bool(self.writer.lookup.documents_of(file_id))
+
+    def _make_way(self, file_id: int, file: FileReading) -> None:
+        """Removes the documents that this read replaces."""
+        writer = self.writer
+        if writer.has_staged(file_id) and (file.keeps_text or not file.appends):
+            writer.discard_staged(file_id)
+        staged = writer.has_staged(file_id)
+        if file.keeps_text:
+            return
+        if staged or not file.appends:
+            # Members may be gone, such as an expunged message. That counts as a removal.
+            writer.removed += writer.remove_documents(file_id) > 1
+        elif file.state is not FileState.PARTIAL:
+            writer.rename_documents(writer.lookup.documents_stamped_by(file_id))
+        if staged:
+            writer.publish_staged(file_id)
 
     def move(self, moves: Sequence[tuple[FileRecord, str]]) -> None:
         """Applies the moves together, so that two files can swap names."""
@@ -51,60 +70,19 @@ class IndexUpdater:
     def commit(self) -> None:
         while documents := self.writer.take_unnamed(_NAMES_AT_ONCE):
             self.writer.segments.add(build_names(documents, self.roots, self.stems))
+        if self.writer.removed:
+            maintenance.note_removals(self.writer, self.writer.removed)
+            self.writer.removed = 0
         self.writer.commit()
 
     def request_scrub(self) -> None:
-        """Has `maintain` erase the bytes of removed documents, even after a restart."""
-        self.writer.set_state(_SCRUB, "merge")
+        """Has `maintain` erase the bytes of removed documents at once, even after a restart."""
+        maintenance.request_scrub(self.writer)
 
-    def maintain(self, busy: bool) -> bool:
-        """Does one short step of housekeeping. False when there is none. Commit afterwards."""
-        if self._tidy_at == self.writer.changes:
-            return False
-        if next(self._merge, False) or self._start_merge(busy) or (not busy and self._tidy()):
-            return True
-        if not busy:
-            self._tidy_at = self.writer.changes
-            self.writer.release_memory()
-            trim_heap()
-        return False
+    def maintain(self, busy: bool, paused: bool = False, awaited: bool = False) -> bool:
+        return self._maintenance.step(busy, paused, awaited)
 
-    def _start_merge(self, busy: bool) -> bool:
-        segments = self.writer.segments.ready.values()
-        sources = choose_merge(segments, busy)
-        if not sources and self.writer.state(_SCRUB) == "merge":
-            sources = [segment for segment in segments if segment.deleted][:1]
-        if sources:
-            self._merge = self._merge_steps(sources)
-        return bool(sources) and next(self._merge)
 
-    def _merge_steps(self, sources: list[SegmentInfo]) -> Iterator[bool]:
-        stems = self.stems
-        merge, lexicon = self.writer.start_merge(sources), LexiconBuilder(stems)
-        for postings in merge.steps():
-            lexicon.add(postings.keys, postings.df)
-            yield True
-            self.writer.begin()
-        self.writer.begin(changes=True)
-        merge.finish(lexicon.finish().to_bytes(), stems.languages)
-        yield True
-
-    def _tidy(self) -> bool:
-        segments = self.writer.segments
-        for segment in segments.ready.values():
-            if segment.languages != self.stems.languages:
-                lexicon = Lexicon.from_bytes(segments.lexicon(segment.id)).restemmed(self.stems)
-                self.writer.begin()
-                segments.set_lexicon(segment.id, lexicon.to_bytes(), lexicon.languages)
-                return True
-        self.commit()
-        match self.writer.state(_SCRUB):
-            case "merge":
-                self.writer.scrub()
-                self.writer.set_state(_SCRUB, "checkpoint")
-            case "checkpoint":
-                if self.writer.checkpoint():
-                    self.writer.set_state(_SCRUB, None)
-            case _:
-                return self.writer.shrink()
-        return True
+def _record(file: FileReading) -> FileRecord:
+    proof = file.ctime_ns, file.content_crc
+    return FileRecord(0, file.path, file.stamp, file.state, file.resume, *proof, REVISION)

@@ -1,6 +1,7 @@
 """Decides what a file that differs from the index needs: a new name, a reading, or nothing."""
 
 import os
+import re
 import time
 from collections import Counter
 from collections.abc import Container
@@ -9,26 +10,38 @@ from pathlib import Path
 from typing import NamedTuple
 
 from desktop_search.common.documents import Kind, extension_of, kind_by_name
-from desktop_search.extraction.reading import is_online_only
+from desktop_search.common.process import Steps
+from desktop_search.extraction.detection import is_ignored
+from desktop_search.extraction.revisions import REVISION
 from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl.roots import parents
-from desktop_search.indexer.disk import PathChecker, stamp_of
+from desktop_search.indexer.disk import PathChecker, content_crc, is_readable, stamp_of
 from desktop_search.store.records import FileRecord, FileState, Stamp
 
 _FEW = 32  # files; a scan that finds no more starts no worker for plain text
 _MAX_SAVES = 12  # changed files
 _GROUP_SECONDS = 2.0
+_MAILDIR_FLAGS = re.compile(r"[:;!]2,[A-Za-z]*$")
 _COMPRESSED = ("gz", "bz2", "xz", "zst")  # the member is named after the file
 
 
 class ChangedFile(NamedTuple):
     path: str
     stamp: Stamp
+    ctime_ns: int
+    """0 on a drive that keeps none."""
     written: bool
     """An event reported a write, so the file is read even if its stamp is the same."""
     new: bool = False
     """The index is known to have nothing at this path."""
+
+
+class _Read(NamedTuple):
+    change: ChangedFile
+    known: bool
+    outdated: bool = False
+    """The file is unchanged, but a newer reader gets more from it."""
 
 
 class ChangeClassifier:
@@ -45,72 +58,90 @@ class ChangeClassifier:
         self._expire_groups()
         self._arrivals.add(folder)
 
-    def classify(self, changes: list[ChangedFile], required_reads: int) -> None:
-        if not changes:
-            return
-        moves: dict[int, tuple[FileRecord, str]] = {}
-        unread, checker = [], PathChecker()
+    def classify(self, changes: list[ChangedFile], required_reads: int) -> Steps:
+        crcs: dict[str, int | None] = {}  # for each path whose stamp the index has
         for change in changes:
-            path, stamp, written, new = change
+            if files := self._lookup.files_with(change.stamp):
+                crcs[change.path] = None
+                unproved = (file for file in files if not _is_same(file, change, None))
+                if any(f.content_crc is not None for f in unproved) and is_readable(change.path):
+                    crcs[change.path] = content_crc(change.path, change.stamp, change.ctime_ns)
+                    yield True
+        if changes:
+            self._enqueue(self._apply_moves(changes, crcs), required_reads)
+
+    def _apply_moves(self, changes: list[ChangedFile], crcs: dict[str, int | None]) -> list[_Read]:
+        """Returns the files to read."""
+        moves: dict[int, tuple[FileRecord, str]] = {}
+        reads, checker, writer = [], PathChecker(), self._updater.writer
+        for change in changes:
+            path, crc = change.path, crcs.get(change.path)
             if task := self._backlog.reading.get(path):
-                task.disturbed |= written
-                unread.append((change, True))
+                task.disturbed |= change.written
+                reads.append(_Read(change, True))
                 continue
-            file = None if new else self._lookup.file(path)
-            if (not file or file.stamp != stamp) and (
-                origin := self._origin(change, moves, checker)
-            ):
-                moves[origin.id] = origin, path
-                file = origin
-            if not file or written or file.stamp != stamp or self._is_unread(file, path):
-                unread.append((change, bool(file)))
+            file = None if change.new and path not in crcs else self._lookup.file(path)
+            same = file if file and _is_same(file, change, crc) else None
+            if not same and path in crcs and (same := self._origin(change, crc, moves, checker)):
+                moves[same.id] = same, path
+            if not same or change.written or self._is_unread(same, path):
+                reads.append(_Read(change, bool(file or same)))
+            elif same.revision < REVISION:
+                reads.append(_Read(change, True, outdated=True))
+            if same and change.ctime_ns not in (0, same.ctime_ns):
+                writer.set_ctime(same.id, change.ctime_ns)
         self._updater.move(list(moves.values()))
         for file, path in moves.values():
             if self._is_unread(file, path):
-                self._updater.writer.mark_unread(file.id)
+                writer.mark_unread(file.id)
+        return reads
+
+    def _enqueue(self, reads: list[_Read], required_reads: int) -> None:
         if required_reads:
-            few = len(self._backlog) + len(unread) <= _FEW
-            priorities = [Priority.SAVED if few else Priority.BULK] * len(unread)
+            few = len(self._backlog) + len(reads) <= _FEW
+            priorities = [Priority.SAVED if few else Priority.BULK] * len(reads)
         else:
-            priorities = self._priorities(unread)
-        for ((path, stamp, _, _), known), priority in zip(unread, priorities, strict=True):
-            self._backlog.add(
-                Task(path, stamp.size, stamp.mtime_ns, priority, known, required_reads)
-            )
+            priorities = self._priorities(reads)
+        for (change, known, outdated), priority in zip(reads, priorities, strict=True):
+            size, modified, _ = change.stamp
+            priority = Priority.BULK if outdated else priority
+            self._backlog.add(Task(change.path, size, modified, priority, known, required_reads))
 
     def _origin(
-        self, change: ChangedFile, moves: Container[int], checker: PathChecker
+        self, change: ChangedFile, crc: int | None, moves: Container[int], checker: PathChecker
     ) -> FileRecord | None:
         """The indexed file that was moved to this path, if any."""
         for file in self._lookup.files_with(change.stamp):
-            free = file.id not in moves and file.path not in self._backlog.reading
-            if free and stamp_of(file.path) != change.stamp:
-                return file
-            if free and not checker.is_canonical(file.path, Path(file.path).anchor):
+            if file.id in moves or file.path in self._backlog.reading:
+                continue
+            if _is_same(file, change, crc) and (
+                stamp_of(file.path) != change.stamp
+                or not checker.is_canonical(file.path, Path(file.path).anchor)
+            ):
                 return file
         return None
 
     def _is_unread(self, file: FileRecord, path: str) -> bool:
         if file.state is FileState.OUT_OF_REACH:
-            return _is_readable(path)
+            return is_readable(path)
         return file.state is FileState.PARTIAL or self._move_needs_read(file, path)
 
     def _move_needs_read(self, file: FileRecord, path: str) -> bool:
-        """Whether a move calls for a new read: it can change the reader, or turn on OCR."""
+        """Whether a move calls for a new read: a name sets the reader, OCR and mail flags."""
         if file.path == path:
             return False
         old, new = os.path.basename(file.path), os.path.basename(path)
-        if extension_of(old) != extension_of(new):
+        if any(of(old) != of(new) for of in (extension_of, _MAILDIR_FLAGS.findall, is_ignored)):
             return True
         if extension_of(new) in _COMPRESSED:
             return old != new and ".tar." not in new.lower()
         return kind_by_name(new) is Kind.IMAGE and self._lookup.is_unsupported(file.id)
 
-    def _priorities(self, unread: list[tuple[ChangedFile, bool]]) -> list[Priority]:
+    def _priorities(self, reads: list[_Read]) -> list[Priority]:
         """Up to 12 changes to a folder within 2 s count as saves. More count as a bulk change."""
         self._expire_groups()
         group_of = cache(self._group_of)
-        groups = [(group_of(os.path.dirname(change.path)), known) for change, known in unread]
+        groups = [(group_of(os.path.dirname(change.path)), known) for change, known, _ in reads]
         self._group_sizes.update(groups)
         return [
             Priority.SAVED if self._group_sizes[group] <= _MAX_SAVES else Priority.BULK
@@ -130,8 +161,17 @@ class ChangeClassifier:
         self._last_change = now
 
 
-def _is_readable(path: str) -> bool:
-    try:
-        return os.access(path, os.R_OK) and not is_online_only(os.lstat(path))
-    except OSError:
+def _is_same(file: FileRecord, change: ChangedFile, crc: int | None) -> bool:
+    """Whether the indexed text is proved to be that of the file on disk.
+
+    An equal stamp is not enough: restored files get their old times, and each other's inodes.
+    The ctime survives the move of a folder. After a rename, the bytes are compared.
+    """
+    if file.stamp != change.stamp:
         return False
+    if not (file.ctime_ns and change.ctime_ns):
+        proved = file.path == change.path
+    else:
+        same_name = os.path.basename(file.path) == os.path.basename(change.path)
+        proved = same_name and file.ctime_ns == change.ctime_ns
+    return proved or (crc is not None and crc == file.content_crc)

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from desktop_search.common.process import Steps
+from desktop_search.extraction.revisions import REVISION
 from desktop_search.indexer.backlog import Backlog
 from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl.changes import ChangeClassifier, ChangedFile
 from desktop_search.indexer.crawl.roots import Roots, is_under, parents
-from desktop_search.indexer.disk import PathChecker, stamp_from, status_of
+from desktop_search.indexer.disk import PathChecker, file_status, stamp_from, status_of
 from desktop_search.settings.exclusions import Exclusions
 
 _STEP = 500  # entries between pauses
@@ -33,7 +34,18 @@ class Reconciler:
         """Folders that could not be listed. What the index has of them is kept."""
 
     def compare(self, paths: Mapping[str, bool], required_reads: int = 0) -> Steps:
-        """Takes files and folders, each with whether it is known to have been written to.
+        """Takes files and folders, each with whether it is known to have been written to."""
+        inodes: set[int] = set()
+        yield from self._compare(paths, required_reads, inodes)
+        # A write through one hard link raises no event for the others.
+        links = (
+            file.path for inode in inodes - {0} for file in self._lookup.files_with_inode(inode)
+        )
+        if others := {path: False for path in links if path not in paths}:
+            yield from self._compare(others, required_reads, set())
+
+    def _compare(self, paths: Mapping[str, bool], required_reads: int, inodes: set[int]) -> Steps:
+        """Collects the `inodes` that may have other names.
 
         Removals come last, because a file that seems gone may turn up under another name.
         """
@@ -44,13 +56,15 @@ class Reconciler:
         gone: list[str] = []
         for number, (path, written) in enumerate(paths.items(), 1):
             if number % _STEP == 0:
-                self._classifier.classify(changes, required_reads)
+                yield from self._classifier.classify(changes, required_reads)
                 changes, checker = [], PathChecker()
                 is_excluded.cache_clear()
                 yield True
             if (root := self._online_root(path)) is None:
                 self.unlisted.discard(path)
                 continue
+            if written:
+                inodes.update(self._inodes_at(path))
             if path != root and is_excluded(os.path.dirname(path)):
                 continue  # the event for the excluded folder removed its files
             try:
@@ -64,7 +78,10 @@ class Reconciler:
                 and not self._exclusions.rule_for(path, stat.S_ISDIR(mode))
             )
             if status and included and stat.S_ISREG(mode):
-                changes.append(ChangedFile(path, stamp_from(status), written))
+                ctime_ns = status.st_ctime_ns if self._roots.drives[root].keeps_inodes else 0
+                changes.append(ChangedFile(path, stamp_from(status), ctime_ns, written))
+                if status.st_nlink > 1:
+                    inodes.add(changes[-1].stamp.inode)
             else:
                 gone.append(path)
             if included and stat.S_ISDIR(mode):
@@ -74,36 +91,32 @@ class Reconciler:
             else:
                 self.unlisted.discard(path)
                 gone += self._files_below(path, root, set())
-        self._classifier.classify(changes, required_reads)
+        yield from self._classifier.classify(changes, required_reads)
         for folder, root in folders.items():
             if not any(parent in folders for parent in parents(folder, root)):
-                yield from self._scan(folder, root, gone, required_reads)
+                yield from self._scan(folder, root, gone, inodes, required_reads)
         yield from self._remove(gone)
 
-    def forget_removed_roots(self) -> Steps:
-        """Removes and wipes what is no longer below an added folder."""
-        inside = tuple(os.path.join(root, "") for root in self._roots)
-        dropped = tuple(os.path.join(root, "") for root in self._roots.dropped)
-        for folder in self._lookup.folders().values():
-            path = os.path.dirname(folder)
-            excluded = folder.startswith(dropped) and self._exclusions.rule_for(path, True)
-            if excluded or not folder.startswith(inside):
-                self._updater.request_scrub()
-                for file in self._lookup.files_in(folder):
-                    self._updater.writer.remove_file(file.id)
-                yield True
+    def _inodes_at(self, path: str) -> Iterator[int]:
+        """Of a written file, which may be excluded, or gone by now."""
+        if file := self._lookup.file(path):
+            yield file.stamp.inode
+        if (status := file_status(path)) and status.st_nlink > 1:
+            yield stamp_from(status).inode
 
     def _online_root(self, path: str) -> str | None:
         folder = self._exclusions.root_of(path)
         return root if folder and (root := str(folder.path)) in self._roots.online else None
 
-    def _scan(self, top: str, root: str, gone: list[str], required_reads: int) -> Steps:
+    def _scan(
+        self, top: str, root: str, gone: list[str], inodes: set[int], required_reads: int
+    ) -> Steps:
         seen: set[str] = set()
         failed, to_visit = [], [top]
         while to_visit:
             folder = to_visit.pop()
             try:
-                yield from self._list(folder, root, to_visit, gone, required_reads)
+                yield from self._list(folder, root, to_visit, gone, inodes, required_reads)
                 seen.add(folder)
             except (FileNotFoundError, NotADirectoryError):
                 pass
@@ -114,16 +127,22 @@ class Reconciler:
         gone += self._files_below(top, root, seen, failed)
 
     def _list(
-        self, folder: str, root: str, to_visit: list[str], gone: list[str], required_reads: int
+        self,
+        folder: str,
+        root: str,
+        to_visit: list[str],
+        gone: list[str],
+        inodes: set[int],
+        required_reads: int,
     ) -> Steps:
-        known = self._lookup.stamps_in(folder)
+        known = self._lookup.stamps_in(folder, REVISION)
         rule_for = self._exclusions.rule_for_entry
         changes: list[ChangedFile] = []
         keeps_inodes = self._roots.drives[root].keeps_inodes
         with os.scandir(folder) as entries:
             for number, entry in enumerate(entries, 1):
                 if number % _STEP == 0:
-                    self._classifier.classify(changes, required_reads)
+                    yield from self._classifier.classify(changes, required_reads)
                     changes = []
                     yield True
                 name, path = entry.name, entry.path
@@ -145,10 +164,13 @@ class Reconciler:
                     continue
                 old = known.pop(name.encode(*_ENCODING), None)
                 inode = status.st_ino if keeps_inodes and status.st_ino else old and old[2]
-                if old != (status.st_size, status.st_mtime_ns, inode):
+                ctime_ns = status.st_ctime_ns if keeps_inodes else 0
+                if old != (status.st_size, status.st_mtime_ns, inode, ctime_ns or (old and old[3])):
                     stamp = stamp_from(status, entry.inode())
-                    changes.append(ChangedFile(path, stamp, False, old is None))
-        self._classifier.classify(changes, required_reads)
+                    changes.append(ChangedFile(path, stamp, ctime_ns, False, old is None))
+                    if status.st_nlink > 1:
+                        inodes.add(stamp.inode)
+        yield from self._classifier.classify(changes, required_reads)
         gone += (os.path.join(folder, os.fsdecode(name)) for name in known)
 
     def _files_below(

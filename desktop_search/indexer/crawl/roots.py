@@ -59,7 +59,6 @@ class Roots:
         self._writer = writer
         stored = writer.state(_STATE, {})
         self._known = {path: stored.get(path) and RootId(*stored[path]) for path in paths}
-        self.dropped = [path for path in stored if path not in self._known]
         self.online: dict[str, RootId] = {}
         self.drives: dict[str, Drive] = {}
         self._save()

@@ -39,6 +39,7 @@ class Scans:
         exclusions: Exclusions,
         roots: Roots,
         watcher: Watcher | None,
+        adapting: Steps,
     ) -> None:
         self._backlog = backlog
         self._exclusions = exclusions
@@ -46,7 +47,7 @@ class Scans:
         self._watches = watcher and Watches(watcher, roots, exclusions)
         self._schedule = Schedule()
         self._reconciler = Reconciler(updater, backlog, exclusions, roots)
-        self.forgetting: Steps | None = self._reconciler.forget_removed_roots()
+        self.adapting: Steps | None = adapting
         self._hints: deque[Steps] = deque()
         self._scan: Steps | None = None
         self._wanted: dict[str, bool] = {}
@@ -60,7 +61,7 @@ class Scans:
 
     @property
     def scanning(self) -> bool:
-        return bool(self._scan or self._wanted or self.forgetting)
+        return bool(self._scan or self._wanted or self.adapting)
 
     @property
     def settled(self) -> bool:
@@ -110,9 +111,9 @@ class Scans:
     def advance(self, paused: bool) -> bool:
         """Works for one short turn. Returns whether there is more to do at once."""
         end = time.monotonic() + _TURN_SECONDS
-        if self.forgetting:
-            if not run_until(self.forgetting, end):
-                self.forgetting = None
+        if self.adapting:
+            if not run_until(self.adapting, end):
+                self.adapting = None
             return True
         if paused:
             return False

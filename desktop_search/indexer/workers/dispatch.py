@@ -8,11 +8,12 @@ import psutil
 
 from desktop_search.extraction import detection
 from desktop_search.extraction.reading import is_online_only
+from desktop_search.extraction.revisions import REVISION
 from desktop_search.extraction.source import HEAD_BYTES, RefusedError
 from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.build.batches import Batch, FileReading, build_batch
 from desktop_search.indexer.build.updater import IndexUpdater
-from desktop_search.indexer.disk import stamp_of
+from desktop_search.indexer.disk import OPEN_FLAGS, stamp_of
 from desktop_search.indexer.workers import crashes, jobs
 from desktop_search.indexer.workers.jobs import FileToRead, Job, run_job
 from desktop_search.indexer.workers.messages import Exited, Ready
@@ -29,7 +30,6 @@ _NOTE_BYTES = 256 * 1024
 _SLOW_SECONDS = 0.5
 _NOTE_FORMATS = ("plain", "markdown")
 _FAILED_STARTS = 10
-_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
 class Dispatcher:
@@ -134,15 +134,19 @@ class Dispatcher:
             self._finish_job(notes, began)
 
     def _job(self, tasks: list[Task]) -> Job:
-        ocr, files = tasks[0].priority is Priority.OCR, []
+        ocr, files, settings = tasks[0].priority is Priority.OCR, [], self._settings
         for task in tasks:
-            resumable = task.known and not task.crash_score and not ocr
-            file = self._updater.writer.lookup.file(task.path) if resumable else None
+            file = self._updater.writer.lookup.file(task.path) if task.known and not ocr else None
             root = self._exclusions.root_of(task.path) if self._any_images else None
-            resume, state = (file.resume, file.state) if file else (None, FileState.DONE)
+            resume, state = None, FileState.DONE
+            if file and file.revision >= REVISION and not task.crash_score:
+                resume, state = file.resume, file.state
+            indexed = file.stamp if file and file.state is FileState.DONE else None
             images = bool(root and root.read_images)
-            files.append(FileToRead(task.path, images, resume, state, task.skipped_members))
-        return Job(files, self._updater.stems.languages, ocr, self._settings.ocr_languages)
+            files.append(
+                FileToRead(task.path, images, resume, state, task.skipped_members, indexed)
+            )
+        return Job(files, self._updater.stems.languages, ocr, settings.ocr_languages, settings.ocr)
 
     def _store(self, batch: Batch) -> None:
         self._updater.add(batch)
@@ -192,7 +196,7 @@ def _is_note(path: str) -> bool:
         status = os.lstat(path)
         if status.st_size > _NOTE_BYTES or is_online_only(status):
             return False
-        with open(os.open(path, _OPEN_FLAGS), "rb") as file:
+        with open(os.open(path, OPEN_FLAGS), "rb") as file:
             head = file.read(HEAD_BYTES) or b""
         return detection.format_of(os.path.basename(path), head) in _NOTE_FORMATS
     except (OSError, RefusedError):

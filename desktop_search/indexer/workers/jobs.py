@@ -3,21 +3,27 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
+from desktop_search.extraction import ocr
 from desktop_search.extraction.reading import read
 from desktop_search.extraction.source import Options, RefusedError
 from desktop_search.indexer.backlog import SkippedMembers
 from desktop_search.indexer.build.batches import Batch, FileReading, build_batch
-from desktop_search.indexer.disk import stamp_of
+from desktop_search.indexer.disk import content_crc, file_status, stamp_from
 from desktop_search.indexer.workers.messages import UNKNOWN, Position
-from desktop_search.store.records import FileState
+from desktop_search.indexer.workers.validation import validated
+from desktop_search.store.records import FileState, Stamp
 
 BATCH_CHARACTERS = 6_000_000
 BATCH_DOCUMENTS = 10_000
+_MAX_CRC_BYTES = 256 << 20
+_MAX_APPENDED_CRC_BYTES = 16 << 20
+_MEDIA = (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO)
 _OUT_OF_REACH = (Reason.UNREADABLE, Reason.ONLINE_ONLY)
 
 
@@ -28,6 +34,8 @@ class FileToRead(NamedTuple):
     state: FileState
     """The state to keep if the file has only grown since `resume`."""
     skipped_members: SkippedMembers
+    indexed: Stamp | None
+    """Its stamp in the index, if it was read in full."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +44,7 @@ class Job:
     languages: tuple[str, ...]
     ocr: bool
     ocr_languages: tuple[str, ...]
+    ocr_enabled: bool
 
 
 class _Tracker:
@@ -69,42 +78,79 @@ class _Tracker:
         self._report(position)
 
 
+class _Batcher:
+    """Collects documents until they fill a batch."""
+
+    def __init__(self, stems: Stems, tracker: _Tracker) -> None:
+        self._stems, self._tracker = stems, tracker
+        self.readings: list[tuple[FileReading, list[Document]]] = []
+        self._characters = self._count = 0
+
+    @property
+    def full(self) -> bool:
+        return self._characters >= BATCH_CHARACTERS or self._count >= BATCH_DOCUMENTS
+
+    def count(self, document: Document) -> None:
+        self._characters += len(document.text)
+        self._count += 1
+
+    def flush(self) -> Iterator[Batch]:
+        if self.readings:
+            report = partial(self._tracker.send, UNKNOWN)
+            report()
+            yield build_batch(self.readings, self._stems, report)
+            self._tracker.repeat()
+        self.readings, self._characters, self._count = [], 0, 0
+
+
 def run_job(job: Job, report: Callable[[Position], None]) -> Iterator[Batch]:
     """Calls `report` as it makes progress. A file that is gone is left out."""
-    stems, tracker = Stems(job.languages), _Tracker(job.files, report)
-    held: list[tuple[FileReading, list[Document]]] = []
-    characters = count = 0
+    tracker = _Tracker(job.files, report)
+    batcher = _Batcher(Stems(job.languages), tracker)
     usual = Options(
         job.ocr, job.ocr_languages, on_progress=tracker.repeat, on_member=tracker.begin_member
     )
     with_images = replace(usual, read_images=True)
-
     for number, file in enumerate(job.files):
         tracker.begin_file(number)
-        if (stamp := stamp_of(file.path)) is None:
-            continue
-        reading = read(Path(file.path), with_images if file.read_images else usual, file.resume)
-        appends = reading.appended
-        state = file.state if appends else FileState.DONE
-        documents: list[Document] = []
-        for document in reading:
-            if characters >= BATCH_CHARACTERS or count >= BATCH_DOCUMENTS:
-                if documents:
-                    part = FileReading(file.path, stamp, FileState.PARTIAL, appends)
-                    held.append((part, documents))
-                    documents, appends = [], True
-                tracker.send(UNKNOWN)
-                yield build_batch(held, stems)
-                held, characters, count = [], 0, 0
-                tracker.repeat()
-            documents.append(document)
-            characters += len(document.text)
-            count += 1
-            if document.reason is Reason.NEEDS_OCR:
-                state = FileState.NEEDS_OCR
-            elif document.reason in _OUT_OF_REACH and document.member is None:
-                state = FileState.OUT_OF_REACH
-        held.append((FileReading(file.path, stamp, state, appends, reading.resume), documents))
-    if held:
-        tracker.send(UNKNOWN)
-        yield build_batch(held, stems)
+        yield from _read_file(job, file, with_images if file.read_images else usual, batcher)
+    yield from batcher.flush()
+
+
+def _read_file(job: Job, file: FileToRead, options: Options, batcher: _Batcher) -> Iterator[Batch]:
+    if (status := file_status(file.path)) is None:
+        return
+    path, stamp, ctime_ns = file.path, stamp_from(status), status.st_ctime_ns
+    reading = read(Path(path), options, file.resume)
+    appends = has_text = reading.appended
+    state = file.state if appends else FileState.DONE
+    documents: list[Document] = []
+    for document in map(validated, reading):
+        if batcher.full:
+            yield from batcher.flush()
+            if documents:  # a part has a batch to itself, so that it can be staged
+                part = FileReading(path, stamp, FileState.PARTIAL, appends)
+                batcher.readings.append((part, documents))
+                yield from batcher.flush()
+                documents, appends = [], True
+        documents.append(document)
+        batcher.count(document)
+        has_text |= bool(document.text)
+        if document.reason is Reason.NEEDS_OCR:
+            state = FileState.NEEDS_OCR
+        elif document.reason in _OUT_OF_REACH and document.member is None:
+            state = FileState.OUT_OF_REACH
+
+    done = FileReading(path, stamp, state, appends, reading.resume, ctime_ns)
+    limit = _MAX_APPENDED_CRC_BYTES if reading.appended else _MAX_CRC_BYTES
+    if stamp == file.indexed and not reading.appended and _is_read_later(job, state):
+        done, documents = done._replace(resume=None, keeps_text=True), []
+    elif has_text and stamp.size <= limit and (job.ocr or kind_by_name(path) not in _MEDIA):
+        done = done._replace(content_crc=content_crc(path, stamp, ctime_ns))
+    batcher.readings.append((done, documents))
+
+
+def _is_read_later(job: Job, state: FileState) -> bool:
+    if state is FileState.NEEDS_OCR:
+        return job.ocr_enabled and ocr.available()
+    return state is FileState.OUT_OF_REACH

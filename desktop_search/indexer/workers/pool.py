@@ -27,7 +27,7 @@ SILENT_SECONDS = 180.0
 MEMORY_BYTES = 2048 * 1024 * 1024
 IDLE_SECONDS = 10.0
 _NICENESS = 15
-_AWAY_SECONDS = 10.0
+_MAX_TICK_SECONDS = 1.0  # of a longer gap between checks, the rest may have been spent suspended
 
 Message = Batch | Ready | Exited
 
@@ -134,10 +134,10 @@ class WorkerPool:
 
     def supervise(self) -> None:
         now = time.monotonic()
-        away, self._supervised = now - self._supervised > _AWAY_SECONDS, now
+        away, self._supervised = now - self._supervised - _MAX_TICK_SECONDS, now
         for worker in list(self.workers):
-            if away:  # time spent suspended does not count
-                worker.last_message_at = now
+            if away > 0:
+                worker.last_message_at = min(now, worker.last_message_at + away)
             if worker.priority is not None or not worker.started:
                 worker.enforce_limits(now)
             elif now - worker.last_message_at > IDLE_SECONDS:

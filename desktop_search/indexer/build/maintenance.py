@@ -1,0 +1,144 @@
+"""Background work on the index alone: merging, analysing again, and erasing deleted text."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+
+from desktop_search.analysis.lexicon import Lexicon, LexiconBuilder
+from desktop_search.analysis.stems import Stems
+from desktop_search.analysis.tokens import ANALYSIS_VERSION
+from desktop_search.common.process import trim_heap
+from desktop_search.indexer.build.batches import analyse
+from desktop_search.store.merging import Erasure, Merge, choose_merge
+from desktop_search.store.records import Family
+from desktop_search.store.segments import DAMAGED, SegmentInfo
+from desktop_search.store.writer import Writer
+
+ERASE_SECONDS = 120.0
+"""How long deletions are collected before they are erased together."""
+_STEP_WORDS = 150_000
+_STEP_DOCUMENTS = 2000
+# SQLite can leave a copy of a row behind when it rebalances a page (about 1 deleted row in 2,000),
+# which only a rewrite of the file removes. That is done after this many removals, and this share.
+_VACUUM_REMOVALS = 20
+_VACUUM_SHARE = 0.01
+_SCRUB, _REMOVED = "scrub", "removed"
+
+
+class Scrub(StrEnum):
+    """What is left to do to erase deleted text. It is stored, so it survives a restart."""
+
+    ERASE = "erase"
+    ERASE_AND_VACUUM = "merge"
+    CHECKPOINT = "checkpoint"
+
+
+def request_scrub(writer: Writer) -> None:
+    """Has removed documents erased at once, and the file rewritten."""
+    writer.set_state(_SCRUB, Scrub.ERASE_AND_VACUUM)
+
+
+def note_removals(writer: Writer, count: int) -> None:
+    writer.set_state(_REMOVED, writer.state(_REMOVED, 0) + count)
+    if writer.state(_SCRUB) != Scrub.ERASE_AND_VACUUM:
+        writer.set_state(_SCRUB, Scrub.ERASE)
+
+
+class Maintenance:
+    def __init__(self, writer: Writer, stems: Stems, commit: Callable[[], None]) -> None:
+        self._writer = writer
+        self._segments = writer.segments
+        self._stems = stems
+        self._commit = commit
+        self._rewriting: Iterator[bool] = iter(())
+        self._finished: tuple[int, bool, bool] | None = None
+        self._erase_at = math.inf
+
+    def step(self, busy: bool, paused: bool, awaited: bool) -> bool:
+        """Does one short step. False when there is none. Commit afterwards.
+
+        `busy`: more segments are about to arrive. `awaited`: a command waits for the end.
+        """
+        erase = awaited or time.monotonic() >= self._erase_at
+        if self._finished == (self._writer.changes, paused, erase):
+            return False
+        if next(self._rewriting, False) or self._merge_or_analyse(busy, paused):
+            return True
+        if busy:
+            return False
+        if self._restem() or self._scrub(erase):
+            return True
+        self._finished = self._writer.changes, paused, erase
+        self._writer.release_memory()
+        trim_heap()
+        return False
+
+    def _merge_or_analyse(self, busy: bool, paused: bool) -> bool:
+        segments = list(self._segments.ready.values())
+        in_use = (s for s in segments if s.deleted < s.documents)
+        outdated = [s for s in in_use if s.analysis < ANALYSIS_VERSION]
+        due = [s for s in outdated if s.analysis == DAMAGED or not (busy or paused)]
+        if sources := choose_merge((s for s in segments if s not in outdated), busy or bool(due)):
+            return self._start(self._writer.start_merge(sources))
+        if due:
+            self._analyse_again(min(due, key=lambda segment: segment.analysis))
+        return bool(due)
+
+    def _analyse_again(self, segment: SegmentInfo) -> None:
+        """Moves some documents to a new segment. No file is opened."""
+        if segment.family is Family.NAMES:
+            self._writer.rename_documents(self._segments.live_ids(segment.id)[:_STEP_DOCUMENTS])
+        else:
+            stored = self._writer.stored_documents(segment.id, _STEP_WORDS, _STEP_DOCUMENTS)
+            documents, new = analyse(list(stored.values()), self._stems)
+            self._writer.replace_documents(list(stored), documents, new)
+        self._commit()
+
+    def _start(self, rewrite: Merge | Erasure) -> bool:
+        self._rewriting = self._steps_of(rewrite)
+        return next(self._rewriting)
+
+    def _steps_of(self, rewrite: Merge | Erasure) -> Iterator[bool]:
+        lexicon = LexiconBuilder(self._stems)
+        for postings in rewrite.steps():
+            lexicon.add(postings.keys, postings.df)
+            yield True
+            self._writer.begin()
+        self._writer.begin(changes=True)
+        rewrite.finish(lexicon.finish().to_bytes(), self._stems.languages)
+        yield True
+
+    def _restem(self) -> bool:
+        for segment in self._segments.ready.values():
+            if segment.languages != self._stems.languages:
+                old = Lexicon.from_bytes(self._segments.lexicon(segment.id))
+                lexicon = old.restemmed(self._stems)
+                self._writer.begin()
+                self._segments.set_lexicon(segment.id, lexicon.to_bytes(), lexicon.languages)
+                return True
+        return False
+
+    def _scrub(self, erase: bool) -> bool:
+        writer, segments = self._writer, self._segments.ready.values()
+        self._commit()
+        stage = writer.state(_SCRUB)
+        if stage == Scrub.ERASE and not erase:
+            self._erase_at = min(self._erase_at, time.monotonic() + ERASE_SECONDS)
+        if stage is None or (stage == Scrub.ERASE and not erase):
+            return writer.shrink()
+        if stage == Scrub.CHECKPOINT:
+            if writer.checkpoint():
+                writer.set_state(_SCRUB, None)
+        elif segment := next((s for s in segments if s.deleted > s.erased), None):
+            self._start(writer.start_erasure(segment))
+        else:
+            documents = sum(s.documents - s.deleted for s in segments if s.family is Family.TEXT)
+            many = writer.state(_REMOVED, 0) >= max(_VACUUM_REMOVALS, _VACUUM_SHARE * documents)
+            writer.delete_set_aside()
+            if many or stage == Scrub.ERASE_AND_VACUUM:
+                writer.vacuum()
+                writer.set_state(_REMOVED, 0)
+            writer.set_state(_SCRUB, Scrub.CHECKPOINT)
+            self._erase_at = math.inf
+        return True
