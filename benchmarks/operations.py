@@ -3,13 +3,30 @@
 import io
 import os
 import random
+import re
 import shutil
+import tarfile
 import zipfile
 from itertools import count
 from pathlib import Path
 
 WORDS = [f"{a}{b}{c}" for a in "bdfgklmnprst" for b in "aeiou" for c in ("lo", "ra", "mi", "nu")]
 _ENDINGS = [".txt"] * 6 + [".md", ".html", ".csv", ".zip", ".mbox", ""]
+_MARKER = "pyvenv.cfg"
+_STATUS = re.compile(rb"(?<=X-Mozilla-Status: )....")
+
+
+def message(text: str) -> str:
+    headers = f"Subject: {text[:9]}\nX-Mozilla-Status: 0000"
+    return f"From a@b.example Mon Jan  1 10:00:00 2024\n{headers}\n\n{text}\n\n"
+
+
+def set_status(mailbox: Path, status: bytes, chance: random.Random) -> None:
+    """Changes one message's flags in place, as Thunderbird does. 0009 means expunged."""
+    with mailbox.open("r+b") as file:
+        if places := [match.start() for match in _STATUS.finditer(file.read())]:
+            file.seek(chance.choice(places))
+            file.write(status)
 
 
 def save_in_place(path: Path, content: bytes) -> None:
@@ -89,12 +106,15 @@ class Operations:
         self._root, self._outside = root, outside
         self._random = random.Random(seed)
         self._numbers = count()
+        self.ever_marked: set[str] = set()
+        """The folders that a marker file has excluded at some time."""
         weights = {
             self._create: 24, self._save: 30, self._append: 8, self._delete: 8, self._move: 10,
             self._swap: 2, self._replace: 2, self._link: 1, self._make_folder: 4,
             self._move_folder: 3, self._copy_folder: 0.4, self._delete_folder: 0.5,
             self._move_out: 0.6, self._move_in: 0.6, self._hide_or_show: 1, self._mark: 0.5,
-            self._folder_for_file: 0.5,
+            self._folder_for_file: 0.5, self._create_alike: 0.7, self._restore: 1,
+            self._hard_link: 2, self._edit_mail: 4, self._compact_mail: 1,
         }  # fmt: skip
         self._kinds, self._weights = list(weights), list(weights.values())
 
@@ -103,6 +123,8 @@ class Operations:
         self._files, self._folders = [], []
         for folder, folders, files in os.walk(self._root):
             folders.sort()
+            if _MARKER in files:
+                self.ever_marked.add(folder)
             self._folders += [os.path.join(folder, name) for name in folders]
             self._files += [os.path.join(folder, name) for name in sorted(files)]
         if len(self._files) < 2:
@@ -131,7 +153,7 @@ class Operations:
         if ending == ".html":
             text = f"<html><title>{text[:9]}</title><p>{text}</p></html>"
         elif ending == ".mbox":
-            text = f"From a@b.example Mon Jan  1 10:00:00 2024\nSubject: {text[:9]}\n\n{text}\n\n"
+            text = "".join(message(text[start:]) for start in (0, 5, 10))
         elif ending == ".zip":
             stream = io.BytesIO()
             with zipfile.ZipFile(stream, "w") as archive:
@@ -174,6 +196,42 @@ class Operations:
         link = self._new()
         link.symlink_to(self._outside / "target")
 
+    def _hard_link(self) -> None:
+        path = self._file()
+        os.link(path, self._new(path.suffix), follow_symlinks=False)
+
+    def _create_alike(self) -> None:
+        """A folder of files that differ only in their names and words."""
+        folder = self._new()
+        folder.mkdir()
+        for word in self._random.sample(WORDS, 6):
+            (folder / f"{word[::-1]}.txt").write_text(word)
+            os.utime(folder / f"{word[::-1]}.txt", (1_600_000_000, 1_600_000_000))
+
+    def _restore(self) -> None:
+        """From a tar file, in another order, so that files get each other's inodes."""
+        paths = [p for p in sorted(self._folder().iterdir()) if p.is_file() and not p.is_symlink()]
+        with tarfile.open(self._outside / "backup.tar", "w", dereference=True) as backup:
+            for path in self._random.sample(paths, len(paths)):
+                backup.add(path, path.relative_to(self._root))
+        for path in paths:
+            path.unlink()
+        with tarfile.open(self._outside / "backup.tar") as backup:
+            backup.extractall(self._root, filter="data")
+
+    def _mailbox(self) -> Path | None:
+        mailboxes = [path for path in self._files if path.endswith(".mbox")]
+        return Path(self._random.choice(mailboxes)) if mailboxes else None
+
+    def _edit_mail(self) -> None:
+        if mailbox := self._mailbox():
+            set_status(mailbox, self._random.choice([b"0001", b"0009"]), self._random)
+
+    def _compact_mail(self) -> None:
+        if mailbox := self._mailbox():
+            messages = re.split(rb"(?m)^(?=From )", mailbox.read_bytes())
+            save_like_gedit(mailbox, b"".join(m for m in messages if b"Status: 0009" not in m))
+
     def _make_folder(self) -> None:
         folder = self._new() / "inner"
         folder.mkdir(parents=True)
@@ -204,10 +262,10 @@ class Operations:
 
     def _mark(self) -> None:
         """A folder with this file in it is excluded."""
-        if markers := [path for path in self._files if path.endswith("pyvenv.cfg")]:
+        if markers := [path for path in self._files if path.endswith(_MARKER)]:
             os.unlink(markers[0])
         else:
-            (self._folder() / "pyvenv.cfg").touch()
+            (self._folder() / _MARKER).touch()
 
     def _folder_for_file(self) -> None:
         path = self._file()

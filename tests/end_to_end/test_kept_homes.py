@@ -5,6 +5,10 @@ import shutil
 
 import pytest
 
+from desktop_search.indexer.service import catch_up
+from desktop_search.ranking.parameters import Parameters
+from desktop_search.search.index import Index
+from desktop_search.search.request import Page, Query
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import SavedSearch
@@ -42,6 +46,22 @@ def test_the_scores_are_the_same(kept):
 
     results = kept.json("search", "boiler", "--plain")["results"]
     assert [each["score"] for each in results] == pytest.approx([score(2, 9), score(1, 11)])
+
+
+def test_a_reader_needs_no_upgrade_and_follows_one(kept):
+    home = Home.at(kept.home)
+
+    def answers():
+        results = index.search(Query("boiler OR roses"), Page(Parameters()), load(home)).results
+        return [(r.document, r.score, r.snippet) for r in results], index.problems()
+
+    stored = home.index_file.read_bytes()
+    with Index(home.index_file) as index:
+        before = answers()
+        assert (len(before[0]), len(before[1])) == (4, 1)
+        assert home.index_file.read_bytes() == stored
+        catch_up(home)
+        assert answers() == before
 
 
 def test_the_marks_are_kept(kept):

@@ -7,8 +7,11 @@ from contextlib import closing
 import pytest
 
 from desktop_search.indexer import logs, service
+from desktop_search.indexer.build import maintenance
 from desktop_search.settings.values import DEFAULT_EXCLUSIONS, Folder
 from desktop_search.store.compression import decompress
+from desktop_search.store.writer import Writer
+from tests.indexer.rig import mail, until
 
 SECRET = "zanzibarquux"
 
@@ -41,6 +44,29 @@ def test_a_folder_that_is_taken_out_leaves_no_text(rig, how):
     rig.catch_up()
     assert not holds_secret(rig)
     assert len(rig.names("heron")) == 20
+
+
+@pytest.mark.parametrize("how", ["index", "watch", "expunged"])
+def test_deleted_text_is_erased_without_rewriting_the_rest(rig, monkeypatch, how):
+    def blocks():
+        with closing(sqlite3.connect(rig.home.index_file)) as db:
+            return set(db.execute("SELECT id, segment, keys FROM blocks"))
+
+    monkeypatch.setattr(maintenance, "ERASE_SECONDS", 0.05)
+    monkeypatch.setattr(Writer, "vacuum", None)
+    rig.write({f"{n}.txt": " ".join(f"heron {n}{m:03}" for m in range(200)) for n in range(20)})
+    rig.write({"in.txt": mail("One", SECRET) + mail("Two", "egret")})
+    rig.watch() if how == "watch" else rig.catch_up()
+    assert holds_secret(rig)
+    before = blocks()
+    if how == "expunged":
+        rig.write({"in.txt": mail("Two", "egret")})
+    else:
+        (rig.root / "in.txt").unlink()
+    until(lambda: not holds_secret(rig)) if how == "watch" else rig.catch_up()
+    assert not holds_secret(rig)
+    assert len(before & blocks()) > len(before) / 2
+    assert (rig.names("7123"), len(rig.names("heron"))) == (["7.txt"], 20)
 
 
 @pytest.mark.parametrize("live", [True, False])

@@ -1,0 +1,72 @@
+"""A flipped bit gives the right answer or an error, and only what it touched is redone."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from desktop_search.store import schema
+from desktop_search.store.errors import DamagedIndexError, StoreError
+
+
+def flip(rig, table, column, where):
+    with closing(sqlite3.connect(rig.home.index_file)) as db, db:
+        row, value = db.execute(f"SELECT rowid, {column} FROM {table} WHERE {where}").fetchone()
+        if isinstance(value, bytes):
+            value = value[:-1] + bytes([value[-1] ^ 4])
+        else:
+            value = value + ("!" if isinstance(value, str) else 4096)
+        db.execute(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", (value, row))
+
+
+A = "(SELECT d.id FROM documents d JOIN files f ON f.id = d.file WHERE f.name = x'612e747874')"
+TEXT = "(SELECT id FROM segments WHERE family = 'text')"
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "where", "read_again"),
+    [
+        *(("blocks", c, f"segment = {TEXT}", []) for c in ("first_key", "keys", "postings", "id")),
+        ("segments", "lexicon", f"id = {TEXT}", []),
+        *(("chunks", c, f"id = {A} << 20", ["a.txt"]) for c in ("text", "landmarks", "line", "id")),
+        ("documents", "kind", f"id = {A}", ["a.txt"]),
+    ],
+)
+def test_damage_is_an_error_and_is_repaired_in_place(rig, reads, table, column, where, read_again):
+    rig.write({"a.txt": "the grey heron", "b.txt": "the white egret"})
+    rig.catch_up()
+    reads.clear()
+    flip(rig, table, column, where)
+    with pytest.raises(DamagedIndexError):
+        rig.names("heron")
+    rig.catch_up()
+    assert [result.snippet.text for result in rig.results("heron")] == ["the grey heron"]
+    assert (reads, rig.names("the")) == (read_again, ["a.txt", "b.txt"])
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        f"INSERT INTO deleted VALUES ({TEXT}, {A})",
+        "UPDATE files SET name = CAST('c.txt' AS BLOB)",
+        "UPDATE segments SET family = 'texu' WHERE family = 'text'",
+    ],
+)
+def test_damage_to_the_catalogue_is_an_error_and_is_repaired(rig, statement):
+    rig.write({"a.txt": "heron"})
+    rig.catch_up()
+    with closing(sqlite3.connect(rig.home.index_file)) as db, db:
+        db.execute(statement)
+    with pytest.raises(DamagedIndexError):
+        rig.names("heron")
+    rig.catch_up()
+    assert rig.names("heron") == ["a.txt"]
+
+
+def test_an_old_sqlite_is_refused_in_one_line(rig, monkeypatch):
+    monkeypatch.setattr(schema.sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(schema.sqlite3, "sqlite_version", "3.34.1")
+    for use in rig.catch_up, rig.names:
+        with pytest.raises(StoreError, match=r"^.* needs SQLite 3\.35 .* has 3\.34\.1\. .*$"):
+            use()
+    assert not rig.home.index_file.exists()
