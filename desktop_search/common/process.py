@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from desktop_search.common.cpu import numpy_environment
+
 if TYPE_CHECKING:
     import psutil
 
@@ -38,7 +40,7 @@ def start_module(name: str, *arguments: str | Path, output: int) -> subprocess.P
         stdin=subprocess.PIPE,
         stdout=output,
         stderr=subprocess.DEVNULL,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | numpy_environment() | {"OPENBLAS_NUM_THREADS": "1"},
         process_group=None if sys.platform == "win32" else 0,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )

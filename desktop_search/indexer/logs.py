@@ -14,6 +14,8 @@ OLD_LOGS = 2
 
 log = logging.getLogger("desktop_search.indexer")
 log.setLevel(logging.INFO)
+log.propagate = False  # a program that uses the API keeps its own log to itself
+log.addHandler(logging.NullHandler())
 
 
 class _Handler(RotatingFileHandler):

@@ -150,6 +150,19 @@ class Lookup:
         rows = self._db.execute("SELECT id FROM documents WHERE file = ?", (file,))
         return [document for (document,) in rows]
 
+    def members_of(self, path: str, under: str = "") -> list[tuple[int, str, str | None, str]]:
+        """The id, member, name and kind of each member of a file that starts with `under`."""
+        if (file := self.file(path)) is None:
+            return []
+        query = """SELECT id, member, name, kind FROM documents
+                   WHERE file = ? AND member >= ? AND member < ? ORDER BY member"""
+        return self._db.execute(query, (file.id, under, under + "\U0010ffff")).fetchall()
+
+    def authors(self) -> list[tuple[int, str]]:
+        """The id and author of each document that has one."""
+        query = "SELECT id, author FROM documents WHERE author != '' AND file > 0"
+        return self._db.execute(query).fetchall()
+
     def documents_stamped_by(self, file: int) -> list[int]:
         """The documents that take their date or their size from the file."""
         query = "SELECT id FROM documents WHERE file = ? AND (date IS NULL OR size IS NULL)"

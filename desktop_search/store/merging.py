@@ -92,7 +92,7 @@ class Merge:
         self._target = segments.reserve(self._family)
         self._kept = {}
         self._sources = []
-        self._analysis = min(source.analysis for source in sources)
+        self._analysis = min((s.analysis for s in sources if s.deleted < s.documents), default=0)
         keys, size = {key.id: key for key in ready_segments(db)}, 0
         for source in sources:
             reader = SegmentReader(db, keys[source.id])

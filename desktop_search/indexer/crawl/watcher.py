@@ -41,14 +41,6 @@ _LIMIT_ADVICE = {
 }
 
 
-if sys.platform == "linux":
-    from watchdog.observers.inotify_move_event_grouper import InotifyMoveEventGrouper
-
-    # Watchdog holds all events this long to pair the halves of a move. Pairs are not needed.
-    InotifyMoveEventGrouper.delay = 0.05
-    warnings.filterwarnings("ignore", "Callback with id", RuntimeWarning)  # see `take_reshaped`
-
-
 class _LimitReports(logging.Handler):
     """Watchdog only logs it when a folder that is made later cannot be watched."""
 
@@ -175,6 +167,13 @@ class Watcher(events.FileSystemEventHandler):
 
 
 def _observer() -> BaseObserver:
+    if sys.platform == "linux":
+        from watchdog.observers.inotify_move_event_grouper import InotifyMoveEventGrouper
+
+        # Watchdog holds all events this long to pair the halves of a move. We need no pairs.
+        InotifyMoveEventGrouper.delay = 0.05
+        # See `take_reshaped`.
+        warnings.filterwarnings("ignore", "Callback with id", RuntimeWarning)
     if sys.platform == "win32":
         from watchdog.observers import read_directory_changes, winapi
 
