@@ -182,6 +182,7 @@ class Loop:
             writer.repair(damage)
             # A new pipeline drops the reads and the merge under way, and scans for unread files.
             self._start_pipeline(pipeline.settings, writer)
+            self._tick_at = 0.0
 
     def _commit(self, pipeline: Pipeline) -> None:
         progress = self._with_error(pipeline.progress())

@@ -34,12 +34,12 @@ def compress(data: bytes) -> bytes:
 
 def decompress(data: bytes) -> bytes:
     try:
-        # zstd skips its checksum for a frame that claims to be empty. No empty one is stored.
-        if content := _contexts.reader.decompress(data):
-            return content
+        content = _contexts.reader.decompress(data)
     except (zstandard.ZstdError, TypeError, MemoryError, OverflowError) as error:
         raise DamagedIndexError(error) from error
-    raise DamagedIndexError("a value is empty")
+    if not content and data != compress(b""):  # zstd checks no frame that claims to be empty
+        raise DamagedIndexError("a value is empty")
+    return content
 
 
 def checksum(*values: object) -> int:

@@ -83,9 +83,11 @@ class Writer:
         row = self._db.execute(
             """INSERT INTO files (folder, name, checksum, size, mtime_ns, inode, state, resume,
                                   ctime_ns, content_crc, revision)
-               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
-               ON CONFLICT (folder, name) DO UPDATE SET size = ?4, mtime_ns = ?5, inode = ?6,
-                   state = ?7, resume = ?8, ctime_ns = ?9, content_crc = ?10, revision = ?11
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+               ON CONFLICT (folder, name) DO UPDATE SET size = excluded.size,
+                   mtime_ns = excluded.mtime_ns, inode = excluded.inode, state = excluded.state,
+                   resume = excluded.resume, ctime_ns = excluded.ctime_ns,
+                   content_crc = excluded.content_crc, revision = excluded.revision
                RETURNING id""",
             (*self._place(file.path), *values, file.revision),
         )

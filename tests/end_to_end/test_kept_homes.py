@@ -53,7 +53,7 @@ def test_a_reader_needs_no_upgrade_and_follows_one(kept):
 
     def answers():
         results = index.search(Query("boiler OR roses"), Page(Parameters()), load(home)).results
-        return [(r.document, r.score, r.snippet) for r in results], index.problems()
+        return [(r.document.address, r.score, r.snippet) for r in results], index.problems()
 
     stored = home.index_file.read_bytes()
     with Index(home.index_file) as index:

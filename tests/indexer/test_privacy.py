@@ -54,19 +54,20 @@ def test_deleted_text_is_erased_without_rewriting_the_rest(rig, monkeypatch, how
 
     monkeypatch.setattr(maintenance, "ERASE_SECONDS", 0.05)
     monkeypatch.setattr(Writer, "vacuum", None)
-    rig.write({f"{n}.txt": " ".join(f"heron {n}{m:03}" for m in range(200)) for n in range(20)})
-    rig.write({"in.txt": mail("One", SECRET) + mail("Two", "egret")})
+    for n in range(20):
+        rig.write({f"{n}.txt": "heron " + " ".join(f"{n}{m**3}" for m in range(500))})
+    rig.write({"in.mbox": mail("One", SECRET) + mail("Two", "egret")})
     rig.watch() if how == "watch" else rig.catch_up()
     assert holds_secret(rig)
     before = blocks()
     if how == "expunged":
-        rig.write({"in.txt": mail("Two", "egret")})
+        rig.write({"in.mbox": mail("Two", "egret")})
     else:
-        (rig.root / "in.txt").unlink()
+        (rig.root / "in.mbox").unlink()
     until(lambda: not holds_secret(rig)) if how == "watch" else rig.catch_up()
     assert not holds_secret(rig)
     assert len(before & blocks()) > len(before) / 2
-    assert (rig.names("7123"), len(rig.names("heron"))) == (["7.txt"], 20)
+    assert (rig.names("71860867"), len(rig.names("heron"))) == (["7.txt"], 20)
 
 
 @pytest.mark.parametrize("live", [True, False])

@@ -35,12 +35,12 @@ def test_only_files_with_an_outdated_document_are_read_again(rig, reads):
 
 
 def test_an_outdated_file_that_cannot_be_opened_keeps_its_text(tmp_path, monkeypatch):
-    def refuse(path, options):
+    def refuse(*_):
         raise PermissionError
 
     path = tmp_path / "a.md"
     path.write_text("heron")
-    monkeypatch.setattr("desktop_search.extraction.reading._open", refuse)
+    monkeypatch.setattr("os.open", refuse)
     for indexed, keeps in (stamp_of(path), True), (Stamp(1, 2, 3), False):
         file = FileToRead(str(path), False, None, FileState.DONE, (), indexed)
         [batch] = run_job(Job([file], ("english",), False, (), False), lambda _: None)
