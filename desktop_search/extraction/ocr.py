@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from desktop_search.common.documents import Document, Reason
+from desktop_search.common.process import run_for
 from desktop_search.extraction import limits
 from desktop_search.extraction.source import Options, RefusedError
 
@@ -51,22 +52,15 @@ def _run(arguments: list[str], image: bytes = b"") -> str:
     if program is None:
         raise RefusedError(Reason.NEEDS_OCR, _waiting_message())
     try:
-        done = subprocess.run(
-            [program, *arguments],
-            input=image,
-            capture_output=True,
-            timeout=limits.OCR_PAGE_SECONDS,
-            env=os.environ | {"OMP_THREAD_LIMIT": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            check=True,
-        )
+        environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
+        output = run_for(limits.OCR_PAGE_SECONDS, [program, *arguments], image, environment)
     except subprocess.TimeoutExpired:
         raise RefusedError(
             Reason.TIMEOUT, f"Recognising a page took over {limits.OCR_PAGE_SECONDS} seconds."
         ) from None
     except subprocess.CalledProcessError:
         raise RefusedError(Reason.DAMAGED, "Tesseract could not read a scanned page.") from None
-    return done.stdout.decode(errors="replace")
+    return output.decode(errors="replace")
 
 
 class Recogniser:

@@ -45,7 +45,7 @@ CREATE TABLE segments (
     id INTEGER PRIMARY KEY AUTOINCREMENT, family TEXT NOT NULL, ready INTEGER NOT NULL,
     weight INTEGER NOT NULL, languages TEXT, columns BLOB, lexicon BLOB,
     analysis INTEGER NOT NULL DEFAULT 1, erased INTEGER NOT NULL DEFAULT 0, checksum INTEGER);
-CREATE INDEX segments_ready ON segments (ready, id, family, erased, checksum);
+CREATE INDEX segments_ready ON segments (ready, id, family, analysis, erased, checksum);
 CREATE TABLE blocks (
     id INTEGER PRIMARY KEY, segment INTEGER NOT NULL, first_key BLOB NOT NULL,
     keys BLOB NOT NULL, postings BLOB NOT NULL, positions BLOB NOT NULL);

@@ -18,12 +18,15 @@ class SegmentKey(NamedTuple):
 
     id: int
     family: str
+    analysis: int
     erased: int
     checksum: int | None
 
 
 def ready_segments(db: sqlite3.Connection) -> list[SegmentKey]:
-    query = "SELECT id, family, erased, checksum FROM segments WHERE ready = 1 ORDER BY id"
+    query = (
+        "SELECT id, family, analysis, erased, checksum FROM segments WHERE ready = 1 ORDER BY id"
+    )
     return list(map(SegmentKey._make, db.execute(query)))
 
 
@@ -34,6 +37,8 @@ class SegmentReader(BlockList):
         self.db = db
         self.id = key.id
         self.family = Family(key.family)
+        self.analysis = key.analysis
+        """The `ANALYSIS_VERSION` that made its keys."""
         self.columns = read_columns(db, key.id)
         self._checksum = key.checksum
 

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from benchmarks.contents import contents
+from desktop_search.analysis.keys import WORD, Field, suffix
 from desktop_search.analysis.tokens import ANALYSIS_VERSION
 from desktop_search.extraction.revisions import REVISION
 from desktop_search.indexer.build import maintenance
@@ -59,3 +60,14 @@ def test_old_segments_are_built_again_from_the_stored_text(rig, monkeypatch):
     rig.catch_up()
     assert contents(rig.home.index_file) == before
     assert sql(rig, "SELECT DISTINCT analysis FROM segments") == [(ANALYSIS_VERSION,)]
+
+
+def test_labels_and_attachments_are_stored_and_indexed(rig):
+    headers = "X-Gmail-Labels: Tax Returns\nContent-Type: multipart/mixed; boundary=b"
+    parts = "--b\n\nheron\n--b\nContent-Disposition: attachment; filename=a.txt\n\negret\n--b--"
+    rig.write({"in.mbox": mail(f"One\n{headers}", parts)})
+    rig.catch_up()
+    [message] = [d for d in contents(rig.home.index_file).values() if d["row"].title == "One"]
+    assert (message["row"].labels, message["row"].has_attachments) == (("Tax Returns",), True)
+    wanted = {"returns" + suffix(Field.LABEL, WORD), "attachment" + suffix(Field.HAS, WORD)}
+    assert wanted <= message["keys"].keys()

@@ -9,7 +9,7 @@ import numpy as np
 
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stems import Stems
-from desktop_search.analysis.tokens import tokenize
+from desktop_search.analysis.tokens import tokenize, verbatim
 from desktop_search.common.documents import Document, Kind
 from desktop_search.indexer.build.segment_builder import build_segment, invert_texts
 from desktop_search.store.postings import bounds
@@ -63,11 +63,14 @@ def analyse(
         (Field.TITLE, [row.title or "" for row in rows]),
         (Field.AUTHOR, [row.author or "" for row in rows]),
         (Field.RECIPIENTS, [row.recipients or "" for row in rows]),
+        (Field.LABEL, ["\n".join(row.labels) for row in rows]),
     ):
         if any(values):
             fields.append(tokenize(values, field)[0])
             if field is Field.TITLE:
                 columns["title_length"] = fields[-1].lengths
+    if any(row.has_attachments for row in rows):
+        fields.append(verbatim([["attachment"] * row.has_attachments for row in rows], Field.HAS))
     postings, offsets, lengths = invert_texts([text for *_, text in documents], fields, on_progress)
     edges = bounds(lengths).tolist()
     stored = [
