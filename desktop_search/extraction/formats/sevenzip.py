@@ -18,6 +18,8 @@ from desktop_search.extraction import limits
 from desktop_search.extraction.formats.tar import entries
 from desktop_search.extraction.source import Item, Member, Source, encrypted, unknown_compression
 
+_STEP = 16 * limits.MB
+
 
 class _Block:
     """Entries that were compressed together, and so can only be unpacked in order."""
@@ -25,6 +27,7 @@ class _Block:
     def __init__(self, source: Source, folder: Any, start: int, packed_size: int) -> None:
         self._source, self._folder, self._packed_size = source, folder, packed_size
         self._packed_offset, self._offset = start, 0
+        self._buffer = io.BytesIO()
         self.listed = 0
         """The unpacked size of the entries listed so far."""
 
@@ -35,6 +38,15 @@ class _Block:
         return io.BufferedReader(_Entry(self, size, checksum))
 
     def read(self, size: int) -> bytes:
+        if not (data := self._buffer.read(size)):
+            self._buffer = io.BytesIO(self._unpack())
+            data = self._buffer.read(size)
+        self._offset += len(data)
+        return data
+
+    def _unpack(self) -> bytes:
+        # Each call takes in a megabyte of packed data, which piles up if little is asked for.
+        size = min(_STEP, self._folder.get_unpack_size() - self._offset)
         try:
             decompressor = self._folder.get_decompressor(self._packed_size)
         except PasswordRequired:
@@ -47,7 +59,6 @@ class _Block:
             data, self._packed_offset = decompressor.decompress(stream, size), stream.tell()
             if not data and self._packed_offset == start:
                 raise EOFError
-        self._offset += len(data)
         return bytes(data)
 
 
