@@ -1,6 +1,7 @@
 """Runs a file of query cases through the real command.
 
 Each case has `files`, a `query`, and either the whole result set (`only`) or its top (`first`).
+It may give `languages`, and for some files the time when they were `modified`.
 """
 
 import argparse
@@ -9,11 +10,14 @@ import os
 import sys
 import tempfile
 import unicodedata
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from benchmarks import product
+from desktop_search.settings.file import update
+from desktop_search.settings.home import Home
 
 
 def found_in(case: dict[str, Any], place: Path) -> list[str]:
@@ -23,6 +27,10 @@ def found_in(case: dict[str, Any], place: Path) -> list[str]:
         (folder / name).write_text(text, encoding="utf-8")
     for name, when in case.get("modified", {}).items():
         os.utime(folder / name, (datetime.fromisoformat(when).timestamp(),) * 2)
+    settings = Home.at(home)
+    settings.create()
+    languages = tuple(case.get("languages", ["english"]))
+    update(settings, lambda before: replace(before, languages=languages))
     product.run(home, "index", folder)
     results = json.loads(product.run(home, "search", "--json", "--", case["query"]))["results"]
     return [Path(result["path"]).relative_to(folder).as_posix() for result in results]

@@ -20,7 +20,8 @@ class Field(StrEnum):
 
 
 # Spans. A compound without its separators (checkin for check-in) spans two words or more.
-# These three values each mean one position.
+# These four values each mean one position.
+ALIAS = -2  # see aliases.py
 PARTED = -1  # a word whose subwords are indexed too, such as fetchInvoice
 PART = 0  # a subword
 WORD = 1

@@ -16,13 +16,13 @@ from operator import ne
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.analysis.keys import SUFFIX_LENGTH, Field
+from desktop_search.analysis.keys import ALIAS, SUFFIX_LENGTH, Field
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.arrays import Indices
 
 _HEADER = struct.Struct("<III")
 _UNLISTED_FIELDS = [ord(Field.WHOLE_NAME), ord(Field.EXTENSION), ord(Field.HAS)]
-_MAX_SPAN = ord("2")  # longer compounds are mostly identifiers, and outnumber the words
+_MAX_SPAN = 2  # longer compounds are mostly identifiers, and outnumber the words
 _STEM_BATCH = 50_000
 _COMPARED_BYTES = 32
 
@@ -152,7 +152,8 @@ class LexiconBuilder:
     def add(self, keys: list[str], df: NDArray[np.int64]) -> None:
         text = np.frombuffer("\n".join([*keys, ""]).encode(), np.uint8)
         ends = np.flatnonzero(text == ord("\n"))
-        listed = (text[ends - 1] <= _MAX_SPAN) & ~np.isin(text[ends - 2], _UNLISTED_FIELDS)
+        spans = text[ends - 1].astype(np.int8) - ord("0")
+        listed = (spans > ALIAS) & (spans <= _MAX_SPAN) & ~np.isin(text[ends - 2], _UNLISTED_FIELDS)
         spellings = [key[:-SUFFIX_LENGTH] for key in compress(keys, listed.tolist())]
         fresh = list(map(ne, spellings, [self._last, *spellings]))
         words = list(compress(spellings, fresh))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from desktop_search.analysis.aliases import EMOJI, HASHTAG
 from desktop_search.analysis.keys import Field
 from desktop_search.common.documents import Kind
 from desktop_search.common.errors import UsageError
@@ -10,7 +11,7 @@ from desktop_search.common.errors import UsageError
 
 @dataclass(frozen=True, slots=True)
 class TextNode:
-    """A word, words joined by punctuation, or a quoted phrase."""
+    """A word, words joined by punctuation, a quoted phrase, or one emoji."""
 
     text: str
     field: Field | None = None
@@ -26,6 +27,14 @@ class TextNode:
     @property
     def wildcard(self) -> bool:
         return not self.quoted and "*" in self.text
+
+    @property
+    def is_hashtag(self) -> bool:
+        return bool(HASHTAG.match(self.text)) and not self.wildcard and " " not in self.text
+
+    @property
+    def is_emoji(self) -> bool:
+        return bool(EMOJI.fullmatch(self.text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +53,13 @@ class Kinds:
 class Has:
     typed: str
     value: str
+
+
+@dataclass(frozen=True, slots=True)
+class NamePattern:
+    typed: str
+    glob: str
+    """For the whole file name. A * stands for any characters, and a ? for one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +105,7 @@ class Group:
     nodes: tuple["Node", ...]
 
 
-Filter = Extensions | Kinds | Has | InFolder | Between
+Filter = Extensions | Kinds | Has | NamePattern | InFolder | Between
 Node = TextNode | Filter | Required | Not | And | Or | Group
 
 FIELD_NAMES = {

@@ -5,6 +5,7 @@ import re
 from datetime import date, datetime, time, timedelta
 
 from desktop_search.query.ast import QueryError
+from desktop_search.query.months import named_date
 
 Period = tuple[date, date]
 """The first day, and the day after the last."""
@@ -12,18 +13,22 @@ Period = tuple[date, date]
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _CLOSED = re.compile(r"(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(?:(\d\d?)[-/.])?(\d\d?)[-/.](\d{4})")
-_FORMS = "Type 2024, 2024-03, 2024-03-15, a range such as 2023..2024-06, today or yesterday."
+_FORMS = "Type 2024, 2024-03, 2024-03-15, april, today, or a range such as 2023..2024-06."
 
 
 def date_range(value: str, today: date) -> tuple[float, float]:
     """In seconds since the epoch: from the first moment, up to but not including the second."""
     ends = value.split("..")
-    if len(ends) == 1 and not (_YEAR_FIRST.fullmatch(value) or _YEAR_LAST.fullmatch(value)):
+    is_one_date = _YEAR_FIRST.fullmatch(value) or _YEAR_LAST.fullmatch(value) or named_date(value)
+    if len(ends) == 1 and not is_one_date:
         ends = value.split("/")
     if len(ends) > 2 or not any(ends):
         raise QueryError(f"“{value}” is not a date. {_FORMS}")
-    low = _seconds(_period(ends[0], today)[0]) if ends[0] else -math.inf
-    high = _seconds(_period(ends[-1], today)[1]) if ends[-1] else math.inf
+    stop = _period(ends[-1], today)[1] if ends[-1] else None
+    # In nov..feb, November is the one before that February.
+    latest = stop - timedelta(1) if stop and named_date(ends[0]) else today
+    low = _seconds(_period(ends[0], latest)[0]) if ends[0] else -math.inf
+    high = _seconds(stop) if stop else math.inf
     if low >= high:
         raise QueryError(f"“{value}” ends before it begins. Type {ends[-1]}..{ends[0]}.")
     return low, high
@@ -33,11 +38,17 @@ def _period(value: str, today: date) -> Period:
     if named := _named(re.sub(r"[-_ ]", "", value.lower()), today):
         return named
     match = _YEAR_FIRST.fullmatch(value) or _CLOSED.fullmatch(value) or _YEAR_LAST.fullmatch(value)
-    if not match:
+    if match:
+        numbers = [int(number) for number in match.groups() if number]
+        if match.re is _YEAR_LAST:
+            numbers = _year_first(value, numbers)
+    elif spelled := named_date(value):
+        year, month, day = spelled
+        if year is None:  # the latest that has begun
+            year = today.year - ((month, day or 1) > (today.month, today.day))
+        numbers = [year, month] if day is None else [year, month, day]
+    else:
         raise QueryError(f"“{value}” is not a date. {_FORMS}")
-    numbers = [int(number) for number in match.groups() if number]
-    if match.re is _YEAR_LAST:
-        numbers = _year_first(value, numbers)
     try:
         return _numbered(*numbers)
     except (ValueError, OverflowError):

@@ -1,22 +1,28 @@
 """Builds a query's tree. AND binds tightest, then OR, then a space."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from desktop_search.analysis.keys import Field
 from desktop_search.query import ast
 from desktop_search.query.ast import And, Group, Node, Not, Or, QueryError, Required, TextNode
-from desktop_search.query.lexer import MAX_BOOST, tokens
+from desktop_search.query.lexer import MAX_BOOST, Token, tokens
 
 MAX_QUERY = 5000  # characters
 MAX_NESTING = 32
 MAX_EXPANDED = 16  # words with * or ~
 
 
-def parse(query: str) -> Group:
+def parse(
+    query: str, plain: bool = False, fits_a_name: Callable[[str], bool] = lambda _: True
+) -> Group:
+    """A plain query has no emoji and no name patterns.
+
+    A text such as np.* could also be a wildcard. It is a name pattern if it `fits_a_name`.
+    """
     if len(query) > MAX_QUERY:
         raise QueryError(f"A search can have at most {MAX_QUERY:,} characters.")
-    tree = _Parser(query).group(depth=0)
+    tree = _Parser(tokens(query, plain, fits_a_name)).group(depth=0)
     expanded = {t for t, _ in ast.texts(tree) if t.wildcard or (t.distance and not t.quoted)}
     if len(expanded) > MAX_EXPANDED:
         raise QueryError(f"A search can have at most {MAX_EXPANDED} words with * or ~.")
@@ -24,8 +30,8 @@ def parse(query: str) -> Group:
 
 
 class _Parser:
-    def __init__(self, query: str) -> None:
-        self._left = list(tokens(query))[::-1]
+    def __init__(self, query: Iterable[Token | float]) -> None:
+        self._left = list(query)[::-1]
 
     def _take(self, operator: str) -> bool:
         taken = bool(self._left) and self._left[-1] == operator
@@ -98,8 +104,8 @@ def _applied(node: Node, field: Field | None, boost: float) -> Node:
 
 
 def _either_kind(nodes: list[Node]) -> tuple[Node, ...]:
-    """No file has two extensions or types, so ext:pdf ext:docx means either."""
-    for kind in (ast.Extensions, ast.Kinds):
+    """No file has two extensions, types or names, so ext:pdf ext:docx means either."""
+    for kind in (ast.Extensions, ast.Kinds, ast.NamePattern):
         if len(filters := [node for node in nodes if isinstance(node, kind)]) > 1:
             nodes = [*(node for node in nodes if not isinstance(node, kind)), Or(tuple(filters))]
     return tuple(nodes)

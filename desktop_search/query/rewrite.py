@@ -18,7 +18,8 @@ def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group,
         if not isinstance(node, TextNode) or replace(node, unfinished=False) != TextNode(node.text):
             return False
         # IT, US and WHO are names, unless the whole query is in capitals.
-        if node.wildcard or (len(node.text) > 1 and node.text.isupper() and not all_capitals):
+        is_acronym = len(node.text) > 1 and node.text.isupper() and not all_capitals
+        if node.wildcard or node.is_hashtag or is_acronym:
             return False
         return len(words := words_of(node.text)) == 1 and fold(words[0]) in stop_words
 

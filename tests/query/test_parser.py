@@ -11,6 +11,8 @@ from desktop_search.query.parser import parse
         ("date:2021-02-30", "calendar has no"),
         ("date:soon", "not a date"),
         ("date:2022..2021", "Type 2021..2022"),
+        ("date:31-june", "calendar has no"),
+        ("has:wings", "has:attachment"),
         ("size>big", "not a size"),
         ("size:10k", "size>10k or size<10k"),
         ("type:docx", "ext:docx"),

@@ -88,6 +88,11 @@ def index(make_index):
         ("date:2021..2022-06", "ac"),
         ("date:2021/2022-06", "ac"),
         ("date:2023", "e"),
+        ('date:"June 2022"', "a"),
+        ("date:july 2022", "b"),
+        ("date:dez-2021..jun/2022", "ac"),
+        ('date:"30 June 2022"', "a"),
+        ("after:feb-2023", "de"),
         ("date:today", "d"),
         ("before:2022-07", "ac"),
         ("after:2022-07-01", "bde"),
@@ -154,9 +159,12 @@ def test_too_many_words_are_refused(index):
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("+gate +zzzz", "No file has “zzzz”."),
+        ("+gate +zzzz", "No file has the word “zzzz”."),
         ("gate ext:pdf", "2 files match without “ext:pdf”."),
-        ("title:latch", "No file has “latch” in its title."),
+        ("title:latch", "No file has the word “latch” in its title."),
+        ('"green latch"~2', "No file has the words of “green latch” that close together."),
+        ("name:zz*", "No file has a word that fits “zz*” in its name."),
+        ("brasss ext:pdf", "Searched for brass: no file has the word “brasss”."),
         ("?!", "Signs and punctuation alone"),
     ],
 )
@@ -170,7 +178,22 @@ PIECES = [
     *"\"“”()+-*~^:.,/' <>=#_0",
     *["AND", "OR", "NOT", " AND ", " OR ", "gate", "green", "the", "ta", "2022", "9" * 30, "猫"],
     *["name:", "title:", "ext:", "type:", "dir:", "date:", "after:", "size", "\u0301", "\0"],
-    *["\udcff", "ǂ", "™", "½", "\u200d"],
+    *[
+        "\udcff",
+        "ǂ",
+        "™",
+        "🎂",
+        "?",
+        ".txt",
+        "may",
+        "label:",
+        "has:",
+        "ü",
+        "ב",
+        "می",
+        "½",
+        "\u200d",
+    ],
 ]
 
 

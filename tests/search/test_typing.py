@@ -68,5 +68,5 @@ def test_a_compound_that_nobody_wrote_closed_is_not_offered(make_index):
     index = make_index({"kettle.txt": "the kettle-lid and a kettledrum"})
     assert index.opened.complete("kett") == ["kettle", "kettledrum"]
     assert index.search("kett").notes == (
-        "Showing results for kettle, kettledrum: no file has “kett”.",
+        "Showing results for kettle, kettledrum: no file has the word “kett”.",
     )

@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from desktop_search.analysis.aliases import EMOJI, emoji_alias
 from desktop_search.analysis.folding import MAX_WORD, fold
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.subwords import subword_spans
+from desktop_search.analysis.words import words_of
 from desktop_search.common.arrays import NOTHING, Indices, mask_of
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.patterns import spellings_in
@@ -18,6 +20,7 @@ from desktop_search.search.results import Highlight
 
 PASSAGE_WORDS = 22
 """A snippet's matches lie within this many words."""
+_MAX_GAP = 200  # characters before a text's first word that are searched for an emoji
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,8 +88,20 @@ class Highlighter:
 
     def highlight(self, text: str, words: list[tuple[int, int]], term: int) -> Highlight:
         """Covers these words, less any subword of the first or last that did not match."""
+        if emoji := self._emoji(text, *words[0], term):
+            return Highlight(*emoji, term)
         first, last = self._matched(text, *words[0], term), self._matched(text, *words[-1], term)
         return Highlight(first[0], last[1], term)
+
+    def _emoji(self, text: str, start: int, end: int, term: int) -> tuple[int, int] | None:
+        """An emoji has the position of the word before it, or of the first word of the text."""
+        if not EMOJI.fullmatch(label := self._terms[term].label):
+            return None
+        is_first = not words_of(text[:start][-_MAX_GAP:])
+        for match in EMOJI.finditer(text, max(start - _MAX_GAP, 0) if is_first else end):
+            if emoji_alias(match[0]) == emoji_alias(label):
+                return match.span()
+        return None
 
     def _matched(self, text: str, start: int, end: int, term: int) -> tuple[int, int]:
         word, spellings = text[start:end], self._spellings[term]

@@ -59,23 +59,7 @@ def snippets(
     all_words = words_in([excerpt.text for excerpt in excerpts])
     for excerpt, words, document in zip(excerpts, all_words, documents, strict=True):
         located = document if excerpt.doc in places else None
-        yield _snippet(highlighter, hits, excerpt, words, located)[0] if len(words) else Snippet()
-
-
-def passages(
-    snapshot: Snapshot, highlighter: Highlighter, doc: int, document: DocumentRow, limit: int
-) -> list[tuple[int, Snippet]]:
-    """A doc's first passages with matches, none overlapping, each with its first match's number."""
-    hits = highlighter.marks(np.array([doc]), Field.CONTENT)
-    positions = hits.starts & 0xFFFFFFFF
-    result: list[tuple[int, Snippet]] = []
-    shown = 0
-    while len(result) < limit and (hit := int(positions.searchsorted(shown))) < len(positions):
-        excerpt = _excerpt(snapshot, doc, int(positions[hit]))
-        words = words_in([excerpt.text])[0]
-        snippet, shown = _snippet(highlighter, hits, excerpt, words, document, earliest=shown)
-        result.append((hit, snippet))
-    return result
+        yield _snippet(highlighter, hits, excerpt, words, located) if len(words) else Snippet()
 
 
 def _snippet(
@@ -84,14 +68,12 @@ def _snippet(
     excerpt: _Excerpt,
     words: Indices,
     document: DocumentRow | None,
-    earliest: int = 0,
-) -> tuple[Snippet, int]:
-    """The snippet and the position after its last word. Without `document` it has no location."""
+) -> Snippet:
+    """Without `document`, the snippet has no location."""
     doc, anchor, text, base = excerpt.doc, excerpt.anchor, excerpt.text, excerpt.position
     near = hits.between(doc, anchor, anchor + PASSAGE_WORDS)
     covered = max((position + width for position, width, _ in near), default=1) - base
     first, stop = _extent(text, words, anchor - base, covered)
-    first = max(first, earliest - base)
     highlights = [
         highlighter.highlight(text, words[at - base : min(at - base + n, stop)].tolist(), term)
         for at, n, term in hits.between(doc, base + first, base + stop)
@@ -101,7 +83,7 @@ def _snippet(
     end = int(words[stop - 1, 1]) if cut_after else len(text)
     shown, moved = _on_one_line(text, start, end, highlights)
     location = document and _location(document, excerpt, int(words[anchor - base, 0]))
-    return Snippet(shown, moved, location, cut_before, cut_after), base + stop
+    return Snippet(shown, moved, location, cut_before, cut_after)
 
 
 def name_highlights(

@@ -87,6 +87,8 @@ class Selector:
                 return self._snapshot.live_docs
             case ast.Kinds(values=kinds):
                 return self.of_kinds(kinds)
+            case ast.NamePattern(glob=glob):
+                return self._terms.named_like(glob)
             case ast.InFolder(value=value):
                 return self._in_folder(value)
             case ast.Between(column=column, low=low, high=high):

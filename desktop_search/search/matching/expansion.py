@@ -1,4 +1,4 @@
-"""Query expansion: the completions, corrections and synonyms of a word."""
+"""Query expansion: completions, corrections, longer words, pieces and synonyms."""
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
@@ -9,23 +9,32 @@ from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.words import words_of
+from desktop_search.query.lexer import MAX_DISTANCE
 from desktop_search.ranking.parts import Variant
 from desktop_search.search.matching import patterns
-from desktop_search.search.matching.finder import Finder
+from desktop_search.search.matching.finder import NAME_FIELDS, Finder
 from desktop_search.search.matching.patterns import BestOf, Forms, FormsOf, Pattern, word_pattern
 from desktop_search.search.matching.vocabulary import Vocabulary
 
+RESPELLED = 0.9
+"""The discount of another spelling of the same thing."""
 IN_PLACE = 0.7
 """The discount of an expansion of a word that no document has, and of every synonym."""
 BESIDE = 0.4
 """The discount when the word is found too. At k1 = 1.5, no tf lifts this above a real match."""
 
 MAX_COMPLETIONS = 40
+MAX_CONTAINING = 100
 MAX_CORRECTIONS = 3
 MAX_NEAR_SPELLINGS = 12
 _CANDIDATES = 400  # spellings checked for one that a live document has
 _MIN_LETTERS_CORRECTED = 3
 _MIN_LETTERS_FOR_TWO_EDITS = 7
+_MIN_PIECE = 4  # letters; a shorter word lies inside too many others by chance
+_MIN_PIECE_OF_NAME = 3
+_COMPOUNDING = frozenset(
+    ("danish", "dutch", "estonian", "finnish", "german", "hungarian", "norwegian", "swedish")
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +44,7 @@ class Expansion:
     pattern: Pattern
     discount: float
     examples: tuple[str, ...] = ()
-    """The completions, commonest first, if they are more than the forms of one word."""
+    """The words that a label such as kett… stands for, the commonest first."""
 
 
 class Expander:
@@ -43,6 +52,8 @@ class Expander:
         self._vocabulary = vocabulary
         self._finder = finder
         self._fields = fields
+        self._in_names = NAME_FIELDS.issuperset(fields)
+        self._compounds = not _COMPOUNDING.isdisjoint(vocabulary.stems.languages)
 
     def completions(self, text: str, forms_of: FormsOf, discount: float) -> list[Expansion]:
         """One expansion that holds all completions of the last word, or none."""
@@ -77,8 +88,67 @@ class Expander:
 
     def _endings(self, word: str, forms_of: FormsOf, limit: int) -> list[str]:
         known = forms_of(fold(word))
-        candidates = self._vocabulary.prefix(fold(word), _CANDIDATES)
+        candidates = self._vocabulary.prefix(fold(word), _CANDIDATES, self._in_names)
         return list(islice((w for w in candidates if w not in known and self._is_live(w)), limit))
+
+    def containing(self, text: str, discount: float, is_last_resort: bool) -> list[Expansion]:
+        """One expansion that holds the longer words with this one inside, or none.
+
+        Finding them scans a lexicon, and most are unrelated. So unless nothing else was found,
+        only names, and the compounds of languages that form them freely, are searched.
+        """
+        word = fold(text)
+        shortest = _MIN_PIECE_OF_NAME if self._in_names else _MIN_PIECE
+        if len(word) < shortest or len(words_of(text)) > 1:
+            return []
+        anywhere = is_last_resort or self._in_names
+        if not anywhere and not (self._compounds and word.isalpha()):
+            return []
+        known = self._vocabulary.forms(word)
+        piece = self._without_ending(word)
+        candidates = self._vocabulary.wildcard(["", piece, ""], _CANDIDATES, self._in_names)
+        # In a compound, the other words have three letters or more.
+        compound = re.compile(rf".{{3,}}{re.escape(piece)}.*|{re.escape(word)}.{{3,}}")
+        longer = (
+            each
+            for each in candidates
+            if each not in known
+            and ((anywhere and word in each) or compound.fullmatch(each))
+            and self._finder.has(each, self._fields, written=True)
+        )
+        if not (words := list(islice(longer, _CANDIDATES if self._in_names else MAX_CONTAINING))):
+            return []
+        label = words[0] if len(words) == 1 else f"…{word}…"
+        pattern = BestOf(frozenset(words))
+        return [Expansion(label, Variant.CONTAINS, pattern, discount, tuple(words))]
+
+    def _without_ending(self, word: str) -> str:
+        """Versicherung for Versicherungen, since a compound may have another form of the word."""
+        base, stems = re.sub(r"(?<=.{5})(?:e[nr]?|[ns])$", "", word), self._vocabulary.stems
+        return base if self._compounds and set(stems.of(base)) & set(stems.of(word)) else word
+
+    def pieces(self, text: str) -> list[Expansion]:
+        """For a compound that no document has: its two words together, and then each alone."""
+        word, forms = fold(text), self._vocabulary.forms
+        if not (self._compounds and text.isalpha()):
+            return []
+        for cut in range(_MIN_PIECE, len(word) - _MIN_PIECE + 1):
+            first, last = word[:cut], word[cut:]
+            if self._finder.exists(head := Forms(forms(last)), self._fields):
+                # An s often joins the words, as in Arbeitsvertrag.
+                modifier = Forms(forms(first) | forms(first.removesuffix("s")))
+                both = patterns.Near((head, modifier), MAX_DISTANCE)
+                choices = (
+                    (f"{first} + {last}", both, IN_PLACE),
+                    (last, head, BESIDE),
+                    (first, modifier, BESIDE),
+                )
+                return [
+                    Expansion(label, Variant.PIECE, pattern, discount)
+                    for label, pattern, discount in choices
+                    if self._finder.exists(pattern, self._fields)
+                ]
+        return []
 
     def corrections(self, text: str) -> list[Expansion]:
         """The nearest spellings of a word that is in no document. Codes are left alone."""

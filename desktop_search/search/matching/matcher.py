@@ -54,13 +54,12 @@ class Matcher:
         self._selector = Selector(self.finder, self.terms, setup.roots)
         self._notes: list[str] = []
 
-        self._typed = self._tree = parse(query.text)
+        self._typed = self._tree = parse(query.text, query.plain, self._fits_a_name)
         self.whole_name, self.named_docs = "", NOTHING
         if not query.plain:
             self.whole_name, self.named_docs = self._whole_name()
             self._rewrite(vocabulary.stems.languages)
-        for text, wanted in texts(self._tree):
-            self.terms.add(text, wanted, self.named_docs if wanted else None)
+        self._add_terms()
         if not query.plain:
             self.terms.add_synonyms(
                 [t for t, wanted in texts(self._tree) if wanted], setup.synonyms
@@ -74,11 +73,27 @@ class Matcher:
         self.docs: Indices = np.flatnonzero(self._selector.all(c.mask for c in self.conditions))
         self._counts: dict[bool, Counts] = {}
 
+    def _fits_a_name(self, glob: str) -> bool:
+        if not (fits := bool(self.terms.named_like(glob).any())):
+            self._notes.append(f"No file's name fits “{glob}”, so it was searched for as text.")
+        return fits
+
+    def _add_terms(self) -> None:
+        typed = [text for text, wanted in texts(self._typed) if wanted]
+        joins = [] if self.query.plain else list(self.terms.joins(typed))
+        for text, wanted in texts(self._tree):
+            also = [docs for _, members, docs in joins if text in typed[members]]
+            if not (text.quoted or text.is_emoji):
+                also.append(self.named_docs)
+            self.terms.add(text, wanted, also if wanted else ())
+        for whole, _, _ in joins:
+            self.terms.add(whole, wanted=True)
+
     def _whole_name(self) -> tuple[str, Indices]:
         """The query's words, and the docs whose whole name they are."""
         nodes = [node for node in self._typed.nodes if isinstance(node, TextNode)]
         nodes = [node for node in nodes if node.field in (None, Field.NAME)]
-        if not nodes or any(node.wildcard for node in nodes):
+        if not nodes or any(node.wildcard or node.is_hashtag for node in nodes):
             return "", NOTHING
         name = " ".join(node.text for node in nodes)
         pattern = Forms(as_typed(fold_name(name)))
@@ -173,7 +188,9 @@ class Matcher:
     def notes(self) -> tuple[str, ...]:
         is_empty = not len(self.docs) and not self.wants_folders
         causes = self._causes() if is_empty and self.snapshot.live_docs.any() else ()
-        return tuple(dict.fromkeys((*self.terms.notes, *self._notes, *causes)))
+        verb = "Searched for" if is_empty else "Showing results for"
+        replaced = [f"{verb} {what}" for what in self.terms.replaced]
+        return tuple(dict.fromkeys((*replaced, *self.terms.notes, *self._notes, *causes)))
 
     def _causes(self) -> Iterator[str]:
         """Why nothing was found."""
@@ -182,8 +199,7 @@ class Matcher:
             return
         absent = [term for term in self.terms.wanted if not term.docs(self.finder)]
         for term in absent[:_MAX_CAUSES]:
-            where = _PLACES.get(term.fields[0], "") if len(term.fields) == 1 else ""
-            yield f"No file has “{term.label}”{where}."
+            yield f"No {self.terms.absence(term)}."
         named = 0
         for condition in self.conditions[:_MAX_CONDITIONS] if len(self.conditions) > 1 else ():
             others = [each for each in self.conditions if each is not condition]
@@ -201,10 +217,3 @@ class Matcher:
 HIDDEN = "its folder, which is hidden while offline"
 _MAX_CAUSES = 5
 _MAX_CONDITIONS = 20
-_PLACES = {
-    Field.NAME: " in its name",
-    Field.TITLE: " in its title",
-    Field.AUTHOR: " as its author or sender",
-    Field.RECIPIENTS: " among its recipients",
-    Field.LABEL: " as a label",
-}

@@ -48,8 +48,7 @@ Pattern = Forms | BestOf | AnyOf | Phrase | Near
 FormsOf = Callable[[str], frozenset[str]]
 """The spellings that count as a folded word."""
 
-# A word without its possessive or elided article: baker in baker's, hôtel in l'hôtel.
-_BASE = re.compile(r"(?:(?:[cdjlmnst]|qu)['’ʼ])?(.{2,}?)(?:['’ʼ]s)?", re.IGNORECASE)
+_POSSESSIVE = re.compile(r"(.{2,})['’ʼ]s", re.IGNORECASE)
 
 
 def as_typed(word: str) -> frozenset[str]:
@@ -71,7 +70,7 @@ def word_pattern(word: str, forms_of: FormsOf) -> Pattern:
 def loose_word_pattern(word: str, forms_of: FormsOf) -> Pattern:
     """Also finds XR 2000 for XR2000, fetchInvoiceTotal for invoiceTotal, and baker for baker's."""
     spellings = forms_of(fold(word))
-    if (base := _BASE.fullmatch(word)) and base[1] != word:
+    if base := _POSSESSIVE.fullmatch(word):
         return Forms(spellings | forms_of(fold(base[1])))
     spans = pieces(word)
     apart = [as_typed(fold(word[start:end])) for start, end in spans]

@@ -16,6 +16,7 @@ import numpy as np
 from desktop_search.analysis.lexicon import Lexicon
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.arrays import Indices
+from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import SegmentReader
 from desktop_search.store.snapshot import Snapshot
 
@@ -58,11 +59,11 @@ class Vocabulary:
             forms.update(compress(maybe, map(stem.__eq__, self.stems.stem(language, maybe))))
         return frozenset(forms)
 
-    def prefix(self, prefix: str, limit: int) -> list[str]:
+    def prefix(self, prefix: str, limit: int, names_only: bool = False) -> list[str]:
         """The spellings that start with `prefix`, the commonest first."""
-        return self._commonest(lambda lexicon: lexicon.with_prefix(prefix), limit)
+        return self._commonest(lambda lexicon: lexicon.with_prefix(prefix), limit, names_only)
 
-    def wildcard(self, pieces: list[str], limit: int) -> list[str]:
+    def wildcard(self, pieces: list[str], limit: int, names_only: bool = False) -> list[str]:
         """The commonest spellings that consist of these pieces with anything between them."""
         fits = re.compile(fnmatch.translate("*".join(pieces))).match
 
@@ -75,7 +76,7 @@ class Vocabulary:
                 return indices
             return indices[[bool(fits(each)) for each in lexicon.spellings(indices)]]
 
-        return self._commonest(candidates, limit)
+        return self._commonest(candidates, limit, names_only)
 
     def fuzzy(self, word: str, edits: int) -> list[tuple[str, int]]:
         """Other spellings with their distance: the nearest first, and among those the commonest."""
@@ -93,9 +94,13 @@ class Vocabulary:
                 distances[spellings[at]] = int(apart[at])
         return sorted(distances.items(), key=lambda entry: (entry[1], -counts[entry[0]], entry[0]))
 
-    def _commonest(self, candidates: Callable[[Lexicon], Indices], limit: int) -> list[str]:
+    def _commonest(
+        self, candidates: Callable[[Lexicon], Indices], limit: int, names_only: bool = False
+    ) -> list[str]:
         counts: Counter[str] = Counter()
-        for lexicon in self.lexicons:
+        for segment, lexicon in zip(self._segments, self.lexicons, strict=True):
+            if names_only and segment.family is not Family.NAMES:
+                continue
             indices = candidates(lexicon)
             if len(indices) > limit:
                 indices = indices[np.argsort(~lexicon.counts[indices], kind="stable")[:limit]]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from desktop_search.search.highlight.highlighter import Highlighter
-from desktop_search.search.highlight.snippets import passages, snippets
+from desktop_search.search.highlight.snippets import snippets
 from desktop_search.search.request import Query
 
 
@@ -14,14 +14,6 @@ def opened(make_index):
         matcher, snapshot = search.matcher, search.matcher.snapshot
         document = snapshot.lookup.document(int(snapshot.ids[0]))
         yield snapshot, Highlighter(matcher.terms.wanted, matcher.finder), document
-
-
-def test_passages_show_each_match_once_and_in_order(opened):
-    snapshot, highlighter, document = opened
-    listed = passages(snapshot, highlighter, 0, document, 10)
-    assert [(hit, each.location) for hit, each in listed] == [(0, "line 4"), (3, "line 901")]
-    assert [len(each.highlights) for _, each in listed] == [3, 1]
-    assert passages(snapshot, highlighter, 0, document, 1) == listed[:1]
 
 
 def test_an_anchor_places_the_snippet(opened):

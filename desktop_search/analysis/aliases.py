@@ -1,0 +1,97 @@
+"""Extra keys for what folding drops: the sign of a hashtag, emoji, and the dots of an umlaut.
+
+An alias shares a word's position, so it adds no length. Its spelling starts with a character that
+no folded word has, and lexicons leave it out, so only a search that asks for an alias finds it.
+"""
+
+import re
+import unicodedata
+from itertools import zip_longest
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_search.analysis.folding import MAX_WORD, fold
+from desktop_search.analysis.subwords import subword_spans, subwords
+
+Numbers = NDArray[np.int32]
+
+HASHTAG = re.compile(r"#(?<![\w&#/]#)(?=[^\W_])")
+UMLAUT_MARK = "¨"
+_DIGRAPHS = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"}
+
+# Unicode's blocks of pictures, without the letters and digits among them.
+_PICTURE = (
+    "[\u231a-\u23ff\u25aa-\u266e\u2670-\u2775\u2794-\u27bf\u2b00-\u2b5f"
+    "\U0001f000-\U0001f0ff\U0001f1e6-\U0001f1ff\U0001f300-\U0001faff]"
+)
+_STYLE = "[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]"  # presentation and skin tone
+_FLAG_HALF = "[\U0001f1e6-\U0001f1ff]"
+EMOJI = re.compile(f"{_PICTURE}(?:(?<={_FLAG_HALF}){_FLAG_HALF})?(?:{_STYLE}|\u200d{_PICTURE})*")
+
+_UMLAUT = re.compile("[äöüøåÄÖÜØÅ\u0308\u030a]")
+_TO_DIGRAPHS = str.maketrans(_DIGRAPHS)
+
+
+def emoji_alias(emoji: str) -> str:
+    return emoji[0] + re.sub(_STYLE, "", emoji[1:MAX_WORD])
+
+
+def with_digraphs(word: str) -> str:
+    """Folded, but with mueller for Müller."""
+    return fold(unicodedata.normalize("NFC", word).lower().translate(_TO_DIGRAPHS))
+
+
+def word_aliases(
+    text: str, words: list[str], word_numbers: Numbers, offsets: Numbers
+) -> list[tuple[list[str], Numbers, Numbers]]:
+    """Batches of aliases: their spellings, and each occurrence's spelling number and position.
+
+    `words` are the text's distinct words. The arrays give each position's word and offset.
+    """
+    starts = np.array([match.end() for match in HASHTAG.finditer(text)], np.int32)
+    positions = offsets.searchsorted(starts).astype(np.int32)
+    positions = positions[offsets.take(positions, mode="clip") == starts] if words else starts[:0]
+    tagged, numbers = np.unique(word_numbers[positions], return_inverse=True)
+    hashtags = ["#" + fold(words[number]) for number in tagged.tolist()]
+    batches = [(hashtags, numbers.astype(np.int32), positions)]
+    if text.isascii():
+        return batches
+    by_word = {n: _umlaut_aliases(w) for n, w in enumerate(words) if _UMLAUT.search(w)}
+    # A word has one alias for itself and one for each subword: one batch for each of those.
+    for aliases in zip_longest(*by_word.values()):
+        present = {number: alias for number, alias in zip(by_word, aliases, strict=True) if alias}
+        alias_of_word = np.full(len(words), -1, np.int32)
+        alias_of_word[list(present)] = np.arange(len(present))
+        at_position = alias_of_word[word_numbers]
+        positions = np.flatnonzero(at_position >= 0).astype(np.int32)
+        batches.append((list(present.values()), at_position[positions], positions))
+    return batches
+
+
+def _umlaut_aliases(word: str) -> list[str]:
+    word = word[:MAX_WORD]
+    pieces = [word, *(word[a:b] for a, b in subword_spans(word))] if subwords(word) else [word]
+    spellings = (with_digraphs(each) for each in pieces if with_digraphs(each) != fold(each))
+    return [UMLAUT_MARK + spelling for spelling in dict.fromkeys(spellings)]
+
+
+def emoji_aliases(
+    text: str, offsets: Numbers, text_offsets: Numbers, bounds: Numbers
+) -> tuple[list[str], Numbers, Numbers]:
+    """One batch. An emoji takes the position of the word before it, or else of its text's first.
+
+    `text` is several texts, which start at `text_offsets` and at the positions in `bounds`.
+    """
+    matches = [] if text.isascii() else list(EMOJI.finditer(text))
+    starts = np.array([match.start() for match in matches], np.int32)
+    texts = text_offsets.searchsorted(starts, "right") - 1
+    positions = np.maximum(offsets.searchsorted(starts) - 1, bounds[texts])
+    stops = bounds[texts + 1]
+    placed = {
+        (emoji_alias(match[0]), position): None
+        for match, position, stop in zip(matches, positions.tolist(), stops, strict=True)
+        if position < stop
+    }
+    positions = np.array([position for _, position in placed], np.int32)
+    return [alias for alias, _ in placed], np.arange(len(placed), dtype=np.int32), positions
