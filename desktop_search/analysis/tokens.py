@@ -9,21 +9,23 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
+from desktop_search.analysis.aliases import emoji_aliases, word_aliases
 from desktop_search.analysis.distinct import Fingerprinter, Fingerprints, number
 from desktop_search.analysis.folding import fold_all
-from desktop_search.analysis.keys import PART, PARTED, WORD, Field, suffix
+from desktop_search.analysis.keys import ALIAS, PART, PARTED, WORD, Field, suffix
 from desktop_search.analysis.subwords import may_have_subwords, subwords
 from desktop_search.analysis.words import MAX_PIECES, find_words
 from desktop_search.common.arrays import Indices
 
 Numbers = NDArray[np.int32]
 
-ANALYSIS_VERSION = 2
+ANALYSIS_VERSION = 3
 """Raise it when a text or a name gets other keys. The indexer then rebuilds older segments from
 the stored text. Word positions must never change."""
 
 _SLICE = 1 << 17  # characters; the arrays of one slice stay in the processor's cache
-_SAFE_CUT = re.compile(r'[\n ;<>"{}\t|。，、]|,(?=[A-Za-z])')
+# A word follows each cut, so that an emoji stays with the word before it.
+_SAFE_CUT = re.compile(r'[\n ;<>"{}\t|。，、](?=[!-~]?[^\W_])|,(?=[A-Za-z])')
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,23 +61,26 @@ def tokenize(texts: Sequence[str], field: Field) -> tuple[Tokens, Numbers]:
     written, word_numbers, offsets, _ = words.numbered(joined)
     closed, compound_numbers, _, examples = compounds.numbered(joined)
 
-    suffixes = {span: suffix(field, span) for span in range(PARTED, MAX_PIECES + 1)}
-    spellings, parted, part_numbers, part_positions = _subwords(written, word_numbers)
+    suffixes = {span: suffix(field, span) for span in range(ALIAS, MAX_PIECES + 1)}
+    spellings, parted, subword_numbers, subword_positions = _subwords(written, word_numbers)
     spans = np.concatenate([np.where(parted, PARTED, WORD), pieces[examples]]).tolist()
     keys = list(map(add, fold_all(written + closed), map(suffixes.__getitem__, spans)))
-    part_numbers += len(keys)
+    subword_numbers += len(keys)
     keys += map(add, spellings, repeat(suffixes[PART]))
 
     text_offsets = np.cumsum([0, *(len(text) + 1 for text in texts)], dtype=np.int32)
     bounds = np.searchsorted(offsets, text_offsets).astype(np.int32)
+    numbers = [word_numbers, compound_numbers + len(written), subword_numbers]
+    positions = [np.arange(words.size, dtype=np.int32), compound_positions, subword_positions]
+    for aliases, alias_numbers, alias_positions in (
+        *word_aliases(joined, written, word_numbers, offsets),
+        emoji_aliases(joined, offsets, text_offsets, bounds),
+    ):
+        numbers.append(alias_numbers + len(keys))
+        positions.append(alias_positions)
+        keys += map(add, aliases, repeat(suffixes[ALIAS]))
     offsets -= np.repeat(text_offsets[:-1], np.diff(bounds))
-    tokens = Tokens(
-        keys,
-        np.concatenate([word_numbers, compound_numbers + len(written), part_numbers]),
-        np.concatenate([np.arange(words.size, dtype=np.int32), compound_positions, part_positions]),
-        bounds,
-    )
-    return tokens, offsets
+    return Tokens(keys, np.concatenate(numbers), np.concatenate(positions), bounds), offsets
 
 
 def verbatim(values: Sequence[Sequence[str]], field: Field) -> Tokens:
@@ -121,17 +126,17 @@ class _Spans:
 def _subwords(
     words: list[str], word_numbers: Numbers
 ) -> tuple[list[str], NDArray[np.int8], Numbers, Numbers]:
-    """The distinct words' parts, how many each has, and each occurrence's index and position."""
+    """The distinct words' subwords, how many each has, and each occurrence's index and position."""
     candidates = may_have_subwords(words)
-    parts = list(map(subwords, map(words.__getitem__, candidates)))
+    by_word = list(map(subwords, map(words.__getitem__, candidates)))
     counts = np.zeros(len(words), np.int8)
-    counts[candidates] = list(map(len, parts))
-    last_part = np.cumsum(counts, dtype=np.int32)
+    counts[candidates] = list(map(len, by_word))
+    last_subword = np.cumsum(counts, dtype=np.int32)
 
     positions = np.flatnonzero(counts[word_numbers]).astype(np.int32)
     owners = word_numbers[positions]
     repeats = counts[owners]
-    shift = np.repeat(last_part[owners] - np.cumsum(repeats, dtype=np.int32), repeats)
+    shift = np.repeat(last_subword[owners] - np.cumsum(repeats, dtype=np.int32), repeats)
     numbers = np.arange(len(shift), dtype=np.int32)
     numbers += shift
-    return list(chain.from_iterable(parts)), counts, numbers, np.repeat(positions, repeats)
+    return list(chain.from_iterable(by_word)), counts, numbers, np.repeat(positions, repeats)

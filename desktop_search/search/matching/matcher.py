@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from desktop_search.analysis.aliases import ALIASES_SINCE, EMOJI
 from desktop_search.analysis.folding import fold_name
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stop_words import stop_words
@@ -88,6 +89,15 @@ class Matcher:
             self.terms.add(text, wanted, also if wanted else ())
         for whole, _, _ in joins:
             self.terms.add(whole, wanted=True)
+        needs_aliases = any(text.is_emoji or text.is_hashtag for text in typed)
+        if (
+            needs_aliases
+            and not self.query.plain
+            and self.snapshot.has_analysis_before(ALIASES_SINCE)
+        ):
+            self._notes.append(
+                "Until the indexer has upgraded the index, emoji and # may be missed."
+            )
 
     def _whole_name(self) -> tuple[str, Indices]:
         """The query's words, and the docs whose whole name they are."""
@@ -198,8 +208,10 @@ class Matcher:
             yield "The search has no word yet. Signs and punctuation alone are not indexed."
             return
         absent = [term for term in self.terms.wanted if not term.docs(self.finder)]
+        is_upgrading = self.snapshot.has_analysis_before(ALIASES_SINCE)
         for term in absent[:_MAX_CAUSES]:
-            yield f"No {self.terms.absence(term)}."
+            if not (is_upgrading and EMOJI.fullmatch(term.label)):
+                yield f"No {self.terms.absence(term)}."
         named = 0
         for condition in self.conditions[:_MAX_CONDITIONS] if len(self.conditions) > 1 else ():
             others = [each for each in self.conditions if each is not condition]
