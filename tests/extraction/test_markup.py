@@ -89,7 +89,7 @@ def test_a_calendar_gives_its_values(document):
 
 def test_a_quoted_printable_contact(document):
     card = (
-        b"BEGIN:VCARD\nN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:M=C3=\n=BCller;Zo=C3=AB\n"
+        b"BEGIN:VCARD\nN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:M=C3= \n=BCller;Zo=C3=AB\n"
         b"NOTE;QUOTED-PRINTABLE;CHARSET=windows-1251:=C4=E0=0D=0Aand=\n more\n"
         b"PHOTO;ENCODING=BASE64;JPEG:/9j/\n 4AAQ\n\nitem1.TEL;CELL:555 0100\nEND:VCARD\n"
     )
@@ -120,7 +120,7 @@ def test_rtf_double_byte_text_beside_a_latin_font(document):
 
 def test_evernote_notes_and_their_files(documents, tmp_path):
     export = f"""<?xml version="1.0"?><en-export><note><title>Shed</title>
-    <content><![CDATA[<?xml version="1.0"?><en-note><div>paint <b>it</b> red</div>
+    <content><![CDATA[<?xml version="1.0"?><en-note><div>paint <b>it</b> red\x08</div>
     <en-crypt>c2VjcmV0</en-crypt></en-note>]]></content>
     <created>20231114T221320Z</created><tag>garden</tag>
     <resource><data>{base64.b64encode(b"two tins").decode()}</data><mime>text/plain</mime>

@@ -10,7 +10,8 @@ from desktop_search.extraction.source import Item, Source
 
 # A long line is folded, even inside a word. Quoted-printable folds it with a closing "=".
 _FOLDED_LINE = re.compile(
-    r"^(?:(?=[^:\n]*QUOTED-PRINTABLE)(?:.*=\n)*+)?.*+(?:\n[ \t].*+)*+", re.MULTILINE | re.IGNORECASE
+    r"^(?:(?=[^:\n]*QUOTED-PRINTABLE)(?:.*= *\n)*+)?.*+(?:\n[ \t].*+)*+",
+    re.MULTILINE | re.IGNORECASE,
 )
 _FOLD = re.compile(r"\n[ \t]")
 _PROPERTY = re.compile(r'(?:[\w-]+\.)?([A-Za-z][\w-]*)((?:;(?:"[^"]*"|[^":])*+)?):(.*)', re.DOTALL)
@@ -49,7 +50,7 @@ def _value(line: str) -> str:
     named = {key.upper(): quoted or bare for key, quoted, bare in _PARAMETER.findall(parameters)}
     if "QUOTED-PRINTABLE" in parameters.upper():
         # Not unfolded: after a closing "=", a leading space belongs to the text.
-        encoded = _FOLD.sub("", line.replace("=\n", "")).partition(":")[2]
+        encoded = _FOLD.sub("", re.sub("= *\n", "", line)).partition(":")[2]
         value = decode(quopri.decodestring(encoded.encode()), named.get("CHARSET", ""))
     if name.upper().startswith(("DT", "DUE", "BDAY", "ANNIV")) and (date := _DATE.fullmatch(value)):
         time = f" {date[4]}:{date[5]}{' UTC' if date[6] else ''}" if date[4] else ""

@@ -9,20 +9,20 @@ from datetime import datetime
 from functools import partial
 from html import escape
 from io import BytesIO
-from xml.etree.ElementTree import Element, iterparse
+from xml.etree.ElementTree import Element, XMLPullParser
 
 from desktop_search.common.documents import Document, Kind
+from desktop_search.extraction import limits
 from desktop_search.extraction.formats import html
 from desktop_search.extraction.source import Item, Member, Source, member_of
 from desktop_search.extraction.text import TextBuilder, one_line
 
+_FORBIDDEN = bytes({*range(32)} - {*b"\t\n\r"})
+
 
 def read(source: Source) -> Iterator[Item]:
     yield Document(Kind.DOCUMENT)
-    stream = source.stream()
-    stream.seek(0 if b"\0" in source.head[:4] else max(0, source.head.find(b"<")))
-    notes = (element for _, element in iterparse(stream) if element.tag == "note")
-    for number, note in enumerate(notes, 1):
+    for number, note in enumerate(_notes(source), 1):
         page = f'<meta charset="utf-8"><title>{escape(note.findtext("title", ""))}</title>'
         data = (page + _content(note)).encode()
         yield Member(
@@ -34,6 +34,20 @@ def read(source: Source) -> Iterator[Item]:
             items=partial(_note, note),
         )
         note.clear()
+
+
+def _notes(source: Source) -> Iterator[Element]:
+    """Evernote writes control characters that XML forbids, so they are removed first."""
+    parser: XMLPullParser[Element] = XMLPullParser(["end"])
+    stream = source.stream()
+    is_utf16 = b"\0" in source.head[:4]
+    stream.seek(0 if is_utf16 else max(0, source.head.find(b"<")))
+    while chunk := stream.read(limits.MB):
+        parser.feed(chunk if is_utf16 else chunk.translate(None, _FORBIDDEN))
+        for *_, element in parser.read_events():
+            if isinstance(element, Element) and element.tag == "note":
+                yield element
+    parser.close()
 
 
 def _content(note: Element) -> str:

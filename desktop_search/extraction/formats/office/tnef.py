@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from desktop_search.extraction.formats.office import mapi
@@ -50,10 +51,12 @@ def _message(data: bytes) -> tuple[mapi.Message, bool]:
         elif name == _CODE_PAGE:
             target[mapi.MESSAGE_PAGE] = int.from_bytes(body[:4], "little")
         elif name in _PROPERTY_LISTS:
-            target |= _properties(io.BytesIO(body))
+            with suppress(EOFError):  # The properties before a malformed one are kept.
+                target.update(_properties(io.BytesIO(body)))
         elif name == _RECIPIENTS:
             rows = io.BytesIO(body)
-            recipients += (_properties(rows) for _ in range(_number(rows)))
+            with suppress(EOFError):
+                recipients += (dict(_properties(rows)) for _ in range(_number(rows)))
 
     def with_messages() -> Iterator[tuple[mapi.Properties, mapi.Message | None]]:
         for attachment in attachments:
@@ -78,8 +81,7 @@ def _padded(stream: io.BytesIO, size: int) -> bytes:
     return data[:size]
 
 
-def _properties(stream: io.BytesIO) -> mapi.Properties:
-    properties: mapi.Properties = {}
+def _properties(stream: io.BytesIO) -> Iterator[tuple[int, int | str | bytes]]:
     for _ in range(_number(stream)):
         key, kind = divmod(_number(stream), 0x10000)
         if key >= _NAMED:  # A GUID follows, and then a number or a name.
@@ -90,5 +92,4 @@ def _properties(stream: io.BytesIO) -> mapi.Properties:
         for _ in range(_number(stream) if many or variable else 1):
             data = _padded(stream, _number(stream) if variable else _SIZES.get(kind, 4))
             # An object starts with the GUID of its interface.
-            properties[key] = mapi.property_value(kind, data[16:] if kind == _OBJECT else data)
-    return properties
+            yield key, mapi.property_value(kind, data[16:] if kind == _OBJECT else data)
