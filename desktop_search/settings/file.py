@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from desktop_search.common.files import (
-    Migrations,
     UserFileError,
     changing,
     migrate,
@@ -18,11 +17,11 @@ from desktop_search.common.files import (
 )
 from desktop_search.common.validation import InvalidValue, Key
 from desktop_search.settings.home import Home
+from desktop_search.settings.migrations import MIGRATIONS
 from desktop_search.settings.parsing import StraySetting, decode
 from desktop_search.settings.values import Settings
 
-VERSION = 1
-MIGRATIONS: Migrations = {}
+VERSION = 2
 
 
 class SettingsError(UserFileError):

@@ -88,7 +88,7 @@ def test_folders_are_written_as_people_would(home, user_folder):
         ('[[folders]]\npath = "~"\n[[folders]]\nread_images = true\n', 3, "with a path"),
         ('note = """\nk1 = 1\n"""\nk1 = -1\n', 4, "k1 must be"),
         ('\nversion = "one"\n', 2, "whole number"),
-        ("\nversion = 2\nk1 = 'a new kind'\n", 2, "newer version"),
+        ("\nversion = 3\nk1 = 'a new kind'\n", 2, "newer version"),
         (b"b = 1\n# caf\xe9\n", 2, "save the file as UTF-8"),
         ("b = 1".encode("utf-16"), 1, "save the file as UTF-8"),
     ],
@@ -113,7 +113,7 @@ def test_a_home_that_is_a_file_gives_a_message(home):
 
 def test_comments_and_unknown_keys_survive(home, user_folder):
     text = """\
-version = 1
+version = 2
 k1 = 1.2  # suits my notes
 colour = "green"
 exclude = [
@@ -213,3 +213,32 @@ def test_whatever_is_saved_loads_again(start, series):
         for settings in series:
             update(home, lambda _, settings=settings: settings)
             assert load(home) == settings
+
+
+OLD_WEIGHTS = (
+    "name = 0.5\nfolder = 0.15\ntitle = 0.3\npeople = 0.3\nproximity = 1.0\nrecency = 0.0\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (OLD_WEIGHTS, Weights()),
+        ("name = 0.5\n", Weights()),
+        (
+            OLD_WEIGHTS.replace("recency = 0.0", "recency = 1"),
+            Weights(name=0.5, folder=0.15, title=0.3, people=0.3, proximity=1.0, recency=1.0),
+        ),
+    ],
+)
+def test_weights_that_were_never_changed_follow_the_defaults(home, written, expected):
+    write(home, f"version = 1\n[weights]\n{written}")
+    assert load(home).ranking.weights == expected
+    change(home, b=0.1)
+    assert load(home).ranking.weights == expected
+    assert "version = 2" in read(home)
+
+
+def test_the_old_default_weights_can_be_chosen_again(home):
+    write(home, f"version = 2\n[weights]\n{OLD_WEIGHTS}")
+    assert load(home).ranking.weights.name == 0.5
