@@ -1,0 +1,92 @@
+"""How often the one wanted file comes first, by kind of search, beside Recoll and bm25s.
+
+The folder holds `files/` and `queries.tsv`, with the columns kind, query and targets. Targets are
+separated by " | ", and one that ends in "/" stands for any file below that folder.
+"""
+
+import argparse
+import csv
+import re
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from statistics import mean
+
+from benchmarks import product
+from benchmarks.collection import Collection
+from benchmarks.recoll import Recoll
+from benchmarks.relevance import with_bm25s
+from desktop_search.extraction.reading import read
+
+DEPTH = 10
+
+Run = list[list[Path]]
+"""For each query, the files of its results."""
+
+
+def ours(home: Path, queries: list[str], *flags: str) -> Run:
+    with product.searching(home, "--limit", str(DEPTH), *flags) as ask:
+        return [[Path(each["path"]) for each in ask(query)["results"]] for query in queries]
+
+
+def with_recoll(files: Path, place: Path, queries: list[str]) -> Run:
+    """With any of the words, as the others search. By default it requires them all."""
+    recoll = Recoll(files, place)
+    recoll.index()
+    return [recoll.search(" OR ".join(re.findall(r"\w+", query)), DEPTH) for query in queries]
+
+
+def with_paths_in_bm25s(files: Path, queries: list[str]) -> Run:
+    """It is given each file's path, and all that our readers find in it."""
+    documents = {
+        str(path): (
+            re.sub(r"[\W_]", " ", str(path.relative_to(files))),
+            " ".join(f"{d.title or ''} {d.author or ''} {d.text}" for d in read(path)),
+        )
+        for path in sorted(files.rglob("*"))
+        if path.is_file()
+    }
+    run = with_bm25s(Collection("", documents, dict(enumerate(queries)), {}))
+    return [list(map(Path, paths)) for paths in run.values()]
+
+
+def reciprocal_rank(results: list[Path], files: Path, targets: str) -> float:
+    wanted = [files / target for target in targets.split(" | ")]
+    ranks = (
+        n for n, path in enumerate(results[:DEPTH], 1) if any(map(path.is_relative_to, wanted))
+    )
+    return 1 / next(ranks, float("inf"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--meaning", action="store_true", help="also with search by meaning on")
+    arguments = parser.parse_args()
+    files = (arguments.folder / "files").resolve()
+    with (arguments.folder / "queries.tsv").open(encoding="utf-8") as table:
+        rows = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
+    queries = [row["query"] for row in rows]
+    with tempfile.TemporaryDirectory() as place:
+        product.run(home := Path(place, "home"), "index", files)
+        runs = {"Desktop Search": ours(home, queries)}
+        if arguments.meaning:
+            product.run(home, "meaning", "on")
+            product.run(home, "index")
+            runs["With meaning"] = ours(home, queries)
+        runs["Recoll"] = with_recoll(files, Path(place, "recoll"), queries)
+    runs["bm25s"] = with_paths_in_bm25s(files, queries)
+
+    by_kind = defaultdict(list)
+    for row, *results in zip(rows, *runs.values(), strict=True):
+        by_kind[row["kind"]].append([reciprocal_rank(r, files, row["targets"]) for r in results])
+    by_kind["All"] = [scores for kind in by_kind.values() for scores in kind]
+    print("| MRR@10 |", " | ".join(runs), "|")
+    print("|---" * (len(runs) + 1) + "|")
+    for kind, scores in by_kind.items():
+        means = (f"{mean(column):.3f}" for column in zip(*scores, strict=True))
+        print(f"| {kind} |", " | ".join(means), "|")
+
+
+if __name__ == "__main__":
+    main()
