@@ -14,7 +14,7 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from desktop_search import replies
-from desktop_search.common.documents import address_named
+from desktop_search.common.documents import Address
 from desktop_search.common.errors import DesktopSearchError, UsageError, describe
 from desktop_search.common.validation import InvalidValue, check_choice
 from desktop_search.indexer import control
@@ -97,7 +97,7 @@ class DesktopSearch:
     ) -> replies.WhyReply:
         """Why a file is or is not indexed, and where it ranks. The flags are those of `search`.
 
-        With `fix`, it also makes the change that the reply suggests.
+        `path` may be part of a name. With `fix`, it also makes the change in the reply's `fix`.
         """
         with _public_errors():
             return replies.why_reply(*self._why(path, query, fix, flags))
@@ -132,7 +132,8 @@ class DesktopSearch:
 
     def _why(
         self, path: StrPath, text: str | None, fix: bool, flags: RankingFlags
-    ) -> "tuple[IndexDiagnosis, RankDiagnosis | None]":
+    ) -> "tuple[IndexDiagnosis, RankDiagnosis | None, list[Address]]":
+        from desktop_search.explain.find_file import files_meant
         from desktop_search.explain.why_not_indexed import diagnose_indexing
         from desktop_search.explain.why_not_ranked import diagnose_rank
         from desktop_search.search.search import Search
@@ -141,13 +142,13 @@ class DesktopSearch:
         query, ranking = query_for(flags, "" if text is None else text), None
         with self._reading() as settings, self._index.searcher(settings) as searcher:
             page = Page(parameters_for(flags, settings))
-            address = address_named(_path("path", path))
+            address, *others = files_meant(searcher, _path("path", path))
             indexing = diagnose_indexing(searcher, settings, self._home, address)
             if text and indexing.docs:
                 ranking = diagnose_rank(Search(searcher, query), page, indexing.docs)
         if fix and indexing.fix:
             indexing.fix.apply(self._home)
-        return indexing, ranking
+        return indexing, ranking, others
 
     @contextmanager
     def _reading(self) -> Iterator[Settings]:

@@ -4,10 +4,11 @@ Field names are public and stable. docs/commands.md describes them.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from desktop_search.common.documents import Address
 from desktop_search.ranking.parts import ScorePart
 from desktop_search.search import results
 from desktop_search.settings.home import Home
@@ -86,6 +87,18 @@ class WhyIndexed:
     rule: str | None
     message: str
     fix: str | None
+    other_files: tuple[Path, ...]
+    """If part of a name was given: the other files that have it."""
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """The one change that would lift a file most, and the query and weights after it."""
+
+    change: str
+    rank: int
+    query: str
+    weights: Mapping[str, float] = field(hash=False)
 
 
 @dataclass(frozen=True)
@@ -99,6 +112,7 @@ class WhyReply(WhyIndexed):
     missing: tuple[str, ...] = ()
     ruled_out: tuple[str, ...] = ()
     near_words: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    remedy: Remedy | None = None
 
 
 @dataclass(frozen=True)
@@ -197,7 +211,9 @@ def search_reply(query: str, response: results.Response) -> SearchReply:
     )
 
 
-def why_reply(indexing: "IndexDiagnosis", ranking: "RankDiagnosis | None") -> WhyReply:
+def why_reply(
+    indexing: "IndexDiagnosis", ranking: "RankDiagnosis | None", others: Sequence[Address]
+) -> WhyReply:
     indexed = (
         indexing.address.path,
         (ranking.result.document if ranking else indexing).address.member,
@@ -206,10 +222,11 @@ def why_reply(indexing: "IndexDiagnosis", ranking: "RankDiagnosis | None") -> Wh
         indexing.rule,
         indexing.message,
         indexing.fix.text if indexing.fix else None,
+        tuple(dict.fromkeys(each.path for each in others)),
     )
     if ranking is None:
         return WhyReply(*indexed)
-    result = ranking.result
+    result, best = ranking.result, ranking.remedy
     return WhyReply(
         *indexed,
         result.rank or None,
@@ -219,6 +236,9 @@ def why_reply(indexing: "IndexDiagnosis", ranking: "RankDiagnosis | None") -> Wh
         result.missing,
         tuple(obstacle.message for obstacle in ranking.obstacles),
         ranking.near_words,
+        Remedy(best.change, best.rank, best.query.text, asdict(best.parameters.weights))
+        if best
+        else None,
     )
 
 

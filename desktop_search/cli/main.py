@@ -31,7 +31,7 @@ COMMANDS = {
     "related": "List the words that go with one",
     "marks": "List, set, import or export marks of good and bad results",
     "evaluate": "Measure the ranking against your marks",
-    "tune": "Find the k1 and b that suit your marks best",
+    "tune": "Find the k1, b and weights that suit your marks best",
     "status": "Show the folders, the progress and the problem files",
     "launcher": "Add the program to the desktop's launcher",
 }

@@ -17,7 +17,7 @@ MODEL_NAMES = {
     Model.TFIDF_COSINE: "Cosine TF-IDF",
     Model.TFIDF_PIVOTED: "Pivoted TF-IDF",
 }
-COLUMNS = ("Times", "In files", "Rarity (IDF)", "× Frequency", "× Weight", "= Points")
+COLUMNS = ("Times", "In files", "Rarity (IDF)", "× Prominence", "× Weight", "= Points")
 MAX_WORDS_NAMED = 4
 
 _EXPANSIONS = {
@@ -71,11 +71,16 @@ def part_name(label: Label) -> str:
     if label.variant is Variant.WHOLE_NAME:
         return "named as the search"
     if label.kind is PartKind.PROXIMITY:
+        if label.variant is Variant.PASSAGE:
+            return "words in one passage"
         how = "side by side" if label.variant is Variant.IN_ORDER else "close together"
         return f"“{label.term}” {how}"
     name = label.term
     if label.variant in _EXPANSIONS and label.stands_for:
         name += f" ({_EXPANSIONS[label.variant]} {label.stands_for})"
+    if label.kind is PartKind.COVERAGE:
+        other_form = label.variant is Variant.FORM and not label.stands_for
+        return f"{name} found{' in another form' * other_form}"
     return name if label.kind is PartKind.CONTENT else f"{name} in the {EXTRAS[label.kind].place}"
 
 
@@ -102,6 +107,8 @@ def table_rows(result: Result, response: Response) -> list[Row]:
             name = part_name(parts[0].label)
         elif kind is PartKind.PROXIMITY:
             name = "words that stand close together"
+        elif kind is PartKind.COVERAGE:
+            name = f"{_some_words(parts, response)} found"
         else:
             name = f"{_some_words(parts, response)} in the {EXTRAS[kind].place}"
         rows.append(Row(name, tuple(parts)))
@@ -115,7 +122,11 @@ def cells(part: ScorePart, model: Model) -> tuple[str, ...]:
         return ("", "", "", figure(part.tf_component), *tail)
     if part.label.variant is Variant.WHOLE_NAME:
         return ("", "", "", "", *tail)
-    return (f"{part.tf:,}", f"{part.df:,}", figure(part.idf), figure(part.tf_component), *tail)
+    if part.label.variant is Variant.PASSAGE:
+        return ("", "", figure(part.idf), figure(part.tf_component), *tail)
+    # Without this, one word would show two counts of files and no reason.
+    by = f" by {EXTRAS[part.df_kind].short}" if part.df_kind in EXTRAS else ""
+    return (f"{part.tf:,}", f"{part.df:,}{by}", figure(part.idf), figure(part.tf_component), *tail)
 
 
 def sentence(result: Result, response: Response) -> list[Words]:
@@ -128,14 +139,17 @@ def sentence(result: Result, response: Response) -> list[Words]:
         return [
             Words(f"It matches, but earns no points: {cause} every file, or in no file's text.")
         ]
+    # That the words are found at all goes without saying.
+    rows = [row for row in rows if row.parts[0].label.kind is not PartKind.COVERAGE] or rows
     main = max(rows, key=lambda row: row.score)
-    share = "All" if len(rows) == 1 else "Mostly" if main.score > result.score / 2 else "Above all"
+    is_most = main.score > sum(row.score for row in rows) / 2
+    opening = f"It scores {'' if len(rows) == 1 else 'mostly ' if is_most else 'partly '}because"
     first = main.parts[0]
     if first.label.kind is PartKind.CONTENT:
         term = Words(first.label.term, first.label.term_index)
-        words = [Words(f"{share} for "), term, Words(_content_cause(first, response))]
+        words = [Words(f"{opening} its text has "), term, Words(_content_cause(first, response))]
     else:
-        words = [Words(f"{share} because {_extra_cause(main, response)}.")]
+        words = [Words(f"{opening} {_extra_cause(main, response)}.")]
     others = [row for row in rows if row is not main and row.score > 0]
     others.sort(key=lambda row: -row.score)
     in_text = [row.parts[0] for row in others if row.parts[0].label.kind is PartKind.CONTENT]
@@ -169,7 +183,7 @@ def _content_cause(part: ScorePart, response: Response) -> str:
     noun = "phrase" if " " in label.term else "word"
     differs = label.stands_for and label.term != f"{label.stands_for}…"
     expansion = f" (in place of “{label.stands_for}”)" if differs else ""
-    rarity = f"{how} {noun} ({part.df:,} of {counted(documents, 'file')})"
+    rarity = f"{how} {noun} (in the text of {counted(part.df, 'file')})"
     return f"{expansion}: {rarity}, used {times(part.tf)}{_length_clause(part, response)}."
 
 
@@ -193,7 +207,17 @@ def _extra_cause(row: Row, response: Response) -> str:
     if part.label.kind is PartKind.RECENCY:
         return f"it is {counted(part.tf, 'day')} old" if part.tf else "it is less than a day old"
     if part.label.kind is PartKind.PROXIMITY:
-        return "the words stand close together"
+        last = row.parts[-1]
+        if last.label.variant is Variant.PASSAGE:
+            some = "all" if last.tf == last.length else f"{last.tf} of"
+            return f"one passage has {some} the words"
+        return (
+            "the words stand close together"
+            if len(response.terms) == 2
+            else "some of the words stand close together"
+        )
+    if part.label.kind is PartKind.COVERAGE:
+        return f"it has {_some_words(row.parts, response)}"
     verb = "is" if len(_terms(row.parts)) == 1 else "are"
     return f"{_some_words(row.parts, response)} {verb} in the {EXTRAS[part.label.kind].place}"
 

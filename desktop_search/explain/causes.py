@@ -18,7 +18,11 @@ _MAX_NAMED = 3
 
 class Cause(Enum):
     WORDS = auto()
-    """Words that only one of them has."""
+    """Words that one of them has nowhere."""
+    TEXT = auto()
+    """Words that both have, but only one in its text."""
+    FORM = auto()
+    """Words that they have in different forms, or one through an expansion."""
     MENTIONS = auto()
     LENGTH = auto()
 
@@ -30,6 +34,8 @@ class Difference:
     label: Label
     first: ScorePart | None
     second: ScorePart | None
+    cause: Cause | PartKind
+    """MENTIONS stands for LENGTH too: `shares` splits the two."""
 
     @property
     def scores(self) -> tuple[float, float]:
@@ -43,11 +49,34 @@ class Difference:
 def differences(first: Result, second: Result) -> tuple[Difference, ...]:
     """The content in the order of the query, then the extras."""
     of_first, of_second = dict(_keyed(first)), dict(_keyed(second))
-    pairs = [
-        Difference(key[0], of_first.get(key), of_second.get(key)) for key in of_first | of_second
-    ]
+    pairs = []
+    for key in of_first | of_second:
+        one, other = of_first.get(key), of_second.get(key)
+        cause = _cause(key[0], None if one and other else second if one else first)
+        pairs.append(Difference(key[0], one, other, cause))
     kinds = list(PartKind)
     return tuple(sorted(pairs, key=lambda d: (kinds.index(d.label.kind), d.label.term_index or 0)))
+
+
+def _cause(label: Label, without: Result | None) -> Cause | PartKind:
+    """`without` is the result that lacks this part, if either does."""
+    if label.kind not in (PartKind.CONTENT, PartKind.COVERAGE):
+        return label.kind
+    if without is None:
+        return Cause.MENTIONS if label.kind is PartKind.CONTENT else label.kind
+    if _counterpart(label, without):
+        return Cause.FORM
+    if (label.stands_for or label.term) in without.missing:
+        return Cause.WORDS
+    return Cause.TEXT if label.kind is PartKind.CONTENT else label.kind
+
+
+def _counterpart(label: Label, result: Result) -> Label | None:
+    """The label of the result's part of this kind for the same query term."""
+    labels = (part.label for part in result.parts)
+    return next(
+        (o for o in labels if (o.kind, o.term_index) == (label.kind, label.term_index)), None
+    )
 
 
 def _keyed(result: Result) -> Iterator[tuple[tuple[Label, int, int], ScorePart]]:
@@ -65,14 +94,12 @@ def shares(parts: tuple[Difference, ...], parameters: Parameters) -> Shares:
     """What each part adds to the first's lead, by cause. All of them sum to the lead."""
     by_cause: Shares = {}
     for each in parts:
-        if each.label.kind is not PartKind.CONTENT:
-            by_cause.setdefault(each.label.kind, []).append((each.difference, each))
-        elif each.first and each.second:
+        if each.cause is Cause.MENTIONS and each.first and each.second:
             mentions = _from_mentions(each.first, each.second, parameters)
             by_cause.setdefault(Cause.MENTIONS, []).append((mentions, each))
             by_cause.setdefault(Cause.LENGTH, []).append((each.difference - mentions, each))
         else:
-            by_cause.setdefault(Cause.WORDS, []).append((each.difference, each))
+            by_cause.setdefault(each.cause, []).append((each.difference, each))
     return by_cause
 
 
@@ -93,24 +120,42 @@ def advantages(first: Result, second: Result, parameters: Parameters) -> list[tu
             parts.sort(key=lambda entry: -entry[0])
             gains = [part for share, part in parts if share > 0]
             losses = [part for share, part in parts if share < 0]
-            clauses.append((total, _clause(cause, gains, losses, parameters)))
+            clauses.append((total, _clause(cause, gains, losses, second, parameters)))
     return sorted(clauses, reverse=True)
 
 
 def _clause(
-    cause: Cause | PartKind, gains: list[Difference], losses: list[Difference], model: Parameters
+    cause: Cause | PartKind,
+    gains: list[Difference],
+    losses: list[Difference],
+    behind: Result,
+    model: Parameters,
 ) -> str:
     best = gains[0]
     part, other_part = best.first, best.second
     assert part is not None
     if cause is Cause.WORDS:
+        gains, losses = (
+            [each for each in side if each.label.kind is part.label.kind]
+            for side in (gains, losses)
+        )
         rival = losses[-1].second if losses else None
         if rival and part.df < rival.df and len(gains) <= len(losses):
+            where = "the text of " * (part.label.kind is PartKind.CONTENT)
             return (
-                f"it has a rarer word: “{part.label.term}” is in {counted(part.df, 'file')},"
+                f"it has a rarer word: “{part.label.term}” is in"
+                f" {where}{counted(part.df, 'file')},"
                 f" and “{rival.label.term}” in {rival.df:,}"
             )
         return f"it has {_named(gains)}, which the other lacks"
+    if cause is Cause.TEXT:
+        return f"its text has {_named(gains)}, and the other's does not"
+    if cause is Cause.FORM and (instead := _counterpart(part.label, behind)):
+        if instead.term == part.label.term:
+            return f"it has “{instead.term}” as typed, and the other has only another form of it"
+        if instead in (each.label for each in gains + losses if each.second):
+            return f"it has “{part.label.term}” where the other has “{instead.term}”"
+        return f"it also has “{part.label.term}”"
     if cause is Cause.MENTIONS and other_part:
         counts = f"{times(part.tf)}, against {times(other_part.tf)}"
         return f"it mentions “{part.label.term}” more often: {counts}"
@@ -127,6 +172,10 @@ def _extra_clause(gains: list[Difference], part: ScorePart, other_part: ScorePar
         return "its name is just what you searched for"
     if kind is PartKind.RECENCY:
         return "it is more recent"
+    if kind is PartKind.COVERAGE:
+        return "more of the words count for it"
+    if part.label.variant is Variant.PASSAGE:
+        return f"one of its passages has {part.tf} of the words"
     if kind is PartKind.PROXIMITY:
         if other_part and part.tf <= other_part.tf:
             return "its neighbouring words count for more in a shorter file"

@@ -7,7 +7,7 @@ from desktop_search.common.errors import UserError
 from desktop_search.explain.breakdown import MODEL_NAMES, points
 from desktop_search.explain.causes import Difference, advantages, differences
 from desktop_search.explain.sweeps import Sweep, lead, sweeps
-from desktop_search.explain.why_not_ranked import obstacles, rank_among
+from desktop_search.explain.why_not_ranked import obstacles
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Page
 from desktop_search.search.results import Result
@@ -72,7 +72,7 @@ def compare(search: Search, page: Page, first: Address, second: Address) -> Comp
     parameters = page.parameters
     if not search.matcher.terms.wanted:
         raise UserError("The search has no words to rank by, so neither file has a score.")
-    one, other = (rank_among(search, page, doc)[0] for doc in docs)
+    one, other = (search.result_for(page, doc) for doc in docs)
     names = _names(one, other)
     comparison = Comparison(parameters, one, other, names, differences(one, other), "", "", ())
     if not (one.rank and other.rank):
@@ -109,7 +109,7 @@ def _verdict(
         score = points(first.score, parameters.model)
         return (
             f"They tie, with {score} points each",
-            "Files that tie stand in order of their paths.",
+            "Messages that tie stand newest first, and other files in order of their paths.",
         )
     (winner, loser), (ahead, behind) = (first, second)[::side], names[::side]
     headline = f"{ahead} leads by {points(winner.score - loser.score, parameters.model)} points"

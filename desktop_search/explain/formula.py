@@ -28,6 +28,12 @@ def formula_steps(part: ScorePart, response: Response) -> list[Step]:
     if part.label.variant is Variant.WHOLE_NAME:
         lead = Step("lead", "1 + the most that any file gets from each other part", part.idf)
         return [lead, _product(part, part.idf)]
+    if part.label.variant is Variant.PASSAGE:
+        from desktop_search.ranking.scoring import PASSAGE_POWER
+
+        share = f"({part.tf} of the {part.length} words in one passage) ^ {PASSAGE_POWER}"
+        steps = [_query_rarity(part, response), Step("prominence", share, part.tf_component)]
+        return [*steps, _product(part, part.idf, part.tf_component)]
     steps = [_rarity(part, response), *_frequency(part, response)]
     if response.parameters.model.uses_norms:
         steps.append(Step("weight", "the term's share of the query's vector", part.weight))
@@ -37,6 +43,13 @@ def formula_steps(part: ScorePart, response: Response) -> list[Step]:
 def _product(part: ScorePart, *factors: float) -> Step:
     factors = factors if part.weight == 1 else (*factors, part.weight)
     return Step("points", " × ".join(map(figure, factors)), part.score)
+
+
+def _query_rarity(part: ScorePart, response: Response) -> Step:
+    is_cosine = response.parameters.model.uses_norms
+    return Step(
+        "rarity", "1, as for a cosine" if is_cosine else "the words' rarities, summed", part.idf
+    )
 
 
 def _rarity(part: ScorePart, response: Response) -> Step:
@@ -55,19 +68,21 @@ def _frequency(part: ScorePart, response: Response) -> list[Step]:
     parameters, tf, norm = response.parameters, part.tf, figure(part.length_norm)
     k1, b = f"{parameters.k1:g}", f"{parameters.b:g}"
     if parameters.model is Model.TFIDF:
-        return [Step("frequency", str(tf), part.tf_component)]
+        return [Step("prominence", str(tf), part.tf_component)]
     if parameters.model.uses_norms:
         length = _vector_length(part, response)
         frequency = f"log10({tf} + 1) / {norm}" if part.length_norm else "0, as the length is 0"
     else:
         length = f"1 − {b} + {b} × {part.length} / {round(part.average_length, 2):.10g}"
+        if part.label.kind is PartKind.PROXIMITY:
+            length = f"min(1, {length})"
         if parameters.model is Model.BM25:
             frequency = f"{tf} × ({k1} + 1) / ({tf} + {k1} × {norm})"
         else:
             frequency = f"{tf} / ({k1} × {norm} + {tf})"
     return [
         Step("length", length, part.length_norm),
-        Step("frequency", frequency, part.tf_component),
+        Step("prominence", frequency, part.tf_component),
     ]
 
 

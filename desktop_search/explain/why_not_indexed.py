@@ -11,6 +11,7 @@ from pathlib import Path
 from desktop_search.common.documents import Address, Kind, Reason
 from desktop_search.common.files import real_path, shown
 from desktop_search.common.wording import counted
+from desktop_search.extraction.detection import is_ignored
 from desktop_search.indexer import control
 from desktop_search.indexer.disk import stamp_from
 from desktop_search.search.matching.conditions import under
@@ -105,6 +106,9 @@ def diagnose_indexing(
         return told(State.INDEXED, f"It is a folder, with {counted(count, 'document')} indexed.")
     if not stat.S_ISREG(status.st_mode):
         return told(State.EXCLUDED, "It is a device, a pipe or a socket, not an ordinary file.")
+    if is_ignored(path.name):
+        message = "It is mail that is marked as deleted, or a mail program's summary file."
+        return told(State.EXCLUDED, message)
     file = searcher.snapshot.lookup.file(str(path))
     if file is None or file.state is FileState.PARTIAL:
         return _pending(searcher, address, settings, home, "It has not been read yet.")
@@ -175,6 +179,8 @@ def _known(
     searcher: Searcher, address: Address, settings: Settings, folder: Folder
 ) -> IndexDiagnosis:
     if not (docs := _docs(searcher, address)):
+        if not address.member:
+            return IndexDiagnosis(address, State.EXCLUDED, "It is mail that is marked as deleted.")
         return IndexDiagnosis(address, State.MISSING, "The file holds nothing of that name.")
     document = searcher.snapshot.lookup.document(int(searcher.snapshot.ids[docs[0]]))
     words = int(searcher.snapshot.column("length")[list(docs)].sum())

@@ -8,10 +8,10 @@ import numpy as np
 from desktop_search.analysis.folding import fold, fold_all
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import words_of
-from desktop_search.common.arrays import Indices
 from desktop_search.common.wording import listed, ordinal
 from desktop_search.explain.breakdown import points
 from desktop_search.explain.causes import advantages
+from desktop_search.explain.remedy import Remedy, best_remedy
 from desktop_search.query import ast
 from desktop_search.search.matching.conditions import Condition
 from desktop_search.search.matching.matcher import HIDDEN
@@ -27,6 +27,7 @@ _FIELDS = {
     Field.NAME: "name",
     Field.TITLE: "title",
     Field.AUTHOR: "author or sender",
+    Field.LABEL: "list of labels",
     Field.RECIPIENTS: "list of recipients",
 }
 
@@ -50,6 +51,7 @@ class RankDiagnosis:
     """For each query word that it lacks, similar words that it has."""
     remarks: tuple[str, ...]
     """For one that matches: what is listed in its place, and why the first result is ahead."""
+    remedy: Remedy | None
 
     @property
     def sentences(self) -> list[str]:
@@ -64,7 +66,7 @@ def diagnose_rank(search: Search, page: Page, docs: Sequence[int]) -> RankDiagno
     """`docs` are a file's documents, its own first."""
     searcher = search.searcher
     doc = _best_of(search, page, docs)
-    result, shown = rank_among(search, page, doc)
+    result, (_, shown) = search.result_for(page, doc), search.rank_of(page, doc)
     response = search.response(replace(page, limit=1))
     headline, remarks = "It is not among the results", []
     if doc != docs[0]:
@@ -84,29 +86,21 @@ def diagnose_rank(search: Search, page: Page, docs: Sequence[int]) -> RankDiagno
             )
     in_the_way = tuple(obstacles(search, doc))
     return RankDiagnosis(
-        result, response, headline, in_the_way, _near_words(searcher, doc, result), tuple(remarks)
+        result,
+        response,
+        headline,
+        in_the_way,
+        _near_words(searcher, doc, result),
+        tuple(remarks),
+        best_remedy(search, page, doc, result.rank),
     )
 
 
 def _best_of(search: Search, page: Page, docs: Sequence[int]) -> int:
     """The one that ranks highest. If none matches, the one that scores most."""
     if len(matching := np.intersect1d(docs, search.matcher.docs)):
-        return _first(search, page, matching)
+        return search.first_of(page, matching)
     return docs[int(search.scorer(page.parameters).scores_of(np.array(docs)).argmax())]
-
-
-def _first(search: Search, page: Page, docs: Indices) -> int:
-    return int(search.top_docs(replace(page, collapse_duplicates=False), docs).first(1)[0])
-
-
-def rank_among(search: Search, page: Page, doc: int) -> tuple[Result, int]:
-    """Its result, and the doc that is listed for it: the first of its collapsed copies."""
-    result = search.result_for(page, doc)
-    if not (result.rank and page.collapse_duplicates and search.searcher.snapshot.has_copy[doc]):
-        return result, doc
-    top_docs = search.top_docs(page)
-    shown = _first(search, page, np.sort([doc, *top_docs.copies_of(doc)]))
-    return replace(result, rank=top_docs.rank_of(shown)), shown
 
 
 def obstacles(search: Search, doc: int) -> Iterator[Obstacle]:

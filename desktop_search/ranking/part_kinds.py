@@ -14,6 +14,8 @@ class PartKind(StrEnum):
     TITLE = "title"
     FOLDER = "folder"
     PEOPLE = "people"
+    LABEL = "label"
+    COVERAGE = "coverage"
     PROXIMITY = "proximity"
     RECENCY = "recency"
 
@@ -36,23 +38,30 @@ class KindInfo:
 
 EXTRAS = {
     PartKind.NAME: KindInfo(
-        0.5, "File name", "The word is in the file's name.", "name",
+        3.0, "File name", "The word is in the file's name.", "name",
         "file name", ("NAME",), "name_length",
     ),
     PartKind.TITLE: KindInfo(
-        0.3, "Title", "The word is in the title or the subject.", "title",
+        1.0, "Title", "The word is in the title or the subject.", "title",
         "title", ("TITLE",), "title_length",
     ),
     PartKind.FOLDER: KindInfo(
-        0.15, "Folder name", "The word is in a folder above it.", "folder",
+        2.5, "Folder name", "The word is in a folder above it.", "folder",
         "folder name", ("FOLDER",),
     ),
     PartKind.PEOPLE: KindInfo(
-        0.3, "People", "The word is in the author or a recipient.", "people",
+        2.5, "People", "The word is in the author or a recipient.", "people",
         "author or recipients", ("AUTHOR", "RECIPIENTS"),
     ),
+    PartKind.LABEL: KindInfo(
+        2.0, "Mail label", "The word is in one of a message's labels.", "label",
+        "mail label", ("LABEL",),
+    ),
+    PartKind.COVERAGE: KindInfo(
+        0.5, "Words found", "Each word that it has anywhere counts once.", "found"
+    ),
     PartKind.PROXIMITY: KindInfo(
-        1.0, "Words together", "The words stand close together.", "close", length_column="length"
+        2.0, "Words together", "The words stand close together.", "close", length_column="length"
     ),
     PartKind.RECENCY: KindInfo(
         0.0, "Recent files", "The file is new, or was changed lately.", "recent"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
@@ -29,6 +30,8 @@ class Variant(StrEnum):
     """The file is named as the query. Its idf exceeds the best score of all other parts."""
     IN_ORDER = "in-order"
     NEARBY = "nearby"
+    PASSAGE = "passage"
+    """Three or more of the query's words within one short passage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,16 +53,21 @@ class ScorePart(NamedTuple):
     label: Label
     weight: float
     tf: int
-    """Occurrences. For recency, the age in days."""
+    """Occurrences. For recency, the age in days; for a passage, how many of the words it has."""
     df: int
     idf: float
     length: int
-    """Words in the field that holds the term: the content, the name or the title."""
+    """Words in the field that holds the term: the content, the name or the title.
+
+    For a passage, the number of words in the query.
+    """
     average_length: float
     length_norm: float
     """BM25's length factor; the (pivoted) vector norm in the cosine models; else 1."""
     tf_component: float
     score: float
+    df_kind: PartKind = PartKind.CONTENT
+    """The kind whose field `df` was counted in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,3 +95,9 @@ class Feature:
     """How many times the query has the term."""
     typed_df: int = 0
     """For an expansion, the df of the word as typed, whose idf it may not exceed."""
+    df_kind: PartKind = PartKind.CONTENT
+    term_dfs: tuple[int, ...] = ()
+    """For a part that stands for the whole query: each term's df. Its idf is the sum of theirs."""
+    count: Callable[[NDArray[np.int64]], NDArray[np.float64]] | None = None
+    """Set if tf needs positions. Then `tf` is an upper bound, and this gives the true values, at
+    least for the docs that it is passed."""

@@ -16,6 +16,8 @@ from desktop_search.ranking.parts import Feature, Norms, ScorePart, Variant
 Selection = slice | NDArray[np.int64]
 
 RECENCY_HALF_LIFE_DAYS = 90
+PASSAGE_POWER = 3
+"""A passage with half of the words earns an eighth, so one with nearly all stands out."""
 
 
 def idf(model: Model, documents: int, df: int) -> float:
@@ -77,35 +79,44 @@ class Scorer:
             *(self._in_query(e) for e in features if e.label.kind is PartKind.CONTENT)
         )
 
-    def scores(self, max_doc: int) -> Floats:
-        """The score of every doc."""
-        total = np.zeros(max_doc)
+    def bounds(self, max_doc: int) -> tuple[Floats, Floats]:
+        """For every doc, without reading positions: its least score, and the most that it can gain.
+
+        Where the gain is 0, that score is exact.
+        """
+        least, gain = np.zeros(max_doc), np.zeros(max_doc)
         for feature in self._features:
-            total[feature.docs] += self._factors(feature, slice(None)).score
-        return total
+            total = gain if feature.count else least
+            total[feature.docs] += self._factors(feature, slice(None), feature.tf).score
+        return least, gain
 
     def scores_of(self, docs: Indices) -> Floats:
-        """The scores of just these docs."""
+        """The exact scores of these docs."""
         total = np.zeros(len(docs))
-        for feature, owners, at in self._features_of(docs):
-            total[owners] += self._factors(feature, at).score
+        for feature, owners, at, tf in self._features_of(docs):
+            total[owners] += self._factors(feature, at, tf).score
         return total
 
-    def _features_of(self, docs: Indices) -> Iterator[tuple[Feature, Indices, Indices]]:
-        """Each feature that any of the docs has, with their places in `docs` and in the feature."""
+    def _features_of(self, docs: Indices) -> Iterator[tuple[Feature, Indices, Indices, Floats]]:
+        """Each feature that any of the docs has: their places in `docs` and in it, and their tf."""
         for feature in self._features:
             at = feature.docs.searchsorted(docs)
-            if len(owners := np.flatnonzero(feature.docs.take(at, mode="clip") == docs)):
-                yield feature, owners, at[owners]
+            has = feature.docs.take(at, mode="clip") == docs
+            tf = feature.tf
+            if feature.count and has.any():
+                tf = feature.count(docs)
+                has &= tf.take(at, mode="clip") > 0
+            if len(owners := has.nonzero()[0]):
+                yield feature, owners, (at := at[owners]), tf[at]
 
     def parts(self, docs: Indices) -> list[tuple[ScorePart, ...]]:
-        """The parts of each of these docs, in the order in which `scores` adds them."""
+        """The parts of each of these docs, in the order in which `scores_of` adds them."""
         by_doc: list[list[ScorePart]] = [[] for _ in docs]
-        for feature, owners, at in self._features_of(docs):
-            factors = self._factors(feature, at)
+        for feature, owners, at, counts in self._features_of(docs):
+            factors = self._factors(feature, at, counts)
             columns = (
                 owners,
-                feature.tf[at],
+                counts,
                 feature.lengths[at],
                 factors.length_norm,
                 factors.tf_component,
@@ -125,12 +136,12 @@ class Scorer:
                     length_norm=norm,
                     tf_component=component,
                     score=score,
+                    df_kind=feature.df_kind,
                 )
                 by_doc[owner].append(part)
         return [tuple(parts) for parts in by_doc]
 
-    def _factors(self, feature: Feature, at: Selection) -> _Factors:
-        tf = feature.tf[at]
+    def _factors(self, feature: Feature, at: Selection, tf: Floats) -> _Factors:
         weight = feature.weight * self._parameters.weights.of(feature.label.kind)
         if feature.label.kind is PartKind.RECENCY:
             decay = 0.5 ** (tf / RECENCY_HALF_LIFE_DAYS)
@@ -138,6 +149,9 @@ class Scorer:
         if feature.label.variant is Variant.WHOLE_NAME:
             ones = np.ones_like(tf)
             return _Factors(1.0, self._greatest_lead(feature), ones, ones)
+        if feature.label.variant is Variant.PASSAGE:
+            share = (tf / feature.lengths[at]) ** PASSAGE_POWER
+            return _Factors(weight, self._query_idf(feature), np.ones_like(tf), share)
         idf = self._idf(feature.df)
         norm = self._length_norm(feature, at, idf)
         component = tf_component(self._parameters, tf, norm)
@@ -145,6 +159,10 @@ class Scorer:
 
     def _idf(self, df: int) -> float:
         return idf(self._parameters.model, self._documents, df)
+
+    def _query_idf(self, feature: Feature) -> float:
+        """Puts a part for the whole query on the scale of the terms' parts. A cosine's is 1."""
+        return 1.0 if self._parameters.model.uses_norms else sum(map(self._idf, feature.term_dfs))
 
     def _in_query(self, feature: Feature) -> float:
         """w(t, q) of the cosine models."""
@@ -162,7 +180,9 @@ class Scorer:
     def _length_norm(self, feature: Feature, at: Selection, idf: float) -> Floats:
         model, lengths = self._parameters.model, feature.lengths[at]
         if model.saturates:
-            return bm25.length_norm(lengths, feature.average_length, self._parameters.b)
+            norm = bm25.length_norm(lengths, feature.average_length, self._parameters.b)
+            # Words that stand together mark a passage, however long the text around it is.
+            return norm.clip(max=1) if feature.label.kind is PartKind.PROXIMITY else norm
         if not model.uses_norms:
             return np.ones_like(lengths)
         if feature.label.kind not in (PartKind.CONTENT, PartKind.PROXIMITY):
@@ -175,6 +195,6 @@ class Scorer:
         return norms
 
     def _greatest_lead(self, whole_name: Feature) -> float:
-        """One point more than the best that any document gets from each other part, summed."""
+        """One point more than the most that any document can get from each other part, summed."""
         others = (e for e in self._features if e is not whole_name)
-        return 1 + sum(float(self._factors(e, slice(None)).score.max()) for e in others)
+        return 1 + sum(float(self._factors(e, slice(None), e.tf).score.max()) for e in others)

@@ -1,4 +1,4 @@
-"""Reads what the scorer needs from the index: each term's tf, df and lengths, and the norms."""
+"""Reads what the scorer needs from the index: each term's tf, df and lengths."""
 
 import time
 from collections.abc import Iterator
@@ -8,23 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.analysis.keys import PARTED, SUFFIX_LENGTH, WORD, Field, suffix
-from desktop_search.analysis.stems import Stems
-from desktop_search.common.arrays import NOTHING, Indices, mask_of, run_lengths
+from desktop_search.analysis.keys import Field
+from desktop_search.common.arrays import Indices, mask_of
 from desktop_search.ranking.parameters import Weights
-from desktop_search.ranking.part_kinds import PART_KINDS, PartKind
-from desktop_search.ranking.parts import Feature, Label, Norms, Variant
+from desktop_search.ranking.part_kinds import EXTRAS, PART_KINDS, PartKind
+from desktop_search.ranking.parts import Feature, Label, Variant
 from desktop_search.search.matching import spans
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.matching.patterns import Pattern
 from desktop_search.search.matching.terms import Term
-from desktop_search.store.postings import Postings
-from desktop_search.store.snapshot import Snapshot
+from desktop_search.search.proximity import Word, proximity_features
 
-IN_ORDER_WEIGHT = 0.118
-NEARBY_WEIGHT = 0.059
-NEARBY_WORDS = 7
-MAX_PAIRS = 64
+OTHER_FORM = 0.5
+"""The share of a coverage part for having only another form than the one that was typed."""
 
 _DAY = 86_400
 
@@ -48,8 +44,10 @@ class FeatureExtractor:
         ]
         if terms and not plain:
             steps += [(cls._of_pieces, index) for index in terms]
+            if PartKind.COVERAGE in kinds:
+                steps += [(cls._of_coverage, index) for index in terms]
             of_query = {
-                PartKind.PROXIMITY: cls._of_pairs,
+                PartKind.PROXIMITY: cls._of_proximity,
                 PartKind.RECENCY: cls._of_recency,
                 PartKind.NAME: cls._of_whole_name,
             }
@@ -67,8 +65,6 @@ class FeatureExtractor:
         for expansion in (None, *term.expansions):
             pattern = expansion.pattern if expansion else term.pattern
             docs, tf = self._documents(pattern, fields)
-            # An extra takes the word's df in the content, or in its field if that is higher.
-            df = max(len(docs), self._df(pattern))
             # A file gets one part for the word and its completions and corrections together.
             if expansion and expansion.variant is not Variant.SYNONYM:
                 docs, tf = docs[~counted[docs]], tf[~counted[docs]]
@@ -76,7 +72,7 @@ class FeatureExtractor:
                 continue
             if term.expansions:
                 counted[docs] = True
-            feature = self._feature(Label(kind, term.label, index), docs, tf, df)
+            feature = self._feature(Label(kind, term.label, index), docs, tf, pattern)
             feature = replace(feature, weight=term.boost, repeats=len(term.boosts))
             if expansion:
                 label = Label(kind, expansion.label, index, expansion.variant, term.label)
@@ -89,26 +85,46 @@ class FeatureExtractor:
         term = self._matcher.terms.wanted[index]
         if not term.pieces or Field.CONTENT not in term.fields:
             return
-        whole = self._finder.find(self._in_content(term)[1], Field.CONTENT)
+        whole = self._in_content(term).occurrences
         has_whole = mask_of(whole.docs, self._snapshot.max_doc)
         weight = term.boost / max(len(term.pieces), 2)
         for word, pattern in term.pieces.items():
             piece = self._finder.find(pattern, Field.CONTENT)
             if (apart := ~has_whole[piece.docs]).any():
                 label = Label(PartKind.CONTENT, word, index, Variant.PIECE, term.label)
-                feature = self._feature(label, piece.docs[apart], piece.tf[apart], len(piece.docs))
+                feature = self._feature(label, piece.docs[apart], piece.tf[apart], pattern)
                 yield replace(feature, weight=weight, repeats=len(term.boosts))
 
-    def _of_pairs(self) -> Iterator[Feature]:
-        for one, other, gap in list(dict.fromkeys(self._matcher.pairs()))[:MAX_PAIRS]:
-            (left, first, share), (right, second, other_share) = map(self._in_content, (one, other))
-            counts = self._finder.proximity_counts(first, second, gap, NEARBY_WORDS)
-            kinds = ((Variant.IN_ORDER, IN_ORDER_WEIGHT), (Variant.NEARBY, NEARBY_WEIGHT))
-            for (variant, weight), (docs, tf) in zip(kinds, counts, strict=True):
-                if len(docs):
-                    label = Label(PartKind.PROXIMITY, f"{left} {right}", variant=variant)
-                    feature = self._feature(label, docs, tf, len(docs))
-                    yield replace(feature, weight=weight * share * other_share)
+    def _of_coverage(self, index: int) -> Iterator[Feature]:
+        """One part for having the term in any field. The form that was typed is worth most."""
+        term = self._matcher.terms.wanted[index]
+        label = Label(PartKind.COVERAGE, term.label, index)
+        choices = [
+            (term.typed, term.pattern, label, 1.0),
+            (term.pattern, term.pattern, replace(label, variant=Variant.FORM), OTHER_FORM),
+        ]
+        for each in term.expansions:
+            label = Label(PartKind.COVERAGE, each.label, index, each.variant, term.label)
+            choices.append((each.pattern, each.pattern, label, each.discount * OTHER_FORM))
+        counted = np.zeros(self._snapshot.max_doc, np.bool_)
+        for pattern, every_form, label, discount in choices:
+            before = counted.copy()
+            for field in term.fields:
+                counted[self._finder.find(pattern, field).docs] = True
+            if len(docs := np.flatnonzero(counted > before)):
+                yield replace(
+                    self._feature(label, docs, docs, every_form),
+                    weight=term.boost * discount,
+                    repeats=len(term.boosts),
+                    typed_df=self._df(term.pattern) if label.stands_for else 0,
+                )
+
+    def _of_proximity(self) -> Iterator[Feature]:
+        terms = [term for term in self._matcher.terms.wanted if Field.CONTENT in term.fields]
+        words = {term: self._in_content(term) for term in terms}
+        pairs = dict.fromkeys(self._matcher.pairs())
+        pairs_of_words = [(words[first], words[second], gap) for first, second, gap in pairs]
+        return proximity_features(self._snapshot, list(words.values()), pairs_of_words)
 
     def _of_whole_name(self) -> Iterator[Feature]:
         if len(docs := self._matcher.named_docs):
@@ -123,12 +139,14 @@ class FeatureExtractor:
                 Label(PartKind.RECENCY, ""), docs, ages, np.ones(len(docs)), 1.0, len(docs)
             )
 
-    def _in_content(self, term: Term) -> tuple[str, Pattern, float]:
-        """The term's label, pattern and discount: its first expansion's, if it is absent."""
+    def _in_content(self, term: Term) -> Word:
+        """The term in the content. If no document has it, its first expansion."""
         if term.expansions and not self._df(term.pattern):
             first = term.expansions[0]
-            return first.label, first.pattern, first.discount
-        return term.label, term.pattern, 1.0
+            return Word(
+                first.label, self._finder.find(first.pattern, Field.CONTENT), first.discount
+            )
+        return Word(term.label, self._finder.find(term.pattern, Field.CONTENT), 1.0)
 
     def _df(self, pattern: Pattern) -> int:
         return len(self._finder.find(pattern, Field.CONTENT).docs)
@@ -141,57 +159,20 @@ class FeatureExtractor:
             return by_field[0].docs, by_field[0].tf
         return spans.totals([(each.docs, each.tf) for each in by_field], self._snapshot.max_doc)
 
-    def _feature(self, label: Label, docs: Indices, tf: NDArray[np.integer], df: int) -> Feature:
+    def _feature(
+        self, label: Label, docs: Indices, tf: NDArray[np.integer], pattern: Pattern
+    ) -> Feature:
+        """An extra takes the word's df in the content, or in its own field if that is higher."""
+        df, df_kind = self._df(pattern), PartKind.CONTENT
+        for kind in EXTRAS if label.kind is PartKind.COVERAGE else EXTRAS.keys() & {label.kind}:
+            for field in EXTRAS[kind].fields:
+                if (in_field := len(self._finder.find(pattern, Field[field]).docs)) > df:
+                    df, df_kind = in_field, kind
         if column := PART_KINDS[label.kind].length_column:
             lengths = self._snapshot.column(column)[docs].astype(np.float64)
             average = self._snapshot.average(column)
-            return Feature(label, docs, tf.astype(np.float64), lengths, average, df)
+            return Feature(
+                label, docs, tf.astype(np.float64), lengths, average, df, df_kind=df_kind
+            )
         ones = np.ones(len(docs))
-        return Feature(label, docs, ones, ones, 1.0, df)
-
-
-_WORDS = (suffix(Field.CONTENT, WORD), suffix(Field.CONTENT, PARTED))
-
-
-def document_norms(snapshot: Snapshot, stems: Stems) -> Norms:
-    """A vector's terms are the stems of the words as written; other spellings add nothing.
-
-    The forms of a stem may sort far apart (dying, die). So a first pass finds the last range of
-    keys that has each stem, and a second pass buffers the stem's postings until that range.
-    """
-    by_range = [_stem_codes(postings, stems) for postings in snapshot.all_postings()]
-    seen_in = np.repeat(np.arange(len(by_range)), [len(codes) for codes in by_range])
-    codes, numbers = np.unique(np.concatenate([NOTHING, *by_range]), return_inverse=True)
-    last_range = np.zeros(len(codes), np.int64)
-    np.maximum.at(last_range, numbers, seen_in)
-
-    squares = np.zeros(snapshot.max_doc)
-    entries = counts = NOTHING
-    for number, postings in enumerate(snapshot.all_postings()):
-        is_word = np.repeat(by_range[number] != 0, postings.df)
-        terms = np.repeat(codes.searchsorted(by_range[number]), postings.df)
-        entries = np.concatenate([entries, (terms << 32 | postings.slots)[is_word]])
-        counts = np.concatenate([counts, postings.tf[is_word]])
-        due = last_range[entries >> 32] == number
-        if due.any():
-            distinct, where = np.unique(entries[due], return_inverse=True)
-            df = run_lengths(distinct >> 32)[1]
-            idf = np.repeat(np.log10(snapshot.doc_count / df), df)
-            weights = np.log10(np.bincount(where, counts[due]) + 1) * idf
-            np.add.at(squares, distinct & 0xFFFFFFFF, weights**2)
-        entries, counts = entries[~due], counts[~due]
-    norms = np.sqrt(squares)
-    return Norms(norms, float(norms.sum()) / snapshot.doc_count if snapshot.doc_count else 0.0)
-
-
-def _stem_codes(postings: Postings, stems: Stems) -> Indices:
-    """For each key, a number that stands for its stem; 0 if it is not a word of the content."""
-    at = [number for number, key in enumerate(postings.keys) if key.endswith(_WORDS)]
-    words = [postings.keys[number][:-SUFFIX_LENGTH] for number in at]
-    word_codes = np.fromiter(map(hash, words), np.int64, len(words))
-    # Where several languages apply, the first decides.
-    for _, indices, stemmed in reversed(list(stems.of_all(words))):
-        word_codes[indices] = list(map(hash, stemmed))
-    codes = np.zeros(len(postings.keys), np.int64)
-    codes[at] = word_codes | 1
-    return codes
+        return Feature(label, docs, ones, ones, 1.0, df, df_kind=df_kind)

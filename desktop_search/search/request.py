@@ -13,6 +13,8 @@ class Sort(StrEnum):
     NEWEST = "newest"
     NAME = "name"
     SIZE = "size"
+    FOLDER = "folder"
+    SENDER = "sender"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,5 +45,9 @@ class Page:
     limit: int = 20
     collapse_duplicates: bool = False
     """Show identical documents as one result that lists the others."""
+    reverse: bool = False
+    """The opposite order: the worst, oldest or smallest first, or names from Z."""
+    folders: int = 0
+    """How many of the best folders to put in `Response.folders`."""
     baseline: Parameters | None = None
     """Other parameters to rank under, so that each result can say how far it moved."""

@@ -41,6 +41,13 @@ class DocumentInfo:
     offline: bool
     reason: str | None
     message: str | None
+    """Why it has no text, or what is missing from it."""
+    folder: str = ""
+    """The path of its folder, from below the added folder."""
+    recipients: str | None = None
+    has_attachments: bool = False
+    parent: "DocumentInfo | None" = None
+    """For an attachment, its message."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +60,8 @@ class Result:
     name_highlights: tuple[Highlight, ...]
     missing: tuple[str, ...]
     """The query terms that it lacks."""
+    folder_highlights: tuple[Highlight, ...] = ()
+    """In `document.folder`."""
     moved: int = 0
     """Places gained since the baseline; negative for places lost."""
     copies: tuple[Address, ...] = ()
@@ -97,6 +106,8 @@ class Response:
     """Changes whenever the indexed documents do."""
     mean_norm: float = 0.0
     """The mean length of the documents' vectors, if the model uses it."""
+    folders: tuple[Result, ...] = ()
+    """The folders whose paths have the most of the words, to show above the list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,3 +135,4 @@ class Outline:
     """Offsets in the whole text, with labels such as "page 3"."""
     numbered_lines: bool = False
     """Whether a line of the text is that line of the file."""
+    attachments: tuple[DocumentInfo, ...] = ()

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from desktop_search.common.arrays import Indices
+from desktop_search.common.arrays import NOTHING, Floats, Indices
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.features import FeatureExtractor
 from desktop_search.search.fetch import Fetcher
+from desktop_search.search.folders import FolderSearch
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
@@ -16,6 +17,8 @@ from desktop_search.search.searcher import Searcher
 from desktop_search.search.top_docs import TopDocs
 
 MAX_COPIES_LISTED = 50
+_SCORE_ALL = 300
+"""With up to this many docs whose positions matter, reading them all is quicker than pruning."""
 
 
 class Search:
@@ -29,56 +32,113 @@ class Search:
         self.matcher: Matcher = Matcher(
             self._snapshot, searcher.vocabulary, query, searcher.setup, finder
         )
-        self.fetcher = Fetcher(self.matcher, searcher.offline)
+        self.fetcher = Fetcher(searcher, self.matcher)
+        self._folders = FolderSearch(searcher, self.matcher)
         self._extractor = FeatureExtractor(self.matcher)
-        self._baseline: tuple[Page, TopDocs] | None = None
 
     def scorer(self, parameters: Parameters) -> Scorer:
         features = self._extractor.features(parameters.weights)
         norms = self.searcher.norms if features and parameters.model.uses_norms else None
         return Scorer(features, self._snapshot.doc_count, parameters, norms)
 
-    def top_docs(self, page: Page, among: Indices | None = None) -> TopDocs:
-        """The order of all matches, or of those `among` them."""
-        scores = None
-        if self.matcher.terms.wanted and page.sort is Sort.BEST:
-            scores = self.scorer(page.parameters).scores(self._snapshot.max_doc)
+    def top_docs(
+        self, page: Page, ranked: Indices = NOTHING, among: Indices | None = None
+    ) -> TopDocs:
+        """The order of all matches, or of those `among` them.
+
+        It is exact down to the end of the page, and to the last of the `ranked` docs.
+        """
         docs = self.matcher.docs if among is None else among
-        return TopDocs(self._snapshot, docs, scores, page.sort, page.collapse_duplicates)
+        if self.matcher.terms.wanted and page.sort is Sort.BEST:
+            values = self._scores(page, docs, ranked)
+        else:
+            values = self.searcher.sort_values(page.sort)
+        by_name = page.sort in (Sort.NAME, Sort.FOLDER)
+        return TopDocs(
+            self._snapshot,
+            docs,
+            values,
+            None if by_name or self.query.plain else self.searcher.mail_dates,
+            by_name=by_name,
+            collapse_duplicates=page.collapse_duplicates,
+            reverse=page.reverse,
+        )
+
+    def _scores(self, page: Page, docs: Indices, ranked: Indices) -> Floats:
+        """By doc. One that cannot reach the page or a `ranked` doc keeps its lower bound."""
+        scorer, count = self.scorer(page.parameters), page.offset + page.limit
+        scores, gain = scorer.bounds(self._snapshot.max_doc)
+        unsure = docs[gain[docs] > 0]
+        if len(unsure) > max(_SCORE_ALL, 2 * count) and not page.reverse:
+            most = scores[unsure] + gain[unsure]
+            likely = np.union1d(unsure[np.argpartition(-most, 2 * count)[: 2 * count]], ranked)
+            scores[likely] = scorer.scores_of(likely)
+            distinct = docs[~self._snapshot.has_copy[docs]] if page.collapse_duplicates else docs
+            last = (
+                np.partition(scores[distinct], -count)[-count] if 0 < count < len(distinct) else 0
+            )
+            unsure = unsure[most >= scores[ranked].min(initial=last) * (1 - 1e-9)]
+        if len(unsure):
+            scores[unsure] = scorer.scores_of(unsure)
+        return scores
 
     def response(self, page: Page) -> Response:
-        matcher, top_docs, scorer = self.matcher, self.top_docs(page), self.scorer(page.parameters)
+        """A query that asks for folders lists them before any files."""
+        matcher, scorer = self.matcher, self.scorer(page.parameters)
+        folders = self._folders.results(page) if matcher.wants_folders else []
+        ahead = len(self._folders) if matcher.wants_folders else 0
+        page = replace(page, offset=max(page.offset - ahead, 0), limit=page.limit - len(folders))
+        top_docs = self.top_docs(page)
         docs = top_docs.first(page.offset + page.limit)[page.offset :]
         ranks = range(page.offset + 1, page.offset + 1 + len(docs))
-        results = zip(self.fetcher.results(docs, ranks, scorer), docs.tolist(), strict=True)
+        results = self.fetcher.results(docs, (ahead + rank for rank in ranks), scorer)
+        if page.collapse_duplicates:
+            copies = map(top_docs.copies_of, docs.tolist())
+            results = list(map(self._with_copies, results, copies))
+        if page.baseline and results:
+            before = self.top_docs(replace(page, parameters=page.baseline, offset=0, limit=1), docs)
+            results = [
+                replace(result, moved=before.rank_of(doc) - rank)
+                for result, doc, rank in zip(results, docs.tolist(), ranks, strict=True)
+            ]
+        shows_best_folders = page.folders and not matcher.wants_folders
+        no_folder = matcher.wants_folders and not ahead + top_docs.total
         return Response(
             parameters=page.parameters,
             documents=self._snapshot.doc_count,
             average_length=self._snapshot.average("length"),
-            total=top_docs.total,
-            results=tuple(self._placed(result, doc, top_docs, page) for result, doc in results),
+            total=ahead + top_docs.total,
+            results=(*folders, *results),
             terms=tuple(term.label for term in matcher.terms.wanted),
-            notes=matcher.notes,
+            notes=matcher.notes + ("No folder inside those that you added matches.",) * no_folder,
             substitutions=tuple(matcher.terms.substitutions),
             counts=matcher.counts(page.collapse_duplicates),
             generation=self._snapshot.generation,
             mean_norm=scorer.norms.mean if scorer.norms else 0.0,
+            folders=tuple(self._folders.best(page)) if shows_best_folders else (),
         )
 
+    def rank_of(self, page: Page, doc: int) -> tuple[int, int]:
+        """Its rank, or 0 if it does not match; and the copy of it that is listed there."""
+        if doc not in self.matcher.docs:
+            return 0, doc
+        top_docs = self.top_docs(replace(page, offset=0, limit=1), np.array([doc]))
+        if len(copies := top_docs.copies_of(doc)):
+            doc = self.first_of(page, np.sort([doc, *copies]))
+        return top_docs.rank_of(doc), doc
+
+    def first_of(self, page: Page, docs: Indices) -> int:
+        page = Page(page.parameters, page.sort, limit=1)
+        return int(self.top_docs(page, among=docs).first(1)[0])
+
     def result_for(self, page: Page, doc: int) -> Result:
-        """Any document's score and parts. Its rank is 0 if it does not match."""
-        rank = self.top_docs(page).rank_of(doc) if doc in self.matcher.docs else 0
+        """Any document's score and parts, with its rank as `rank_of` gives it."""
+        rank, _ = self.rank_of(page, doc)
         return self.fetcher.results(np.array([doc]), [rank], self.scorer(page.parameters))[0]
 
-    def _placed(self, result: Result, doc: int, top_docs: TopDocs, page: Page) -> Result:
-        """Adds its copies, and how far it has moved from the baseline."""
-        if len(copies := top_docs.copies_of(doc)):
-            listed = self.searcher.addresses(copies[:MAX_COPIES_LISTED])
-            listed.sort(key=lambda address: (address.path, address.member or ""))
-            result = replace(result, copies=tuple(listed), copy_count=len(copies))
-        if page.baseline:
-            before = Page(page.baseline, page.sort, collapse_duplicates=page.collapse_duplicates)
-            if self._baseline is None or self._baseline[0] != before:
-                self._baseline = before, self.top_docs(before)
-            result = replace(result, moved=self._baseline[1].rank_of(doc) - result.rank)
-        return result
+    def _with_copies(self, result: Result, copies: Indices) -> Result:
+        if not len(copies):
+            return result
+        listed = self.searcher.addresses(copies[:MAX_COPIES_LISTED])
+        listed.sort(key=lambda address: (address.path, address.member or ""))
+        return replace(result, copies=tuple(listed), copy_count=len(copies))

@@ -1,22 +1,27 @@
 """One snapshot under one set of settings, and what is known of it whatever the query."""
 
+import os
 from collections import Counter
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from desktop_search.analysis.folding import fold_all
 from desktop_search.analysis.words import find_words
-from desktop_search.common.arrays import Indices, Mask
-from desktop_search.common.documents import Address
+from desktop_search.common.arrays import Floats, Indices, Mask
+from desktop_search.common.documents import STORED_KINDS, Address, Kind
 from desktop_search.common.errors import UserError
 from desktop_search.common.files import shown
 from desktop_search.ranking.parts import Norms
-from desktop_search.search.features import document_norms
 from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.matcher import Setup
 from desktop_search.search.matching.vocabulary import Vocabulary
+from desktop_search.search.norms import document_norms
+from desktop_search.search.request import Sort
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import CHUNK_WORDS
 
@@ -31,10 +36,43 @@ class Searcher:
         self.vocabulary = vocabulary
         self.setup = setup
         self.offline = offline
+        self._root_prefixes = [os.path.join(root, "") for root in setup.roots]
 
     @cached_property
     def norms(self) -> Norms:
         return document_norms(self.snapshot, self.vocabulary.stems)
+
+    @cached_property
+    def mail_dates(self) -> Floats:
+        """By doc: a message's date, and 0 for anything else."""
+        is_mail = self.snapshot.column("kind") == STORED_KINDS.index(Kind.MAIL)
+        return np.where(is_mail, self.snapshot.column("date"), 0.0)
+
+    def sort_values(self, sort: Sort) -> NDArray[Any]:
+        """By doc: what an order other than by score goes by. The highest come first."""
+        snapshot = self.snapshot
+        if sort is Sort.FOLDER:
+            folders = {key: path.casefold().split(os.sep) for key, path in snapshot.folders.items()}
+            return _descending(folders, max(folders, default=0) + 1).take(snapshot.column("folder"))
+        if sort is Sort.SENDER:
+            return self._sender_values
+        if sort is Sort.NAME:
+            return np.zeros(snapshot.max_doc)
+        return snapshot.column("size" if sort is Sort.SIZE else "date")
+
+    @cached_property
+    def _sender_values(self) -> Indices:
+        authors = self.snapshot.lookup.authors()
+        docs = self.snapshot.docs_of([document for document, _ in authors]).tolist()
+        names = (author.strip("\"'< ").casefold() for _, author in authors)
+        return _descending(dict(zip(docs, names, strict=True)), self.snapshot.max_doc)
+
+    def below_root(self, folder: str) -> tuple[str, str]:
+        """A folder's path in two: up to the outermost added folder, and the rest."""
+        folder = os.path.join(folder, "")
+        roots = (root for root in self._root_prefixes if folder.startswith(root))
+        root = min(roots, key=len, default=folder)
+        return root, folder[len(root) : -1]
 
     def doc_of(self, address: Address) -> int | None:
         return self.snapshot.doc_at(str(address.path), address.member)
@@ -59,3 +97,11 @@ class Searcher:
 
     def addresses(self, docs: Indices) -> list[Address]:
         return [Address(Path(each.path), each.member) for each in self.snapshot.placements(docs)]
+
+
+def _descending(keys: dict[int, Any], size: int) -> Indices:
+    """A number for each index that is highest for the smallest key, and 0 without a key."""
+    values, value = np.zeros(size, np.int64), 0
+    for _, indices in groupby(sorted(keys, key=keys.__getitem__, reverse=True), keys.__getitem__):
+        values[list(indices)] = value = value + 1
+    return values

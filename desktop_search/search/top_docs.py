@@ -1,48 +1,48 @@
-"""Puts matches in order without sorting them all. Ties break by path."""
+"""Puts matches in order without sorting them all."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
-from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.common.arrays import Indices
-from desktop_search.search.request import Sort
+from desktop_search.common.arrays import Floats, Indices
 from desktop_search.store.snapshot import Snapshot
+
+_TieKey = tuple[float, tuple[str, ...]]
 
 
 class TopDocs:
-    """`scores` are by doc. Where nothing is scored, pass None, and the newest come first."""
+    """The highest `values` first. Ties go to the latest of `tie_dates`, then by path or name.
+
+    Both arrays are by doc.
+    """
 
     def __init__(
         self,
         snapshot: Snapshot,
         docs: Indices,
-        scores: NDArray[np.float64] | None,
-        sort: Sort = Sort.BEST,
+        values: NDArray[Any],
+        tie_dates: Floats | None = None,
+        *,
+        by_name: bool = False,
         collapse_duplicates: bool = False,
+        reverse: bool = False,
     ) -> None:
-        self._snapshot = snapshot
-        self._tie_order = attrgetter("name_order" if sort is Sort.NAME else "path_order")
-        self._tie_column = "name_rank" if sort is Sort.NAME else "path_rank"
-        if sort is Sort.BEST and scores is not None:
-            self._values = scores
-        elif sort is Sort.NAME:
-            self._values = np.zeros(snapshot.max_doc)
-        else:
-            self._values = snapshot.column("size" if sort is Sort.SIZE else "date")
+        self._snapshot, self._values, self._tie_dates = snapshot, values, tie_dates
+        self._by_name, self._step = by_name, -1 if reverse else 1
         self._copies = docs[snapshot.has_copy[docs]] if collapse_duplicates else docs[:0]
         self._docs = self._collapsed(docs) if len(self._copies) else docs
-        self._keys = self._values[self._docs]
+        self._keys = values[self._docs]
         self.total = len(self._docs)
 
     def _collapsed(self, docs: Indices) -> Indices:
         """Of identical documents, keeps the one that comes first."""
-        snapshot, copies = self._snapshot, self._copies
-        digests = snapshot.column("digest")[copies]
-        ties = snapshot.column(self._tie_column)[copies], snapshot.names_segment[copies]
-        order = np.lexsort((*ties, -self._values[copies], digests))
+        copies, digests = self._copies, self._snapshot.column("digest")[self._copies]
+        rank, date, segment = self._tie_columns(copies)
+        order = np.lexsort((rank, segment, date, -self._values[copies], digests))
         later = order[1:][digests[order[1:]] == digests[order[:-1]]]
         return np.delete(docs, docs.searchsorted(copies[later]))
 
@@ -59,22 +59,20 @@ class TopDocs:
     def _first_copy(self, doc: int) -> int:
         """Collapsing cannot compare paths across segments, so that is done for the docs shown."""
         copies = np.append(self.copies_of(doc), doc)
-        firsts = [
-            tied[0] for tied in self._by_segment(copies[self._values[copies] == self._values[doc]])
-        ]
-        return int(min(firsts, key=self._tie_key)) if len(firsts) > 1 else doc
+        tied = self._by_segment(copies[self._values[copies] == self._values[doc]])
+        firsts = [int(each[0]) for each in tied]
+        return min(zip(self._tie_keys(firsts), firsts, strict=True))[1] if firsts[1:] else doc
 
     def first(self, count: int) -> Indices:
-        docs, keys = self._docs, self._keys
+        docs, keys, step = self._docs, self._keys, self._step
         if count <= 0:
             return docs[:0]
         if count < len(docs):
+            keys = keys if step > 0 else -keys
             last = np.partition(keys, -count)[-count]
             chosen = np.flatnonzero(keys >= last)
             docs, keys = docs[chosen], keys[chosen]
-            tied = [
-                ties_of_segment[:count] for ties_of_segment in self._by_segment(docs[keys == last])
-            ]
+            tied = [each[::step][:count] for each in self._by_segment(docs[keys == last])]
             docs = np.concatenate([docs[keys > last], *tied])
             keys = self._values[docs]
         order = np.argsort(-keys, kind="stable")
@@ -85,10 +83,10 @@ class TopDocs:
         same = keys[1:] == keys[:-1]
         if same.any():
             at = np.flatnonzero(np.append(same, False) | np.append(False, same))
-            ties = map(self._tie_order, self._snapshot.placements(docs[at]))
+            ties = self._tie_keys(docs[at])
             entries = zip((-keys[at]).tolist(), ties, docs[at].tolist(), strict=True)
             docs[at] = [doc for *_, doc in sorted(entries)]
-        return docs[:count]
+        return docs[::step][:count]
 
     def rank_of(self, doc: int) -> int:
         """A match's rank, counting from 1."""
@@ -96,23 +94,35 @@ class TopDocs:
         start, stop = self._sorted.searchsorted(value), self._sorted.searchsorted(value, "right")
         ahead = self.total - int(stop)
         if stop - start > 1:
-            key = self._tie_key(doc)
+            (key,) = self._tie_keys([doc])
             for tied in self._by_segment(self._docs[self._keys == value]):
-                ahead += bisect_left(tied, key, key=self._tie_key)
-        return ahead + 1
+                ahead += bisect_left(tied, key, key=lambda other: self._tie_keys([other])[0])
+        return ahead + 1 if self._step > 0 else self.total - ahead
 
     @cached_property
-    def _sorted(self) -> NDArray[np.float64]:
+    def _sorted(self) -> NDArray[Any]:
         return np.sort(self._keys)
 
-    def _tie_key(self, doc: int) -> tuple[str, ...]:
-        key: tuple[str, ...] = self._tie_order(self._snapshot.placements([doc])[0])
-        return key
+    def _tie_keys(self, docs: Sequence[int] | Indices) -> list[_TieKey]:
+        places = self._snapshot.placements(docs)
+        orders = (place.name_order if self._by_name else place.path_order for place in places)
+        return list(zip(self._earliness(np.asarray(docs)).tolist(), orders, strict=True))
+
+    def _earliness(self, docs: Indices) -> Floats:
+        return np.zeros(len(docs)) if self._tie_dates is None else -self._tie_dates[docs]
+
+    def _tie_columns(self, docs: Indices) -> tuple[NDArray[Any], ...]:
+        """For `lexsort`. A segment stores the order of its own paths and names."""
+        rank = self._snapshot.column("name_rank" if self._by_name else "path_rank")[docs]
+        return rank, self._earliness(docs), self._snapshot.names_segment[docs]
 
     def _by_segment(self, docs: Indices) -> list[Indices]:
-        """Splits docs by segment, each list in tie order. A segment stores that order."""
+        """Splits docs by segment, each list in tie order."""
         if len(docs) < 2:
             return [docs]
-        segments = self._snapshot.names_segment[docs].astype(np.int64)
-        order = np.argsort(segments << 32 | self._snapshot.column(self._tie_column)[docs])
+        rank, date, segments = self._tie_columns(docs)
+        if date.any():
+            order = np.lexsort((rank, date, segments))
+        else:
+            order = np.argsort(segments.astype(np.int64) << 32 | rank)
         return np.split(docs[order], np.flatnonzero(np.diff(segments[order])) + 1)

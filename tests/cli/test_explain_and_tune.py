@@ -49,7 +49,8 @@ def test_compare(run):
     found = run("compare", "kiln", "long.txt", "short.txt", "--json").json
     results = run("search", "kiln", "--json").json["results"]
     assert [found["second"], found["first"]] == results
-    (difference,) = found["differences"]
+    difference, coverage = found["differences"]
+    assert (coverage["kind"], coverage["difference"]) == ("coverage", 0)
     assert (difference["kind"], difference["term"]) == ("content", "kiln")
     assert difference["difference"] == pytest.approx(results[1]["score"] - results[0]["score"])
     assert found["swap_at_k1"] is found["swap_at_slope"] is None
@@ -107,7 +108,7 @@ def test_marks_evaluate_and_tune(run, index, tmp_path):
         found["ndcg_at_10"] == found["results"][0]["ndcg_at_10"] == pytest.approx(1 / math.log2(3))
     )
     assert "nDCG@10 1.000 and MRR 1.000" in run("evaluate", "--b", "0").out
-    assert "Too few marks to tell" in run("tune").out
+    assert "Mark a good file for 9 more searches" in run("tune").out
     assert load(index.home).ranking.b == 0.75
     tuned = run("tune", "--apply", "--json").json
     assert (tuned["left_out_gain"], tuned["best"]["ndcg_at_10"]) == (None, 1)

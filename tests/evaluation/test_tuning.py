@@ -9,7 +9,7 @@ from desktop_search.common.documents import Address
 from desktop_search.evaluation.judgments import Judgment, JudgmentStore
 from desktop_search.evaluation.metrics import evaluate, judgments
 from desktop_search.evaluation.tracking import DocumentFingerprint
-from desktop_search.evaluation.tuning import B_VALUES, K1_VALUES, Verdict, left_out_gain, tune
+from desktop_search.evaluation.tuning import B_VALUES, K1_VALUES, Verdict, choices, tune
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Query
 
@@ -101,10 +101,22 @@ def test_marks_on_long_files_lower_b_to_well_within_the_range_that_suits_them(
 def test_no_gain_is_claimed_without_evidence(make_index, random_texts, count, good, verdict):
     found = tuned(make_index, random_texts.words[:count], good, Parameters(Model.TFIDF))
     assert (found.verdict, found.current.parameters.model) == (verdict, Model.BM25)
-    assert (found.left_out_gain is None) == ("1 more search." in found.sentence) == (count == 9)
+    assert (found.left_out_gain is None) == ("1 more search," in found.headline) == (count == 9)
 
 
 def test_a_value_that_suits_one_search_alone_gains_nothing_when_that_is_left_out():
     quality = np.hstack([np.full((10, 1), 0.5), np.full((10, 10), 0.48) + 0.5 * np.eye(10)])
     assert quality.mean(axis=0).max() > 0.5
-    assert left_out_gain(quality, np.eye(11))[0] == pytest.approx(-0.02)
+    chosen = choices(quality, 1 - np.eye(10), np.eye(11))
+    assert np.mean(quality[range(10), chosen] - quality[:, 0]) == pytest.approx(-0.02)
+
+
+def test_a_weight_is_tuned_where_no_k1_or_b_helps(make_index, random_texts):
+    words = random_texts.words[:10]
+    files = {f"{word} folder/x.txt": "filler" for word in words}
+    index = make_index(files | {f"on {word} too.txt": "filler" for word in words})
+    qrels = {word: {f"{word} folder/x.txt": 1} for word in words}
+    with index.opened.searcher(index.settings) as searcher:
+        found = tune(searcher, judged(index, searcher, qrels), Parameters())
+    assert (found.verdict, found.change, found.best.ndcg) == ("better", "“File name” = 1.5", 1)
+    assert found.left_out_gain == pytest.approx(1 - 1 / np.log2(3))

@@ -8,7 +8,7 @@ from desktop_search.explain.breakdown import sentence
 FILES = {
     "a.txt": "boiler boiler warranty word",
     "b.txt": "boiler " + "word " * 80,
-    "Kettle/old kettle.txt": "kettle word",
+    "Kettle/old kettle.txt": "kettle word" + " lid" * 9,
     "toaster.txt": "word",
     **{f"other {n}.txt": "word " * (10 + n) for n in range(6)},
 }
@@ -21,15 +21,20 @@ FILES = {
             "boiler",
             "a.txt",
             {},
-            "All for boiler: a common word (2 of 10 files), used twice in a file that is much"
-            " shorter than average.",
+            "It scores because its text has boiler: a common word (in the text of 2 files), used"
+            " twice in a file that is much shorter than average.",
         ),
         ("boiler warranty", "b.txt", {}, "much longer than average. It lacks “warranty”."),
         ("boiler warranty", "a.txt", {}, "It helps that the words stand close together."),
         ("boiler", "b.txt", {"b": 0}, "used once; the file's length does not count."),
         ("boiler", "b.txt", {"k1": 0}, "with k1 at 0, neither repeats nor length count."),
-        ("warrenty", "a.txt", {}, "All for warranty (in place of “warrenty”): a rare word"),
-        ("kettle", "old kettle.txt", {}, "that “kettle” is in the file name and the folder name."),
+        ("warrenty", "a.txt", {}, "its text has warranty (in place of “warrenty”): a rare word"),
+        (
+            "kettle lid",
+            "old kettle.txt",
+            {"k1": 9},
+            "that “kettle” is in the file name and the folder name.",
+        ),
         ("word", "b.txt", {"model": "tfidf"}, "It matches, but earns no points"),
     ],
 )
@@ -42,7 +47,7 @@ def test_the_sentence(make_index, text, name, options, expected):
 def test_a_file_named_as_the_search_is_not_also_said_to_have_it_in_its_name(make_index):
     response = make_index(FILES).search("toaster")
     (words,) = sentence(response.results[0], response)
-    assert words.text == "Mostly because its name is just what you searched for."
+    assert words.text == "It scores mostly because its name is just what you searched for."
 
 
 def test_numbers_in_words():

@@ -107,7 +107,7 @@ def test_the_long_file_wins_under_tfidf_and_loses_under_bm25(worked_case):
     [
         ("kiln", "thrice.txt", "once.txt", "it mentions “kiln” more often: 3 times, against once"),
         ("kiln", "short.txt", "once.txt", "it is shorter: 10 words, against 40"),
-        ("kiln glaze", "rare.txt", "once.txt", "a rarer word: “glaze” is in 1 file, and “kiln” in"),
+        ("kiln glaze", "rare.txt", "once.txt", "a rarer word: “glaze” is in the text of 1 file"),
         ("kiln clay", "both.txt", "once.txt", "it has “clay”, which the other lacks"),
         ("kiln", "kiln log.txt", "once.txt", "it has “kiln” in its file name"),
         ("kiln log", "kiln log.txt", "thrice.txt", "its name is just what you searched for"),

@@ -11,7 +11,12 @@ FILLER = {f"other{n}.txt": f"nothing much here {n}" for n in range(5)}
 
 
 def kinds(result):
-    return [(part.label.kind, part.label.variant) for part in result.parts]
+    """Of its parts, except those for merely having a word."""
+    return [
+        (part.label.kind, part.label.variant)
+        for part in result.parts
+        if part.label.kind != "coverage"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +106,7 @@ def test_a_weight_of_zero_turns_an_extra_off_and_recency_starts_off(make_index):
         .results
     )
     assert [kinds(result) for result in results] == [[("content", None), ("recency", None)]] * 2
-    assert [result.parts[1].score for result in results] == [2, 1]
+    assert [result.parts[-1].score for result in results] == [2, 1]
 
 
 def test_stop_words_are_ignored_with_a_note(make_index):

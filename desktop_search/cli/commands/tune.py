@@ -1,8 +1,7 @@
-"""`tune`: the k1 and b that suit the user's marks best."""
+"""`tune`: the k1, b and weights that suit the user's marks best."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
-from functools import partial
+from dataclasses import asdict, replace
 
 from tqdm import tqdm
 
@@ -19,14 +18,12 @@ from desktop_search.evaluation.tuning import (
     values_text,
 )
 from desktop_search.explain.breakdown import aligned
-from desktop_search.ranking.parameters import Parameters
 from desktop_search.settings.file import update
 from desktop_search.settings.home import Home
-from desktop_search.settings.values import Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--apply", action="store_true", help="save the best k1 and b")
+    parser.add_argument("--apply", action="store_true", help="save the best values")
     add_ranking_flags(parser)
 
 
@@ -38,7 +35,11 @@ def run(arguments: Namespace, home: Home) -> None:
         tuning = tune(searcher, judged, current, bar.update)
     applied = bool(arguments.apply and tuning)
     if tuning and applied:
-        update(home, partial(_with_best, tuning.best.parameters))
+        best = tuning.best.parameters
+        update(
+            home,
+            lambda settings: replace(settings, ranking=replace(best, slope=settings.ranking.slope)),
+        )
     if arguments.json:
         terminal.say_json(_json(tuning) | {"applied": applied, "notes": judged.notes})
         return
@@ -49,14 +50,10 @@ def run(arguments: Namespace, home: Home) -> None:
         terminal.say(NO_MARKS)
 
 
-def _with_best(best: Parameters, settings: Settings) -> Settings:
-    ranking = replace(settings.ranking, model=best.model, k1=best.k1, b=best.b)
-    return replace(settings, ranking=ranking)
-
-
 def _point_json(point: Point) -> dict[str, object]:
     ranking = point.parameters
-    return {"model": ranking.model, "k1": ranking.k1, "b": ranking.b, "ndcg_at_10": point.ndcg}
+    values = {"model": ranking.model, "k1": ranking.k1, "b": ranking.b}
+    return values | {"ndcg_at_10": point.ndcg, "weights": asdict(ranking.weights)}
 
 
 def _json(tuning: Tuning | None) -> dict[str, object]:
@@ -83,9 +80,9 @@ def _say(tuning: Tuning, applied: bool) -> None:
         for b, row in zip(B_VALUES, tuning.grid, strict=True)
     ]
     table = [("b \\ k1", *(f"{k1:.2f}" for k1 in K1_VALUES)), *reversed(rows)]
+    terminal.say(f"{tuning.headline}.", tuning.sentence, "")
     terminal.say(f"nDCG@10 (* is the best; yours are {values_text(current)})", *aligned(table, 1))
-    terminal.say("", f"{tuning.headline}.", tuning.sentence)
     if applied:
-        terminal.say(f"Saved {values_text(best)}.")
+        terminal.say(f"Saved {tuning.change or values_text(best)}.")
     elif tuning.verdict is Verdict.BETTER:
         terminal.note("--apply saves them.")

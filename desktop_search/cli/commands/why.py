@@ -15,7 +15,7 @@ from desktop_search.settings.home import Home
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("path", metavar="PATH", help=PATH_HELP)
+    parser.add_argument("path", metavar="PATH", help=f"{PATH_HELP}; or part of a name")
     parser.add_argument("query", nargs="*", default=[], metavar="QUERY", help="a search")
     parser.add_argument("--fix", action="store_true", help="make the change that it suggests")
     add_ranking_flags(parser)
@@ -29,13 +29,17 @@ def run(arguments: Namespace, home: Home) -> None:
             keys = fields(reply if text else WhyIndexed)
             terminal.say_json({key.name: getattr(reply, key.name) for key in keys})
             return
-        indexing, ranking = files._why(arguments.path, text, arguments.fix, flags)
+        indexing, ranking, others = files._why(arguments.path, text, arguments.fix, flags)
     terminal.say(place_of(indexing.address), f"{HEADLINES[indexing.state]}. {indexing.message}")
     if indexing.fix:
         terminal.say(f"{'Done' if arguments.fix else 'With --fix'}: {indexing.fix.text}.")
     if ranking:
         terminal.say("", f"{ranking.headline}.", *ranking.sentences)
+        if ranking.remedy:
+            terminal.say(ranking.remedy.sentence)
         if ranking.result.rank and ranking.result.parts:
             terminal.say("", *breakdown_text(ranking.result, ranking.response).split("\n")[1:])
         if ranking.response.total:
             terminal.note(*ranking.response.notes)
+    if others:
+        terminal.say("", "Other files have that in their names:", *map(place_of, others))

@@ -1,0 +1,179 @@
+"""Folders as results. They are not indexed: they are found from the folder words of their files."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from desktop_search.analysis.keys import Field
+from desktop_search.common.arrays import Indices
+from desktop_search.common.documents import Address, Kind
+from desktop_search.common.wording import counted
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.ranking.parts import Feature, Label
+from desktop_search.ranking.scoring import Scorer
+from desktop_search.search.fetch import as_indexed, without_separators
+from desktop_search.search.highlight.highlighter import Highlighter
+from desktop_search.search.highlight.snippets import name_highlights, words_in
+from desktop_search.search.matching.matcher import Matcher
+from desktop_search.search.request import Page, Sort
+from desktop_search.search.results import DocumentInfo, Highlight, Result, Snippet
+from desktop_search.search.searcher import Searcher
+
+
+@dataclass(slots=True)
+class _Folder:
+    """A folder whose name has a query term, with totals over the matching documents below it."""
+
+    path: str
+    doc: int
+    """Any one of those documents."""
+    terms: set[int]
+    """The query terms in its path."""
+    named_terms: set[int] = field(default_factory=set)
+    documents: int = 0
+    size: int = 0
+    date: float = -np.inf
+
+
+class FolderSearch:
+    def __init__(self, searcher: Searcher, matcher: Matcher) -> None:
+        self._searcher, self._matcher, self._snapshot = searcher, matcher, searcher.snapshot
+        self._terms = matcher.terms.wanted
+        self._highlighter = Highlighter(self._terms, matcher.finder)
+
+    def __len__(self) -> int:
+        return len(self._folders)
+
+    def results(self, page: Page) -> list[Result]:
+        """A page of all the matching folders."""
+        return self._results(page, self._folders, page.offset, page.offset + page.limit)
+
+    def best(self, page: Page) -> list[Result]:
+        """The first of the folders that have the most terms, whatever the page's order."""
+        folders = self._folders if self._terms else []
+        most = max((len(folder.terms) for folder in folders), default=0)
+        folders = [folder for folder in folders if len(folder.terms) == most]
+        return self._results(Page(page.parameters), folders, 0, page.folders)
+
+    @cached_property
+    def _folders(self) -> list[_Folder]:
+        snapshot, docs = self._snapshot, self._docs()
+        ids, first, of_doc = np.unique(snapshot.column("folder")[docs], True, True)
+        dates = np.full(len(ids), -np.inf)
+        np.maximum.at(dates, of_doc, snapshot.column("date")[docs])
+        sizes = np.bincount(of_doc, snapshot.column("size")[docs].astype(np.float64))
+        totals = zip(np.bincount(of_doc).tolist(), sizes.tolist(), dates.tolist(), strict=True)
+        paths = [self._searcher.below_root(snapshot.folders[each]) for each in ids.tolist()]
+        levels = self._terms_by_level(docs[first], [as_indexed(below) for _, below in paths])
+        folders: dict[str, _Folder] = {}
+        for (root, below), doc, by_level, (count, size, date) in zip(
+            paths, docs[first].tolist(), levels, totals, strict=True
+        ):
+            names, terms = below.split(os.sep), set[int]()
+            for level, named in by_level.items():
+                path, terms = root + os.sep.join(names[: level + 1]), terms | named
+                folder = folders.get(path) or folders.setdefault(
+                    path, _Folder(path, doc, terms, named)
+                )
+                folder.documents += count
+                folder.size += int(size)
+                folder.date = max(folder.date, date)
+        needed = len(self._terms) if self._matcher.query.all_words else 0
+        return [folder for folder in folders.values() if len(folder.terms) >= needed]
+
+    def _docs(self) -> Indices:
+        """The matching documents that have a term in a folder's name."""
+        docs = self._matcher.docs_for_folders
+        in_named_folder = np.full(self._snapshot.max_doc, not self._terms)
+        for term in self._terms:
+            for pattern in term.patterns if Field.FOLDER in term.fields else ():
+                in_named_folder[self._matcher.finder.find(pattern, Field.FOLDER).docs] = True
+        return docs.compress(in_named_folder[docs])
+
+    def _terms_by_level(self, docs: Indices, paths: list[str]) -> Iterator[dict[int, set[int]]]:
+        """For each path: the terms in each folder name that has any, from the top down."""
+        if not self._terms:
+            yield from ({n: set[int]() for n in range(p.count(os.sep) + bool(p))} for p in paths)
+            return
+        matches = self._highlighter.marks(docs, Field.FOLDER)
+        all_words = words_in(list(map(without_separators, paths)))
+        for doc, path, words in zip(docs.tolist(), paths, all_words, strict=True):
+            by_level: dict[int, set[int]] = {}
+            for position, width, term in matches.between(doc, 0, len(words)):
+                end = words[min(position + width, len(words)) - 1, 1]
+                by_level.setdefault(path.count(os.sep, 0, end), set()).add(term)
+            yield dict(sorted(by_level.items()))
+
+    def _features(self, folders: list[_Folder]) -> Iterator[Feature]:
+        """A folder part for each term in the path, and a name part for each in its own name."""
+        names = [as_indexed(os.path.basename(folder.path)) for folder in folders]
+        lengths = np.array(list(map(len, words_in(names))), np.float64)
+        for index, term in enumerate(self._terms):
+            df, df_kind = max(
+                (len(self._matcher.finder.find(pattern, Field[kind.name]).docs), kind)
+                for pattern in term.patterns
+                for kind in (PartKind.CONTENT, PartKind.FOLDER)
+            )
+            for kind in PartKind.NAME, PartKind.FOLDER:
+                is_name = kind is PartKind.NAME
+                has = [index in (each.named_terms if is_name else each.terms) for each in folders]
+                if len(at := np.flatnonzero(has)):
+                    ones, label = np.ones(len(at)), Label(kind, term.label, index)
+                    length = (lengths[at], float(lengths.mean())) if is_name else (ones, 1.0)
+                    yield Feature(
+                        label, at, ones, *length, df, term.boost, len(term.boosts), df_kind=df_kind
+                    )
+
+    def _results(self, page: Page, folders: list[_Folder], start: int, stop: int) -> list[Result]:
+        if not folders:
+            return []
+        scorer = Scorer(list(self._features(folders)), self._snapshot.doc_count, page.parameters)
+        scores = scorer.scores_of(np.arange(len(folders))).tolist()
+
+        def key(at: int) -> tuple[float | str, str]:
+            folder = folders[at]
+            keys: dict[Sort, float | str] = {
+                Sort.BEST: -scores[at] if self._terms else -folder.date,
+                Sort.NEWEST: -folder.date,
+                Sort.SIZE: -folder.size,
+                Sort.NAME: os.path.basename(folder.path).casefold(),
+            }
+            return keys.get(page.sort, 0), folder.path
+
+        order = sorted(range(len(folders)), key=key, reverse=page.reverse)[start:stop]
+        parts = scorer.parts(np.array(order, np.int64))
+        results = []
+        for rank, (at, its_parts) in enumerate(zip(order, parts, strict=True), start + 1):
+            folder = folders[at]
+            info, in_name, in_parent = self._described(folder)
+            lacks = tuple(t.label for n, t in enumerate(self._terms) if n not in folder.terms)
+            snippet = Snippet(counted(folder.documents, "document"))
+            results.append(
+                Result(rank, info, scores[at], its_parts, snippet, in_name, lacks, in_parent)
+            )
+        return results
+
+    def _described(
+        self, folder: _Folder
+    ) -> tuple[DocumentInfo, tuple[Highlight, ...], tuple[Highlight, ...]]:
+        """Its details, and the highlights in its name and in its parent's path."""
+        path, below = Path(folder.path), as_indexed(self._searcher.below_root(folder.path)[1])
+        parent, _, name = below.rpartition(os.sep)
+        docs, texts = np.array([folder.doc]), [without_separators(below)]
+        (highlights,) = name_highlights(self._highlighter, docs, texts, Field.FOLDER)
+        start = len(below) - len(name)
+        in_name = tuple(
+            Highlight(max(first - start, 0), end - start, term)
+            for first, end, term in highlights
+            if end > start
+        )
+        offline = any(map(path.is_relative_to, self._searcher.offline))
+        info = DocumentInfo(
+            Address(path), name, None, None, Kind.FOLDER, folder.date, folder.size, 0, offline,
+            reason=None, message=None, folder=parent,
+        )  # fmt: skip
+        return info, in_name, tuple(each for each in highlights if each.end <= start)

@@ -1,0 +1,106 @@
+"""What the explanations claim, against the files themselves."""
+
+import random
+import re
+from collections import Counter
+
+import pytest
+
+from desktop_search.explain.breakdown import sentence
+from desktop_search.explain.causes import advantages
+
+WORDS = ["kiln", "kilns", "clay", "glaze", "wheel", "pad", "pad", "pad"]
+TIMES = {"once": 1, "twice": 2}
+
+
+def stems(text):
+    return Counter(word.removesuffix("s") for word in re.findall("[a-z]+", text))
+
+
+def number(text):
+    return TIMES.get(text) or int(text.split()[0])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_claim_is_true_of_the_files(make_index, seed):
+    rng = random.Random(seed)
+    files = {
+        f"{rng.choice(WORDS)}/{rng.choice(WORDS)} {n}.txt": " ".join(
+            rng.choices(WORDS, k=rng.randint(1, 6))
+        )
+        for n in range(14)
+    }
+    index, checked = make_index(files), Counter()
+    response = index.search(" ".join(rng.sample(["kiln", "clay", "glaze"], 3)))
+
+    def facts(result):
+        path = result.document.address.path.relative_to(index.root)
+        text = files[path.as_posix()]
+        places = {"text": text, "file name": path.name, "folder name": path.parent.name}
+        return {place: stems(words) for place, words in places.items()}, f"{path} {text}"
+
+    def check(claim, said, holds):
+        for groups in re.finditer(claim, said):
+            checked[claim] += 1
+            assert holds(*groups.groups()), said
+
+    def check_pair(first, second, said):
+        (has, everything), (other_has, other_everything) = facts(first), facts(second)
+        words = re.findall("“(.*?)”", said)
+        check(
+            "which the other lacks",
+            said,
+            lambda: all(stems(everything)[w] and not stems(other_everything)[w] for w in words),
+        )
+        check(
+            "the other's does not",
+            said,
+            lambda: all(has["text"][w] and not other_has["text"][w] for w in words),
+        )
+        check(
+            "in its (file name|folder name)",
+            said,
+            lambda place: all(has[place][w] for w in words),
+        )
+        check(
+            "“(.*)” as typed",
+            said,
+            lambda w: (
+                w in re.split(r"\W", everything) and w not in re.split(r"\W", other_everything)
+            ),
+        )
+        check(
+            "“(.*)” more often: (.*), against (.*)",
+            said,
+            lambda w, a, b: (
+                (has["text"][w], other_has["text"][w]) == (number(a), number(b))
+                and number(a) > number(b)
+            ),
+        )
+        check(
+            r"shorter: (\d+) words?, against (\d+)",
+            said,
+            lambda a, b: has["text"].total() == int(a) < int(b) == other_has["text"].total(),
+        )
+
+    def check_one(result):
+        has, everything = facts(result)
+        said = "".join(words.text for words in sentence(result, response))
+        check(
+            r"has (\w+): .*? in the text of (\d+)",
+            said.replace("(", ""),
+            lambda w, df: sum(w in stems(text) for text in files.values()) == int(df),
+        )
+        check(
+            "It lacks (.*)",
+            said,
+            lambda some: not any(stems(everything)[w] for w in re.findall("“(.*?)”", some)),
+        )
+        check(r"“(\w+)” is in the (file name|folder name)", said, lambda w, place: has[place][w])
+
+    for first in response.results:
+        check_one(first)
+        for second in response.results:
+            for _, said in advantages(first, second, response.parameters):
+                check_pair(first, second, said)
+    assert len(checked) >= 8

@@ -1,0 +1,183 @@
+"""A file comes first for what a person remembers of it: its name, folder, sender or a passage."""
+
+import os
+import random
+from dataclasses import replace
+from email.message import EmailMessage
+
+import numpy as np
+import pytest
+
+from desktop_search.ranking.parameters import Model, Parameters, Weights
+from desktop_search.search import search as search_module
+from desktop_search.search.request import Page, Query, Sort
+
+FILLER = {f"other{n}.txt": f"nothing much here at all {n}" for n in range(6)}
+
+
+def message(sender, day, body="see the form"):
+    headers = f"From: {sender}\nTo: me@example.org\nSubject: Hello\nMIME-Version: 1.0"
+    return f"{headers}\nDate: {day} Mar 2024 10:00:00 +0000\n\n{body}\n"
+
+
+def respond(index, text, query=None, **page):
+    page = Page(page.pop("parameters", Parameters()), **page)
+    return index.opened.search(Query(text, **query or {}), page, index.settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("Ines permit 2021.txt", "granted for two years"),
+        ("Ines/permit.dat", b"\0\1"),
+        ("Permit/Ines/scan.txt", "granted for two years"),
+        ("a.eml", message("Ines Roy <ir@example.org>", 5, "the permit came")),
+    ],
+)
+def test_a_name_folder_or_sender_beats_many_mentions(make_index, name, content):
+    index = make_index(
+        {name: content, "diary.txt": "Ines rang, then we ate. Permit lost. " * 3} | FILLER
+    )
+    assert index.names("ines permit")[0] == name
+
+
+def test_having_each_word_beats_repeating_one(make_index):
+    files = {"a.txt": "tiles " * 6, "b.txt": "grout " * 6, "c.txt": f"tiles {'x ' * 8} grout"}
+    assert make_index(files | FILLER).names("tiles grout")[0] == "c.txt"
+
+
+def test_a_half_remembered_passage_finds_a_long_book(make_index):
+    book = f"{'pad ' * 9000} the lamp swung over the cold grey harbour wall {'pad ' * 9000}"
+    notes = {f"{word}.md": f"{word} notes" for word in ("a1", "b2")}
+    notes["shopping.txt"] = (
+        "lamp, lamp, oil, wick, rope, tar, soap, tea, jam, rye, ham, cod, grey paint"
+    )
+    response = make_index({"book.txt": book} | notes | FILLER).search(
+        "grey harbour lamp swinging cold"
+    )
+    first = response.results[0]
+    (passage,) = (part for part in first.parts if part.label.variant == "passage")
+    assert (first.document.name, passage.tf, passage.length) == ("book.txt", 4, 5)
+    assert passage.tf_component == pytest.approx(0.8**3)
+    assert all(part.length_norm <= 1 for part in first.parts if part.label.kind == "proximity")
+
+
+@pytest.mark.parametrize(("typed", "first"), [("boxing", "b.txt"), ("boxes", "a.txt")])
+def test_the_form_that_was_typed_beats_another(make_index, typed, first):
+    index = make_index({"a.txt": "the boxes", "b.txt": "the boxing"} | FILLER)
+    assert index.names(typed)[0] == first
+    assert index.names(typed, plain=True) == ["a.txt", "b.txt"]
+
+
+def test_mail_that_ties_stands_newest_first(make_index):
+    index = make_index({"a.eml": message("x@example.org", 1), "c.eml": message("x@example.org", 5)})
+    index.add({"b.eml": message("x@example.org", 9), "d.eml": message("x@example.org", 3)})
+    assert index.names("form") == ["b.eml", "c.eml", "d.eml", "a.eml"]
+    assert index.names("form", limit=2) == ["b.eml", "c.eml"]
+    assert index.names("form", plain=True) == ["a.eml", "b.eml", "c.eml", "d.eml"]
+
+
+@pytest.mark.parametrize(
+    ("sort", "order"),
+    [(Sort.FOLDER, "cba"), (Sort.SENDER, "bca"), (Sort.NAME, "abc"), (Sort.NEWEST, "cba")],
+)
+def test_each_order_can_be_reversed(make_index, sort, order):
+    index = make_index({"Z/a.txt": ("form", 1e6), "b/c.eml": message("Yan <a@example.org>", 9)})
+    index.add({"b/x/b.eml": message('"ada" <z@example.org>', 1)})
+    for reverse, expected in (False, order), (True, order[::-1]):
+        for limit in 1, 3:
+            results = respond(index, "form", sort=sort, reverse=reverse, limit=limit).results
+            assert "".join(each.document.name[0] for each in results) == expected[:limit]
+
+
+FOLDERS = {
+    "Trips/Oslo 2022/Photos/1.jpg": (b"\0", 3e8),
+    "Trips/Oslo 2022/plan.txt": ("ferry", 2e8),
+    "Trips/Bergen/oslo train.txt": ("oslo", 4e8),
+    "Work/Oslo office/desk.txt": ("chair", 1e8),
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("type:folder oslo trips", ["Trips/Oslo 2022", "Trips", "Work/Oslo office"]),
+        ("type:folder oslo -office", ["Trips/Oslo 2022"]),
+        ("type:folder oslo ext:jpg", ["Trips/Oslo 2022"]),
+        ("type:folder berg", ["Trips/Bergen"]),
+        ("type:folder ferry", []),
+        ("type:folder dir:Work", ["Work", "Work/Oslo office"]),
+        ("type:folder,text bergen", ["Trips/Bergen", "Trips/Bergen/oslo train.txt"]),
+    ],
+)
+def test_folders_are_results_only_when_asked_for(make_index, text, expected):
+    index = make_index(FOLDERS)
+    assert index.names(text) == expected
+    results = index.search(text).results
+    assert [each.rank for each in results] == list(range(1, len(expected) + 1))
+    assert all(each.score == pytest.approx(sum(p.score for p in each.parts)) for each in results)
+    assert respond(index, text, offset=1).results == results[1:]
+    assert all(each.document.kind != "folder" for each in index.search("oslo trips").results)
+
+
+def test_the_best_folders_and_the_words_in_each_path_are_given(make_index):
+    response = respond(make_index(FOLDERS), "oslo trips", folders=3)
+    (folder,) = response.folders
+    assert (folder.document.name, folder.document.date) == ("Oslo 2022", 3e8)
+    assert (folder.name_highlights, folder.folder_highlights) == (((0, 4, 0),), ((0, 5, 1),))
+    photo = next(each for each in response.results if each.document.name == "1.jpg")
+    assert photo.document.folder == os.path.join("Trips", "Oslo 2022", "Photos")
+    assert photo.folder_highlights == ((0, 5, 1), (6, 10, 0))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_pruned_results_equal_those_of_scoring_everything(
+    make_index, random_texts, monkeypatch, seed
+):
+    rng, words = random.Random(seed), random_texts.words[:12]
+    texts = random_texts(seed, 120, words)
+    index = make_index({f"{rng.choice(words)}/{name}": text for name, text in texts.items()})
+    index.add({f"copy {name}": texts[name] for name in rng.sample(sorted(texts), 15)})
+    index.add(
+        {path.relative_to(index.root): "gone" for path in sorted(index.root.glob("*/*"))[::9]}
+    )
+
+    def parameters():
+        weights = Weights(
+            **{k: rng.choice([0, 0.5, 2, 9]) for k in ("folder", "coverage", "proximity")}
+        )
+        return Parameters(
+            rng.choice(list(Model)), rng.choice([0, rng.uniform(0, 4)]), rng.random(), 0.5, weights
+        )
+
+    for _ in range(40):
+        text = " ".join(
+            [*rng.sample(words, rng.randint(2, 5)), rng.choice(["", "size>99", "-balk"])]
+        )
+        page = Page(parameters(), offset=rng.choice([0, 3]), limit=rng.choice([1, 5]))
+        page = replace(page, collapse_duplicates=rng.random() < 0.5, baseline=parameters())
+        answers = []
+        for score_all in 0, 10**9:
+            monkeypatch.setattr(search_module, "_SCORE_ALL", score_all)
+            with index.opened.searcher(index.settings) as searcher:
+                search = search_module.Search(searcher, Query(text))
+                ranks = [search.rank_of(page, doc) for doc in search.matcher.docs[::40].tolist()]
+                answers.append((search.response(page), ranks))
+        assert answers[0] == answers[1]
+        assert (np.diff([each.score for each in answers[0][0].results]) <= 0).all()
+
+
+def test_an_attachment_names_its_message_which_lists_it(make_index):
+    mail = EmailMessage()
+    mail["From"], mail["To"], mail["Subject"] = "ida@example.org", "me@example.org", "Fence"
+    mail.set_content("the estimate")
+    mail.add_attachment("posts and rails", filename="costs.txt")
+    mailbox = b"From ida@example.org Tue Mar  5 10:00:00 2024\n" + mail.as_bytes()
+    index = make_index({"one.eml": mail.as_bytes(), "all.mbox": mailbox})
+    attachments = [each.document for each in index.search("rails").results]
+    assert len(attachments) == 2
+    for attachment in attachments:
+        message = attachment.parent
+        assert (message.title, message.has_attachments, message.parent) == ("Fence", True, None)
+        outline = index.opened.outline(Query("rails"), index.settings, message.address)
+        assert outline.attachments == (attachment,)
