@@ -113,9 +113,9 @@ def test_a_value_that_suits_one_search_alone_gains_nothing_when_that_is_left_out
 
 def test_a_weight_is_tuned_where_no_k1_or_b_helps(make_index, random_texts):
     words = random_texts.words[:10]
-    files = {f"{word} folder/x.txt": "filler" for word in words}
+    files = {f"{word} folder/on x too.txt": "filler" for word in words}
     index = make_index(files | {f"on {word} too.txt": "filler" for word in words})
-    qrels = {word: {f"{word} folder/x.txt": 1} for word in words}
+    qrels = {word: {f"{word} folder/on x too.txt": 1} for word in words}
     with index.opened.searcher(index.settings) as searcher:
         found = tune(searcher, judged(index, searcher, qrels), Parameters())
     assert (found.verdict, found.change, found.best.ndcg) == ("better", "“File name” = 1.5", 1)
