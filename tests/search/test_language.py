@@ -148,7 +148,8 @@ def test_largest_first(index):
 
 @pytest.mark.parametrize(("query", "weight"), [("meter^2.5", 2.5), ("meter meters", 2)])
 def test_boosts_and_repeats_are_the_weight(index, query, weight):
-    assert [part.weight for part in index.search(query).results[0].parts] == [weight]
+    parts = index.search(query).results[0].parts
+    assert [part.weight for part in parts if part.label.kind == "content"] == [weight]
 
 
 def test_too_many_words_are_refused(index):

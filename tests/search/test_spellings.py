@@ -165,3 +165,15 @@ def test_emoji(tagged):
     assert marked(first.snippet) == "[🌻] seeds [sown] [👍🏽]👍🏽 in 🇳🇴"
     assert first.document.length == 3
     assert tagged.names("🌻", plain=True) == []
+
+
+def test_labels_and_attachments(make_index):
+    head = "From: a@oak.example\nSubject: Hello\nMIME-Version: 1.0\n"
+    attached = 'Content-Type: multipart/mixed; boundary="b"\n\n--b\n\nbeehives\n--b\n'
+    attached += "Content-Disposition: attachment; filename=sums.txt\n\n12\n--b--\n"
+    index = make_index(
+        {"a.eml": head + "X-Gmail-Labels: Inbox,Beehives\n\nsee you", "b.eml": head + attached}
+    )
+    assert index.names("label:beehives") == index.names("type:mail -has:attachment") == ["a.eml"]
+    assert sorted(index.names("beehives")) == ["a.eml", "b.eml"]
+    assert index.names("has:attachment") == ["b.eml"]

@@ -1,13 +1,16 @@
 """A query that is being typed takes over work from the one before it."""
 
 import gc
+import random
 import weakref
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
 from desktop_search.ranking.parameters import Parameters, Weights
 from desktop_search.search.index import Index
+from desktop_search.search.matching import expansion
 from desktop_search.search.request import Page, Query
 
 FILES = {
@@ -53,7 +56,11 @@ def test_a_new_weight_keeps_the_search_and_its_snippets(make_index):
     assert first is second
     assert before.snippet is after.snippet
     kinds = {part.label.kind for part in after.parts}
-    assert kinds == {part.label.kind for part in before.parts} - {"proximity"} == {"content"}
+    assert (
+        kinds
+        == {part.label.kind for part in before.parts} - {"proximity"}
+        == {"content", "coverage"}
+    )
 
 
 @pytest.mark.parametrize("text", ["check_i", "heat-p", "heat-pu", '"red d', "boiler-r"])
@@ -70,3 +77,30 @@ def test_a_compound_that_nobody_wrote_closed_is_not_offered(make_index):
     assert index.search("kett").notes == (
         "Showing results for kettle, kettledrum: no file has the word “kett”.",
     )
+
+
+def test_a_phrase_is_completed_by_a_rare_word_among_many(make_index):
+    common = " ".join(f"o{n:03}x" for n in range(450))
+    files = {"a.txt": common, "b.txt": common, "c.txt": "x " * 4095 + "a grey otter and grey"}
+    index = make_index(files | {"grey owl.txt": "e-mail", "d.txt": "send e-mail"})
+    assert sorted(index.names('"grey ot')) == ["c.txt"]
+    assert "c.txt" in index.names('"grey o')
+    assert index.names('"grey ow') == ["grey owl.txt"]
+    assert index.names('"send em') == ["d.txt"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_completed_phrase_counts_each_word_that_follows(make_index, seed):
+    words = ["ink", "ink", "jar", "jam", "jay", "pot", *(f"j{n}" for n in range(seed * 200))]
+    text = random.Random(seed).choices(words[:6], k=200) + words
+    (result,) = make_index({"a.txt": " ".join(text)}).search('"ink j').results
+    expected = sum(a == "ink" and b.startswith("j") for a, b in pairwise(text))
+    assert [part.tf for part in result.parts if part.label.kind == "content"] == [expected]
+
+
+def test_two_letters_get_fewer_completions_in_a_large_index(make_index, monkeypatch):
+    index = make_index({"a.txt": "gate", "b.txt": "gate", "c.txt": "gator"})
+    assert len(index.names("ga")) == 3
+    monkeypatch.setattr(expansion, "MAX_SHORT_PREFIX_POSTINGS", 1)
+    assert len(index.names("gat")) == 3
+    assert index.names("ga") == ["a.txt", "b.txt"]

@@ -109,7 +109,8 @@ def test_found_and_highlighted(make_index, query, marked, other):
     ],
 )
 def test_other_spellings_add_no_length_and_no_second_count(make_index, query, text, tf, length):
-    (part,) = make_index({"one.txt": text}).search(query).results[0].parts
+    parts = make_index({"one.txt": text}).search(query).results[0].parts
+    (part,) = (each for each in parts if each.label.kind == "content")
     assert (part.tf, part.length) == (tf, length)
 
 

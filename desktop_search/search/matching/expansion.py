@@ -13,6 +13,7 @@ from desktop_search.query.lexer import MAX_DISTANCE
 from desktop_search.ranking.parts import Variant
 from desktop_search.search.matching import patterns
 from desktop_search.search.matching.finder import NAME_FIELDS, Finder
+from desktop_search.search.matching.followers import spellings_at
 from desktop_search.search.matching.patterns import BestOf, Forms, FormsOf, Pattern, word_pattern
 from desktop_search.search.matching.vocabulary import Vocabulary
 
@@ -24,6 +25,9 @@ BESIDE = 0.4
 """The discount when the word is found too. At k1 = 1.5, no tf lifts this above a real match."""
 
 MAX_COMPLETIONS = 40
+MAX_SHORT_PREFIX_POSTINGS = 100_000
+"""One or two letters begin the commonest words of all, so in a large index they get fewer."""
+_SHORT_PREFIX = 2
 MAX_CONTAINING = 100
 MAX_CORRECTIONS = 3
 MAX_NEAR_SPELLINGS = 12
@@ -63,7 +67,7 @@ class Expander:
             if not self._finder.exists(pattern, self._fields):
                 return []
             return [Expansion(f"{text.lower()}…", Variant.COMPLETION, pattern, discount)]
-        words = self._endings(last, forms_of, MAX_COMPLETIONS)
+        words = self._endings(fold(last), forms_of)
         pattern = BestOf(frozenset(words))
         if not words:
             return []
@@ -83,13 +87,37 @@ class Expander:
         if re.fullmatch(r"\S+[-_.][a-zA-Z]", text) and self._finder.exists(closed, self._fields):
             return closed
         links = [word_pattern(word, forms_of) for word in earlier]
-        endings = BestOf(frozenset(self._endings(last, forms_of, _CANDIDATES)))
-        return patterns.any_of([patterns.phrase_of([*links, endings]), closed])
+        endings = self._followers(patterns.phrase_of(links), fold(last)) - forms_of(fold(last))
+        return patterns.any_of([patterns.phrase_of([*links, BestOf(endings)]), closed])
 
-    def _endings(self, word: str, forms_of: FormsOf, limit: int) -> list[str]:
-        known = forms_of(fold(word))
-        candidates = self._vocabulary.prefix(fold(word), _CANDIDATES, self._in_names)
-        return list(islice((w for w in candidates if w not in known and self._is_live(w)), limit))
+    def _followers(self, head: Pattern, prefix: str) -> frozenset[str]:
+        """The spellings with this prefix that may follow `head`.
+
+        A rare head has fewer occurrences than the prefix has words, so the text after each is read.
+        """
+        heads = {field: self._finder.find(head, field) for field in self._fields}
+        heads = {field: each for field, each in heads.items() if len(each.docs)}
+        if not heads:
+            return frozenset()
+        candidates = self._vocabulary.prefix(prefix, _CANDIDATES, self._in_names)
+        in_content = heads.pop(Field.CONTENT, None)
+        if in_content is None or in_content.tf.sum() > len(candidates):
+            return frozenset(candidates)
+        snapshot = self._finder.snapshot
+        words = spellings_at(snapshot, in_content.spans(snapshot.live_docs).ends)
+        in_text = frozenset(word for word in words if word.startswith(prefix))
+        return in_text.union(candidates) if heads else in_text
+
+    def _endings(self, prefix: str, forms_of: FormsOf) -> list[str]:
+        known, words, postings = forms_of(prefix), [], 0
+        for word in self._vocabulary.prefix(prefix, _CANDIDATES, self._in_names):
+            if word not in known and self._is_live(word):
+                words.append(word)
+                if len(prefix) <= _SHORT_PREFIX:
+                    postings += self._finder.postings_in(word, self._fields)
+                if len(words) == MAX_COMPLETIONS or postings > MAX_SHORT_PREFIX_POSTINGS:
+                    break
+        return words
 
     def containing(self, text: str, discount: float, is_last_resort: bool) -> list[Expansion]:
         """One expansion that holds the longer words with this one inside, or none.

@@ -7,10 +7,18 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from desktop_search.analysis.keys import PART, PARTED, WORD, Field, key_range, split_key
-from desktop_search.common.arrays import NOTHING, Mask, mask_of, run_lengths
+from desktop_search.common.arrays import Indices, Mask, mask_of, run_lengths
 from desktop_search.search.matching import spans
-from desktop_search.search.matching.patterns import AnyOf, BestOf, Forms, Near, Pattern, Phrase
-from desktop_search.search.matching.spans import NOWHERE, Occurrences, PairCounts, Spans, merged
+from desktop_search.search.matching.patterns import (
+    AnyOf,
+    BestOf,
+    Forms,
+    Near,
+    Pattern,
+    Phrase,
+    phrase_of,
+)
+from desktop_search.search.matching.spans import NOWHERE, Occurrences, Spans, merged
 from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import PostingList
 from desktop_search.store.snapshot import BlockCache, Snapshot
@@ -49,16 +57,6 @@ class Finder:
     def exists(self, pattern: Pattern, fields: Iterable[Field]) -> bool:
         return any(len(self.find(pattern, field).docs) for field in fields)
 
-    @_cached
-    def proximity_counts(
-        self, first: Pattern, second: Pattern, gap: int, distance: int, /
-    ) -> PairCounts:
-        """In the content, as `spans.proximity_counts` counts them."""
-        one, other = self.find(first, Field.CONTENT), self.find(second, Field.CONTENT)
-        if (wanted := spans.in_all([one, other], self._max_doc)) is None:
-            return (NOTHING, NOTHING), (NOTHING, NOTHING)
-        return spans.proximity_counts(one.spans(wanted), other.spans(wanted), gap, distance)
-
     def has(
         self,
         spelling: str,
@@ -74,6 +72,10 @@ class Finder:
         groups = (lists for (_, span), lists in keyed if span <= WORD or not written)
         lists = (each.documents[0] for group in groups for each in group)
         return any(len(docs) if hidden is None else not hidden[docs].all() for docs in lists)
+
+    def postings_in(self, spelling: str, fields: Iterable[Field]) -> int:
+        groups = (lists for field in fields for lists in self._postings(spelling, field).values())
+        return sum(len(each.documents[0]) for lists in groups for each in lists)
 
     @_cached
     def find(self, pattern: Pattern, field: Field, /) -> Occurrences:
@@ -91,6 +93,8 @@ class Finder:
                 )
             case AnyOf(choices):
                 return spans.union([self.find(each, field) for each in choices], self._max_doc)
+            case Phrase((*earlier, BestOf(endings))):
+                return self._completed(self.find(phrase_of(earlier), field), endings, field)
             case Phrase(inner) | Near(inner):
                 members = []
                 for each in inner:
@@ -100,6 +104,19 @@ class Finder:
                 if isinstance(pattern, Near):
                     return spans.near(members, pattern.distance, self._max_doc)
                 return spans.phrase(members, self._max_doc)
+
+    def _completed(self, head: Occurrences, endings: Iterable[str], field: Field) -> Occurrences:
+        """`head` followed by one of many words. Only their places right after it are sorted."""
+        if not len(head.docs):
+            return NOWHERE
+        wanted = mask_of(head.docs, self._max_doc)
+        ends = np.sort(head.spans(wanted).ends)
+        by_width: dict[int, list[Indices]] = defaultdict(list)
+        for ending in endings:
+            for (_, span), lists in self._postings(ending, field).items():
+                by_width[max(span, WORD)] += (each.positions(wanted) for each in lists)
+        following = [Spans(spans.among(lists, ends), width) for width, lists in by_width.items()]
+        return spans.phrase([head, spans.occurrences_at(merged(following))], self._max_doc)
 
     def _postings(self, spelling: str, field: Field) -> PostingLists:
         family = Family.NAMES if field in NAME_FIELDS else Family.TEXT

@@ -135,6 +135,13 @@ def phrase(links: Sequence[Occurrences], max_doc: int) -> Occurrences:
     return occurrences_at(spans)
 
 
+def among(lists: Sequence[Indices], places: Indices) -> Indices:
+    """Those of the ascending `places` that are in any of the ascending lists, in no order."""
+    short = np.concatenate([NOTHING, *(each for each in lists if len(each) <= len(places))])
+    shared = [places[_equal(places, each)[0]] for each in lists if len(each) > len(places)]
+    return np.concatenate([short[_equal(short, places)[0]], *shared])
+
+
 def _equal(values: Indices, ascending: Indices) -> tuple[Indices, Indices]:
     """The indices, in each array, of the values that both have."""
     at = ascending.searchsorted(values)
