@@ -38,6 +38,12 @@ def readable(name: bytes) -> str:
     return name.decode(errors="replace")
 
 
+def _problem(serious: bool) -> str:
+    """Unsupported files never count. Empty files and pictures awaiting OCR are not serious."""
+    harmless = "d.reason = 'empty' OR d.reason = 'needs-ocr' AND d.kind = 'image'"
+    return "d.reason != 'unsupported'" + f" AND NOT ({harmless})" * serious
+
+
 def _file_record(row: tuple[Any, ...]) -> FileRecord:
     file, folder, name, size, modified, inode, state, *rest = row
     stamp = Stamp(size, modified, inode)
@@ -202,15 +208,14 @@ class Lookup:
             placements[key] = Placement(key, folder, full_path, member, name, *rest)
         return placements
 
-    def problem_count(self) -> int:
-        query = "SELECT count(*) FROM documents WHERE reason != 'unsupported' AND file > 0"
+    def problem_count(self, serious: bool = False) -> int:
+        query = f"SELECT count(*) FROM documents d WHERE {_problem(serious)} AND file > 0"
         return int(self._db.execute(query).fetchone()[0])
 
-    def problems(self, limit: int | None = None) -> list[Problem]:
-        """Leaves out unsupported files, such as photos and programs, which have no text."""
+    def problems(self, limit: int | None = None, serious: bool = False) -> list[Problem]:
         rows = self._db.execute(
             f"""SELECT folders.path, f.name, d.member, d.reason, coalesce(d.message, '')
-                FROM {_DOCUMENTS} WHERE d.reason != 'unsupported' ORDER BY 1, 2, 3 LIMIT ?""",
+                FROM {_DOCUMENTS} WHERE {_problem(serious)} ORDER BY 1, 2, 3 LIMIT ?""",
             (-1 if limit is None else limit,),
         )
         return [Problem(Path(os.fsdecode(folder + name)), *rest) for folder, name, *rest in rows]
