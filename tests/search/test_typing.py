@@ -6,6 +6,7 @@ import weakref
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from desktop_search.ranking.parameters import Parameters, Weights
@@ -104,3 +105,20 @@ def test_two_letters_get_fewer_completions_in_a_large_index(make_index, monkeypa
     monkeypatch.setattr(expansion, "MAX_SHORT_PREFIX_POSTINGS", 1)
     assert len(index.names("gat")) == 3
     assert index.names("ga") == ["a.txt", "b.txt"]
+
+
+def test_typing_a_compound_word_gives_what_a_fresh_search_would(make_index):
+    files = {"a.txt": "Mietvertrag", "b.txt": "Vertrag", "c.txt": "Autovertretung"}
+    index = make_index(files, languages=("german",))
+    typed = [len(index.names("vertrag"[:n], typing=True)) for n in range(4, 8)]
+    assert typed == [3, 3, 2, 2]
+
+
+def test_admitted_docs_match_without_a_word(make_index):
+    index = make_index({"a.txt": "pear", "b.txt": "plum", "c.md": "plum"})
+    with index.opened.searching(Query("the pear ext:txt"), index.settings) as search:
+        matcher = search.matcher
+        matcher.admit(np.flatnonzero)
+        counts = matcher.counts(collapse_duplicates=False)
+        assert (len(matcher.docs), counts.any_word, counts.every_word) == (2, 2, 1)
+        assert matcher.sentence == "the pear"

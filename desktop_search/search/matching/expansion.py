@@ -134,7 +134,7 @@ class Expander:
             return []
         known = self._vocabulary.forms(word)
         piece = self._without_ending(word)
-        candidates = self._vocabulary.wildcard(["", piece, ""], _CANDIDATES, self._in_names)
+        candidates = self._vocabulary.containing(piece, _CANDIDATES, self._in_names)
         # In a compound, the other words have three letters or more.
         compound = re.compile(rf".{{3,}}{re.escape(piece)}.*|{re.escape(word)}.{{3,}}")
         longer = (

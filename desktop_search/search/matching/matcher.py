@@ -1,7 +1,7 @@
 """Which documents a query matches in one snapshot. No parameter of the ranking changes that."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -54,6 +54,7 @@ class Matcher:
         self.terms = Terms(query, vocabulary, self.finder)
         self._selector = Selector(self.finder, self.terms, setup.roots)
         self._notes: list[str] = []
+        self._admitted = NOTHING
 
         self._typed = self._tree = parse(query.text, query.plain, self._fits_a_name)
         self.whole_name, self.named_docs = "", NOTHING
@@ -74,6 +75,23 @@ class Matcher:
         self.docs: Indices = np.flatnonzero(self._selector.all(c.mask for c in self.conditions))
         self._counts: dict[bool, Counts] = {}
 
+    @property
+    def sentence(self) -> str:
+        """The words that are searched for in every field, as typed and with their stop words."""
+        return " ".join(t.text for t, wanted in texts(self._typed) if wanted and not t.field)
+
+    def admit(self, choose: Callable[[Mask], Indices]) -> None:
+        """Lets docs match that have none of the optional words. Call it before anything is read.
+
+        `choose` gets the docs that meet every other condition, and returns those to admit.
+        """
+        words = next((each for each in self.conditions if each.is_any_word), None)
+        if words and self._typed.nodes:
+            others = self._selector.all(each.mask for each in self.conditions if each is not words)
+            self._admitted = choose(others & ~words.mask)
+            words.mask[self._admitted] = True
+            self.docs = np.flatnonzero(others & words.mask)
+
     def _fits_a_name(self, glob: str) -> bool:
         if not (fits := bool(self.terms.named_like(glob).any())):
             self._notes.append(f"No file's name fits “{glob}”, so it was searched for as text.")
@@ -89,15 +107,9 @@ class Matcher:
             self.terms.add(text, wanted, also if wanted else ())
         for whole, _, _ in joins:
             self.terms.add(whole, wanted=True)
-        needs_aliases = any(text.is_emoji or text.is_hashtag for text in typed)
-        if (
-            needs_aliases
-            and not self.query.plain
-            and self.snapshot.has_analysis_before(ALIASES_SINCE)
-        ):
-            self._notes.append(
-                "Until the indexer has upgraded the index, emoji and # may be missed."
-            )
+        needs_aliases = not self.query.plain and any(t.is_emoji or t.is_hashtag for t in typed)
+        if needs_aliases and self.snapshot.has_analysis_before(ALIASES_SINCE):
+            self._notes.append("Emoji and hashtags may be missed until the index is upgraded.")
 
     def _whole_name(self) -> tuple[str, Indices]:
         """The query's words, and the docs whose whole name they are."""
@@ -126,6 +138,9 @@ class Matcher:
     ) -> list[Condition]:
         query, selector, snapshot = self.query, selector or self._selector, self.snapshot
         conditions = list(selector.conditions(self._tree, all_words))
+        for condition in conditions:
+            if condition.is_any_word:
+                condition.mask[self._admitted] = True
         if query.text.strip() and not self._typed.nodes:
             no_docs = np.zeros(snapshot.max_doc, np.bool_)
             conditions.append(Condition("the words", no_docs, self._typed, True))

@@ -22,12 +22,14 @@ def named_like(glob: str, finder: Finder, vocabulary: Vocabulary) -> Mask:
     snapshot = finder.snapshot
     candidates = snapshot.live_docs.copy()
     *pieces, last = re.split(r"[*?]", glob)
-    if (endings := extensions(last)) and glob.casefold() == f"*.{endings[-1]}":
+    if endings := extensions(last):
         docs = finder.find(Forms(as_typed(endings[-1])), Field.EXTENSION).docs
-        return mask_of(docs, snapshot.max_doc)
+        candidates = mask_of(docs, snapshot.max_doc)
+        if glob.casefold() == f"*.{endings[-1]}":
+            return candidates
     # The index narrows the candidates, so that few names need to be read.
     for word in words_of(" ".join([*pieces, last])):
-        spellings = vocabulary.wildcard(["", fold(word), ""], _MAX_SPELLINGS, names_only=True)
+        spellings = vocabulary.containing(fold(word), _MAX_SPELLINGS, names_only=True)
         if len(spellings) < _MAX_SPELLINGS:
             docs = finder.find(BestOf(frozenset(spellings)), Field.NAME).docs
             candidates &= mask_of(docs, snapshot.max_doc)

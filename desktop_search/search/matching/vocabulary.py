@@ -6,9 +6,10 @@ A spelling that only deleted documents had is listed until their segment is merg
 import fnmatch
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from itertools import compress
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -19,6 +20,10 @@ from desktop_search.common.arrays import Indices
 from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import SegmentReader
 from desktop_search.store.snapshot import Snapshot
+
+T = TypeVar("T")
+_MAX_SCANS_KEPT = 64
+_MAX_CONTAINING = 2000
 
 LexiconCache = WeakValueDictionary[int, Lexicon]
 """The lexicons that any thread is using, by segment id."""
@@ -32,6 +37,7 @@ class Vocabulary:
         self._snapshot = snapshot
         self.stems = stems
         self._cache = cache
+        self._scans: dict[Hashable, Any] = {}
         self._segments = [segment for family in snapshot.segments.values() for segment in family]
         loaded = earlier._loaded if earlier and earlier.stems is stems else {}
         self._loaded: dict[SegmentReader, Lexicon] = {
@@ -76,10 +82,36 @@ class Vocabulary:
                 return indices
             return indices[[bool(fits(each)) for each in lexicon.spellings(indices)]]
 
-        return self._commonest(candidates, limit, names_only)
+        key = ("wildcard", *pieces, limit, names_only)
+        return self._scanned(key, lambda: self._commonest(candidates, limit, names_only))
+
+    def containing(self, piece: str, limit: int, names_only: bool = False) -> list[str]:
+        """The commonest spellings that contain `piece`.
+
+        While a word is typed, each key filters the spellings of the key before, and scans nothing.
+        """
+
+        def scan() -> list[str]:
+            shorter = self._scans.get((piece[:-1], names_only))
+            if shorter is not None and len(shorter) < _MAX_CONTAINING:
+                return [each for each in shorter if piece in each]
+            return self._commonest(lambda each: each.containing(piece), _MAX_CONTAINING, names_only)
+
+        return self._scanned((piece, names_only), scan)[:limit]
 
     def fuzzy(self, word: str, edits: int) -> list[tuple[str, int]]:
         """Other spellings with their distance: the nearest first, and among those the commonest."""
+        return self._scanned(("fuzzy", word, edits), lambda: self._fuzzy(word, edits))
+
+    def _scanned(self, key: Hashable, scan: Callable[[], list[T]]) -> list[T]:
+        """Keeps recent results, so that typing does not scan the lexicons for earlier words."""
+        result: list[T] = self._scans.pop(key) if key in self._scans else scan()
+        self._scans[key] = result
+        if len(self._scans) > _MAX_SCANS_KEPT:
+            del self._scans[next(iter(self._scans))]
+        return result
+
+    def _fuzzy(self, word: str, edits: int) -> list[tuple[str, int]]:
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import cdist
 
