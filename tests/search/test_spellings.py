@@ -29,6 +29,7 @@ EXPANDED = [
     ("08009991234", "call [0800 999 1234] now", "0800 999 1234", Variant.SPELLING),
     ("0113 555 0199", "call [01135550199] now", "01135550199", Variant.SPELLING),
     ("02890 123456", "on +44 [28 9012 3456] now", "28 9012 3456", Variant.SPELLING),
+    ("+4930901820", "unter [030 901820] da", "030 901820", Variant.SPELLING),
     ("fr76 1234 5678 90", "to [FR761234567890] now", "fr761234567890", Variant.SPELLING),
     ("June 9, 1987", "born [1987-06-09] here", "1987-06-09", Variant.SPELLING),
     ("نمی دانم", "من [نمی\u200cدانم] چرا", "نميدانم", Variant.SPELLING),
@@ -75,7 +76,7 @@ def test_an_expansion_is_discounted_and_shown_for_what_it_is(make_index):
         (part,) = (p for p in first.parts if p.label.kind == "content" and p.label.term == label)
         assert (part.label.variant, part.label.stands_for) == (
             variant,
-            query.lower().replace(",", ""),
+            query.lower().replace(",", "").lstrip("+"),
         )
         assert part.weight < len(query.split())
         assert f"x{number}.txt" not in index.names(query, plain=True, all_words=True)
@@ -94,10 +95,12 @@ def test_compounds_are_searched_only_in_languages_that_form_them(make_index):
         "d.txt": "Arbeit ohne Vertrag",
         "e.txt": "die Berechnung",
         "f.txt": "die Rechnung",
+        "g.txt": "die Bankgebühr",
     }
     german = make_index(files, languages=("german",))
     assert german.names("vertrag") == ["b.txt", "d.txt", "a.txt", "c.txt"]
     assert german.names("rechnungen") == ["f.txt"]
+    assert german.names("gebuehr") == ["g.txt"]
     assert german.names("arbeitsvertrag") == ["d.txt", "b.txt"]
     assert make_index(files).names("vertrag") == ["b.txt", "d.txt"]
 

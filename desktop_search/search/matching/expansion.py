@@ -145,7 +145,8 @@ class Expander:
             and self._finder.has(each, self._fields, written=True)
         )
         if not (words := list(islice(longer, _CANDIDATES if self._in_names else MAX_CONTAINING))):
-            return []
+            umlauts = re.sub(r"(?<=[aou])e(?=..)", "", word) if self._compounds else word
+            return [] if umlauts == word else self.containing(umlauts, discount, False)
         label = words[0] if len(words) == 1 else f"…{word}…"
         pattern = BestOf(frozenset(words))
         return [Expansion(label, Variant.CONTAINS, pattern, discount, tuple(words))]

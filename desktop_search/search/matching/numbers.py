@@ -48,14 +48,18 @@ def amounts(text: str) -> Iterator[Spelling]:
 
 
 def codes(text: str) -> list[str]:
-    """A phone or account number without separators, and with and without a trunk prefix 0."""
+    """A phone or account number without separators, and as dialled at home and from abroad."""
     code = fold_text(text)
     is_decimal = _AMOUNT.fullmatch(text) and text.count(".") < 2
     if not _CODE.fullmatch(code) or is_decimal or ":" in text:
         return []
     if len(code) < 9 or not code.isdigit():
         return [code]
-    return [code, code.lstrip("0") if code[0] == "0" else "0" + code]
+    if code[0] == "0":
+        return [code, code.lstrip("0")]
+    # At home, a 0 replaces the country code. North America just drops its 1.
+    national = ("0" + code[cut:] for cut in range(4) if len(code) - cut >= 9)
+    return [code, *national, *([code[1:]] if re.fullmatch(r"1\d{10}", code) else [])]
 
 
 def dates(text: str) -> list[Spelling]:

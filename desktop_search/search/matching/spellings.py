@@ -148,7 +148,7 @@ class Speller:
         elif _DIGRAPH.search(word):
             others += [UMLAUT_MARK + each for each in (word, *sorted(forms_of(word)))]
         if not re.search(r"\d[.,:]\d", text):  # 1.5 is not 1.05
-            others += numbers.zero_padded(word, is_alone=written == text)
+            others += numbers.zero_padded(word, is_alone=fold(text) == word)
         return [each for each in others if each != word]
 
     def _expansions(
