@@ -32,6 +32,7 @@ COMMANDS = {
     "marks": "List, set, import or export marks of good and bad results",
     "evaluate": "Measure the ranking against your marks",
     "tune": "Find the k1, b and weights that suit your marks best",
+    "meaning": "Turn search by meaning on or off",
     "status": "Show the folders, the progress and the problem files",
     "launcher": "Add the program to the desktop's launcher",
 }

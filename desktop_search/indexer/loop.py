@@ -113,6 +113,7 @@ class Loop:
                 self._requests.append(request)
                 if request.kind is RequestKind.CATCH_UP:
                     self._pipeline.scans.want_everything()
+                    self._pipeline.embedding.retry()
         self._pipeline.tick()
 
     def _check_index(self) -> None:

@@ -7,6 +7,7 @@ from operator import attrgetter
 import psutil
 
 from desktop_search.analysis.stems import Stems
+from desktop_search.embedding.model import locate
 from desktop_search.indexer.backlog import Backlog, Priority
 from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.control import RequestKind
@@ -15,6 +16,7 @@ from desktop_search.indexer.crawl.adapting import adapt
 from desktop_search.indexer.crawl.scans import Scans
 from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.workers.dispatch import Dispatcher
+from desktop_search.indexer.workers.embedding_queue import EmbeddingQueue
 from desktop_search.indexer.workers.ocr_queue import OcrQueue
 from desktop_search.indexer.workers.pool import WorkerPool
 from desktop_search.settings.exclusions import Exclusions
@@ -56,12 +58,15 @@ class Pipeline:
             self.updater, self._backlog, self._pool, settings, exclusions, self.scans.recheck
         )
         self._ocr = OcrQueue(writer.lookup, self._backlog, settings.ocr)
+        self.embedding = EmbeddingQueue(self.updater, wake)
+        self._home = home
         self.paused = False
         self._pause_reason: PauseReason | None = None
         self._on_battery = False
         self._battery_check_at = 0.0
 
     def close(self) -> None:
+        self.embedding.stop()
         for worker in list(self._pool.workers):
             self._pool.dismiss(worker)
 
@@ -89,13 +94,21 @@ class Pipeline:
         if self._backlog.required_count or not self.scans.settled:
             return False
         self._ocr.refill(at_once=True)
-        return not len(self._ocr)
+        return not (len(self._ocr) or self.embedding.has_work)
 
     def progress(self) -> Progress:
         scanning = self.scans.scanning and not self.scans.quiet and not self.paused
-        warnings = tuple(self.scans.warnings())
+        warnings = (*self.scans.warnings(), *filter(None, [self.embedding.error]))
         done = self.dispatcher.done if self.pending else 0
-        return Progress(scanning, self.pending, done, len(self._ocr), self._pause_reason, warnings)
+        return Progress(
+            scanning,
+            self.pending,
+            done,
+            len(self._ocr),
+            self._pause_reason,
+            warnings,
+            self.embedding.pending,
+        )
 
     def tick(self) -> None:
         """What needs doing a few times a second."""
@@ -110,6 +123,11 @@ class Pipeline:
         """Works for one short turn. Returns whether there is more to do at once."""
         paused = self.paused = kind is RequestKind.FORGET if kind else self.settings.paused
         self.dispatcher.collect()
+        name = self.settings.meaning_model
+        self.embedding.follow(
+            locate(name, self._home.data_folder) if self.settings.meaning else None
+        )
+        self.embedding.collect()
         more = self.scans.advance(paused)
         if not (self.busy or self._pause_reason or len(self._ocr)):
             self.dispatcher.done = 0
@@ -122,7 +140,17 @@ class Pipeline:
         done = self.dispatcher.done
         self.dispatcher.dispatch([priority for priority in Priority if priority not in held])
         more |= self.dispatcher.done != done
+        if Priority.OCR in held:
+            self.embedding.stop()
+        elif self._is_idle:
+            more |= self.embedding.dispatch(awaited=bool(kind))
         return more or (not paused and self._backlog.has(Priority.SAVED))
+
+    @property
+    def _is_idle(self) -> bool:
+        """No file is being read or waits for it, except one that is rate-limited."""
+        reading = self._backlog.reading or any(map(self._backlog.has, Priority))
+        return not (self.busy or reading or len(self._ocr))
 
     def retry(self, paths: list[str] | None) -> None:
         writer = self.updater.writer
@@ -135,7 +163,8 @@ class Pipeline:
         self.scans.want(file.path for file in files)
 
     def _held_by_battery(self) -> list[Priority]:
-        held = [Priority.OCR] if len(self._ocr) else []
+        # Embedding waits whenever OCR does.
+        held = [Priority.OCR] if len(self._ocr) or self.embedding.has_work else []
         if self.dispatcher.done >= BATTERY_FILES and self._backlog.has(Priority.BULK):
             held.append(Priority.BULK)
         if not held or not self.settings.wait_on_battery:

@@ -39,12 +39,17 @@ languages = {languages}
 # Groups of words that stand for each other, such as ["laptop", "notebook computer"].
 synonyms = {synonyms}
 
+# Search by meaning too. Turn it on in the window or with `desktop-search meaning on`, which
+# downloads the model. The model is a name on Hugging Face, or the full path of a folder.
+meaning = {meaning}
+meaning_model = {meaning_model}
+
 # Read scanned pages with tesseract, if it is installed, in these of its languages.
 ocr = {ocr}
 ocr_languages = {ocr_languages}
 # Stop indexing for now. Searching still works.
 paused = {paused}
-# Put off OCR and bulk indexing while on battery.
+# Put off OCR, embedding and bulk indexing while on battery.
 wait_on_battery = {wait_on_battery}
 
 # The window's colours: {themes}.

@@ -1,5 +1,6 @@
 """Every setting, with its default and the values that it may take."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +10,8 @@ import Stemmer
 from desktop_search.common.validation import InvalidValue, check_choice, check_types
 from desktop_search.ranking.parameters import Parameters
 
+DEFAULT_MEANING_MODEL = "Xenova/all-MiniLM-L6-v2"
+MODEL_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 THEMES = ("system", "light", "dark")
 LANGUAGES: tuple[str, ...] = ("system", *Stemmer.algorithms())
 
@@ -76,6 +79,10 @@ class Settings:
     synonyms: tuple[tuple[str, ...], ...] = ()
     """Groups of words or phrases that stand for each other."""
 
+    meaning: bool = False
+    meaning_model: str = DEFAULT_MEANING_MODEL
+    """A name on Hugging Face, or the full path of a folder."""
+
     ocr: bool = True
     ocr_languages: tuple[str, ...] = ("eng",)
     paused: bool = False
@@ -92,6 +99,12 @@ class Settings:
         check_choice(("theme",), self.theme, THEMES)
         for position, language in enumerate(self.languages):
             check_choice(("languages", position), language, LANGUAGES)
+        model = self.meaning_model
+        if "\0" in model or not (
+            MODEL_NAME.fullmatch(model) or os.path.isabs(os.path.expanduser(model))
+        ):
+            wanted = f"a name such as {DEFAULT_MEANING_MODEL}, or the full path of a folder"
+            raise InvalidValue(("meaning_model",), wanted, model)
         if not self.ocr_languages:
             raise InvalidValue(("ocr_languages",), "at least one language", [])
         for position, code in enumerate(self.ocr_languages):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from desktop_search.store.compression import decompress
+from desktop_search.store.embeddings import EmbeddingReader
 from desktop_search.store.errors import DamagedIndexError, decoding
 from desktop_search.store.lookup import Lookup
 from desktop_search.store.records import Family
@@ -13,7 +14,7 @@ from desktop_search.store.segments import Segments, read_lexicon
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import read_text
 
-_CATALOGUE = ("state", "folders", "files", "documents", "segments", "deleted")
+_CATALOGUE = ("state", "folders", "files", "documents", "segments", "deleted", "unembedded")
 _STEP = 100  # documents or blocks
 
 
@@ -23,9 +24,10 @@ class Damage:
 
     documents: list[int] = field(default_factory=list)
     segments: list[int] = field(default_factory=list)
+    vectors: list[int] = field(default_factory=list)
 
     def __bool__(self) -> bool:
-        return bool(self.documents or self.segments)
+        return bool(self.documents or self.segments or self.vectors)
 
 
 def check(db: sqlite3.Connection, segments: Segments, damage: Damage) -> Iterator[bool]:
@@ -47,6 +49,7 @@ def check(db: sqlite3.Connection, segments: Segments, damage: Damage) -> Iterato
             damage.segments.append(reader.id)
         if reader.family is Family.TEXT:
             yield from _check_documents(db, segments, reader, damage)
+    yield from EmbeddingReader(db).check(damage.vectors)
 
 
 def _check_postings(db: sqlite3.Connection, reader: SegmentReader) -> Iterator[bool]:

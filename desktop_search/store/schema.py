@@ -51,7 +51,16 @@ CREATE TABLE blocks (
     keys BLOB NOT NULL, postings BLOB NOT NULL, positions BLOB NOT NULL);
 CREATE INDEX blocks_by_key ON blocks (segment, first_key);
 CREATE TABLE deleted (
-    segment INTEGER, document INTEGER, PRIMARY KEY (segment, document)) WITHOUT ROWID
+    segment INTEGER, document INTEGER, PRIMARY KEY (segment, document)) WITHOUT ROWID;
+CREATE TABLE vectors (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, document INTEGER NOT NULL, number INTEGER NOT NULL,
+    digest INTEGER NOT NULL, record BLOB NOT NULL, checksum INTEGER NOT NULL,
+    UNIQUE (document, number));
+CREATE INDEX vectors_by_digest ON vectors (digest);
+CREATE TABLE unembedded (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, document INTEGER NOT NULL UNIQUE,
+    number INTEGER NOT NULL, date REAL NOT NULL, blocks INTEGER NOT NULL);
+CREATE INDEX unembedded_in_order ON unembedded (number, date DESC)
 """
 
 

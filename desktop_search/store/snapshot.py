@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from desktop_search.common.arrays import Indices, Mask
 from desktop_search.store.blocks import Block
+from desktop_search.store.embeddings import EmbeddingReader
 from desktop_search.store.errors import DamagedIndexError, decoding
 from desktop_search.store.lookup import Lookup
 from desktop_search.store.merging import scan_postings
@@ -31,6 +32,7 @@ class Snapshot:
         self._db = db
         self.generation = generation
         self.lookup = Lookup(db)
+        self.embeddings = EmbeddingReader(db)
         self.segments = {f: [s for s in segments if s.family is f] for f in Family}
         self._columns: dict[str, NDArray[Any]] = {}
         texts = self.segments[Family.TEXT]
@@ -120,7 +122,7 @@ class Snapshot:
         document = self.lookup.document_at(path, member)
         return None if document is None else int(self._doc_of_id[document])
 
-    def docs_of(self, documents: Sequence[int]) -> Indices:
+    def docs_of(self, documents: Sequence[int] | Indices) -> Indices:
         return self._doc_of_id[np.asarray(documents, np.int64)]
 
     def placements(self, docs: Sequence[int] | Indices) -> list[Placement]:

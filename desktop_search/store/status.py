@@ -26,6 +26,8 @@ class Progress:
     paused: PauseReason | None = None
     warnings: tuple[str, ...] = ()
     """Sentences that say what is wrong, and what to do about it."""
+    pending_meaning: int = 0
+    """Passages that wait for their vectors."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,3 +84,11 @@ def read_chunk(db: sqlite3.Connection, document: int, number: int, words: int) -
 def read_text(db: sqlite3.Connection, document: int, words: int) -> str:
     chunks = (read_chunk(db, document, number, words) for number in range(words // CHUNK_WORDS + 1))
     return "".join(chunk.text for chunk in chunks if chunk)
+
+
+def landmark_count(document: str) -> str:
+    """SQL for how many landmarks a document has, given SQL for its id. It decodes no text."""
+    first = f"({document} << {_CHUNK_BITS})"
+    return f"""ifnull((
+        SELECT (id - {first}) * {CHUNK_WORDS // LANDMARK_WORDS} + length(landmarks) / 4 FROM chunks
+        WHERE id >= {first} AND id < {first} + {1 << _CHUNK_BITS} ORDER BY id DESC LIMIT 1), 0)"""

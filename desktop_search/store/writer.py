@@ -8,6 +8,7 @@ from typing import Any
 
 from desktop_search.store import checking, health, schema
 from desktop_search.store.compression import checksum
+from desktop_search.store.embeddings import EmbeddingWriter
 from desktop_search.store.errors import decoding
 from desktop_search.store.lookup import Lookup, folder_key, insert_documents
 from desktop_search.store.merging import Erasure, Merge
@@ -43,6 +44,7 @@ class Writer:
             with decoding("its state"):
                 self.segments = Segments(self._db)
                 int(self.state("generation"))
+            self.embeddings = EmbeddingWriter(self._db, self.begin)
         except BaseException:
             self._db.close()
             raise
@@ -185,6 +187,7 @@ class Writer:
     def take_unnamed(self, limit: int) -> list[Placement]:
         """Documents that are in no names segment. Each must be put in one before the commit."""
         ids = [self._unnamed.pop() for _ in range(min(limit, len(self._unnamed)))]
+        self.embeddings.enqueue(ids)  # a first passage holds the folder and the name
         return list(self.lookup.placements(ids).values()) if ids else []
 
     def start_merge(self, sources: list[SegmentInfo]) -> Merge:
@@ -253,6 +256,7 @@ class Writer:
         for file in filter(None, map(self.lookup.file_of, damage.documents)):
             self.mark_unread(file)
         self._remove(damage.documents)
+        self.embeddings.repair(damage.vectors)
         for segment in damage.segments:
             self.segments.mark_damaged(segment)
 
@@ -287,6 +291,7 @@ class Writer:
         self.begin(changes=True)
         self._db.executemany("DELETE FROM documents WHERE id = ?", zip(documents))
         delete_chunks(self._db, documents)
+        self.embeddings.remove(documents)
         for family in Family:
             self.segments.delete(family, documents)
         self._unnamed.difference_update(documents)

@@ -18,6 +18,25 @@ class Failed(NamedTuple):
     trace: str
 
 
+class EmbeddingJob(NamedTuple):
+    """Sent the other way, to the worker that runs the embedding model."""
+
+    texts: list[str]
+    threads: int
+
+
+class ModelLoaded(NamedTuple):
+    identity: str
+
+
+class ModelRefused(NamedTuple):
+    reason: str
+
+
+class Embedded(NamedTuple):
+    vectors: list[bytes]
+
+
 class Exited:
     """Posted by the indexer itself, when the worker's output ends."""
 

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 
 import psutil
@@ -19,7 +20,17 @@ from desktop_search.indexer.backlog import Priority, Task
 from desktop_search.indexer.build.batches import Batch
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.workers.jobs import Job
-from desktop_search.indexer.workers.messages import UNKNOWN, Exited, Failed, Position, Ready
+from desktop_search.indexer.workers.messages import (
+    UNKNOWN,
+    Embedded,
+    EmbeddingJob,
+    Exited,
+    Failed,
+    ModelLoaded,
+    ModelRefused,
+    Position,
+    Ready,
+)
 
 WORKER_MODULE = "desktop_search.indexer.workers.main"
 SILENT_SECONDS = 180.0
@@ -29,14 +40,20 @@ IDLE_SECONDS = 10.0
 _NICENESS = 15
 _MAX_TICK_SECONDS = 1.0  # of a longer gap between checks, the rest may have been spent suspended
 
-Message = Batch | Ready | Exited
+Message = Batch | Ready | Exited | ModelLoaded | ModelRefused | Embedded
 
 
 class WorkerProcess:
-    def __init__(self, post: Callable[["WorkerProcess", Message], None]) -> None:
-        self._child = start_module(WORKER_MODULE, output=subprocess.PIPE)
+    def __init__(
+        self,
+        post: Callable[["WorkerProcess", Message], None],
+        module: str,
+        *arguments: Path,
+        niceness: int = _NICENESS,
+    ) -> None:
+        self._child = start_module(module, *arguments, output=subprocess.PIPE)
         self._process = psutil.Process(self._child.pid)
-        give_way(self._process, _NICENESS)
+        give_way(self._process, niceness)
         self.started = False
         self.priority: Priority | None = None
         """None while it has no job."""
@@ -54,8 +71,11 @@ class WorkerProcess:
         return self._child.returncode == -9
 
     def give(self, priority: Priority, tasks: list[Task], job: Job) -> None:
-        assert self._child.stdin
         self.priority, self.tasks, self.position = priority, tasks, UNKNOWN
+        self.send(job)
+
+    def send(self, job: Job | EmbeddingJob) -> None:
+        assert self._child.stdin
         self.began = self.last_message_at = time.monotonic()
         with suppress(OSError):  # `_listen` reports that it has exited
             pickle.dump(job, self._child.stdin)
@@ -130,7 +150,7 @@ class WorkerPool:
     def prepare(self, wanted: int) -> None:
         """Starts workers until this many are free or starting."""
         for _ in range(wanted - sum(worker.priority is None for worker in self.workers)):
-            self.workers.append(WorkerProcess(self._post))
+            self.workers.append(WorkerProcess(self._post, WORKER_MODULE))
 
     def supervise(self) -> None:
         now = time.monotonic()

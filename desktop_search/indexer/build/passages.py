@@ -1,0 +1,83 @@
+"""Cuts the passages that stand for a document in search by meaning, from its stored text."""
+
+import hashlib
+import os
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from desktop_search.analysis.words import find_words
+from desktop_search.common.arrays import Indices
+from desktop_search.common.documents import Kind
+from desktop_search.store.embeddings import MAX_PASSAGES, PASSAGE_WORDS, Place, Wanted
+from desktop_search.store.errors import decoding
+from desktop_search.store.lookup import readable
+from desktop_search.store.texts import CHUNK_WORDS, Chunk
+from desktop_search.store.writer import Writer
+
+PASSAGE_VERSION = 1
+"""Raise it when passages are cut or worded differently, so that all are embedded again."""
+_SPARE_WORDS = 16  # so few are not worth another passage
+_MAX_CHARACTERS = 2000
+_EXTENSION = re.compile(r"\.[A-Za-z]\w{0,5}$")
+
+
+class Passage(NamedTuple):
+    wanted: Wanted
+    place: Place
+    text: str
+    """What the model reads."""
+    is_last: bool
+
+    @property
+    def digest(self) -> int:
+        digest = hashlib.blake2b(self.text.encode(errors="replace"), digest_size=8).digest()
+        return int.from_bytes(digest, signed=True)
+
+
+def spread(length: int) -> list[range]:
+    """The word positions of each passage. The first opens the text, and the last ends it."""
+    count = min(MAX_PASSAGES, -(-(length - _SPARE_WORDS) // PASSAGE_WORDS))
+    if count <= 1:
+        return [range(length)]
+    starts = (number * (length - PASSAGE_WORDS) // (count - 1) for number in range(count))
+    return [range(start, start + PASSAGE_WORDS) for start in starts]
+
+
+def cut(writer: Writer, roots: Sequence[Path], wanted: Wanted) -> Passage:
+    @cache
+    def read(number: int) -> tuple[Chunk, Indices]:
+        chunk = writer.embeddings.chunk(wanted.document, number)
+        return chunk, find_words(chunk.text).starts
+
+    with decoding("a document"):
+        last_chunk = (wanted.blocks - 1) * PASSAGE_WORDS // CHUNK_WORDS
+        length = last_chunk * CHUNK_WORDS + len(read(last_chunk)[1]) if wanted.blocks else 0
+        passages = spread(length)
+        words, text, offset = passages[wanted.number], "", 0
+        for number in range(words.start // CHUNK_WORDS, -(-words.stop // CHUNK_WORDS)):
+            (chunk, starts), base = read(number), number * CHUNK_WORDS
+            start = int(starts[words.start - base]) if words.start >= base else 0
+            end = int(starts[words.stop - base]) if words.stop - base < len(starts) else None
+            offset = offset if text else chunk.offset + start
+            text += chunk.text[start:end]
+        text = text[:_MAX_CHARACTERS].rstrip()
+        place = Place(words.start, len(words), offset, len(text))
+        if wanted.number == 0:
+            text = f"{_heading(writer, roots, wanted.document)}\n{text}"
+    return Passage(wanted, place, text, wanted.number == len(passages) - 1)
+
+
+def _heading(writer: Writer, roots: Sequence[Path], document: int) -> str:
+    """The folders below the added one, the name without its extension, and a message's subject."""
+    placement = writer.lookup.placements([document])[document]
+    folder = Path(placement.path).parent
+    root = min((root for root in roots if folder.is_relative_to(root)), default=folder)
+    names = [readable(os.fsencode(name)) for name in folder.relative_to(root).parts]
+    names.append(_EXTENSION.sub("", placement.name))
+    if placement.kind == Kind.MAIL:
+        subject = writer.lookup.document(document).title or ""
+        names += [subject] if subject not in placement.name else []
+    return " / ".join(names).replace("_", " ")
