@@ -68,6 +68,9 @@ class ScorePart(NamedTuple):
     score: float
     df_kind: PartKind = PartKind.CONTENT
     """The kind whose field `df` was counted in."""
+    similarity: float | None = None
+    """For meaning: the cosine of the query and the document's closest passage."""
+    passage: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -139,7 +139,8 @@ class Index:
     def index_state(self) -> IndexState:
         return self._reader.index_state()
 
-    def status(self, settings: Settings) -> Status:
+    def status(self, settings: Settings, serious: bool = False) -> Status:
+        """With `serious`, empty files and pictures that wait for OCR are no problems."""
         self._adopt(settings)
         with self._reader.snapshot() as (snapshot, index_state):
             folders = tuple(
@@ -152,9 +153,9 @@ class Index:
             )
             lookup, documents = snapshot.lookup, int(np.count_nonzero(snapshot.live_docs))
             return Status(
-                index_state, folders, lookup.file_count(), documents, lookup.problem_count()
+                index_state, folders, lookup.file_count(), documents, lookup.problem_count(serious)
             )
 
-    def problems(self, limit: int | None = None) -> list[Problem]:
+    def problems(self, limit: int | None = None, serious: bool = False) -> list[Problem]:
         with self._reader.snapshot() as (snapshot, _):
-            return snapshot.lookup.problems(limit)
+            return snapshot.lookup.problems(limit, serious)
