@@ -44,7 +44,10 @@ def draw_tab(window: MainWindow, name: str, title: str, *files: str) -> None:
     model = view.selectionModel()
     model.clearSelection()
     for file in files:
-        model.select(view.rows.index(paths.index(SAMPLE_FOLDER / file)), model.SelectionFlag.Select)
+        model.select(
+            view.row_index(paths.index(SAMPLE_FOLDER / file)),
+            model.SelectionFlag.Select | model.SelectionFlag.Rows,
+        )
     window.tabs.bring_up(title)
     wait_until(lambda: window.settled)
     save(window, name, window.tabs.currentWidget().findChild(QScrollArea).widget())

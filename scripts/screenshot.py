@@ -19,7 +19,7 @@ from desktop_search.settings.folders import add_folders
 from desktop_search.settings.home import Home
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.style import Look
-from desktop_search.ui.main_window import MainWindow
+from desktop_search.ui.main_window import WHY, MainWindow
 from desktop_search.ui.wiring import build_window
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "window.png"
@@ -47,6 +47,7 @@ def sample_window() -> Iterator[MainWindow]:
         Look(app).apply("light")
         window = build_window(holder := SettingsHolder(home))
         window.resize(*SIZE)
+        window.tabs.bring_up(WHY)
         window.show()
         window.start(sample_queries()[0])
         wait_until(lambda: window.settled)

@@ -81,7 +81,6 @@ class MainWindow(QWidget):
         self.welcome: Welcome | None = None
         self.tabs.add(PREVIEW, self._make_preview)
         self.tabs.add(WHY, self._make_why, needs_scores=True)
-        self.tabs.bring_up(WHY)
         self._arrange()
         self._connect()
         self._choose_page()
@@ -108,6 +107,7 @@ class MainWindow(QWidget):
         self.session.close()
         self.box.history.close()
         self.opener.close()
+        self.results.view.thumbnails.close()
         for runner in self._runners:
             runner.close()
 
@@ -116,6 +116,16 @@ class MainWindow(QWidget):
             self.session.clear_filters()
             self.session.set_text(query)
         self.box.take_focus()
+
+    def choices(self) -> dict[str, Any]:
+        """What is remembered for the next launch."""
+        return {"table": self.results.table.isChecked(), "tab": self.tabs.chosen}
+
+    def restore_choices(self, state: dict[str, Any]) -> None:
+        self.results.table.setChecked(state.get("table") is True)
+        for at in range(self.tabs.count()):
+            if self.tabs.tabText(at) == state.get("tab"):
+                self.tabs.setCurrentIndex(at)
 
     def show_indexer_trouble(self, trouble: str | None) -> None:
         self.warning_bar.report("indexer", trouble)
@@ -137,7 +147,9 @@ class MainWindow(QWidget):
     @property
     def settled(self) -> bool:
         """Whether all background work is done and shown."""
-        idle = all(runner.idle for runner in self._runners) and self.holder.idle
+        idle = (
+            all(runner.idle for runner in self._runners) and self.holder.idle and self.opener.idle
+        )
         return idle and self.watch.status is not None and not self._tabs_due.isActive()
 
     @property
@@ -168,7 +180,9 @@ class MainWindow(QWidget):
     def _connect(self) -> None:
         session, view, line = self.session, self.results.view, self.status_line
         self.box.stepped.connect(view.step)
-        view.left_upward.connect(self.box.setFocus)
+        self.results.left_upward.connect(self.box.setFocus)
+        self.results.folders.open_wanted.connect(self.opener.open)
+        view.said.connect(line.say)
         view.opened.connect(self.box.remember)
         view.clicked.connect(self.box.remember)
         view.picked.connect(self._tell_tabs)
@@ -197,7 +211,7 @@ class MainWindow(QWidget):
 
     def _warm_up(self) -> None:
         """After the first results, preload what the first keystroke would otherwise wait for."""
-        QTimer.singleShot(TAB_DELAY_MS, self, lambda: self.tabs.tab(WHY))
+        QTimer.singleShot(TAB_DELAY_MS, self, lambda: self.tabs.tab(self.tabs.chosen))
         self.search_runner.run("warm", lambda s: s.warm_up(), self.warmed.emit, lambda _: None)
 
     def _follow_reply(self) -> None:
@@ -236,6 +250,7 @@ class MainWindow(QWidget):
 
             self.welcome = Welcome(holder)
             self.welcome.suggested.connect(self.look_for)
+            self.welcome.suggested.connect(lambda: self.tabs.bring_up(WHY))
             self._pages.addWidget(self.welcome)
         page = self.welcome if first_run and self.welcome else self._search_page
         if page is not self._pages.currentWidget() or not self.isVisible():

@@ -35,6 +35,11 @@ class SideTabs(QTabWidget):
     def title(self) -> str:
         return self.tabText(self.currentIndex())
 
+    @property
+    def chosen(self) -> str:
+        """The tab that the user chose, which a listing may have put aside."""
+        return self._put_aside or self.title
+
     def add(self, title: str, make: Callable[[], Tab], needs_scores: bool = False) -> None:
         """While the list has no scores, the first tab is shown in place of one that needs them."""
         self._makers[title] = make

@@ -48,11 +48,14 @@ class StatusLine(QFrame):
         self.progress.setAccessibleName("Indexing progress")
         self.progress.setFixedWidth(em(self) * 9)
         self.problems = button("", self.problems_wanted.emit, "link")
+        self.undo = button("Undo", role="link")
+        self.undo.setToolTip("Ctrl+Z")
+        self.undo.hide()
         self._row = row(self, 1, 0.3, 0.8)
         self._row.addSpacing(round(em(self) * 1.2))
-        pack(self._row, (self.text, 1), self.progress, self.problems)
+        pack(self._row, (self.text, 1), self.undo, self.progress, self.problems)
         self.setMinimumHeight(2 * em(self))
-        self._timer = QTimer(self, singleShot=True, interval=MESSAGE_MS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(lambda: self.say(""))
         self._refresh()
 
@@ -60,11 +63,12 @@ class StatusLine(QFrame):
         self._row.addWidget(link := button(text, follow, "link"))
         return link
 
-    def say(self, message: str) -> None:
+    def say(self, message: str, undoable: bool = False) -> None:
         """Show a message for a few seconds, in place of the usual text."""
         self._message = message
+        self.undo.setVisible(undoable)
         if message:
-            self._timer.start()
+            self._timer.start(MESSAGE_MS * (3 if undoable else 1))
         self._refresh()
 
     def show_status(self, status: Status) -> None:

@@ -5,15 +5,26 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt, Signal
-from PySide6.QtWidgets import QApplication, QCheckBox, QFrame, QHBoxLayout, QLabel, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
+from desktop_search.extraction.mail_profiles import MailProfile, mail_profiles
 from desktop_search.settings.folders import add_folders
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.offsets import displayable
-from desktop_search.ui.look.painting import CENTRE
+from desktop_search.ui.look.painting import CENTRE, RIGHT
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.controls import (
+    ElidedLabel,
     button,
     column,
     frame,
@@ -22,6 +33,7 @@ from desktop_search.ui.widgets.controls import (
     pack,
     restyle,
     row,
+    set_role,
 )
 from desktop_search.ui.widgets.drops import FileDrop
 from desktop_search.ui.widgets.pickers import pick_folder
@@ -30,8 +42,13 @@ Place = QStandardPaths.StandardLocation
 
 
 def usual_folders() -> list[Path]:
-    """Documents and Desktop, where they exist. Some systems answer with the home folder."""
-    places = (Place.DocumentsLocation, Place.DesktopLocation)
+    """Those that exist. For one that does not, some systems answer with the home folder."""
+    places = (
+        Place.DocumentsLocation,
+        Place.DesktopLocation,
+        Place.DownloadLocation,
+        Place.PicturesLocation,
+    )
     paths = dict.fromkeys(Path(QStandardPaths.writableLocation(place)) for place in places)
     return [path for path in paths if path.is_absolute() and path != Path.home() and path.is_dir()]
 
@@ -44,28 +61,47 @@ class Welcome(QFrame):
         super().__init__()
         self._holder = holder
         self.setProperty("role", "page")
-        self.offers = {path: QCheckBox(menu_text(path.name)) for path in usual_folders()}
+        self.offers: dict[Path, QCheckBox] = {}
+        self._offers = QVBoxLayout()
         self.start = button("Start searching", lambda: self._add(self._ticked()), "primary")
-        self.choose = button("Choose a folder…", self._pick, "" if self.offers else "primary")
+        self.choose = button("Choose a folder…", self._pick, "primary")
         self.sample = button("Try it on a sample folder", self._add_sample, "link")
         self.error = label(role="error", wrap=True)
         self._zone = frame("drop")
-        FileDrop(self, self._add).hovering.connect(partial(restyle, self._zone, "chosen"))
+        FileDrop(self, self._take).hovering.connect(partial(restyle, self._zone, "chosen"))
         self._arrange()
-        self.setFocusProxy(self.start if self.offers else self.choose)
+        self.setFocusProxy(self.choose)
+        for path in usual_folders():
+            self._offer(path.name, path)
+        holder.look_up(mail_profiles, self._offer_mail)
+
+    def _offer(self, name: str, path: Path) -> None:
+        if path not in self.offers:
+            offer = self.offers[path] = QCheckBox(menu_text(name, 40))
+            offer.toggled.connect(lambda: self.start.setEnabled(bool(self._ticked())))
+            place = ElidedLabel("muted", Qt.TextElideMode.ElideLeft)
+            place.setAlignment(RIGHT)
+            place.set_text(str(path))
+            self._offers.addLayout(pack(QHBoxLayout(), offer, (place, 1)))
+            self.setTabOrder([self.sample, *self.offers.values()][-2], offer)
+        self.offers[path].setChecked(True)
+        self.start.show()
+        set_role(self.choose, "")
+        self.setFocusProxy(self.start)
+
+    def _offer_mail(self, profiles: Sequence[MailProfile]) -> None:
+        for name, path in profiles:
+            self._offer(name, path)
 
     def _arrange(self) -> None:
         unit = em(self)
-        zone = column(self._zone, 2, 1.8, 0.8)
+        zone = column(self._zone, 2, 1.3, 0.8)
         zone.addWidget(label("Which folders should be searched?", "title"), 0, CENTRE)
-        for path, offer in self.offers.items():
-            offer.setChecked(True)
-            offer.toggled.connect(lambda: self.start.setEnabled(bool(self._ticked())))
-            place = label(menu_text(str(path), 44).replace("&&", "&"), "muted")
-            zone.addLayout(pack(QHBoxLayout(), (offer, 1), place))
+        zone.addLayout(self._offers)
+        self._offers.setSpacing(unit // 2)
         buttons = QWidget()
         pack(row(buttons, 0, 0.3, 0.6), self.start, self.choose)
-        self.start.setVisible(bool(self.offers))
+        self.start.hide()
         zone.addWidget(buttons, 0, CENTRE)
         zone.addWidget(label("or drop a folder here", "muted"), 0, CENTRE)
 
@@ -86,13 +122,26 @@ class Welcome(QFrame):
         layout.addStretch(3)
         privacy = "Your files are only read, and nothing leaves this computer."
         layout.addWidget(label(privacy, "small"), 0, CENTRE)
-        row(self, 1, 1).addWidget(middle, 0, Qt.AlignmentFlag.AlignHCenter)
+        row(page := frame("page"), 1, 1).addWidget(middle, 0, Qt.AlignmentFlag.AlignHCenter)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(page)
+        row(self).addWidget(scroller)
 
     def _ticked(self) -> list[Path]:
         return [path for path, offer in self.offers.items() if offer.isChecked()]
 
     def _pick(self) -> None:
-        pick_folder(self, "Choose a folder", Path.home(), lambda path: self._add([path]))
+        pick_folder(self, "Choose a folder", Path.home(), lambda path: self._take([path]))
+
+    def _take(self, paths: Sequence[Path]) -> None:
+        """Chosen folders join the ticked ones. If none is ticked, the search starts at once."""
+        if not self._ticked():
+            self._add(paths)
+            return
+        for path in paths:
+            self._offer(path.name or str(path), path)
+        self.start.setFocus()
 
     def _add_sample(self) -> None:
         self._add([SAMPLE_FOLDER], partial(self.suggested.emit, sample_queries()[0]))

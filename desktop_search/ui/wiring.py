@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, cast
 
 from desktop_search.ui.engine.session import Context
 from desktop_search.ui.engine.settings_holder import SettingsHolder
-from desktop_search.ui.main_window import MainWindow
+from desktop_search.ui.main_window import PREVIEW, MainWindow
+from desktop_search.ui.results.folder_actions import FolderActions
 from desktop_search.ui.side_tabs import Tab
 from desktop_search.ui.tuning.marking import BAD_KEYS, GOOD_KEYS, Marking
 from desktop_search.ui.widgets.controls import button
@@ -23,11 +24,43 @@ MISSING = "Why is a file missing?"
 def build_window(holder: SettingsHolder) -> MainWindow:
     window = MainWindow(holder)
     _add_search_commands(window)
+    _add_places(window)
     _add_tabs(window)
     _add_dialogs(window)
     _add_keys(window)
     _add_window_commands(window)
     return window
+
+
+def _preview(window: MainWindow) -> "PreviewPane":
+    window.tabs.bring_up(PREVIEW)
+    return cast("PreviewPane", window.tabs.tab(PREVIEW))
+
+
+def _add_places(window: MainWindow) -> None:
+    """The actions that go to where a result is kept."""
+    actions, line = window.result_actions, window.status_line
+    folders = FolderActions(window.session, window.holder, window)
+    folders.said.connect(line.say)
+    folders.excluded.connect(lambda sentence: line.say(sentence, undoable=True))
+    line.undo.clicked.connect(folders.undo)
+
+    def go_to_message(context: Context) -> None:
+        if (parent := context.selected[-1].document.parent) is not None:
+            preview = _preview(window)
+            if not window.results.view.select(parent.address):
+                preview.visit(parent)
+
+    actions.add(
+        "Go to its message",
+        go_to_message,
+        "Ctrl+Shift+M",
+        lambda c: bool(c.selected[-1].document.parent),
+    )
+    actions.add("Search in this folder", folders.search_in, "Ctrl+Shift+F")
+    actions.add("Exclude this folder", folders.exclude, "Ctrl+Shift+X")
+    window.commands.add_key("Undo excluding a folder", folders.undo, "Ctrl+Z")
+    actions.menu.addSeparator()
 
 
 def _add_dialogs(window: MainWindow) -> None:
@@ -37,7 +70,12 @@ def _add_dialogs(window: MainWindow) -> None:
     for signal in (marking.changed, marking.failed):
         signal.connect(window.status_line.say)
     for text, good, keys in (("Mark as good", True, GOOD_KEYS), ("Mark as bad", False, BAD_KEYS)):
-        actions.add(text, marking.toggler(good), keys, Context.is_scored)
+        actions.add(
+            text,
+            partial(marking.toggle, good),
+            keys,
+            lambda c: c.is_scored() and not c.has_folders(),
+        )
     actions.add("Clear the mark", marking.clear, when=marking.is_marked)
 
     def show_tuning() -> None:
@@ -60,7 +98,7 @@ def _add_dialogs(window: MainWindow) -> None:
             dialog.ask_about(path)
 
     window.tuning.add_button(tune := button("Tune…", show_tuning))
-    tune.setToolTip("Find the k1 and b that suit the results that you marked (Ctrl+T)")
+    tune.setToolTip("Find the settings that suit the results that you marked (Ctrl+T)")
     window.commands.add(MISSING, show_missing, "Ctrl+I")
     window.commands.add("Tune from my marks…", show_tuning, "Ctrl+T")
     window.status_line.add_link(MISSING, show_missing)
@@ -94,13 +132,15 @@ def _add_tabs(window: MainWindow) -> None:
     tabs.add(SIMILAR, similar)
     tabs.add(MODELS, models, needs_scores=True)
     window.results.view.clicked.connect(compare_if_two)
-    window.result_actions.add("More like this", lambda _: tabs.bring_up(SIMILAR))
+    actions = window.result_actions
+    actions.add("More like this", lambda _: tabs.bring_up(SIMILAR))
+    actions.add("Copy breakdown", lambda _: actions.copy_breakdown(), "Ctrl+B", Context.is_scored)
     window.tuning.model_commands.append(("Two models side by side", lambda: tabs.bring_up(MODELS)))
 
 
 def _add_search_commands(window: MainWindow) -> None:
     commands = window.commands
-    commands.add("Recent and saved searches", window.box.show_history, "Ctrl+H")
+    commands.add("Recent and saved searches", window.box.show_history, "Ctrl+R")
     commands.add("Save this search", window.box.toggle_saved, "Ctrl+D")
     # Not Ctrl+E, which text fields keep for themselves on X11.
     commands.add("Export results as CSV…", window.result_actions.export, "Ctrl+Shift+S")
@@ -126,17 +166,22 @@ def _add_window_commands(window: MainWindow) -> None:
 def _add_keys(window: MainWindow) -> None:
     add, tabs, box = window.commands.add_key, window.tabs, window.box
 
-    def step_match(forward: bool) -> None:
-        tabs.setCurrentIndex(0)
-        preview = cast("PreviewPane", tabs.tab(tabs.title))
-        preview.next_match() if forward else preview.previous_match()
+    def find() -> None:
+        if window.results.view.selected:
+            _preview(window).start_find()
+        else:
+            box.take_focus()
 
-    add("Go to the search box", box.take_focus, "Ctrl+L", "Ctrl+F")
+    add("Go to the search box", box.take_focus, "Ctrl+L")
+    add("Find in the preview", find, "Ctrl+F")
+    add("List the matching passages", lambda: _preview(window).toggle_passages(), "Ctrl+P")
+    add("List or table", window.results.table.toggle, "Ctrl+Shift+T")
+    add("Sort", window.results.sort.showMenu, "Alt+S")
     add("", lambda: box.start_over() if box.hasFocus() else box.take_focus(), "Esc")
     for at in range(tabs.count()):
         add(tabs.tabText(at), partial(tabs.setCurrentIndex, at), f"Ctrl+{at + 1}")
-    add("Next match in the preview", partial(step_match, True), "F3")
-    add("Previous match", partial(step_match, False), "Shift+F3")
+    add("Next match in the preview", lambda: _preview(window).next_match(), "F3")
+    add("Previous match", lambda: _preview(window).previous_match(), "Shift+F3")
     add("Go to the k1 slider", partial(window.tuning.focus_slider, 0), "Alt+K")
     add("Go to the b slider", partial(window.tuning.focus_slider, 1), "Alt+B")
     add("Reset the ranking", window.tuning.reset_all, "Ctrl+0")

@@ -1,12 +1,16 @@
 import logging
 import os
+from email.message import EmailMessage
 from logging.handlers import BufferingHandler
+from pathlib import Path
+from urllib.parse import unquote_to_bytes
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDialog, QPushButton
+from PySide6.QtCore import QObject, Qt, QUrl, Slot
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPushButton
 
 from desktop_search.settings.folders import add_folders
 from desktop_search.settings.home import Home
@@ -108,7 +112,7 @@ class Driver:
     def pick(self, name, modifier=Qt.KeyboardModifier.NoModifier):
         """Clicks a result."""
         view = self.window.results.view
-        view.scrollTo(index := view.rows.index(self.names.index(name)))
+        view.scrollTo(index := view.row_index(self.names.index(name)))
         at = view.visualRect(index).center()
         self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, modifier, at)
         self.settle()
@@ -189,3 +193,58 @@ def question(qtbot):
         return QApplication.activeModalWidget()
 
     return question
+
+
+class System(QObject):
+    """Stands where the system's applications would, and notes what it is asked to open."""
+
+    def __init__(self):
+        super().__init__()
+        self.opened = []
+
+    @Slot(QUrl)
+    def open(self, url):
+        path = unquote_to_bytes(bytes(url.toEncoded().data()).removeprefix(b"file://"))
+        self.opened.append(Path(os.fsdecode(path[1:] if os.name == "nt" else path)))
+
+
+@pytest.fixture
+def system(qapp):
+    QDesktopServices.setUrlHandler("file", system := System(), "open")
+    yield system
+    QDesktopServices.unsetUrlHandler("file")
+
+
+@pytest.fixture
+def mail():
+    """Builds a message's bytes. `attachments` maps names to texts."""
+
+    def mail(subject, text, sender="Anna Berg <anna@bluefern.example>", attachments=()):
+        message = EmailMessage()
+        message["From"], message["To"], message["Subject"] = (
+            sender,
+            "Sam <sam@bluefern.example>",
+            subject,
+        )
+        message["Date"] = "3 Apr 2024 10:00:00 +0000"
+        message.set_content(text)
+        for name, content in dict(attachments).items():
+            message.add_attachment(content.encode(), "text", "plain", filename=name)
+        return message.as_bytes()
+
+    return mail
+
+
+@pytest.fixture
+def answer_picker(qtbot):
+    """Types a path into the file dialog that a widget has opened, and accepts it."""
+
+    def answer_picker(parent, path):
+        qtbot.waitUntil(lambda: any(each.isVisible() for each in parent.findChildren(QFileDialog)))
+        (picker,) = (each for each in parent.findChildren(QFileDialog) if each.isVisible())
+        picker.findChild(QLineEdit).setText(str(path))
+        picker.accept()
+        with qtbot.waitActive(parent.window()):
+            parent.window().activateWindow()
+
+    return answer_picker

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 Key, CTRL, LEFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
 TWELVE = "red orange yellow green blue indigo violet black white grey brown pink"
@@ -22,6 +23,7 @@ def app(open_window):
 
 @pytest.fixture
 def why(app):
+    app.press(Key.Key_2, CTRL)
     return app.window.tabs.tab("Why this rank")
 
 
@@ -70,3 +72,15 @@ def test_every_tab_is_in_sight_however_the_window_is_divided(app):
     app.window.splitter.setSizes([5000, 1])
     bar = app.window.tabs.tabBar()
     assert bar.width() >= bar.sizeHint().width()
+
+
+def test_every_control_has_an_accessible_name(app):
+    for key in (Key.Key_5, Key.Key_4, Key.Key_3, Key.Key_2, Key.Key_P, Key.Key_F):
+        app.press(key, CTRL)
+        for each in app.window.findChildren(QWidget):
+            if (
+                each.isVisible()
+                and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+                and not each.focusProxy()
+            ):
+                assert QAccessible.queryAccessibleInterface(each).text(QAccessible.Text.Name), each

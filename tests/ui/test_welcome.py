@@ -50,17 +50,18 @@ def test_first_run_to_result_breakdown_slider_and_live_update(
     qtbot.waitUntil(lambda: "Up to date" in window.status_line.text.text(), timeout=PATIENCE_MS)
     app.settle()
 
-    # ln(1.6) × 2 × 2.5 / (2 + 1.5 × (0.25 + 0.75 × 10 / 110))
+    # ln(1.6) × 2 × 2.5 / (2 + 1.5 × (0.25 + 0.75 × 10 / 110)), and 0.5 × ln(1.6) for having it
+    app.press(Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
     why = window.tabs.tab("Why this rank")
     assert why.isVisible()
-    assert why.headline.text() == "1st of 2, with 0.95 points"
+    assert why.headline.text() == "1st of 2, with 1.18 points"
     assert why.table.lines[1].figures == ("2", "2", "0.470", "2.018", "1.000", "0.95")
 
     window.tuning.sliders["b"].slider.setFocus()
     app.press(Qt.Key.Key_Home)
     assert app.names == ["manual.txt", "note.txt"]
     assert [result.moved for result in app.results] == [1, -1]
-    assert why.headline.text() == "2nd of 2, with 0.67 points"
+    assert why.headline.text() == "2nd of 2, with 0.91 points"
     qtbot.waitUntil(lambda: file.load(home).ranking.b == 0)
 
     (folder / "new.txt").write_text("boiler " * 9)
@@ -124,3 +125,23 @@ def test_a_dropped_folder_is_added_and_a_dropped_file_is_refused(drive, home, tm
     app.settle()
     assert [each.path for each in file.load(home).folders] == [folder]
     assert app.window.box.isVisible()
+
+
+def test_a_chosen_folder_joins_the_ticked_ones_and_the_mail(
+    drive, home, tmp_path, monkeypatch, answer_picker
+):
+    ticked, unticked, mail, chosen = (
+        tmp_path.resolve() / name for name in ("Documents", "Pictures", "Maildir", "Work")
+    )
+    for folder in (ticked, unticked, mail / "cur", chosen):
+        folder.mkdir(parents=True)
+    monkeypatch.setattr(welcome, "usual_folders", lambda: [ticked, unticked])
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path.resolve()))
+    app = drive(home)
+    page = app.window.welcome
+    page.offers[unticked].click()
+    app.click(page.choose)
+    answer_picker(page, chosen)
+    app.click(page.start)
+    assert [each.path for each in file.load(home).folders] == [ticked, mail, chosen]

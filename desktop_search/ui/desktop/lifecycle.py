@@ -2,7 +2,7 @@
 
 import logging
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -29,6 +29,8 @@ class Lifecycle(QObject):
     indexer_trouble = Signal(object)
     """A sentence when the indexer keeps dying, and None when it is well again."""
     said = Signal(str)
+    restored = Signal(object)
+    """The saved state, which has what `choices` returned last time."""
 
     def __init__(
         self,
@@ -36,12 +38,13 @@ class Lifecycle(QObject):
         holder: SettingsHolder,
         window: QWidget,
         splitters: Sequence[QSplitter] = (),
+        choices: Callable[[], dict[str, Any]] = dict,
     ) -> None:
         super().__init__()
         self._home = home
         self._holder = holder
         self._window = window
-        self._splitters = splitters
+        self._splitters, self._choices = splitters, choices
         self._at_login = holder.settings.start_at_login
         self._handlers: dict[int, Any] = {}
         self.quitting = False
@@ -60,7 +63,7 @@ class Lifecycle(QObject):
         # Python handles a signal only while running Python code, as the supervisor's timer does.
         for number in (signal.SIGINT, signal.SIGTERM):
             self._handlers[number] = signal.signal(number, lambda *_: self.quit())
-        restore(self._home, self._window, self._splitters)
+        self.restored.emit(restore(self._home, self._window, self._splitters))
         self._window.installEventFilter(self)
         if not background:
             self._window.show()
@@ -88,7 +91,7 @@ class Lifecycle(QObject):
         self._settle.stop()
         self._window.removeEventFilter(self)
         self.tray.hide()
-        save(self._home, self._window, self._splitters)
+        save(self._home, self._window, self._splitters, **self._choices())
         self.supervisor.stop()
         while self._handlers:
             signal.signal(*self._handlers.popitem())
@@ -97,7 +100,7 @@ class Lifecycle(QObject):
         """A close is never refused, since that would also hold up logging out."""
         if event.type() == QEvent.Type.Close:
             if self._holder.settings.close_to_tray and Tray.isSystemTrayAvailable():
-                save(self._home, self._window, self._splitters)
+                save(self._home, self._window, self._splitters, **self._choices())
             else:
                 self.quit()
         return False
@@ -134,21 +137,39 @@ class Lifecycle(QObject):
             self.raise_window()
 
 
-def restore(home: Home, window: QWidget, splitters: Sequence[QSplitter]) -> None:
-    """Qt moves a window back into view if its screen has gone."""
+def restore(home: Home, window: QWidget, splitters: Sequence[QSplitter]) -> dict[str, Any]:
     try:
         state = _file(home).read()
     except UserFileError as cause:
         log.warning("%s", cause)
-        return
-    window.restoreGeometry(_bytes(state.get("geometry")))
+        return {}
+    if window.restoreGeometry(_bytes(state.get("geometry"))):
+        _fit_to_screen(window)
     if isinstance(saved := state.get("splitters"), list):
         for splitter, sizes in zip(splitters, saved, strict=False):
             splitter.restoreState(_bytes(sizes))
+    return state
 
 
-def save(home: Home, window: QWidget, splitters: Sequence[QSplitter]) -> None:
-    state = {
+def _fit_to_screen(window: QWidget) -> None:
+    """The screen may be smaller than it was. This leaves room for the title bar."""
+    room = window.screen().availableGeometry().adjusted(0, 2 * window.fontMetrics().height(), 0, 0)
+    box = window.geometry()
+    if not (
+        window.isMaximized()
+        or window.isFullScreen()
+        or window.screen().availableGeometry().contains(box)
+    ):
+        box.setSize(box.size().boundedTo(room.size()))
+        box.moveTo(
+            max(min(box.x(), room.right() + 1 - box.width()), room.x()),
+            max(min(box.y(), room.bottom() + 1 - box.height()), room.y()),
+        )
+        window.setGeometry(box)
+
+
+def save(home: Home, window: QWidget, splitters: Sequence[QSplitter], **choices: object) -> None:
+    state = choices | {
         "geometry": _text(window.saveGeometry()),
         "splitters": [_text(splitter.saveState()) for splitter in splitters],
     }

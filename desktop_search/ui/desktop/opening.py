@@ -1,26 +1,32 @@
-"""Opens files and shows them in the file manager, on each system. It asks before running one."""
+"""Opens, shows, copies and saves documents. The disk is touched only off the GUI thread."""
 
-import os
-import shutil
-import stat
-import subprocess
-import sys
-import tempfile
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtCore import QObject, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QObject, QPoint, QStandardPaths, Qt, Signal
+from PySide6.QtGui import QDrag, QGuiApplication
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from desktop_search.common.documents import Address
 from desktop_search.common.errors import UserError
+from desktop_search.common.wording import counted
 from desktop_search.search.results import DocumentInfo
 from desktop_search.settings.home import Home
-from desktop_search.ui.engine.background import JobThread
+from desktop_search.ui.desktop import copies, system
+from desktop_search.ui.desktop.programs import might_run
+from desktop_search.ui.engine.background import JobThread, message_of
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.widgets.confirm import ask
+from desktop_search.ui.widgets.controls import menu_text
+from desktop_search.ui.widgets.pickers import pick_file, pick_folder, pick_new_file
+
+T = TypeVar("T")
+Documents = Sequence[DocumentInfo]
+
+MAX_UNASKED = 10
+"""The user is asked before more windows than this are opened at once."""
 
 
 class Opener(QObject):
@@ -30,78 +36,226 @@ class Opener(QObject):
     def __init__(self, home: Home, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
-        self._copies = home.data_folder / "opened"
+        self._scratch = home.data_folder / "opened"
+        downloads = Path(
+            QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
+        )
+        self._save_folder = downloads
         self._disk = JobThread(self)
         # Remove the temporary copies that a killed window left behind.
-        self._disk.run(None, partial(_remove, self._copies), lambda _: None)
+        self._disk.run(None, partial(copies.remove_scratch, self._scratch), lambda _: None)
 
-    def open(self, document: DocumentInfo) -> None:
-        address = document.address
-        if address.member is not None:
-            self._say(f"Unpacking {document.name}…")
+    @property
+    def idle(self) -> bool:
+        return self._disk.idle
 
-        def prepare() -> tuple[Path, bool]:
-            _check(address.path, document.offline)
-            path = address.path
-            if address.member is not None:
-                path = _copy(path, address.member, self._copies)
-            return path, might_run(path)
+    def open(self, *documents: DocumentInfo, pages: Mapping[Address, int] | None = None) -> None:
+        """`pages` says where to open each PDF, counting from 1."""
 
-        self._disk.run(
-            f"open {address}",
-            prepare,
-            lambda prepared: self._offer(address, *prepared),
-            lambda why: self._say(f"{document.name} could not be opened. {why}"),
+        def launch(paths: list[Path]) -> None:
+            for document, path in zip(documents, paths, strict=True):
+                page = (pages or {}).get(document.address)
+                self._run(
+                    partial(might_run, path),
+                    partial(self._open_if_safe, document.address, path, page),
+                    f"{path.name} could not be opened.",
+                )
+
+        self._confirm(
+            len(documents), "file", partial(self._with_files, documents, "opened", launch)
         )
 
-    def show_in_folder(self, address: Address) -> None:
-        path = address.path
+    def open_with(self, documents: Documents, position: QPoint) -> None:
+        """Offer the suitable applications in a menu."""
+
+        def offer(paths: list[Path], applications: list[system.Application]) -> None:
+            def use(application: system.Application) -> None:
+                opening = f"Opening {_named(documents)} with {application.name}…"
+                start = partial(
+                    self._run,
+                    partial(application.open, paths),
+                    lambda _: self._say(opening),
+                    f"{application.name} could not be started.",
+                )
+                self._confirm(len(paths), "file", start)
+
+            def browse() -> None:
+                pick_file(
+                    self._window,
+                    "Choose a program",
+                    system.PROGRAMS_FOLDER,
+                    lambda program: use(system.application_at(program)),
+                )
+
+            menu = QMenu(self._window)
+            menu.setAccessibleName("Open with")
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for application in applications:
+                menu.addAction(menu_text(application.name), partial(use, application))
+            menu.addAction("Another program…", browse)
+            menu.popup(position)
+            menu.setActiveAction(menu.actions()[0])
+
+        def look_up(paths: list[Path]) -> None:
+            self._run(
+                partial(system.applications_for, paths),
+                partial(offer, paths),
+                "No applications could be listed.",
+            )
+
+        self._with_files(documents, "opened", look_up)
+
+    def show_in_folder(self, *addresses: Address) -> None:
+        paths = list(dict.fromkeys(address.path for address in addresses))
+        folders = list(dict.fromkeys(path.parent for path in paths))
 
         def select() -> bool:
-            _check(path, offline=False)
-            return select_in_file_manager(path)
+            for path in paths:
+                copies.check_present(path)
+            return system.select_in_file_manager(paths)
 
         def finish(selected: bool) -> None:
-            if not (selected or open_path(path.parent)):
-                self._say("No file manager was prepared.")
+            if not (selected or all(map(system.open_path, folders))):
+                self._say("No file manager was found.")
 
-        self._disk.run(
-            "show", select, finish, lambda why: self._say(f"{path.name} cannot be shown. {why}")
+        what = paths[0].name if len(paths) == 1 else "One of the files"
+        self._confirm(
+            len(folders), "folder", partial(self._run, select, finish, f"{what} cannot be shown.")
         )
 
-    def copy_path(self, address: Address) -> None:
-        """A path that is not UTF-8 cannot be text on a clipboard, so its URL stands for it."""
-        path = address.path
-        try:
-            text = str(path).encode().decode()
-        except UnicodeEncodeError:
-            text = path.as_uri()
-        QGuiApplication.clipboard().setText(text)
-        self._say(f"Copied the path of {path.name}.")
+    def copy_path(self, *addresses: Address) -> None:
+        paths = list(dict.fromkeys(address.path for address in addresses))
+        QGuiApplication.clipboard().setText("\n".join(map(_path_text, paths)))
+        self._say(
+            f"Copied the path of {paths[0].name}."
+            if len(paths) == 1
+            else f"Copied {len(paths):,} paths."
+        )
+
+    def copy_files(self, documents: Documents) -> None:
+        def copy(paths: list[Path]) -> None:
+            QGuiApplication.clipboard().setMimeData(system.files_as_mime(paths))
+            self._say(f"Copied {_named(documents)}, ready to paste.")
+
+        self._with_files(documents, "copied", copy)
+
+    def drag(self, documents: Documents, source: QWidget) -> None:
+        """Start a drag once any members are unpacked, if the mouse button is still down."""
+
+        def start(paths: list[Path]) -> None:
+            if QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+                drag = QDrag(source)
+                drag.setMimeData(system.files_as_mime(paths))
+                drag.exec(Qt.DropAction.CopyAction)  # Never a move: the user's files are only read.
+            else:
+                self._say("The drag ended before the files were ready. Hold the button for longer.")
+
+        self._with_files(documents, "dragged", start)
+
+    def save(self, documents: Documents) -> None:
+        """Save one document under a name of the user's choice, or several into a folder."""
+
+        def write(job: Callable[[], str], folder: Path) -> None:
+            self._save_folder = folder
+            self._say(f"Saving {_named(documents)}…")
+            self._run(job, self._say, f"{_named(documents)} could not be saved.")
+
+        def choose(paths: list[Path]) -> None:
+            if len(paths) == 1:
+                job = partial(copies.save_as, paths[0], documents[0].address)
+                pick_new_file(
+                    self._window,
+                    "Save a copy",
+                    self._save_folder / paths[0].name,
+                    lambda to: write(partial(job, to), to.parent),
+                )
+            else:
+                pick_folder(
+                    self._window,
+                    f"Save {_named(documents)} in",
+                    self._save_folder,
+                    lambda to: write(partial(copies.save_into, paths, to), to),
+                    writable=True,
+                )
+
+        self._with_files(documents, "saved", choose)
 
     def close(self) -> None:
         self._disk.close()
-        _remove(self._copies)
+        copies.remove_scratch(self._scratch)
 
-    def _offer(self, address: Address, path: Path, risky: bool) -> None:
-        if not risky:
-            self._launch(address, path)
-            return
-        self._say("")
-        ask(
-            QApplication.activeWindow() or self._window,
-            f"Open “{one_line(path.name)}”?",
-            "It is a program, a script or a launcher, so opening it may run it."
-            " Go on only if you trust it.",
-            {
-                "&Open anyway": partial(self._launch, address, path),
-                "&Show in folder": partial(self.show_in_folder, address),
-            },
+    def _run(self, job: Callable[[], T], done: Callable[[T], None], failure: str) -> None:
+        self._disk.run(None, job, done, lambda why: self._say(f"{failure} {why}"))
+
+    def _with_files(
+        self, documents: Documents, verb: str, then: Callable[[list[Path]], None]
+    ) -> None:
+        """Get a file for each document. If one fails, say so and do nothing with the others."""
+        scratch = self._scratch
+
+        def file_for(document: DocumentInfo) -> Path:
+            try:
+                return copies.file_for(document, scratch)
+            except (UserError, OSError) as cause:
+                rest = f" Nothing was {verb}." * (len(documents) > 1)
+                raise UserError(
+                    f"{document.name} could not be {verb}. {message_of(cause)}{rest}"
+                ) from cause
+
+        def ready(paths: list[Path]) -> None:
+            self._say("")
+            then(paths)
+
+        if any(document.address.member for document in documents):
+            self._say(f"Unpacking {_named(documents)}…")
+        self._disk.run(
+            f"{verb} {hash(tuple(documents))}",
+            lambda: list(map(file_for, documents)),
+            ready,
+            self._say,
         )
 
+    def _confirm(self, count: int, noun: str, act: Callable[[], None]) -> None:
+        if count <= MAX_UNASKED:
+            act()
+        else:
+            ask(
+                self._window,
+                f"Open {counted(count, noun)}?",
+                "Each may get a window of its own.",
+                {"&Open all": act},
+            )
+
+    def _open_if_safe(self, address: Address, path: Path, page: int | None, risky: bool) -> None:
+        def opened(at_page: bool) -> None:
+            if at_page:
+                self._say(f"Opening {path.name} at page {page}…")
+            else:
+                self._launch(address, path)
+
+        if risky:
+            ask(
+                QApplication.activeWindow() or self._window,
+                f"Open “{one_line(path.name)}”?",
+                "It is a program, a script or a launcher, so opening it may run it."
+                " Go on only if you trust it.",
+                {
+                    "&Open anyway": partial(self._launch, address, path),
+                    "&Show in folder": partial(self.show_in_folder, address),
+                },
+            )
+        elif page and page > 1:
+            self._run(
+                partial(system.open_at_page, path, page),
+                opened,
+                f"{path.name} could not be opened.",
+            )
+        else:
+            self._launch(address, path)
+
     def _launch(self, address: Address, path: Path) -> None:
-        if not open_path(path):
-            self._say(f"No application was prepared to open {path.name}.")
+        if not system.open_path(path):
+            self._say(f"No application was found to open {path.name}.")
         elif address.member is None:
             self._say(f"Opening {path.name}…")
         else:
@@ -111,103 +265,13 @@ class Opener(QObject):
         self.said.emit(one_line(sentence))
 
 
-def _check(path: Path, offline: bool) -> None:
-    if not path.exists():
-        raise UserError(
-            "Its folder is offline." if offline else "It was moved or deleted, or is offline."
-        )
+def _named(documents: Documents) -> str:
+    return documents[0].name if len(documents) == 1 else counted(len(documents), "file")
 
 
-def _copy(path: Path, member: str, copies: Path) -> Path:
-    """Unpack a member to a read-only file, so that an editor asks where to save changes."""
-    from desktop_search.extraction.reading import MemberError, member_bytes
-
+def _path_text(path: Path) -> str:
+    """A path that is not UTF-8 cannot be text on a clipboard, so its URL stands for it."""
     try:
-        name, content = member_bytes(path, member)
-    except MemberError as cause:
-        raise UserError(str(cause)) from cause
-    copies.mkdir(mode=0o700, parents=True, exist_ok=True)
-    copy = Path(tempfile.mkdtemp(dir=copies)) / name
-    copy.write_bytes(content)
-    copy.chmod(0o400)
-    return copy
-
-
-def _remove(copies: Path) -> None:
-    if os.name == "nt":  # Windows does not delete a read-only file.
-        for copy in copies.glob("*/*"):
-            with suppress(OSError):
-                copy.chmod(0o600)
-    shutil.rmtree(copies, ignore_errors=True)
-
-
-SYSTEM = sys.platform
-PATIENCE_SECONDS = 5
-
-
-def open_path(path: Path) -> bool:
-    """Whether an application took it. `QUrl.fromLocalFile` would garble a name not in UTF-8."""
-    return QDesktopServices.openUrl(QUrl.fromEncoded(path.as_uri().encode()))
-
-
-def select_in_file_manager(path: Path) -> bool:
-    """Whether the file manager showed it, selected. This waits for the answer."""
-    if SYSTEM == "darwin":
-        return subprocess.run(["open", "-R", path], check=False).returncode == 0
-    if SYSTEM == "win32":
-        # Explorer splits its own command line, at commas too, and its exit status means nothing.
-        subprocess.run(f'explorer /select,"{path}"', check=False)
-        return True
-    from PySide6.QtDBus import QDBus, QDBusConnection, QDBusMessage
-
-    bus = QDBusConnection.sessionBus()
-    service = "org.freedesktop.FileManager1"
-    call = QDBusMessage.createMethodCall(
-        service, "/org/freedesktop/FileManager1", service, "ShowItems"
-    )
-    call.setArguments([[path.as_uri()], ""])
-    reply = bus.call(call, QDBus.CallMode.Block, PATIENCE_SECONDS * 1000)
-    return reply.type() == QDBusMessage.MessageType.ReplyMessage
-
-
-_EXTENSIONS = (
-    # Windows
-    "exe com bat cmd scr pif msi msp mst msc msix msixbundle appx appxbundle appinstaller cpl hta"
-    " lnk url scf reg inf ps1 psm1 vb vbs vbe js jse ws wsf wsh wsc sct chm gadget application"
-    " appref-ms settingcontent-ms library-ms search-ms diagcab xll xbap ahk au3"
-    # macOS
-    " app command tool terminal workflow action scpt applescript pkg mpkg webloc inetloc fileloc"
-    " prefpane saver mobileconfig"
-    # Linux, and interpreters anywhere
-    " desktop appimage run deb rpm flatpak flatpakref snap sh bash zsh ksh csh fish"
-    " jar jnlp py pyw pyz pyzw pyc pl rb tcl"
-)
-_RUN_BY_NAME = frozenset(_EXTENSIONS.split())
-_PROGRAM_STARTS = (
-    b"#!",
-    b"\x7fELF",
-    b"MZ",
-    b"\xca\xfe\xba\xbe",
-    b"\xce\xfa\xed\xfe",
-    b"\xcf\xfa\xed\xfe",
-)
-
-
-def might_run(path: Path) -> bool:
-    """Whether it is a program, a script or a launcher, by its name or by its first bytes.
-
-    The permission to run says little alone: every file on a FAT or NTFS drive has it.
-    """
-    real = Path(os.path.realpath(path))
-    # Windows drops trailing dots and spaces.
-    names = {each.name.rstrip(". ").lower() for each in (path, real)}
-    if any("." in name and name.rpartition(".")[2] in _RUN_BY_NAME for name in names):
-        return True
-    status = real.stat()
-    if not stat.S_ISREG(status.st_mode):
-        return False
-    if status.st_mode & 0o111 and not real.suffix:
-        return True
-    with real.open("rb") as file:
-        start = file.read(4096)
-    return start.startswith(_PROGRAM_STARTS) or b"[Desktop Entry]" in start.splitlines()
+        return str(path).encode().decode()
+    except UnicodeEncodeError:
+        return path.as_uri()

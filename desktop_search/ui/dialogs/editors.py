@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QHBoxLayout,
-    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
@@ -23,10 +22,9 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_search.common.errors import UserError
-from desktop_search.settings.values import DEFAULT_EXCLUSIONS, SavedSearch
-from desktop_search.ui.dialogs.base import style_table
-from desktop_search.ui.look.theme import em, fixed_font
-from desktop_search.ui.widgets.controls import button, column, pack
+from desktop_search.settings.values import SavedSearch
+from desktop_search.ui.look.theme import em
+from desktop_search.ui.widgets.controls import button, column, pack, style_table
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +66,7 @@ def several(names: Mapping[str, str]) -> Editor:
     def write(chosen: tuple[str, ...]) -> None:
         box.clear()
         for value in dict.fromkeys((*chosen, *names)):
-            item = QListWidgetItem(names[value], box)
+            item = QListWidgetItem(names.get(value, value), box)
             item.setData(Qt.ItemDataRole.UserRole, value)
             item.setCheckState(
                 Qt.CheckState.Checked if value in chosen else Qt.CheckState.Unchecked
@@ -82,15 +80,6 @@ def several(names: Mapping[str, str]) -> Editor:
     return Editor(box, read, write)
 
 
-def codes() -> Editor:
-    line = QLineEdit()
-    return Editor(
-        line,
-        lambda: tuple(re.findall(r"[^\s,;+]+", line.text())),
-        lambda values: line.setText(", ".join(values)),
-    )
-
-
 def word_groups() -> Editor:
     box = QPlainTextEdit(tabChangesFocus=True, placeholderText="laptop, notebook computer")
     box.setMinimumHeight(4 * em(box))
@@ -101,23 +90,6 @@ def word_groups() -> Editor:
         return tuple(filter(None, groups))
 
     return Editor(box, read, lambda groups: box.setPlainText("\n".join(map(", ".join, groups))))
-
-
-def rules() -> Editor:
-    box = QPlainTextEdit(tabChangesFocus=True)
-    box.setFont(fixed_font(box.font()))
-    box.setMinimumHeight(5 * em(box))
-
-    def restore() -> None:
-        box.selectAll()  # Replace by typing, so that Undo brings the person's own rules back.
-        box.insertPlainText("\n".join(DEFAULT_EXCLUSIONS))
-        box.verticalScrollBar().setValue(0)
-
-    return Editor(
-        _with_buttons(box, button("Restore &defaults", restore)),
-        lambda: tuple(filter(str.strip, box.toPlainText().splitlines())),
-        lambda values: box.setPlainText("\n".join(values)),
-    )
 
 
 def searches() -> Editor:
@@ -164,10 +136,10 @@ def searches() -> Editor:
     removal = button("&Remove", remove)
     removal.setEnabled(False)
     table.itemSelectionChanged.connect(lambda: removal.setEnabled(bool(table.selectedIndexes())))
-    return Editor(_with_buttons(table, button("&Add", add), removal), read, write)
+    return Editor(with_buttons(table, button("&Add", add), removal), read, write)
 
 
-def _with_buttons(editor: QWidget, *buttons: QPushButton) -> QWidget:
+def with_buttons(editor: QWidget, *buttons: QPushButton) -> QWidget:
     whole = QWidget()
     whole.setFocusProxy(editor)
     whole.setSizePolicy(editor.sizePolicy())

@@ -18,17 +18,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from desktop_search.common.files import real_path
+from desktop_search.extraction.mail_profiles import MailProfile, mail_profiles
+from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.folders import add_folders, remove_folders
+from desktop_search.settings.home import Home
 from desktop_search.settings.values import Folder, Settings
 from desktop_search.store.status import FolderStatus, Status
-from desktop_search.ui.dialogs.base import Dialog, poll, style_table
+from desktop_search.ui.dialogs.base import Dialog, poll
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import RIGHT
 from desktop_search.ui.look.theme import colours
+from desktop_search.ui.widgets.chips import Chips
 from desktop_search.ui.widgets.confirm import ask
-from desktop_search.ui.widgets.controls import button, label, pack, tooltip
+from desktop_search.ui.widgets.controls import button, label, pack, style_table, tooltip
 from desktop_search.ui.widgets.drops import FileDrop
 from desktop_search.ui.widgets.pickers import pick_folder
 
@@ -64,8 +69,20 @@ class FoldersDialog(Dialog):
         }
         self.remove = button("&Remove…", self._confirm_removal)
 
-        about = "Everything inside these folders is searched. Drop a folder here to add it."
-        pack(self.body, label(about, "muted", wrap=True), self.table, self.chosen)
+        self.mail_title = label("Mail on this computer that is not searched yet", "muted")
+        self.mail = Chips(longest=60)
+
+        about = (
+            "These folders are searched, apart from the exclusions. Drop a folder here to add it."
+        )
+        pack(
+            self.body,
+            label(about, "muted", wrap=True),
+            self.table,
+            self.mail_title,
+            self.mail,
+            self.chosen,
+        )
         for name, box in self.options.items():
             box.clicked.connect(partial(self._set_option, name))
             self.body.addWidget(box)
@@ -75,9 +92,11 @@ class FoldersDialog(Dialog):
         done.setDefault(True)
         QShortcut(QKeySequence.StandardKey.Delete, self).activated.connect(self.remove.click)
 
+        self._offer_mail([])
         self.table.currentCellChanged.connect(self._describe)
         poll(self, runner, lambda: methodcaller("status", holder.settings), self._show_status)
         holder.changed.connect(self._show_settings)
+        self.finished.connect(lambda: holder.changed.disconnect(self._show_settings))
         self._show_settings(holder.settings)
         (self.table if self._folders else add).setFocus()
 
@@ -95,9 +114,17 @@ class FoldersDialog(Dialog):
         self._folders = settings.folders
         new = [row for row, folder in enumerate(self._folders) if folder.path not in before]
         row = new[0] if new else min(self.table.currentRow(), len(self._folders) - 1)
+        self._holder.look_up(partial(_mail_left_out, settings, self._holder.home), self._offer_mail)
         self._fill()
         self.table.setCurrentCell(row, 0)
         self._describe()
+
+    def _offer_mail(self, profiles: Sequence[MailProfile]) -> None:
+        self.mail.offer(
+            [(f"Add {name}", str(path), partial(self.add, [path])) for name, path in profiles]
+        )
+        for part in (self.mail_title, self.mail):
+            part.setVisible(bool(profiles))
 
     def _show_status(self, status: Status) -> None:
         by_path = {folder.path: folder for folder in status.folders}
@@ -158,6 +185,15 @@ class FoldersDialog(Dialog):
                 "Its text is removed from the index. The files themselves are not touched.",
                 {"&Remove": lambda: self._holder.perform(job, self.say, self.complain)},
             )
+
+
+def _mail_left_out(settings: Settings, home: Home) -> list[MailProfile]:
+    exclusions = Exclusions(settings, home)
+
+    def is_searched(path: str) -> bool:
+        return bool(exclusions.root_of(path)) and not exclusions.rule_for(path, True)
+
+    return [each for each in mail_profiles() if not is_searched(str(real_path(each.path)))]
 
 
 def _name(path: Path) -> str:

@@ -13,13 +13,20 @@ from desktop_search.common.documents import Address, Reason
 from desktop_search.indexer import control
 from desktop_search.store.status import Problem
 from desktop_search.ui.desktop.opening import Opener
-from desktop_search.ui.dialogs.base import Dialog, poll, style_table
+from desktop_search.ui.dialogs.base import Dialog, poll
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.formatting import address_text
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import ModelIndex
-from desktop_search.ui.widgets.controls import ElidedLabel, button, label, pack, tooltip
+from desktop_search.ui.widgets.controls import (
+    ElidedLabel,
+    button,
+    label,
+    pack,
+    style_table,
+    tooltip,
+)
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index

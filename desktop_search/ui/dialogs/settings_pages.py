@@ -2,20 +2,39 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from desktop_search.explain.breakdown import MODEL_NAMES
 from desktop_search.ranking.part_kinds import EXTRAS
 from desktop_search.settings.values import LANGUAGES, THEMES
 from desktop_search.ui.dialogs import editors
+from desktop_search.ui.dialogs.exclusions import exclusions_editor
 from desktop_search.ui.dialogs.form import Action, FormField, Row
 from desktop_search.ui.widgets.controls import button
 
 _RULES_HINT = (
-    "One rule a line, as in .gitignore, in any letter case. The last rule that fits wins."
-    " *.log is a name anywhere, Old/ a folder anywhere, ~/Private one place, has:.noindex a folder"
-    " that holds that file, and !.notes indexes something after all."
+    "Patterns are as in .gitignore: *.log is a name anywhere, Old/ a folder anywhere, and"
+    " !.notes indexes something after all. The last rule that fits wins."
 )
+_TESSERACT_CODES = """afr amh ara asm aze bel ben bod bos bre bul cat ceb ces chi_sim chi_tra chr
+    cos cym dan deu div dzo ell eng epo est eus fao fas fil fin fra fry gla gle glg guj hat heb hin
+    hrv hun hye iku ind isl ita jav jpn kan kat kaz khm kir kor lao lat lav lit ltz mal mar mkd mlt
+    mon mri msa mya nep nld nor oci ori pan pol por pus que ron rus san sin slk slv snd spa sqi srp
+    sun swa swe syr tam tat tel tgk tha tir ton tur uig ukr urd uzb vie yid yor"""
+_OTHER_NAMES = {
+    "chi_sim": "Chinese, simplified",
+    "chi_tra": "Chinese, traditional",
+    "nor": "Norwegian",
+}
+
+
+def _scan_languages() -> dict[str, str]:
+    names = {
+        code: _OTHER_NAMES.get(code) or QLocale.languageToString(QLocale.codeToLanguage(code))
+        for code in _TESSERACT_CODES.split()
+    }
+    return dict(sorted(names.items(), key=lambda each: each[1]))
 
 
 def settings_pages(
@@ -31,7 +50,9 @@ def settings_pages(
 
 
 def exclusions_page() -> list[Row]:
-    return [FormField("exclude", "Files and folders to leave out", editors.rules(), _RULES_HINT)]
+    return [
+        FormField("exclude", "Files and folders to leave out", exclusions_editor(), _RULES_HINT)
+    ]
 
 
 def _general() -> list[Row]:
@@ -101,16 +122,23 @@ def _indexing(show_folders: Callable[[], None], rebuild: Callable[[], None]) -> 
         "When to index",
         FormField("paused", "Pause indexing", editors.switch(), "Searching still works."),
         FormField(
-            "wait_on_battery", "Put off scans and bulk work while on battery", editors.switch()
+            "wait_on_battery",
+            "Put off scanned pages and bulk work while on battery",
+            editors.switch(),
         ),
-        "Scans",
+        "Scanned pages",
         FormField(
             "ocr",
             "Read the text in scanned pages",
             editors.switch(),
             "This needs the tesseract program. Images are read only in folders that you choose.",
         ),
-        FormField("ocr_languages", "Scan languages", editors.codes(), "Such as eng, deu, chi_sim."),
+        FormField(
+            "ocr_languages",
+            "Scan languages",
+            editors.several(_scan_languages()),
+            "Each needs tesseract's data for that language.",
+        ),
         "The index",
         Action(button("&Folders…", show_folders), "Choose the folders that are searched."),
         Action(

@@ -154,6 +154,7 @@ class Runner(QObject):
             self._jobs.cancel(channel)
 
     def close(self) -> None:
+        self._trim_timer.stop()
         self._jobs.run(None, self._close_index, lambda _: None)
         self._jobs.close()
 

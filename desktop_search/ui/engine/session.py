@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from desktop_search.common.documents import Address
+from desktop_search.common.documents import Address, Kind
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
@@ -19,12 +19,11 @@ if TYPE_CHECKING:
     from desktop_search.search.index import Index
 
 PAGE_SIZE = 20
+MAX_FOLDERS = 3
 FOLLOW_PLACES = 80
 """How many more results are searched for a selected one that has dropped out of the list."""
 SAVE_DELAY_MS = 400
 PATIENCE_MS = 300
-_FILTERS = ("kinds", "since", "until", "folder", "all_words")
-_NO_FILTERS = {name: getattr(Query(""), name) for name in _FILTERS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +37,22 @@ class Context:
     """Holds the parameters, and every result that the list has loaded."""
     selected: tuple[Result, ...] = ()
     """In the order in which they were picked."""
+    reverse: bool = False
 
     @property
     def current(self) -> Result | None:
         return self.selected[-1] if self.selected else None
+
+    def page(self, limit: int = PAGE_SIZE) -> Page:
+        """The order that the list is in."""
+        parameters = self.response.parameters
+        return Page(
+            parameters, self.sort, limit=limit, collapse_duplicates=True, reverse=self.reverse
+        )
+
+    def has_folders(self) -> bool:
+        """Whether the results include folders, which have no text to compare or to mark."""
+        return any(result.document.kind is Kind.FOLDER for result in self.response.results)
 
     def is_scored(self) -> bool:
         """False for a mere listing, such as the recent files."""
@@ -81,7 +92,7 @@ class Session(QObject):
         self._quick, self._slow, self._holder = quick, slow, holder
         self._slot = JobSlot("search")
         self.query = Query("")
-        self.sort = Sort.BEST
+        self.sort, self.reverse = Sort.BEST, False
         self.parameters = self._baseline = holder.settings.ranking
         self.answer: Answer | None = None
         self.held: Callable[[], Held] = Held
@@ -111,14 +122,21 @@ class Session(QObject):
 
     @property
     def filtered(self) -> bool:
-        return self.query != replace(self.query, **_NO_FILTERS)
+        return self.query != replace(self.query, **self._no_filters())
 
     def clear_filters(self) -> None:
-        self.ask(**_NO_FILTERS)
+        self.ask(**self._no_filters())
 
-    def set_sort(self, sort: Sort) -> None:
-        if sort != self.sort:
-            self.sort = sort
+    def _no_filters(self) -> dict[str, Any]:
+        unset = dict.fromkeys(("since", "until", "folder"))
+        return unset | {"kinds": frozenset(), "all_words": self.sort is not Sort.BEST}
+
+    def set_sort(self, sort: Sort, reverse: bool = False) -> None:
+        """Only the score keeps weak matches down, so other orders start with "Has every word"."""
+        if (sort is Sort.BEST) != (self.sort is Sort.BEST):
+            self.query = replace(self.query, all_words=sort is not Sort.BEST)
+        if (sort, reverse) != (self.sort, self.reverse):
+            self.sort, self.reverse = sort, reverse
             self._start_over()
 
     def set_parameters(self, parameters: Parameters) -> None:
@@ -143,6 +161,9 @@ class Session(QObject):
         response = self.answer.context.response
         if len(response.results) < response.total:
             self._fetch(self.held(), after=response)
+
+    def load_up_to(self, rows: int) -> None:
+        self._fetch(Held(rows))
 
     def close(self) -> None:
         if self._save_timer.isActive():
@@ -169,6 +190,8 @@ class Session(QObject):
             self.sort,
             limit=max(PAGE_SIZE, held.rows),
             collapse_duplicates=True,
+            reverse=self.reverse,
+            folders=MAX_FOLDERS,
             baseline=self._baseline if moved else None,
         )
 
@@ -182,7 +205,8 @@ class Session(QObject):
             lost = held.selected - {result.document.address for result in response.results}
             if lost and len(response.results) < response.total:
                 response = _extend(search, page, response, FOLLOW_PLACES)
-            return Answer(Context(query, settings, page.sort, response), page.baseline, seconds)
+            context = Context(query, settings, page.sort, response, reverse=page.reverse)
+            return Answer(context, page.baseline, seconds)
 
         self._patience.start()
         self._slot.run(self._suited_runner(), job, self._receive, self._refuse)
@@ -227,7 +251,7 @@ def _extend(
 ) -> Response:
     """`loaded` with the next results, or all of them anew if the index has changed since."""
     have = len(loaded.results)
-    more = search(replace(page, offset=have, limit=count))
+    more = search(replace(page, offset=have, limit=count, folders=0))
     if more.generation != loaded.generation:
         return search(replace(page, limit=have + count))
-    return replace(more, results=loaded.results + more.results)
+    return replace(more, results=loaded.results + more.results, folders=loaded.folders)

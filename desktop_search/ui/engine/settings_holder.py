@@ -1,13 +1,18 @@
 """The window's copy of the settings, kept in step with the file."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from desktop_search.common.files import real_path
 from desktop_search.settings import file
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.ui.engine.background import Failed, JobThread
+
+T = TypeVar("T")
 
 POLL_MS = 500
 SAVE_WAIT_SECONDS = 1.0
@@ -27,6 +32,7 @@ class SettingsHolder(QObject):
         self.settings = Settings()
         self.mistake: str | None = None
         self._stamp: object = object()
+        self._folders: list[Path] = []
         self._adopt(self._load_if_changed())
         self._jobs = JobThread(self)
         self._jobs.failed.connect(self.failed)
@@ -66,6 +72,10 @@ class SettingsHolder(QObject):
 
         self._jobs.run(None, work, finish, failed)
 
+    def look_up(self, job: Callable[[], T], done: Callable[[T], None]) -> None:
+        """Run a short job that reads the disk, in turn with the saves."""
+        self._jobs.run(None, job, done)
+
     def close(self) -> None:
         self._timer.stop()
         self._jobs.close(SAVE_WAIT_SECONDS)
@@ -81,13 +91,16 @@ class SettingsHolder(QObject):
             stamp = (stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino)
         except OSError:
             stamp = None
-        if stamp == self._stamp:
+        # Loading resolves links, so the settings also change when a folder is moved and linked to.
+        if stamp == self._stamp and all(real_path(path) == path for path in self._folders):
             return None
-        self._stamp = stamp
+        self._stamp, self._folders = stamp, []
         try:
-            return file.load(self.home)
+            settings = file.load(self.home)
         except file.SettingsError as mistake:
             return str(mistake)
+        self._folders = [folder.path for folder in settings.folders]
+        return settings
 
     def _adopt(self, loaded: Settings | str | None) -> None:
         if loaded is None:

@@ -64,7 +64,9 @@ class AnswerPane(QStackedWidget):
             self._redraw()
             self.setCurrentWidget(self.scroller)
 
-        if (key, context.response.generation) != (self._key, self._generation):
+        if context.has_folders():
+            self.tell("This works for files, and the list has folders.")
+        elif (key, context.response.generation) != (self._key, self._generation):
             # If only the index has changed, the old answer stays until the new one comes.
             if key != self._key and not self._patience.isActive():
                 self._patience.start()

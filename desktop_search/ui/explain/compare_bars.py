@@ -86,8 +86,8 @@ def lines_of(comparison: Comparison) -> list[Line]:
         named = any(each.label.variant is Variant.WHOLE_NAME for each in differences)
         if kind in EXTRAS and len(differences) > _MAX_ALIKE and not named:
             first, second = map(sum, zip(*(each.scores for each in differences), strict=True))
-            place = EXTRAS[kind].place
-            name = f"words in the {place}" if place else "words that stand close together"
+            info = EXTRAS[kind]
+            name = f"words in the {info.place}" if info.place else info.title.lower()
             lines.append(Line(name, None, first, second))
             continue
         for each in differences:

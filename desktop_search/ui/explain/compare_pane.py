@@ -1,10 +1,9 @@
 """The Compare tab: why one result is above another, and what would swap them."""
 
-import sys
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout
 
 from desktop_search.common.documents import Address
@@ -27,7 +26,7 @@ USUAL_K1 = 3
 MAX_K1_SHOWN = 30
 SNAP = 0.04
 """A click within this share of the axis from a swap goes to the swap."""
-_MODIFIER = "⌘" if sys.platform == "darwin" else "Ctrl"
+_MODIFIER = QKeySequence("Ctrl+A").toString(QKeySequence.SequenceFormat.NativeText)[:-1].rstrip("+")
 _TITLES = {"b": "As length counts more", "k1": "As repeats count more"}
 _TITLES["slope"] = _TITLES["b"]
 

@@ -63,7 +63,7 @@ def repeats_plot(parts: Sequence[ScorePart], response: Response) -> Plot:
     return Plot(
         title,
         Axis(0, right, "times in the file", whole=True),
-        Axis(0, top or 1, "frequency"),
+        Axis(0, top or 1, "prominence"),
         curves,
         [_point(part, part.tf, part.tf_component) for part in parts],
         rules,
@@ -93,7 +93,7 @@ def length_plot(part: ScorePart, response: Response, histogram: Histogram | None
     return Plot(
         "The same repeats count for less in a longer file" if counts else "Length does not count",
         Axis(xs[0], xs[-1], "words in the file", logarithmic=True),
-        Axis(0, max(each.ys[0] for each in curves) * 1.15, f"frequency of “{part.label.term}”"),
+        Axis(0, max(each.ys[0] for each in curves) * 1.15, f"prominence of “{part.label.term}”"),
         curves,
         [PlotPoint(part.length, part.tf_component, c.term(part.label.term_index).fill, words)],
         [Rule(part.average_length, f"average {part.average_length:,.0f}", upright=True)],
@@ -114,7 +114,7 @@ def _vector_plot(part: ScorePart, response: Response) -> Plot:
     if pivots:
         curves.append(Curve(xs, xs, c.muted, "cosine", dashed=True))
     return Plot(
-        "A file with more words is divided by more" if slope else "Length does not count",
+        "A file with a longer vector is divided by more" if slope else "Length does not count",
         Axis(0, right, "length of the file's vector"),
         Axis(0, right, "divisor"),
         curves,

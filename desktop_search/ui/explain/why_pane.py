@@ -113,7 +113,9 @@ class WhyPane(AnswerPane):
             self.tell(f"{need}, and this shows where each point comes from.")
             return
         response = context.response
-        self.headline.setText(headline(result, response, ranked=context.sort is Sort.BEST))
+        self.headline.setText(
+            headline(result, response, ranked=context.sort is Sort.BEST and not context.reverse)
+        )
         self.sentence.setText("".join(map(_marked_up, sentence(result, response))))
         self.table.show_result(result, response)
         self._show_chosen()

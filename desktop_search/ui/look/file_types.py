@@ -25,6 +25,7 @@ KINDS = {
     Kind.AUDIO: KindLook("Audio", "AUD", "#9333ea"),
     Kind.VIDEO: KindLook("Video", "VID", "#9f1239"),
     Kind.ARCHIVE: KindLook("Archives", "ZIP", "#92600a"),
+    Kind.FOLDER: KindLook("Folders", "DIR", "#475467"),
     Kind.OTHER: KindLook("Other", "FILE", "#667085"),
 }
 
@@ -33,4 +34,8 @@ def badge_text(document: DocumentInfo) -> str:
     """The extension, where the name has a short one. A message's subject has none."""
     extension = PurePath(document.name).suffix[1:].upper()
     named = extension.isalnum() and extension[0].isalpha() and len(extension) <= 4
-    return extension if named and document.kind is not Kind.MAIL else KINDS[document.kind].badge
+    return (
+        extension
+        if named and document.kind not in (Kind.MAIL, Kind.FOLDER)
+        else KINDS[document.kind].badge
+    )

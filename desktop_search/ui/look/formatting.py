@@ -1,10 +1,13 @@
 """Formats dates, sizes and paths for display."""
 
+import os
+import re
 from collections.abc import Iterable
 from datetime import date, datetime
 from pathlib import Path
 
 from desktop_search.common.documents import Address
+from desktop_search.search.results import Highlight, Result
 from desktop_search.store.status import Status
 from desktop_search.ui.look.offsets import one_line
 
@@ -52,6 +55,24 @@ def place_text(address: Address, roots: Iterable[Path]) -> str:
     return folder_text(address.path if address.member else address.path.parent, roots)
 
 
+def place_marked(result: Result, roots: Iterable[Path]) -> tuple[str, tuple[Highlight, ...]]:
+    """`place_text`, and where the matched words of its folders are in it."""
+    address, folder = result.document.address, result.document.folder
+    text, parent = place_text(address, roots), folder_text(address.path.parent, roots)
+
+    def shown(path: str) -> str:
+        return one_line(path.replace(os.sep, "/").replace("/", " › "))
+
+    start = len(parent) - len(shown(folder))
+    highlights = (
+        Highlight(
+            start + len(shown(folder[: m.start])), start + len(shown(folder[: m.end])), m.term_index
+        )
+        for m in result.folder_highlights
+    )
+    return text, tuple(highlights) if parent.endswith(shown(folder)) else ()
+
+
 def address_text(address: Address) -> str:
     """The whole path, and the place inside the file."""
     return one_line(f"{address.path} › {address.member}" if address.member else str(address.path))
@@ -62,3 +83,14 @@ def is_indexing(status: Status | None) -> bool:
         return True
     progress = status.index_state.progress
     return progress.scanning or progress.pending > 0
+
+
+def page_number(location: str | None) -> int | None:
+    """The number in a location such as "page 3"."""
+    match = re.fullmatch(r"page (\d+)", location or "")
+    return int(match[1]) if match else None
+
+
+def person_text(person: str | None) -> str:
+    """A person's name without the address, if there is a name."""
+    return one_line((person or "").partition("<")[0].strip(' "') or person or "")

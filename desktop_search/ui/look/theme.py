@@ -146,8 +146,8 @@ def scaled(font: QFont, factor: float, bold: bool = False) -> QFont:
     result = QFont(font)
     if font.pointSizeF() > 0:
         result.setPointSizeF(font.pointSizeF() * factor)
-    else:
-        result.setPixelSize(round(font.pixelSize() * factor))
+    elif font.pixelSize() > 0:
+        result.setPixelSize(max(round(font.pixelSize() * factor), 1))
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return result
 

@@ -1,21 +1,28 @@
 """Loads a document's text and matches for the preview. All of it runs on a runner's thread."""
 
-import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from desktop_search.common.documents import Kind
+from desktop_search.common.errors import UserError
 from desktop_search.search.request import Query
-from desktop_search.search.results import DocumentInfo, Outline
+from desktop_search.search.results import DocumentInfo, Highlight, Outline, Piece
 from desktop_search.settings.values import Settings
-from desktop_search.ui.preview.originals import Pdf
-from desktop_search.ui.preview.passages import Passage, Passages
+from desktop_search.ui.desktop.originals import Pdf
+from desktop_search.ui.look.formatting import page_number
+from desktop_search.ui.preview.find import with_text_found
+from desktop_search.ui.preview.passages import Passage, Passages, piece_loader
 from desktop_search.ui.preview.pdf_highlights import PdfHighlight, highlights_on
+from desktop_search.ui.preview.sheets import Sheet, sheet_at
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
 
 _EXCERPT = 60
+MAX_LISTED = 300
+"""The most entries in the list of passages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,12 +31,14 @@ class Request:
     query: Query
     settings: Settings
     generation: int
+    find: str = ""
+    """Text to highlight in place of the query's words."""
 
     @property
     def subject(self) -> object:
         """All that the text and its matches depend on, which excludes filters and ranking."""
         query, settings = self.query, self.settings
-        words = (query.text, query.plain, query.typing, query.literal)
+        words = (query.text, query.plain, query.typing, query.literal, self.find)
         return (self.document.address, words, settings.languages, settings.synonyms)
 
 
@@ -56,14 +65,43 @@ class Place:
         return " ".join(f"{before}{after}".split())
 
 
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One passage in the list: the first match in it, and the text around that."""
+
+    match: int
+    location: str | None
+    text: str
+    highlights: tuple[Highlight, ...]
+
+
+def load_content(index: "Index", request: Request) -> "Content":
+    address = request.document.address
+    if request.document.kind is Kind.FOLDER:
+        raise UserError("It is a folder. Open it, or search in it from its menu.")
+    if (outline := index.outline(request.query, request.settings, address)) is None:
+        raise UserError("It is no longer in the index.")
+    if not request.find:
+        return Content(
+            request, outline, piece_loader(index, request.query, request.settings, outline)
+        )
+    unmarked = replace(outline, matches_by_piece=(0,) * len(outline.matches_by_piece))
+    load = piece_loader(index, Query(""), request.settings, unmarked)
+    pieces = with_text_found(list(map(load, range(len(outline.matches_by_piece)))), request.find)
+    counts = tuple(len(piece.highlights) for piece in pieces)
+    return Content(
+        request, replace(outline, matches_by_piece=counts, best_match=0), pieces.__getitem__
+    )
+
+
 class Content:
     """A document as the index has it, under one query."""
 
-    def __init__(self, index: "Index", request: Request, outline: Outline) -> None:
+    def __init__(self, request: Request, outline: Outline, piece: Callable[[int], Piece]) -> None:
         self.request = request
         self.outline = outline
         self.matches = sum(outline.matches_by_piece)
-        self.passages = Passages(index, request.query, request.settings, outline)
+        self.passages = Passages(piece, outline)
         ends = [*(start for start, _ in outline.locations[1:]), self.passages.length]
         self._page_spans = {
             page: (start, end)
@@ -73,13 +111,40 @@ class Content:
 
     def place(self, match: int) -> Place:
         """With no matches, this is the start of the text."""
+        offset, label = self._locate(match)
+        return Place(match, label, _page(label), self.passages.around(offset), offset)
+
+    def entries(self) -> list[Entry]:
+        """The matching passages, in order. Matches that are close together share one."""
+        entries: list[Entry] = []
+        match = 0
+        while match < self.matches and len(entries) < MAX_LISTED:
+            offset, label = self._locate(match)
+            near = self.passages.cut(max(offset - _EXCERPT // 2, 0), offset + 2 * _EXCERPT)
+            lead = near.between(near.start, offset)
+            start = near.start + (lead.rfind("\n") + 1 or (near.start and lead.find(" ") + 1))
+            text = near.between(start, near.end)
+            end = start + len(text)
+            if (line_end := text.find("\n", offset - start + 1)) > 0:
+                end = start + line_end
+            shown = [each for each in near.matches if each.number >= match and each.start < end]
+            marks = (
+                Highlight(m.start - start, min(m.end, end) - start, m.term_index) for m in shown
+            )
+            entries.append(Entry(match, label, text[: end - start], tuple(marks)))
+            match += len(shown) or 1
+        return entries
+
+    def sheet(self, offset: int) -> Sheet:
+        return sheet_at(self.passages, self.outline, offset)
+
+    def _locate(self, match: int) -> tuple[int, str | None]:
         offset, line = self.passages.find(match) if self.matches else (0, 1)
+        if self.outline.numbered_lines:
+            return offset, f"line {line}"
         locations = self.outline.locations
         count = bisect_right(locations, offset, key=lambda location: location[0])
-        label = locations[count - 1][1] if count else None
-        if self.outline.numbered_lines:
-            label = f"line {line}"
-        return Place(match, label, _page(label or ""), self.passages.around(offset), offset)
+        return offset, locations[count - 1][1] if count else None
 
     def highlights(self, pdf: Pdf, pages: list[int]) -> dict[int, tuple[PdfHighlight, ...]]:
         return {
@@ -88,6 +153,6 @@ class Content:
         }
 
 
-def _page(label: str) -> int | None:
-    match = re.fullmatch(r"page (\d+)", label)
-    return int(match[1]) - 1 if match else None
+def _page(label: str | None) -> int | None:
+    """Counted from 0."""
+    return number - 1 if (number := page_number(label)) else None

@@ -1,6 +1,7 @@
 """Cutting any stretch out of a document's indexed text, with its matches numbered."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -49,17 +50,23 @@ class Passage:
         return self.text[max(start - self.start, 0) : end - self.start]
 
 
+def piece_loader(
+    index: "Index", query: Query, settings: Settings, outline: Outline
+) -> Callable[[int], Piece]:
+    @lru_cache(maxsize=32)
+    def piece(number: int) -> Piece:
+        loaded = index.piece(query, settings, outline.document.address, number)
+        if loaded is None or len(loaded.highlights) != outline.matches_by_piece[number]:
+            raise TextChanged("The file has just changed.")
+        return loaded
+
+    return piece
+
+
 class Passages:
     """One document under one query. Use it on the runner's thread only."""
 
-    def __init__(self, index: "Index", query: Query, settings: Settings, outline: Outline) -> None:
-        @lru_cache(maxsize=32)
-        def piece(number: int) -> Piece:
-            loaded = index.piece(query, settings, outline.document.address, number)
-            if loaded is None or len(loaded.highlights) != outline.matches_by_piece[number]:
-                raise TextChanged("The file has just changed.")
-            return loaded
-
+    def __init__(self, piece: Callable[[int], Piece], outline: Outline) -> None:
         self._piece = piece
         self._count = len(outline.matches_by_piece)
         self._first_matches = list(accumulate(outline.matches_by_piece, initial=0))
@@ -75,13 +82,13 @@ class Passages:
         return piece.offset + start, piece.line + piece.text.count("\n", 0, start)
 
     def around(self, offset: int) -> Passage:
-        return self.cut(self._break(offset - STEP // 2), self._break(offset + STEP))
+        return self.cut(self.break_near(offset - STEP // 2), self.break_near(offset + STEP))
 
     def before(self, end: int) -> Passage:
-        return self.cut(self._break(end - STEP), end)
+        return self.cut(self.break_near(end - STEP), end)
 
     def after(self, start: int) -> Passage:
-        return self.cut(start, self._break(start + STEP))
+        return self.cut(start, self.break_near(start + STEP))
 
     def cut(self, start: int, end: int) -> Passage:
         texts, matches = [], []
@@ -102,7 +109,7 @@ class Passages:
         places = self._locations[low:high]
         return Passage(start, "".join(texts), tuple(matches), places, end >= self.length)
 
-    def _break(self, offset: int) -> int:
+    def break_near(self, offset: int) -> int:
         """A place to cut near an offset: after a line if there is one, or else after a word."""
         if not 0 < offset < self.length:
             return min(max(offset, 0), self.length)

@@ -9,7 +9,7 @@ from functools import cache
 
 from PySide6.QtCore import QRectF
 
-from desktop_search.ui.preview.originals import Pdf
+from desktop_search.ui.desktop.originals import Pdf
 from desktop_search.ui.preview.passages import Match, Passage
 
 MAX_PER_PAGE = 300
@@ -43,12 +43,12 @@ def highlights_on(pdf: Pdf, page: int, passage: Passage) -> tuple[PdfHighlight, 
             first, last = printed_at[starts[turn]], printed_at[starts[turn] + len(word) - 1]
             bounds = pdf.document.getSelectionAtIndex(page, first, last - first + 1).bounds()
             highlights.append(
-                PdfHighlight(match, _by_line(shape.boundingRect() for shape in bounds))
+                PdfHighlight(match, by_line(shape.boundingRect() for shape in bounds))
             )
     return tuple(highlight for highlight in highlights if highlight.boxes)
 
 
-def _by_line(boxes: Iterable[QRectF]) -> tuple[QRectF, ...]:
+def by_line(boxes: Iterable[QRectF]) -> tuple[QRectF, ...]:
     """Browsers and Qt place each letter alone, and an outline around each would hide the word."""
     lines: list[QRectF] = []
     for box in boxes:

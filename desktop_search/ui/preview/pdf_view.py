@@ -1,7 +1,7 @@
 """A PDF's pages, with the matches painted over them."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import accumulate
 from statistics import median
@@ -9,7 +9,11 @@ from statistics import median
 from PySide6.QtCore import QMargins, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QContextMenuEvent,
+    QGuiApplication,
     QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QPalette,
@@ -19,11 +23,12 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 from PySide6.QtPdfWidgets import QPdfView
-from PySide6.QtWidgets import QApplication, QFrame
+from PySide6.QtWidgets import QApplication, QFrame, QMenu
 
+from desktop_search.ui.desktop.originals import Pdf
 from desktop_search.ui.look.theme import colours
-from desktop_search.ui.preview.originals import Pdf
 from desktop_search.ui.preview.pdf_highlights import PdfHighlight
+from desktop_search.ui.preview.pdf_selection import Selection, Spot
 
 MARGIN = 10
 ZOOM_STEP = 1.25
@@ -39,6 +44,8 @@ class PagesView(QPdfView):
     highlights_wanted = Signal(object)
     """These pages have come into sight."""
     zoom_wanted = Signal(int)
+    selection_wanted = Signal(object)
+    """The two spots that the user has dragged between."""
 
     def __init__(self, pdf: Pdf) -> None:
         super().__init__()
@@ -58,6 +65,9 @@ class PagesView(QPdfView):
         self._width = 0
         self._steps = 0
         self._turned = 0
+        self._anchor: Spot | None = None
+        self.selection = Selection()
+        self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
         pdf.document.setParent(self)
         self._lay_out()
         self.reset()
@@ -73,6 +83,19 @@ class PagesView(QPdfView):
     def add_highlights(self, highlights: dict[int, tuple[PdfHighlight, ...]]) -> None:
         self.highlights |= highlights
         self.viewport().update()
+
+    def show_selection(self, selection: Selection) -> None:
+        self.selection = selection
+        self.viewport().update()
+
+    def copy(self) -> None:
+        if self.selection.text:
+            QGuiApplication.clipboard().setText(self.selection.text)
+
+    def select_page(self) -> None:
+        page = self._spot(QPointF(self.viewport().rect().center())).page
+        width, height = self.pdf.sizes[page]
+        self.selection_wanted.emit((Spot(page, 0, 0), Spot(page, height, width)))
 
     def set_zoom(self, steps: int) -> None:
         """At 0, each page is as wide as the view."""
@@ -99,11 +122,12 @@ class PagesView(QPdfView):
 
     def boxes(self, page: int, highlight: PdfHighlight) -> list[QRectF]:
         """Where a highlight is in the viewport."""
+        return self._in_viewport(page, highlight.boxes)
+
+    def _in_viewport(self, page: int, boxes: Iterable[QRectF]) -> list[QRectF]:
         scale = self._page(page).width() / self.pdf.sizes[page][0]
         corner = self._page(page).topLeft() - self._scrolled
-        return [
-            QRectF(corner + box.topLeft() * scale, box.size() * scale) for box in highlight.boxes
-        ]
+        return [QRectF(corner + box.topLeft() * scale, box.size() * scale) for box in boxes]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -116,7 +140,11 @@ class PagesView(QPdfView):
             self.highlights_wanted.emit(unmarked)
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            selected = QColor(colours().accent)
+            selected.setAlphaF(0.35)
             for page in in_sight:
+                for box in self._in_viewport(page, self.selection.boxes.get(page, ())):
+                    painter.fillRect(box.adjusted(0, -2, 0, 2), selected)
                 for highlight in self.highlights.get(page, ()):
                     colour = QColor(colours().term(highlight.match.term_index).fill)
                     is_current = highlight.match.number == self._current
@@ -135,10 +163,32 @@ class PagesView(QPdfView):
             super().resizeEvent(event)
             self._scale()
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._anchor = self._spot(event.position())
+            self.selection_wanted.emit((self._anchor, self._anchor))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._anchor and event.buttons() & Qt.MouseButton.LeftButton:
+            y, bar = round(event.position().y()), self.verticalScrollBar()
+            bar.setValue(bar.value() + min(y, 0) + max(y - self.viewport().height(), 0))
+            self.selection_wanted.emit((self._anchor, self._spot(event.position())))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Copy", self.copy).setEnabled(bool(self.selection.text))
+        menu.addAction("Select this page", self.select_page)
+        menu.popup(event.globalPos())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         bar = self.verticalScrollBar()
         if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
             bar.setValue(bar.maximum() if event.key() == Qt.Key.Key_End else 0)
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            self.select_page()
         else:
             super().keyPressEvent(event)
 
@@ -169,6 +219,12 @@ class PagesView(QPdfView):
         self.horizontalScrollBar().setValue(round(spot.x() - room.width() / 2))
         if scrolled.y():
             self.verticalScrollBar().setValue(round(spot.y() - room.height() / 3))
+
+    def _spot(self, position: QPointF) -> Spot:
+        page = self._page_at((position := position + self._scrolled).y())
+        box = self._page(page)
+        point = (position - box.topLeft()) * (self.pdf.sizes[page][0] / box.width())
+        return Spot(page, point.y(), point.x())
 
     def _page_at(self, y: float) -> int:
         return max(bisect_right(self._tops, y) - 1, 0)

@@ -8,14 +8,17 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from desktop_search.common.errors import UserError
+from desktop_search.common.documents import Kind
 from desktop_search.search.results import DocumentInfo
-from desktop_search.ui.engine.background import JobThread, Runner
-from desktop_search.ui.preview.content import Content, Place, Request
-from desktop_search.ui.preview.originals import Pdf, has_original, load_original
+from desktop_search.ui.desktop.originals import Pdf, has_original, load_original
+from desktop_search.ui.engine.background import JobSlot, JobThread, Runner
+from desktop_search.ui.preview.content import Content, Place, Request, load_content
+from desktop_search.ui.preview.grid_view import GridView
 from desktop_search.ui.preview.passages import Passage
 from desktop_search.ui.preview.pdf_highlights import PdfHighlight
+from desktop_search.ui.preview.pdf_selection import Spot, selection_between
 from desktop_search.ui.preview.picture_view import PictureView
+from desktop_search.ui.preview.sheets import Sheet
 from desktop_search.ui.preview.text_view import TextView
 
 if TYPE_CHECKING:
@@ -28,7 +31,13 @@ PATIENCE_MS = 250
 """How long a PDF or a picture may take before its text is shown in the meantime."""
 MAX_ZOOM = 5
 OUTLINE = "preview"
-PLACE, TEXT, CURRENT, HIGHLIGHTS = _PARTS = ("place", "text", "current", "highlights")
+PLACE, TEXT, CURRENT, HIGHLIGHTS, SHEET = _PARTS = (
+    "place",
+    "text",
+    "current",
+    "highlights",
+    "sheet",
+)
 
 
 class Viewer(QStackedWidget):
@@ -51,6 +60,10 @@ class Viewer(QStackedWidget):
         self.blank = QWidget()
         self.addWidget(self.blank)
         self.addWidget(self.text)
+        self.grid = GridView()
+        self.addWidget(self.grid)
+        self.grid.sheet_wanted.connect(self._turn_to_sheet)
+        self._selecting = JobSlot("selection")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._runner = runner
         self._disk = JobThread(self)
@@ -70,13 +83,10 @@ class Viewer(QStackedWidget):
         match = self._match
 
         def read(index: "Index") -> tuple[Content, Place] | None:
-            outline = index.outline(request.query, request.settings, request.document.address)
-            if outline is None:
-                raise UserError("It is no longer in the index.")
-            if outline == same:
+            content = load_content(index, request)
+            if content.outline == same:
                 return None
-            content = Content(index, request, outline)
-            first = min(match, content.matches - 1) if same else outline.best_match
+            first = min(match, content.matches - 1) if same else content.outline.best_match
             return content, content.place(max(first or 0, 0))
 
         self._runner.run(OUTLINE, read, self._show_content, self.clear)
@@ -90,8 +100,11 @@ class Viewer(QStackedWidget):
         self._choose_view()
 
     def step(self, by: int) -> None:
+        self.go_to(self._match + by)
+
+    def go_to(self, match: int) -> None:
         if (content := self.content) and content.matches:
-            self._match = (self._match + by) % content.matches
+            self._match = match % content.matches
             self._ask(PLACE, partial(content.place, self._match), self._show_place)
 
     def prefer_text(self, prefers: bool) -> None:
@@ -133,6 +146,7 @@ class Viewer(QStackedWidget):
         self.place, self._match, self.unmarked = place, place.match, False
         if pages := self._pages:
             pages.reset()
+        self.grid.show_sheet(None)
         self._choose_view()
         if self.content:
             self.text.suit(self.content.outline.document)
@@ -141,6 +155,7 @@ class Viewer(QStackedWidget):
 
     def _drop_original(self) -> None:
         self._disk.cancel(OUTLINE)
+        self._selecting.cancel()
         self._patience.stop()
         if self.original:
             self.setCurrentWidget(self.blank)
@@ -159,6 +174,7 @@ class Viewer(QStackedWidget):
             self.original = PagesView(original)
             self.original.highlights_wanted.connect(self._load_highlights)
             self.original.zoom_wanted.connect(self.zoom_by)
+            self.original.selection_wanted.connect(partial(self._select, self.original))
             if self.zoom:
                 self.original.set_zoom(self.zoom)
         self.addWidget(self.original)
@@ -186,6 +202,11 @@ class Viewer(QStackedWidget):
         return bool(self.content and self.content.outline.document.length)
 
     @property
+    def has_grid(self) -> bool:
+        kind = self.content and self.content.outline.document.kind
+        return kind is Kind.SPREADSHEET and self.has_text and not self.failure
+
+    @property
     def loading(self) -> bool:
         return self._patience.isActive()
 
@@ -197,6 +218,8 @@ class Viewer(QStackedWidget):
         wants_text = self.has_text and self.prefers_text
         if self.original and not wants_text:
             self.setCurrentWidget(self.original)
+        elif self.has_grid and not wants_text:
+            self.setCurrentWidget(self.grid)
         elif wants_text or (self.has_text and not self.loading):
             self.setCurrentWidget(self.text)
         else:
@@ -217,6 +240,12 @@ class Viewer(QStackedWidget):
                 self.text.show_passage(place.passage)
                 self.text.go_to(place.match)
             self.text.ask_for_more()
+        elif self.currentWidget() is self.grid:
+            if (sheet := self.grid.sheet) and sheet.start <= place.offset < sheet.end:
+                self._runner.cancel(SHEET)
+                self.grid.go_to(place.match)
+            else:
+                self._load_sheet(content, place.offset)
         elif pages and content.matches and place.page in range(self.page_count):
             assert place.page is not None
             highlights = partial(content.highlights, pages.pdf, [place.page])
@@ -234,6 +263,24 @@ class Viewer(QStackedWidget):
         pages.add_highlights(highlights)
         self.unmarked = not pages.go_to(page, match)
         self.changed.emit()
+
+    def _turn_to_sheet(self, number: int) -> None:
+        if content := self.content:
+            self._load_sheet(content, content.outline.locations[number][0])
+
+    def _load_sheet(self, content: Content, offset: int) -> None:
+        def show(sheet: Sheet) -> None:
+            self.grid.show_sheet(sheet, [label for _, label in content.outline.locations])
+            self.grid.go_to(self._match)
+            self.changed.emit()
+
+        self._runner.run(SHEET, lambda _: content.sheet(offset), show, self._do_without)
+
+    def _select(self, pages: "PagesView", ends: tuple[Spot, Spot]) -> None:
+        job, slot = partial(selection_between, pages.pdf, *ends), self._selecting
+        slot.when_free(
+            lambda: slot.run(self._runner, lambda _: job(), pages.show_selection, lambda _: None)
+        )
 
     def _load_highlights(self, wanted: list[int]) -> None:
         if self.content and (pages := self._pages):

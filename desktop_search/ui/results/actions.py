@@ -1,25 +1,27 @@
-"""The actions on results, their menu, and the CSV export."""
+"""The actions on the selected results, and their menu."""
 
-import csv
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPoint, Signal
+from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from desktop_search.common.documents import Address, Kind
+from desktop_search.common.errors import UserError
 from desktop_search.common.wording import counted
 from desktop_search.explain.breakdown import breakdown_text
-from desktop_search.search.request import Page
-from desktop_search.search.results import Result
+from desktop_search.search.request import Query
+from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Context
-from desktop_search.ui.look.formatting import folder_text, local_time
-from desktop_search.ui.look.offsets import displayable, one_line
+from desktop_search.ui.look.formatting import folder_text, page_number
+from desktop_search.ui.look.offsets import displayable
+from desktop_search.ui.results.export import MAX_ROWS, write_csv
 from desktop_search.ui.results.list_view import ResultView
 from desktop_search.ui.widgets.controls import add_caption, menu_text
 from desktop_search.ui.widgets.pickers import pick_new_file
@@ -38,12 +40,35 @@ class ResultActions(QObject):
         self.copies = QMenu("Identical copies", view)
         self.copies.aboutToShow.connect(self._fill_copies)
         self._conditions: dict[QAction, Callable[[Context], bool]] = {}
-        opening = self.add("Open", lambda result: opener.open(result.document))
-        showing = self.add("Show in folder", lambda r: opener.show_in_folder(r.document.address))
+        opening = self.add("Open", self._open)
+        self.add(
+            "Open with…",
+            lambda c: opener.open_with(_documents(c), view.menu_position()),
+            "Ctrl+Shift+O",
+        )
+        showing = self.add("Show in folder", lambda c: opener.show_in_folder(*_addresses(c)))
         showing.setShortcuts([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
-        self.add("Copy path", lambda r: opener.copy_path(r.document.address), "Ctrl+Shift+C")
-        self.add("Copy breakdown", lambda _: self.copy_breakdown(), "Ctrl+B", Context.is_scored)
+        self.menu.addSeparator()
+        self._copying = self.add("Copy file", lambda c: opener.copy_files(_documents(c)), "Ctrl+C")
+        self._copying.setShortcutContext(
+            Qt.ShortcutContext.WidgetShortcut
+        )  # Elsewhere it copies text.
+        self.add("Copy path", lambda c: opener.copy_path(*_addresses(c)), "Ctrl+Shift+C")
+        self._saving = self.add(
+            "Save a copy…",
+            lambda c: opener.save(_documents(c)),
+            "Ctrl+S",
+            lambda c: not c.has_folders(),
+        )
+        self.add(
+            "Save attachments…",
+            self._save_attachments,
+            "Ctrl+Shift+A",
+            lambda c: any(each.has_attachments for each in _documents(c)),
+        )
         self._conditions[self.menu.addMenu(self.copies)] = lambda c: c.selected[-1].copy_count > 0
+        self.menu.addSeparator()
+        view.dragged.connect(lambda: opener.drag([each.document for each in view.selected], view))
         view.opened.connect(opening.trigger)
         view.menu_wanted.connect(self._show_menu)
         view.copies_wanted.connect(self.copies.popup)
@@ -56,7 +81,7 @@ class ResultActions(QObject):
     def add(
         self,
         text: str,
-        act: Callable[[Result], object],
+        act: Callable[[Context], object],
         keys: str = "",
         when: Callable[[Context], bool] = lambda _: True,
     ) -> QAction:
@@ -64,7 +89,7 @@ class ResultActions(QObject):
 
         def trigger() -> None:
             if (context := self.context) and context.current and when(context):
-                act(context.current)
+                act(context)
 
         action = self.menu.addAction(text, trigger)
         action.setShortcut(QKeySequence(keys))
@@ -75,9 +100,12 @@ class ResultActions(QObject):
         return action
 
     def copy_breakdown(self) -> None:
-        if (context := self.context) and (result := context.current):
-            text = f"{result.document.name}\n{breakdown_text(result, context.response)}"
-            QGuiApplication.clipboard().setText(displayable(text))
+        if (context := self.context) and context.selected:
+            texts = (
+                f"{r.document.name}\n{breakdown_text(r, context.response)}"
+                for r in context.selected
+            )
+            QGuiApplication.clipboard().setText(displayable("\n\n".join(texts)))
             self.said.emit("Copied the breakdown.")
 
     def export(self) -> None:
@@ -89,7 +117,7 @@ class ResultActions(QObject):
 
     def _write(self, context: Context, path: Path) -> None:
         def job(index: "Index") -> str:
-            page = Page(context.response.parameters, context.sort, limit=MAX_ROWS)
+            page = replace(context.page(MAX_ROWS), collapse_duplicates=False)
             response = index.search(context.query, page, context.settings)
             write_csv(path, response.results)
             count = counted(response.total, "result")
@@ -102,8 +130,31 @@ class ResultActions(QObject):
         self.said.emit("Exporting…")
         self._runner.run(f"export {path}", job, lambda t: self.said.emit(displayable(t)), failed)
 
+    def _open(self, context: Context) -> None:
+        pdfs = (each for each in context.selected if each.document.kind is Kind.PDF)
+        pages = {r.document.address: page_number(r.snippet.location) or 1 for r in pdfs}
+        self._opener.open(*_documents(context), pages=pages)
+
+    def _save_attachments(self, context: Context) -> None:
+        def job(index: "Index") -> list[DocumentInfo]:
+            outlines = (
+                index.outline(Query(""), context.settings, each) for each in _addresses(context)
+            )
+            if attachments := [
+                each for outline in outlines if outline for each in outline.attachments
+            ]:
+                return attachments
+            raise UserError("The index has no attachments for it any more.")
+
+        self._runner.run("attachments", job, self._opener.save)
+
     def _show_menu(self, position: QPoint) -> None:
         if (context := self.context) and context.current:
+            several, document = len(context.selected) > 1, context.current.document
+            self._copying.setText(
+                f"Copy {len(context.selected):,} files" if several else "Copy file"
+            )
+            self._saving.setText("Save copies in a folder…" if several else _save_text(document))
             for action, when in self._conditions.items():
                 action.setVisible(when(context))
             self.menu.popup(position)
@@ -121,38 +172,17 @@ class ResultActions(QObject):
             add_caption(self.copies, f"and {more:,} more")
 
 
-MAX_ROWS = 10_000
-HEADER = (
-    *("Rank", "Score", "Name", "Path", "Member", "Title", "Type"),
-    *("Date", "Bytes", "Location", "Snippet", "Missing"),
-)
+def _documents(context: Context) -> list[DocumentInfo]:
+    """In the order of the list."""
+    return [result.document for result in sorted(context.selected, key=lambda each: each.rank)]
 
 
-def write_csv(path: Path, results: Iterable[Result]) -> None:
-    # Excel reads a file as UTF-8 only if it starts with a byte order mark.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(HEADER)
-        writer.writerows(map(_row, results))
+def _addresses(context: Context) -> list[Address]:
+    return [document.address for document in _documents(context)]
 
 
-def _row(result: Result) -> list[object]:
-    document, snippet = result.document, result.snippet
-    address = document.address
-    names = (document.name, str(address.path), address.member, document.title, document.kind)
-    notes = (snippet.location, snippet.text, ", ".join(result.missing))
-    return [
-        *(result.rank, result.score, *map(_text, names)),
-        *(_time(document.date), document.size, *map(_text, notes)),
-    ]
-
-
-def _text(text: str | None) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    text = one_line(text or "")
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
-def _time(seconds: float) -> str:
-    moment = local_time(seconds)
-    return moment.isoformat(" ", "seconds") if moment else ""
+def _save_text(document: DocumentInfo) -> str:
+    if not document.address.member:
+        return "Save a copy…"
+    what = "attachment" if document.parent else "message" if document.kind is Kind.MAIL else "entry"
+    return f"Save {what} as…"

@@ -1,153 +1,282 @@
-"""Paints one result."""
+"""Paints a result: as three lines in the list, or as cells in the table."""
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QTransform
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop_search.common.documents import Kind
 from desktop_search.common.wording import counted
-from desktop_search.search.results import Highlight, Result
+from desktop_search.search.results import DocumentInfo, Highlight, Result
 from desktop_search.ui.look.file_types import KINDS, badge_text
-from desktop_search.ui.look.formatting import DOT, date_text, place_text
+from desktop_search.ui.look.formatting import DOT, date_text, person_text, place_marked, size_text
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import (
     CENTRE,
+    LEFT,
     RIGHT,
     ModelIndex,
     draw_marked,
     draw_text,
     fill_rounded,
+    text_width,
 )
+from desktop_search.ui.look.style import icon
 from desktop_search.ui.look.theme import colours, em, mix, scaled
+from desktop_search.ui.results.columns import NUMERIC, Column
 from desktop_search.ui.results.model import ResultModel
+from desktop_search.ui.results.thumbnails import Thumbnails
 from desktop_search.ui.widgets.score_bar import draw_bar
 
 # In lines of text: the height of a row, and the middle of each of its lines.
-SCORED_HEIGHT, LISTED_HEIGHT = 6.7, 5.2
-NAME_LINE, PLACE_LINE, SNIPPET_LINE, BAR_LINE = 1.35, 2.6, 3.9, 5.45
-MARGIN, BADGE, INDENT = 1.2, 2.35, 4.4
+LIST_HEIGHT, TABLE_HEIGHT = 4.2, 1.4
+NAME_LINE, PLACE_LINE, SNIPPET_LINE = 0.98, 2.1, 3.2
+MARGIN, RANK, BADGE, INDENT = 0.8, 1.9, 2.3, 5.2
 SMALL, TAG = 0.92, 0.84
+BAR_SHARE = 0.4
+"""Of the first line."""
+State = QStyle.StateFlag
 
 
 def _copies_text(result: Result) -> str:
-    return f"+{counted(result.copy_count, 'copy', 'copies')}"
+    return f"+{counted(result.copy_count, 'copy', 'copies')}" if result.copy_count else ""
 
 
-class ResultDelegate(QStyledItemDelegate):
-    def __init__(self, model: ResultModel, view: QListView) -> None:
+class _Delegate(QStyledItemDelegate):
+    height: float
+
+    def __init__(self, model: ResultModel, thumbnails: Thumbnails, view: QAbstractItemView) -> None:
         super().__init__(view)
-        self._model, self._view = model, view
+        self._model, self._thumbnails, self._view = model, thumbnails, view
+
+    @property
+    def _unit(self) -> int:
+        """A line of text, with some leading added for a font that has little."""
+        return max(em(self._view), round(self._view.fontInfo().pixelSize() * 1.3))
 
     def row_height(self) -> int:
-        return round(em(self._view) * (SCORED_HEIGHT if self._model.scored else LISTED_HEIGHT))
+        return round(self._unit * self.height)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         return QSize(1, self.row_height())
 
     def copies_box(self, row: QRect, result: Result) -> QRectF:
-        """The tag that lists a result's copies. Empty if it has none."""
-        if not result.copy_count:
-            return QRectF()
-        return self._tag_box(self._line(row, PLACE_LINE), _copies_text(result))
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
-        result, row = self._model.results[index.row()], option.rect
-        painter.save()
-        self._background(painter, row, option.state)
-        self._badge(painter, row, result)
-        self._name(painter, self._line(row, NAME_LINE), result)
-        self._snippet(painter, self._line(row, SNIPPET_LINE), result)
-        unsaid = self._bar(painter, self._line(row, BAR_LINE), result) if self._model.scored else ""
-        self._place(painter, self._line(row, PLACE_LINE), result, unsaid)
-        painter.restore()
-
-    def _line(self, row: QRect, middle: float) -> QRectF:
-        unit = em(self._view)
-        left, top = row.left() + round(INDENT * unit), row.top() + round((middle - 0.55) * unit)
-        return QRectF(left, top, row.right() - left - MARGIN * unit, round(1.1 * unit))
+        """The tag that lists a result's copies when it is clicked. Empty if there is none."""
+        return QRectF()
 
     def _font(self, painter: QPainter, size: float, bold: bool = False) -> QFontMetricsF:
         painter.setFont(font := scaled(self._view.font(), size, bold))
         return QFontMetricsF(font)
 
-    def _background(self, painter: QPainter, row: QRect, state: QStyle.StateFlag) -> None:
-        c = colours()
-        if state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(row, c.selected)
-        elif state & QStyle.StateFlag.State_MouseOver:
-            painter.fillRect(row, mix(c.base, c.text, 0.025))
-        painter.fillRect(row.left(), row.bottom(), row.width(), 1, c.line)
-        focused = state & QStyle.StateFlag.State_HasFocus
-        if focused or state & QStyle.StateFlag.State_Selected:
-            width = em(self._view) // (3 if focused else 5)
-            painter.fillRect(row.left(), row.top(), width, row.height() - 1, c.accent)
+    def _background(self, painter: QPainter, box: QRect, state: State, index: ModelIndex) -> None:
+        c, selected = colours(), state & State.State_Selected
+        hovered = mix(c.base, c.text, 0.025) if state & State.State_MouseOver else c.base
+        painter.fillRect(box, c.selected if selected else hovered)
+        focused = self._view.hasFocus() and self._view.currentIndex().row() == index.row()
+        if (focused or selected) and box.left() == 0:
+            width = self._unit // (3 if focused else 5)
+            painter.fillRect(0, box.top(), width, box.height(), c.accent)
 
-    def _badge(self, painter: QPainter, row: QRect, result: Result) -> None:
-        unit, document = em(self._view), result.document
-        side = round(BADGE * unit)
-        box = QRectF(row.left() + round(MARGIN * unit), row.top() + round(0.85 * unit), side, side)
-        fill = QColor(KINDS[Kind.OTHER if document.offline else document.kind].colour)
-        fill_rounded(painter, box, unit * 0.45, fill)
-        text = badge_text(document)
-        width = self._font(painter, TAG, bold=True).horizontalAdvance(text)
-        self._font(painter, TAG * min(1, side * 0.76 / width), bold=True)
-        draw_text(painter, box, text, QColor("white"), CENTRE)
+    def _badge(self, painter: QPainter, box: QRectF, document: DocumentInfo) -> bool:
+        """Paint its thumbnail, or else the colour of its kind. Returns whether it has a picture."""
+        radius = box.width() / 5
+        if picture := self._thumbnails.get(document):
+            fill_rounded(painter, box, radius, QColor("white"))
+            brush, scale = QBrush(picture), box.width() / picture.width()
+            brush.setTransform(QTransform(scale, 0, 0, scale, box.left(), box.top()))
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setBrush(brush)
+            painter.drawRoundedRect(box, radius, radius)
+        else:
+            kind = Kind.OTHER if document.offline else document.kind
+            fill_rounded(painter, box, radius, QColor(KINDS[kind].colour))
+        return picture is not None
 
     def _name(self, painter: QPainter, line: QRectF, result: Result) -> None:
-        c, unit, document = colours(), em(self._view), result.document
-        if result.moved:
-            colour = c.good if result.moved > 0 else c.bad
-            self._font(painter, SMALL, bold=True)
-            width = draw_text(painter, line, f"{abs(result.moved):,}", colour, RIGHT)
-            centre = QPointF(line.right() - width - unit * 0.6, line.center().y())
-            across, up = unit * 0.36, unit * (0.3 if result.moved > 0 else -0.3)
-            corners = (QPointF(-across, up), QPointF(across, up), QPointF(0, -up))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colour)
-            painter.drawPolygon([centre + corner for corner in corners])
-            line.setRight(centre.x() - unit)
-        self._font(painter, 1.13, bold=True)
-        width = draw_marked(painter, line, document.name, result.name_highlights, c.text, seek=True)
-        line.setLeft(line.left() + width + unit * 0.6)
-        title = document.title
-        if title and title.casefold() not in document.name.casefold() and line.width() > unit * 5:
-            self._font(painter, 1)
-            draw_marked(painter, line.translated(0, 0.5), title, (), c.muted)
+        """Paint the name, and a clip if it has attachments. `line` is left with the spare room."""
+        unit, document = self._unit, result.document
+        room = line.adjusted(0, 0, -unit * document.has_attachments, 0)
+        width = draw_marked(
+            painter, room, document.name, result.name_highlights, colours().text, seek=True
+        )
+        line.setLeft(line.left() + width + unit * 0.2)
+        if document.has_attachments:
+            icon("attachment").paint(
+                painter, round(line.left()), round(line.center().y() - unit / 2), unit, unit
+            )
+            line.setLeft(line.left() + unit)
+
+    def _place(self, painter: QPainter, line: QRectF, result: Result) -> float:
+        place, highlights = place_marked(result, self._model.roots)
+        if highlights:
+            return draw_marked(painter, line, place, highlights, colours().muted, seek=True)
+        return draw_text(painter, line, place, colours().muted, elide=Qt.TextElideMode.ElideLeft)
 
     def _tag_box(self, line: QRectF, text: str) -> QRectF:
-        metrics = QFontMetricsF(scaled(self._view.font(), TAG))
-        width = metrics.horizontalAdvance(text) + line.height()
-        return QRectF(line.right() - width, line.top(), width, line.height())
+        unit = self._unit
+        width = text_width(scaled(self._view.font(), TAG), text) + unit
+        return QRectF(line.right() - width, line.center().y() - unit / 2, width, unit)
 
-    def _place(self, painter: QPainter, line: QRectF, result: Result, unsaid: str) -> None:
-        c, unit, document = colours(), em(self._view), result.document
+    def _tags(self, painter: QPainter, line: QRectF, result: Result, missing: str = "") -> None:
+        """Paint from the right. `line` is left with the spare room."""
+        c, document = colours(), result.document
         mark = self._model.marks.get(document.address)
-        tags = (
-            (_copies_text(result) if result.copy_count else "", c.accent),
+        for text, colour in (
+            (_copies_text(result), c.accent),
             ("offline" if document.offline else "", c.warning),
             ({True: "good", False: "bad", None: ""}[mark], c.good if mark else c.bad),
-            (unsaid, c.muted),
-        )
-        for text, colour in tags:
+            (missing, c.muted),
+        ):
             if text:
                 box = self._tag_box(line, text)
                 fill_rounded(painter, box, box.height() / 2, mix(c.base, colour, 0.12))
                 self._font(painter, TAG)
                 draw_text(painter, box, text, colour, CENTRE)
-                line.setRight(box.left() - unit * 0.4)
+                line.setRight(box.left() - self._unit * 0.4)
+
+
+class CellDelegate(_Delegate):
+    height = TABLE_HEIGHT
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
+        result, column, c, unit = (
+            self._model.results[index.row()],
+            index.column(),
+            colours(),
+            self._unit,
+        )
+        line = QRectF(option.rect).adjusted(unit * 0.35, 0, -unit * 0.35, 0)
+        painter.save()
+        self._background(painter, option.rect, option.state, index)
+        self._font(painter, SMALL)
+        if column == Column.NAME:
+            self._badge(
+                painter,
+                QRectF(line.left(), line.center().y() - unit * 0.4, unit * 0.8, unit * 0.8),
+                result.document,
+            )
+            line.setLeft(line.left() + unit * 1.2)
+            if line.width() > 10 * unit:
+                self._tags(painter, line, result)
+            self._font(painter, 1)
+            self._name(painter, line, result)
+        elif column == Column.FOLDER:
+            self._place(painter, line, result)
+        else:
+            ink = c.text if column == Column.SCORE else c.muted
+            draw_text(
+                painter,
+                line,
+                self._model.cell_text(result, column),
+                ink,
+                RIGHT if column in NUMERIC else LEFT,
+            )
+        painter.restore()
+
+
+class RowDelegate(_Delegate):
+    height = LIST_HEIGHT
+
+    def copies_box(self, row: QRect, result: Result) -> QRectF:
+        text = _copies_text(result)
+        return self._tag_box(self._line(row, PLACE_LINE), text) if text else QRectF()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
+        result, row = self._model.results[index.row()], option.rect
+        painter.save()
+        self._background(painter, row, option.state, index)
+        painter.fillRect(row.left(), row.bottom(), row.width(), 1, colours().line)
+        self._gutter(painter, row, result)
+        self._first_line(painter, self._line(row, NAME_LINE), result)
+        self._facts(painter, self._line(row, PLACE_LINE), result)
+        self._snippet(painter, self._line(row, SNIPPET_LINE), result)
+        painter.restore()
+
+    def _line(self, row: QRect, middle: float) -> QRectF:
+        unit = self._unit
+        left, top = row.left() + round(INDENT * unit), row.top() + round((middle - 0.5) * unit)
+        return QRectF(left, top, row.right() - left - MARGIN * unit, unit)
+
+    def _gutter(self, painter: QPainter, row: QRect, result: Result) -> None:
+        """The rank, how far it has moved, and the badge."""
+        c, unit = colours(), self._unit
+        line = QRectF(unit * 0.3, self._line(row, NAME_LINE).top(), RANK * unit, unit)
+        self._fitted(painter, line, str(result.rank), SMALL, c.muted, bold=False)
+        if result.moved:
+            colour, up = (c.good, 0.26) if result.moved > 0 else (c.bad, -0.26)
+            self._fitted(painter, line.translated(0, 2 * unit), str(abs(result.moved)), TAG, colour)
+            centre = line.center() + QPointF(0, unit * 1.2)
+            corners = (QPointF(-0.32, up), QPointF(0.32, up), QPointF(0, -up))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour)
+            painter.drawPolygon([centre + corner * unit for corner in corners])
+        side = round(BADGE * unit)
+        box = QRectF(round(line.right() + unit * 0.1), line.top() + 1, side, side)
+        if not self._badge(painter, box, result.document):
+            inner = box.adjusted(side * 0.12, 0, -side * 0.12, 0)
+            self._fitted(painter, inner, badge_text(result.document), TAG, QColor("white"))
+
+    def _fitted(
+        self, painter: QPainter, box: QRectF, text: str, size: float, ink: QColor, bold: bool = True
+    ) -> None:
+        """Centred text, made smaller if it would not fit."""
+        width = self._font(painter, size, bold).horizontalAdvance(text)
+        self._font(
+            painter, size * min(max(round(box.width() / (width or 1) - 0.06, 1), 0.3), 1), bold
+        )
+        draw_text(painter, box, text, ink, CENTRE)
+
+    def _first_line(self, painter: QPainter, line: QRectF, result: Result) -> None:
+        c, unit, document = colours(), self._unit, result.document
+        if self._model.scored:
+            number = self._font(painter, 1, bold=True).horizontalAdvance("000.00") + unit * 0.2
+            draw_text(painter, line, self._model.score_text(result), c.text, RIGHT)
+            width = min(line.width() * BAR_SHARE, line.width() - number - 11 * unit)
+            bar = QRectF(0, line.top(), max(width, 3 * unit), line.height())
+            bar.moveRight(line.right() - number)
+            self._font(painter, TAG, bold=True)
+            draw_bar(painter, bar, result.parts, self._model.best_score)
+            line.setRight(bar.left() - unit * 0.4)
+        self._font(painter, 1.08, bold=True)
+        self._name(painter, line, result)
+        title = document.title
+        if title and title.casefold() not in document.name.casefold() and line.width() > unit * 6:
+            self._font(painter, SMALL)
+            draw_marked(painter, line.adjusted(unit * 0.4, 1, 0, 1), title, (), c.muted)
+
+    def _facts(self, painter: QPainter, line: QRectF, result: Result) -> None:
+        document, muted = result.document, colours().muted
+        missing = one_line(f"missing: {', '.join(result.missing)}") if result.missing else ""
+        if text_width(scaled(self._view.font(), TAG), missing) > line.width() / 3:
+            missing = f"missing {len(result.missing)}"
+        self._tags(painter, line, result, missing)
         metrics = self._font(painter, SMALL)
-        facts = (result.snippet.location, date_text(document.date))
-        tail = one_line("".join(DOT + fact for fact in facts if fact))
-        room = max(line.width() - metrics.horizontalAdvance(tail) - 1, line.width() * 0.4)
-        place = place_text(document.address, self._model.roots)
-        place = metrics.elidedText(place, Qt.TextElideMode.ElideLeft, room)
-        draw_marked(painter, line.adjusted(0, 0, unit, 0), place + tail, (), c.muted)
+        sender = (
+            person_text(document.author) if document.kind is Kind.MAIL or document.parent else ""
+        )
+        attached = f"attached to “{document.parent.name}”" if document.parent else ""
+        lead = DOT.join(filter(None, (sender, attached)))
+        tail = one_line(
+            "".join(
+                DOT + fact for fact in (result.snippet.location, date_text(document.date)) if fact
+            )
+        )
+        room = line.adjusted(0, 0, -min(metrics.horizontalAdvance(tail) + 2, line.width() * 0.6), 0)
+        if lead:
+            room.setLeft(room.left() + draw_text(painter, room, one_line(lead), muted))
+        if not lead or room.width() > 6 * self._unit:
+            room.setLeft(room.left() + draw_text(painter, room, DOT * bool(lead), muted))
+            room.setLeft(room.left() + self._place(painter, room, result))
+        line.setLeft(room.left())
+        draw_text(painter, line, tail, muted)
 
     def _snippet(self, painter: QPainter, line: QRectF, result: Result) -> None:
-        snippet, c = result.snippet, colours()
+        snippet, document, c = result.snippet, result.document, colours()
         self._font(painter, 1)
         if not snippet.text:
-            draw_text(painter, line, one_line(result.document.message or ""), c.muted)
+            is_media = document.kind in (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO)
+            text = size_text(document.size) if is_media else document.message or ""
+            draw_text(painter, line, one_line(text), c.muted)
             return
         shift = int(snippet.cut_before)
         text = "…" * shift + snippet.text + "…" * snippet.cut_after
@@ -155,20 +284,3 @@ class ResultDelegate(QStyledItemDelegate):
             Highlight(m.start + shift, m.end + shift, m.term_index) for m in snippet.highlights
         )
         draw_marked(painter, line, text, tuple(marks), c.text, seek=True)
-
-    def _bar(self, painter: QPainter, line: QRectF, result: Result) -> str:
-        """Paint the score bar. Returns a tag for the missing terms if they did not fit by it."""
-        c, unit = colours(), em(self._view)
-        metrics = self._font(painter, 1, bold=True)
-        width = draw_text(painter, line, self._model.score_text(result), c.text, RIGHT)
-        scale = line.adjusted(0, 0, -metrics.horizontalAdvance("000.000") - unit / 2, 0)
-        self._font(painter, TAG, bold=True)
-        used = draw_bar(painter, scale, result.parts, self._model.best_score)
-        if not result.missing:
-            return ""
-        room = line.adjusted(used + unit / 2 if used else 0, 0, -width - unit / 2, 0)
-        text = one_line(f"missing: {', '.join(result.missing)}")
-        if min(self._font(painter, TAG).horizontalAdvance(text), unit * 9) <= room.width():
-            draw_text(painter, room, text, c.muted)
-            return ""
-        return text if len(text) <= 24 else f"missing {counted(len(result.missing), 'word')}"

@@ -1,27 +1,43 @@
-"""The list of results. Its selection follows documents, not rows."""
+"""The results, as a list or as a table. The selection follows documents, not rows."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import groupby
 
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPoint,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QListView, QWidget
+from PySide6.QtWidgets import QTreeView, QWidget
 
 from desktop_search.common.documents import Address
+from desktop_search.common.wording import counted
+from desktop_search.search.request import Sort
 from desktop_search.search.results import Result
 from desktop_search.ui.engine.session import Answer, Held
 from desktop_search.ui.look.theme import em
-from desktop_search.ui.results.delegate import ResultDelegate
+from desktop_search.ui.results.columns import ORDERS, Column, column_widths
+from desktop_search.ui.results.delegate import CellDelegate, RowDelegate
 from desktop_search.ui.results.model import ResultModel
+from desktop_search.ui.results.thumbnails import Thumbnails
 from desktop_search.ui.widgets.controls import is_enter, is_typing
 
 ROWS_AHEAD = 6
 """More results are fetched when fewer than this lie below the visible ones."""
+MAX_SELECTED = 2000
+"""Select All loads and selects at most this many results."""
 
 Select = QItemSelectionModel.SelectionFlag
+_REPLACE = Select.ClearAndSelect | Select.Rows
 
 
-class ResultView(QListView):
+class ResultView(QTreeView):
     picked = Signal()
     """The user has changed the selection."""
     opened = Signal()
@@ -29,27 +45,125 @@ class ResultView(QListView):
     menu_wanted = Signal(QPoint)
     copies_wanted = Signal(QPoint)
     left_upward = Signal()
+    dragged = Signal()
+    all_wanted = Signal(int)
+    sort_wanted = Signal(object)
+    said = Signal(str)
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.rows = ResultModel(self)
-        self.delegate = ResultDelegate(self.rows, self)
+        self.thumbnails = Thumbnails(self)
+        self.thumbnails.loaded.connect(self.viewport().update)
+        parts = self.rows, self.thumbnails, self
+        self._delegates = RowDelegate(*parts), CellDelegate(*parts)
+        self.is_table = self._selects_all = self._dragging = False
         self._picked: list[Address] = []
         self._updating = False
         self.setModel(self.rows)
-        self.setItemDelegate(self.delegate)
         self.setAccessibleName("Results")
-        self.setFrameShape(QListView.Shape.NoFrame)
-        self.setUniformItemSizes(True)
-        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setDragDropMode(QListView.DragDropMode.DragOnly)
+        self.setFrameShape(QTreeView.Shape.NoFrame)
+        self.setUniformRowHeights(True)
+        self.setRootIsDecorated(False)
+        self.setItemsExpandable(False)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionsMovable(False)
+        self.header().setSectionsClickable(True)
+        self.header().setAccessibleName("Columns")
+        self.header().sectionClicked.connect(self._sort_by)
+        self.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
+        self.setVerticalScrollMode(QTreeView.ScrollMode.ScrollPerPixel)
+        self.setDragDropMode(QTreeView.DragDropMode.DragOnly)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.verticalScrollBar().valueChanged.connect(self.fill)
         self.verticalScrollBar().rangeChanged.connect(self.fill, Qt.ConnectionType.QueuedConnection)
         self.selectionModel().selectionChanged.connect(self._note_selection)
         self.doubleClicked.connect(self.opened)
+        self.set_table(False)
+
+    def set_table(self, is_table: bool) -> None:
+        self.is_table, self.delegate = is_table, self._delegates[is_table]
+        self.setItemDelegate(self.delegate)
+        self.setHeaderHidden(not is_table)
+        self._fit_columns()
+        self.doItemsLayout()
+        self.scrollTo(self.currentIndex())
+
+    def show_order(self, sort: Sort, reverse: bool) -> None:
+        order = ORDERS[sort]
+        way = (
+            Qt.SortOrder.DescendingOrder
+            if order.descends != reverse
+            else Qt.SortOrder.AscendingOrder
+        )
+        self.header().setSortIndicatorShown(True)
+        self.header().setSortIndicator(order.column, way)
+        self._fit_columns()
+
+    def row_index(self, row: int) -> QModelIndex:
+        return self.rows.index(row, Column.NAME)
+
+    def select(self, address: Address) -> bool:
+        """Select a result, if it is loaded."""
+        if (row := self._rows_by_address().get(address)) is not None:
+            self.step(row - self.currentIndex().row())
+        return row is not None
+
+    def menu_position(self) -> QPoint:
+        box = self.visualRect(self.currentIndex()).intersected(self.viewport().rect())
+        return self.viewport().mapToGlobal(box.center())
+
+    def selectAll(self) -> None:
+        """Also the results that are not loaded yet."""
+        total = self.rows.answer.context.response.total if self.rows.answer else 0
+        self._selects_all = len(self.rows.results) < min(total, MAX_SELECTED)
+        if self._selects_all:
+            self.all_wanted.emit(MAX_SELECTED)
+            return
+        shown = self._picked[-1:]
+        super().selectAll()
+        self._picked = [*(each for each in self._picked if each not in shown), *shown]
+        self.picked.emit()  # The preview stays on the result that it was showing.
+        count = len(self.rows.results)
+        self.said.emit(
+            f"Selected the first {count:,} of {total:,}."
+            if count < total
+            else f"Selected {counted(count, 'result')}."
+        )
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        self._dragging = True
+        self.dragged.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._dragging = False
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """While a drag waits for its files, moving the mouse must not change the selection."""
+        if not (self._dragging and event.buttons()):
+            super().mouseMoveEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and self.model():
+            self._fit_columns()
+        return super().viewportEvent(event)
+
+    def _fit_columns(self) -> None:
+        room = self.viewport().width()
+        wanted = set(Column) if self.rows.scored else set(Column) - {Column.SCORE}
+        widths = (
+            column_widths(room, self.fontMetrics(), wanted, self.header().sortIndicatorSection())
+            if self.is_table
+            else {Column.NAME: room}
+        )
+        for column in Column:
+            self.setColumnHidden(column, column not in widths)
+        for column, width in widths.items():
+            self.setColumnWidth(column, width)
+
+    def _sort_by(self, column: int) -> None:
+        self.sort_wanted.emit(next((s for s, o in ORDERS.items() if o.column == column), Sort.BEST))
 
     @property
     def selected(self) -> tuple[Result, ...]:
@@ -79,11 +193,15 @@ class ResultView(QListView):
             self._picked = [self.rows.results[min(fallback, len(rows) - 1)].document.address]
         self._select([rows[address] for address in self._picked])
         if was_scored != self.rows.scored:
-            self.scheduleDelayedItemsLayout()
+            self._fit_columns()
         if not same:
             self.verticalScrollBar().setValue(0)
         self.setAutoScroll(True)
         self._updating = False
+        if self._selects_all:
+            self._selects_all = False
+            if same:
+                self.selectAll()
 
     def show_marks(self, marks: Mapping[Address, bool]) -> None:
         if marks != self.rows.marks:
@@ -95,7 +213,7 @@ class ResultView(QListView):
         if count := len(self.rows.results):
             self.setFocus()
             row = min(max(self.currentIndex().row() + rows, 0), count - 1)
-            self.selectionModel().setCurrentIndex(self.rows.index(row), Select.ClearAndSelect)
+            self.selectionModel().setCurrentIndex(self.row_index(row), _REPLACE)
 
     def fill(self) -> None:
         if not self._updating and self._last_visible() + ROWS_AHEAD > len(self.rows.results):
@@ -146,18 +264,27 @@ class ResultView(QListView):
 
     def _select(self, rows: list[int]) -> None:
         selection, model = QItemSelection(), self.selectionModel()
-        if set(rows) == {index.row() for index in model.selectedIndexes()}:
+        if set(rows) == self._selected_rows():
             return
-        for row in rows:
-            selection.select(self.rows.index(row), self.rows.index(row))
+        for _, run in groupby(enumerate(sorted(rows)), key=lambda each: each[1] - each[0]):
+            adjacent = [row for _, row in run]
+            selection.select(self.row_index(adjacent[0]), self.row_index(adjacent[-1]))
         if rows:
-            model.setCurrentIndex(self.rows.index(rows[-1]), Select.NoUpdate)
-        model.select(selection, Select.ClearAndSelect)
+            model.setCurrentIndex(self.row_index(rows[-1]), Select.NoUpdate)
+        model.select(selection, _REPLACE)
+
+    def _selected_rows(self) -> set[int]:
+        spans = self.selectionModel().selection()
+        return {
+            row
+            for at in range(spans.count())
+            for row in range(spans.at(at).top(), spans.at(at).bottom() + 1)
+        }
 
     def _note_selection(self) -> None:
         if self._updating:
             return
-        rows = sorted(index.row() for index in self.selectionModel().selectedIndexes())
+        rows = sorted(self._selected_rows())
         now = dict.fromkeys(self.rows.results[row].document.address for row in rows)
         self._picked = list(dict.fromkeys([*(a for a in self._picked if a in now), *now]))
         self.picked.emit()
@@ -165,4 +292,4 @@ class ResultView(QListView):
 
 def _question(answer: Answer) -> object:
     """The query and order. Pressing Enter to finish the last word does not change this."""
-    return replace(answer.context.query, typing=False), answer.context.sort
+    return replace(answer.context.query, typing=False), answer.context.sort, answer.context.reverse

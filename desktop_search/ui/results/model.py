@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QMimeData, QModelIndex, QObject, Qt, QUrl
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
 from desktop_search.common.documents import Address
 from desktop_search.common.wording import counted
@@ -12,9 +12,16 @@ from desktop_search.explain.breakdown import parameters_text, points
 from desktop_search.ranking.parameters import Model
 from desktop_search.search.results import Result
 from desktop_search.ui.engine.session import Answer
-from desktop_search.ui.look.formatting import address_text, date_text, place_text, size_text
+from desktop_search.ui.look.formatting import (
+    address_text,
+    date_text,
+    person_text,
+    place_text,
+    size_text,
+)
 from desktop_search.ui.look.offsets import one_line
-from desktop_search.ui.look.painting import ModelIndex
+from desktop_search.ui.look.painting import LEFT, RIGHT, ModelIndex
+from desktop_search.ui.results.columns import NUMERIC, Column
 from desktop_search.ui.widgets.controls import tooltip
 
 ROOT = QModelIndex()
@@ -24,7 +31,7 @@ _SELECTABLE = (
 _DRAGGABLE = _SELECTABLE | Qt.ItemFlag.ItemIsDragEnabled
 
 
-class ResultModel(QAbstractListModel):
+class ResultModel(QAbstractTableModel):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.answer: Answer | None = None
@@ -54,7 +61,7 @@ class ResultModel(QAbstractListModel):
             self.endInsertRows()
         self.results = results
         if kept := min(old, new):
-            self.dataChanged.emit(self.index(0), self.index(kept - 1))
+            self.dataChanged.emit(self.index(0, 0), self.index(kept - 1, len(Column) - 1))
 
     def score_text(self, result: Result) -> str:
         model = self.answer.context.response.parameters.model if self.answer else Model.BM25
@@ -63,13 +70,42 @@ class ResultModel(QAbstractListModel):
     def rowCount(self, parent: ModelIndex = ROOT) -> int:
         return 0 if parent.isValid() else len(self.results)
 
+    def columnCount(self, parent: ModelIndex = ROOT) -> int:
+        return 0 if parent.isValid() else len(Column)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole:
+            return Column(section).name.capitalize() if section else "#"
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return RIGHT if section in NUMERIC else LEFT
+        return None
+
+    def cell_text(self, result: Result, column: int) -> str:
+        document = result.document
+        match column:
+            case Column.RANK:
+                return f"{result.rank:,}"
+            case Column.NAME:
+                return one_line(document.name)
+            case Column.FOLDER:
+                return place_text(document.address, self.roots)
+            case Column.SENDER:
+                return person_text(document.author)
+            case Column.DATE:
+                return date_text(document.date)
+            case Column.SIZE:
+                return size_text(document.size)
+        return self.score_text(result) if self.scored else ""
+
     def data(self, index: ModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if not index.isValid():
             return None
         result = self.results[index.row()]
         match role:
             case Qt.ItemDataRole.DisplayRole:
-                return one_line(result.document.name)
+                return self.cell_text(result, index.column())
             case Qt.ItemDataRole.ToolTipRole:
                 return tooltip(
                     "\n".join([address_text(result.document.address), *self._facts(result)])
@@ -83,26 +119,17 @@ class ResultModel(QAbstractListModel):
         if not index.isValid():
             return Qt.ItemFlag.NoItemFlags
         document = self.results[index.row()].document
-        return _SELECTABLE if document.offline or document.address.member else _DRAGGABLE
-
-    def supportedDragActions(self) -> Qt.DropAction:
-        """Never a move: the user's files are only read."""
-        return Qt.DropAction.CopyAction
-
-    def mimeTypes(self) -> list[str]:
-        return ["text/uri-list"]
-
-    def mimeData(self, indexes: Any) -> QMimeData:
-        paths = (self.results[index.row()].document.address.path for index in indexes)
-        mime = QMimeData()
-        mime.setUrls([QUrl.fromEncoded(path.as_uri().encode()) for path in paths])
-        return mime
+        return _SELECTABLE if document.offline else _DRAGGABLE
 
     def _facts(self, result: Result) -> list[str]:
         document = result.document
         words = counted(document.length, "word")
         sizes = [date_text(document.date), size_text(document.size), words]
         facts = [document.title, document.author, ", ".join(filter(None, sizes)), document.message]
+        if document.parent:
+            facts.append(f"Attached to “{document.parent.name}”")
+        if document.has_attachments:
+            facts.append("Has attachments")
         if self.scored:
             facts.append(f"{self.score_text(result)} points")
         if result.missing:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
@@ -14,6 +15,8 @@ from desktop_search.store.status import Status
 from desktop_search.ui.engine.session import Answer, Context, Session
 from desktop_search.ui.look.formatting import is_indexing
 from desktop_search.ui.look.theme import em
+from desktop_search.ui.results.columns import ORDERS
+from desktop_search.ui.results.folder_strip import FolderStrip
 from desktop_search.ui.results.list_view import ResultView
 from desktop_search.ui.widgets.chips import Chips
 from desktop_search.ui.widgets.controls import (
@@ -33,11 +36,12 @@ from desktop_search.ui.widgets.controls import (
 from desktop_search.ui.widgets.notice import Notice, Remedy
 
 ROOMY_WIDTH = 36
-"""In lines of text. A narrower pane has a shorter link."""
-SORTS = {Sort.BEST: "Best match", Sort.NEWEST: "Newest", Sort.NAME: "Name", Sort.SIZE: "Largest"}
+"""In lines of text. A narrower pane has a shorter heading."""
 
 
 class ResultsPane(QWidget):
+    left_upward = Signal()
+
     def __init__(
         self, session: Session, show_folders: Callable[[], None], show_syntax: Callable[[], None]
     ) -> None:
@@ -53,6 +57,12 @@ class ResultsPane(QWidget):
         """Always one line, so that the list does not move as notes appear during typing."""
         self.undo = button("", self._toggle_literal, "link")
         self.sort = chooser("Sort", self._fill_sorts, "quiet")
+        self.rest = button("", lambda: session.ask(all_words=False), "link")
+        self.rest.setToolTip("Also show the files that lack some of the words")
+        self.table = button("Table", role="quiet")
+        self.table.setCheckable(True)
+        self.table.setToolTip("Show the results as a table (Ctrl+Shift+T)")
+        self.folders = FolderStrip()
         self.view = ResultView()
         self.notice = Notice()
         self.examples = Chips()
@@ -60,19 +70,28 @@ class ResultsPane(QWidget):
 
         line = row(self.heading, 0.6, 0.2, 0.4)
         line.addSpacing(line.contentsMargins().left())
-        pack(line, (self.note, 1), self.undo, self.sort)
+        pack(line, (self.note, 1), self.undo, self.rest, self.sort, self.table)
         pack(row(self._examples_bar, 1.2, 0.4, 0.6), label("Try", "muted"), (self.examples, 1))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
         self._pages.addWidget(self.notice)
-        pack(column(self), self.heading, self._examples_bar, (self._pages, 1))
+        pack(column(self), self.heading, self._examples_bar, self.folders, (self._pages, 1))
         self.undo.hide()
+        self.rest.hide()
         self._examples_bar.hide()
 
         session.held = self.view.held
         session.asked.connect(self._name_sort)
         session.answered.connect(self._show_answer)
         session.refused.connect(self._show_refusal)
+        self.table.toggled.connect(self.view.set_table)
+        self.folders.search_wanted.connect(self._search_in)
+        self.folders.left.connect(
+            lambda way: self.view.step(0) if way > 0 else self.left_upward.emit()
+        )
+        self.view.left_upward.connect(self._go_up)
+        self.view.sort_wanted.connect(self._sort_by)
+        self.view.all_wanted.connect(session.load_up_to)
         self.view.more_wanted.connect(session.load_more)
         self._name_sort()
 
@@ -90,6 +109,10 @@ class ResultsPane(QWidget):
         self.view.set_answer(answer)
         self._head(context)
         self._offer_examples(context)
+        folders = [
+            f for f in context.response.folders if f.document.address.path != context.query.folder
+        ]
+        self.folders.show_folders(folders, self.view.rows.roots)
         if context.response.results:
             self._pages.setCurrentWidget(self.view)
             self.view.fill()
@@ -98,27 +121,35 @@ class ResultsPane(QWidget):
 
     def _show_refusal(self, message: str) -> None:
         self.view.set_answer(None)
+        self.folders.hide()
         self.note.set_text("")
         self.undo.hide()
+        self.rest.hide()
         self._tell("That cannot be searched", [message], [self._syntax])
 
     def _head(self, context: Context) -> None:
         query, response = context.query, context.response
         notes = " ".join(response.notes) if response.results else ""
-        if query.text.strip():
-            count = counted(response.total, "result")
+        is_narrowed, is_wide = _left_out(context) > 0, self.width() >= ROOMY_WIDTH * em(self)
+        if query.text.strip() or self._session.filtered:
+            count = counted(response.total, "result") + " with every word" * (
+                is_narrowed and is_wide
+            )
         else:
-            count = "Recent files" if context.sort in (Sort.BEST, Sort.NEWEST) else "All files"
+            is_newest = context.sort in (Sort.BEST, Sort.NEWEST) and not context.reverse
+            count = "Recent files" if is_newest else "All files"
         self.note.set_text(notes or count)
         self.note.setToolTip(tooltip("\n".join(response.notes)) if notes else "")
         set_role(self.note, "" if notes else "muted")
         typed = listed(
             [f"“{word}”" for word in dict.fromkeys(r.typed for r in response.substitutions)]
         )
-        roomy = len(typed) <= 24 and self.width() >= ROOMY_WIDTH * em(self)
+        roomy = len(typed) <= 24 and is_wide
         undo = f"Search for {typed} instead" if roomy else "As typed"
         self.undo.setText("Allow corrections" if query.literal else menu_text(undo))
         self.undo.setVisible(bool(typed) or query.literal)
+        self.rest.setText(f"Show {_left_out(context):,} more")
+        self.rest.setVisible(is_narrowed and self.undo.isHidden())
 
     def _offer_examples(self, context: Context) -> None:
         on_sample = [folder.path for folder in context.settings.folders] == [SAMPLE_FOLDER]
@@ -144,6 +175,8 @@ class ResultsPane(QWidget):
         if is_indexing(status):
             causes.append("Some files have not been read yet.")
         clear: list[Remedy] = [("Clear the filters", self._session.clear_filters)] * filtered
+        if _left_out(context):
+            clear.append(("Allow missing words", self.rest.click))
         self._tell("No results", causes, [*clear, *self.remedies, self._syntax])
 
     def _tell(self, title: str, sentences: Sequence[str], remedies: Sequence[Remedy]) -> None:
@@ -153,10 +186,39 @@ class ResultsPane(QWidget):
     def _toggle_literal(self) -> None:
         self._session.ask(literal=not self._session.query.literal)
 
+    def _search_in(self, folder: Path) -> None:
+        if self.folders.isAncestorOf(self.window().focusWidget() or self):
+            self.view.setFocus()
+        self._session.ask(folder=folder)
+
+    def _go_up(self) -> None:
+        if self.folders.isVisible():
+            self.folders.buttons[0].setFocus()
+        else:
+            self.left_upward.emit()
+
+    def _sort_by(self, sort: Sort) -> None:
+        """Choosing the order that is in use reverses it."""
+        session = self._session
+        session.set_sort(sort, sort is session.sort and not session.reverse)
+
     def _fill_sorts(self, menu: QMenu) -> None:
-        for sort, name in SORTS.items():
-            chosen = sort is self._session.sort
-            add_choice(menu, name, chosen, partial(self._session.set_sort, sort))
+        session = self._session
+        for sort, order in ORDERS.items():
+            add_choice(menu, order.usual, sort is session.sort, partial(session.set_sort, sort))
+        menu.addSeparator()
+        add_choice(menu, "Reverse the order", session.reverse, partial(self._sort_by, session.sort))
 
     def _name_sort(self) -> None:
-        self.sort.setText(f"Sort: {SORTS[self._session.sort]}")
+        sort, reverse = self._session.sort, self._session.reverse
+        self.sort.setText(f"Sort: {ORDERS[sort].reversed if reverse else ORDERS[sort].usual}")
+        self.view.show_order(sort, reverse)
+
+
+def _left_out(context: Context) -> int:
+    """How many files are kept out for lacking a word, in an order other than by score."""
+    counts, narrowed = (
+        context.response.counts,
+        context.query.all_words and context.sort is not Sort.BEST,
+    )
+    return counts.any_word - counts.every_word if narrowed else 0

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from desktop_search.search.request import Sort
 from desktop_search.ui.engine.session import Answer, Session
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.formatting import folder_text
@@ -58,7 +59,8 @@ class FilterBar(QWidget):
     def _count(self, answer: Answer) -> None:
         response = answer.context.response
         self.every_word.setText(f"Has every word {response.counts.every_word:,}")
-        self.every_word.setVisible(len(response.terms) > 1 or answer.context.query.all_words)
+        is_chosen = answer.context.query.all_words and answer.context.sort is Sort.BEST
+        self.every_word.setVisible(len(response.terms) > 1 or is_chosen)
 
     def _toggle_every_word(self) -> None:
         self._session.ask(all_words=self.every_word.isChecked())

@@ -42,7 +42,7 @@ class SearchBox(CompletingEdit):
         self.setPlaceholderText("Search your files")
         self.setAcceptDrops(False)
         self.addAction(icon("search"), Place.LeadingPosition).triggered.connect(self.take_focus)
-        self._add_button("history", "Recent and saved searches (Ctrl+H)").triggered.connect(
+        self._add_button("history", "Recent and saved searches (Ctrl+R)").triggered.connect(
             self.show_history
         )
         self._star = self._add_button("star", "")
@@ -79,7 +79,7 @@ class SearchBox(CompletingEdit):
     def toggle_saved(self) -> None:
         if text := as_typed(self._session.query):
             was_saved = is_saved(self._holder.settings, text)
-            report = "The search is no longer saved." if was_saved else "Saved. Ctrl+H lists it."
+            report = "The search is no longer saved." if was_saved else "Saved. Ctrl+R lists it."
             self._holder.change(partial(toggled, text=text), partial(self.said.emit, report))
 
     def show_history(self) -> None:

@@ -29,7 +29,8 @@ SYNTAX: dict[str, Entries] = {
     ),
     "Filters": (
         ("ext:pdf,docx", "By extension"),
-        ("type:spreadsheet", "By type"),
+        ("type:spreadsheet", "By type; also type:folder"),
+        ("has:attachment label:work", "Mail with attachments, with a label"),
         ('dir:"Tax 2024"', "In this folder"),
         ("-dir:Downloads", "A minus turns any filter round"),
         ("date:2024-03", "In that month; also date:today"),
@@ -43,7 +44,8 @@ _BASIC_KEYS = (
     ("Down", "Go to the next result"),
     ("Enter", "Open the chosen result"),
     ("Esc", "Back to the box, then clear it"),
-    ("Ctrl+click", "Pick a second result, to compare"),
+    ("Ctrl+click", "Select another result; two are compared"),
+    ("Ctrl+A", "Select all results"),
 )
 
 

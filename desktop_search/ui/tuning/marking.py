@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from desktop_search.common.documents import Address
-from desktop_search.search.results import Result
 from desktop_search.settings.home import Home
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.index_watch import IndexWatch
@@ -49,21 +48,18 @@ class Marking(QObject):
         watch.changed.connect(self._follow_files)
 
     def is_marked(self, context: Context) -> bool:
-        return bool(context.current and context.current.document.address in self._list.rows.marks)
+        return any(result.document.address in self._list.rows.marks for result in context.selected)
 
-    def toggler(self, good: bool) -> Callable[[Result], None]:
-        """An action that sets the mark, or clears it if the result already has it."""
+    def toggle(self, good: bool, context: Context) -> None:
+        """Mark the selected results, or clear the mark if they all have it already."""
+        marks = self._list.rows.marks
+        if all(marks.get(result.document.address) is good for result in context.selected):
+            self.clear(context)
+        else:
+            self.change(partial(_set, context, good))
 
-        def toggle(result: Result) -> None:
-            if self._list.rows.marks.get(result.document.address) is good:
-                self.clear(result)
-            else:
-                self.change(partial(_set, self._query, result, good))
-
-        return toggle
-
-    def clear(self, result: Result) -> None:
-        self.change(partial(_clear, self._query, result))
+    def clear(self, context: Context) -> None:
+        self.change(partial(_clear, context))
 
     def change(self, job: Callable[["Searcher", "JudgmentStore"], str]) -> None:
         def done(sentence: str) -> None:
@@ -116,13 +112,18 @@ class Marking(QObject):
         return lambda index: job(index) if file.exists() else {}
 
 
-def _set(
-    query: str, result: Result, good: bool, searcher: "Searcher", marks: "JudgmentStore"
-) -> str:
-    marks.set(searcher, query, result.document.address, int(good))
-    return f"Marked {result.document.name} as {'good' if good else 'bad'} for this search."
+def _set(context: Context, good: bool, searcher: "Searcher", marks: "JudgmentStore") -> str:
+    for result in context.selected:
+        marks.set(searcher, context.query.text, result.document.address, int(good))
+    return f"Marked {_named(context)} as {'good' if good else 'bad'} for this search."
 
 
-def _clear(query: str, result: Result, searcher: "Searcher", marks: "JudgmentStore") -> str:
-    marks.clear(searcher, query, result.document.address)
-    return f"Cleared the mark of {result.document.name}."
+def _clear(context: Context, searcher: "Searcher", marks: "JudgmentStore") -> str:
+    for result in context.selected:
+        marks.clear(searcher, context.query.text, result.document.address)
+    return f"Cleared the mark of {_named(context)}."
+
+
+def _named(context: Context) -> str:
+    selected = context.selected
+    return selected[0].document.name if len(selected) == 1 else f"{len(selected):,} results"

@@ -56,7 +56,7 @@ class TuningBar(QFrame):
         self.model = chooser("Ranking model", self._fill_models)
         self.extras = button("Extras", self._toggle_extras)
         self.extras.setCheckable(True)
-        self.extras.setToolTip("How much names, titles and nearness count beside the text")
+        self.extras.setToolTip("How much names, folders, senders and more count beside the text")
         self.reset = button("Reset", self.reset_all)
         self.reset.setToolTip("Back to BM25 and the usual values (Ctrl+0)")
 
@@ -122,13 +122,15 @@ class TuningBar(QFrame):
             grid.addWidget(
                 label("How much each extra counts beside the text", "heading"), 0, 0, 1, 3
             )
-            grid.addWidget(rule(), 3, 0, 1, 3)
-            grid.setRowMinimumHeight(3, unit // 2)
+            last = 2 + len(EXTRAS) // 3
+            grid.addWidget(rule(), last, 0, 1, 3)
+            grid.setRowMinimumHeight(last, unit // 2)
             before: QWidget = self.extras
             for at, (name, kind) in enumerate(EXTRAS.items()):
                 control = self.weights[name] = NumberSlider(
-                    Scale(kind.title, top=3, open_ended=True)
+                    Scale(kind.title, top=6, open_ended=True)
                 )
+                control.setToolTip(kind.hint)
                 control.moved.connect(partial(self._set_weight, name))
                 grid.addWidget(control, 1 + at // 3, at % 3)
                 self.setTabOrder(before, control.slider)

@@ -22,14 +22,22 @@ from desktop_search.evaluation.tuning import (
 )
 from desktop_search.search.request import Query
 from desktop_search.search.searcher import Searcher
-from desktop_search.ui.dialogs.base import Dialog, style_table
+from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Session
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.tuning.heat_map import HeatMap
 from desktop_search.ui.tuning.marking import BAD_KEYS, GOOD_KEYS, Marking
 from desktop_search.ui.widgets.confirm import ask
-from desktop_search.ui.widgets.controls import button, column, label, pack, set_role, tooltip
+from desktop_search.ui.widgets.controls import (
+    button,
+    column,
+    label,
+    pack,
+    set_role,
+    style_table,
+    tooltip,
+)
 from desktop_search.ui.widgets.notice import Notice
 from desktop_search.ui.widgets.pickers import pick_folder
 
@@ -106,7 +114,9 @@ class TuningDialog(Dialog):
         current = self._session.parameters
 
         def job(searcher: Searcher, marks: JudgmentStore) -> tuple[Evaluation, Tuning | None]:
-            judged = judgments(searcher, marks.locate(searcher), Query(""))
+            judged = judgments(
+                searcher, marks.locate(searcher), Query(""), collapse_duplicates=True
+            )
             run.total = len(judged.searches)
             tuning = tune(searcher, judged, current, run.step)
             parameters = tuning.current.parameters if tuning else current
@@ -130,7 +140,7 @@ class TuningDialog(Dialog):
     def _show_progress(self) -> None:
         run = self._run
         self._tell(
-            "Trying each k1 and b…", f"{run.done:,} of {searches(run.total)}" * bool(run.total)
+            "Trying other settings…", f"{run.done:,} of {searches(run.total)}" * bool(run.total)
         )
 
     def _fail(self, message: str) -> None:
@@ -146,7 +156,7 @@ class TuningDialog(Dialog):
         self.headline.setText(tuning.headline)
         self.sentence.setText(tuning.sentence)
         now = f"Now: nDCG@10 {evaluation.ndcg:.3f}, MRR {evaluation.mrr:.3f}."
-        about = "Quality is nDCG@10: 1 means that your good files come first."
+        about = "Quality is nDCG@10, and the map shows it at your present weights."
         self.figures.setText(one_line(" ".join([about, now, *evaluation.notes])))
         measured = sorted(evaluation.searches, key=lambda each: (each.ndcg, each.query))
         self._queries = [each.query for each in measured]
@@ -164,13 +174,17 @@ class TuningDialog(Dialog):
             part.show()
 
     def _offer(self, point: Point) -> None:
-        self.apply.setText(f"Apply {values_text(point.parameters)}")
+        self.apply.setText(f"Apply {self._change(point)}")
         self.apply.setEnabled(point.parameters != self._session.parameters)
+
+    def _change(self, point: Point) -> str:
+        weights = point.parameters.weights != self._session.parameters.weights
+        return values_text(point.parameters) + ", with the new weights" * weights
 
     def _apply(self) -> None:
         if point := self.map.point:
             self._session.set_parameters(point.parameters)
-            self.applied.emit(f"Now ranking with {values_text(point.parameters)}.")
+            self.applied.emit(f"Now ranking with {self._change(point)}.")
             self.accept()
 
     def _search_for(self, query: str) -> None:
@@ -219,6 +233,6 @@ def _how_to_mark() -> str:
     return (
         f"Search for something, choose the file that you wanted, and press {good} to mark it as"
         f" good. {bad} marks one as bad; both are in the right-click menu too.\n\n"
-        f"After about {MIN_SEARCHES} searches, this finds the k1 and b that put your good files"
-        " first."
+        f"After about {MIN_SEARCHES} searches, this finds the k1, b and weights that put your"
+        " good files first."
     )

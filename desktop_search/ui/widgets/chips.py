@@ -1,6 +1,7 @@
 """A row of small buttons that wraps onto more lines."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QResizeEvent
@@ -18,22 +19,28 @@ class Chips(QWidget):
         super().__init__()
         self._longest = longest
         self.buttons: list[QPushButton] = []
-        self._offered: list[tuple[str, str]] = []
+        self._chips: Sequence[Chip] = ()
 
     def offer(self, chips: Sequence[Chip]) -> None:
-        if (offered := [chip[:2] for chip in chips]) == self._offered:
+        before, self._chips = self._chips, chips
+        if [chip[:2] for chip in chips] == [chip[:2] for chip in before]:
             return
         for old in self.buttons:
             old.hide()
             old.deleteLater()
-        self._offered, self.buttons = offered, []
-        for text, tip, act in chips:
-            self.buttons.append(chip := button(menu_text(text, self._longest), act, "chip"))
+        self.buttons = []
+        for at, (text, tip, _) in enumerate(chips):
+            self.buttons.append(
+                chip := button(menu_text(text, self._longest), partial(self._act, at), "chip")
+            )
             chip.setToolTip(tooltip(tip))
             chip.setAutoDefault(False)
             chip.setParent(self)
             chip.show()
         self._arrange()
+
+    def _act(self, at: int) -> None:
+        self._chips[at][2]()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

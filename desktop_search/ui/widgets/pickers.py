@@ -12,10 +12,14 @@ from desktop_search.ui.widgets.drops import local_path
 Chosen = Callable[[Path], object]
 
 
-def pick_folder(parent: QWidget, title: str, start: Path, chosen: Chosen) -> None:
+def pick_folder(
+    parent: QWidget, title: str, start: Path, chosen: Chosen, writable: bool = False
+) -> None:
+    """In a `writable` picker the user can make a new folder."""
     picker = _picker(parent, title, start, lambda path: chosen(real_path(path)))
     picker.setFileMode(QFileDialog.FileMode.Directory)
-    picker.setOptions(QFileDialog.Option.ShowDirsOnly | QFileDialog.Option.ReadOnly)
+    picker.setOption(QFileDialog.Option.ShowDirsOnly)
+    picker.setOption(QFileDialog.Option.ReadOnly, not writable)
     picker.open()
 
 
@@ -30,7 +34,6 @@ def pick_new_file(parent: QWidget, title: str, suggested: Path, chosen: Chosen) 
     """Asks before an existing file is replaced."""
     picker = _picker(parent, title, suggested.parent, chosen)
     picker.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    picker.setNameFilter(f"{suggested.suffix[1:].upper()} files (*{suggested.suffix})")
     picker.setDefaultSuffix(suggested.suffix)
     picker.selectFile(suggested.name)
     picker.open()

@@ -77,7 +77,7 @@ class NumberSlider(QWidget):
             self._stack(scale.title, *scale.ends)
         else:
             line, title = row(self, gap=0.6), label(scale.title)
-            title.setMinimumWidth(round(em(self) * 5.4))
+            title.setMinimumWidth(round(em(self) * 6.8))
             pack(line, title, (self.slider, 1), self.box)
 
     def set_value(self, value: float) -> None:

@@ -170,3 +170,11 @@ def test_a_window_that_does_not_answer_is_reported(qapp, home, monkeypatch):
     with pytest.raises(TimeoutError, match="does not answer"):
         SingleInstance(home).claim("boiler")
     first.release()
+
+
+def test_a_window_from_a_larger_screen_fits_and_keeps_its_choices(home, qtbot):
+    large, restored = QWidget(), QWidget()
+    large.setGeometry(300, 300, 3000, 2000)
+    lifecycle.save(home, large, [], table=True)
+    assert lifecycle.restore(home, restored, [])["table"] is True
+    assert restored.screen().availableGeometry().contains(restored.geometry())

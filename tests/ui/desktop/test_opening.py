@@ -8,8 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from desktop_search.ui.desktop import opening
-from desktop_search.ui.desktop.opening import Opener, might_run
+from desktop_search.ui.desktop import system as platform
+from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.desktop.programs import might_run
 from tests.extraction.builders import zip_of
 
 only_linux = pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names")
@@ -101,7 +102,7 @@ def test_a_file_that_has_gone_says_so(found, system, qtbot, files):
 
 
 def test_with_no_file_manager_to_select_it_its_folder_opens(found, system, qtbot, monkeypatch):
-    monkeypatch.setattr(opening, "select_in_file_manager", lambda path: False)
+    monkeypatch.setattr(platform, "select_in_file_manager", lambda path: False)
     opener, document = found({"a.txt": "boiler"})
     opener.show_in_folder(document.address)
     qtbot.waitUntil(lambda: system.opened == [document.address.path.parent])

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QTable
 from desktop_search.indexer.service import catch_up
 from desktop_search.ranking.parameters import Parameters, Weights
 from desktop_search.settings.file import load, update
-from desktop_search.settings.values import Folder, SavedSearch, Settings
+from desktop_search.settings.values import EXCLUSION_GROUPS, Folder, SavedSearch, Settings
 from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.dialogs.exclusions import RuleList
 from desktop_search.ui.dialogs.manager import Dialogs
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
@@ -146,9 +147,9 @@ def test_a_saved_search_that_is_still_being_typed_is_saved(show, index, qtbot, p
 def test_a_wrong_value_is_pointed_at_and_nothing_is_saved(show, index):
     dialog = show("settings")
     dialog.fields["ranking.k1"].editor.write(3)
-    dialog.fields["ocr_languages"].editor.widget.setText("en-GB")
+    dialog.fields["ocr_languages"].editor.write(())
     dialog.save.click()
-    assert dialog.message.text() == "Scan languages must be a code such as eng, not 'en-GB'."
+    assert dialog.message.text() == "Scan languages must be at least one language, not []."
     assert dialog.fields["ocr_languages"].editor.widget.isVisible()
     assert load(index.home) == index.settings
 
@@ -184,3 +185,41 @@ def test_retry_reads_the_chosen_file_again(show, index, qtbot):
     qtbot.waitUntil(lambda: dialog.message.text().startswith("Trying again"))
     catch_up(index.home, lambda progress: None)
     qtbot.waitUntil(lambda: column(dialog.table, 0) == [other])
+
+
+def test_exclusions_are_added_as_folders_and_patterns(show, index, qtbot, press, answer_picker):
+    (folder := index.root / "Old").mkdir()
+    with qtbot.waitActive(dialog := show("exclusions")):
+        dialog.activateWindow()
+    rules = dialog.findChild(RuleList)
+    rules.setCurrentItem(rules.findItems("Trash", Qt.MatchFlag.MatchExactly)[0])
+    press(dialog, "Remove")
+    press(dialog, "Add pattern")
+    qtbot.keyClicks(dialog.focusWidget(), "*.log")
+    qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Tab)
+    press(dialog, "Add folder…")
+    answer_picker(dialog, folder)
+    with qtbot.waitSignal(dialog.accepted):
+        dialog.save.click()
+    kept = (
+        rule for rule in index.settings.exclude if rule not in EXCLUSION_GROUPS["Trash"].split()
+    )
+    assert load(index.home).exclude == (*kept, "*.log", folder.as_posix())
+
+
+def test_scan_languages_have_names(show):
+    languages = show("settings").fields["ocr_languages"].editor.widget
+    names = [languages.item(row).text() for row in range(languages.count())]
+    assert names[0] == "English" and {"German", "Chinese, simplified"} < set(names)
+    assert len(set(names)) == len(names) and min(map(len, names)) > 2
+
+
+def test_mail_that_is_not_searched_is_offered(show, index, qtbot, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    (tmp_path / "Maildir" / "cur").mkdir(parents=True)
+    dialog = show("folders")
+    qtbot.waitUntil(dialog.mail.isVisible)
+    qtbot.mouseClick(dialog.mail.buttons[0], Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(dialog.mail.isHidden)
+    assert load(index.home).folders[-1].path == (tmp_path / "Maildir").resolve()

@@ -66,3 +66,21 @@ def test_a_filter_and_a_misspelling_are_named_and_can_be_put_right(open_window, 
     driver.click(offer(dialog.in_search, "+ warrenty"))
     assert "a.txt" in driver.names
     assert dialog.in_search.headline.text().startswith("It is 1st of 2")
+
+
+def test_part_of_a_name_finds_the_file_and_its_remedy_lifts_it(open_window, qtbot):
+    files = {f"{n}.txt": f"kiln kiln {n}" for n in range(4)}
+    driver = open_window(
+        files | {"lease.txt": "rent", "old lease notes.txt": "kiln " + "word " * 50}
+    )
+    driver.search("kiln")
+    driver.press(Qt.Key.Key_I, Qt.KeyboardModifier.ControlModifier)
+    dialog = driver.window.dialogs.open["missing"]
+    qtbot.keyClicks(dialog.path, "leas")
+    driver.settle()
+    qtbot.keyClick(dialog.path, Qt.Key.Key_Down)
+    driver.settle()
+    assert dialog.in_search.headline.text().startswith("It is 5th of 5")
+    assert dialog.in_search.text.text().endswith(", and it is 1st.")
+    driver.click(dialog.in_search.offers.buttons[0])
+    assert driver.names[0] == "old lease notes.txt"

@@ -36,7 +36,8 @@ def test_picking_two_results_compares_them_and_a_click_swaps_them(driver, qtbot)
     pane = driver.window.tabs.tab(driver.window.tabs.title)
     assert pane.headline.text().startswith("short &b.txt leads by")
     assert "it is shorter" in pane.sentence.text()
-    assert [(line.name, line.first > line.second) for line in pane.table.lines] == [("kiln", True)]
+    gains = [(line.name, line.first > line.second) for line in pane.table.lines]
+    assert gains == [("kiln", True), ("kiln found", False)]
 
     plot = pane.plots["b"]
     (swap,) = plot.plot.points
@@ -98,7 +99,7 @@ def test_twelve_terms_fit_a_narrow_tab_in_both_themes(open_window, look):
         look.apply("dark")
         assert pane.page.width() <= pane.width()
         assert pane.grab().toImage().pixelColor(2, 2).lightness() < 60
-    assert [line.name for line in pane.table.lines] == [*words, "words that stand close together"]
+    assert [line.name for line in pane.table.lines] == [*words, "words found", "words together"]
     assert pane.plots["b"].plot.curves[0].colour.lightness() > 200
 
 

@@ -29,6 +29,7 @@ def app(open_window):
 
 @pytest.fixture
 def why(app):
+    app.press(Key.Key_2, CTRL)
     return app.window.tabs.tab("Why this rank")
 
 
@@ -105,9 +106,9 @@ def test_each_of_twelve_terms_has_one_colour_in_the_bar_and_the_table(app, why, 
 
 
 def test_a_narrow_table_never_shows_half_a_product(why):
-    rarity, frequency = COLUMNS.index("Rarity (IDF)"), COLUMNS.index("× Frequency")
+    rarity, prominence = COLUMNS.index("Rarity (IDF)"), COLUMNS.index("× Prominence")
     layouts = [dict(why.table.columns(width)) for width in range(100, 700, 5)]
-    assert {(rarity in each, frequency in each) for each in layouts} == {
+    assert {(rarity in each, prominence in each) for each in layouts} == {
         (True, True),
         (False, False),
     }

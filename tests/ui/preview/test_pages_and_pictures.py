@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 from reportlab.pdfgen.canvas import Canvas
 
-from desktop_search.ui.preview import originals
+from desktop_search.ui.desktop import originals
 from desktop_search.ui.preview.pane import UNMARKED
 from tests.extraction.builders import zip_of
 
@@ -171,7 +171,7 @@ def test_tab_goes_through_the_pane_from_top_to_bottom(preview):
     visited = []
     while pane.focusNextChild() and (here := pane.focusWidget()) is not pane.previous:
         visited.append(here)
-    ends = [shown.viewer.original, pane.open, pane.show_in_folder, pane.copy_path]
+    ends = [shown.viewer.original, pane.open, pane.show_in_folder, pane.copy_path, pane.finding]
     assert visited == [pane.next, pane.larger, pane.as_original, *ends]
     pane.as_original.setFocus()
     shown.qtbot.keyClick(pane.as_original, Qt.Key.Key_Right)

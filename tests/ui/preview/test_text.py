@@ -104,6 +104,8 @@ def test_a_sheet_keeps_its_rows_and_scrolls_across_to_the_match(preview):
     book = Workbook()
     book.active.append([*range(1000, 1040), "boiler"])
     shown = preview({"a.xlsx": saved(book)}, "boiler")
+    assert shown.viewer.grid.table.horizontalScrollBar().value() > 0
+    shown.click(shown.pane.as_text)
     assert line_in_sight(shown.viewer.text).startswith("1000\t1001")
     assert shown.viewer.text.horizontalScrollBar().value() > 0
 

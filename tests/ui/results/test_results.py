@@ -68,14 +68,16 @@ def test_keys_copy_the_path(open_window):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names")
-def test_odd_names_stay_text_and_are_dragged_as_they_are(open_window):
+def test_odd_names_stay_text_and_are_copied_as_they_are(open_window):
     names = ["<img src=x>a&b.txt", os.fsdecode(b"caf\xe9 #1.txt"), "two\nlines 😀.txt"]
     app = open_window({name: f"😀 gas {at}" for at, name in enumerate(names)})
     app.search("gas")
     model = app.window.results.view.rows
-    rows = [model.index(row) for row in range(3)]
-    assert [local_path(url).name for url in model.mimeData(rows).urls()] == names
-    assert model.supportedDragActions() == Qt.DropAction.CopyAction
+    rows = [model.index(row, 1) for row in range(3)]
+    app.press(Key.Key_A, CTRL)
+    app.press(Key.Key_C, CTRL)
+    assert [local_path(url).name for url in QGuiApplication.clipboard().mimeData().urls()] == names
+    QGuiApplication.clipboard().clear()
     assert "&lt;img src=x&gt;a&amp;b" in rows[0].data(Qt.ItemDataRole.ToolTipRole)
     assert [row.data() for row in rows[1:]] == ["caf\ufffd #1.txt", "two lines 😀.txt"]
     assert not app.window.grab().isNull()

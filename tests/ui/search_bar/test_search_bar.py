@@ -35,6 +35,7 @@ def test_an_empty_box_lists_recent_files(app):
 
 def test_a_half_typed_word_finds_its_files_and_is_left_as_typed(app):
     box = app.window.box
+    app.press(Key.Key_2, CTRL)
     app.type("Warr")
     assert sorted(app.names) == ["page.html", "papers.txt"]
     assert (box.text(), box.ending) == ("Warr", "anty")
@@ -105,6 +106,8 @@ def test_chosen_dates_include_both_days_in_either_order(app):
 def test_sorting(app):
     app.search("boiler warranty")
     app.choose(app.window.results.sort, "Newest")
+    assert app.names == ["papers.txt"]
+    app.click(app.window.results.rest)
     assert app.names == ["costs.csv", "page.html", "papers.txt"]
     app.choose(app.window.results.sort, "Largest")
     assert app.names == ["page.html", "papers.txt", "costs.csv"]

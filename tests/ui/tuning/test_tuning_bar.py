@@ -27,6 +27,7 @@ def app(open_window):
 
 @pytest.fixture
 def why(app):
+    app.press(Key.Key_2, CTRL)
     return app.window.tabs.tab("Why this rank")
 
 
@@ -38,7 +39,7 @@ def test_the_list_reranks_before_the_knob_is_let_go(app, qtbot):
     assert app.window.session.parameters.b == pytest.approx(0.5, abs=0.02)
     qtbot.mouseMove(slider, QPoint(0, middle))
     app.settle()
-    assert (app.names[0], app.results[0].moved) == ("manual.txt", 1)
+    assert (app.names[0], app.results[0].moved) == ("manual.txt", 2)
     qtbot.mouseRelease(slider, LEFT, pos=QPoint(0, middle))
     assert not slider.isSliderDown()
     app.click(app.window.tuning.reset)
@@ -71,7 +72,7 @@ def test_a_weight_of_zero_takes_an_extra_out_of_the_table(app, why):
     app.click(tuning.extras)
     tuning.weights["name"].slider.setValue(0)
     app.settle()
-    assert [line.name for line in why.table.lines] == ["Part", "boiler", "Total"]
+    assert [line.name for line in why.table.lines] == ["Part", "boiler", "boiler found", "Total"]
 
 
 def test_a_slow_model_can_be_left_before_it_answers(app, qtbot):

@@ -43,7 +43,7 @@ def test_tuning_draws_its_map_and_applies_a_point(open_window, qtbot):
                 searcher, word, Address(index.root / f"long {n}.txt"), GOOD
             )
     dialog = open_tuning(driver)
-    assert dialog.headline.text() == "k1 = 1.5 and b = 0.4 suit your files better"
+    assert dialog.headline.text() == "Apply the new settings: they put your good files higher"
     assert (dialog.table.rowCount(), dialog.table.item(0, 3).text()) == (10, "2nd")
     assert dialog.apply.text() == "Apply k1 = 1.5 and b = 0.4"
     qtbot.mouseClick(dialog.map, Qt.MouseButton.LeftButton, pos=dialog.map.centre(2, 0.3).toPoint())
@@ -51,7 +51,10 @@ def test_tuning_draws_its_map_and_applies_a_point(open_window, qtbot):
     dialog.grab()
     driver.click(dialog.apply)
     qtbot.waitUntil(lambda: (load(index.home).ranking.k1, load(index.home).ranking.b) == (2, 0.2))
-    assert open_tuning(driver).headline.text() == "Your values are already the best"
+    assert (
+        open_tuning(driver).headline.text()
+        == "Keep your settings: nothing that was tried does better"
+    )
 
 
 def test_tuning_says_how_to_start_and_imports_marks(open_window, tmp_path):
@@ -66,4 +69,4 @@ def test_tuning_says_how_to_start_and_imports_marks(open_window, tmp_path):
     picker.accept()
     driver.settle()
     assert dialog.message.text() == "Imported 1 mark for 1 search."
-    assert dialog.headline.text() == "Too few marks to tell"
+    assert dialog.headline.text() == "Mark a good file for 9 more searches, then tune again"

@@ -43,7 +43,7 @@ def has_original(info: DocumentInfo) -> bool:
 
 
 def load_original(info: DocumentInfo) -> Pdf | QImage:
-    return _load_pdf(info) if info.kind is Kind.PDF else _load_picture(info)
+    return _load_pdf(info) if info.kind is Kind.PDF else load_picture(info)
 
 
 def _load_pdf(info: DocumentInfo) -> Pdf:
@@ -64,11 +64,11 @@ def _load_pdf(info: DocumentInfo) -> Pdf:
     return Pdf(document, sizes)
 
 
-def _load_picture(info: DocumentInfo) -> QImage:
+def load_picture(info: DocumentInfo, pixels: int = PICTURE_PIXELS) -> QImage:
     device = _open(info)
     reader = QImageReader(device)
     reader.setAutoTransform(True)
-    size, limit = reader.size(), QSize(PICTURE_PIXELS, PICTURE_PIXELS)
+    size, limit = reader.size(), QSize(pixels, pixels)
     if size.boundedTo(limit) != size:
         fitted = size.scaled(limit, Qt.AspectRatioMode.KeepAspectRatio)
         reader.setScaledSize(fitted.expandedTo(QSize(1, 1)))

@@ -1,0 +1,128 @@
+"""Actions on the selection, by keyboard."""
+
+import json
+import sys
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QDrag, QGuiApplication
+from PySide6.QtWidgets import QApplication
+from reportlab.pdfgen.canvas import Canvas
+
+from desktop_search.settings.file import load
+from desktop_search.ui.widgets.drops import local_path
+
+Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+BOTH = CTRL | Qt.KeyboardModifier.ShiftModifier
+
+
+def test_every_result_is_gathered_and_nothing_is_replaced(
+    open_window, answer_picker, tmp_path, question, system
+):
+    app = open_window({f"{n % 2}/{n // 2}.txt": f"receipt {n}" for n in range(50)})
+    (target := tmp_path / "gathered").mkdir()
+    (target / "0.txt").write_text("mine")
+    app.search("receipt")
+    app.press(Key.Key_A, CTRL)
+    app.press(Key.Key_C, BOTH)
+    assert len(set(QGuiApplication.clipboard().text().splitlines())) == 50
+    app.press(Key.Key_S, CTRL)
+    answer_picker(app.window, target)
+    app.settle()
+    assert {path.read_text() for path in target.iterdir()} == {
+        "mine",
+        *(f"receipt {n}" for n in range(50)),
+    }
+    app.press(Key.Key_Return)
+    assert (question().accessibleName(), system.opened) == ("Open 50 files?", [])
+    question().reject()
+
+
+def test_an_attachment_is_dragged_saved_and_traced_to_its_message(
+    open_window, mail, answer_picker, tmp_path, qtbot, monkeypatch
+):
+    app = open_window({"a.eml": mail("Plans", "See this.", attachments={"seats.txt": "marquee"})})
+    app.search("marquee")
+    view, dragged = app.window.results.view, []
+    assert "Attached to “" in view.row_index(0).data(Qt.ItemDataRole.AccessibleDescriptionRole)
+
+    def note_drag(drag, actions):
+        dragged.extend((local_path(url).read_text(), actions) for url in drag.mimeData().urls())
+
+    monkeypatch.setattr(QDrag, "exec", note_drag)
+    at = view.visualRect(view.row_index(0)).center()
+    qtbot.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    for step in (5, 40):
+        qtbot.mouseMove(view.viewport(), at + QPoint(step, 0))
+    app.settle()
+    qtbot.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    assert dragged == [("marquee", Qt.DropAction.CopyAction)]
+
+    app.press(Key.Key_M, BOTH)
+    preview = app.window.tabs.tab("Preview")
+    assert (preview.heading.text(), preview.recipients.text()) == (
+        "Plans",
+        "To: Sam <sam@bluefern.example>",
+    )
+    app.click(preview.links.buttons[0])
+    assert preview.viewer.text.toPlainText() == "marquee"
+    app.press(Key.Key_S, CTRL)
+    answer_picker(app.window, tmp_path / "kept")
+    app.settle()
+    assert (tmp_path / "kept.txt").read_text() == "marquee"
+    app.search("has:attachment")
+    app.press(Key.Key_A, BOTH)
+    answer_picker(app.window, tmp_path / "again")
+    app.settle()
+    assert (tmp_path / "again.txt").read_text() == "marquee"
+
+
+def test_a_folder_is_searched_in_excluded_and_brought_back(open_window):
+    app = open_window({"Old [1]/a.txt": "gas gas", "b.txt": "gas and more"})
+    home, line, before = app.index.home, app.window.status_line, app.index.settings.exclude
+    app.search("gas")
+    app.pick("b.txt")
+    app.press(Key.Key_X, BOTH)
+    assert "one of your added folders" in line.text.text()
+    app.pick("a.txt")
+    app.press(Key.Key_X, BOTH)
+    assert load(home).exclude[-1].endswith("/Old [[]1]") and line.undo.isVisible()
+    app.press(Key.Key_Z, CTRL)
+    assert load(home).exclude == before
+    app.press(Key.Key_F, BOTH)
+    assert app.names == ["a.txt"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Desktop entries are Linux's")
+def test_open_with_and_open_at_the_matched_page(open_window, tmp_path, monkeypatch, qtbot):
+    """The viewer is a script that notes its arguments."""
+    (entries := tmp_path / "share" / "applications").mkdir(parents=True)
+    noted, viewer, lookup = (entries / name for name in ("noted", "okular", "xdg-mime"))
+    viewer.write_text(
+        f"#!{sys.executable}\nimport json, sys\n"
+        f"print(json.dumps(sys.argv[1:]), file=open('{noted}', 'a'))"
+    )
+    lookup.write_text("#!/bin/sh\necho viewer.desktop")
+    for script in (viewer, lookup):
+        script.chmod(0o700)
+    (entries / "viewer.desktop").write_text(
+        f'[Desktop Entry]\nName=A viewer\nExec="{viewer}" %i %U\nMimeType=application/pdf;'
+    )
+    monkeypatch.setenv("XDG_DATA_HOME", str(entries.parent))
+    monkeypatch.setenv("PATH", str(entries), prepend=":")
+    canvas = Canvas(None)
+    for text in ("cover", "index", "boiler"):
+        canvas.drawString(60, 400, text)
+        canvas.showPage()
+    app = open_window({"-a $(b) %f.pdf": canvas.getpdfdata()})
+    path = str(app.index.root / "-a $(b) %f.pdf")
+
+    def calls():
+        return list(map(json.loads, noted.read_text().splitlines())) if noted.exists() else []
+
+    app.search("boiler")
+    app.press(Key.Key_Return)
+    qtbot.waitUntil(lambda: calls() == [["--page=3", path]])
+    app.press(Key.Key_O, BOTH)
+    qtbot.keyClick(QApplication.activePopupWidget(), Key.Key_Return)
+    qtbot.waitUntil(lambda: calls()[1:] == [[path]])
