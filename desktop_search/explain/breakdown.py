@@ -1,5 +1,6 @@
 """A score in words: a sentence, a table of its parts, and the whole as text."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -68,6 +69,8 @@ def parameters_text(parameters: Parameters) -> str:
 def part_name(label: Label) -> str:
     if label.kind is PartKind.RECENCY:
         return "how recent it is"
+    if label.kind is PartKind.MEANING:
+        return "close in meaning"
     if label.variant is Variant.WHOLE_NAME:
         return "named as the search"
     if label.kind is PartKind.PROXIMITY:
@@ -122,7 +125,7 @@ def cells(part: ScorePart, model: Model) -> tuple[str, ...]:
         return ("", "", "", figure(part.tf_component), *tail)
     if part.label.variant is Variant.WHOLE_NAME:
         return ("", "", "", "", *tail)
-    if part.label.variant is Variant.PASSAGE:
+    if part.label.variant is Variant.PASSAGE or part.label.kind is PartKind.MEANING:
         return ("", "", figure(part.idf), figure(part.tf_component), *tail)
     # Without this, one word would show two counts of files and no reason.
     by = f" by {EXTRAS[part.df_kind].short}" if part.df_kind in EXTRAS else ""
@@ -166,7 +169,9 @@ def sentence(result: Result, response: Response) -> list[Words]:
         if len(causes) == 2 and subject and subject == again:
             causes[1] = place
         words.append(Words(f" It helps that {listed(causes)}."))
-    if len(result.missing) > MAX_WORDS_NAMED:
+    if result.by_meaning:
+        words.append(Words(" It has none of the words."))
+    elif len(result.missing) > MAX_WORDS_NAMED:
         words.append(Words(f" It lacks {len(result.missing)} of the words."))
     elif result.missing:
         words.append(Words(f" It lacks {listed([f'“{word}”' for word in result.missing])}."))
@@ -216,6 +221,8 @@ def _extra_cause(row: Row, response: Response) -> str:
             if len(response.terms) == 2
             else "some of the words stand close together"
         )
+    if part.label.kind is PartKind.MEANING:
+        return f"{'a passage' if part.passage else 'its name'} is close in meaning to the search"
     if part.label.kind is PartKind.COVERAGE:
         return f"it has {_some_words(row.parts, response)}"
     verb = "is" if len(_terms(row.parts)) == 1 else "are"
@@ -251,6 +258,10 @@ def breakdown_text(result: Result, response: Response) -> str:
         steps = formula_steps(part, response)
         table = [(step.name, step.expression, f"= {figure(step.value)}") for step in steps]
         lines += ["", part_name(part.label), *(f"  {line}" for line in aligned(table, left=3))]
+        if part.passage:
+            lines += textwrap.wrap(
+                f"“{part.passage}”", 90, initial_indent="  ", subsequent_indent="  "
+            )
     return "\n".join(lines)
 
 

@@ -172,6 +172,13 @@ def _extra_clause(gains: list[Difference], part: ScorePart, other_part: ScorePar
         return "its name is just what you searched for"
     if kind is PartKind.RECENCY:
         return "it is more recent"
+    if kind is PartKind.MEANING:
+        is_closer = not other_part or (part.similarity or 0) > (other_part.similarity or 0)
+        return (
+            "it is closer in meaning to the search"
+            if is_closer
+            else "it is nearly as close in meaning, with fewer passages to choose from"
+        )
     if kind is PartKind.COVERAGE:
         return "more of the words count for it"
     if part.label.variant is Variant.PASSAGE:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from desktop_search.common.wording import figure
+from desktop_search.common.wording import counted, figure
 from desktop_search.ranking.parameters import Model
 from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.parts import ScorePart, Variant
@@ -34,6 +34,16 @@ def formula_steps(part: ScorePart, response: Response) -> list[Step]:
         share = f"({part.tf} of the {part.length} words in one passage) ^ {PASSAGE_POWER}"
         steps = [_query_rarity(part, response), Step("prominence", share, part.tf_component)]
         return [*steps, _product(part, part.idf, part.tf_component)]
+    if part.similarity is not None:
+        from desktop_search.ranking.scoring import CHANCE_SIMILARITY, PASSAGE_COST
+
+        chance = f"{CHANCE_SIMILARITY} − {PASSAGE_COST} × ln({counted(part.length, 'passage')})"
+        return [
+            _query_rarity(part, response),
+            Step("similarity", "the cosine of the search and the closest passage", part.similarity),
+            Step("prominence", f"{figure(part.similarity)} − {chance}", part.tf_component),
+            _product(part, part.idf, part.tf_component),
+        ]
     steps = [_rarity(part, response), *_frequency(part, response)]
     if response.parameters.model.uses_norms:
         steps.append(Step("weight", "the term's share of the query's vector", part.weight))

@@ -18,6 +18,7 @@ class PartKind(StrEnum):
     COVERAGE = "coverage"
     PROXIMITY = "proximity"
     RECENCY = "recency"
+    MEANING = "meaning"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ EXTRAS = {
         "folder name", ("FOLDER",),
     ),
     PartKind.PEOPLE: KindInfo(
-        2.5, "People", "The word is in the author or a recipient.", "people",
+        3.0, "People", "The word is in the author or a recipient.", "people",
         "author or recipients", ("AUTHOR", "RECIPIENTS"),
     ),
     PartKind.LABEL: KindInfo(
@@ -65,6 +66,9 @@ EXTRAS = {
     ),
     PartKind.RECENCY: KindInfo(
         0.0, "Recent files", "The file is new, or was changed lately.", "recent"
+    ),
+    PartKind.MEANING: KindInfo(
+        4.0, "Meaning", "A passage is close in meaning to the search.", "meaning"
     ),
 }  # fmt: skip
 PART_KINDS = {PartKind.CONTENT: KindInfo(1.0, "", "", "", "text", ("CONTENT",), "length")} | EXTRAS

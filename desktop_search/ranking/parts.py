@@ -59,7 +59,7 @@ class ScorePart(NamedTuple):
     length: int
     """Words in the field that holds the term: the content, the name or the title.
 
-    For a passage, the number of words in the query.
+    For a passage, the number of words in the query. For meaning, the document's passages.
     """
     average_length: float
     length_norm: float

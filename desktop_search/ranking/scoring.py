@@ -16,6 +16,8 @@ from desktop_search.ranking.parts import Feature, Norms, ScorePart, Variant
 Selection = slice | NDArray[np.int64]
 
 RECENCY_HALF_LIFE_DAYS = 90
+CHANCE_SIMILARITY = 0.2
+PASSAGE_COST = 0.01
 PASSAGE_POWER = 3
 """A passage with half of the words earns an eighth, so one with nearly all stands out."""
 
@@ -47,6 +49,11 @@ def tf_component(parameters: Parameters, tf: Floats, norm: Floats) -> Floats:
             return tf
         case _:
             return tfidf.cosine_component(tf, norm)
+
+
+def meaning_component(similarity: Floats, passages: Floats) -> Floats:
+    """The similarity beyond chance. Each further passage is one more chance to be close."""
+    return (similarity - CHANCE_SIMILARITY - PASSAGE_COST * np.log(passages)).clip(0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +121,7 @@ class Scorer:
         by_doc: list[list[ScorePart]] = [[] for _ in docs]
         for feature, owners, at, counts in self._features_of(docs):
             factors = self._factors(feature, at, counts)
+            is_meaning = feature.label.kind is PartKind.MEANING
             columns = (
                 owners,
                 counts,
@@ -128,7 +136,7 @@ class Scorer:
                 part = ScorePart(
                     label=feature.label,
                     weight=factors.weight,
-                    tf=int(tf),
+                    tf=1 if is_meaning else int(tf),
                     df=feature.df,
                     idf=factors.idf,
                     length=int(length),
@@ -137,6 +145,7 @@ class Scorer:
                     tf_component=component,
                     score=score,
                     df_kind=feature.df_kind,
+                    similarity=tf if is_meaning else None,
                 )
                 by_doc[owner].append(part)
         return [tuple(parts) for parts in by_doc]
@@ -152,6 +161,9 @@ class Scorer:
         if feature.label.variant is Variant.PASSAGE:
             share = (tf / feature.lengths[at]) ** PASSAGE_POWER
             return _Factors(weight, self._query_idf(feature), np.ones_like(tf), share)
+        if feature.label.kind is PartKind.MEANING:
+            closeness = meaning_component(tf, feature.lengths[at])
+            return _Factors(weight, self._query_idf(feature), np.ones_like(tf), closeness)
         idf = self._idf(feature.df)
         norm = self._length_norm(feature, at, idf)
         component = tf_component(self._parameters, tf, norm)

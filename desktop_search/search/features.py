@@ -1,7 +1,7 @@
 """Reads what the scorer needs from the index: each term's tf, df and lengths."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from desktop_search.search.matching import spans
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.matching.patterns import Pattern
 from desktop_search.search.matching.terms import Term
+from desktop_search.search.meaning import Meaning
 from desktop_search.search.proximity import Word, proximity_features
 
 OTHER_FORM = 0.5
@@ -28,8 +29,8 @@ _DAY = 86_400
 class FeatureExtractor:
     """Gathers each kind of feature when it is first needed, and keeps it. No weight changes one."""
 
-    def __init__(self, matcher: Matcher) -> None:
-        self._matcher = matcher
+    def __init__(self, matcher: Matcher, meaning: Meaning | None) -> None:
+        self._matcher, self._meaning = matcher, meaning
         self._snapshot = matcher.snapshot
         self._finder = matcher.finder
         self._gathered: dict[tuple[object, ...], list[Feature]] = {}
@@ -49,6 +50,7 @@ class FeatureExtractor:
             of_query = {
                 PartKind.PROXIMITY: cls._of_proximity,
                 PartKind.RECENCY: cls._of_recency,
+                PartKind.MEANING: cls._of_meaning,
                 PartKind.NAME: cls._of_whole_name,
             }
             steps += [(gather,) for kind, gather in of_query.items() if kind in kinds]
@@ -125,6 +127,9 @@ class FeatureExtractor:
         pairs = dict.fromkeys(self._matcher.pairs())
         pairs_of_words = [(words[first], words[second], gap) for first, second, gap in pairs]
         return proximity_features(self._snapshot, list(words.values()), pairs_of_words)
+
+    def _of_meaning(self) -> Iterable[Feature]:
+        return self._meaning.features() if self._meaning else ()
 
     def _of_whole_name(self) -> Iterator[Feature]:
         if len(docs := self._matcher.named_docs):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +11,15 @@ import numpy as np
 from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import Indices
 from desktop_search.common.documents import Address, Kind, Reason
+from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.highlight.highlighter import Highlighter, MatchPositions
 from desktop_search.search.highlight.snippets import name_highlights, snippets, words_in
 from desktop_search.search.matching.matcher import Matcher
+from desktop_search.search.meaning import Meaning
 from desktop_search.search.results import DocumentInfo, Outline, Piece, Result
 from desktop_search.search.searcher import Searcher
+from desktop_search.store.embeddings import Place
 from desktop_search.store.lookup import readable
 from desktop_search.store.records import DocumentRow, Placement
 from desktop_search.store.texts import CHUNK_WORDS, decode_locations
@@ -35,7 +39,9 @@ def without_separators(path: str) -> str:
 class Fetcher:
     """Caches what no parameter changes, so that a slider fetches only the docs that are new."""
 
-    def __init__(self, searcher: Searcher, matcher: Matcher) -> None:
+    def __init__(self, searcher: Searcher, matcher: Matcher, meaning: Meaning | None) -> None:
+        self._meaning = meaning
+        self._passage = lru_cache(_MAX_REMEMBERED)(meaning.passage) if meaning else None
         self._searcher, self._matcher, self._snapshot = searcher, matcher, searcher.snapshot
         self._highlighter = Highlighter(matcher.terms.wanted, matcher.finder)
         self._unscored: dict[int, Result] = {}
@@ -51,6 +57,13 @@ class Fetcher:
             score = 0.0
             for part in parts:  # From Python 3.12, `sum` rounds differently from the scorer.
                 score += part.score
+            if self._passage:
+                parts = tuple(
+                    part._replace(passage=self._passage(doc))
+                    if part.label.kind is PartKind.MEANING
+                    else part
+                    for part in parts
+                )
             results.append(replace(self._unscored[doc], rank=rank, score=score, parts=parts))
         return results
 
@@ -59,16 +72,24 @@ class Fetcher:
         documents = self._rows(docs)
         infos = self._infos(docs, documents)
         folders = [without_separators(info.folder) for info in infos]
+        missing = self._matcher.missing(docs)
+        places = zip(
+            docs.tolist(), map(self._place_by_meaning, docs.tolist(), missing), strict=True
+        )
+        anchors = {doc: place.position for doc, place in places if place}
         for doc, info, *shown in zip(
             docs.tolist(),
             infos,
-            snippets(snapshot, highlighter, docs, documents),
+            snippets(snapshot, highlighter, docs, documents, anchors),
             name_highlights(highlighter, docs, [info.name for info in infos], Field.NAME),
-            self._matcher.missing(docs),
+            missing,
             name_highlights(highlighter, docs, folders, Field.FOLDER),
             strict=True,
         ):
             self._unscored[doc] = Result(0, info, 0.0, (), *shown)
+
+    def _place_by_meaning(self, doc: int, missing: tuple[str, ...]) -> Place | None:
+        return self._meaning.place_to_show(doc, len(missing)) if self._meaning else None
 
     def _rows(self, docs: Indices) -> list[DocumentRow]:
         return list(map(self._snapshot.lookup.document, self._snapshot.ids[docs].tolist()))
@@ -126,9 +147,17 @@ class Fetcher:
         document = self._snapshot.lookup.document(int(self._snapshot.ids[doc]))
         best = self._highlighter.best_passages(marks).get(doc)
         attachments = self._attachments(info) if info.has_attachments else ()
+        place = self._place_by_meaning(doc, self._unscored[doc].missing)
+        passage = (place.offset, place.offset + place.characters) if place else None
         locations = decode_locations(document.locations)
         return Outline(
-            info, tuple(counts.tolist()), best, locations, document.numbered_lines, attachments
+            info,
+            tuple(counts.tolist()),
+            best,
+            locations,
+            document.numbered_lines,
+            attachments,
+            passage,
         )
 
     def piece(self, doc: int, number: int) -> Piece | None:

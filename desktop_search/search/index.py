@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.documents import Address
+from desktop_search.embedding import model
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.expansion import Synonyms
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.matcher import Setup
+from desktop_search.search.matching.semantic import MeaningCache, Semantic
 from desktop_search.search.matching.terms import ALL_FIELDS
 from desktop_search.search.matching.vocabulary import LexiconCache, Vocabulary
 from desktop_search.search.request import Page, Query
@@ -33,8 +35,14 @@ class Index:
     Any call may raise `StoreError`, and any that takes a query `QueryError`.
     """
 
-    def __init__(self, index_file: Path, lexicons: LexiconCache | None = None) -> None:
-        """Indexes of one file that are given the same `lexicons` hold one copy of each."""
+    def __init__(
+        self,
+        index_file: Path,
+        lexicons: LexiconCache | None = None,
+        meaning: MeaningCache | None = None,
+    ) -> None:
+        """Indexes of one file that are given the same caches hold one copy of their contents."""
+        self._meaning, self._data_folder = meaning or MeaningCache(), index_file.parent
         self._reader = Reader(index_file)
         self._lexicons = LexiconCache() if lexicons is None else lexicons
         self._settings = Settings()
@@ -70,13 +78,18 @@ class Index:
                 earlier = searcher.vocabulary if searcher else None
                 vocabulary = Vocabulary(snapshot, self._stems, self._lexicons, earlier)
                 self._last_search = None
-                searcher = self._searcher = Searcher(
-                    snapshot, vocabulary, setup, index_state.offline
-                )
+                folder = model.locate(settings.meaning_model, self._data_folder)
+                semantic = Semantic(snapshot, self._meaning, folder) if settings.meaning else None
+                searcher = Searcher(snapshot, vocabulary, setup, index_state.offline, semantic)
+                self._searcher = searcher
             yield searcher
 
     def _adopt(self, settings: Settings) -> None:
         before, self._settings = self._settings, settings
+        if (settings.meaning, settings.meaning_model) != (before.meaning, before.meaning_model):
+            self._searcher = None
+            if not settings.meaning:
+                self._meaning.clear()
         if (settings.languages, settings.synonyms) != (before.languages, before.synonyms):
             self._stems = Stems(settings.languages)
             self._synonyms = Synonyms(settings.synonyms, self._stems)
@@ -91,7 +104,7 @@ class Index:
             yield self._last_search
 
     def search(self, query: Query, page: Page, settings: Settings) -> Response:
-        with self.searching(query, settings) as search:
+        with self.searching(query.under(page.parameters), settings) as search:
             return search.response(page)
 
     def outline(self, query: Query, settings: Settings, address: Address) -> Outline | None:

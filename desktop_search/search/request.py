@@ -1,11 +1,12 @@
 """What is asked of a search."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
 from desktop_search.common.documents import Kind
 from desktop_search.ranking.parameters import Parameters
+from desktop_search.ranking.part_kinds import PartKind
 
 
 class Sort(StrEnum):
@@ -35,6 +36,10 @@ class Query:
     since: float | None = None
     until: float | None = None
     folder: Path | None = None
+
+    def under(self, parameters: Parameters) -> "Query":
+        """With a weight of 0, meaning adds no points, so it must add no results either."""
+        return self if parameters.weights.of(PartKind.MEANING) else replace(self, meaning=False)
 
 
 @dataclass(frozen=True, slots=True)

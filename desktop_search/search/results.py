@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from desktop_search.common.documents import Address, Kind
 from desktop_search.ranking.parameters import Parameters
+from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.parts import ScorePart, Variant
 
 
@@ -67,6 +68,12 @@ class Result:
     copies: tuple[Address, ...] = ()
     """Identical documents that were collapsed into this one: at most 50 of `copy_count`."""
     copy_count: int = 0
+
+    @property
+    def by_meaning(self) -> bool:
+        """It has none of the words, and is a result for its meaning alone."""
+        kinds = {part.label.kind for part in self.parts} - {PartKind.RECENCY}
+        return kinds == {PartKind.MEANING}
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,3 +143,5 @@ class Outline:
     numbered_lines: bool = False
     """Whether a line of the text is that line of the file."""
     attachments: tuple[DocumentInfo, ...] = ()
+    passage: tuple[int, int] | None = None
+    """If its snippet was chosen by meaning: that passage's start and end in the whole text."""

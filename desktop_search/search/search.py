@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from desktop_search.common.arrays import NOTHING, Floats, Indices
+from desktop_search.embedding.model import MeaningError
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.features import FeatureExtractor
 from desktop_search.search.fetch import Fetcher
 from desktop_search.search.folders import FolderSearch
 from desktop_search.search.matching.matcher import Matcher
+from desktop_search.search.meaning import Meaning
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.search.searcher import Searcher
@@ -32,9 +34,15 @@ class Search:
         self.matcher: Matcher = Matcher(
             self._snapshot, searcher.vocabulary, query, searcher.setup, finder
         )
-        self.fetcher = Fetcher(searcher, self.matcher)
+        meaning, self._notes = None, tuple[str, ...]()
+        if searcher.semantic and query.meaning and not query.plain and self.matcher.sentence:
+            try:
+                meaning = Meaning(searcher.semantic, self.matcher)
+            except MeaningError as error:  # The words are searched all the same.
+                self._notes = (str(error),)
+        self.fetcher = Fetcher(searcher, self.matcher, meaning)
         self._folders = FolderSearch(searcher, self.matcher)
-        self._extractor = FeatureExtractor(self.matcher)
+        self._extractor = FeatureExtractor(self.matcher, meaning)
 
     def scorer(self, parameters: Parameters) -> Scorer:
         features = self._extractor.features(parameters.weights)
@@ -102,7 +110,9 @@ class Search:
                 for result, doc, rank in zip(results, docs.tolist(), ranks, strict=True)
             ]
         shows_best_folders = page.folders and not matcher.wants_folders
-        no_folder = matcher.wants_folders and not ahead + top_docs.total
+        notes = matcher.notes + self._notes
+        if matcher.wants_folders and not ahead + top_docs.total:
+            notes += ("No folder inside those that you added matches.",)
         return Response(
             parameters=page.parameters,
             documents=self._snapshot.doc_count,
@@ -110,7 +120,7 @@ class Search:
             total=ahead + top_docs.total,
             results=(*folders, *results),
             terms=tuple(term.label for term in matcher.terms.wanted),
-            notes=matcher.notes + ("No folder inside those that you added matches.",) * no_folder,
+            notes=notes,
             substitutions=tuple(matcher.terms.substitutions),
             counts=matcher.counts(page.collapse_duplicates),
             generation=self._snapshot.generation,

@@ -19,6 +19,7 @@ from desktop_search.common.files import shown
 from desktop_search.ranking.parts import Norms
 from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.matcher import Setup
+from desktop_search.search.matching.semantic import Semantic
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.norms import document_norms
 from desktop_search.search.request import Sort
@@ -30,12 +31,19 @@ class Searcher:
     """Use it only inside `Index.searcher`."""
 
     def __init__(
-        self, snapshot: Snapshot, vocabulary: Vocabulary, setup: Setup, offline: frozenset[Path]
+        self,
+        snapshot: Snapshot,
+        vocabulary: Vocabulary,
+        setup: Setup,
+        offline: frozenset[Path],
+        semantic: Semantic | None,
     ) -> None:
         self.snapshot = snapshot
         self.vocabulary = vocabulary
         self.setup = setup
         self.offline = offline
+        self.semantic = semantic
+        """None while search by meaning is off."""
         self._root_prefixes = [os.path.join(root, "") for root in setup.roots]
 
     @cached_property

@@ -1,0 +1,58 @@
+"""One query's search by meaning: the documents that it adds, its feature, and its passages."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from desktop_search.analysis.keys import Field
+from desktop_search.common.arrays import Indices, Mask
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.ranking.parts import Feature, Label
+from desktop_search.ranking.scoring import meaning_component
+from desktop_search.search.matching.matcher import Matcher
+from desktop_search.search.matching.semantic import Semantic
+from desktop_search.store.embeddings import Place
+
+MAX_WITHOUT_WORDS = 5
+MIN_SIMILARITY = 0.3
+"""For a document that has none of the words to be a result."""
+
+
+class Meaning:
+    def __init__(self, semantic: Semantic, matcher: Matcher) -> None:
+        """Adds the closest documents to the matcher's. Raises `MeaningError`."""
+        self._semantic, self._matcher = semantic, matcher
+        self._closeness = semantic.closeness(matcher.sentence)
+        matcher.admit(self._closest)
+
+    def _closest(self, candidates: Mask) -> Indices:
+        similarity = self._closeness.similarity
+        docs = np.flatnonzero(candidates & (similarity >= MIN_SIMILARITY))
+        return docs[np.argsort(-similarity[docs], kind="stable")[:MAX_WITHOUT_WORDS]]
+
+    def features(self) -> Iterator[Feature]:
+        docs, find = self._matcher.docs, self._matcher.finder.find
+        similarity = self._closeness.similarity[docs]
+        passages = self._closeness.passages[docs].clip(1).astype(np.float64)
+        if (close := meaning_component(similarity, passages) > 0).any():
+            # A word that no text has is taken to be as rare as a word can be.
+            dfs = tuple(
+                next(filter(None, (len(find(p, Field.CONTENT).docs) for p in term.patterns)), 1)
+                for term in self._matcher.terms.wanted
+            )
+            label, df = Label(PartKind.MEANING, self._matcher.sentence), int(close.sum())
+            yield Feature(
+                label, docs[close], similarity[close], passages[close], 1.0, df, term_dfs=dfs
+            )
+
+    def passage(self, doc: int) -> str:
+        """The text of its closest passage, on one line."""
+        place = self._closeness.place(doc)
+        return " ".join(self._semantic.text(doc, place).split()) if place else ""
+
+    def place_to_show(self, doc: int, missing: int) -> Place | None:
+        """Its closest passage, if that tells more than its words do: it lacks half or more."""
+        is_close = self._closeness.similarity[doc] >= MIN_SIMILARITY
+        place = self._closeness.place(doc) if is_close else None
+        lacks_half = 2 * missing >= len(self._matcher.terms.wanted)
+        return place if place and place.words and lacks_half else None
