@@ -44,6 +44,7 @@ class RankingFlags(TypedDict, total=False):
     slope: float | None
     plain: bool
     all_words: bool
+    no_meaning: bool
 
 
 class DesktopSearch:
@@ -83,7 +84,7 @@ class DesktopSearch:
     def search(
         self, query: str, *, limit: int = 20, sort: str = "best", **flags: Unpack[RankingFlags]
     ) -> replies.SearchReply:
-        """The ranked results. The flags are model, k1, b, slope, plain and all_words."""
+        """The ranked results. Flags: model, k1, b, slope, plain, all_words and no_meaning."""
         with _public_errors():
             return replies.search_reply(query, self._search(query, limit, sort, flags))
 
@@ -179,6 +180,7 @@ def query_for(flags: RankingFlags, text: str) -> Query:
         _checked("query", text, str, "text"),
         plain=_checked("plain", flags.get("plain", False), bool, "True or False"),
         all_words=_checked("all_words", flags.get("all_words", False), bool, "True or False"),
+        meaning=not _checked("no_meaning", flags.get("no_meaning", False), bool, "True or False"),
     )
 
 

@@ -34,6 +34,8 @@ class Part:
     length_norm: float
     tf_component: float
     score: float
+    similarity: float | None
+    passage: str | None
 
 
 @dataclass(frozen=True)
@@ -141,6 +143,7 @@ class IndexReply:
     scanning: bool
     pending: int
     pending_ocr: int
+    pending_meaning: int
     paused: str | None
     warnings: tuple[str, ...]
     problems: tuple[Problem, ...]
@@ -168,6 +171,8 @@ def _part(part: ScorePart) -> Part:
         part.length_norm,
         part.tf_component,
         part.score,
+        part.similarity,
+        part.passage,
     )
 
 
@@ -254,6 +259,7 @@ def index_reply(
         running and progress.scanning,
         progress.pending + progress.pending_ocr,
         progress.pending_ocr,
+        progress.pending_meaning,
         _text(progress.paused) if running else None,
         progress.warnings,
         tuple(Problem(each.path, each.member, str(each.reason), each.message) for each in problems),

@@ -29,7 +29,8 @@ def run(arguments: list[str]) -> NoReturn:
     if set_up or opens_window:
         system.install(system.missing_for_window())
     if set_up:
-        install(str(ROOT), serves=["run"])
+        # onnxruntime has no wheel for some systems, and word search works without it.
+        install(f"{ROOT}[meaning]", str(ROOT), serves=["run"])
     become([str(PROGRAMS / "desktop-search"), *arguments])
 
 
@@ -58,7 +59,8 @@ def is_current(purpose: str) -> bool:
     return PYTHON.exists() and file.exists() and file.read_text() == fingerprint()
 
 
-def install(project: str, serves: list[str]) -> None:
+def install(*choices: str, serves: list[str]) -> None:
+    """Installs the first of these that pip can."""
     system.say(f"Setting up {VENV}")
     pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check"]
     if not PYTHON.exists() or subprocess.run([*pip, "--version"], capture_output=True).returncode:
@@ -68,7 +70,7 @@ def install(project: str, serves: list[str]) -> None:
     for file in VENV.glob(stamp("*").name):
         file.unlink()
     options = ["--quiet", "--only-binary", ":all:", "--constraint", str(PINS)]
-    if not system.run_aside([*pip, "install", *options, "--editable", project]):
+    if not any(system.run_aside([*pip, "install", *options, "--editable", c]) for c in choices):
         sys.exit("Could not install the libraries: pip gives the reason above.")
     for purpose in serves:
         stamp(purpose).write_text(fingerprint())

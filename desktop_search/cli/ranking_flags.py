@@ -23,6 +23,7 @@ def add_ranking_flags(parser: ArgumentParser) -> None:
         help="the formula alone: no extras, no expansions, no ignored words",
     )
     group.add_argument("--all-words", action="store_true", help="require every word")
+    group.add_argument("--no-meaning", action="store_true", help="leave out search by meaning")
 
 
 def flags_from(arguments: Namespace) -> RankingFlags:

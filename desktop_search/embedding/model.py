@@ -65,7 +65,7 @@ def library(name: str) -> ModuleType:
     except ImportError as cause:
         raise MeaningError(
             f"Search by meaning needs {name}, which cannot be loaded ({first_line(cause)}). "
-            "Install it with: pip install 'desktop-search[meaning]'"
+            "Install its libraries with: pip install onnxruntime tokenizers huggingface_hub"
         ) from cause
 
 

@@ -13,7 +13,7 @@ from desktop_search.common.wording import counted
 from desktop_search.settings.home import APPLICATION, Home
 from desktop_search.store.status import Progress, Status
 
-_BAR = "{desc} {percentage:3.0f}%|{bar}| {n:,} of {total:,} files [{elapsed}<{remaining}]"
+_BAR = "{desc} {percentage:3.0f}%|{bar}| {n:,} of {total:,} {unit} [{elapsed}<{remaining}]"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,9 +36,14 @@ def run(arguments: Namespace, home: Home) -> None:
 def _show(progress: Progress, bar: "tqdm[NoReturn]") -> None:
     only_ocr = progress.pending_ocr and not progress.pending
     doing = "Scanning" if progress.scanning else "Reading scans" if only_ocr else "Indexing"
+    left, done, unit = progress.pending + progress.pending_ocr, progress.done, "files"
+    if progress.pending_meaning and not (left or progress.scanning):
+        doing, left, done, unit = "Reading for meaning", progress.pending_meaning, 0, "passages"
     if not bar.disable:
-        left = progress.pending + progress.pending_ocr
-        bar.total = max(bar.total or 0, progress.done + left)
+        if bar.unit != unit:
+            bar.unit = unit
+            bar.reset(0)
+        bar.total = max(bar.total or 0, done + left)
         bar.bar_format = _BAR if bar.total else "{desc}"
         bar.set_description_str(terminal.safe(progress.paused or doing), refresh=False)
         bar.update(bar.total - left - bar.n)

@@ -76,6 +76,7 @@ def advice(home: Home, status: Status) -> str | None:
 def _say_status(home: Home, limit: int) -> None:
     with DesktopSearch() as files:
         status, problems = files._status(limit)
+    settings = load(home)
     for folder in status.folders:
         offline = ", offline" if folder.offline else ""
         terminal.say(f"{folder.path}  ({counted(folder.documents, 'document')}{offline})")
@@ -84,6 +85,7 @@ def _say_status(home: Home, limit: int) -> None:
     terminal.say(
         f"Indexed:   {counted(status.documents, 'document')} in {counted(status.files, 'file')}",
         f"Indexer:   {_activity(home, status)}",
+        f"Meaning:   {f'on, with {settings.meaning_model}' if settings.meaning else 'off'}",
         *(f"Warning:   {warning}" for warning in status.index_state.progress.warnings),
         f"Settings:  {home.settings_file}",
         f"Index:     {home.index_file}",
@@ -109,6 +111,8 @@ def _activity(home: Home, status: Status) -> str:
         states.append(f"{counted(progress.pending, 'file')} to read")
     if progress.pending_ocr:
         states.append(f"{counted(progress.pending_ocr, 'file')} waiting for OCR")
+    if progress.pending_meaning:
+        states.append(f"{counted(progress.pending_meaning, 'passage')} to read for meaning")
     return "running, up to date" if states == ["running"] else ", ".join(states)
 
 
