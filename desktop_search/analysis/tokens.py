@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from desktop_search.analysis.aliases import emoji_aliases, word_aliases
 from desktop_search.analysis.distinct import Fingerprinter, Fingerprints, number
-from desktop_search.analysis.folding import fold_all
+from desktop_search.analysis.folding import MAX_WORD, fold_all
 from desktop_search.analysis.keys import ALIAS, PART, PARTED, WORD, Field, suffix
-from desktop_search.analysis.subwords import may_have_subwords, subwords
+from desktop_search.analysis.subwords import MAX_SUBWORDS, may_have_subwords, subwords
 from desktop_search.analysis.words import MAX_PIECES, find_words
 from desktop_search.common.arrays import Indices
 
@@ -25,6 +25,11 @@ the stored text. Word positions must never change."""
 
 _SLICE = 1 << 17  # characters; the arrays of one slice stay in the processor's cache
 # A word follows each cut, so that an emoji stays with the word before it.
+_LINE_END, _LETTER, _DIGIT, _OTHER = range(4)
+_BYTE_CLASSES = np.full(256, _OTHER, np.int8)
+_BYTE_CLASSES[ord("\n")] = _LINE_END
+_BYTE_CLASSES[ord("a") : ord("z") + 1] = _LETTER
+_BYTE_CLASSES[ord("0") : ord("9") + 1] = _DIGIT
 _SAFE_CUT = re.compile(r'[\n ;<>"{}\t|。，、](?=[!-~]?[^\W_])|,(?=[A-Za-z])')
 
 
@@ -127,10 +132,15 @@ def _subwords(
     words: list[str], word_numbers: Numbers
 ) -> tuple[list[str], NDArray[np.int8], Numbers, Numbers]:
     """The distinct words' subwords, how many each has, and each occurrence's index and position."""
-    candidates = may_have_subwords(words)
-    by_word = list(map(subwords, map(words.__getitem__, candidates)))
-    counts = np.zeros(len(words), np.int8)
-    counts[candidates] = list(map(len, by_word))
+    others, spellings, simple_owners, simple_numbers = _simple_subwords(words)
+    candidates = others[may_have_subwords(list(map(words.__getitem__, others.tolist())))]
+    by_word = list(map(subwords, map(words.__getitem__, candidates.tolist())))
+    word_of = np.append(simple_owners, np.repeat(candidates, np.fromiter(map(len, by_word), int)))
+    other_numbers = np.arange(len(word_of) - len(simple_numbers)) + len(spellings)
+    spelling_of: Numbers = np.append(simple_numbers, other_numbers).astype(np.int32)
+    spelling_of = spelling_of[np.argsort(word_of, kind="stable")]
+    spellings += chain.from_iterable(by_word)
+    counts = np.bincount(word_of, minlength=len(words)).astype(np.int8)
     last_subword = np.cumsum(counts, dtype=np.int32)
 
     positions = np.flatnonzero(counts[word_numbers]).astype(np.int32)
@@ -139,4 +149,28 @@ def _subwords(
     shift = np.repeat(last_subword[owners] - np.cumsum(repeats, dtype=np.int32), repeats)
     numbers = np.arange(len(shift), dtype=np.int32)
     numbers += shift
-    return list(chain.from_iterable(by_word)), counts, numbers, np.repeat(positions, repeats)
+    return spellings, counts, spelling_of[numbers], np.repeat(positions, repeats)
+
+
+def _simple_subwords(words: list[str]) -> tuple[Indices, list[str], Indices, Indices]:
+    """`subwords` for all words of only a-z and 0-9 at once. A table of hashes has millions.
+
+    Returns the other words' indices, the distinct subwords, and each subword's word and number.
+    """
+    text = "\n".join([*words, ""]).encode("ascii", "replace").decode()
+    data = np.frombuffer(text.encode(), np.uint8)
+    classes, word_ends = _BYTE_CLASSES[data], np.flatnonzero(data == ord("\n"))
+    starts = np.flatnonzero(np.diff(classes, prepend=0))
+    ends, owners = np.append(starts[1:], len(data))[: len(starts)], word_ends.searchsorted(starts)
+    sizes = np.diff(word_ends, prepend=-1) - 1
+    first = word_ends - sizes
+    is_other = (data[first] == ord("0")) & (data[first + 1] == ord("x")) | (sizes > MAX_WORD)
+    is_other[owners[classes[starts] == _OTHER]] = True
+    runs = np.bincount(owners, minlength=len(words)) - 1  # the line end is a run too
+    wanted = (~is_other & (runs > 1) & (runs <= MAX_SUBWORDS))[owners] & (ends - starts > 1)
+    starts, ends, owners = starts[wanted], ends[wanted], owners[wanted]
+    numbers, examples = number(Fingerprinter(text).of(starts, ends))
+    spans = zip(starts[examples].tolist(), ends[examples].tolist(), strict=True)
+    pairs = np.sort(owners << 32 | numbers)
+    pairs = pairs[np.diff(pairs, prepend=-1) != 0]  # a word lists each subword once
+    return np.flatnonzero(is_other), [text[a:b] for a, b in spans], pairs >> 32, pairs & 0xFFFFFFFF

@@ -23,12 +23,14 @@ _KEY_COST = 128
 _POSTING_COST = 8
 
 
-def encode_blocks(postings: Postings) -> list[BlockRow]:
+def encode_blocks(postings: Postings, scale: int = 1) -> list[BlockRow]:
+    """With a `scale`, the blocks are that many times as large."""
     if not postings.keys:
         return []
     occurrences = postings.occurrences()
     cost = _KEY_COST + _POSTING_COST * postings.df + occurrences
-    is_first = (np.diff(bounds(cost)[:-1] // _BLOCK_COST, prepend=-1) > 0) | (cost >= _BLOCK_COST)
+    full = _BLOCK_COST * scale
+    is_first = (np.diff(bounds(cost)[:-1] // full, prepend=-1) > 0) | (cost >= full)
     cuts = np.append(np.flatnonzero(is_first), len(cost))
 
     slot_bounds = bounds(postings.df)
@@ -117,8 +119,8 @@ class BlockList(ABC):
 
 
 class BlocksInMemory(BlockList):
-    def __init__(self, rows: list[BlockRow]) -> None:
-        self._rows = rows
+    def __init__(self, postings: Postings) -> None:
+        self._rows = encode_blocks(postings, scale=4)  # they are only ever read through
 
     @cached_property
     def directory(self) -> tuple[list[str], list[int]]:

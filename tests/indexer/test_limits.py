@@ -7,8 +7,13 @@ import sys
 import time
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from desktop_search.analysis.keys import PART, Field, split_key
 from desktop_search.analysis.stems import Stems
+from desktop_search.analysis.subwords import may_have_subwords, subwords
+from desktop_search.analysis.tokens import tokenize
 from desktop_search.common import process
 from desktop_search.common.documents import Document, Kind
 from desktop_search.indexer.build import segment_builder
@@ -18,7 +23,7 @@ from desktop_search.store.records import Stamp
 
 
 @pytest.mark.parametrize(
-    ("field", "given", "kept"),
+    ("field", "value", "kept"),
     [
         *(("date", date, None) for date in (math.inf, -math.inf, math.nan, 1e18, 10**400)),
         *(("size", size, None) for size in (2**63, -1, math.nan)),
@@ -30,8 +35,8 @@ from desktop_search.store.records import Stamp
     ],
     ids=lambda value: ascii(value)[:12],
 )
-def test_a_readers_values_are_checked(field, given, kept):
-    assert getattr(validated(Document(Kind.TEXT, "heron", **{field: given})), field) == kept
+def test_a_readers_values_are_checked(field, value, kept):
+    assert getattr(validated(Document(Kind.TEXT, "heron", **{field: value})), field) == kept
 
 
 def test_inverting_in_runs_gives_the_same_segment(monkeypatch, random_texts):
@@ -59,3 +64,13 @@ def test_a_jump_of_the_clock_does_not_use_up_a_programs_time(monkeypatch):
 def test_a_program_that_takes_too_long_is_stopped():
     with pytest.raises(subprocess.TimeoutExpired):
         process.run_for(0.1, [sys.executable, "-S", "-c", "while 1: pass"], b"", dict(os.environ))
+
+
+@given(st.lists(st.text("ab019xAé", min_size=1, max_size=14), max_size=8))
+def test_subwords_found_in_bulk_are_those_found_one_by_one(words):
+    tokens = tokenize([" ".join(words)], Field.CONTENT)[0]
+    keys = (split_key(tokens.keys[number]) for number in tokens.key_numbers)
+    pairs = zip(tokens.positions.tolist(), keys, strict=True)
+    indexed = [(position, spelling) for position, (spelling, _, span) in pairs if span == PART]
+    expected = [(n, subword) for n in may_have_subwords(words) for subword in subwords(words[n])]
+    assert sorted(indexed) == sorted(expected)

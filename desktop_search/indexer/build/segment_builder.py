@@ -21,6 +21,7 @@ from desktop_search.analysis.tokens import (
     verbatim,
 )
 from desktop_search.common.documents import STORED_KINDS
+from desktop_search.common.process import trim_heap
 from desktop_search.store.blocks import BlocksInMemory, encode_blocks
 from desktop_search.store.lookup import readable
 from desktop_search.store.merging import scan_postings
@@ -63,19 +64,22 @@ def invert_texts(
         postings = _invert([tokens], len(pieces))
         postings.gaps[bounds(postings.tf)[:-1]] += lengths[slots][postings.slots].astype(np.uint32)
         lengths[slots] += tokens.lengths
-        runs.append((BlocksInMemory(encode_blocks(postings)), slots))
+        runs.append((BlocksInMemory(postings), slots))
         all_offsets.append(offsets)
         del tokens, postings
         on_progress()
     if fields:
-        blocks = BlocksInMemory(encode_blocks(_invert(fields, len(texts))))
+        blocks = BlocksInMemory(_invert(fields, len(texts)))
         runs.append((blocks, np.arange(len(texts))))
+
+    trim_heap()
 
     def merged() -> Iterator[Postings]:
         for postings in scan_postings(runs, positions=True):
             yield _join_pieces(interleave(postings))
             on_progress()
         runs.clear()
+        trim_heap()
 
     return merged(), np.concatenate(all_offsets), lengths
 
