@@ -18,7 +18,7 @@ def exit_status(work: Callable[[], None]) -> int:
         try:
             work()
         finally:
-            print(end="", flush=True)
+            terminal.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # The reader, such as `head`, closed the pipe early.
@@ -53,6 +53,6 @@ def _keep_details(error: BaseException) -> str:
 def _drop_output() -> None:
     """Discards output that cannot be written. Python would retry it at exit, and print an error."""
     try:
-        print(end="", flush=True)
+        terminal.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

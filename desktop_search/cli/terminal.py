@@ -1,12 +1,17 @@
 """Prints all output, and escapes control characters that come from files and their names."""
 
+import codecs
+import errno
 import io
 import json
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from desktop_search.common.system.current import system
 
 BOLD, FAINT, MATCH = "1", "2", "1;33"
 
@@ -14,16 +19,42 @@ BOLD, FAINT, MATCH = "1", "2", "1;33"
 _CONTROLS = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 _CONTROL = re.compile(f"[{_CONTROLS}]")
 _UNSAFE = re.compile(f"[{_CONTROLS}\ud800-\udfff]")
+_LOOKALIKES = str.maketrans("−–—×·›→‘’“”", "---x*>>''\"\"") | {ord("…"): "..."}
 
 
 def prepare() -> None:
-    """Opens any closed standard stream, and escapes characters that the encoding lacks."""
+    """Opens any closed standard stream, and copes with characters that the encoding lacks."""
+    codecs.register_error("lookalike", _lookalike)
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed, or there is no console.
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
+    encoding = None if os.environ.get("PYTHONIOENCODING") else system.pipe_encoding
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="lookalike")
+
+
+def _lookalike(error: UnicodeError) -> tuple[str, int]:
+    """Our own signs become their like in ASCII, and any other character an escape."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_LOOKALIKES)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    """Windows reports a pipe whose reader has left as an invalid argument."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.EINVAL:
+            raise BrokenPipeError from error
+        raise
+
+
+@_writing()
+def flush() -> None:
+    sys.stdout.flush()
 
 
 def safe(text: str) -> str:
@@ -41,16 +72,17 @@ def place(path: Path, member: str | None = None) -> str:
     return safe(f"{path} › {member}" if member else str(path))
 
 
+@_writing()
 def say(*lines: str) -> None:
     """Results: each argument is one line on standard output."""
     for line in lines:
         print(safe(line))
 
 
+@_writing()
 def say_styled(spans: Iterable[tuple[str, str | None]]) -> None:
     """One line of texts and their styles. Only a terminal gets the styles."""
-    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM", "dumb") == "dumb"
-    styled = not plain and sys.stdout.isatty()
+    styled = not os.environ.get("NO_COLOR") and sys.stdout.isatty() and system.enable_colour()
     print(
         "".join(
             f"\x1b[{style}m{safe(text)}\x1b[0m" if styled and style else safe(text)
@@ -59,6 +91,7 @@ def say_styled(spans: Iterable[tuple[str, str | None]]) -> None:
     )
 
 
+@_writing()
 def say_path(path: Path, null: bool = False) -> None:
     """Prints a path's own bytes for a pipe. Control characters are escaped unless `null` is set."""
     if sys.stdout.isatty():
@@ -69,6 +102,7 @@ def say_path(path: Path, null: bool = False) -> None:
         sys.stdout.buffer.write(os.fsencode(line))
 
 
+@_writing()
 def say_json(value: object) -> None:
     """Prints one line of ASCII, and flushes it."""
     print(json.dumps(value, default=_json_value, allow_nan=False), flush=True)
@@ -81,6 +115,6 @@ def _json_value(value: object) -> object:
 
 def note(*lines: str) -> None:
     """Progress, notes and errors: each argument is one line on standard error."""
-    print(end="", flush=True)
+    flush()
     for line in lines:
         print(safe(line), file=sys.stderr)

@@ -1,13 +1,13 @@
 """Which of NumPy's processor-specific code our own processes use."""
 
 import os
-import platform
+
+from desktop_search.common.system.current import system
 
 
 def numpy_environment() -> dict[str, str]:
     """Variables to set before NumPy is imported. Empty if the user has set either of them."""
     chosen = "NPY_DISABLE_CPU_FEATURES" in os.environ or "NPY_ENABLE_CPU_FEATURES" in os.environ
-    if chosen or platform.machine() not in ("x86_64", "AMD64"):
+    if chosen or not system.disabled_cpu_features:
         return {}
-    # On AMD's Zen 4, NumPy's AVX-512 sort takes five times as long as its AVX2 sort.
-    return {"NPY_DISABLE_CPU_FEATURES": "X86_V4"}
+    return {"NPY_DISABLE_CPU_FEATURES": system.disabled_cpu_features}

@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import quote, unquote_to_bytes
 
 from desktop_search.common.errors import UserError
+from desktop_search.common.system.current import system
 
 LOCK_TIMEOUT_SECONDS = 20
 _BYTES_PREFIX = "file://"
@@ -50,6 +51,12 @@ def unescaped_path(text: str) -> str:
     return os.fsdecode(unquote_to_bytes(text.removeprefix(_BYTES_PREFIX)))
 
 
+def read_bytes(path: Path) -> bytes:
+    """A file's content, read so that another process can replace or delete it meanwhile."""
+    with system.open_for_reading(path) as file:
+        return file.read()
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace a file, with owner-only permissions. It is never left partly written."""
     import tempfile
@@ -62,7 +69,7 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(handle)
-        os.replace(temporary, target)
+        system.replace(temporary, target)
     finally:
         Path(temporary).unlink(missing_ok=True)
 
@@ -110,7 +117,7 @@ class JsonFile:
         """The data in today's format: empty if there is no file."""
         name = shown(self.path)
         try:
-            data = json.loads(self.path.read_bytes())
+            data = json.loads(read_bytes(self.path))
             if not isinstance(data, dict):
                 raise DamagedFile("it does not hold a JSON object")
             migrate(data, self.version, self.migrations)
@@ -136,4 +143,4 @@ class JsonFile:
 
 def real_path(path: str | os.PathLike[str]) -> Path:
     """The absolute path, with ~ and links resolved. It need not exist."""
-    return Path(os.path.realpath(os.path.expanduser(path)))
+    return Path(system.real_path(os.path.expanduser(path)))

@@ -149,7 +149,7 @@ def _excluded(address: Address, rule: str, exclusions: Exclusions) -> IndexDiagn
         return IndexDiagnosis(address, State.EXCLUDED, f"It is among {OWN_DATA}.", rule=rule)
     path = address.path
     top = next((up for up in reversed(path.parents) if exclusions.rule_for(str(up), True)), path)
-    group = next((name for name, rules in EXCLUSION_GROUPS.items() if rule in rules.split()), None)
+    group = next((name for name, rules in EXCLUSION_GROUPS.items() if rule in rules), None)
     what = "it" if top == path else f"the folder “{shown(top.name)}”, which holds it"
     why = f" That rule is for {group[0].lower()}{group[1:].partition(',')[0]}." if group else ""
     including = f"!{rule_for_path(top)}"

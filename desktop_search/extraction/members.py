@@ -9,6 +9,7 @@ from itertools import chain
 from typing import IO
 
 from desktop_search.common.documents import Document, Kind, Reason, extension_of, kind_by_name
+from desktop_search.common.system.current import system
 from desktop_search.extraction import detection, limits
 from desktop_search.extraction.source import (
     HEAD_BYTES,
@@ -33,7 +34,7 @@ def failure(kind: Kind, error: Exception) -> Document:
     elif isinstance(error, MemoryError):
         reason, message = Reason.TOO_LARGE, "Reading it needs too much memory."
     elif isinstance(error, PermissionError):
-        reason, message = Reason.UNREADABLE, "Permission to read it was denied."
+        reason, message = Reason.UNREADABLE, system.explain_denial(error)
     elif isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
         # EINVAL is left out: it means that a damaged file gave an impossible offset.
         reason, message = Reason.UNREADABLE, f"It could not be read: {error.strerror}."

@@ -4,12 +4,12 @@ import io
 import os
 import shutil
 import subprocess
-import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from desktop_search.common.documents import Document, Reason
 from desktop_search.common.process import run_for
+from desktop_search.common.system.current import system
 from desktop_search.extraction import limits
 from desktop_search.extraction.source import Options, RefusedError
 
@@ -18,21 +18,10 @@ if TYPE_CHECKING:
 
 _SCAN = "It is a scan"
 _PNG_MODES = ("1", "L", "LA", "I;16", "P", "RGB", "RGBA")
-# A program started from the desktop often has a shorter PATH than a terminal has.
-_USUAL_FOLDERS = {
-    "darwin": "/opt/homebrew/bin:/usr/local/bin:/opt/local/bin",
-    "win32": r"C:\Program Files\Tesseract-OCR",
-}
-_INSTALL = {
-    "darwin": "brew install tesseract",
-    "win32": "winget install UB-Mannheim.TesseractOCR",
-}
 
 
 def _program() -> str | None:
-    return shutil.which("tesseract") or shutil.which(
-        "tesseract", path=_USUAL_FOLDERS.get(sys.platform, "")
-    )
+    return shutil.which("tesseract") or shutil.which("tesseract", path=system.tesseract_folders)
 
 
 def available() -> bool:
@@ -43,8 +32,7 @@ def available() -> bool:
 def _waiting_message(cause: str = _SCAN) -> str:
     if available():
         return f"{cause}, and its text has not been recognised yet."
-    command = _INSTALL.get(sys.platform, "sudo apt install tesseract-ocr")
-    return f"{cause}. Install tesseract ({command}) and it will be read."
+    return f"{cause}. Install tesseract ({system.tesseract_installation}) and it will be read."
 
 
 def _run(arguments: list[str], image: bytes = b"") -> str:

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
+from desktop_search.common.system.current import system
 from desktop_search.extraction import detection, limits, members
 from desktop_search.extraction.source import (
     HEAD_BYTES,
@@ -20,10 +21,6 @@ from desktop_search.extraction.source import (
 )
 
 _DEFAULTS = Options()
-# Without O_NONBLOCK, a file swapped for a pipe after the check would block the open for ever.
-_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
-_WINDOWS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, ..._ON_DATA_ACCESS
-_MACOS_DATALESS = 0x40000000
 
 
 class MemberError(Exception):
@@ -69,26 +66,21 @@ def read(path: Path, options: Options = _DEFAULTS, resume: str | None = None) ->
     return Reading(path, options, resume)
 
 
-def is_online_only(status: os.stat_result) -> bool:
-    """Whether the file is a cloud placeholder, which opening would download."""
-    return bool(
-        getattr(status, "st_file_attributes", 0) & _WINDOWS_PLACEHOLDER
-        or getattr(status, "st_flags", 0) & _MACOS_DATALESS
-    )
+is_online_only = system.is_online_only
 
 
 @contextmanager
 def _opened(path: Path, options: Options) -> Iterator[Source]:
-    status = os.stat(path)
+    status = os.stat(system.native(path))
     if not stat.S_ISREG(status.st_mode):
         raise RefusedError(Reason.UNSUPPORTED, "It is not an ordinary file.")
-    if is_online_only(status):
+    if system.is_online_only(status):
         raise RefusedError(
             Reason.ONLINE_ONLY, "It is stored online only. Keep it on this device to search it."
         )
     name, size = path.name, status.st_size
     at_once = size < HEAD_BYTES or (size < 4 * limits.MB and kind_by_name(name) is Kind.TEXT)
-    with open(path, "rb", opener=lambda target, _: os.open(target, _OPEN_FLAGS)) as file:
+    with system.open_for_reading(path) as file:
         head = file.read(size + 1 if at_once else HEAD_BYTES) or b""
         complete = at_once and len(head) == size
         yield Source(name, head, None if complete else lambda: file, options, Allowance(size))

@@ -83,7 +83,7 @@ def first_text(version: int) -> str:
     values["exclude"] = "\n".join(
         f"    {line}"
         for title, rules in EXCLUSION_GROUPS.items()
-        for line in (f"# {title}", *(f"{_text(rule)}," for rule in rules.split()))
+        for line in (f"# {title}", *(f"{_text(rule)}," for rule in rules))
     )
     return _TEMPLATE.format(
         version=version, models=", ".join(Model), themes=", ".join(THEMES), **values

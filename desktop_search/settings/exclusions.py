@@ -1,9 +1,11 @@
 """Which paths are indexed: those below an added folder that no rule excludes."""
 
+import glob
 import os
 import re
 import stat
 
+from desktop_search.common.system.current import system
 from desktop_search.settings.home import Home
 from desktop_search.settings.rules import Rule
 from desktop_search.settings.values import Folder, Settings
@@ -25,11 +27,11 @@ class Exclusions:
         """The names in `has:` rules. Creating or deleting one can exclude or include its folder."""
 
         # Most entries match no rule. To skip them quickly, collect the rules' literal names,
-        # prefixes and suffixes. Only rules with none of these are tried on every entry.
+        # prefixes, suffixes and parents. Only rules with none of these are tried on every entry.
         self._names: set[str] = set()
         self._unfiltered: list[Rule] = []
         self._marker_rules = [rule for rule in self._rules if rule.marker and not rule.includes]
-        starts, ends = [], []
+        starts, ends, parents = [], [], []
         for rule in self._rules:
             if rule.includes or rule.marker:
                 continue
@@ -40,9 +42,11 @@ class Exclusions:
                 starts.append(pieces[0])
             elif pieces[-1]:
                 ends.append(pieces[-1])
+            elif len(rule.patterns) > 1 and not glob.has_magic(rule.patterns[-2]):
+                parents.append(f"{os.sep}{rule.patterns[-2]}{os.sep}")
             else:
                 self._unfiltered.append(rule)
-        self._starts, self._ends = tuple(starts), tuple(ends)
+        self._starts, self._ends, self._parents = tuple(starts), tuple(ends), tuple(parents)
 
     def root_of(self, path: str) -> Folder | None:
         """The innermost added folder that is, or holds, the path."""
@@ -75,7 +79,7 @@ class Exclusions:
 
         `root` is that folder's innermost added folder, and `name` the end of `path`.
         """
-        name = name.lower()
+        parent, name = path[: -len(name)].lower(), name.lower()
         if is_dir:
             if path in self._data_folders:
                 return OWN_DATA
@@ -83,7 +87,12 @@ class Exclusions:
                 return None
             if any(rule.matches(root, path, name, True) for rule in self._marker_rules):
                 return self._deciding_rule(root, path, name, True)
-        if name in self._names or name.startswith(self._starts) or name.endswith(self._ends):
+        if (
+            name in self._names
+            or name.startswith(self._starts)
+            or name.endswith(self._ends)
+            or parent.endswith(self._parents)
+        ):
             return self._deciding_rule(root, path, name, is_dir)
         for rule in self._unfiltered:
             if rule.matches(root, path, name, is_dir):
@@ -98,25 +107,36 @@ class Exclusions:
 
 
 def _is_spared(rule: Rule, path: str, is_dir: bool) -> bool:
-    """The exceptions to two default rules: Maildir folders, and Keynote presentations."""
-    if rule.text == ".*":
-        return is_dir and _is_maildir(path)
-    return rule.text == "*.key" and (is_dir or _is_keynote(path))
+    """The exceptions to default rules, for a name that has another meaning too."""
+    match rule.text:
+        case ".*":  # a Maildir
+            return is_dir and _is_maildir(path)
+        case "*.key":
+            return is_dir or _is_keynote(path)
+        case "*.app/":  # a folder such as com.example.app
+            return not (_holds(path, "Contents") or _holds(path, "Info.plist"))
+        case "~/Library/*":  # away from macOS, a folder of books
+            return not _holds(os.path.dirname(path), "Application Support")
+    return False
 
 
 def _is_maildir(path: str) -> bool:
-    return all(os.path.isdir(os.path.join(path, name)) for name in ("cur", "new"))
+    return all(os.path.isdir(system.native(os.path.join(path, name))) for name in ("cur", "new"))
+
+
+def _holds(folder: str, name: str) -> bool:
+    return os.path.exists(system.native(os.path.join(folder, name)))
 
 
 def _is_keynote(path: str) -> bool:
     try:
-        status = os.stat(path)
+        status = os.stat(system.native(path))
         # Check the size first: reading an online-only presentation would download it.
         if status.st_size > _LARGEST_KEY_BYTES:
             return True
-        if not stat.S_ISREG(status.st_mode):
+        if not stat.S_ISREG(status.st_mode) or system.is_online_only(status):
             return False
-        with open(path, "rb") as file:
+        with system.open_for_reading(path) as file:
             return file.read(2) == b"PK"
     except OSError:
         return False

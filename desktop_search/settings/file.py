@@ -12,6 +12,7 @@ from desktop_search.common.files import (
     UserFileError,
     changing,
     migrate,
+    read_bytes,
     shown,
     write_atomically,
 )
@@ -67,7 +68,7 @@ def update(home: Home, change: Callable[[Settings], Settings]) -> Settings:
 
 def _read(path: Path) -> str | None:
     try:
-        return path.read_bytes().decode("utf-8-sig")
+        return read_bytes(path).decode("utf-8-sig")
     except FileNotFoundError:
         return None
     except OSError as cause:

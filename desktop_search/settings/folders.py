@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from desktop_search.common.files import real_path, shown
+from desktop_search.common.system.current import system
 from desktop_search.settings.file import SettingsError, update
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Folder, Settings
@@ -51,14 +52,15 @@ def _readable_folder(home: Home, path: str | os.PathLike[str]) -> Path:
     if real in home.folders:
         raise SettingsError(f"{shown(path)} holds Desktop Search's own data, and is never indexed")
     try:
-        os.scandir(real).close()
+        os.scandir(system.native(real)).close()
     except OSError as cause:
         if os.path.isfile(real):
             problem = "is a file, not a folder"
         elif isinstance(cause, FileNotFoundError | NotADirectoryError):
             problem = "does not exist"
         else:
-            problem = f"cannot be read: {cause.strerror}"
+            advice = system.denial_advice(cause)
+            problem = f"cannot be read: {cause.strerror}{advice and '.'}{advice}"
         raise SettingsError(f"{shown(path)} {problem}") from None
     return real
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from desktop_search.common.files import Migrations
 from desktop_search.ranking.parameters import Weights
+from desktop_search.settings.values import DEFAULT_EXCLUSIONS, SYSTEM_EXCLUSIONS
 
 _WEIGHTS_1 = {
     "name": 0.5, "folder": 0.15, "title": 0.3, "people": 0.3, "proximity": 1.0, "recency": 0.0,
@@ -13,6 +14,9 @@ _WEIGHTS_1 = {
 
 def _to_version_2(data: MutableMapping[str, Any]) -> None:
     """Version 1 wrote its defaults into the file. If they were never changed, today's apply."""
+    if data.get("exclude") == [r for r in DEFAULT_EXCLUSIONS if r not in SYSTEM_EXCLUSIONS]:
+        for rule in SYSTEM_EXCLUSIONS:
+            data["exclude"].append(rule)
     weights = data.get("weights")
     if not isinstance(weights, dict):
         return

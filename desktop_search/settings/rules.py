@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from desktop_search.common.files import real_path
+from desktop_search.common.system.current import system
 
 HOLDS = "has:"
 """Starts a rule for any folder that holds an entry of the name that follows."""
@@ -59,7 +60,7 @@ class Rule:
         if self.folders_only and not is_dir:
             return False
         if self.marker:
-            return os.access(path + os.sep + self.marker, os.F_OK)
+            return os.access(system.native(path + os.sep + self.marker), os.F_OK)
         if not fnmatch.fnmatchcase(name, self.patterns[-1]):
             return False
         return (

@@ -15,7 +15,13 @@ MODEL_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 THEMES = ("system", "light", "dark")
 LANGUAGES: tuple[str, ...] = ("system", *Stemmer.algorithms())
 
-EXCLUSION_GROUPS = {
+SYSTEM_EXCLUSIONS = (
+    "System Volume Information/", "*.app/", "*.photoslibrary/", "~/Library/*",
+    "!~/Library/CloudStorage/", "!~/Library/Mobile Documents/",
+    "!~/Library/Mail/", "!~/Library/Thunderbird/",
+)  # fmt: skip
+"""The defaults that are new in version 2 of the settings file."""
+_GROUPS = {
     "Hidden files and folders, except the folders of a Maildir": ".*",
     "Version control": ".git/ .hg/ .svn/ .bzr/ _darcs/",
     "Installed packages and virtual environments": (
@@ -39,7 +45,10 @@ EXCLUSION_GROUPS = {
         " *.1pux *.opvault *.agilekeychain logins.json key4.db bitwarden_export_* lastpass_export*"
     ),
 }
-DEFAULT_EXCLUSIONS: tuple[str, ...] = tuple(" ".join(EXCLUSION_GROUPS.values()).split())
+EXCLUSION_GROUPS = {title: tuple(rules.split()) for title, rules in _GROUPS.items()} | {
+    "Programs and system data of Windows and macOS, except cloud drives and mail": SYSTEM_EXCLUSIONS
+}
+DEFAULT_EXCLUSIONS = tuple(rule for rules in EXCLUSION_GROUPS.values() for rule in rules)
 
 
 @dataclass(frozen=True, slots=True)

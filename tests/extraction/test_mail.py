@@ -244,3 +244,13 @@ def test_a_photo_placed_in_the_body_is_an_attachment_and_a_logo_is_not(documents
         data = picture("", size, "BMP")
         message.add_related(data, "image", "bmp", filename=name, disposition="inline")
     assert [d.member for d in documents("a.eml", bytes(message))] == [None, "beach.bmp"]
+
+
+def test_a_partial_emlx_names_the_attachments_that_apple_mail_keeps_apart(document):
+    message = mail("Quote", "See the plan")
+    message.add_attachment(b"", "application", "pdf", filename="roof plan.pdf")
+    next(message.iter_attachments())["X-Apple-Content-Length"] = "183500"
+    data = bytes(message)
+    letter = document("7.partial.emlx", b"%d   \n%s<plist></plist>" % (len(data), data))
+    assert letter.text.split() == ["See", "the", "plan", "roof", "plan.pdf"]
+    assert (letter.title, letter.reason, letter.has_attachments) == ("Quote", None, True)

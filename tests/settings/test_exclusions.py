@@ -147,3 +147,27 @@ def test_a_scan_finds_what_the_full_check_allows(home, tmp_path):
     files = {path for path in tmp_path.rglob("*") if path.is_file()}
     allowed = {path for path in files if not exclusions.rule_for(str(path), False)}
     assert set(scan(str(tmp_path))) == allowed == {tmp_path / "a/b.txt", tmp_path / ".f/g"}
+
+
+def test_the_defaults_exclude_programs_and_system_data(rule, tmp_path):
+    (tmp_path / "Pages.app/Contents").mkdir(parents=True)
+    expected = {
+        "Pages.app/Contents/Resources/help.html": "*.app/",
+        "src/com.example.app/Main.java": None,
+        "Photos Library.photoslibrary/database/a.plist": "*.photoslibrary/",
+        "System Volume Information/a.txt": "System Volume Information/",
+    }
+    assert {path: rule(path) for path in expected} == expected
+
+
+def test_of_a_macs_library_only_cloud_drives_and_mail_are_indexed(rule, user_folder):
+    library = f"{user_folder.name}/Library"
+    assert rule(f"{library}/Novels/emma.epub") is None
+    (user_folder / "Library/Application Support").mkdir(parents=True)
+    for hidden in ("Application Support/a/b.txt", "Containers/", "notes.txt"):
+        assert rule(f"{library}/{hidden}") == "~/Library/*"
+    for kept in ("CloudStorage/Dropbox/a.txt", "Mobile Documents/a/b.txt", "Mail/V10/1.emlx"):
+        assert rule(f"{library}/{kept}") is None
+    assert rule(f"{library}/Mail/.DS_Store") == ".*"
+    assert rule(f"{library}/Containers/a/b.txt", roots=[f"{library}/Containers"]) is None
+    assert rule(f"{user_folder.name}/Work/Library/a.txt") is None

@@ -37,6 +37,8 @@ class _Contents:
     passages: list[str] = field(default_factory=list)
     attachments: list[Member] = field(default_factory=list)
     encrypted: bool = False
+    detached: bool = False
+    """It has attachments that are stored elsewhere."""
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -56,7 +58,7 @@ def read(source: Source) -> Iterator[Item]:
         date=_date(message),
         body="\n\n".join(contents.passages),
     )
-    document = replace(document, labels=_labels(message))
+    document = replace(document, labels=_labels(message), has_attachments=contents.detached)
     if extension_of(source.name) in ("mht", "mhtml", "doc", "xls"):
         document = replace(document, kind=Kind.WEB, author=None, date=None)
     if contents.encrypted and not document.text:
@@ -172,6 +174,11 @@ def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
     # photo or scan among them, so a large named part is kept.
     attached |= bool(name) and len(part.get_payload()) > _LARGEST_LOGO
     if decoration and not attached and _DECORATION.search(kind):
+        return
+    # In a .partial.emlx, Apple Mail leaves a part empty, and keeps it as a file of its own.
+    if "x-apple-content-length" in part and not str(part.get_payload()).strip():
+        contents.passages.append(name or "")
+        contents.detached |= bool(name)
         return
     if transfer := part["content-transfer-encoding"]:
         part.replace_header("content-transfer-encoding", str(transfer).strip())
