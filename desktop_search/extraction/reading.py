@@ -84,6 +84,8 @@ def _opened(path: Path, options: Options) -> Iterator[Source]:
         head = file.read(size + 1 if at_once else HEAD_BYTES) or b""
         complete = at_once and len(head) == size
         yield Source(name, head, None if complete else lambda: file, options, Allowance(size))
+        if not complete and not file.closed:
+            file.seek(0, os.SEEK_END)  # Raises if the file went away, which a library may hide.
 
 
 def member_bytes(path: Path, member: str) -> tuple[str, bytes]:

@@ -15,7 +15,7 @@ MODEL_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 THEMES = ("system", "light", "dark")
 LANGUAGES: tuple[str, ...] = ("system", *Stemmer.algorithms())
 
-SYSTEM_EXCLUSIONS = (
+SYSTEM_EXCLUSIONS: tuple[str, ...] = (
     "System Volume Information/", "*.app/", "*.photoslibrary/", "~/Library/*",
     "!~/Library/CloudStorage/", "!~/Library/Mobile Documents/",
     "!~/Library/Mail/", "!~/Library/Thunderbird/",

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from desktop_search.store import health
 from desktop_search.store.compression import checksum
@@ -158,7 +159,8 @@ def _connect(
     path: Path, access: str = "mode=rw", kind: type[sqlite3.Connection] = sqlite3.Connection
 ) -> sqlite3.Connection:
     return sqlite3.connect(
-        f"{path.absolute().as_uri()}?{access}",
+        # `as_uri` would make a host of a Windows share's server, which SQLite refuses.
+        f"file:{quote(bytes(path.absolute()), safe='')}?{access}",
         factory=kind,
         uri=True,
         timeout=_BUSY_SECONDS,

@@ -1,7 +1,6 @@
 import random
 from dataclasses import replace
 
-import ir_measures
 import numpy as np
 import pytest
 
@@ -26,6 +25,7 @@ def judged(index, searcher, qrels):
 
 @pytest.mark.parametrize("model", Model)
 def test_evaluate_agrees_with_ir_measures(make_index, random_texts, model):
+    ir_measures = pytest.importorskip("ir_measures", reason="It has no wheel for Linux on ARM")
     files, rng = random_texts(5, 40), random.Random(6)
     index = make_index(files)
     qrels = {

@@ -6,7 +6,7 @@ Every command imports its system's module, so methods import their slower librar
 import os
 import subprocess
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple, NoReturn
 
@@ -32,7 +32,7 @@ class Program(NamedTuple):
 
 class System(ABC):
     locks_open_files = False
-    """A file cannot be renamed or deleted while SQLite has it open."""
+    """A file cannot be replaced while a program has it open."""
     reports_lost_events = True
     disabled_cpu_features = ""
     """NumPy's names for the processor features that slow it down here."""
@@ -43,6 +43,11 @@ class System(ABC):
     tesseract_folders = ""
     """Where to look besides PATH, which is often shorter for a program started from the desktop."""
     tesseract_installation: str
+    paths_are_bytes = True
+    has_dock = False
+    programs_folder = Path("/usr/bin")
+    program_chooser: tuple[str, ...] = ()
+    """The command for the system's own "Open with" dialog, if it has one."""
 
     # Files
 
@@ -85,6 +90,9 @@ class System(ABC):
         """Has the system treat a file as a download, if it can."""
         return
 
+    def is_untrusted(self, path: Path) -> bool:
+        return False
+
     # Watching
 
     def observer(self) -> "BaseObserver":
@@ -117,7 +125,7 @@ class System(ABC):
         """Ends this process at once, and those that it started."""
 
     def end_with_parent(self, wanted: bool) -> None:
-        """Has the system kill this process when its parent ends, if it can."""
+        """Has the system kill this process when its parent ends, even if it is stuck in C code."""
         return
 
     def trim_heap(self) -> None:
@@ -130,8 +138,16 @@ class System(ABC):
     def enable_colour(self) -> bool:
         """Whether the terminal on standard output now understands escape sequences."""
 
-    def select_in_file_manager(self, path: Path) -> bool | None:
-        """Whether the file was shown. None if the file manager must be asked over D-Bus."""
+    def select_in_file_manager(self, paths: Sequence[Path]) -> bool | None:
+        """Whether the files were shown. None if the file manager must be asked over D-Bus."""
+        return None
+
+    def command_for(self, program: str) -> tuple[str, ...]:
+        """How to open files with a program. %f stands for one file, and %F for all."""
+        return program, "%f"
+
+    def default_program(self, path: Path) -> str | None:
+        """The program that opens the file, or "". None if desktop entries tell that."""
         return None
 
     def windowed_python(self, python: Path) -> Path:

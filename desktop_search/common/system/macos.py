@@ -11,11 +11,13 @@ import shlex
 import struct
 import subprocess
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from desktop_search.common.system.interface import AnyPath, Program
 from desktop_search.common.system.posix import Posix
 
+_QUARANTINE = "com.apple.quarantine"
 _F_GETPATH = 50
 _MAXPATHLEN = 1024
 
@@ -24,6 +26,8 @@ class MacOS(Posix):
     reports_lost_events = False  # Watchdog drops FSEvents' "must scan subdirectories" event.
     tesseract_folders = "/opt/homebrew/bin:/usr/local/bin:/opt/local/bin"
     tesseract_installation = "brew install tesseract"
+    has_dock = True
+    programs_folder = Path("/Applications")
 
     def real_path(self, path: AnyPath) -> str:
         """The disk ignores letter case and Unicode form, but events use its own spelling."""
@@ -44,11 +48,19 @@ class MacOS(Posix):
     def mark_untrusted(self, path: Path) -> None:
         # The flags are those that a browser sets on a download.
         quarantine = f"0081;{int(time.time()):08x};Desktop Search;"
-        command = ["/usr/bin/xattr", "-w", "com.apple.quarantine", quarantine, str(path)]
-        subprocess.run(command, capture_output=True, check=False)
+        _xattr("-w", _QUARANTINE, quarantine, path)
 
-    def select_in_file_manager(self, path: Path) -> bool:
-        return subprocess.run(["/usr/bin/open", "-R", path], check=False).returncode == 0
+    def is_untrusted(self, path: Path) -> bool:
+        return _xattr("-p", _QUARANTINE, path)
+
+    def select_in_file_manager(self, paths: Sequence[Path]) -> bool:
+        return subprocess.run(["/usr/bin/open", "-R", *paths], check=False).returncode == 0
+
+    def command_for(self, program: str) -> tuple[str, ...]:
+        return "/usr/bin/open", "-a", program, "%F"
+
+    def default_program(self, path: Path) -> str:
+        return ""
 
     def launcher_files(self, program: Program) -> dict[Path, bytes]:
         import plistlib
@@ -80,6 +92,11 @@ class MacOS(Posix):
         label = f"local.{program.identifier}"
         agent = {"Label": label, "ProgramArguments": program.command, "RunAtLoad": True}
         return Path.home() / "Library/LaunchAgents" / f"{label}.plist", plistlib.dumps(agent)
+
+
+def _xattr(*arguments: AnyPath) -> bool:
+    """Whether it succeeded. On macOS, Python has no functions for extended attributes."""
+    return not subprocess.run(["/usr/bin/xattr", *arguments], capture_output=True).returncode
 
 
 def _spelling_on_disk(folder: Path) -> Path | None:

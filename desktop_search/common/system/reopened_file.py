@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 
 
 class ReopenedFile(io.RawIOBase):
-    """A read raises `OSError` once the file has been moved, deleted or replaced."""
+    """Once the file has been moved, deleted or replaced, every later read raises `OSError`."""
 
     def __init__(self, path: str, opener: Callable[[str, int], int]) -> None:
         self._path, self._opener = path, opener
         self._position = 0
         self._inode: int | None = None
+        self._failure: OSError | None = None
 
     def readable(self) -> bool:
         return True
@@ -57,7 +58,14 @@ class ReopenedFile(io.RawIOBase):
 
     @contextmanager
     def _opened(self) -> Iterator[io.FileIO]:
-        with io.FileIO(self._path, opener=self._opener) as file:
+        if self._failure:
+            raise self._failure
+        try:
+            file = io.FileIO(self._path, opener=self._opener)
+        except OSError as error:
+            self._failure = error
+            raise
+        with file:
             inode = os.fstat(file.fileno()).st_ino
             if self._inode not in (None, inode):
                 raise OSError(errno.EAGAIN, "It was replaced while it was being read", self._path)

@@ -11,7 +11,7 @@ import stat
 import struct
 import subprocess
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NoReturn
@@ -30,6 +30,7 @@ _BUFFER_BYTES = 128 * 1024
 _EVENT_SECONDS = 0.1
 _VERBATIM = "\\\\?\\"
 _SHARE_ALL = win32file.FILE_SHARE_READ | win32file.FILE_SHARE_WRITE | win32file.FILE_SHARE_DELETE
+_SW_SHOW = 5
 _IN_USE = (32, 33)  # ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION
 _ENABLE_VIRTUAL_TERMINAL_PROCESSING = 4
 _IOCTL_STORAGE_QUERY_PROPERTY = 0x2D1400
@@ -42,6 +43,9 @@ class Windows(System):
     pipe_encoding = "utf-8"  # Python would use the ANSI code page, which lacks most characters.
     tesseract_folders = r"C:\Program Files\Tesseract-OCR"
     tesseract_installation = "winget install UB-Mannheim.TesseractOCR"
+    paths_are_bytes = False
+    programs_folder = Path(os.environ.get("PROGRAMFILES", "C:/Program Files"))
+    program_chooser = ("openwith.exe", "%f")
 
     def native(self, path: AnyPath) -> str:
         """Without this prefix, a path ends at 260 characters, and loses a last dot or space."""
@@ -90,6 +94,11 @@ class Windows(System):
         """The Mark of the Web. Zone 3 is the internet. A FAT drive cannot hold the mark."""
         with suppress(OSError), open(f"{self.native(path)}:Zone.Identifier", "wb") as stream:
             stream.write(b"[ZoneTransfer]\r\nZoneId=3\r\n")
+
+    def is_untrusted(self, path: Path) -> bool:
+        with suppress(OSError), open(f"{self.native(path)}:Zone.Identifier", "rb"):
+            return True
+        return False
 
     def observer(self) -> "BaseObserver":
         from watchdog.observers import read_directory_changes, winapi
@@ -160,10 +169,22 @@ class Windows(System):
             return True
         return False
 
-    def select_in_file_manager(self, path: Path) -> bool:
-        # Explorer splits its own command line, at commas too, and its exit status means nothing.
-        subprocess.run(f'explorer /select,"{path}"', check=False)
-        return True
+    def select_in_file_manager(self, paths: Sequence[Path]) -> bool:
+        import win32api
+
+        # Explorer selects one file in a window. It splits its own command line, at commas too.
+        with suppress(pywintypes.error):
+            for path in {path.parent: path for path in paths}.values():
+                win32api.ShellExecute(0, "open", "explorer.exe", f'/select,"{path}"', "", _SW_SHOW)
+            return True
+        return False
+
+    def default_program(self, path: Path) -> str:
+        import win32api
+
+        with suppress(pywintypes.error):
+            return str(win32api.FindExecutable(str(path))[1])
+        return ""
 
     def windowed_python(self, python: Path) -> Path:
         return python.with_name("pythonw.exe")

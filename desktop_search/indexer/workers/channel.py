@@ -1,36 +1,21 @@
 """A worker's end of the pipes to the indexer. The worker ends when they close."""
 
-import ctypes
 import os
 import pickle
-import signal
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import IO, Any, NoReturn
+from typing import IO, Any
 
-_PR_SET_PDEATHSIG = 1
-
-
-def _leave() -> NoReturn:
-    if sys.platform != "win32" and os.getpgrp() == os.getpid():
-        os.killpg(0, signal.SIGKILL)  # tesseract is in this group too
-    os._exit(0)
+from desktop_search.common.system.current import system
 
 
 def _listen(source: IO[bytes], jobs: SimpleQueue[Any]) -> None:
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             jobs.put(pickle.load(source))
-    _leave()
-
-
-def die_with_parent(wanted: bool) -> None:
-    """A reader that is stuck in C code can keep `_listen` from ever running."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL if wanted else 0)
+    system.exit_with_children()
 
 
 def connect() -> tuple[SimpleQueue[Any], Callable[[object], None]]:
@@ -46,7 +31,7 @@ def connect() -> tuple[SimpleQueue[Any], Callable[[object], None]]:
             pickle.dump(message, sink, pickle.HIGHEST_PROTOCOL)
             sink.flush()
         except OSError:
-            _leave()
+            system.exit_with_children()
 
     jobs: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=[source, jobs], daemon=True).start()

@@ -6,14 +6,14 @@ from collections.abc import Callable, Collection
 
 import psutil
 
+from desktop_search.common.system.current import system
 from desktop_search.extraction import detection
-from desktop_search.extraction.reading import is_online_only
 from desktop_search.extraction.revisions import REVISION
 from desktop_search.extraction.source import HEAD_BYTES, RefusedError
 from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.build.batches import Batch, FileReading, build_batch
 from desktop_search.indexer.build.updater import IndexUpdater
-from desktop_search.indexer.disk import OPEN_FLAGS, stamp_of
+from desktop_search.indexer.disk import stamp_of
 from desktop_search.indexer.workers import crashes, jobs
 from desktop_search.indexer.workers.jobs import FileToRead, Job, run_job
 from desktop_search.indexer.workers.messages import Exited, Ready
@@ -193,10 +193,10 @@ class Dispatcher:
 
 def _is_note(path: str) -> bool:
     try:
-        status = os.lstat(path)
-        if status.st_size > _NOTE_BYTES or is_online_only(status):
+        status = os.lstat(system.native(path))
+        if status.st_size > _NOTE_BYTES or system.is_online_only(status):
             return False
-        with open(os.open(path, OPEN_FLAGS), "rb") as file:
+        with system.open_for_reading(path) as file:
             head = file.read(HEAD_BYTES) or b""
         return detection.format_of(os.path.basename(path), head) in _NOTE_FORMATS
     except (OSError, RefusedError):

@@ -4,16 +4,17 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from desktop_search.common.system.current import system
 from desktop_search.embedding.encoder import Encoder
 from desktop_search.embedding.model import MeaningError
-from desktop_search.indexer.workers.channel import connect, die_with_parent
+from desktop_search.indexer.workers.channel import connect
 from desktop_search.indexer.workers.messages import Embedded, ModelLoaded, ModelRefused
 from desktop_search.store.embeddings import quantise
 
 
 def main() -> None:
     jobs, send = connect()
-    die_with_parent(True)
+    system.end_with_parent(True)
     try:
         encoder = Encoder(Path(sys.argv[1]))
         send(ModelLoaded(encoder.identity))

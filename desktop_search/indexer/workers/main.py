@@ -3,7 +3,8 @@
 import gc
 import os
 
-from desktop_search.indexer.workers.channel import connect, die_with_parent
+from desktop_search.common.system.current import system
+from desktop_search.indexer.workers.channel import connect
 from desktop_search.indexer.workers.jobs import run_job
 from desktop_search.indexer.workers.messages import Failed, Ready
 
@@ -16,7 +17,7 @@ def main() -> None:
         while True:
             send(Ready())
             job = jobs.get()
-            die_with_parent(not job.ocr)  # in OCR, it must live to end tesseract
+            system.end_with_parent(not job.ocr)  # in OCR, it must live to end tesseract
             for batch in run_job(job, send):
                 send(batch)
                 del batch

@@ -1,10 +1,7 @@
 """The worker processes, and the limits on their time and memory."""
 
-import os
 import pickle
-import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,6 +13,7 @@ import psutil
 
 from desktop_search.common.documents import Reason
 from desktop_search.common.process import give_way, start_module
+from desktop_search.common.system.current import system
 from desktop_search.indexer.backlog import Priority, Task
 from desktop_search.indexer.build.batches import Batch
 from desktop_search.indexer.logs import log
@@ -102,11 +100,7 @@ class WorkerProcess:
 
     def _kill(self) -> None:
         with suppress(OSError, psutil.Error):
-            if sys.platform == "win32":
-                for process in [*self._process.children(recursive=True), self._process]:
-                    process.kill()
-            else:
-                os.killpg(self._child.pid, signal.SIGKILL)
+            system.kill_tree(self._child.pid)
 
     def _listen(self, post: Callable[["WorkerProcess", Message], None]) -> None:
         assert self._child.stdout

@@ -10,12 +10,13 @@ from pathlib import Path
 
 from desktop_search.common.documents import Address
 from desktop_search.common.errors import UserError
+from desktop_search.common.system.current import system
 from desktop_search.common.wording import counted
 from desktop_search.search.results import DocumentInfo
 
 
 def check_present(path: Path, offline: bool = False) -> None:
-    if not path.exists():
+    if not os.path.exists(system.native(path)):
         raise UserError(
             "Its folder is offline." if offline else "It was moved or deleted, or is offline."
         )
@@ -36,21 +37,21 @@ def file_for(document: DocumentInfo, scratch: Path) -> Path:
     scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
     copy = Path(tempfile.mkdtemp(dir=scratch)) / name
     copy.write_bytes(content)
+    system.mark_untrusted(copy)
     copy.chmod(0o400)
     return copy
 
 
 def remove_scratch(scratch: Path) -> None:
-    if os.name == "nt":  # Windows does not delete a read-only file.
-        for copy in scratch.glob("*/*"):
-            with suppress(OSError):
-                copy.chmod(0o600)
+    for copy in scratch.glob("*/*"):  # Windows does not delete a read-only file.
+        with suppress(OSError):
+            copy.chmod(0o600)
     shutil.rmtree(scratch, ignore_errors=True)
 
 
 def save_as(source: Path, address: Address, target: Path) -> str:
     """`source` holds the bytes of the document at `address`. Returns a sentence for the user."""
-    if target.exists() and target.samefile(address.path):
+    if target.exists() and target.samefile(system.native(address.path)):
         raise UserError("That would replace the file that it comes from.")
     _copy(source, target)
     return f"Saved {target.name} in {target.parent}."
@@ -74,9 +75,13 @@ def save_into(sources: Sequence[Path], folder: Path) -> str:
 
 
 def _copy(source: Path, target: Path) -> None:
-    """Keeps the date but not the permissions. A copy that fails leaves the target as it was."""
+    """Keeps the date and the mark of a download. A copy that fails leaves the target as it was."""
     with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as folder:
-        partial, status = shutil.copyfile(source, Path(folder, "copy")), source.stat()
+        partial, status = Path(folder, "copy"), os.stat(system.native(source))
+        with system.open_for_reading(source) as original, partial.open("wb") as copy:
+            shutil.copyfileobj(original, copy)
+        if system.is_untrusted(source):
+            system.mark_untrusted(partial)
         with suppress(OSError):
             os.utime(partial, ns=(status.st_atime_ns, status.st_mtime_ns))
-        os.replace(partial, target)
+        system.replace(partial, system.native(target))

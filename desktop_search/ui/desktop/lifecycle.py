@@ -10,6 +10,7 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from desktop_search.common.files import JsonFile, Migrations, UserFileError
+from desktop_search.common.system.current import system
 from desktop_search.settings import launcher
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
@@ -109,6 +110,14 @@ class Lifecycle(QObject):
         self.supervisor.start()
         self.tray.set_paused(self._holder.settings.paused)
         self.tray.show()  # With no tray yet, Qt adds the icon when one appears.
+        if system.has_dock and isinstance(app := QApplication.instance(), QApplication):
+            app.applicationStateChanged.connect(self._reopen)
+
+    def _reopen(self, state: Qt.ApplicationState) -> None:
+        """Qt reports a click on the Dock icon as the application becoming active."""
+        away = not self._window.isVisible() or self._window.isMinimized()
+        if state == Qt.ApplicationState.ApplicationActive and away and not self.quitting:
+            self.raise_window()
 
     def _follow(self, settings: Settings) -> None:
         self.tray.set_paused(settings.paused)

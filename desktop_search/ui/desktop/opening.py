@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from desktop_search.common.documents import Address
 from desktop_search.common.errors import UserError
+from desktop_search.common.system.current import system
 from desktop_search.common.wording import counted
 from desktop_search.search.results import DocumentInfo
 from desktop_search.settings.home import Home
-from desktop_search.ui.desktop import copies, system
+from desktop_search.ui.desktop import applications, copies
 from desktop_search.ui.desktop.programs import might_run
 from desktop_search.ui.engine.background import JobThread, message_of
 from desktop_search.ui.look.offsets import one_line
@@ -68,8 +69,8 @@ class Opener(QObject):
     def open_with(self, documents: Documents, position: QPoint) -> None:
         """Offer the suitable applications in a menu."""
 
-        def offer(paths: list[Path], applications: list[system.Application]) -> None:
-            def use(application: system.Application) -> None:
+        def offer(paths: list[Path], choices: list[applications.Application]) -> None:
+            def use(application: applications.Application) -> None:
                 opening = f"Opening {_named(documents)} with {application.name}…"
                 start = partial(
                     self._run,
@@ -83,14 +84,14 @@ class Opener(QObject):
                 pick_file(
                     self._window,
                     "Choose a program",
-                    system.PROGRAMS_FOLDER,
-                    lambda program: use(system.application_at(program)),
+                    system.programs_folder,
+                    lambda program: use(applications.application_at(program)),
                 )
 
             menu = QMenu(self._window)
             menu.setAccessibleName("Open with")
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            for application in applications:
+            for application in choices:
                 menu.addAction(menu_text(application.name), partial(use, application))
             menu.addAction("Another program…", browse)
             menu.popup(position)
@@ -98,7 +99,7 @@ class Opener(QObject):
 
         def look_up(paths: list[Path]) -> None:
             self._run(
-                partial(system.applications_for, paths),
+                partial(applications.applications_for, paths),
                 partial(offer, paths),
                 "No applications could be listed.",
             )
@@ -112,10 +113,10 @@ class Opener(QObject):
         def select() -> bool:
             for path in paths:
                 copies.check_present(path)
-            return system.select_in_file_manager(paths)
+            return applications.select_in_file_manager(paths)
 
         def finish(selected: bool) -> None:
-            if not (selected or all(map(system.open_path, folders))):
+            if not (selected or all(map(applications.open_path, folders))):
                 self._say("No file manager was found.")
 
         what = paths[0].name if len(paths) == 1 else "One of the files"
@@ -134,7 +135,7 @@ class Opener(QObject):
 
     def copy_files(self, documents: Documents) -> None:
         def copy(paths: list[Path]) -> None:
-            QGuiApplication.clipboard().setMimeData(system.files_as_mime(paths))
+            QGuiApplication.clipboard().setMimeData(applications.files_as_mime(paths))
             self._say(f"Copied {_named(documents)}, ready to paste.")
 
         self._with_files(documents, "copied", copy)
@@ -145,7 +146,7 @@ class Opener(QObject):
         def start(paths: list[Path]) -> None:
             if QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:
                 drag = QDrag(source)
-                drag.setMimeData(system.files_as_mime(paths))
+                drag.setMimeData(applications.files_as_mime(paths))
                 drag.exec(Qt.DropAction.CopyAction)  # Never a move: the user's files are only read.
             else:
                 self._say("The drag ended before the files were ready. Hold the button for longer.")
@@ -246,7 +247,7 @@ class Opener(QObject):
             )
         elif page and page > 1:
             self._run(
-                partial(system.open_at_page, path, page),
+                partial(applications.open_at_page, path, page),
                 opened,
                 f"{path.name} could not be opened.",
             )
@@ -254,7 +255,7 @@ class Opener(QObject):
             self._launch(address, path)
 
     def _launch(self, address: Address, path: Path) -> None:
-        if not system.open_path(path):
+        if not applications.open_path(path):
             self._say(f"No application was found to open {path.name}.")
         elif address.member is None:
             self._say(f"Opening {path.name}…")

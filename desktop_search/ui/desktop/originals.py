@@ -10,6 +10,8 @@ from PySide6.QtGui import QImage, QImageReader
 
 from desktop_search.common.documents import Kind, Reason
 from desktop_search.common.errors import UserError
+from desktop_search.common.files import read_bytes
+from desktop_search.common.system.current import system
 from desktop_search.search.results import DocumentInfo
 
 if TYPE_CHECKING:
@@ -81,21 +83,23 @@ def load_picture(info: DocumentInfo, pixels: int = PICTURE_PIXELS) -> QImage:
 
 def _open(info: DocumentInfo) -> QIODevice:
     """Python opens the file, since Qt cannot name one whose path is not UTF-8."""
-    from desktop_search.extraction.reading import MemberError, is_online_only, member_bytes
+    from desktop_search.extraction.reading import MemberError, member_bytes
 
     path, member = info.address.path, info.address.member
     try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode) or is_online_only(status):
+        status = os.stat(system.native(path))
+        if not stat.S_ISREG(status.st_mode) or system.is_online_only(status):
             raise NoOriginal("The file is not stored on this computer.")
         if member is not None:
             if info.size > MEMBER_BYTES:
                 raise NoOriginal("It is too large to unpack for a preview.")
             return _buffer(member_bytes(path, member)[1])
-        if status.st_size <= COPY_BYTES:
-            return _buffer(path.read_bytes())
+        if status.st_size <= (MEMBER_BYTES if system.locks_open_files else COPY_BYTES):
+            return _buffer(read_bytes(path))
+        if system.locks_open_files:  # Held open, it could not be saved.
+            raise NoOriginal("It is too large for a preview.")
         file = QFile()
-        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        descriptor = os.open(path, os.O_RDONLY)
         file.open(descriptor, QFile.OpenModeFlag.ReadOnly, QFile.FileHandleFlag.AutoCloseHandle)
     except MemberError as cause:
         raise NoOriginal(str(cause)) from cause

@@ -4,6 +4,8 @@ import os
 import stat
 from pathlib import Path
 
+from desktop_search.common.system.current import system
+
 _EXTENSIONS = (
     # Windows
     "exe com bat cmd scr pif msi msp mst msc msix msixbundle appx appxbundle appinstaller cpl hta"
@@ -32,7 +34,7 @@ def might_run(path: Path) -> bool:
 
     The permission to run says little alone: every file on a FAT or NTFS drive has it.
     """
-    real = Path(os.path.realpath(path))
+    real = Path(os.path.realpath(system.native(path)))
     # Windows drops trailing dots and spaces.
     names = {each.name.rstrip(". ").lower() for each in (path, real)}
     if any("." in name and name.rpartition(".")[2] in _RUN_BY_NAME for name in names):
@@ -42,6 +44,6 @@ def might_run(path: Path) -> bool:
         return False
     if status.st_mode & 0o111 and not real.suffix:
         return True
-    with real.open("rb") as file:
+    with system.open_for_reading(real) as file:
         start = file.read(4096)
     return start.startswith(_PROGRAM_STARTS) or b"[Desktop Entry]" in start.splitlines()

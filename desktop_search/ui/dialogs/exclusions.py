@@ -15,7 +15,7 @@ from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.controls import button
 from desktop_search.ui.widgets.pickers import pick_folder
 
-_GROUP_OF = {rule: name for name, rules in EXCLUSION_GROUPS.items() for rule in rules.split()}
+_GROUP_OF = {rule: name for name, rules in EXCLUSION_GROUPS.items() for rule in rules}
 
 
 class _Rule(QTreeWidgetItem):

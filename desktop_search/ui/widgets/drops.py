@@ -9,10 +9,12 @@ from PySide6.QtCore import QEvent, QObject, Qt, QUrl, Signal
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
+from desktop_search.common.system.current import system
+
 
 def local_path(url: QUrl) -> Path:
     """`QUrl.toLocalFile` would lose the bytes of a name that is not UTF-8."""
-    if os.name == "nt":
+    if not system.paths_are_bytes:
         return Path(url.toLocalFile())
     return Path(
         os.fsdecode(unquote_to_bytes(url.path(QUrl.ComponentFormattingOption.FullyEncoded)))

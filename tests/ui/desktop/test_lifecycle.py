@@ -3,6 +3,7 @@ import sys
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from desktop_search.indexer import control
@@ -31,8 +32,8 @@ def life(qtbot, home, holder, tmp_path, monkeypatch):
     """With no indexer, and a quit that leaves the tests' application running."""
     monkeypatch.setattr(life_module, "SETTLE_MS", 10 * SLOW)
     monkeypatch.setattr(QApplication, "quit", lambda: None)
-    monkeypatch.setattr(launcher, "SYSTEM", "linux")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    for variable in ("XDG_CONFIG_HOME", "APPDATA", "HOME"):
+        monkeypatch.setenv(variable, str(tmp_path / "config"))
     life = Lifecycle(home, holder, window := QWidget())
     life.window = window
     yield life
@@ -111,11 +112,12 @@ def test_the_tray_shows_the_state_and_pauses(life, home, qtbot):
 
 
 def test_start_at_login_follows_the_setting(life, holder, tmp_path, qtbot):
-    entry = tmp_path / "config/autostart/desktop-search.desktop"
+    entry, _ = launcher.system.login_file(launcher._program())
+    assert entry.is_relative_to(tmp_path)
     life.start()
     holder.change(lambda settings: replace(settings, start_at_login=True))
     qtbot.waitUntil(entry.exists)
-    assert "--background" in entry.read_text()
+    assert b"--background" in entry.read_bytes().replace(b"\0", b"")  # UTF-16 too
     holder.change(lambda settings: replace(settings, start_at_login=False))
     qtbot.waitUntil(lambda: not entry.exists())
 
@@ -178,3 +180,17 @@ def test_a_window_from_a_larger_screen_fits_and_keeps_its_choices(home, qtbot):
     lifecycle.save(home, large, [], table=True)
     assert lifecycle.restore(home, restored, [])["table"] is True
     assert restored.screen().availableGeometry().contains(restored.geometry())
+
+
+@pytest.mark.parametrize("has_dock", [True, False])
+def test_a_click_on_the_dock_icon_brings_the_window_back(life, qapp, qtbot, monkeypatch, has_dock):
+    monkeypatch.setattr(lifecycle.system, "has_dock", has_dock)
+    monkeypatch.setattr(life.supervisor, "start", lambda: None)
+    monkeypatch.setattr(life.tray, "show", lambda: None)  # There is no tray offscreen.
+    with qtbot.waitSignal(life._settle.timeout):
+        life._settle.setInterval(0)
+        life.start()
+    life.window.hide()
+    qapp.applicationStateChanged.emit(Qt.ApplicationState.ApplicationActive)
+    assert life.window.isVisible() is has_dock
+    life.quit()

@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from desktop_search.ui.desktop import system as platform
+from desktop_search.common.system import current
+from desktop_search.ui.desktop import applications
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.desktop.programs import might_run
 from tests.extraction.builders import zip_of
@@ -35,7 +36,7 @@ def found(qapp, make_index):
 
 
 @pytest.mark.parametrize(
-    "name", ["a #1 100% & more.txt", pytest.param(os.fsdecode(b"caf\xe9?.txt"), marks=only_linux)]
+    "name", ["a #1 100% & more.txt", pytest.param("caf\udce9?.txt", marks=only_linux)]
 )
 def test_a_file_is_handed_over_under_its_exact_name(found, system, qtbot, name):
     opener, document = found({name: "boiler"})
@@ -57,6 +58,7 @@ def test_a_nested_member_opens_as_a_private_copy_that_goes_at_the_end(found, sys
     assert copy.parents[1].name == "opened" and "temporary copy" in opener.heard[-1]
     if os.name == "posix":
         assert [stat.S_IMODE(p.stat().st_mode) for p in (copy, copy.parent)] == [0o400, 0o700]
+    assert current.system.is_untrusted(copy) is (sys.platform != "linux")
     opener.close()
     assert not copy.parents[1].exists()
 
@@ -102,7 +104,7 @@ def test_a_file_that_has_gone_says_so(found, system, qtbot, files):
 
 
 def test_with_no_file_manager_to_select_it_its_folder_opens(found, system, qtbot, monkeypatch):
-    monkeypatch.setattr(platform, "select_in_file_manager", lambda path: False)
+    monkeypatch.setattr(applications, "select_in_file_manager", lambda path: False)
     opener, document = found({"a.txt": "boiler"})
     opener.show_in_folder(document.address)
     qtbot.waitUntil(lambda: system.opened == [document.address.path.parent])

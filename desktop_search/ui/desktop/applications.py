@@ -1,12 +1,10 @@
-"""What differs between Linux, macOS and Windows: applications, and the file manager."""
+"""Hands files to other applications, and to the file manager."""
 
 import configparser
-import ctypes
 import os
 import re
 import shlex
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -16,11 +14,9 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QMimeDatabase, QStandardPaths, QUrl
 from PySide6.QtGui import QDesktopServices
 
-SYSTEM = sys.platform
+from desktop_search.common.system.current import system
+
 PATIENCE_SECONDS = 5
-PROGRAMS_FOLDER = Path(
-    {"darwin": "/Applications", "win32": "C:/Program Files"}.get(SYSTEM, "/usr/bin")
-)
 
 _PAGE_ARGUMENTS = {
     "evince|papers|atril|xreader": ["--page-index={page}", "{path}"],
@@ -53,7 +49,7 @@ def _expanded(word: str, paths: Sequence[Path]) -> list[str]:
     return [text] if text else []
 
 
-def _start(command: Sequence[str] | str) -> None:
+def _start(command: Sequence[str]) -> None:
     """Start a program that may outlive the window."""
     quiet = subprocess.DEVNULL
     child = subprocess.Popen(
@@ -63,15 +59,13 @@ def _start(command: Sequence[str] | str) -> None:
 
 
 def application_at(program: Path) -> Application:
-    word = str(program).replace("%", "%%")
-    command = ("open", "-a", word, "%F") if SYSTEM == "darwin" else (word, "%f")
-    return Application(program.stem, command)
+    return Application(program.stem, system.command_for(str(program).replace("%", "%%")))
 
 
 def applications_for(paths: Sequence[Path]) -> list[Application]:
     """Those that say they can open all the files. On macOS the user has to browse for one."""
-    if SYSTEM == "win32":
-        return [Application("Choose an app…", ("openwith.exe", "%f"))]
+    if system.program_chooser:
+        return [Application("Choose an app…", system.program_chooser)]
     types = {
         QMimeDatabase().mimeTypeForFile(path.name, QMimeDatabase.MatchMode.MatchExtension).name()
         for path in paths
@@ -109,15 +103,10 @@ def _desktop_entries() -> Iterator[tuple[str, Application, set[str]]]:
                 )
 
 
-def _pdf_viewer() -> str:
+def _pdf_viewer(path: Path) -> str:
     """The program that opens a PDF by default, or "" if that is not known."""
-    if sys.platform == "win32":
-        program, size = ctypes.create_unicode_buffer(1024), ctypes.c_ulong(1024)
-        executable = 2  # ASSOCSTR_EXECUTABLE
-        ctypes.windll.shlwapi.AssocQueryStringW(
-            0, executable, ".pdf", None, program, ctypes.byref(size)
-        )
-        return program.value
+    if (program := system.default_program(path)) is not None:
+        return program
     query = ["xdg-mime", "query", "default", "application/pdf"]
     default = os.fsdecode(
         subprocess.run(query, capture_output=True, timeout=PATIENCE_SECONDS, check=False).stdout
@@ -128,7 +117,7 @@ def _pdf_viewer() -> str:
 def open_at_page(path: Path, page: int) -> bool:
     """Open a PDF at a page, counted from 1. False if the default viewer has no way to do that."""
     with suppress(OSError, subprocess.TimeoutExpired):
-        program = _pdf_viewer()
+        program = _pdf_viewer(path)
         for names, arguments in _PAGE_ARGUMENTS.items():
             if re.search(names, Path(program).name.lower()):
                 _start(
@@ -163,13 +152,8 @@ def files_as_mime(paths: Sequence[Path]) -> QMimeData:
 
 def select_in_file_manager(paths: Sequence[Path]) -> bool:
     """Whether the file manager showed them, selected. This waits for the answer."""
-    if SYSTEM == "darwin":
-        return subprocess.run(["open", "-R", *paths], check=False).returncode == 0
-    if SYSTEM == "win32":
-        # Explorer selects one file in a window. It splits its own command line, at commas too.
-        for path in {path.parent: path for path in paths}.values():
-            _start(f'explorer /select,"{path}"')
-        return True
+    if (shown := system.select_in_file_manager(paths)) is not None:
+        return shown
     from PySide6.QtDBus import QDBus, QDBusConnection, QDBusMessage
 
     bus = QDBusConnection.sessionBus()
