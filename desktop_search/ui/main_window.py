@@ -1,7 +1,6 @@
 """Lays out the search box, results, tabs and sliders. `wiring` adds the other views."""
 
 from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
@@ -19,7 +18,7 @@ from desktop_search.store.status import Status
 from desktop_search.ui.commands import Commands
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.dialogs.manager import Dialogs
-from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.background import IndexOpener, Runner
 from desktop_search.ui.engine.index_watch import IndexWatch
 from desktop_search.ui.engine.session import Session
 from desktop_search.ui.engine.settings_holder import SettingsHolder
@@ -53,15 +52,18 @@ class MainWindow(QWidget):
         super().__init__()
         self.setWindowTitle("Desktop Search")
         self.holder = holder
-        index_file = holder.home.index_file
-        lexicons: WeakValueDictionary[int, Any] = WeakValueDictionary()
-        self.search_runner = Runner(index_file, self, lexicons)
+        index = IndexOpener(holder.home.index_file)
+        self.search_runner = Runner(index, self)
         """For searches, completion and the preview."""
-        self.side_runner = Runner(index_file, self, lexicons)
+        self.side_runner = Runner(index, self)
         """For the status, the tabs and the dialogs."""
-        self.slow_runner = Runner(index_file, self, lexicons)
+        self.slow_runner = Runner(index, self)
         """For jobs that may take seconds."""
-        self.session = Session(self.search_runner, self.slow_runner, holder, self)
+        self.meaning_runner = Runner(index, self)
+        """For searches that use the language model, so that words never wait for it."""
+        self.session = Session(
+            self.search_runner, self.slow_runner, self.meaning_runner, holder, self
+        )
         self.watch = IndexWatch(self.side_runner, holder, self)
         self.opener = Opener(holder.home, self)
         self.dialogs = Dialogs(holder, self.side_runner, self.opener, self)
@@ -154,7 +156,7 @@ class MainWindow(QWidget):
 
     @property
     def _runners(self) -> tuple[Runner, ...]:
-        return self.search_runner, self.side_runner, self.slow_runner
+        return self.search_runner, self.side_runner, self.slow_runner, self.meaning_runner
 
     def _arrange(self) -> None:
         unit = em(self)
@@ -179,7 +181,9 @@ class MainWindow(QWidget):
 
     def _connect(self) -> None:
         session, view, line = self.session, self.results.view, self.status_line
+        self.box.stepped.connect(session.show_meaning)
         self.box.stepped.connect(view.step)
+        session.said.connect(line.say)
         self.results.left_upward.connect(self.box.setFocus)
         self.results.folders.open_wanted.connect(self.opener.open)
         view.said.connect(line.say)
@@ -221,7 +225,7 @@ class MainWindow(QWidget):
 
     def _tell_tabs_unless_stale(self) -> None:
         answer = self.session.answer
-        if answer is None or answer.context.query == self.session.query:
+        if answer is None or self.session.is_current(answer):
             self._tell_tabs()
 
     def _tell_tabs(self) -> None:

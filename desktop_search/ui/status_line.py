@@ -29,6 +29,8 @@ def state_text(status: Status | None) -> str:
         return "Looking for changes…"
     if progress.pending_ocr:
         return f"Reading scans: {progress.pending_ocr:,} to go"
+    if progress.pending_meaning:
+        return f"Reading for meaning: {counted(progress.pending_meaning, 'passage')} to go"
     if status.folders:
         return "Up to date"
     return "Not indexing" if progress.warnings else "No folders yet"  # Settings may be unreadable.
@@ -105,8 +107,10 @@ class StatusLine(QFrame):
         status = self._status
         facts = ["Not indexing" if self._stopped else state_text(status)]
         if status and status.folders:
+            # Messages, attachments and archive entries are documents too, and the list counts them.
+            documents = f"{counted(status.documents, 'document')} in "
             facts.append(
-                f"{counted(status.files, 'file')} in {counted(len(status.folders), 'folder')}"
+                documents * (status.documents > status.files) + counted(status.files, "file")
             )
             if offline := len(status.index_state.offline):
                 facts.append(f"{offline} offline")

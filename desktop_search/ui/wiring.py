@@ -157,6 +157,7 @@ def _add_window_commands(window: MainWindow) -> None:
     )
     pause.setCheckable(True)
     menu.aboutToShow.connect(lambda: pause.setChecked(holder.settings.paused))
+    commands.add("Search by meaning…", window.dialogs.show_meaning)
     commands.add("Settings…", window.dialogs.show_settings, "Ctrl+,")
     menu.addSeparator()
     commands.add("Search syntax and keys", commands.show_syntax, "F1")

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPu
 
 from desktop_search.settings.folders import add_folders
 from desktop_search.settings.home import Home
-from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.background import IndexOpener, Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.style import Look
 
@@ -46,7 +46,7 @@ def holder(qapp, home):
 
 @pytest.fixture
 def runner(qapp, home):
-    runner = Runner(home.index_file)
+    runner = Runner(IndexOpener(home.index_file))
     yield runner
     runner.close()
 

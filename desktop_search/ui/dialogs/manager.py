@@ -46,7 +46,15 @@ class Dialogs:
         from desktop_search.ui.dialogs.settings_pages import settings_pages
 
         form = partial(FormDialog, self._holder, self._window, "Settings")
-        self.show("settings", lambda: form(settings_pages(self.show_folders, self._rebuild)))
+        self.show(
+            "settings",
+            lambda: form(settings_pages(self.show_folders, self.show_meaning, self._rebuild)),
+        )
+
+    def show_meaning(self) -> None:
+        from desktop_search.ui.dialogs.meaning import MeaningDialog
+
+        self.show("meaning", lambda: MeaningDialog(self._holder, self._window))
 
     def show_problems(self) -> None:
         from desktop_search.ui.dialogs.problems import ProblemsDialog

@@ -86,7 +86,7 @@ def _read(shown_at: int | None, shown: ByReason, index: "Index") -> tuple[int, B
     generation = index.index_state().generation
     if generation == shown_at:
         return generation, None
-    by_reason: ByReason = defaultdict(list, {ALL: index.problems()})
+    by_reason: ByReason = defaultdict(list, {ALL: index.problems(serious=True)})
     for problem in by_reason[ALL]:
         by_reason[problem.reason].append(problem)
     return generation, None if by_reason == shown else dict(by_reason)

@@ -38,12 +38,12 @@ def _scan_languages() -> dict[str, str]:
 
 
 def settings_pages(
-    show_folders: Callable[[], None], rebuild: Callable[[], None]
+    show_folders: Callable[[], None], show_meaning: Callable[[], None], rebuild: Callable[[], None]
 ) -> dict[str, list[Row]]:
     return {
         "General": _general(),
         "Ranking": _ranking(),
-        "Words": _words(),
+        "Words": _words(show_meaning),
         "Indexing": _indexing(show_folders, rebuild),
         "Exclusions": exclusions_page(),
     }
@@ -99,7 +99,7 @@ def _ranking() -> list[Row]:
     ]
 
 
-def _words() -> list[Row]:
+def _words(show_meaning: Callable[[], None]) -> list[Row]:
     names = {language: language.replace("_", " ").title() for language in LANGUAGES}
     return [
         FormField(
@@ -114,6 +114,7 @@ def _words() -> list[Row]:
             editors.word_groups(),
             "Words that find each other: one group a line, with commas between them.",
         ),
+        Action(button("Search by &meaning…", show_meaning), "Find files that use other words."),
     ]
 
 

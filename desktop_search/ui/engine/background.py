@@ -15,6 +15,7 @@ from desktop_search.store.errors import DamagedIndexError
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
+    from desktop_search.search.matching.semantic import MeaningCache
     from desktop_search.search.matching.vocabulary import LexiconCache
 
 T = TypeVar("T")
@@ -114,6 +115,24 @@ class JobThread(QObject):
             answer()
 
 
+class IndexOpener:
+    """Opens the index once for each runner. They all share one copy of the large caches."""
+
+    def __init__(self, index_file: Path) -> None:
+        self._index_file = index_file
+        self._lock = threading.Lock()
+        self._caches: tuple[LexiconCache, MeaningCache] | None = None
+
+    def open(self) -> "Index":
+        """Call this off the GUI thread: it imports NumPy."""
+        with self._lock:
+            from desktop_search.search.index import Index
+            from desktop_search.search.matching import semantic, vocabulary
+
+            self._caches = self._caches or (vocabulary.LexiconCache(), semantic.MeaningCache())
+            return Index(self._index_file, *self._caches)
+
+
 class Runner(QObject):
     """A job thread with its own `Index`. Jobs on one runner never wait for another's."""
 
@@ -121,14 +140,9 @@ class Runner(QObject):
     damaged = Signal()
     """A job found the index damaged."""
 
-    def __init__(
-        self,
-        index_file: Path,
-        parent: QObject | None = None,
-        lexicons: "LexiconCache | None" = None,
-    ) -> None:
+    def __init__(self, opener: IndexOpener, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._index_file, self._lexicons = index_file, lexicons
+        self._opener = opener
         self._index: Index | None = None
         self._jobs = JobThread(self)
         self._jobs.failed.connect(self.failed)
@@ -165,10 +179,7 @@ class Runner(QObject):
 
     def _with_index(self, job: IndexJob[T]) -> T:
         try:
-            if self._index is None:
-                from desktop_search.search.index import Index
-
-                self._index = Index(self._index_file, self._lexicons)
+            self._index = self._index or self._opener.open()
             return job(self._index)
         except DamagedIndexError:
             self.damaged.emit()

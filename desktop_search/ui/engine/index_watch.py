@@ -49,7 +49,7 @@ class IndexWatch(QObject):
 
         def job(index: "Index") -> Status:
             is_current = known and index.index_state() == known.index_state
-            return known if known and is_current else index.status(settings)
+            return known if known and is_current else index.status(settings, serious=True)
 
         def receive(status: Status) -> None:
             if settings.folders != self._folders:

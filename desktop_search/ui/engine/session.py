@@ -12,7 +12,7 @@ from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.settings.values import Settings
-from desktop_search.ui.engine.background import JobSlot, Runner
+from desktop_search.ui.engine.background import IndexJob, JobSlot, Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 
 if TYPE_CHECKING:
@@ -85,12 +85,21 @@ class Session(QObject):
     """An answer is slow to come."""
     answered = Signal(object)
     refused = Signal(object)
+    meaning_held = Signal()
+    """The answer with meaning is ready, and waits for `show_meaning`."""
+    said = Signal(str)
 
-    def __init__(self, quick: Runner, slow: Runner, holder: SettingsHolder, parent: QObject):
+    def __init__(
+        self, quick: Runner, slow: Runner, meaning: Runner, holder: SettingsHolder, parent: QObject
+    ):
         """Cosine models run on `slow`, so that switching back to BM25 need not wait for them."""
         super().__init__(parent)
-        self._quick, self._slow, self._holder = quick, slow, holder
-        self._slot = JobSlot("search")
+        self._quick, self._slow, self._meaning, self._holder = quick, slow, meaning, holder
+        self._slot, self._meaning_slot = JobSlot("search"), JobSlot("meaning")
+        self._shows_meaning = False
+        """With meaning on, a new text is answered by its words first, and then once more."""
+        self._with_meaning: Answer | None = None
+        self.is_pointed_at: Callable[[], bool] = bool
         self.query = Query("")
         self.sort, self.reverse = Sort.BEST, False
         self.parameters = self._baseline = holder.settings.ranking
@@ -117,6 +126,8 @@ class Session(QObject):
     def ask(self, **changes: Any) -> None:
         """Change fields of the query."""
         if (query := replace(self.query, **changes)) != self.query:
+            was_ready = self._shows_meaning or self._with_meaning is not None
+            self._shows_meaning = was_ready and query.text == self.query.text
             self.query, self._baseline = query, self.parameters
             self._start_over()
 
@@ -165,12 +176,26 @@ class Session(QObject):
     def load_up_to(self, rows: int) -> None:
         self._fetch(Held(rows))
 
+    def is_current(self, answer: Answer) -> bool:
+        return replace(answer.context.query, meaning=self.query.meaning) == self.query
+
+    @property
+    def awaits_meaning(self) -> bool:
+        return self.settings.meaning and bool(self.query.text.strip()) and not self._shows_meaning
+
+    def show_meaning(self) -> None:
+        if answer := self._with_meaning:
+            self._with_meaning, self._shows_meaning = None, True
+            self._receive(answer)
+
     def close(self) -> None:
         if self._save_timer.isActive():
             self._save_timer.stop()
             self._save()
 
     def _suited_runner(self) -> Runner:
+        if self._shows_meaning and self.settings.meaning:
+            return self._meaning
         return self._slow if self.parameters.model.uses_norms else self._quick
 
     def _start_over(self) -> None:
@@ -183,7 +208,16 @@ class Session(QObject):
         self.tuned.emit()
 
     def _fetch(self, held: Held, after: Response | None = None) -> None:
-        query, settings = self.query, self.settings
+        self._meaning_slot.cancel()
+        self._with_meaning = None
+        query = replace(self.query, meaning=False) if self.awaits_meaning else self.query
+        self._patience.start()
+        self._slot.run(
+            self._suited_runner(), self._job(query, held, after), self._receive, self._refuse
+        )
+
+    def _job(self, query: Query, held: Held, after: Response | None = None) -> IndexJob[Answer]:
+        settings = self.settings
         moved = self.sort is Sort.BEST and self._baseline != self.parameters
         page = Page(
             self.parameters,
@@ -208,12 +242,22 @@ class Session(QObject):
             context = Context(query, settings, page.sort, response, reverse=page.reverse)
             return Answer(context, page.baseline, seconds)
 
-        self._patience.start()
-        self._slot.run(self._suited_runner(), job, self._receive, self._refuse)
+        return job
 
     def _receive(self, answer: Answer) -> None:
         self._settle(answer)
         self.answered.emit(answer)
+        if self.awaits_meaning and not self._slot.runner:
+            job = self._job(self.query, self.held())
+            self._meaning_slot.run(self._meaning, job, self._offer_meaning, self.said.emit)
+
+    def _offer_meaning(self, answer: Answer) -> None:
+        """The list must not change order under the pointer."""
+        self._with_meaning = answer
+        if self.answer and _addresses(answer) != _addresses(self.answer) and self.is_pointed_at():
+            self.meaning_held.emit()
+        else:
+            self.show_meaning()
 
     def _refuse(self, message: str) -> None:
         self._settle(None)
@@ -237,6 +281,7 @@ class Session(QObject):
 
     def _follow_settings(self, settings: Settings) -> None:
         """Adopt parameters that were changed elsewhere, but ignore our own saves."""
+        self._shows_meaning &= settings.meaning
         before, self._stored = self._stored, settings.ranking
         if self._saves or self._save_timer.isActive():
             return
@@ -244,6 +289,10 @@ class Session(QObject):
             self._tune(self._stored)
         else:
             self.refresh()
+
+
+def _addresses(answer: Answer) -> list[Address]:
+    return [result.document.address for result in answer.context.response.results]
 
 
 def _extend(

@@ -1,7 +1,7 @@
 """The "Why is a file missing?" dialog. It updates as the index and the search change."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -212,7 +212,7 @@ class MissingDialog(Dialog):
 
     def _apply(self, remedy: Remedy) -> None:
         self._session.set_parameters(remedy.parameters)
-        self._session.ask(**asdict(remedy.query))
+        self._session.set_text(remedy.query.text)
 
 
 def _short(address: Address, roots: Sequence[Path]) -> str:

@@ -91,10 +91,13 @@ class WhyPane(AnswerPane):
         self.sentence.setTextFormat(Qt.TextFormat.RichText)
         self.table = PartsTable()
         self.formula = FormulaCard()
+        self.collection = label(role="small", wrap=True)
+        self.passage = label(role="muted", wrap=True)
+        self.passage.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.repeats, self.length, self.rarity = PlotView(), PlotView(), PlotView()
 
         top = pack(QHBoxLayout(), (self.headline, 1), self.copy)
-        pack(self.body, top, self.sentence, self.table, self.formula)
+        pack(self.body, top, self.sentence, self.table, self.formula, self.passage, self.collection)
         self.body.addSpacing(em(self) // 3)
         self.body.addWidget(self.repeats)
         self.body.addSpacing(em(self) // 2)
@@ -118,6 +121,10 @@ class WhyPane(AnswerPane):
         )
         self.sentence.setText("".join(map(_marked_up, sentence(result, response))))
         self.table.show_result(result, response)
+        self.collection.setText(
+            f"Rarity is measured among the {response.documents:,} documents that have text,"
+            " including messages, attachments and archive entries."
+        )
         self._show_chosen()
         self.setCurrentWidget(self.scroller)
         if self._histogram_generation != response.generation:
@@ -144,6 +151,9 @@ class WhyPane(AnswerPane):
         self.formula.setVisible(chosen is not None)
         if chosen:
             self.formula.show_row(chosen, response)
+        passage = " ".join((chosen.parts[0].passage or "").split()) if chosen else ""
+        self.passage.setText(one_line(f"The closest passage: “{passage}”"))
+        self.passage.setVisible(bool(passage))
         parts = _in_text(result)
         for view in (self.repeats, self.length, self.rarity):
             view.setVisible(bool(parts))

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from desktop_search.search.index import Index
 
 _EXCERPT = 60
+_PASSAGE_COLOUR = -1
+"""The last of the terms' colours, which is pale."""
 MAX_LISTED = 300
 """The most entries in the list of passages."""
 
@@ -75,6 +77,27 @@ class Entry:
     highlights: tuple[Highlight, ...]
 
 
+def _with_closest_passage(
+    outline: Outline, load: Callable[[int], Piece]
+) -> tuple[Outline, Callable[[int], Piece]]:
+    """Make the passage that was found by meaning one match, and the first to be shown."""
+    start, end = outline.passage or (0, 0)
+    counts = list(outline.matches_by_piece)
+    if start == end or not counts:
+        return replace(outline, passage=None), load
+    at = max(bisect_right(range(len(counts)), start, key=lambda n: load(n).offset) - 1, 0)
+    piece = load(at)
+    passage = Highlight(start - piece.offset, end - piece.offset, _PASSAGE_COLOUR)
+    before = [each for each in piece.highlights if each.end <= passage.start]
+    after = [each for each in piece.highlights if each.start >= passage.end]
+    piece = replace(piece, highlights=(*before, passage, *after))
+    counts[at] = len(piece.highlights)
+    outline = replace(
+        outline, matches_by_piece=tuple(counts), best_match=sum(counts[:at]) + len(before)
+    )
+    return outline, lambda number: piece if number == at else load(number)
+
+
 def load_content(index: "Index", request: Request) -> "Content":
     address = request.document.address
     if request.document.kind is Kind.FOLDER:
@@ -82,15 +105,16 @@ def load_content(index: "Index", request: Request) -> "Content":
     if (outline := index.outline(request.query, request.settings, address)) is None:
         raise UserError("It is no longer in the index.")
     if not request.find:
-        return Content(
-            request, outline, piece_loader(index, request.query, request.settings, outline)
-        )
+        load = piece_loader(index, request.query, request.settings, outline)
+        return Content(request, *_with_closest_passage(outline, load))
     unmarked = replace(outline, matches_by_piece=(0,) * len(outline.matches_by_piece))
     load = piece_loader(index, Query(""), request.settings, unmarked)
     pieces = with_text_found(list(map(load, range(len(outline.matches_by_piece)))), request.find)
     counts = tuple(len(piece.highlights) for piece in pieces)
     return Content(
-        request, replace(outline, matches_by_piece=counts, best_match=0), pieces.__getitem__
+        request,
+        replace(outline, matches_by_piece=counts, best_match=0, passage=None),
+        pieces.__getitem__,
     )
 
 
@@ -101,6 +125,8 @@ class Content:
         self.request = request
         self.outline = outline
         self.matches = sum(outline.matches_by_piece)
+        self.closest = outline.best_match if outline.passage else None
+        """The number of the match that is the passage closest in meaning."""
         self.passages = Passages(piece, outline)
         ends = [*(start for start, _ in outline.locations[1:]), self.passages.length]
         self._page_spans = {

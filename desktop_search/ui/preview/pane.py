@@ -8,20 +8,19 @@ from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 
 from desktop_search.common.documents import Kind, Reason
-from desktop_search.common.wording import counted
 from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Context
-from desktop_search.ui.look.formatting import DOT, address_text, date_text, person_text, size_text
+from desktop_search.ui.look.formatting import DOT
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.look.style import icon
 from desktop_search.ui.look.theme import em
+from desktop_search.ui.preview.about import About
 from desktop_search.ui.preview.content import MAX_LISTED, Content, Entry, Request
 from desktop_search.ui.preview.find import MAX_FOUND, FindBox
 from desktop_search.ui.preview.passage_list import PassageList
 from desktop_search.ui.preview.viewer import MAX_ZOOM, Viewer
-from desktop_search.ui.widgets.chips import Chip, Chips
 from desktop_search.ui.widgets.controls import (
     ElidedLabel,
     button,
@@ -30,7 +29,6 @@ from desktop_search.ui.widgets.controls import (
     pack,
     row,
     rule,
-    tooltip,
 )
 
 ROOMY_LINES = 17
@@ -56,9 +54,8 @@ class PreviewPane(QWidget):
         self._has_terms = False
 
         self.heading = ElidedLabel("heading")
-        self.details = ElidedLabel("muted")
-        self.recipients = ElidedLabel("muted", Qt.TextElideMode.ElideRight)
-        self.links = Chips()
+        self.about = About()
+        self.about.visited.connect(self.visit)
         self.find_box = FindBox()
         self.finding = _tool("Find in this document", "Ctrl+F", self._toggle_find, "Find")
         self.listing = _tool("List the matching passages", "Ctrl+P", self._describe, "Passages")
@@ -176,7 +173,7 @@ class PreviewPane(QWidget):
         top = column(self._top, gap=0.25)
         top.setContentsMargins(gap, gap * 3 // 4, gap, gap // 2)
         pack(row(self._title, gap=0.25), (self.heading, 1), self.finding, self.listing)
-        pack(top, self._title, self.details, self.recipients, self.links, self.find_box)
+        pack(top, self._title, self.about, self.find_box)
         pack(top, self._tools, self.notice)
         pack(
             row(self._bottom, 1, 0.5, 0.35),
@@ -204,7 +201,7 @@ class PreviewPane(QWidget):
         viewer, request = self.viewer, self._request
         for part in (self._top, self._rules[0]):
             part.setVisible(request is not None)
-        for repeated in (self._title, self.details, self._rules[1], self._bottom):
+        for repeated in (self._title, self.about.details, self._rules[1], self._bottom):
             repeated.setVisible(request is not None and self.height() >= ROOMY_LINES * em(self))
         self._list_passages()
         if request is None:
@@ -212,20 +209,17 @@ class PreviewPane(QWidget):
             return
         document = self._document
         self.heading.set_text(document.title or document.name)
-        self.details.set_text(_details(document, viewer.page_count))
-        self.details.setToolTip(
-            tooltip(f"{address_text(document.address)}\n{document.author or ''}".strip())
-        )
-
-        self.recipients.set_text(f"To: {document.recipients}")
-        self.recipients.setToolTip(tooltip(document.recipients or ""))
-        self.recipients.setVisible(bool(document.recipients))
-        self.links.offer(links := self._links(document))
-        self.links.setVisible(bool(links))
+        attachments = viewer.content.outline.attachments if viewer.content else ()
+        self.about.show_document(document, attachments, viewer.page_count)
         self.copy_path.setVisible(not document.address.member)
         self.save.setVisible(bool(document.address.member))
         self.finding.setVisible(viewer.has_text)
 
+        self._show_notes(document)
+        self._show_tools(document)
+
+    def _show_notes(self, document: DocumentInfo) -> None:
+        viewer = self.viewer
         sheet = viewer.grid.sheet if viewer.currentWidget() is viewer.grid else None
         on_original = viewer.currentWidget() is viewer.original
         is_blank = viewer.currentWidget() is viewer.blank
@@ -254,6 +248,9 @@ class PreviewPane(QWidget):
         self.notice.setVisible(bool(self.notice.text()))
         self.empty.setText("" if viewer.loading else note or NO_TEXT)
 
+    def _show_tools(self, document: DocumentInfo) -> None:
+        viewer = self.viewer
+        on_original = viewer.currentWidget() is viewer.original
         matches = viewer.content.matches if viewer.content else 0
         self.listing.setVisible(matches > 1 or self.listing.isChecked())
         self.count.set_text(self._count_text(matches))
@@ -279,6 +276,8 @@ class PreviewPane(QWidget):
         count = f"{place.match + 1:,} of {matches:,}"
         if matches == MAX_FOUND and self.find_box.text():
             count += " or more"
+        if (content := self.viewer.content) and place.match == content.closest:
+            count = "Closest in meaning"
         return f"{count}{DOT}{place.location}" if place.location else count
 
     @property
@@ -286,18 +285,6 @@ class PreviewPane(QWidget):
         assert self._request is not None
         content = self.viewer.content
         return content.outline.document if content else self._request.document
-
-    def _links(self, document: DocumentInfo) -> list[Chip]:
-        """An attachment links to its message, and a message to its attachments."""
-        links: list[Chip] = []
-        if parent := document.parent:
-            links.append((f"‹ {parent.name}", "Go to its message", partial(self.visit, parent)))
-        attachments = self.viewer.content.outline.attachments if self.viewer.content else ()
-        links += [
-            (each.name, f"Show the attachment {each.name}", partial(self.visit, each))
-            for each in attachments
-        ]
-        return links
 
     def _list_passages(self) -> None:
         content, place = self.viewer.content, self.viewer.place
@@ -327,19 +314,6 @@ class PreviewPane(QWidget):
 
 def _subject(context: Context | None) -> object:
     return context and context.current and (context.current.document.address, context.query.text)
-
-
-def _details(document: DocumentInfo, pages: int) -> str:
-    address = document.address
-    facts = (
-        document.name if document.title not in (None, document.name) else None,
-        f"in {address.path.name}" if address.member else None,
-        person_text(document.author),
-        date_text(document.date),
-        size_text(document.size),
-        counted(pages, "page") if pages else None,
-    )
-    return DOT.join(filter(None, facts))
 
 
 def _tool(name: str, keys: str, act: Callable[[], None], sign: str = "") -> QPushButton:

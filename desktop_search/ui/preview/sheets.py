@@ -6,7 +6,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 
-from desktop_search.common.documents import extension_of
+from desktop_search.common.documents import Kind, extension_of
 from desktop_search.common.errors import UserError
 from desktop_search.search.results import Outline
 from desktop_search.ui.preview.passages import Match, Passages
@@ -33,6 +33,14 @@ class Sheet:
     is_whole: bool
 
 
+def has_columns(outline: Outline) -> bool:
+    """Whether the indexed text keeps each cell in its column, which not every reader's does."""
+    document = outline.document
+    if document.kind is not Kind.SPREADSHEET or extension_of(document.name) == "numbers":
+        return False
+    return bool(outline.locations) or extension_of(document.name) in ("csv", "tsv")
+
+
 def sheet_at(passages: Passages, outline: Outline, offset: int) -> Sheet:
     """The sheet that holds an offset. Its first row is the heading, unless that has a match."""
     edges = [start for start, _ in outline.locations[1:]]
@@ -47,7 +55,7 @@ def sheet_at(passages: Passages, outline: Outline, offset: int) -> Sheet:
     end = last if last - offset < REACH else min(passages.break_near(offset + REACH), last)
     passage = passages.cut(start, end)
 
-    is_csv = extension_of(outline.document.name) in ("csv", "tsv") or not outline.locations
+    is_csv = not outline.locations
     first_line = top.partition("\n")[0]
     delimiter = max("\t;,|", key=first_line.count) if is_csv else "\t"
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from desktop_search.common.documents import Kind
 from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.desktop.originals import Pdf, has_original, load_original
 from desktop_search.ui.engine.background import JobSlot, JobThread, Runner
@@ -18,7 +17,7 @@ from desktop_search.ui.preview.passages import Passage
 from desktop_search.ui.preview.pdf_highlights import PdfHighlight
 from desktop_search.ui.preview.pdf_selection import Spot, selection_between
 from desktop_search.ui.preview.picture_view import PictureView
-from desktop_search.ui.preview.sheets import Sheet
+from desktop_search.ui.preview.sheets import Sheet, has_columns
 from desktop_search.ui.preview.text_view import TextView
 
 if TYPE_CHECKING:
@@ -203,8 +202,8 @@ class Viewer(QStackedWidget):
 
     @property
     def has_grid(self) -> bool:
-        kind = self.content and self.content.outline.document.kind
-        return kind is Kind.SPREADSHEET and self.has_text and not self.failure
+        is_sheet = self.content is not None and has_columns(self.content.outline)
+        return is_sheet and self.has_text and not self.failure
 
     @property
     def loading(self) -> bool:

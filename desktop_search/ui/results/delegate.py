@@ -124,7 +124,7 @@ class _Delegate(QStyledItemDelegate):
             (_copies_text(result), c.accent),
             ("offline" if document.offline else "", c.warning),
             ({True: "good", False: "bad", None: ""}[mark], c.good if mark else c.bad),
-            (missing, c.muted),
+            ("by meaning", c.accent) if result.by_meaning else (missing, c.muted),
         ):
             if text:
                 box = self._tag_box(line, text)
@@ -248,7 +248,7 @@ class RowDelegate(_Delegate):
         document, muted = result.document, colours().muted
         missing = one_line(f"missing: {', '.join(result.missing)}") if result.missing else ""
         if text_width(scaled(self._view.font(), TAG), missing) > line.width() / 3:
-            missing = f"missing {len(result.missing)}"
+            missing = f"missing {counted(len(result.missing), 'word')}"
         self._tags(painter, line, result, missing)
         metrics = self._font(painter, SMALL)
         sender = (

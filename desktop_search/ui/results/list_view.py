@@ -49,6 +49,7 @@ class ResultView(QTreeView):
     all_wanted = Signal(int)
     sort_wanted = Signal(object)
     said = Signal(str)
+    pointer_left = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -147,6 +148,8 @@ class ResultView(QTreeView):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and self.model():
             self._fit_columns()
+        elif event.type() == QEvent.Type.Leave:
+            self.pointer_left.emit()
         return super().viewportEvent(event)
 
     def _fit_columns(self) -> None:
@@ -182,7 +185,11 @@ class ResultView(QTreeView):
         """A new query starts at the top. A new answer to the same query keeps the selection."""
         before, was_scored = self.rows.answer, self.rows.scored
         same = bool(before and answer and _question(before) == _question(answer))
-        wanted = self._picked if same and not self._at_newest() else []
+        gains_meaning = (
+            before and answer and answer.context.query.meaning > before.context.query.meaning
+        )
+        stays_on_top = self._at_newest() or (gains_meaning and self._rests_on_top())
+        wanted = self._picked if same and not stays_on_top else []
         fallback = max(self.currentIndex().row(), 0) if same else 0
         self._updating = True
         self.setAutoScroll(False)
@@ -252,8 +259,10 @@ class ResultView(QTreeView):
 
     def _at_newest(self) -> bool:
         """Whether an unfocused listing has its top row selected. A newer file then takes over."""
-        resting = len(self._picked) == 1 and self.currentIndex().row() == 0
-        return resting and not self.rows.scored and not self.hasFocus()
+        return self._rests_on_top() and not self.rows.scored
+
+    def _rests_on_top(self) -> bool:
+        return len(self._picked) == 1 and self.currentIndex().row() == 0 and not self.hasFocus()
 
     def _last_visible(self) -> int:
         bottom = self.verticalScrollBar().value() + self.viewport().height()
@@ -291,5 +300,9 @@ class ResultView(QTreeView):
 
 
 def _question(answer: Answer) -> object:
-    """The query and order. Pressing Enter to finish the last word does not change this."""
-    return replace(answer.context.query, typing=False), answer.context.sort, answer.context.reverse
+    """The query and order. Finishing the last word, or adding meaning, does not change this."""
+    return (
+        replace(answer.context.query, typing=False, meaning=True),
+        answer.context.sort,
+        answer.context.reverse,
+    )

@@ -132,7 +132,9 @@ class ResultModel(QAbstractTableModel):
             facts.append("Has attachments")
         if self.scored:
             facts.append(f"{self.score_text(result)} points")
-        if result.missing:
+        if result.by_meaning:
+            facts.append("Found by meaning: it has none of the words")
+        elif result.missing:
             facts.append(f"Missing: {', '.join(result.missing)}")
         if result.moved and self.answer and self.answer.baseline:
             places = counted(abs(result.moved), "place")

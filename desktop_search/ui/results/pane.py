@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 from desktop_search.common.wording import counted, listed
@@ -59,6 +59,10 @@ class ResultsPane(QWidget):
         self.sort = chooser("Sort", self._fill_sorts, "quiet")
         self.rest = button("", lambda: session.ask(all_words=False), "link")
         self.rest.setToolTip("Also show the files that lack some of the words")
+        self.meaning = button("Add meaning", session.show_meaning, "link")
+        self.meaning.setToolTip(
+            "Results by meaning are ready. They wait while you point at the list."
+        )
         self.table = button("Table", role="quiet")
         self.table.setCheckable(True)
         self.table.setToolTip("Show the results as a table (Ctrl+Shift+T)")
@@ -70,7 +74,7 @@ class ResultsPane(QWidget):
 
         line = row(self.heading, 0.6, 0.2, 0.4)
         line.addSpacing(line.contentsMargins().left())
-        pack(line, (self.note, 1), self.undo, self.rest, self.sort, self.table)
+        pack(line, (self.note, 1), self.undo, self.rest, self.meaning, self.sort, self.table)
         pack(row(self._examples_bar, 1.2, 0.4, 0.6), label("Try", "muted"), (self.examples, 1))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
@@ -78,9 +82,13 @@ class ResultsPane(QWidget):
         pack(column(self), self.heading, self._examples_bar, self.folders, (self._pages, 1))
         self.undo.hide()
         self.rest.hide()
+        self.meaning.hide()
         self._examples_bar.hide()
 
         session.held = self.view.held
+        session.is_pointed_at = self._is_pointed_at
+        session.meaning_held.connect(self._offer_meaning)
+        self.view.pointer_left.connect(lambda: None if self._is_busy() else session.show_meaning())
         session.asked.connect(self._name_sort)
         session.answered.connect(self._show_answer)
         session.refused.connect(self._show_refusal)
@@ -106,6 +114,7 @@ class ResultsPane(QWidget):
 
     def _show_answer(self, answer: Answer) -> None:
         context = answer.context
+        self.meaning.hide()
         self.view.set_answer(answer)
         self._head(context)
         self._offer_examples(context)
@@ -122,9 +131,12 @@ class ResultsPane(QWidget):
     def _show_refusal(self, message: str) -> None:
         self.view.set_answer(None)
         self.folders.hide()
+        self.meaning.hide()
+        self.rest.hide()
         self.note.set_text("")
         self.undo.hide()
         self.rest.hide()
+        self.meaning.hide()
         self._tell("That cannot be searched", [message], [self._syntax])
 
     def _head(self, context: Context) -> None:
@@ -172,6 +184,8 @@ class ResultsPane(QWidget):
                 self._tell("No files to search", [advice], [self._folders])
             return
         causes = list(response.notes)
+        if self._session.awaits_meaning:
+            causes.append("The search by meaning has not finished yet.")
         if is_indexing(status):
             causes.append("Some files have not been read yet.")
         clear: list[Remedy] = [("Clear the filters", self._session.clear_filters)] * filtered
@@ -185,6 +199,18 @@ class ResultsPane(QWidget):
 
     def _toggle_literal(self) -> None:
         self._session.ask(literal=not self._session.query.literal)
+
+    def _is_pointed_at(self) -> bool:
+        return self.view.isVisible() and (self.view.viewport().underMouse() or self._is_busy())
+
+    def _is_busy(self) -> bool:
+        """Whether the user is in a menu, or holds a mouse button down."""
+        return bool(QApplication.activePopupWidget() or QApplication.mouseButtons())
+
+    def _offer_meaning(self) -> None:
+        for other in (self.undo, self.rest):
+            other.hide()
+        self.meaning.show()
 
     def _search_in(self, folder: Path) -> None:
         if self.folders.isAncestorOf(self.window().focusWidget() or self):

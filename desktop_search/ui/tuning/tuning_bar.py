@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QPushButt
 
 from desktop_search.explain.breakdown import MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters, Weights
-from desktop_search.ranking.part_kinds import EXTRAS
+from desktop_search.ranking.part_kinds import EXTRAS, PartKind
 from desktop_search.ui.engine.session import Session
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.controls import (
@@ -80,6 +80,7 @@ class TuningBar(QFrame):
         first.setMinimumHeight(self.sliders["k1"].sizeHint().height())
         self._panel.hide()
         session.tuned.connect(self._follow)
+        session.answered.connect(self._follow_meaning)
         self._follow()
 
     def add_button(self, extra: QPushButton) -> None:
@@ -122,7 +123,7 @@ class TuningBar(QFrame):
             grid.addWidget(
                 label("How much each extra counts beside the text", "heading"), 0, 0, 1, 3
             )
-            last = 2 + len(EXTRAS) // 3
+            last = 2 + (len(EXTRAS) - 1) // 3
             grid.addWidget(rule(), last, 0, 1, 3)
             grid.setRowMinimumHeight(last, unit // 2)
             before: QWidget = self.extras
@@ -136,7 +137,12 @@ class TuningBar(QFrame):
                 self.setTabOrder(before, control.slider)
                 self.setTabOrder(control.slider, before := control.box)
             self._follow()
+            self._follow_meaning()
         self._panel.setVisible(self.extras.isChecked())
+
+    def _follow_meaning(self) -> None:
+        if control := self.weights.get(PartKind.MEANING):
+            control.setVisible(self._session.settings.meaning)
 
     def _follow(self) -> None:
         parameters = self._session.parameters

@@ -13,7 +13,7 @@ from desktop_search.settings.values import EXCLUSION_GROUPS, Folder, SavedSearch
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.dialogs.exclusions import RuleList
 from desktop_search.ui.dialogs.manager import Dialogs
-from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.background import IndexOpener, Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 
 BROKEN = b"PK\x03\x04" + bytes(200)
@@ -26,7 +26,11 @@ def index(make_index):
 
 @pytest.fixture
 def show(qtbot, look, index):
-    window, holder, runner = QWidget(), SettingsHolder(index.home), Runner(index.home.index_file)
+    window, holder, runner = (
+        QWidget(),
+        SettingsHolder(index.home),
+        Runner(IndexOpener(index.home.index_file)),
+    )
     dialogs = Dialogs(holder, runner, opener := Opener(index.home, window), window)
 
     def show(name):
@@ -106,10 +110,12 @@ def test_settings_cover_every_setting_and_save_each(show, index, qtbot):
     weights = Weights(*range(2, 2 + len(fields(Weights))))
     wanted = Settings(
         index.settings.folders, ("*.log",), Parameters("tfidf", 2.5, 0.1, 0.3, weights),
-        ("german", "french"), (("laptop", "notebook computer"),), False, ("deu", "eng"), True,
-        False, "dark", True, True, False, (SavedSearch("Bills", "invoice ext:pdf"),),
+        ("german", "french"), (("laptop", "notebook computer"),), False, Settings().meaning_model,
+        False, ("deu", "eng"), True, False, "dark", True, True, False,
+        (SavedSearch("Bills", "invoice ext:pdf"),),
     )  # fmt: skip
     values = {f.name: getattr(wanted, f.name) for f in fields(Settings)}
+    del values["meaning"], values["meaning_model"]  # They have a dialog of their own.
     assert [name for name, value in values.items() if value == getattr(Settings(), name)] == []
     for prefix, record in ("ranking", wanted.ranking), ("ranking.weights", weights):
         values |= {f"{prefix}.{f.name}": getattr(record, f.name) for f in fields(record)}

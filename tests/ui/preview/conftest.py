@@ -3,7 +3,7 @@ import pytest
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.ui.desktop.opening import Opener
-from desktop_search.ui.engine.background import Runner
+from desktop_search.ui.engine.background import IndexOpener, Runner
 from desktop_search.ui.engine.session import Context
 from desktop_search.ui.preview.pane import PreviewPane
 
@@ -13,7 +13,7 @@ class Previewing:
 
     def __init__(self, qtbot, index):
         self.qtbot, self.index = qtbot, index
-        self.runner = Runner(index.home.index_file)
+        self.runner = Runner(IndexOpener(index.home.index_file))
         self.opener = Opener(index.home, None)
         self.pane = PreviewPane(self.runner, self.opener)
         self.viewer = self.pane.viewer

@@ -60,11 +60,11 @@ def test_an_attachment_is_dragged_saved_and_traced_to_its_message(
 
     app.press(Key.Key_M, BOTH)
     preview = app.window.tabs.tab("Preview")
-    assert (preview.heading.text(), preview.recipients.text()) == (
+    assert (preview.heading.text(), preview.about.recipients.text()) == (
         "Plans",
         "To: Sam <sam@bluefern.example>",
     )
-    app.click(preview.links.buttons[0])
+    app.click(preview.about.links.buttons[0])
     assert preview.viewer.text.toPlainText() == "marquee"
     app.press(Key.Key_S, CTRL)
     answer_picker(app.window, tmp_path / "kept")

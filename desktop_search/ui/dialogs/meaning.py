@@ -1,0 +1,134 @@
+"""Turns search by meaning on and off. It asks before it downloads a model."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QProgressBar, QWidget
+
+from desktop_search.common.errors import UserError
+from desktop_search.embedding import setup
+from desktop_search.embedding.download import Download
+from desktop_search.settings.values import DEFAULT_MEANING_MODEL
+from desktop_search.ui.dialogs.base import Dialog
+from desktop_search.ui.engine.background import JobThread
+from desktop_search.ui.engine.settings_holder import SettingsHolder
+from desktop_search.ui.look.formatting import size_text
+from desktop_search.ui.widgets.controls import button, label, pack
+
+_ABOUT = (
+    "This also finds files that say the same in other words, such as “bereavement leave” for “time"
+    " off when a relative dies”. A small language model reads your files in the background, on this"
+    " computer. Nothing of yours is sent anywhere."
+)
+_MODEL_HINT = "A name on Hugging Face, or the full path of a folder. The default is for English."
+
+
+@dataclass(slots=True)
+class _Transfer:
+    """Progress and a stop flag, shared with the downloading thread."""
+
+    received: int = 0
+    wanted: bool = True
+
+    def report(self, received: int, total: int) -> None:
+        self.received = received
+        if not self.wanted:
+            raise UserError("The download was cancelled.")
+
+
+class MeaningDialog(Dialog):
+    def __init__(self, holder: SettingsHolder, parent: QWidget) -> None:
+        super().__init__(parent, "Search by meaning", 38, 18)
+        self._holder, self._jobs, self._transfer = holder, JobThread(self), _Transfer()
+        self._needed: Download | None = None
+        self.model = QLineEdit(holder.settings.meaning_model, placeholderText=DEFAULT_MEANING_MODEL)
+        self.model.setAccessibleName("Model")
+        self.progress = QProgressBar(textVisible=False, maximum=1000)
+        self.progress.setAccessibleName("Download progress")
+        self.go = button("", self._go_on, "primary")
+        self.off = button("Turn &off", partial(self._save, False))
+        self.off.setToolTip("The index forgets what the model has read. The model stays on disk.")
+        self.off.setVisible(holder.settings.meaning)
+        state = label(f"Search by meaning is {'on' if holder.settings.meaning else 'off'}", "title")
+        choice = pack(QHBoxLayout(), label("Model"), (self.model, 1))
+        pack(
+            self.body,
+            state,
+            label(_ABOUT, wrap=True),
+            choice,
+            label(_MODEL_HINT, "small", wrap=True),
+            None,
+            self.progress,
+        )
+        self.add_buttons([self.off], [button("Cancel", self.reject), self.go])
+        self.go.setDefault(True)
+        self._timer = QTimer(self, interval=200)
+        self._timer.timeout.connect(self._show_progress)
+        self.model.textChanged.connect(lambda: self._start_over(""))
+        self.finished.connect(self._stop)
+        self._start_over("")
+
+    @property
+    def _name(self) -> str:
+        return self.model.text().strip() or DEFAULT_MEANING_MODEL
+
+    def _start_over(self, complaint: str) -> None:
+        settings, self._needed = self._holder.settings, None
+        self._set_busy(False)
+        self.complain(complaint)
+        self.go.setText("Use this model" if settings.meaning else "Turn on")
+        self.go.setEnabled(not settings.meaning or self._name != settings.meaning_model)
+
+    def _set_busy(self, busy: bool) -> None:
+        self._timer.stop()
+        self.progress.hide()
+        for control in (self.go, self.off, self.model):
+            control.setEnabled(not busy)
+
+    def _go_on(self) -> None:
+        folder = self._holder.home.data_folder
+        self._set_busy(True)
+        if self._needed:
+            self._timer.start()
+            self._show_progress()
+            job = partial(setup.install, self._needed, folder, self._transfer.report)
+            self._jobs.run("setup", job, lambda _: self._save(True), self._start_over)
+            return
+        settings, name = self._holder.settings, self._name
+
+        def check() -> Download | None:
+            return setup.needed_download(
+                replace(settings, meaning_model=name).meaning_model, folder
+            )
+
+        self.say("Looking for the model…")
+        self._jobs.run("setup", check, self._offer, self._start_over)
+
+    def _offer(self, needed: Download | None) -> None:
+        self._needed = needed
+        if needed is None:
+            self._save(True)
+            return
+        self._set_busy(False)
+        self.say(f"This needs one download: {needed}. After that it works offline.", "")
+        self.go.setText("Download")
+        self.go.setFocus()
+
+    def _show_progress(self) -> None:
+        if needed := self._needed:
+            received = self._transfer.received
+            self.progress.setValue(1000 * received // max(needed.size, 1))
+            self.progress.show()
+            self.say(f"Downloading: {size_text(received)} of {size_text(needed.size)}")
+
+    def _save(self, on: bool) -> None:
+        name = self._name if on else self._holder.settings.meaning_model
+        self._holder.change(
+            lambda old: replace(old, meaning=on, meaning_model=name), self.accept, self._start_over
+        )
+
+    def _stop(self) -> None:
+        self._transfer.wanted = False
+        self._timer.stop()
+        self._jobs.close(wait=0)

@@ -1,0 +1,58 @@
+"""Search by meaning in the window, with the real model."""
+
+import threading
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication
+from tests.meaning_model import model_folder
+
+from desktop_search.indexer.service import catch_up
+from desktop_search.settings.file import load
+
+LEAVE = "Bereavement leave: staff may take five paid days after the death of a family member."
+FILES = {
+    "policy.txt": LEAVE,
+    "oven.txt": "Switch the oven off after baking.",
+    **{f"{name}.txt": f"Notes about {name}." for name in ("roses", "pasta", "trains", "chess")},
+}
+
+
+def test_meaning_is_turned_on_and_arrives_after_the_words(indexed, home, drive, qtbot, tmp_path):
+    indexed(FILES)
+    app = drive(home)
+    window, pane = app.window, app.window.results
+    app.choose(window.commands.menu, "Search by meaning")
+    dialog = window.dialogs.open["meaning"]
+    dialog.model.setText(str(tmp_path / "nowhere"))
+    app.click(dialog.go)
+    qtbot.waitUntil(dialog.go.isEnabled, timeout=30_000)
+    assert "nowhere" in dialog.message.text() and not load(home).meaning
+    dialog.model.setText(str(model_folder()))
+    with qtbot.waitSignal(dialog.accepted, timeout=30_000):
+        dialog.go.click()
+    catch_up(home, lambda progress: None)
+    with qtbot.waitActive(window):
+        window.activateWindow()
+    window.watch.poll()
+    app.settle()
+
+    gate = threading.Event()
+    window.meaning_runner.run("hold", lambda _: gate.wait(), lambda _: None)
+    window.look_for("time off when a relative dies")
+    qtbot.waitUntil(lambda: app.names == ["oven.txt"])
+    pane.view.viewport().setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
+    gate.set()
+    qtbot.waitUntil(pane.meaning.isVisible, timeout=30_000)
+    assert app.names == ["oven.txt"]
+    QApplication.sendEvent(pane.view.viewport(), QEvent(QEvent.Type.Leave))
+    app.pick("policy.txt")
+    assert pane.view.selected[0].by_meaning and not pane.meaning.isVisible()
+    preview = window.tabs.tab("Preview")
+    assert preview.count.text().startswith("Closest in meaning")
+    assert preview.viewer.text.extraSelections()[0].cursor.selectedText() in (LEAVE, LEAVE[:-1])
+    app.press(Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
+    assert LEAVE[:-1] in window.tabs.tab("Why this rank").passage.text()
+
+    app.choose(window.commands.menu, "Search by meaning")
+    app.click(window.dialogs.open["meaning"].off)
+    assert app.names == ["oven.txt"]
