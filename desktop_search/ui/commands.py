@@ -45,11 +45,12 @@ class Commands(QObject):
 
         if self.card is None:
             native = QKeySequence.SequenceFormat.NativeText
-            keys = [
-                (action.shortcut().toString(native), action.iconText())
-                for action in self._window.findChildren(QAction)
-                if action.text() and not action.shortcut().isEmpty()
-            ]
-            self.card = SyntaxCard(self._window, keys)
+            keys: list[tuple[str, str]] = []
+            result_keys: list[tuple[str, str]] = []
+            for action in self._window.findChildren(QAction):
+                if action.text() and not action.shortcut().isEmpty():
+                    entry = action.shortcut().toString(native), action.iconText()
+                    (keys if action.parent() is self else result_keys).append(entry)
+            self.card = SyntaxCard(self._window, keys, result_keys)
         self.card.show()
         self.card.activateWindow()

@@ -50,12 +50,12 @@ _BASIC_KEYS = (
 
 
 class SyntaxCard(QDialog):
-    def __init__(self, parent: QWidget, keys: Entries) -> None:
+    def __init__(self, parent: QWidget, keys: Entries, result_keys: Entries) -> None:
         super().__init__(parent)
         self.setWindowTitle("Search syntax and keys")
         page = frame("page")
         sides = row(page, 1.6, 1, 2.5)
-        sides.addLayout(self._grid(SYNTAX))
+        sides.addLayout(self._grid(SYNTAX | {"For the selected results": result_keys}))
         sides.addLayout(self._grid({"Keys": [*_BASIC_KEYS, *keys]}))
         scroller = QScrollArea(widgetResizable=True)
         scroller.setAccessibleName(self.windowTitle())
