@@ -97,14 +97,14 @@ class WhyPane(AnswerPane):
         self.repeats, self.length, self.rarity = PlotView(), PlotView(), PlotView()
 
         top = pack(QHBoxLayout(), (self.headline, 1), self.copy)
-        pack(self.body, top, self.sentence, self.table, self.formula, self.passage, self.collection)
+        pack(self.body, top, self.sentence, self.table, self.formula, self.passage)
         self.body.addSpacing(em(self) // 3)
         self.body.addWidget(self.repeats)
         self.body.addSpacing(em(self) // 2)
         self._pair = QBoxLayout(QBoxLayout.Direction.TopToBottom)
         self._pair.setSpacing(em(self))
         pack(self._pair, self.length, self.rarity)
-        pack(self.body, self._pair, None)
+        pack(self.body, self._pair, self.collection, None)
         self.table.chosen.connect(self._show_chosen)
 
     def show_context(self, context: Context | None) -> None:

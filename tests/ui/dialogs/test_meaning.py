@@ -4,10 +4,10 @@ import threading
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
-from tests.meaning_model import model_folder
 
 from desktop_search.indexer.service import catch_up
 from desktop_search.settings.file import load
+from tests.meaning_model import model_folder
 
 LEAVE = "Bereavement leave: staff may take five paid days after the death of a family member."
 FILES = {
