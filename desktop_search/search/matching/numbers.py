@@ -58,7 +58,7 @@ def codes(text: str) -> list[str]:
     if code[0] == "0":
         return [code, code.lstrip("0")]
     # At home, a 0 replaces the country code. North America just drops its 1.
-    national = ("0" + code[cut:] for cut in range(4) if len(code) - cut >= 9)
+    national = ("0" + code[cut:] for cut in range(4) if len(code) - cut >= 8)
     return [code, *national, *([code[1:]] if re.fullmatch(r"1\d{10}", code) else [])]
 
 
