@@ -3,6 +3,7 @@ import random
 import sys
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from importlib import resources
 from itertools import count
 from pathlib import Path
 
@@ -23,6 +24,9 @@ from desktop_search.store.writer import Writer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis_settings.load_profile("seeded")
+
+if sys.platform == "win32":  # There, Qt's offscreen platform finds no fonts by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(resources.files("reportlab") / "fonts"))
 
 KEPT = sorted(file.parent for file in Path(__file__).parent.glob("kept/*/settings.toml"))
 

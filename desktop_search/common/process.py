@@ -3,7 +3,6 @@
 import math
 import os
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from desktop_search.common.cpu import numpy_environment
+from desktop_search.common.system.current import system
 
 if TYPE_CHECKING:
     import psutil
@@ -27,23 +27,13 @@ def run_until(steps: Steps, end: float) -> bool:
 
 def trim_heap() -> None:
     """Returns freed memory to the system, which glibc otherwise keeps after a merge or search."""
-    import ctypes
-
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    system.trim_heap()
 
 
 def start_module(name: str, *arguments: str | Path, output: int) -> subprocess.Popen[bytes]:
     """Runs one of our modules, out of reach of the terminal's Ctrl-C. It ends when stdin closes."""
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", name, *arguments],
-        stdin=subprocess.PIPE,
-        stdout=output,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | numpy_environment() | {"OPENBLAS_NUM_THREADS": "1"},
-        process_group=None if sys.platform == "win32" else 0,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
+    environment = os.environ | numpy_environment() | {"OPENBLAS_NUM_THREADS": "1"}
+    return system.start_python(["-P", "-m", name, *map(str, arguments)], output, environment)
 
 
 def run_for(seconds: float, command: list[str], data: bytes, env: dict[str, str]) -> bytes:
@@ -60,7 +50,7 @@ def run_for(seconds: float, command: list[str], data: bytes, env: dict[str, str]
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=env,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=system.creation_flags,
         ) as process:
             try:
                 for _ in range(math.ceil(seconds / _WAIT_SECONDS)):  # a suspension ends one wait
@@ -79,4 +69,4 @@ def give_way(process: "psutil.Process", niceness: int) -> None:
     import psutil
 
     with suppress(psutil.Error):
-        process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", niceness))
+        system.lower_priority(process.pid, niceness)

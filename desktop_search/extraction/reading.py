@@ -66,9 +66,6 @@ def read(path: Path, options: Options = _DEFAULTS, resume: str | None = None) ->
     return Reading(path, options, resume)
 
 
-is_online_only = system.is_online_only
-
-
 @contextmanager
 def _opened(path: Path, options: Options) -> Iterator[Source]:
     status = os.stat(system.native(path))

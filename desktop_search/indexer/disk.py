@@ -6,12 +6,11 @@ import stat
 import zlib
 from functools import cache
 
-from desktop_search.extraction.reading import is_online_only
+from desktop_search.common.system.current import system
 from desktop_search.store.records import Stamp
 
 _READ_BYTES = 1 << 20
 _MASK = 2**63 - 1  # SQLite's integers are signed
-OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 _NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP)
 
 
@@ -23,7 +22,7 @@ def stamp_from(status: os.stat_result, inode: int = 0) -> Stamp:
 def status_of(path: str) -> os.stat_result | None:
     """None if nothing is there. Raises OSError if that cannot be told."""
     try:
-        return os.lstat(path)
+        return os.lstat(system.native(path))
     except OSError as error:
         if error.errno in _NOT_THERE:
             return None
@@ -33,7 +32,7 @@ def status_of(path: str) -> os.stat_result | None:
 def file_status(path: str) -> os.stat_result | None:
     """None unless an ordinary file can be seen there."""
     try:
-        status = os.lstat(path)
+        status = os.lstat(system.native(path))
     except OSError:
         return None
     return status if stat.S_ISREG(status.st_mode) else None
@@ -48,12 +47,9 @@ def content_crc(path: str, stamp: Stamp, ctime_ns: int) -> int | None:
     """The CRC-32 of the file's bytes. None if it no longer has this stamp and ctime (unless 0)."""
     crc = 0
     try:
-        descriptor = os.open(path, OPEN_FLAGS)
-        try:
+        with system.open_for_reading(path) as file:
             for start in range(0, stamp.size, _READ_BYTES):
-                crc = zlib.crc32(os.read(descriptor, min(_READ_BYTES, stamp.size - start)), crc)
-        finally:
-            os.close(descriptor)
+                crc = zlib.crc32(file.read(min(_READ_BYTES, stamp.size - start)) or b"", crc)
     except OSError:
         return None
     status = file_status(path)
@@ -64,7 +60,9 @@ def content_crc(path: str, stamp: Stamp, ctime_ns: int) -> int | None:
 def is_readable(path: str) -> bool:
     """Also false for a file that is stored online, which opening would download."""
     status = file_status(path)
-    return bool(status and os.access(path, os.R_OK) and not is_online_only(status))
+    return bool(
+        status and os.access(system.native(path), os.R_OK) and not system.is_online_only(status)
+    )
 
 
 class PathChecker:
@@ -83,14 +81,19 @@ class PathChecker:
             folder = os.path.dirname(folder)
         canonical = self._folders.get(folder, True)
         for folder in reversed(unknown):
-            canonical = canonical and not os.path.islink(folder) and self._has_exact_case(folder)
+            canonical = (
+                canonical
+                and not os.path.islink(system.native(folder))
+                and self._has_exact_case(folder)
+            )
             self._folders[folder] = canonical
         return canonical and self._has_exact_case(path)
 
     def _has_exact_case(self, path: str) -> bool:
         """On a case-insensitive disk, a renamed file can still be opened by its old name."""
         folder, name = os.path.split(path)
-        if not os.path.lexists(os.path.join(folder, name.swapcase())) or name == name.swapcase():
+        other_case = system.native(os.path.join(folder, name.swapcase()))
+        if not os.path.lexists(other_case) or name == name.swapcase():
             return True
         names = self._listing(folder)
         return names is None or name in names
@@ -98,6 +101,6 @@ class PathChecker:
 
 def _listing(folder: str) -> frozenset[str] | None:
     try:
-        return frozenset(os.listdir(folder))
+        return frozenset(os.listdir(system.native(folder)))
     except OSError:
         return None

@@ -8,6 +8,7 @@ from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
+from desktop_search.common.system.current import system
 from desktop_search.store.errors import StoreError
 
 
@@ -17,12 +18,15 @@ def _beside(index: Path, ending: str) -> Path:
 
 def set_aside(index: Path) -> None:
     """Renames the index, so that a new one is made. Readers notice the change of inode."""
+    leave(index, Note.REPLACING)
     try:
         with suppress(FileNotFoundError):
-            index.replace(_beside(index, ".damaged"))
+            system.replace(index, _beside(index, ".damaged"))
         delete_journals(index)
     except OSError as cause:
         raise StoreError(f"The index cannot be replaced: {cause.strerror}.") from cause
+    finally:
+        withdraw(index, Note.REPLACING)
 
 
 def delete_journals(index: Path) -> None:
@@ -53,6 +57,8 @@ class Note(StrEnum):
     """The last write failed for want of room."""
     DOUBTED = ".doubted"
     """A reader met what looks like damage."""
+    REPLACING = ".replacing"
+    """Readers should close the index, because Windows cannot rename it while they have it open."""
     SOUND = ".sound"
     """The indexer closed the index cleanly. The note has the index's modification time."""
 

@@ -1,15 +1,19 @@
 """A reader's connection, which follows the index through commits and rebuilds."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from desktop_search.common.system.current import system
 from desktop_search.store import health, schema
 from desktop_search.store.errors import DamagedIndexError, decoding, store_errors
 from desktop_search.store.segment_reader import SegmentKey, SegmentReader, ready_segments
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.status import IndexState, PauseReason, Progress
+
+_NOTE_SECONDS = 0.25
 
 
 class Reader:
@@ -23,12 +27,25 @@ class Reader:
         self._segments: dict[SegmentKey, SegmentReader] = {}
         self._version = 0
         self._snapshot: Snapshot | None = None
+        self._lock = threading.RLock()
+        self._closed = threading.Event()
 
     def close(self) -> None:
-        if self._db:
-            self._db.close()
-        self._db = self._file = self._snapshot = None
-        self._segments = {}
+        with self._lock:
+            self._closed.set()
+            if self._db:
+                self._db.close()
+            self._db = self._file = self._snapshot = None
+            self._segments = {}
+
+    def _make_way(self) -> None:
+        """Closes the index if the indexer is waiting to replace it. The next call opens it."""
+        if system.locks_open_files and health.has(self._path, health.Note.REPLACING):
+            self.close()
+
+    def _make_way_when_idle(self, closed: threading.Event) -> None:
+        while not closed.wait(_NOTE_SECONDS):
+            self._make_way()
 
     def index_state(self) -> IndexState:
         with self._transaction() as db:
@@ -51,7 +68,7 @@ class Reader:
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         try:
-            with store_errors():
+            with self._lock, store_errors():
                 db = self._connection()
                 db.execute("BEGIN")
                 while schema.version_of(db) != self._version:  # the indexer has upgraded it
@@ -62,6 +79,7 @@ class Reader:
                     yield db
                 finally:
                     db.rollback()
+                    self._make_way()
         except DamagedIndexError:
             health.leave(self._path, health.Note.DOUBTED)
             raise
@@ -76,6 +94,11 @@ class Reader:
             db, self._version = schema.open_for_reading(self._path)
             if db and not isinstance(db, schema.StillConnection):
                 self._file = file
+            if db and system.locks_open_files:
+                self._closed = closed = threading.Event()
+                threading.Thread(
+                    target=self._make_way_when_idle, args=[closed], daemon=True
+                ).start()
             self._db = db or schema.open_empty()
         return self._db
 

@@ -25,7 +25,7 @@ from desktop_search.common.system.reopened_file import ReopenedFile
 if TYPE_CHECKING:
     from watchdog.observers.api import BaseObserver
 
-REPLACE_SECONDS = 5.0
+REPLACE_SECONDS = 10.0
 _BUFFER_BYTES = 128 * 1024
 _EVENT_SECONDS = 0.1
 _VERBATIM = "\\\\?\\"

@@ -1,22 +1,26 @@
 """Compares the disk with the index. Events, start-up and periodic scans all come here."""
 
-import errno
 import os
 import stat
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from functools import cache
 
+from desktop_search.common.documents import Document, Reason, kind_by_name
 from desktop_search.common.process import Steps
+from desktop_search.common.system.current import system
 from desktop_search.extraction.revisions import REVISION
 from desktop_search.indexer.backlog import Backlog
+from desktop_search.indexer.build.batches import FileReading, build_batch
 from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl.changes import ChangeClassifier, ChangedFile
 from desktop_search.indexer.crawl.roots import Roots, is_under, parents
 from desktop_search.indexer.disk import PathChecker, file_status, stamp_from, status_of
 from desktop_search.settings.exclusions import Exclusions
+from desktop_search.store.records import FileState, Stamp
 
 _STEP = 500  # entries between pauses
+_NO_STAMP = Stamp(0, 0, 0)
 _ENCODING = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
 
 
@@ -32,6 +36,8 @@ class Reconciler:
         self._classifier = ChangeClassifier(updater, backlog)
         self.unlisted: set[str] = set()
         """Folders that could not be listed. What the index has of them is kept."""
+        self.advice = ""
+        """What to do, if a setting of the system is why the last of those could not be listed."""
 
     def compare(self, paths: Mapping[str, bool], required_reads: int = 0) -> Steps:
         """Takes files and folders, each with whether it is known to have been written to."""
@@ -68,7 +74,7 @@ class Reconciler:
             if path != root and is_excluded(os.path.dirname(path)):
                 continue  # the event for the excluded folder removed its files
             try:
-                status = os.stat(path) if path == root else status_of(path)
+                status = os.stat(system.native(path)) if path == root else status_of(path)
             except OSError:
                 self.unlisted.add(os.path.dirname(path) if path != root else path)
                 continue
@@ -112,18 +118,24 @@ class Reconciler:
         self, top: str, root: str, gone: list[str], inodes: set[int], required_reads: int
     ) -> Steps:
         seen: set[str] = set()
-        failed, to_visit = [], [top]
+        failed, partly_listed, to_visit = [], [], [top]
         while to_visit:
             folder = to_visit.pop()
             try:
-                yield from self._list(folder, root, to_visit, gone, inodes, required_reads)
+                if not (
+                    yield from self._list(folder, root, to_visit, gone, inodes, required_reads)
+                ):
+                    partly_listed.append(folder)
                 seen.add(folder)
             except (FileNotFoundError, NotADirectoryError):
                 pass
-            except OSError:
+            except OSError as error:
                 failed.append(folder)
+                self.advice = system.denial_advice(error)
             yield True
-        self.unlisted = {f for f in self.unlisted if not is_under(f, top)}.union(failed)
+        self.unlisted = {f for f in self.unlisted if not is_under(f, top)}.union(
+            failed, partly_listed
+        )
         gone += self._files_below(top, root, seen, failed)
 
     def _list(
@@ -134,44 +146,63 @@ class Reconciler:
         gone: list[str],
         inodes: set[int],
         required_reads: int,
-    ) -> Steps:
+    ) -> Generator[bool, None, bool]:
+        """Returns whether every indexed file in the folder could be compared."""
         known = self._lookup.stamps_in(folder, REVISION)
         rule_for = self._exclusions.rule_for_entry
         changes: list[ChangedFile] = []
         keeps_inodes = self._roots.drives[root].keeps_inodes
-        with os.scandir(folder) as entries:
+        unexamined: dict[str, OSError] = {}
+        prefix = os.path.join(folder, "")
+        with os.scandir(system.native(folder)) as entries:
             for number, entry in enumerate(entries, 1):
                 if number % _STEP == 0:
                     yield from self._classifier.classify(changes, required_reads)
                     changes = []
                     yield True
-                name, path = entry.name, entry.path
-                if not entry.is_file(follow_symlinks=False):
-                    inside = _is_folder(entry) and path not in self._roots  # that has its own scan
-                    if inside and not rule_for(root, path, name, True):
-                        to_visit.append(path)
-                    continue
-                if rule_for(root, path, name, False):
-                    continue
+                name = entry.name
+                path = prefix + name
                 try:
+                    if not entry.is_file(follow_symlinks=False):
+                        # An added folder has its own scan.
+                        inside = system.is_folder(entry) and path not in self._roots
+                        if inside and not rule_for(root, path, name, True):
+                            to_visit.append(path)
+                        continue
+                    if rule_for(root, path, name, False):
+                        continue
                     status = entry.stat(follow_symlinks=False)
-                except FileNotFoundError:
-                    continue
+                    old = known.get(key := name.encode(*_ENCODING))
+                    inode = status.st_ino if keeps_inodes and status.st_ino else old and old[2]
+                    ctime_ns = status.st_ctime_ns if keeps_inodes else 0
+                    now = status.st_size, status.st_mtime_ns, inode, ctime_ns or (old and old[3])
+                    if old != now:
+                        stamp = stamp_from(status, entry.inode())
+                        changes.append(ChangedFile(path, stamp, ctime_ns, False, old is None))
+                        if status.st_nlink > 1:
+                            inodes.add(stamp.inode)
+                    known.pop(key, None)
                 except OSError as error:
-                    if error.errno not in (errno.ENAMETOOLONG, errno.EIO):
-                        raise
-                    known.pop(name.encode(*_ENCODING), None)
-                    continue
-                old = known.pop(name.encode(*_ENCODING), None)
-                inode = status.st_ino if keeps_inodes and status.st_ino else old and old[2]
-                ctime_ns = status.st_ctime_ns if keeps_inodes else 0
-                if old != (status.st_size, status.st_mtime_ns, inode, ctime_ns or (old and old[3])):
-                    stamp = stamp_from(status, entry.inode())
-                    changes.append(ChangedFile(path, stamp, ctime_ns, False, old is None))
-                    if status.st_nlink > 1:
-                        inodes.add(stamp.inode)
+                    unexamined[name] = error
         yield from self._classifier.classify(changes, required_reads)
-        gone += (os.path.join(folder, os.fsdecode(name)) for name in known)
+        complete = True
+        # Most entries that cannot be examined have just been deleted.
+        for name in unexamined.keys() & os.listdir(system.native(folder)) if unexamined else ():
+            if rule_for(root, prefix + name, name, False):
+                continue
+            if (old := known.pop(name.encode(*_ENCODING), None)) is None:
+                self._record_problem(prefix + name, unexamined[name])
+            elif old[1:3] != _NO_STAMP[1:]:
+                complete = False
+        gone += (prefix + os.fsdecode(name) for name in known)
+        return complete
+
+    def _record_problem(self, path: str, error: OSError) -> None:
+        """Indexes the name of an entry that cannot be examined. Each scan tries it again."""
+        message = f"It could not be examined: {error.strerror}.{system.denial_advice(error)}"
+        document = Document(kind_by_name(path), reason=Reason.UNREADABLE, message=message)
+        reading = FileReading(path, _NO_STAMP, FileState.OUT_OF_REACH)
+        self._updater.add(build_batch([(reading, [document])], self._updater.stems))
 
     def _files_below(
         self, top: str, root: str, seen: set[str], failed: Sequence[str] = ()
@@ -210,11 +241,3 @@ class Reconciler:
                     if excluded:
                         self._updater.request_scrub()
             yield True
-
-
-def _is_folder(entry: os.DirEntry[str]) -> bool:
-    """A junction on Windows is a link, though `is_dir` is true for it."""
-    return entry.is_dir(follow_symlinks=False) and not (
-        sys.platform == "win32"
-        and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
-    )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import psutil
 
+from desktop_search.common.system.current import system
 from desktop_search.store.writer import Writer
 
 _STATE = "roots"
@@ -27,6 +28,8 @@ class Drive(NamedTuple):
     remote: bool
     """Changes that other computers make to it raise no events."""
     keeps_inodes: bool
+    unwatchable: bool
+    """A watch would keep it from being ejected."""
 
 
 def is_under(path: str, folder: str) -> bool:
@@ -42,9 +45,10 @@ def parents(path: str, top: str = "") -> Iterator[str]:
 def drive_of(root: str) -> Drive:
     mounts = [m for m in psutil.disk_partitions(all=True) if is_under(root, m.mountpoint)]
     mount = max(reversed(mounts), key=lambda m: len(m.mountpoint), default=None)
-    system = mount.fstype.lower() if mount else ""
-    remote = root.startswith("\\\\") or system.startswith(_NETWORK)
-    return Drive(remote, not remote and not system.startswith(_UNSTABLE_INODES))
+    kind = mount.fstype.lower() if mount else ""
+    remote = root.startswith("\\\\") or kind.startswith(_NETWORK)
+    keeps_inodes = not remote and not kind.startswith(_UNSTABLE_INODES)
+    return Drive(remote, keeps_inodes, system.watch_blocks_ejecting(root))
 
 
 def remembered(writer: Writer) -> list[str]:
@@ -61,6 +65,8 @@ class Roots:
         self._known = {path: stored.get(path) and RootId(*stored[path]) for path in paths}
         self.online: dict[str, RootId] = {}
         self.drives: dict[str, Drive] = {}
+        self.denied: dict[str, str] = {}
+        """Those that are offline because of a setting of the system, each with advice."""
         self._save()
 
     def __iter__(self) -> Iterator[str]:
@@ -89,19 +95,22 @@ class Roots:
         return path in self.online and self._identity(path) == self.online[path]
 
     def _identity(self, path: str) -> RootId | None:
+        self.denied.pop(path, None)
         try:
-            status = os.stat(path)
+            status = os.stat(system.native(path))
             identity = RootId(status.st_dev, status.st_ino, os.path.ismount(path))
             if identity == self.online.get(path):
                 return identity
-            with os.scandir(path) as entries:
+            with os.scandir(system.native(path)) as entries:
                 empty = next(entries, None) is None
-        except OSError:
+        except OSError as error:
+            if advice := system.denial_advice(error):
+                self.denied[path] = advice
             return None
         known = self._known[path]
         if known and identity != known and (empty or (known.is_mount and not identity.is_mount)):
             files = self._writer.lookup.some_files_under(path, _SAMPLE)
-            if files and not any(os.path.lexists(file.path) for file in files):
+            if files and not any(os.path.lexists(system.native(file.path)) for file in files):
                 return None
         return identity
 

@@ -70,11 +70,14 @@ class Scans:
 
     def warnings(self) -> list[str]:
         warnings = list(self._watches.watcher.unwatched.values()) if self._watches else []
+        for root, advice in self._roots.denied.items():
+            warnings.append(f"The system denies access to {shown(root)}.{advice}")
         if unlisted := self._reconciler.unlisted:
+            advice = self._reconciler.advice or " Check the permissions, or add an exclusion."
             others = f" and {len(unlisted) - 1:,} more" if len(unlisted) > 1 else ""
             warnings.append(
                 f"The folder {shown(min(unlisted))[:300]}{others} could not be listed, so changes"
-                " there are not seen. Check the permissions, or add an exclusion."
+                f" there are not seen.{advice}"
             )
         return warnings
 
@@ -104,8 +107,9 @@ class Scans:
                 watches.watch(set(unwatched))
                 self.want(self._roots.online, quiet=True)
             elif self._schedule.is_partial_scan_due() and not self.scanning:
-                remote = [root for root in self._roots.online if self._roots.drives[root].remote]
-                self.want([*remote, *unwatched, *unlisted], quiet=True)
+                drives = ((root, self._roots.drives[root]) for root in self._roots.online)
+                silent = [root for root, drive in drives if drive.remote or drive.unwatchable]
+                self.want([*silent, *unwatched, *unlisted], quiet=True)
         self.want(arrived)
 
     def advance(self, paused: bool) -> bool:

@@ -3,17 +3,16 @@
 import errno
 import logging
 import os
-import sys
+import queue
 import threading
 import time
-import warnings
 from collections.abc import Callable, Collection
 
 from watchdog import events
-from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from desktop_search.common.files import shown
+from desktop_search.common.system.current import system
 from desktop_search.indexer.crawl.roots import is_under
 from desktop_search.indexer.logs import log
 
@@ -75,12 +74,12 @@ class Watcher(events.FileSystemEventHandler):
     def watch(self, root: str) -> None:
         """Starts a watch on the root, or restarts it."""
         self._unwatch(root)
-        before, observer = set(threading.enumerate()), _observer()
+        before, observer = set(threading.enumerate()), system.observer()
         observer.start()
         try:
             observer.schedule(self, root, recursive=True, event_filter=_EVENTS)
             self._watches[root] = observer, set(threading.enumerate()) - before
-        except (OSError, RecursionError) as error:
+        except (OSError, RecursionError, queue.Empty) as error:  # Windows gives the last
             observer.stop()
             log.warning("Cannot watch %r: %s", root, error)
             self.unwatched[root] = _warning(root, getattr(error, "errno", None))
@@ -164,23 +163,6 @@ class Watcher(events.FileSystemEventHandler):
         with self._lock:
             lost, self._lost = self._lost, False
         return lost
-
-
-def _observer() -> BaseObserver:
-    if sys.platform == "linux":
-        from watchdog.observers.inotify_move_event_grouper import InotifyMoveEventGrouper
-
-        # Watchdog holds all events this long to pair the halves of a move. We need no pairs.
-        InotifyMoveEventGrouper.delay = 0.05
-        # See `take_reshaped`.
-        warnings.filterwarnings("ignore", "Callback with id", RuntimeWarning)
-    if sys.platform == "win32":
-        from watchdog.observers import read_directory_changes, winapi
-
-        # Our own reads would otherwise come back as changes.
-        changes = winapi.WATCHDOG_FILE_NOTIFY_FLAGS & ~winapi.FILE_NOTIFY_CHANGE_LAST_ACCESS
-        return read_directory_changes.WindowsApiObserver(notify_filter=changes)
-    return Observer()
 
 
 def _warning(root: str, code: int | None) -> str:

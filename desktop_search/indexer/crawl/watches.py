@@ -20,7 +20,8 @@ class Watches:
 
     def watch(self, roots: set[str]) -> set[str]:
         for root in roots:
-            self.watcher.watch(root)
+            if not self._roots.drives[root].unwatchable:
+                self.watcher.watch(root)
         return roots
 
     def start(self, arrived: list[str]) -> set[str]:
