@@ -28,7 +28,7 @@ MAX_COMPLETIONS = 40
 MAX_SHORT_PREFIX_POSTINGS = 100_000
 """One or two letters begin the commonest words of all, so in a large index they get fewer."""
 _SHORT_PREFIX = 2
-MAX_CONTAINING = 100
+MAX_COMPOUNDS = 100
 MAX_CORRECTIONS = 3
 MAX_NEAR_SPELLINGS = 12
 _CANDIDATES = 400  # spellings checked for one that a live document has
@@ -140,11 +140,11 @@ class Expander:
         longer = (
             each
             for each in candidates
-            if each not in known
-            and ((anywhere and word in each) or compound.fullmatch(each))
-            and self._finder.has(each, self._fields, written=True)
+            if each not in known and ((anywhere and word in each) or compound.fullmatch(each))
         )
-        if not (words := list(islice(longer, _CANDIDATES if self._in_names else MAX_CONTAINING))):
+        # Each one checked costs a look-up in the index, at every key.
+        checked = islice(longer, _CANDIDATES if anywhere else MAX_COMPOUNDS)
+        if not (words := [w for w in checked if self._finder.has(w, self._fields, written=True)]):
             umlauts = re.sub(r"(?<=[aou])e(?=..)", "", word) if self._compounds else word
             return [] if umlauts == word else self.containing(umlauts, discount, False)
         label = words[0] if len(words) == 1 else f"…{word}…"
