@@ -146,7 +146,9 @@ class DesktopSearch:
             address, *others = files_meant(searcher, _path("path", path))
             indexing = diagnose_indexing(searcher, settings, self._home, address)
             if text and indexing.docs:
-                ranking = diagnose_rank(Search(searcher, query), page, indexing.docs)
+                ranking = diagnose_rank(
+                    Search(searcher, query.under(page.parameters)), page, indexing.docs
+                )
         if fix and indexing.fix:
             indexing.fix.apply(self._home)
         return indexing, ranking, others

@@ -27,12 +27,12 @@ class Download:
 
     name: str
     host: str
-    revision: str
-    sizes: dict[str, int]
+    files: dict[str, tuple[str, int]]
+    """By path within the model's folder: the address and the size."""
 
     @property
     def size(self) -> int:
-        return sum(self.sizes.values())
+        return sum(size for _, size in self.files.values())
 
     def __str__(self) -> str:
         return f"{self.name} ({self.size / 1e6:,.0f} MB) from {self.host}"
@@ -41,9 +41,10 @@ class Download:
 def plan(name: str) -> Download:
     """Asks the hub which files the model has, and how large they are."""
     hub = model.library("huggingface_hub")
-    host = urlsplit(hub.HfApi().endpoint).netloc.rpartition("@")[2]
+    api = hub.HfApi(token=False)
+    host = urlsplit(api.endpoint).netloc.rpartition("@")[2]
     with _network_errors(name, host):
-        info = hub.model_info(name, timeout=_WAIT_SECONDS, token=False)
+        info = api.model_info(name, timeout=_WAIT_SECONDS)
         offered = {each.rfilename for each in info.siblings or ()}
         weights = next((file for file in model.WEIGHTS if file in offered), None)
         if weights is None or model.TOKENIZER not in offered:
@@ -52,13 +53,13 @@ def plan(name: str) -> Download:
                 f"{name} on {host} has no {lacking}. Name a model that has {model.WEIGHTS[2]} "
                 f"and {model.TOKENIZER}."
             )
-        sizes = {}
+        files = {}
         for file in (*model.CONFIGURATION, model.TOKENIZER, weights, f"{weights}_data"):
             if file in offered:
                 url = hub.hf_hub_url(name, file, revision=info.sha)
                 metadata = hub.get_hf_file_metadata(url, token=False, timeout=_WAIT_SECONDS)
-                sizes[file] = metadata.size or 0
-    return Download(name, host, info.sha, sizes)
+                files[file] = url, metadata.size or 0
+    return Download(name, host, files)
 
 
 def fetch(download: Download, folder: Path, on_progress: OnProgress) -> None:
@@ -67,20 +68,19 @@ def fetch(download: Download, folder: Path, on_progress: OnProgress) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".download-") as temporary:
         arrived, received = Path(temporary, "model"), 0
         on_progress(0, download.size)
-        for name in download.sizes:
+        for name, (url, _) in download.files.items():
             (arrived / name).parent.mkdir(parents=True, exist_ok=True)
             with (arrived / name).open("wb") as file:
-                for chunk in _chunks(download, name):
+                for chunk in _chunks(download, url):
                     received += file.write(chunk)
                     on_progress(min(received, download.size), download.size)
         shutil.rmtree(folder, ignore_errors=True)
         arrived.rename(folder)
 
 
-def _chunks(download: Download, file: str) -> Iterator[bytes]:
+def _chunks(download: Download, url: str) -> Iterator[bytes]:
     """`hf_hub_download` reports progress, and so can be cancelled, only every 10 MB."""
     hub = model.library("huggingface_hub")
-    url = hub.hf_hub_url(download.name, file, revision=download.revision)
     with (
         _network_errors(download.name, download.host),
         hub.get_session().stream("GET", url, timeout=_WAIT_SECONDS, follow_redirects=True) as reply,

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import astuple
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,13 @@ Vector = NDArray[np.float32]
 _POOLED_OUTPUT = "sentence_embedding"
 _MAX_CHARACTERS = 10_000  # far more than a model reads; it bounds the tokenizer's work
 _ONLY_FATAL = 4  # onnxruntime would also print each error that it raises
+_BYTES_PER_TOKEN = 3.5  # random letters give about 2, made-up words up to 3.3, and English 5
+_UNRELATED = (
+    ("where is the nearest station", "Whisk the eggs with the sugar until they are pale."),
+    ("how to prune roses", "The invoice is due within thirty days."),
+    ("football results", "Restart the router if its light stays red."),
+)
+_USUAL_BASELINE = 0.15
 
 
 class Encoder:
@@ -54,6 +62,20 @@ class Encoder:
     def passage(self, text: str) -> Vector:
         return self._encode(self.recipe.passage_prefix + text)
 
+    def reads_as_language(self, text: str) -> bool:
+        """Whether the tokenizer finds whole words in it, and not just scraps of them."""
+        ids = self._tokenizer.encode(_readable(text), add_special_tokens=False).ids
+        known = self._tokenizer.decode(ids) + " "  # without its unknown tokens
+        return len(known.encode()) >= _BYTES_PER_TOKEN * max(len(ids), 1)
+
+    @cached_property
+    def baseline(self) -> float:
+        """The cosine of unrelated texts, for a model in which that is well above 0. Else 0."""
+        cosine = float(
+            np.mean([self.query(one) @ self.passage(other) for one, other in _UNRELATED])
+        )
+        return min(cosine, 0.99) if cosine > _USUAL_BASELINE else 0.0
+
     def _choose_output(self) -> str:
         outputs: list[str] = [each.name for each in self._session.get_outputs()]
         if _POOLED_OUTPUT in outputs:
@@ -76,9 +98,8 @@ class Encoder:
         return digest.hexdigest()
 
     def _encode(self, text: str) -> Vector:
-        text = text[:_MAX_CHARACTERS].encode(errors="replace").decode()  # drops lone surrogates
         with self._blaming_model():
-            ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+            ids = np.array([self._tokenizer.encode(_readable(text)).ids], np.int64)
             inputs = {
                 "input_ids": ids,
                 "attention_mask": np.ones_like(ids),
@@ -100,6 +121,11 @@ class Encoder:
             yield
         except Exception as cause:  # onnxruntime's errors share no narrower class
             raise model.unusable(self._folder, model.first_line(cause)) from cause
+
+
+def _readable(text: str) -> str:
+    """Without lone surrogates, which the tokenizer refuses."""
+    return text[:_MAX_CHARACTERS].encode(errors="replace").decode()
 
 
 def _pool(tokens: NDArray[np.float32], pooling: Pooling) -> Vector:

@@ -23,7 +23,15 @@ class Meaning:
         """Adds the closest documents to the matcher's. Raises `MeaningError`."""
         self._semantic, self._matcher = semantic, matcher
         self._closeness = semantic.closeness(matcher.sentence)
-        matcher.admit(self._closest)
+        if self._is_language():
+            matcher.admit(self._closest)
+
+    def _is_language(self) -> bool:
+        """Random letters come close to any name or code that has the same scraps of words."""
+        terms, find = self._matcher.terms.wanted, self._matcher.finder.find
+        return self._semantic.encoder.reads_as_language(self._matcher.sentence) or any(
+            len(find(term.pattern, Field.CONTENT).docs) for term in terms
+        )
 
     def _closest(self, candidates: Mask) -> Indices:
         similarity = self._closeness.similarity

@@ -1,13 +1,18 @@
-"""More like this: the documents whose centroids are nearest to one document's."""
+"""More like this: the documents whose centroids are nearest to one document's.
+
+A centroid is the mean of the passages' vectors where search by meaning has made those, and
+otherwise of the words' vectors.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from desktop_search.common.arrays import Floats
+from desktop_search.common.arrays import Floats, Indices
 from desktop_search.common.documents import Address
 from desktop_search.ranking import tfidf
+from desktop_search.search.matching.semantic import Semantic
 from desktop_search.search.request import Query
 from desktop_search.search.results import DocumentInfo
 from desktop_search.search.search import Search
@@ -20,6 +25,9 @@ MAX_WORDS = 30
 SHORTLIST = 50
 MAX_CHUNKS = 2
 MAX_SHARED = 8
+MEANING_SHORTLIST = 500
+MIN_EMBEDDED = 0.9
+"""The share of documents that must have a vector. With fewer, too many would be overlooked."""
 _BATCH_SIZE = 10
 NONE_ALIKE = "No file is like it: it has no text, or no word that links it to another."
 
@@ -31,6 +39,7 @@ class Neighbour:
     """The cosine, from 0 to 1."""
     shared_terms: tuple[str, ...]
     """Words that both have, the highest tf-idf first."""
+    by_meaning: bool
 
 
 def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neighbour]:
@@ -39,23 +48,65 @@ def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neigh
     (source,) = space.bags([doc], MAX_CHUNKS)
     idfs: dict[str, float] = {}
     (words,) = _top_stems(space, [source], idfs)
-    if not (centroid := space.centroid(words)).any():
-        return []
-    docs = _shortlist(searcher, doc, centroid, max(SHORTLIST, limit))
-    step = max(limit, _BATCH_SIZE)
+    lengths = searcher.snapshot.column("length")
+    others = np.flatnonzero(searcher.visible() & (lengths > 0))
+    others = others[others != doc]
     bags: dict[int, Bag] = {}
+    semantic = searcher.semantic
+    scores = (
+        _by_meaning(searcher, semantic, doc, others, limit) if semantic and lengths[doc] else None
+    )
+    by_meaning = scores is not None
+    if scores is None:
+        if not (centroid := space.centroid(words)).any():
+            return []
+        # The shortlist: where the centroid's words weigh most, for the document's length.
+        weights = centroid / (lengths + float(lengths[doc]))
+        docs = TopDocs(searcher.snapshot, others, weights).first(max(SHORTLIST, limit)).tolist()
+        scores, bags = _by_words(space, centroid, docs, max(limit, _BATCH_SIZE), idfs)
+    nearest = TopDocs(searcher.snapshot, np.flatnonzero(scores), scores).first(limit).tolist()
+    if by_meaning:
+        bags = dict(zip(nearest, space.bags(nearest, MAX_CHUNKS), strict=True))
+    fetcher, shared_terms = Search(searcher, Query("")).fetcher, _SharedTerms(space, source, idfs)
+    return [
+        Neighbour(
+            fetcher.summary(other),
+            float(scores[other]),
+            shared_terms.shared(bags[other]),
+            by_meaning,
+        )
+        for other in nearest
+    ]
+
+
+def _by_meaning(
+    searcher: Searcher, semantic: Semantic, doc: int, others: Indices, limit: int
+) -> Floats | None:
+    """Scores by doc, for those with the closest passages. None while vectors are lacking."""
+    vectors = semantic.vectors
+    embedded = others[vectors.passages[others] > 0]
+    if not (vectors.passages[doc] and len(embedded)) or len(embedded) < MIN_EMBEDDED * len(others):
+        return None
+    (centroid,) = vectors.centroids(np.array([doc]))
+    closest = TopDocs(searcher.snapshot, embedded, semantic.closeness_to(centroid).similarity)
+    docs = closest.first(max(MEANING_SHORTLIST, limit))
     scores = np.zeros(searcher.snapshot.max_doc)
+    scores[docs] = (vectors.centroids(docs) * centroid).sum(axis=1).clip(0, 1)
+    return scores
+
+
+def _by_words(
+    space: WordSpace, centroid: Floats, docs: list[int], step: int, idfs: dict[str, float]
+) -> tuple[Floats, dict[int, Bag]]:
+    """Scores by doc, and the words of each that was scored before the budget ran out."""
+    bags: dict[int, Bag] = {}
+    scores = np.zeros(space.searcher.snapshot.max_doc)
     while (batch := docs[len(bags) : len(bags) + step]) and not (bags and space.is_over_budget):
         batch_bags = space.bags(batch, MAX_CHUNKS)
         bags.update(zip(batch, batch_bags, strict=True))
         for other, stems in zip(batch, _top_stems(space, batch_bags, idfs), strict=True):
             scores[other] = min(dot(centroid, space.centroid(stems)), 1.0)
-    nearest = TopDocs(searcher.snapshot, np.flatnonzero(scores), scores).first(limit).tolist()
-    fetcher, shared_terms = Search(searcher, Query("")).fetcher, _SharedTerms(space, source, idfs)
-    return [
-        Neighbour(fetcher.summary(other), float(scores[other]), shared_terms.shared(bags[other]))
-        for other in nearest
-    ]
+    return scores, bags
 
 
 def _rough_idfs(space: WordSpace, stems: Sequence[str]) -> dict[str, float]:
@@ -74,17 +125,6 @@ def _top_stems(space: WordSpace, bags: Sequence[Bag], idfs: dict[str, float]) ->
         order = np.argsort(-weights, kind="stable")[:MAX_WORDS]
         chosen.append([bag.stems[at] for at in order.tolist()])
     return chosen
-
-
-def _shortlist(searcher: Searcher, doc: int, centroid: Floats, count: int) -> list[int]:
-    """The other documents in which the centroid's words weigh most, for their length."""
-    lengths = searcher.snapshot.column("length")
-    others = np.flatnonzero(searcher.visible() & (lengths > 0))
-    scores = centroid / (lengths + float(lengths[doc]))
-    docs: list[int] = (
-        TopDocs(searcher.snapshot, others[others != doc], scores).first(count).tolist()
-    )
-    return docs
 
 
 class _SharedTerms:

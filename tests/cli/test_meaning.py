@@ -64,7 +64,10 @@ def hub(monkeypatch):
         server.folder, server.asked, server.breaks_off = model_folder(), [], False
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         constants = model.library("huggingface_hub.constants")
-        monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        local = f"http://127.0.0.1:{server.server_port}"
+        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, local)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "ENDPOINT", local)
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         model.library("huggingface_hub").close_session()
         yield server

@@ -52,7 +52,7 @@ def closest(rig, text="funeral"):
         closeness = semantic.closeness(text)
         docs = closeness.passages.nonzero()[0].tolist()
         return {
-            placement.name: semantic.text(doc, closeness.place(doc))
+            placement.name.removesuffix(".eml"): semantic.text(doc, closeness.place(doc))
             for doc, placement in zip(docs, searcher.snapshot.placements(docs), strict=True)
         }
 

@@ -29,7 +29,9 @@ def run(arguments: Namespace, home: Home) -> None:
         first, second = (
             indexed_address(searcher, settings, home, each) for each in arguments.paths
         )
-        comparison = compare(Search(searcher, query_for(flags, text)), page, first, second)
+        comparison = compare(
+            Search(searcher, query_for(flags, text).under(page.parameters)), page, first, second
+        )
     if arguments.json:
         terminal.say_json({"query": text} | _json(comparison))
     else:

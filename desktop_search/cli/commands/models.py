@@ -38,7 +38,9 @@ def run(arguments: Namespace, home: Home) -> None:
     with searching(home) as (searcher, settings):
         page = Page(current := parameters_for(flags, settings), limit=arguments.limit)
         other = replace(current, model=Model(arguments.against or rival_of(current.model)))
-        comparison = side_by_side(Search(searcher, query_for(flags, text)), page, other)
+        comparison = side_by_side(
+            Search(searcher, query_for(flags, text).under(page.parameters)), page, other
+        )
     if arguments.json:
         sides = {"left": _json(text, comparison.left), "right": _json(text, comparison.right)}
         terminal.say_json({**sides, "message": comparison.sentence})

@@ -78,18 +78,24 @@ class Semantic:
         self._cache = cache
         self._folder = model_folder
 
+    @property
+    def encoder(self) -> Encoder:
+        return self._cache.encoder(self._folder)
+
     @cached_property
     def vectors(self) -> VectorView:
         return self._cache.vectors(self._snapshot)
 
     def closeness(self, text: str) -> Closeness:
         """Raises `MeaningError` if the model cannot be used, or the vectors are another's."""
-        encoder, stored = self._cache.encoder(self._folder), self._snapshot.embeddings.model()
+        encoder, stored = self.encoder, self._snapshot.embeddings.model()
         if stored and not stored.identity.startswith(encoder.identity):
             raise MeaningError(_OTHER_MODEL)
-        return self.closeness_to(self._cache.query_vector(encoder, " ".join(text.split())))
+        vector = self._cache.query_vector(encoder, " ".join(text.split()))
+        return self.closeness_to(vector, encoder.baseline)
 
-    def closeness_to(self, vector: Vector) -> Closeness:
+    def closeness_to(self, vector: Vector, baseline: float = 0.0) -> Closeness:
+        """Cosines are rescaled so that `baseline` becomes 0, and 1 stays 1."""
         vectors, max_doc = self.vectors, self._snapshot.max_doc
         cosines = vectors.cosines(vector)
         # Dead rows have doc -1, so they land on a spare entry at the end.
@@ -98,7 +104,8 @@ class Semantic:
         rows = np.flatnonzero(cosines == best[vectors.docs]) if len(cosines) else NOTHING
         best_rows = np.zeros(max_doc + 1, np.int64)
         best_rows[vectors.docs[rows[::-1]]] = rows[::-1]
-        similarity = np.where(vectors.passages > 0, best[:-1].clip(-1, 1), 0).astype(np.float64)
+        rescaled = (best[:-1].astype(np.float64) - baseline) / (1 - baseline)
+        similarity = np.where(vectors.passages > 0, rescaled.clip(-1, 1), 0.0)
         return Closeness(similarity, vectors.passages, vectors, best_rows)
 
     def text(self, doc: int, place: Place) -> str:

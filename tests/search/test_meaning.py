@@ -1,0 +1,146 @@
+"""Searching and Similar with the real model."""
+
+import base64
+import random
+import shutil
+import string
+from dataclasses import replace
+
+import pytest
+
+from desktop_search import DesktopSearch
+from desktop_search.common.documents import Address
+from desktop_search.embedding.encoder import Encoder
+from desktop_search.explain.compare import compare
+from desktop_search.indexer.workers import embedding_queue
+from desktop_search.search.index import Index
+from desktop_search.search.request import Page, Query
+from desktop_search.similarity.more_like_this import similar
+from tests.indexer.rig import Rig
+from tests.meaning_model import model_folder
+
+QUERY = "time off when relative dies"
+LEAVE = "Bereavement leave: staff get five paid days after a death in the family."
+FILES = {
+    "Handbook.txt": "Park your car behind the depot. " * 40 + "\n" + f"{LEAVE} " * 10,
+    "Clock.md": "The clock shows the wrong time.",
+    "zkx.txt": "qwf",
+    "asdfg.bin": b"\0\1",
+    "key.txt": base64.b64encode(bytes(range(90))).decode(),
+    **{
+        f"{dish}.md": f"Simmer the {dish} with onion and stock, then blend and serve hot."
+        for dish in ("lentils", "leeks", "carrots", "peas", "beans", "tomatoes", "squash")
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def rig(tmp_path_factory):
+    with (
+        Rig(tmp_path_factory.mktemp("meaning").resolve()) as rig,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setattr(embedding_queue, "_NICENESS", 0)  # other tests would starve it
+        rig.configure(meaning=True, meaning_model=str(model_folder()))
+        rig.write(FILES)
+        rig.catch_up()
+        yield rig
+
+
+def search(rig, text, settings=None, **options):
+    settings = settings or rig.settings
+    return rig.opened.search(Query(text, **options), Page(settings.ranking), settings)
+
+
+def names(rig, text, settings=None, **options):
+    return {result.document.name for result in search(rig, text, settings, **options).results}
+
+
+def test_a_file_with_none_of_the_words_is_found_and_shows_its_closest_passage(rig):
+    results = {result.document.name: result for result in search(rig, QUERY).results}
+    assert results.keys() == {"Handbook.txt", "Clock.md"}
+    handbook = results["Handbook.txt"]
+    assert handbook.by_meaning and not results["Clock.md"].by_meaning
+    (part,) = handbook.parts
+    assert handbook.score == part.score == pytest.approx(part.weight * part.idf * part.tf_component)
+    assert part.score > 0 and LEAVE in part.passage and "Park" not in part.passage
+    assert "paid days" in handbook.snippet.text
+    start, end = rig.opened.outline(Query(QUERY), rig.settings, handbook.document.address).passage
+    assert FILES["Handbook.txt"][start:end] == part.passage
+
+
+def test_only_a_few_are_found_by_meaning_alone(rig):
+    assert [each.by_meaning for each in search(rig, "vegetable soup recipe").results] == [True] * 5
+
+
+def test_nonsense_finds_nothing(rig):
+    rng = random.Random(0)
+    letters = ["".join(rng.choices(string.ascii_lowercase, k=8)) for _ in range(20)]
+    for text in ["zkxflje", "asdfgh qwerty", "blorf snargle wibbet", "สวัสดี", *letters]:
+        assert not names(rig, text, literal=True), text
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        ("ext:md", {"Clock.md"}),
+        ("ext:txt", {"Handbook.txt"}),
+        ("-depot", {"Clock.md"}),
+        ("+clock", {"Clock.md"}),
+        ('"wrong time"', {"Clock.md"}),
+    ],
+)
+def test_conditions_hold(rig, condition, expected):
+    assert names(rig, f"{QUERY} {condition}") == expected
+
+
+def test_it_can_be_left_out(rig):
+    ranking = rig.settings.ranking
+    unweighted = replace(ranking, weights=replace(ranking.weights, meaning=0.0))
+    assert names(rig, QUERY, replace(rig.settings, ranking=unweighted)) == {"Clock.md"}
+    for options in ({"plain": True}, {"meaning": False}):
+        (result,) = search(rig, QUERY, **options).results
+        assert "meaning" not in {part.label.kind for part in result.parts}
+    assert names(rig, QUERY, all_words=True) == set()
+
+
+def test_why_and_compare_know_the_row(rig):
+    with DesktopSearch(rig.home.data_folder) as files:
+        why = files.why(rig.root / "Handbook.txt", QUERY)
+        assert files.why(rig.root / "Handbook.txt", QUERY, no_meaning=True).rank is None
+    assert why.rank and [part.kind for part in why.parts] == ["meaning"]
+    with rig.opened.searching(Query(QUERY), rig.settings) as found:
+        pair = (Address(rig.root / name) for name in ("Handbook.txt", "Clock.md"))
+        comparison = compare(found, Page(rig.settings.ranking), *pair)
+    gains = {each.label.kind: each.difference for each in comparison.differences}
+    assert gains["meaning"] > 0 > gains["content"]
+
+
+def test_a_broken_model_gives_a_note_and_the_results_for_the_words(rig, tmp_path):
+    settings = replace(rig.settings, meaning_model=str(tmp_path))
+    with Index(rig.home.index_file) as index:
+        response = index.search(Query(QUERY), Page(settings.ranking), settings)
+    assert [result.document.name for result in response.results] == ["Clock.md"]
+    assert sum("it has no tokenizer.json" in note for note in response.notes) == 1
+
+
+def test_only_a_model_whose_cosines_are_all_high_is_rescaled(rig, tmp_path):
+    folder = shutil.copytree(model_folder(), tmp_path / "model")
+    rig.write({"1_Pooling/config.json": '{"pooling_mode": "max"}'}, folder)
+    assert Encoder(folder).baseline > 0.4
+    with rig.opened.searcher(rig.settings) as searcher:
+        semantic, doc = searcher.semantic, searcher.doc_at(Address(rig.root / "peas.md"))
+        assert semantic.encoder.baseline == 0
+        raw = semantic.closeness("soup").similarity[doc]
+        rescaled = semantic.closeness_to(semantic.encoder.query("soup"), 0.2).similarity[doc]
+    assert rescaled == pytest.approx((raw - 0.2) / 0.8)
+
+
+def test_similar_uses_the_vectors(rig):
+    with rig.opened.searcher(rig.settings) as searcher:
+        neighbours = similar(searcher, Address(rig.root / "peas.md"), 20)
+        assert similar(searcher, Address(rig.root / "asdfg.bin")) == []
+    assert all(each.by_meaning for each in neighbours)
+    soups, rest = neighbours[:6], neighbours[6:]
+    assert all("onion" in each.shared_terms and each.score > 0.5 for each in soups)
+    assert rest and all(each.score < 0.25 for each in rest)
