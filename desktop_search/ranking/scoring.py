@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.common.arrays import Floats, Indices
+from desktop_search.common.cancel import checkpoint
 from desktop_search.ranking import bm25, tfidf
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.ranking.part_kinds import PartKind
@@ -93,9 +94,14 @@ class Scorer:
         """
         least, gain = np.zeros(max_doc), np.zeros(max_doc)
         for feature in self._features:
-            total = gain if feature.count else least
-            total[feature.docs] += self._factors(feature, slice(None), feature.tf).score
+            checkpoint()
+            np.add.at(gain if feature.count else least, feature.docs, self._most(feature))
         return least, gain
+
+    def _most(self, feature: Feature) -> Floats:
+        """The most that each doc can get for it. One value, if its tf is one for all docs."""
+        at = slice(1 if feature.tf.strides == (0,) else None)
+        return self._factors(feature, at, feature.tf[at]).score
 
     def scores_of(self, docs: Indices) -> Floats:
         """The exact scores of these docs."""
@@ -209,4 +215,4 @@ class Scorer:
     def _greatest_lead(self, whole_name: Feature) -> float:
         """One point more than the most that any document can get from each other part, summed."""
         others = (e for e in self._features if e is not whole_name)
-        return 1 + sum(float(self._factors(e, slice(None), e.tf).score.max()) for e in others)
+        return 1 + sum(float(self._most(e).max()) for e in others)

@@ -110,10 +110,9 @@ class FeatureExtractor:
             choices.append((each.pattern, each.pattern, label, each.discount * OTHER_FORM))
         counted = np.zeros(self._snapshot.max_doc, np.bool_)
         for pattern, every_form, label, discount in choices:
-            before = counted.copy()
-            for field in term.fields:
-                counted[self._finder.find(pattern, field).docs] = True
-            if len(docs := np.flatnonzero(counted > before)):
+            has = self._finder.mask((pattern,), term.fields)
+            docs, counted = np.flatnonzero(has > counted), counted | has
+            if len(docs):
                 yield replace(
                     self._feature(label, docs, docs, every_form),
                     weight=term.boost * discount,
@@ -179,5 +178,5 @@ class FeatureExtractor:
             return Feature(
                 label, docs, tf.astype(np.float64), lengths, average, df, df_kind=df_kind
             )
-        ones = np.ones(len(docs))
+        ones = np.broadcast_to(1.0, len(docs))
         return Feature(label, docs, ones, ones, 1.0, df, df_kind=df_kind)

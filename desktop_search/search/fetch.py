@@ -10,6 +10,7 @@ import numpy as np
 
 from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import Indices
+from desktop_search.common.cancel import checkpoint
 from desktop_search.common.documents import Address, Kind, Reason
 from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.scoring import Scorer
@@ -69,6 +70,7 @@ class Fetcher:
 
     def _fetch(self, docs: Indices) -> None:
         snapshot, highlighter = self._snapshot, self._highlighter
+        checkpoint()
         documents = self._rows(docs)
         infos = self._infos(docs, documents)
         folders = [without_separators(info.folder) for info in infos]

@@ -99,7 +99,7 @@ class Index:
         """The last search is kept for as long as the query and the snapshot stay the same."""
         with self.searcher(settings) as searcher:
             if self._last_search is None or self._last_search.query != query:
-                earlier, self._last_search = self._last_search if query.typing else None, None
+                earlier = self._last_search if query.typing else None
                 self._last_search = Search(searcher, query, earlier)
             yield self._last_search
 

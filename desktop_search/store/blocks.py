@@ -8,9 +8,18 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from desktop_search.common.arrays import Indices
-from desktop_search.store.compression import Counts, compress, decompress, pack, unpack
+from desktop_search.store.compression import (
+    Counts,
+    compress,
+    decompress,
+    join_planes,
+    pack,
+    unpack,
+    unpack_planes,
+)
 from desktop_search.store.postings import Postings, bounds, running_sums, steps_between
 
 BlockRow = tuple[bytes, bytes, bytes, bytes]
@@ -70,15 +79,15 @@ class Block:
         self.keys = decompress(read("keys")).decode().split("\n")
 
     @cached_property
-    def _postings(self) -> tuple[Indices, Counts, Counts]:
+    def _postings(self) -> tuple[list[int], Counts, Counts]:
         df, steps, tf = unpack(self._read("postings"))
-        return bounds(df), steps, tf
+        return bounds(df).tolist(), steps, tf
 
     @cached_property
-    def _positions(self) -> tuple[Indices, Counts]:
+    def _positions(self) -> tuple[list[int], NDArray[np.uint8]]:
         edges, _, tf = self._postings
         occurrences = np.add.reduceat(tf, edges[:-1], dtype=np.int64)
-        return bounds(occurrences), unpack(self._read("positions"))[0]
+        return bounds(occurrences).tolist(), unpack_planes(self._read("positions"))[0]
 
     def find(self, low: str, high: str) -> range:
         return range(bisect_left(self.keys, low), bisect_left(self.keys, high))
@@ -87,11 +96,13 @@ class Block:
         """The slots that have the key with this number, and how often."""
         edges, steps, tf = self._postings
         span = slice(edges[key], edges[key + 1])
-        return steps[span].astype(np.int64).cumsum(), tf[span]
+        return np.add.accumulate(steps[span], dtype=np.int64), tf[span]
 
-    def gaps(self, keys: range) -> Counts:
-        edges, gaps = self._positions
-        return gaps[edges[keys.start] : edges[keys.stop]]
+    def gaps(self, keys: range, chosen: Indices | None = None) -> Counts:
+        """All gaps of these keys, or the `chosen` ones."""
+        edges, planes = self._positions
+        planes = planes[:, edges[keys.start] : edges[keys.stop]]
+        return join_planes(planes if chosen is None else planes.take(chosen, axis=1))
 
     def postings(self, keys: range, positions: bool = True) -> Postings:
         edges, steps, tf = self._postings

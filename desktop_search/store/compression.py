@@ -72,16 +72,24 @@ def pack(*arrays: Counts) -> bytes:
 
 
 def unpack(blob: bytes) -> list[Counts]:
+    return list(map(join_planes, unpack_planes(blob)))
+
+
+def unpack_planes(blob: bytes) -> list[NDArray[np.uint8]]:
+    """Each array as one row per byte, so that a caller can join just the columns that it needs."""
     data = decompress(blob)
     arrays, at = [], 0
     while at < len(data):
         size, width = _ARRAY.unpack_from(data, at)
         at += _ARRAY.size
-        planes = np.frombuffer(data, np.uint8, size * width, at).reshape(width, size)
+        arrays.append(np.ndarray((width, size), np.uint8, data, at))
         at += size * width
-        array = planes[-1].astype(np.uint32)
-        for plane in range(width - 2, -1, -1):
-            array <<= 8
-            array |= planes[plane]
-        arrays.append(array)
     return arrays
+
+
+def join_planes(planes: NDArray[np.uint8]) -> Counts:
+    array: Counts = planes[-1].astype(np.uint32)
+    for plane in range(len(planes) - 2, -1, -1):
+        array <<= 8
+        array |= planes[plane]
+    return array

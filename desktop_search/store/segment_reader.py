@@ -1,10 +1,14 @@
 """Reading one segment: where a key is, and the documents and positions that it lists."""
 
 import sqlite3
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
+import numpy as np
+
 from desktop_search.common.arrays import Indices, Mask
+from desktop_search.common.cancel import checkpoint
 from desktop_search.store.blocks import Block, BlockList, read_directory
 from desktop_search.store.compression import Counts, verify
 from desktop_search.store.errors import DamagedIndexError
@@ -62,33 +66,55 @@ class SegmentReader(BlockList):
 class PostingList:
     """One key of one segment. It may be read for as long as the generation stays the same."""
 
+    __slots__ = ("_all_live", "_block", "_doc_of_slot", "_listed", "_number", "key")
+
     def __init__(self, block: Block, number: int, doc_of_slot: Indices, all_live: bool) -> None:
         self.key = block.keys[number]
         self._block = block
         self._number = number
         self._doc_of_slot = doc_of_slot
         self._all_live = all_live
+        self._listed: tuple[Indices, Counts] | None = None
 
-    @cached_property
-    def _listed(self) -> tuple[Indices, Counts]:
-        slots, tf = self._block.documents(self._number)
-        return self._doc_of_slot[slots], tf
+    def listed(self) -> tuple[Indices, Counts]:
+        """The docs that have the key, with -1 for a deleted one, and how often."""
+        if self._listed is None:
+            slots, tf = self._block.documents(self._number)
+            self._listed = self._doc_of_slot.take(slots), tf
+        return self._listed
 
-    @cached_property
+    @property
     def documents(self) -> tuple[Indices, Counts]:
         """The live docs that have the key, and how often."""
-        docs, tf = self._listed
-        return (docs, tf) if self._all_live else (docs[docs >= 0], tf[docs >= 0])
+        docs, tf = self.listed()
+        return (docs, tf) if self._all_live else (docs[live := docs >= 0], tf[live])
 
-    def positions(self, wanted: Mask) -> Indices:
-        """doc << 32 | position, for each occurrence in the wanted docs."""
-        docs, tf = self._listed
-        chosen = (wanted[docs] if self._all_live else wanted[docs] & (docs >= 0)).nonzero()[0]
-        if not len(chosen):
+    def gaps(self, chosen: Indices | None) -> Counts:
+        return self._block.gaps(range(self._number, self._number + 1), chosen)
+
+
+class PositionReader:
+    """Reads the positions of many posting lists with one pass of array operations."""
+
+    def __init__(self, lists: Sequence[PostingList]) -> None:
+        self._lists = lists
+        docs, tf = zip(*(each.listed() for each in lists), strict=True)
+        self._docs, self._tf = np.concatenate(docs), np.concatenate(tf)
+        self._list_edges = bounds(np.fromiter(map(len, docs), np.int64, len(docs)))
+        self._gap_edges = bounds(self._tf)
+
+    def read(self, wanted: Mask) -> Indices:
+        """doc << 32 | position, for each occurrence in the wanted docs, one list after another."""
+        chosen = wanted.take(self._docs).nonzero()[0]
+        if not len(chosen := chosen[self._docs[chosen] >= 0]):
             return chosen
-        gaps = self._block.gaps(range(self._number, self._number + 1))
-        if len(chosen) < len(docs):
-            starts = bounds(tf)[chosen]
-            docs, tf = docs[chosen], tf[chosen]
-            gaps = gaps[ranges(starts, tf)]
-        return running_sums(gaps, tf, docs << 32)
+        tf = self._tf[chosen]
+        places = ranges(self._gap_edges[chosen], tf)
+        cuts = bounds(tf)[chosen.searchsorted(self._list_edges)]
+        firsts, gaps = self._gap_edges[self._list_edges].tolist(), []
+        for number in np.flatnonzero(cuts[1:] > cuts[:-1]).tolist():
+            checkpoint()
+            in_list = places[cuts[number] : cuts[number + 1]]
+            is_whole = len(in_list) == firsts[number + 1] - firsts[number]
+            gaps.append(self._lists[number].gaps(None if is_whole else in_list - firsts[number]))
+        return running_sums(np.concatenate(gaps), tf, self._docs[chosen] << 32)

@@ -3,12 +3,14 @@
 import gc
 import random
 import weakref
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, count, pairwise, repeat
 
 import numpy as np
 import pytest
 
+from desktop_search.common.cancel import Cancelled, is_stale
 from desktop_search.ranking.parameters import Parameters, Weights
 from desktop_search.search.index import Index
 from desktop_search.search.matching import expansion
@@ -38,7 +40,7 @@ def test_each_key_gives_what_a_fresh_search_would(make_index, text):
 def test_what_an_earlier_query_found_is_let_go(make_index):
     index = make_index(FILES)
     with index.opened.searching(Query("boiler", typing=True), index.settings) as search:
-        docs = weakref.ref(search.matcher.terms.wanted[0].docs(search.matcher.finder)[0])
+        docs = weakref.ref(search.matcher.terms.wanted[0].mask(search.matcher.finder))
     del search
     for text in ("red", "door"):
         index.search(text, typing=True)
@@ -102,9 +104,10 @@ def test_a_completed_phrase_counts_each_word_that_follows(make_index, seed):
 def test_two_letters_get_fewer_completions_in_a_large_index(make_index, monkeypatch):
     index = make_index({"a.txt": "gate", "b.txt": "gate", "c.txt": "gator"})
     assert len(index.names("ga")) == 3
-    monkeypatch.setattr(expansion, "MAX_SHORT_PREFIX_POSTINGS", 1)
-    assert len(index.names("gat")) == 3
-    assert index.names("ga") == ["a.txt", "b.txt"]
+    monkeypatch.setattr(expansion, "MAX_POSTINGS", (1, 1, 100))
+    assert len(index.names("gat", typing=True)) == 3
+    assert index.names("ga", typing=True) == ["a.txt", "b.txt"]
+    assert len(index.names("ga")) == 3
 
 
 def test_typing_a_compound_word_gives_what_a_fresh_search_would(make_index):
@@ -122,3 +125,30 @@ def test_admitted_docs_match_without_a_word(make_index):
         counts = matcher.counts(collapse_duplicates=False)
         assert (len(matcher.docs), counts.any_word, counts.every_word) == (2, 2, 1)
         assert matcher.sentence == "the pear"
+
+
+def test_a_search_that_is_stopped_at_any_step_leaves_the_next_one_right(make_index):
+    index, page, query = make_index(FILES), Page(Parameters()), Query("red door boil", typing=True)
+    with Index(index.home.index_file) as fresh:
+        expected = fresh.search(query, page, index.settings)
+    for steps in count(0, 7):
+        index.search(f"other{steps}")
+        token = is_stale.set(chain(repeat(False, steps), repeat(True)).__next__)
+        with suppress(Cancelled):
+            finished = None
+            finished = index.opened.search(query, page, index.settings)
+        is_stale.reset(token)
+        assert index.opened.search(query, page, index.settings) == expected
+        if finished:
+            break
+    assert steps > 14
+
+
+def test_a_common_phrase_is_completed_from_what_follows_it(make_index):
+    files = {f"{n}.txt": "send over " * 30 for n in range(20)} | {"rare.txt": "send oysters"}
+    index = make_index(
+        files | {"words.txt": " ".join(f"o{a}{b}x " * 2 for a in "abcdefgh" for b in "abcdefgh")}
+    )
+    assert len(index.names('"send o', typing=True)) >= 20
+    assert len(index.names('"send o')) == 21
+    assert index.names('"send oy', typing=True) == ["rare.txt"]

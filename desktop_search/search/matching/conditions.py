@@ -10,7 +10,7 @@ import numpy as np
 
 from desktop_search.analysis.folding import fold_text
 from desktop_search.analysis.keys import Field
-from desktop_search.common.arrays import NOTHING, Mask, mask_of
+from desktop_search.common.arrays import Mask, mask_of
 from desktop_search.common.documents import STORED_KINDS, Kind
 from desktop_search.common.files import real_path
 from desktop_search.query import ast
@@ -60,8 +60,7 @@ class Selector:
     def _mask(self, node: Node, all_words: bool, wanted: bool) -> Mask:
         match node:
             case TextNode():
-                lists = self._terms.of(node, wanted).docs(self._finder)
-                return mask_of(np.concatenate([NOTHING, *lists]), self._snapshot.max_doc)
+                return self._terms.of(node, wanted).mask(self._finder)
             case Required(inner):
                 return self._mask(inner, all_words, wanted)
             case Not(inner):

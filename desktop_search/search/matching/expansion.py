@@ -1,14 +1,17 @@
 """Query expansion: completions, corrections, longer words, pieces and synonyms."""
 
+import math
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import TypeVar
 
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.words import words_of
+from desktop_search.common.arrays import Indices, mask_of
 from desktop_search.query.lexer import MAX_DISTANCE
 from desktop_search.ranking.parts import Variant
 from desktop_search.search.matching import patterns
@@ -16,6 +19,8 @@ from desktop_search.search.matching.finder import NAME_FIELDS, Finder
 from desktop_search.search.matching.followers import spellings_at
 from desktop_search.search.matching.patterns import BestOf, Forms, FormsOf, Pattern, word_pattern
 from desktop_search.search.matching.vocabulary import Vocabulary
+
+T = TypeVar("T")
 
 RESPELLED = 0.9
 """The discount of another spelling of the same thing."""
@@ -25,9 +30,11 @@ BESIDE = 0.4
 """The discount when the word is found too. At k1 = 1.5, no tf lifts this above a real match."""
 
 MAX_COMPLETIONS = 40
-MAX_SHORT_PREFIX_POSTINGS = 100_000
-"""One or two letters begin the commonest words of all, so in a large index they get fewer."""
-_SHORT_PREFIX = 2
+MAX_POSTINGS = (40_000, 40_000, 100_000, math.inf)
+"""Of the completions of 1, 2, 3 or more letters. A short prefix begins the commonest words."""
+_COMMON_FOLLOWERS = (4, 12, MAX_COMPLETIONS)
+_SAMPLE = 48
+MAX_CONTAINING = 100
 MAX_COMPOUNDS = 100
 MAX_CORRECTIONS = 3
 MAX_NEAR_SPELLINGS = 12
@@ -52,7 +59,11 @@ class Expansion:
 
 
 class Expander:
-    def __init__(self, vocabulary: Vocabulary, finder: Finder, fields: Sequence[Field]) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, finder: Finder, fields: Sequence[Field], typing: bool
+    ) -> None:
+        """While `typing`, a large index gets fewer completions, since the next key is near."""
+        self._typing = typing
         self._vocabulary = vocabulary
         self._finder = finder
         self._fields = fields
@@ -93,7 +104,8 @@ class Expander:
     def _followers(self, head: Pattern, prefix: str) -> frozenset[str]:
         """The spellings with this prefix that may follow `head`.
 
-        A rare head has fewer occurrences than the prefix has words, so the text after each is read.
+        The text after each occurrence of a rare head is read. For a common one, a sample of them
+        is, and the commonest words with the prefix are added.
         """
         heads = {field: self._finder.find(head, field) for field in self._fields}
         heads = {field: each for field, each in heads.items() if len(each.docs)}
@@ -101,21 +113,30 @@ class Expander:
             return frozenset()
         candidates = self._vocabulary.prefix(prefix, _CANDIDATES, self._in_names)
         in_content = heads.pop(Field.CONTENT, None)
-        if in_content is None or in_content.tf.sum() > len(candidates):
+        if in_content is None:
             return frozenset(candidates)
-        snapshot = self._finder.snapshot
-        words = spellings_at(snapshot, in_content.spans(snapshot.live_docs).ends)
-        in_text = frozenset(word for word in words if word.startswith(prefix))
-        return in_text.union(candidates) if heads else in_text
+        snapshot, is_rare = self._finder.snapshot, in_content.tf.sum() <= _CANDIDATES
+        is_few = len(candidates) <= min(in_content.tf.sum(), MAX_COMPLETIONS)
+        if is_few or not (is_rare or self._typing):
+            return frozenset(candidates)
+        docs = in_content.docs if is_rare else _spread(in_content.docs)
+        ends = in_content.spans(mask_of(docs, snapshot.max_doc)).ends
+        words = spellings_at(snapshot, ends if is_rare else _spread(ends))
+        followers = frozenset(word for word in words if word.startswith(prefix))
+        if is_rare:
+            return followers.union(candidates) if heads else followers
+        followers = followers.union(candidates[: _by_length(_COMMON_FOLLOWERS, prefix)])
+        is_enough = self._finder.exists(patterns.phrase_of([head, BestOf(followers)]), self._fields)
+        return followers if is_enough else followers.union(candidates)
 
     def _endings(self, prefix: str, forms_of: FormsOf) -> list[str]:
         known, words, postings = forms_of(prefix), [], 0
         for word in self._vocabulary.prefix(prefix, _CANDIDATES, self._in_names):
             if word not in known and self._is_live(word):
                 words.append(word)
-                if len(prefix) <= _SHORT_PREFIX:
+                if self._typing:
                     postings += self._finder.postings_in(word, self._fields)
-                if len(words) == MAX_COMPLETIONS or postings > MAX_SHORT_PREFIX_POSTINGS:
+                if len(words) == MAX_COMPLETIONS or postings > _by_length(MAX_POSTINGS, prefix):
                     break
         return words
 
@@ -225,6 +246,14 @@ class Expander:
 
     def _is_live(self, spelling: str) -> bool:
         return self._finder.has(spelling, self._fields)
+
+
+def _by_length(limits: Sequence[T], prefix: str) -> T:
+    return limits[min(len(prefix), len(limits)) - 1]
+
+
+def _spread(values: Indices) -> Indices:
+    return values[:: -(-len(values) // _SAMPLE)]
 
 
 Roots = tuple[Hashable, ...]

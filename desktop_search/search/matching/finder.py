@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from desktop_search.analysis.keys import PART, PARTED, WORD, Field, key_range, split_key
-from desktop_search.common.arrays import Indices, Mask, mask_of, run_lengths
+from desktop_search.common.arrays import Mask, mask_of, run_lengths
+from desktop_search.common.cancel import checkpoint
 from desktop_search.search.matching import spans
 from desktop_search.search.matching.patterns import (
     AnyOf,
@@ -20,11 +22,13 @@ from desktop_search.search.matching.patterns import (
 )
 from desktop_search.search.matching.spans import NOWHERE, Occurrences, Spans, merged
 from desktop_search.store.records import Family
-from desktop_search.store.segment_reader import PostingList
+from desktop_search.store.segment_reader import PositionReader, PostingList
 from desktop_search.store.snapshot import BlockCache, Snapshot
 
 NAME_FIELDS = frozenset((Field.NAME, Field.FOLDER, Field.WHOLE_NAME, Field.EXTENSION))
 
+_BLOCKS_INHERITED = 200
+"""The completions of the next key lie in the blocks that this one decoded."""
 Method = TypeVar("Method", bound=Callable[..., Any])
 PostingLists = dict[tuple[str, int], list[PostingList]]
 """By spelling and span."""
@@ -34,7 +38,10 @@ def _cached(method: Method) -> Method:
     def cached(finder: "Finder", *arguments: Hashable) -> Any:
         key = (method, *arguments)
         if (result := finder._known.get(key)) is None:
-            result = finder._known[key] = finder._inherited.get(key) or method(finder, *arguments)
+            if (result := finder._inherited.get(key)) is None:
+                checkpoint()
+                result = method(finder, *arguments)
+            finder._known[key] = result
         return result
 
     return cast(Method, cached)
@@ -50,12 +57,22 @@ class Finder:
     def __init__(self, snapshot: Snapshot, earlier: "Finder | None" = None) -> None:
         self.snapshot = snapshot
         self._max_doc = snapshot.max_doc
-        self._blocks: BlockCache = {}
+        recent = list(earlier._blocks.items())[-_BLOCKS_INHERITED:] if earlier else ()
+        self._blocks: BlockCache = dict(recent)
         self._known: dict[Hashable, Any] = {}
         self._inherited = earlier._known if earlier else {}
 
     def exists(self, pattern: Pattern, fields: Iterable[Field]) -> bool:
         return any(len(self.find(pattern, field).docs) for field in fields)
+
+    @_cached
+    def mask(self, patterns: tuple[Pattern, ...], fields: tuple[Field, ...], /) -> Mask:
+        """The docs that have any of the patterns in any of the fields. Do not change it."""
+        mask = np.zeros(self._max_doc, np.bool_)
+        for pattern in patterns:
+            for field in fields:
+                mask[self.find(pattern, field).docs] = True
+        return mask
 
     def has(
         self,
@@ -111,11 +128,11 @@ class Finder:
             return NOWHERE
         wanted = mask_of(head.docs, self._max_doc)
         ends = np.sort(head.spans(wanted).ends)
-        by_width: dict[int, list[Indices]] = defaultdict(list)
-        for ending in endings:
-            for (_, span), lists in self._postings(ending, field).items():
-                by_width[max(span, WORD)] += (each.positions(wanted) for each in lists)
-        following = [Spans(spans.among(lists, ends), width) for width, lists in by_width.items()]
+        lists = (entry for ending in endings for entry in self._postings(ending, field).items())
+        following = [
+            Spans(spans.among(each.starts, ends), each.widths)
+            for each in _spans(_readers(lists), wanted)
+        ]
         return spans.phrase([head, spans.occurrences_at(merged(following))], self._max_doc)
 
     def _postings(self, spelling: str, field: Field) -> PostingLists:
@@ -135,8 +152,10 @@ class Finder:
         docs, tf = spans.totals(lists, self._max_doc, np.maximum if best_only else np.add)
         overlaps = [] if best_only else list(_overlaps(postings))
 
+        readers = cache(lambda: _readers(postings.items()))
+
         def positions(wanted: Mask) -> Spans:
-            return merged(_spans(postings, postings, wanted), distinct=best_only or bool(overlaps))
+            return merged(_spans(readers(), wanted), distinct=best_only or bool(overlaps))
 
         # Two keys at one place are one occurrence, so docs that have both are counted again.
         overlapping = np.zeros(self._max_doc if overlaps else 0, np.bool_)
@@ -149,17 +168,26 @@ class Finder:
                 overlapping[shared] = True
                 involved.update((inner, *outers))
         if involved:
-            many = _spans(postings, involved, overlapping)
+            many = _spans(_readers((key, postings[key]) for key in involved), overlapping)
             for sign, distinct in (-1, False), (1, True):
                 recounted, counts = run_lengths(merged(many, distinct).starts >> 32)
                 tf[docs.searchsorted(recounted)] += sign * counts
         return Occurrences(docs, tf, positions)
 
 
-def _spans(postings: PostingLists, keys: Iterable[tuple[str, int]], wanted: Mask) -> list[Spans]:
-    return [
-        Spans(each.positions(wanted), max(key[1], WORD)) for key in keys for each in postings[key]
-    ]
+def _readers(
+    postings: Iterable[tuple[tuple[str, int], list[PostingList]]],
+) -> dict[int, PositionReader]:
+    """By the number of words that an occurrence covers."""
+    by_width: dict[int, list[PostingList]] = defaultdict(list)
+    for (_, span), lists in postings:
+        by_width[max(span, WORD)] += lists
+    return {width: PositionReader(lists) for width, lists in by_width.items()}
+
+
+def _spans(readers: dict[int, PositionReader], wanted: Mask) -> list[Spans]:
+    """They are not in order yet."""
+    return [Spans(reader.read(wanted), width) for width, reader in readers.items()]
 
 
 def _overlaps(postings: PostingLists) -> Iterator[tuple[tuple[str, int], list[tuple[str, int]]]]:

@@ -181,10 +181,7 @@ class Matcher:
         """For each doc, the wanted terms that it lacks."""
         lacks: list[list[str]] = [[] for _ in docs]
         for term in self.terms.wanted:
-            has = np.zeros(len(docs), np.bool_)
-            for term_docs in term.docs(self.finder):
-                has |= term_docs.take(term_docs.searchsorted(docs), mode="clip") == docs
-            for at in np.flatnonzero(~has).tolist():
+            for at in np.flatnonzero(~term.mask(self.finder)[docs]).tolist():
                 lacks[at].append(term.label)
         return list(map(tuple, lacks))
 
@@ -222,7 +219,7 @@ class Matcher:
         if self.query.text.strip() and not self._typed.nodes:
             yield "The search has no word yet. Signs and punctuation alone are not indexed."
             return
-        absent = [term for term in self.terms.wanted if not term.docs(self.finder)]
+        absent = [term for term in self.terms.wanted if not term.mask(self.finder).any()]
         is_upgrading = self.snapshot.has_analysis_before(ALIASES_SINCE)
         for term in absent[:_MAX_CAUSES]:
             if not (is_upgrading and EMOJI.fullmatch(term.label)):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from desktop_search.common.arrays import NOTHING, Indices, Mask, mask_of, run_lengths
 
 PairCounts = tuple[tuple[Indices, Indices], tuple[Indices, Indices]]
+_TABLE_SIZE = 1 << 20
 _DENSE = 12  # docs per listed document, below which counting in a full array beats sorting
 
 
@@ -135,11 +136,17 @@ def phrase(links: Sequence[Occurrences], max_doc: int) -> Occurrences:
     return occurrences_at(spans)
 
 
-def among(lists: Sequence[Indices], places: Indices) -> Indices:
-    """Those of the ascending `places` that are in any of the ascending lists, in no order."""
-    short = np.concatenate([NOTHING, *(each for each in lists if len(each) <= len(places))])
-    shared = [places[_equal(places, each)[0]] for each in lists if len(each) > len(places)]
-    return np.concatenate([short[_equal(short, places)[0]], *shared])
+def among(starts: Indices, places: Indices) -> Indices:
+    """Those of the starts that are among the ascending `places`."""
+    # Most starts are not, and a table of the places' hashes rules them out without a search.
+    table = np.zeros(_TABLE_SIZE, np.bool_)
+    table[_hashed(places)] = True
+    starts = starts[table.take(_hashed(starts))]
+    return starts[_equal(starts, places)[0]]
+
+
+def _hashed(places: Indices) -> Indices:
+    return (places + (places >> 32) * 4099) & (_TABLE_SIZE - 1)
 
 
 def _equal(values: Indices, ascending: Indices) -> tuple[Indices, Indices]:

@@ -11,7 +11,7 @@ from desktop_search.analysis.folding import fold, fold_text
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stop_words import SENTENCE_WORDS, stop_words
 from desktop_search.analysis.words import words_of
-from desktop_search.common.arrays import NOTHING, Indices, Mask
+from desktop_search.common.arrays import NOTHING, Indices, Mask, mask_of
 from desktop_search.query.ast import QueryError, TextNode
 from desktop_search.ranking.parts import Variant
 from desktop_search.search.matching import expansion, patterns
@@ -76,10 +76,10 @@ class Term:
     def patterns(self) -> list[Pattern]:
         return [self.pattern, *(each.pattern for each in self.expansions)]
 
-    def docs(self, finder: Finder) -> list[Indices]:
-        """Lists of the docs that have the term or one of its expansions."""
-        lists = [finder.find(p, field).docs for p in self.patterns for field in self.fields]
-        return [docs for docs in (*lists, *self.also) if len(docs)]
+    def mask(self, finder: Finder) -> Mask:
+        """The docs that have the term or one of its expansions. Do not change it."""
+        mask = finder.mask(tuple(self.patterns), self.fields)
+        return mask | mask_of(np.concatenate(self.also), len(mask)) if self.also else mask
 
 
 class Terms:
@@ -274,7 +274,7 @@ class Terms:
             word = patterns.joined_pattern(text.text, self._vocabulary.forms)
             untagged = Expansion(term.label[1:], Variant.PIECE, word, expansion.BESIDE)
             return [] if text.quoted else [untagged]
-        expander = Expander(self._vocabulary, self._finder, term.fields)
+        expander = Expander(self._vocabulary, self._finder, term.fields, self._query.typing)
         expansions = self._equivalents(text)
         present = bool(expansions or term.also) or self._finder.exists(term.pattern, term.fields)
         discount = expansion.BESIDE if present else expansion.IN_PLACE
