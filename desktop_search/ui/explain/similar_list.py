@@ -63,7 +63,7 @@ class NeighbourList(QListWidget):
 
 def _shared(file: Neighbour) -> str:
     if not file.shared_terms:
-        return "Its words are used in the same files, but it shares none."
+        return "They share no distinctive word."
     return f"Both have: {', '.join(file.shared_terms)}"
 
 

@@ -64,6 +64,6 @@ class SimilarPane(AnswerPane):
         for part in (self.words_title, self.words):
             part.setVisible(bool(words))
         self.headline.setText(one_line(f"More like {name}"))
-        alike = "How alike their words are, from 0 to 1"
+        alike = "How alike they are, from 0 to 1"
         self.about.setText(alike if files else NONE_ALIKE)
         self.files.show_files(files)
