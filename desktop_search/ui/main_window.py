@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_search.indexer import control
+from desktop_search.search.request import Query
 from desktop_search.store.status import Status
 from desktop_search.ui.commands import Commands
 from desktop_search.ui.desktop.opening import Opener
@@ -81,6 +82,8 @@ class MainWindow(QWidget):
         self.tuning = TuningBar(self.session)
         self.status_line = StatusLine()
         self.welcome: Welcome | None = None
+        self._entered_early: Query | None = None
+        """The user pressed Enter or Down for this query while the list was still empty."""
         self.tabs.add(PREVIEW, self._make_preview)
         self.tabs.add(WHY, self._make_why, needs_scores=True)
         self._arrange()
@@ -181,8 +184,7 @@ class MainWindow(QWidget):
 
     def _connect(self) -> None:
         session, view, line = self.session, self.results.view, self.status_line
-        self.box.stepped.connect(session.show_meaning)
-        self.box.stepped.connect(view.step)
+        self.box.stepped.connect(self._enter_list)
         session.said.connect(line.say)
         self.results.left_upward.connect(self.box.setFocus)
         self.results.folders.open_wanted.connect(self.opener.open)
@@ -218,7 +220,15 @@ class MainWindow(QWidget):
         QTimer.singleShot(TAB_DELAY_MS, self, lambda: self.tabs.tab(self.tabs.chosen))
         self.search_runner.run("warm", lambda s: s.warm_up(), self.warmed.emit, lambda _: None)
 
+    def _enter_list(self, rows: int) -> None:
+        self.session.show_meaning()
+        self.results.view.step(rows)
+        self._entered_early = None if self.results.view.rows.results else self.session.query
+
     def _follow_reply(self) -> None:
+        if self._entered_early is self.session.query and self.box.hasFocus():
+            self.results.view.step(0)
+        self._entered_early = None
         self.status_line.show_answer(self.session.answer)
         if not self._tabs_due.isActive():
             self._tabs_due.start()

@@ -84,3 +84,9 @@ def test_every_control_has_an_accessible_name(app):
                 and not each.focusProxy()
             ):
                 assert QAccessible.queryAccessibleInterface(each).text(QAccessible.Text.Name), each
+
+
+def test_enter_reaches_results_that_arrive_after_it(app):
+    app.search("zzzz")
+    app.search("garden")
+    assert app.window.results.view.hasFocus()

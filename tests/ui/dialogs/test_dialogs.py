@@ -207,9 +207,7 @@ def test_exclusions_are_added_as_folders_and_patterns(show, index, qtbot, press,
     answer_picker(dialog, folder)
     with qtbot.waitSignal(dialog.accepted):
         dialog.save.click()
-    kept = (
-        rule for rule in index.settings.exclude if rule not in EXCLUSION_GROUPS["Trash"].split()
-    )
+    kept = (rule for rule in index.settings.exclude if rule not in EXCLUSION_GROUPS["Trash"])
     assert load(index.home).exclude == (*kept, "*.log", folder.as_posix())
 
 

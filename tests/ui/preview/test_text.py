@@ -113,7 +113,7 @@ def test_a_sheet_keeps_its_rows_and_scrolls_across_to_the_match(preview):
 def test_a_member_says_what_holds_it(preview):
     shown = preview({"box.zip": zip_of({"in/note.txt": "the boiler"})}, "boiler")
     assert shown.pane.heading.text() == "note.txt"
-    assert shown.pane.details.text().startswith("in box.zip")
+    assert shown.pane.about.details.text().startswith("in box.zip")
     assert shown.viewer.text.toPlainText() == "the boiler"
 
 
