@@ -46,13 +46,13 @@ def embedded(monkeypatch):
 
 
 def closest(rig, text="funeral"):
-    """By name, the closest passage of each document that has a vector."""
+    """By name, the closest passage of each document that has text and a vector."""
     with rig.opened.searcher(rig.settings) as searcher:
         semantic = Semantic(searcher.snapshot, CACHE, model_folder())
         closeness = semantic.closeness(text)
-        docs = closeness.passages.nonzero()[0].tolist()
+        docs = (closeness.passages * searcher.snapshot.column("length")).nonzero()[0].tolist()
         return {
-            placement.name.removesuffix(".eml"): semantic.text(doc, closeness.place(doc))
+            placement.name: semantic.text(doc, closeness.place(doc))
             for doc, placement in zip(docs, searcher.snapshot.placements(docs), strict=True)
         }
 
@@ -89,7 +89,7 @@ def test_vectors_follow_edits_moves_deletions_and_exclusions(rig, embedded):
     assert embedded == ["a\nThe boiler was serviced.", f"dinner\n{SOUP}", "Bye\nGone home."]
 
     stored = records(rig)
-    assert len(stored) == 4
+    assert len(stored) == 5  # the mailbox itself has one too
     (rig.root / "a.txt").unlink()
     rig.configure(exclude=("*.mbox",))
     until(lambda: closest(rig) == {"dinner.txt": SOUP})

@@ -3,12 +3,11 @@
 The queue itself is in the index, so it survives a restart.
 """
 
+import os
 import time
 from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
-
-import psutil
 
 from desktop_search.embedding import model
 from desktop_search.indexer.build.passages import PASSAGE_VERSION, Passage, cut
@@ -40,7 +39,7 @@ class EmbeddingQueue:
         self._writer = updater.writer
         self._store = updater.writer.embeddings
         self._wake = wake
-        self._cores = psutil.cpu_count(logical=False) or 1
+        self._cores = os.cpu_count() or 1
         self._messages: SimpleQueue[tuple[WorkerProcess, Message]] = SimpleQueue()
         self._worker: WorkerProcess | None = None
         self._given: list[Passage] = []
@@ -112,7 +111,7 @@ class EmbeddingQueue:
         """
         if self._given or not self.has_work or (self._worker and not self._worker.started):
             return False
-        threads = min(_MAX_THREADS, self._cores if awaited else max(1, self._cores // 4))
+        threads = min(_MAX_THREADS, self._cores if awaited else max(1, self._cores // 8))
         passages = self._next_passages(threads * _PASSAGES_PER_THREAD) if self._verified else None
         if passages == []:
             return True
