@@ -1,2 +1,9 @@
-@rem Sets up what is missing, then opens the window. Arguments go to desktop-search.
-@py -3 "%~dp0launch.py" run %*
+@echo off
+rem Sets up what is missing, then opens the window. Arguments go to desktop-search.
+setlocal
+set "interpreter=py -3"
+py -3 --version >nul 2>nul
+if errorlevel 1 set "interpreter=python"
+if defined PYTHON set interpreter="%PYTHON%"
+%interpreter% "%~dp0launch.py" run %*
+exit /b %errorlevel%

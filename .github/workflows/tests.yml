@@ -20,7 +20,7 @@ jobs:
     runs-on: ${{ matrix.system }}
     timeout-minutes: 40
     env:
-      PY_PYTHON3: "3.11"  # The version that `py -3` starts on Windows.
+      PYTHON: python  # The one that setup-python puts on PATH.
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -42,14 +42,16 @@ def test_watch_follows_the_disk_beside_other_commands_until_it_is_stopped(progra
     program.wait_until(lambda: all_ended(workers))
 
 
-@only_unix
-@pytest.mark.parametrize(("stop", "status"), [("SIGTERM", 0), ("SIGKILL", -9)])
+@pytest.mark.parametrize(
+    ("stop", "status"),
+    [pytest.param("terminate", 0, marks=only_unix), ("kill", 1 if os.name == "nt" else -9)],
+)
 def test_the_window_indexes_and_leaves_no_process_behind(program, folder, stop, status):
     program.run("add", folder)
     window, ask = program.start("--query", "boiler"), program.asker()
     program.wait_until(lambda: ask("warranty") == ["boiler.txt"])
     helpers = psutil.Process(window.pid).children(recursive=True)
-    window.send_signal(getattr(signal, stop))
+    getattr(window, stop)()
     errors = window.communicate(timeout=30)[1]
     assert window.returncode == status and "desktop-search:" not in errors
     assert helpers
@@ -78,7 +80,6 @@ def test_with_no_display_it_points_to_search(program):
     assert ran.returncode == 1 and "no display" in line and "desktop-search search" in line
 
 
-@only_unix
 def test_a_reader_that_leaves_early_is_no_error(searching):
     process = searching.start("search", "café")
     process.stdout.close()
@@ -112,3 +113,11 @@ def test_search_suits_an_ascii_terminal_and_loads_no_window_and_no_watcher(searc
     ran = searching.run("search", "cafe", "--explain")
     assert ran.returncode == 0 and r"the caf\xe9" in ran.stdout
     assert "numpy" in ran.stderr and "PySide6" not in ran.stderr and "watchdog" not in ran.stderr
+
+
+def test_signs_that_a_legacy_code_page_lacks_become_their_like_in_ascii(searching):
+    unicode = searching.run("search", "cafe", "--explain").stdout
+    searching.env["PYTHONIOENCODING"] = "ascii"
+    plain = searching.run("search", "cafe", "--explain").stdout
+    assert "café" in unicode and "−" in unicode
+    assert r"\u" not in plain and plain.count("-") >= unicode.count("-") + unicode.count("−")

@@ -64,7 +64,9 @@ def test_an_installation_runs_with_its_icons_and_sample(origin, request, program
     venv.create(place := tmp_path / "venv", symlinks=sys.platform != "win32")
     paths = sysconfig.get_paths("venv", {"base": place, "platbase": place})
     scripts, site = Path(paths["scripts"]), Path(paths["purelib"])
-    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    borrowed = Path(sysconfig.get_path("purelib"))
+    pywin32 = [borrowed / folder for folder in ("win32", "win32/lib")]
+    (site / "libraries.pth").write_text("\n".join(map(str, [borrowed, *pywin32])))
     offline = ("--no-index", "--no-deps", "--no-build-isolation", "--no-compile")
     pip = (scripts / "python", "-m", "pip", "--disable-pip-version-check")
     run(*pip, "install", "--ignore-installed", *offline, request.getfixturevalue(origin), cwd=place)

@@ -7,7 +7,9 @@ import pytest
 from desktop_search.settings.values import DEFAULT_EXCLUSIONS
 from tests.indexer.rig import mail, until
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs ctimes and links")
+posix_only = pytest.mark.skipif(
+    os.name != "posix", reason="Windows has no change times, and links need a privilege"
+)
 
 
 def write_dated(rig, files):
@@ -49,7 +51,6 @@ def test_a_moved_folder_is_proved_without_its_bytes(rig, reads):
     assert (reads, rig.names()) == (["program.bin"], ["b/program.bin"])
 
 
-@posix_only
 @pytest.mark.parametrize("edited", ["a/first.txt", ".hidden/third.txt"])
 def test_an_edit_shows_under_every_hard_link(rig, edited):
     rig.write({"a/first.txt": "heron"})
@@ -72,9 +73,8 @@ def test_a_root_that_is_moved_and_linked_to_keeps_its_documents(rig, reads, live
     assert (rig.names("heron"), reads) == (["a/one.txt"], ["one.txt"])
 
 
-@posix_only
 def test_maildir_flags_decide_whether_a_message_is_found(rig):
-    name = "cur/1700000000.M1P1.host:2,S"
+    name = f"cur/1700000000.M1P1.host{':' if os.name == 'posix' else ';'}2,S"
     rig.write({name: "From: a@b.example\nTo: c@d.example\nSubject: Birds\n\nheron\n"})
     rig.watch()
     (rig.root / name).rename(rig.root / f"{name}T")

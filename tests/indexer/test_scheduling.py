@@ -3,6 +3,7 @@
 import io
 import os
 import shutil
+import sys
 from types import SimpleNamespace
 
 import psutil
@@ -50,10 +51,14 @@ def test_a_scan_is_read_once_tesseract_appears(rig, monkeypatch):
     assert rig.problems() == {}
 
 
-@pytest.mark.skipif(os.name != "posix", reason="stands a shell script in for tesseract")
 def test_a_scan_that_is_replaced_does_not_wait_for_its_ocr(rig, monkeypatch):
     started, slow = rig.place / "started", rig.place / "bin/tesseract"
-    rig.write({slow.name: f"#!/bin/sh\necho $$ > '{started}'\nexec sleep 600\n"}, slow.parent)
+    code = f"import os, time; open({str(started)!a}, 'w').write(str(os.getpid())); time.sleep(600)"
+    if os.name == "nt":
+        slow, script = slow.with_suffix(".cmd"), f'@"{sys.executable}" -c "{code}"'
+    else:
+        script = f'#!/bin/sh\nexec "{sys.executable}" -c "{code}"'
+    rig.write({slow.name: script}, slow.parent)
     slow.chmod(0o700)
     monkeypatch.setenv("PATH", str(slow.parent), prepend=os.pathsep)
     rig.write({"scan.pdf": picture("heron", "PDF")})
