@@ -178,7 +178,8 @@ class EmbeddingWriter(EmbeddingReader):
         """Every first passage comes before any second, and so on. Within that, the newest first."""
         query = """SELECT id, document, number, blocks FROM unembedded
                    ORDER BY number, date DESC LIMIT ?"""
-        if not (rows := self._db.execute(query, (limit,)).fetchall()):
+        rows = self._db.execute(query, (limit,)).fetchall()
+        if not rows and not self._db.in_transaction:  # new documents are queued at the commit
             self._recent.clear()
         return [Wanted(*row) for row in rows if row[2] == rows[0][2]]
 
