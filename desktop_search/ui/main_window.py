@@ -155,6 +155,7 @@ class MainWindow(QWidget):
         idle = (
             all(runner.idle for runner in self._runners) and self.holder.idle and self.opener.idle
         )
+        idle = idle and self.session.idle
         return idle and self.watch.status is not None and not self._tabs_due.isActive()
 
     @property
@@ -229,13 +230,14 @@ class MainWindow(QWidget):
         if self._entered_early is self.session.query and self.box.hasFocus():
             self.results.view.step(0)
         self._entered_early = None
-        self.status_line.show_answer(self.session.answer)
-        if not self._tabs_due.isActive():
+        answer = self.session.answer
+        self.status_line.show_answer(answer)
+        if not (self._tabs_due.isActive() or (answer and answer.is_partial)):
             self._tabs_due.start()
 
     def _tell_tabs_unless_stale(self) -> None:
         answer = self.session.answer
-        if answer is None or self.session.is_current(answer):
+        if answer is None or (self.session.is_current(answer) and not answer.is_partial):
             self._tell_tabs()
 
     def _tell_tabs(self) -> None:

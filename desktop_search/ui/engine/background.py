@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from desktop_search.common.cancel import Cancelled, is_stale
 from desktop_search.common.errors import UserError
 from desktop_search.store.errors import DamagedIndexError
 
@@ -95,13 +96,20 @@ class JobThread(QObject):
 
     def _work(self) -> None:
         while task := self._next():
+            is_stale.set(partial(self._is_stale, task))
             try:
                 answer = partial(task.done, task.job())
+            except Cancelled:
+                continue
             except Exception as error:
                 answer = partial(task.failed, message_of(error))
             with self._wake:
                 if not self._closed:
                     self._finished.emit((task, answer))
+
+    def _is_stale(self, task: _Task) -> bool:
+        """A job that was replaced or cancelled ends at the engine's next checkpoint."""
+        return isinstance(task.channel, str) and self._wanted.get(task.channel) is not task
 
     def _next(self) -> _Task | None:
         with self._wake:

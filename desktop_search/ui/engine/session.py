@@ -66,6 +66,8 @@ class Answer:
     baseline: Parameters | None
     """The parameters that changes of rank are measured against."""
     seconds: float
+    is_partial: bool = False
+    """It has just the rows that fill the screen. The rest follows once they are painted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +87,8 @@ class Session(QObject):
     """An answer is slow to come."""
     answered = Signal(object)
     refused = Signal(object)
+    painted = Signal()
+    """The first rows of a new search are on screen, so other work may start."""
     meaning_held = Signal()
     """The answer with meaning is ready, and waits for `show_meaning`."""
     said = Signal(str)
@@ -105,6 +109,10 @@ class Session(QObject):
         self.parameters = self._baseline = holder.settings.ranking
         self.answer: Answer | None = None
         self.held: Callable[[], Held] = Held
+        self.visible_rows: Callable[[], int] = lambda: PAGE_SIZE
+        # Qt handles a pending paint before it fires a timer.
+        self._after_paint = QTimer(self, singleShot=True, interval=1)
+        self._after_paint.timeout.connect(self._fetch_rest)
         self._stored = self.parameters
         self._saves = 0
         self._save_timer = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
@@ -116,6 +124,10 @@ class Session(QObject):
     @property
     def settings(self) -> Settings:
         return self._holder.settings
+
+    @property
+    def idle(self) -> bool:
+        return not self._after_paint.isActive()
 
     def set_text(self, text: str, typing: bool = False) -> None:
         self.ask(text=text, typing=typing, literal=self.query.literal and text == self.query.text)
@@ -167,7 +179,7 @@ class Session(QObject):
             self._fetch(self.held())
 
     def load_more(self) -> None:
-        if self._slot.runner or not self.answer:
+        if self._slot.runner or not self.answer or self.answer.is_partial:
             return
         response = self.answer.context.response
         if len(response.results) < response.total:
@@ -189,6 +201,7 @@ class Session(QObject):
             self._receive(answer)
 
     def close(self) -> None:
+        self._after_paint.stop()
         if self._save_timer.isActive():
             self._save_timer.stop()
             self._save()
@@ -199,15 +212,21 @@ class Session(QObject):
         return self._slow if self.parameters.model.uses_norms else self._quick
 
     def _start_over(self) -> None:
-        self._fetch(Held())
+        self._fetch(None)
         self.asked.emit()
+
+    def _fetch_rest(self) -> None:
+        self.painted.emit()
+        if self.answer and self.answer.is_partial and not self._slot.runner:
+            self._fetch(self.held())
 
     def _tune(self, parameters: Parameters) -> None:
         self.parameters = parameters
         self.refresh()
         self.tuned.emit()
 
-    def _fetch(self, held: Held, after: Response | None = None) -> None:
+    def _fetch(self, held: Held | None, after: Response | None = None) -> None:
+        """Without `held`, fetch just the first screen."""
         self._meaning_slot.cancel()
         self._with_meaning = None
         query = replace(self.query, meaning=False) if self.awaits_meaning else self.query
@@ -216,16 +235,18 @@ class Session(QObject):
             self._suited_runner(), self._job(query, held, after), self._receive, self._refuse
         )
 
-    def _job(self, query: Query, held: Held, after: Response | None = None) -> IndexJob[Answer]:
+    def _job(
+        self, query: Query, held: Held | None, after: Response | None = None
+    ) -> IndexJob[Answer]:
         settings = self.settings
         moved = self.sort is Sort.BEST and self._baseline != self.parameters
         page = Page(
             self.parameters,
             self.sort,
-            limit=max(PAGE_SIZE, held.rows),
+            limit=max(PAGE_SIZE, held.rows) if held else self.visible_rows(),
             collapse_duplicates=True,
             reverse=self.reverse,
-            folders=MAX_FOLDERS,
+            folders=MAX_FOLDERS if held else 0,
             baseline=self._baseline if moved else None,
         )
 
@@ -236,18 +257,23 @@ class Session(QObject):
             began = time.perf_counter()
             response = _extend(search, page, after, PAGE_SIZE) if after else search(page)
             seconds = time.perf_counter() - began
-            lost = held.selected - {result.document.address for result in response.results}
+            loaded = {result.document.address for result in response.results}
+            lost = held and held.selected - loaded
             if lost and len(response.results) < response.total:
                 response = _extend(search, page, response, FOLLOW_PLACES)
             context = Context(query, settings, page.sort, response, reverse=page.reverse)
-            return Answer(context, page.baseline, seconds)
+            return Answer(context, page.baseline, seconds, is_partial=held is None)
 
         return job
 
     def _receive(self, answer: Answer) -> None:
+        if self.answer and self.answer.is_partial and not answer.is_partial:
+            answer = replace(answer, seconds=self.answer.seconds + answer.seconds)
         self._settle(answer)
         self.answered.emit(answer)
-        if self.awaits_meaning and not self._slot.runner:
+        if answer.is_partial:
+            self._after_paint.start()
+        elif self.awaits_meaning and not self._slot.runner:
             job = self._job(self.query, self.held())
             self._meaning_slot.run(self._meaning, job, self._offer_meaning, self.said.emit)
 
@@ -262,6 +288,7 @@ class Session(QObject):
     def _refuse(self, message: str) -> None:
         self._settle(None)
         self.refused.emit(message)
+        self._after_paint.start()
 
     def _settle(self, answer: Answer | None) -> None:
         self.answer = answer

@@ -64,6 +64,10 @@ class SimilarPane(AnswerPane):
         for part in (self.words_title, self.words):
             part.setVisible(bool(words))
         self.headline.setText(one_line(f"More like {name}"))
-        alike = "How alike they are, from 0 to 1"
-        self.about.setText(alike if files else NONE_ALIKE)
+        how = (
+            "close they are in meaning"
+            if files and files[0].by_meaning
+            else "alike their words are"
+        )
+        self.about.setText(f"How {how}, from 0 to 1" if files else NONE_ALIKE)
         self.files.show_files(files)

@@ -1,7 +1,10 @@
 """Paints a result: as three lines in the list, or as cells in the table."""
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QTransform
+from datetime import date
+from math import ceil
+
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QImage, QPainter, QPixmap, QTransform
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop_search.common.documents import Kind
@@ -34,6 +37,7 @@ MARGIN, RANK, BADGE, INDENT = 0.8, 1.9, 2.3, 5.2
 SMALL, TAG = 0.92, 0.84
 BAR_SHARE = 0.4
 """Of the first line."""
+MAX_KEPT = 24
 State = QStyle.StateFlag
 
 
@@ -47,11 +51,13 @@ class _Delegate(QStyledItemDelegate):
     def __init__(self, model: ResultModel, thumbnails: Thumbnails, view: QAbstractItemView) -> None:
         super().__init__(view)
         self._model, self._thumbnails, self._view = model, thumbnails, view
+        self._painted: dict[int, tuple[object, QPixmap]] = {}
+        self.measure()
 
-    @property
-    def _unit(self) -> int:
-        """A line of text, with some leading added for a font that has little."""
-        return max(em(self._view), round(self._view.fontInfo().pixelSize() * 1.3))
+    def measure(self) -> None:
+        """The unit is a line of text, with some leading added for a font that has little."""
+        self._unit = max(em(self._view), round(self._view.fontInfo().pixelSize() * 1.3))
+        self._painted.clear()
 
     def row_height(self) -> int:
         return round(self._unit * self.height)
@@ -67,11 +73,18 @@ class _Delegate(QStyledItemDelegate):
         painter.setFont(font := scaled(self._view.font(), size, bold))
         return QFontMetricsF(font)
 
+    def _is_focused(self, index: ModelIndex) -> bool:
+        return self._view.hasFocus() and self._view.currentIndex().row() == index.row()
+
+    def _thumbnail(self, document: DocumentInfo) -> QImage | None:
+        answer = self._model.answer
+        return self._thumbnails.get(document, load=not (answer and answer.is_partial))
+
     def _background(self, painter: QPainter, box: QRect, state: State, index: ModelIndex) -> None:
         c, selected = colours(), state & State.State_Selected
         hovered = mix(c.base, c.text, 0.025) if state & State.State_MouseOver else c.base
         painter.fillRect(box, c.selected if selected else hovered)
-        focused = self._view.hasFocus() and self._view.currentIndex().row() == index.row()
+        focused = self._is_focused(index)
         if (focused or selected) and box.left() == 0:
             width = self._unit // (3 if focused else 5)
             painter.fillRect(0, box.top(), width, box.height(), c.accent)
@@ -79,7 +92,7 @@ class _Delegate(QStyledItemDelegate):
     def _badge(self, painter: QPainter, box: QRectF, document: DocumentInfo) -> bool:
         """Paint its thumbnail, or else the colour of its kind. Returns whether it has a picture."""
         radius = box.width() / 5
-        if picture := self._thumbnails.get(document):
+        if picture := self._thumbnail(document):
             fill_rounded(painter, box, radius, QColor("white"))
             brush, scale = QBrush(picture), box.width() / picture.width()
             brush.setTransform(QTransform(scale, 0, 0, scale, box.left(), box.top()))
@@ -181,15 +194,46 @@ class RowDelegate(_Delegate):
         return self._tag_box(self._line(row, PLACE_LINE), text) if text else QRectF()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
-        result, row = self._model.results[index.row()], option.rect
-        painter.save()
-        self._background(painter, row, option.state, index)
+        """Rows are kept as pixmaps, since most repaints change few of them."""
+        model, number, ratio = self._model, index.row(), self._view.devicePixelRatioF()
+        result, size, c = model.results[number], option.rect.size(), colours()
+        shading = (
+            option.state & (State.State_Selected | State.State_MouseOver),
+            self._is_focused(index),
+        )
+        extras = model.marks.get(result.document.address), self._thumbnail(result.document) is None
+        key = (
+            result,
+            shading,
+            extras,
+            size,
+            ratio,
+            c,
+            model.best_score,
+            model.score_text(result),
+            model.roots,
+            date.today(),
+        )
+        old_key, pixmap = self._painted.pop(number, (None, None))
+        if pixmap is None or key != old_key:
+            pixmap = QPixmap(ceil(size.width() * ratio), ceil(size.height() * ratio))
+            pixmap.fill(c.base)
+            pixmap.setDevicePixelRatio(ratio)
+            with QPainter(pixmap) as onto:
+                self._paint_row(onto, QRect(QPoint(), size), option.state, index)
+        self._painted[number] = key, pixmap
+        if len(self._painted) > MAX_KEPT:
+            del self._painted[next(iter(self._painted))]
+        painter.drawPixmap(option.rect.topLeft(), pixmap)
+
+    def _paint_row(self, painter: QPainter, row: QRect, state: State, index: ModelIndex) -> None:
+        result = self._model.results[index.row()]
+        self._background(painter, row, state, index)
         painter.fillRect(row.left(), row.bottom(), row.width(), 1, colours().line)
         self._gutter(painter, row, result)
         self._first_line(painter, self._line(row, NAME_LINE), result)
         self._facts(painter, self._line(row, PLACE_LINE), result)
         self._snippet(painter, self._line(row, SNIPPET_LINE), result)
-        painter.restore()
 
     def _line(self, row: QRect, middle: float) -> QRectF:
         unit = self._unit

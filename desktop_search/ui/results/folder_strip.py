@@ -12,7 +12,7 @@ from desktop_search.search.results import Highlight, Result
 from desktop_search.ui.engine.session import MAX_FOLDERS
 from desktop_search.ui.look.formatting import place_marked
 from desktop_search.ui.look.offsets import one_line
-from desktop_search.ui.look.painting import draw_marked, draw_text, text_width
+from desktop_search.ui.look.painting import draw_marked, text_width
 from desktop_search.ui.look.style import icon
 from desktop_search.ui.look.theme import colours, em, scaled
 from desktop_search.ui.widgets.controls import is_enter, pack, row, tooltip
@@ -63,10 +63,14 @@ class FolderButton(QPushButton):
         line = QRectF(self.rect()).adjusted(1.9 * unit, 0, 0, 0)
         with QPainter(self) as painter:
             icon("folder").paint(painter, unit * 2 // 3, (self.height() - unit) // 2, unit, unit)
-            if self.width() < self.sizeHint().width():
-                draw_text(painter, line, text, colours().text, elide=Qt.TextElideMode.ElideLeft)
-            else:
-                draw_marked(painter, line, text, self._highlights, colours().text)
+            draw_marked(
+                painter,
+                line,
+                text,
+                self._highlights,
+                colours().text,
+                seek=self.width() < self.sizeHint().width(),
+            )
 
 
 class FolderStrip(QFrame):

@@ -174,6 +174,9 @@ class ResultView(QTreeView):
         rows = self._rows_by_address()
         return tuple(self.rows.results[rows[address]] for address in self._picked)
 
+    def visible_rows(self) -> int:
+        return self.height() // self.delegate.row_height() + 1
+
     def held(self) -> Held:
         rows = self._rows_by_address()
         last = max([self._last_visible(), *(rows[address] for address in self._picked)])
@@ -232,6 +235,8 @@ class ResultView(QTreeView):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
+            for delegate in self._delegates:
+                delegate.measure()
             self.scheduleDelayedItemsLayout()
         super().changeEvent(event)
 

@@ -86,6 +86,7 @@ class ResultsPane(QWidget):
         self._examples_bar.hide()
 
         session.held = self.view.held
+        session.visible_rows = self.view.visible_rows
         session.is_pointed_at = self._is_pointed_at
         session.meaning_held.connect(self._offer_meaning)
         self.view.pointer_left.connect(lambda: None if self._is_busy() else session.show_meaning())
@@ -121,7 +122,10 @@ class ResultsPane(QWidget):
         folders = [
             f for f in context.response.folders if f.document.address.path != context.query.folder
         ]
-        self.folders.show_folders(folders, self.view.rows.roots)
+        if (
+            not answer.is_partial
+        ):  # Until then the old folders stay, so that the list does not jump.
+            self.folders.show_folders(folders, self.view.rows.roots)
         if context.response.results:
             self._pages.setCurrentWidget(self.view)
             self.view.fill()

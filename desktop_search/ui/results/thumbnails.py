@@ -25,11 +25,11 @@ class Thumbnails(QObject):
         self._pictures: dict[DocumentInfo, QImage | None] = {}
         self._waiting: list[DocumentInfo] = []
 
-    def get(self, document: DocumentInfo) -> QImage | None:
-        """The square thumbnail if it is loaded. Otherwise this starts to load it."""
+    def get(self, document: DocumentInfo, load: bool) -> QImage | None:
+        """The square thumbnail if it is there. Otherwise, with `load`, this starts to load it."""
         if document.kind is not Kind.IMAGE or not has_original(document):
             return None
-        if document not in self._pictures and document not in self._waiting:
+        if load and document not in self._pictures and document not in self._waiting:
             self._waiting.append(document)
             if len(self._waiting) > MAX_WAITING:
                 self._jobs.cancel(repr(self._waiting.pop(0)))

@@ -52,6 +52,7 @@ class SearchBox(CompletingEdit):
         self.menu = QMenu(self)
         self.textEdited.connect(self._edited)
         session.asked.connect(self._follow)
+        session.painted.connect(self._complete)
         holder.changed.connect(self._follow)
         self._follow()
 
@@ -123,7 +124,9 @@ class SearchBox(CompletingEdit):
 
     def _edited(self, text: str) -> None:
         self._session.set_text(text, typing=self.cursor_at_end)
-        if word := self.last_word:
+
+    def _complete(self) -> None:
+        if self._session.query.typing and (word := self.last_word):
             job = partial(_completion, word)
             self._runner.run("complete", job, self.offer, lambda _: self.offer(""))
 

@@ -1,5 +1,6 @@
 import threading
 
+from desktop_search.common.cancel import checkpoint
 from desktop_search.common.errors import UserError
 from desktop_search.ui.engine.background import JobThread
 
@@ -27,3 +28,19 @@ def test_a_bug_in_a_job_is_logged_and_not_passed_off_as_advice(qtbot, background
     worker.close()
     assert answers[0].startswith("Something went wrong (ValueError: invalid literal")
     assert background_errors.pop().exc_info[0] is ValueError
+
+
+def test_a_job_that_is_replaced_stops_at_its_next_checkpoint(qtbot):
+    worker, started, answers = JobThread(), threading.Event(), []
+
+    def endless():
+        started.set()
+        while True:
+            checkpoint()
+
+    worker.run("search", endless, answers.append, answers.append)
+    started.wait()
+    worker.run("search", lambda: "new", answers.append)
+    qtbot.waitUntil(lambda: worker.idle)
+    worker.close()
+    assert answers == ["new"]

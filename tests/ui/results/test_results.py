@@ -5,7 +5,7 @@ import os
 import sys
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
@@ -135,3 +135,21 @@ def test_a_mistake_in_the_settings_is_shown_and_search_goes_on(open_window, qtbo
     assert app.names == ["bill.txt"]
     path.write_text(good, encoding="utf-8")
     qtbot.waitUntil(warning_bar.isHidden)
+
+
+def test_the_first_screen_is_painted_before_the_rest_is_asked_for(open_window):
+    app = open_window(MANY)
+    session, view, events = app.window.session, app.window.results.view, []
+
+    class Paints(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint and events:
+                events.append("paint")
+            return False
+
+    view.viewport().installEventFilter(Paints(view))
+    session.answered.connect(lambda _: events.append(len(app.results)))
+    session.painted.connect(lambda: events.append("rest"))
+    app.window.look_for("boiler")
+    app.settle()
+    assert list(dict.fromkeys(events)) == [view.visible_rows(), "paint", "rest", 20]
