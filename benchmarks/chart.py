@@ -6,7 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from benchmarks.speed import OURS
+from benchmarks.comparison import BASELINE, OURS
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "performance.png"
 MEASURES = (
@@ -26,6 +26,7 @@ def main() -> None:
     figure.suptitle("Shorter is better", x=0.005, ha="left", color="#555555")
     for row, (size, saved) in zip(figure.subplots(2, len(MEASURES)), runs.items(), strict=True):
         table = json.loads(saved.read_text())
+        table.pop(BASELINE, None)
         for axes, measure in zip(row, MEASURES, strict=True):
             values = {name: own[measure] for name, own in table.items() if measure in own}
             colours = ["#0072B2" if name == OURS else "#B4B9C0" for name in values]

@@ -1,5 +1,7 @@
 """How soon a running indexer makes a saved file searchable."""
 
+import os
+import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -14,7 +16,9 @@ SAVES = 20
 
 @contextmanager
 def watching(home: Path, scratch: Path) -> Iterator[Callable[[], list[float]]]:
-    """Runs `watch` with one more folder. Gives a function that times some saves into that."""
+    """Runs `watch` on a copy of the home, with one more folder. Gives a timer of saves into it."""
+    home = shutil.copytree(home, scratch.with_name(f"{scratch.name} home"))
+    os.sync()
     scratch.mkdir()
     product.run(home, "add", scratch)
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

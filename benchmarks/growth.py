@@ -3,48 +3,82 @@
 import argparse
 import random
 import string
-import tempfile
 from itertools import accumulate
 from pathlib import Path
 from statistics import median
 
-from benchmarks import product
+from benchmarks import comparison, product
+from benchmarks.comparison import Figures, Table, running
 from benchmarks.freshness import watching
 from benchmarks.meter import cost_of, median_ms, size_of
 
 VOCABULARY = 100_000
+EDIT = "One edit, ms"
+
+
+class Words:
+    """Random words, with the frequencies of a natural language."""
+
+    def __init__(self) -> None:
+        self._chance = chance = random.Random(0)
+        letters, ranks = string.ascii_lowercase, range(1, VOCABULARY + 1)
+        self._words = ["".join(chance.choices(letters, k=chance.randint(3, 9))) for _ in ranks]
+        self._zipf = list(accumulate(1 / rank for rank in ranks))
+
+    def some(self, count: int) -> str:
+        return " ".join(self._chance.choices(self._words, cum_weights=self._zipf, k=count))
+
+
+def write_notes(folder: Path, size: int) -> None:
+    words, unfinished = Words(), folder.with_name("unfinished " + folder.name)
+    for number in range(size):
+        path = unfinished / str(number // 500) / f"{words.some(2)} {number}.txt"
+        if number % 500 == 0:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(words.some(60))
+    unfinished.rename(folder)
+
+
+def of_first_index(folder: Path, home: Path, size: int) -> Figures:
+    cost = cost_of([*product.COMMAND, "index", folder], product.environment(home))
+    return {
+        "First index, s": cost.wall,
+        "For each note, µs": cost.wall / size * 1e6,
+        "Peak memory, MB": cost.memory / 1e6,
+        "Index size, MB": size_of(home) / 1e6,
+    }
+
+
+def of_searching(home: Path) -> Figures:
+    words = Words()
+    with product.searching(home) as ask:
+        return {"Search, ms": median_ms(ask, [words.some(2) for _ in range(100)])}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", type=int, nargs="*", default=[20_000, 200_000, 1_000_000])
-    chance = random.Random(0)
-    letters = string.ascii_lowercase
-    words = ["".join(chance.choices(letters, k=chance.randint(3, 9))) for _ in range(VOCABULARY)]
-    zipf = list(accumulate(1 / rank for rank in range(1, VOCABULARY + 1)))
-
-    def some_words(count: int) -> str:
-        return " ".join(chance.choices(words, cum_weights=zipf, k=count))
-
-    print("| Notes | Index, s | Per note, µs | Peak, MB | Size, MB | Search, ms | One edit, ms |")
-    print("|---" * 7 + "|")
-    with tempfile.TemporaryDirectory() as temporary:
-        folder, written = Path(temporary, "notes"), 0
-        for size in sorted(parser.parse_args().sizes):
-            for number in range(written, size):
-                path = folder / str(number // 500) / f"{some_words(2)} {number}.txt"
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(some_words(60))
-            written, home = size, Path(temporary, f"home {size}")
-            cost = cost_of([*product.COMMAND, "index", folder], product.environment(home))
-            stored = size_of(home)
-            with product.searching(home) as ask:
-                search = median_ms(ask, [some_words(2) for _ in range(100)])
-            with watching(home, Path(temporary, f"scratch {size}")) as saves:
-                edit = 1000 * median(saves())
-            cells = cost.wall / size * 1e6, cost.memory / 1e6, stored / 1e6, search, edit
-            rest = " | ".join(f"{cell:.0f}" for cell in cells)
-            print(f"| {size:,} | {cost.wall:.1f} | {rest} |", flush=True)
+    comparison.add_options(parser, ("search", "edit"))
+    arguments = parser.parse_args()
+    checkouts, first_edits = comparison.checkouts(arguments.baseline), {}
+    with comparison.workplace(arguments.keep) as (indexes, scratch):
+        for size in (sizes := sorted(arguments.sizes)):
+            if not (folder := indexes / f"{size} notes").exists():
+                write_notes(folder, size)
+            table: Table = {}
+            for name, checkout in checkouts.items():
+                home = indexes / f"{name} {size}"
+                with running(checkout):
+                    figures = {} if home.exists() else of_first_index(folder, home, size)
+                    if "search" not in arguments.skip:
+                        figures |= of_searching(home)
+                    if "edit" not in arguments.skip:
+                        with watching(home, scratch / home.name) as saves:
+                            edit = figures[EDIT] = 1000 * median(saves())
+                        growth = edit / first_edits.setdefault(name, edit)
+                        figures[f"One edit, over one among {sizes[0]:,}"] = growth
+                table[name] = figures
+            comparison.print_table(f"{size:,} notes", table)
 
 
 if __name__ == "__main__":

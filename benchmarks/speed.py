@@ -1,33 +1,26 @@
 """Indexes and searches a folder of text files with the product, Recoll, SQLite FTS5 and tantivy."""
 
 import argparse
-import compileall
 import json
 import random
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from statistics import median
 
-import desktop_search
-from benchmarks import product
+from benchmarks import comparison, product
+from benchmarks.comparison import Figures, Table, running
 from benchmarks.freshness import watching
 from benchmarks.meter import Cost, cost_of, median_ms, size_of
 from benchmarks.peers import PEERS, visible_files
 from benchmarks.recoll import Recoll
-from desktop_search.ranking.parameters import Parameters
-from desktop_search.search.index import Index
-from desktop_search.search.request import Page, Query
-from desktop_search.search.search import Search
-from desktop_search.settings.file import load
-from desktop_search.settings.home import Home
 
-OURS = "Desktop Search"
 QUERIES = 200
-
-Figures = dict[str, float]
+PARTS = ("search", "catch-up", "save", "Recoll", *PEERS)
+PRESENTING, RANKING = "Top 20 with snippets, ms", "Top 20, ranking alone, ms"
+PIPED = "The same as JSON through a pipe, ms"
+_PROBE = Path(__file__).with_name("speed_probe.py")
 
 
 def some_queries(files: list[Path]) -> list[str]:
@@ -51,28 +44,24 @@ def of_indexing(cost: Cost, documents: int, place: Path, text_size: int) -> Figu
     }
 
 
-def ours(folder: Path, home: Path, queries: list[str], text_size: int) -> Figures:
-    command, environment = [*product.COMMAND, "index", folder], product.environment(home)
-    cost = cost_of(command, environment)
+def of_first_index(folder: Path, home: Path, text_size: int) -> Figures:
+    if home.exists():
+        product.run(home, "index")  # finishes a run that was cut short
+        return {}
+    cost = cost_of([*product.COMMAND, "index", folder], product.environment(home))
     documents = json.loads(product.run(home, "status", "--json"))["documents"]
-    figures = of_indexing(cost, documents, home, text_size)
-    page, settings = Page(Parameters()), load(Home.at(home))
-    # The peers are timed inside their own process too. This is the call that the window makes.
-    with Index(Home.at(home).index_file) as opened:
-        figures["Top 20 with snippets, ms"] = median_ms(
-            lambda text: opened.search(Query(text), page, settings), queries
-        )
+    return of_indexing(cost, documents, home, text_size)
+
+
+def of_searching(home: Path, queries: list[str]) -> Figures:
+    command = [sys.executable, "-P", _PROBE, home, *queries]
+    presenting, ranking = json.loads(subprocess.check_output(command))
     with product.searching(home) as ask:
-        figures["The same as JSON through a pipe, ms"] = median_ms(ask, queries)
-    with Index(Home.at(home).index_file) as opened:
+        return {PRESENTING: presenting, PIPED: median_ms(ask, queries), RANKING: ranking}
 
-        def rank(text: str) -> object:
-            with opened.searcher(settings) as searcher:
-                return Search(searcher, Query(text, plain=True)).top_docs(page).first(20)
 
-        figures["Top 20, ranking alone, ms"] = median_ms(rank, queries)
-    figures["Catch-up scan, s"] = median(cost_of(command, environment).wall for _ in range(5))
-    return figures
+def of_catching_up(command: list[str | Path], environment: dict[str, str] | None = None) -> Figures:
+    return {"Catch-up scan, s": median(cost_of(command, environment).wall for _ in range(5))}
 
 
 def of_freshness(folder: Path, home: Path, scratch: Path) -> Figures:
@@ -89,50 +78,64 @@ def of_freshness(folder: Path, home: Path, scratch: Path) -> Figures:
 
 
 def of_peer(name: str, folder: Path, place: Path, queries: list[str], text_size: int) -> Figures:
-    place.mkdir()
-    cost = cost_of([sys.executable, "-m", "benchmarks.peers", name, folder, place])
-    peer = PEERS[name](place)
-    figures = of_indexing(cost, peer.documents(), place, text_size)
-    figures["Top 20 with snippets, ms"] = median_ms(peer.present, queries)
-    return figures | {"Top 20, ranking alone, ms": median_ms(peer.rank, queries)}
+    figures = {}
+    if not place.exists():
+        place.mkdir()
+        cost = cost_of([sys.executable, "-m", "benchmarks.peers", name, folder, place])
+        figures = of_indexing(cost, PEERS[name](place).documents(), place, text_size)
+    if queries:
+        peer = PEERS[name](place)
+        figures[PRESENTING] = median_ms(peer.present, queries)
+        figures[RANKING] = median_ms(peer.rank, queries)
+    return figures
 
 
-def of_recoll(recoll: Recoll, place: Path, queries: list[str], text_size: int) -> Figures:
-    figures = of_indexing(cost_of(recoll.indexing), recoll.documents(), place, text_size)
-    return figures | {"Top 20 with snippets, ms": recoll.median_ms(queries)}
+def of_recoll(folder: Path, place: Path, queries: list[str], text_size: int) -> Figures:
+    figures, is_new = {}, not place.exists()
+    recoll = Recoll(folder, place)
+    recoll.read_all_as_text(list(visible_files(folder)))
+    if is_new:
+        figures = of_indexing(cost_of(recoll.indexing), recoll.documents(), place, text_size)
+    if queries:  # our time through a pipe is compared with Recoll's inside its process
+        figures[PRESENTING] = figures[PIPED] = recoll.median_ms(queries)
+    return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--without-recoll", action="store_true", help="it is slow on gigabytes")
     parser.add_argument("--save", type=Path, help="write the figures as JSON, for the chart")
+    comparison.add_options(parser, PARTS)
     arguments = parser.parse_args()
-    folder = arguments.folder.resolve()
+    folder, parts = arguments.folder.resolve(), set(PARTS) - set(arguments.skip)
     files = list(visible_files(folder))
     text_size = sum(len(path.read_bytes()) for path in files)  # so that every engine reads a cache
-    queries = some_queries(files)
-    compileall.compile_dir(desktop_search.__path__[0], quiet=1)  # as an installer does
+    queries = some_queries(files) if "search" in parts else []
+    checkouts = comparison.checkouts(arguments.baseline)
+    table: Table = {}
 
-    with tempfile.TemporaryDirectory() as temporary:
-        place = Path(temporary)
-        table = {OURS: ours(folder, place / "home", queries, text_size)}
-        table[OURS] |= of_freshness(folder, place / "home", place / "scratch")
-        if not arguments.without_recoll:
-            recoll = Recoll(folder, place / "recoll")
-            recoll.read_all_as_text(files)
-            table["Recoll"] = of_recoll(recoll, place / "recoll", queries, text_size)
-        for name in PEERS:
-            table[name] = of_peer(name, folder, place / name, queries, text_size)
-    find = ["find", folder, "-printf", "%p %s %T@\n"]
-    table["find"] = {"Catch-up scan, s": median(cost_of(find).wall for _ in range(5))}
+    with comparison.workplace(arguments.keep) as (indexes, scratch):
+        for name, checkout in checkouts.items():
+            with running(checkout):
+                table[name] = of_first_index(folder, indexes / name, text_size)
+        if "Recoll" in parts:
+            table["Recoll"] = of_recoll(folder, indexes / "Recoll", queries, text_size)
+        for name in (name for name in PEERS if name in parts):
+            table[name] = of_peer(name, folder, indexes / name, queries, text_size)
+        for name, checkout in checkouts.items():
+            home = indexes / name
+            with running(checkout):
+                if queries:
+                    table[name] |= of_searching(home, queries)
+                if "catch-up" in parts:
+                    command = [*product.COMMAND, "index", folder]
+                    table[name] |= of_catching_up(command, product.environment(home))
+                if "save" in parts:
+                    table[name] |= of_freshness(folder, home, scratch / name)
+    if "catch-up" in parts:
+        table["find"] = of_catching_up(["find", folder, "-printf", "%p %s %T@\n"])
 
-    print(f"| {len(files):,} files, {text_size / 1e6:,.0f} MB |", " | ".join(table), "|")
-    print("|---" * (len(table) + 1) + "|")
-    for measure in table[OURS]:
-        values = [figures.get(measure) for figures in table.values()]
-        cells = ["" if v is None else f"{v:,.0f}" if v >= 100 else f"{v:.3g}" for v in values]
-        print(f"| {measure} |", " | ".join(cells), "|")
+    comparison.print_table(f"{len(files):,} files, {text_size / 1e6:,.0f} MB", table)
     if arguments.save:
         arguments.save.write_text(json.dumps(table, indent=1))
 

@@ -1,24 +1,23 @@
 """Times the real window: launch, keystroke to paint, slider to repaint, stalls and memory.
 
-    python -m benchmarks.window FOLDER    indexes the folder, with the window open and in use
-    python -m benchmarks.window HOME      uses the index in a DESKTOP_SEARCH_HOME folder
+It indexes the folder with the window open and in use, unless `--keep` already holds an index,
+from this benchmark or from `speed`.
 
 It needs a display. Under `xvfb-run`, give it one of 1400 by 900 pixels or more.
 """
 
 import argparse
-import compileall
 import json
 import subprocess
 import sys
-import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
-import desktop_search
-from benchmarks import product
+from benchmarks import comparison, product
+from benchmarks.comparison import Figures, Table, running
 
 LAUNCHES = 5
 QUERIES = (
@@ -48,76 +47,114 @@ window = Bare()
 window.show()
 app.exec()
 """
+# Each checkout has its own probe. This adds a task to it: the first index, and then a rest.
+PROBE = """
+import sys
+from benchmarks.window_probe import Probe, run
+Probe.first_index = lambda probe, queries: probe.bulk(queries) | {"after": probe.memory()}
+sys.exit(run(*sys.argv[1:]))
+"""
 
 
 def probe(home: Path, task: str, *arguments: str) -> dict[str, Any]:
-    command = [sys.executable, "-m", "benchmarks.window_probe", task, *arguments]
+    command = [sys.executable, "-c", PROBE, task, *arguments]
     return json.loads(subprocess.check_output(command, env=product.environment(home)))
 
 
-def launches(home: Path) -> dict[str, list[float]]:
-    seconds: dict[str, list[float]] = {"bare": [], "window": [], "results": []}
+def of_spread(name: str, seconds: list[float]) -> Figures:
+    high = quantiles(seconds, n=20, method="inclusive")[-1]
+    values = {"median": median(seconds), "95th percentile": high, "slowest": max(seconds)}
+    return {f"{name}, {which}, ms": 1000 * value for which, value in values.items()}
+
+
+def of_stalls(when: str, seconds: list[float]) -> Figures:
+    figures = {f"GUI thread's longest stall {when}, ms": 1000 * max(seconds)}
+    for limit in (16, 50):
+        figures[f"Stalls over {limit} ms {when}"] = sum(1000 * each > limit for each in seconds)
+    return figures
+
+
+def of_memory(when: str, window: int, indexer: int) -> Figures:
+    return {
+        f"Memory at rest {when}, MB": (window + indexer) / 1e6,
+        f"The indexer's share {when}, MB": indexer / 1e6,
+    }
+
+
+def of_first_index(home: Path, folder: Path, queries: list[str]) -> Figures:
+    product.run(home, "add", folder)
+    timed = probe(home, "first_index", *queries)
+    return (
+        of_stalls("in a bulk index", timed["stalls"])
+        | of_spread("Keystroke in a bulk index", timed["keys"])
+        | of_memory("right after the first index", *timed["after"])
+    )
+
+
+def of_launches(checkouts: dict[str, Path], indexes: Path) -> Table:
+    """The bare window and each engine take turns."""
+    seconds: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
     for _ in range(LAUNCHES):
         began = time.time()
         painted = subprocess.check_output([sys.executable, "-c", BARE_WINDOW]).split()[0]
-        seconds["bare"].append(float(painted) - began)
-        began = time.time()
-        for name, moment in probe(home, "launch").items():
-            seconds[name].append(moment - began)
-    return seconds
+        seconds["A bare Qt window", "window"].append(float(painted) - began)
+        for name, checkout in checkouts.items():
+            with running(checkout):
+                began = time.time()
+                for event, moment in probe(indexes / name, "launch").items():
+                    seconds[name, event].append(moment - began)
+    titles = {"window": "a window that takes keys", "results": "painted results"}
+    table: Table = defaultdict(dict)
+    for (name, event), values in seconds.items():
+        table[name][f"Launch to {titles[event]}, s"] = median(values)
+    return table
 
 
-def spread(seconds: list[float]) -> str:
-    high = quantiles(seconds, n=20, method="inclusive")[-1]
-    figures = (1000 * value for value in (median(seconds), high, max(seconds)))
-    return "median {:.1f} ms, 95th percentile {:.1f}, worst {:.1f}".format(*figures)
-
-
-def show(name: str, figures: str) -> None:
-    print(f"{name:<42}{figures}", flush=True)
-
-
-def measure_indexing(home: Path, folder: Path, queries: list[str]) -> None:
-    product.run(home, "add", folder)
-    found = probe(home, "bulk", *queries)
-    stalls = found["stalls"]
-    over = sum(stall > 0.05 for stall in stalls)
-    show("GUI thread's longest stall, indexing", f"{1000 * max(stalls):.1f} ms; {over} over 50 ms")
-    show("Keystroke to painted results, indexing", spread(found["keys"]))
-
-
-def measure(home: Path, queries: list[str]) -> None:
-    seconds = {name: median(values) for name, values in launches(home).items()}
-    for name, title in (("window", "a window that takes keys"), ("results", "painted results")):
-        ratio = f"{seconds[name] / seconds['bare']:.1f} times a bare Qt window"
-        show(f"Launch to {title}", f"{seconds[name]:.2f} s, {ratio}")
-    found = probe(home, "use", *queries)
-    show("Files", f"{found['files']:,}")
-    show("Keystroke to painted results", spread(found["keys"]))
-    show("Slider move to repainted list", spread(found["moves"]))
-    show("GUI thread's longest stall", f"{1000 * max(found['stalls']):.1f} ms")
-    for when in ("before", "after"):
-        window, indexer = (size / 1e6 for size in found[when])
-        figures = f"{window + indexer:.0f} MB: window {window:.0f}, indexer {indexer:.0f}"
-        show(f"Resident memory at rest, {when} use", figures)
+def of_use(name: str, home: Path, queries: list[str]) -> Figures:
+    """Also prints the slowest keys, each with the text that it completed."""
+    timed = probe(home, "use", *queries)
+    texts = [query[: end + 1] for query in queries for end in range(len(query))]
+    slowest = sorted(zip(timed["keys"], texts, strict=True), reverse=True)[:5]
+    print(f"{name}, slowest keys:", "; ".join(f"`{t}` {1000 * s:.0f} ms" for s, t in slowest))
+    return (
+        {"Files": timed["files"]}
+        | of_spread("Keystroke to painted results", timed["keys"])
+        | of_spread("Slider move to repainted list", timed["moves"])
+        | of_stalls("in use", timed["stalls"])
+        | of_memory("before use", *timed["before"])
+        | of_memory("after use", *timed["after"])
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("place", type=Path, help="a folder of files, or an indexed home")
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--queries", type=Path, help="a file with a query on each line")
+    parser.add_argument("--rounds", type=int, default=1, help="how often each engine is used")
+    comparison.add_options(parser, ("launch", "use"))
     arguments = parser.parse_args()
-    place, listed = arguments.place.resolve(), arguments.queries
+    folder, listed = arguments.folder.resolve(), arguments.queries
     queries = listed.read_text(encoding="utf-8").splitlines() if listed else list(QUERIES)
-    compileall.compile_dir(desktop_search.__path__[0], quiet=1)  # As an installer does.
-    if (place / "index.sqlite").exists():
-        measure(place, queries)
-        return
-    with tempfile.TemporaryDirectory() as home:
-        measure_indexing(Path(home), place, queries)
-        measure(Path(home), queries)
+    checkouts = comparison.checkouts(arguments.baseline)
+    table: Table = {name: {} for name in checkouts}
+    with comparison.workplace(arguments.keep) as (indexes, _):
+        for name, checkout in checkouts.items():
+            if not (indexes / name).exists():
+                with running(checkout):
+                    table[name] = of_first_index(indexes / name, folder, queries)
+        if "launch" not in arguments.skip:
+            for name, figures in of_launches(checkouts, indexes).items():
+                table[name] = table.get(name, {}) | figures
+        rounds = defaultdict(list)
+        for _ in range(0 if "use" in arguments.skip else arguments.rounds):
+            for name, checkout in checkouts.items():
+                with running(checkout):
+                    rounds[name].append(of_use(name, indexes / name, queries))
+    for name, runs in rounds.items():
+        table[name] |= {measure: median(run[measure] for run in runs) for measure in runs[0]}
+    comparison.print_table(folder.name, table)
 
 
 if __name__ == "__main__":
