@@ -6,7 +6,8 @@ no folded word has, and lexicons leave it out, so only a search that asks for an
 
 import re
 import unicodedata
-from itertools import zip_longest
+from itertools import compress, zip_longest
+from operator import not_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,7 @@ _PICTURE = (
     "[\u231a-\u23ff\u25aa-\u266e\u2670-\u2775\u2794-\u27bf\u2b00-\u2b5f"
     "\U0001f000-\U0001f0ff\U0001f1e6-\U0001f1ff\U0001f300-\U0001faff]"
 )
+_SYMBOLS, _FIRST_PICTOGRAPH = range(0x231A, 0x2B60), 0x1F000  # together they cover _PICTURE
 _STYLE = "[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]"  # presentation and skin tone
 _FLAG_HALF = "[\U0001f1e6-\U0001f1ff]"
 EMOJI = re.compile(f"{_PICTURE}(?:(?<={_FLAG_HALF}){_FLAG_HALF})?(?:{_STYLE}|\u200d{_PICTURE})*")
@@ -59,7 +61,8 @@ def word_aliases(
     batches = [(hashtags, numbers.astype(np.int32), positions)]
     if text.isascii():
         return batches
-    by_word = {n: _umlaut_aliases(w) for n, w in enumerate(words) if _UMLAUT.search(w)}
+    accented = compress(enumerate(words), map(not_, map(str.isascii, words)))
+    by_word = {n: _umlaut_aliases(w) for n, w in accented if _UMLAUT.search(w)}
     # A word has one alias for itself and one for each subword: one batch for each of those.
     for aliases in zip_longest(*by_word.values()):
         present = {number: alias for number, alias in zip(by_word, aliases, strict=True) if alias}
@@ -78,21 +81,32 @@ def _umlaut_aliases(word: str) -> list[str]:
     return [UMLAUT_MARK + spelling for spelling in dict.fromkeys(spellings)]
 
 
+def find_emoji(text: str, offset: int) -> list[tuple[int, str]]:
+    """Each emoji, after its offset plus `offset`."""
+    if text.isascii():
+        return []
+    # Most text has none, which this shows twenty times as fast as the pattern does.
+    codes = np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
+    codes = codes[codes >= _SYMBOLS.start]
+    if not ((codes < _SYMBOLS.stop) | (codes >= _FIRST_PICTOGRAPH)).any():
+        return []
+    return [(offset + match.start(), match[0]) for match in EMOJI.finditer(text)]
+
+
 def emoji_aliases(
-    text: str, offsets: Numbers, text_offsets: Numbers, bounds: Numbers
+    emoji: list[tuple[int, str]], offsets: Numbers, text_offsets: Numbers, bounds: Numbers
 ) -> tuple[list[str], Numbers, Numbers]:
     """One batch. An emoji takes the position of the word before it, or else of its text's first.
 
-    `text` is several texts, which start at `text_offsets` and at the positions in `bounds`.
+    The emoji are from joined texts, which start at `text_offsets` and at the positions in `bounds`.
     """
-    matches = [] if text.isascii() else list(EMOJI.finditer(text))
-    starts = np.array([match.start() for match in matches], np.int32)
+    starts = np.array([start for start, _ in emoji], np.int32)
     texts = text_offsets.searchsorted(starts, "right") - 1
     positions = np.maximum(offsets.searchsorted(starts) - 1, bounds[texts])
     stops = bounds[texts + 1]
     placed = {
-        (emoji_alias(match[0]), position): None
-        for match, position, stop in zip(matches, positions.tolist(), stops, strict=True)
+        (emoji_alias(picture), position): None
+        for (_, picture), position, stop in zip(emoji, positions.tolist(), stops, strict=True)
         if position < stop
     }
     positions = np.array([position for _, position in placed], np.int32)

@@ -19,11 +19,11 @@ class Fingerprinter:
     Spans of up to 8 bytes never collide. Longer ones do once in 2^64 pairs.
     """
 
-    def __init__(self, text: str) -> None:
-        data = text.encode(errors="replace") + bytes(_LANE)
+    def __init__(self, text: str | bytes) -> None:
+        data = (text.encode(errors="replace") if isinstance(text, str) else text) + bytes(_LANE)
         self._lanes = np.ndarray(len(data) - _LANE + 1, "<u8", data, strides=(1,))
         self._byte_at = None
-        if not text.isascii():
+        if isinstance(text, str) and not text.isascii():
             self._byte_at = np.flatnonzero(np.frombuffer(data, np.int8) >= -0x40)
 
     def of(self, starts: Indices, ends: Indices) -> Fingerprints:

@@ -16,12 +16,23 @@ from operator import ne
 import numpy as np
 from numpy.typing import NDArray
 
+from desktop_search.analysis.distinct import Fingerprinter
 from desktop_search.analysis.keys import ALIAS, SUFFIX_LENGTH, Field
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.arrays import Indices
 
 _HEADER = struct.Struct("<III")
 _UNLISTED_FIELDS = [ord(Field.WHOLE_NAME), ord(Field.EXTENSION), ord(Field.HAS)]
+_IS_LISTED = ~np.isin(np.arange(256), _UNLISTED_FIELDS)
+_LETTER, _NOT_A_LETTER, _NOT_ASCII = range(3)
+_BYTE_KINDS = bytes(
+    _NOT_ASCII
+    if byte > 127
+    else _LETTER
+    if chr(byte).isalpha() or byte == ord("\n")
+    else _NOT_A_LETTER
+    for byte in range(256)
+)
 _MAX_SPAN = 2  # longer compounds are mostly identifiers, and outnumber the words
 _STEM_BATCH = 50_000
 _COMPARED_BYTES = 32
@@ -54,11 +65,9 @@ class Lexicon:
         return cls(data[at + names :], counts, planes.T.copy().view("<u8").ravel(), languages)
 
     def restemmed(self, stems: Stems) -> "Lexicon":
-        indices = np.arange(len(self.counts))
-        entries = [
-            _stem_entries(self.spellings(indices[start : start + _STEM_BATCH]), start, stems)
-            for start in range(0, len(indices), _STEM_BATCH)
-        ]
+        size = len(self.counts)
+        batches = np.split(np.arange(size), range(_STEM_BATCH, size, _STEM_BATCH))
+        entries = [_stem_entries(self.spellings(batch), batch, stems) for batch in batches]
         return replace(self, stems=_sorted(entries), languages=stems.languages)
 
     @cached_property
@@ -143,43 +152,67 @@ class LexiconBuilder:
 
     def __init__(self, stems: Stems) -> None:
         self._stems = stems
-        self._texts = [b""]
+        self._texts = [b"\n"]
         self._counts = [np.zeros(0, np.uint16)]
         self._entries: list[NDArray[np.uint64]] = []
         self._size = 0
-        self._last = "\n"  # no spelling
+        self._last = b"\n"  # no spelling
 
     def add(self, keys: list[str], df: NDArray[np.int64]) -> None:
-        text = np.frombuffer("\n".join([*keys, ""]).encode(), np.uint8)
-        ends = np.flatnonzero(text == ord("\n"))
-        spans = text[ends - 1].astype(np.int8) - ord("0")
-        listed = (spans > ALIAS) & (spans <= _MAX_SPAN) & ~np.isin(text[ends - 2], _UNLISTED_FIELDS)
-        spellings = [key[:-SUFFIX_LENGTH] for key in compress(keys, listed.tolist())]
-        fresh = list(map(ne, spellings, [self._last, *spellings]))
-        words = list(compress(spellings, fresh))
-        if not words:
+        """Only the spellings that may have a stem become Python objects."""
+        data = "\n".join([*keys, ""]).encode()
+        text = np.frombuffer(data, np.uint8)
+        line_ends = np.flatnonzero(text == ord("\n"))
+        spans = text[line_ends - 1].astype(np.int8) - ord("0")
+        is_listed = (spans > ALIAS) & (spans <= _MAX_SPAN) & _IS_LISTED[text[line_ends - 2]]
+        if not len(listed := np.flatnonzero(is_listed)):
             return
-        counts = np.maximum.reduceat(df[listed], np.flatnonzero(fresh))
-        self._texts.append("\n".join(words).encode())
+        starts, ends = np.append(0, line_ends + 1)[listed], line_ends[listed] - SUFFIX_LENGTH
+        prints = Fingerprinter(data).of(starts, ends)
+        is_new = np.append(data[starts[0] : ends[0]] != self._last, prints[1:] != prints[:-1])
+        if not len(new := np.flatnonzero(is_new)):
+            return
+        self._last = data[starts[-1] : ends[-1]]
+        counts = np.maximum.reduceat(df[listed], new)
         self._counts.append(counts.clip(max=0xFFFF).astype(np.uint16))
-        self._entries.append(_stem_entries(words, self._size, self._stems))
-        self._size += len(words)
-        self._last = words[-1]
+        starts, ends = starts[new], ends[new]
+        lines = _lines(text, starts, ends)
+        self._texts.append(lines)
+        # A word is stemmed if it has only letters, or is not ASCII.
+        edges = np.cumsum(ends - starts + 1) - (ends - starts + 1)
+        kinds = np.bitwise_or.reduceat(np.frombuffer(lines.translate(_BYTE_KINDS), np.uint8), edges)
+        stemmed = np.flatnonzero(kinds != _NOT_A_LETTER)
+        words = _lines(text, starts[stemmed], ends[stemmed]).decode().split("\n")[:-1]
+        self._entries.append(_stem_entries(words, stemmed + self._size, self._stems))
+        self._size += len(new)
 
     def finish(self) -> Lexicon:
-        text = b"\n".join([*self._texts, b""])
+        text = b"".join(self._texts)
         counts = np.concatenate(self._counts)
         return Lexicon(text, counts, _sorted(self._entries), self._stems.languages)
 
 
-def _stem_entries(words: list[str], first: int, stems: Stems) -> NDArray[np.uint64]:
+def _lines(text: NDArray[np.uint8], starts: Indices, ends: Indices) -> bytes:
+    """The spellings of some keys, each with a line end in place of its separator."""
+    edges = np.column_stack([starts, ends + 1]).ravel()
+    sizes = np.diff(edges, prepend=0, append=len(text))
+    is_kept = np.zeros(len(sizes), np.bool_)
+    is_kept[1::2] = True
+    lines = text[is_kept.repeat(sizes)]
+    lines[np.cumsum(sizes[1::2]) - 1] = ord("\n")
+    return lines.tobytes()
+
+
+def _stem_entries(words: list[str], numbers: Indices, stems: Stems) -> NDArray[np.uint64]:
+    """`numbers` are the words' indices in the lexicon."""
     entries = [np.zeros(0, np.uint64)]
     for _, indices, word_stems in stems.of_all(words):
         changed = list(map(ne, word_stems, map(words.__getitem__, indices)))
         codes = np.fromiter(
             map(zlib.crc32, map(str.encode, compress(word_stems, changed))), np.uint64
         )
-        entries.append(codes << np.uint64(32) | (np.array(indices, np.uint64)[changed] + first))
+        owners = numbers[list(compress(indices, changed))]
+        entries.append(codes << np.uint64(32) | owners.astype(np.uint64))
     return np.concatenate(entries)
 
 

@@ -9,7 +9,7 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.analysis.aliases import emoji_aliases, word_aliases
+from desktop_search.analysis.aliases import emoji_aliases, find_emoji, word_aliases
 from desktop_search.analysis.distinct import Fingerprinter, Fingerprints, number
 from desktop_search.analysis.folding import MAX_WORD, fold_all
 from desktop_search.analysis.keys import ALIAS, PART, PARTED, WORD, Field, suffix
@@ -24,12 +24,12 @@ ANALYSIS_VERSION = 3
 the stored text. Word positions must never change."""
 
 _SLICE = 1 << 17  # characters; the arrays of one slice stay in the processor's cache
-# A word follows each cut, so that an emoji stays with the word before it.
 _LINE_END, _LETTER, _DIGIT, _OTHER = range(4)
 _BYTE_CLASSES = np.full(256, _OTHER, np.int8)
 _BYTE_CLASSES[ord("\n")] = _LINE_END
 _BYTE_CLASSES[ord("a") : ord("z") + 1] = _LETTER
 _BYTE_CLASSES[ord("0") : ord("9") + 1] = _DIGIT
+# A word follows each cut, so that an emoji stays with the word before it.
 _SAFE_CUT = re.compile(r'[\n ;<>"{}\t|。，、](?=[!-~]?[^\W_])|,(?=[A-Za-z])')
 
 
@@ -53,13 +53,14 @@ def tokenize(texts: Sequence[str], field: Field) -> tuple[Tokens, Numbers]:
     """The tokens, and for each word its offset in its own text."""
     joined = "\n".join(texts)
     words, compounds = _Spans(), _Spans()
-    compound_spans = []
+    compound_spans, emoji = [], []
     for offset, text in slices(joined):
         scan, fingerprinter = find_words(text), Fingerprinter(text)
         first, last = scan.compounds()
         compound_spans.append((first + words.size, last - first + 1))
         words.add(fingerprinter, scan.starts, scan.ends, offset)
         compounds.add(fingerprinter, scan.starts[first], scan.ends[last], offset)
+        emoji += find_emoji(text, offset)
     compound_positions, pieces = (
         np.concatenate(c, dtype=np.int32) for c in zip(*compound_spans, strict=True)
     )
@@ -79,7 +80,7 @@ def tokenize(texts: Sequence[str], field: Field) -> tuple[Tokens, Numbers]:
     positions = [np.arange(words.size, dtype=np.int32), compound_positions, subword_positions]
     for aliases, alias_numbers, alias_positions in (
         *word_aliases(joined, written, word_numbers, offsets),
-        emoji_aliases(joined, offsets, text_offsets, bounds),
+        emoji_aliases(emoji, offsets, text_offsets, bounds),
     ):
         numbers.append(alias_numbers + len(keys))
         positions.append(alias_positions)

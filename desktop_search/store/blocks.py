@@ -104,14 +104,6 @@ class Block:
         planes = planes[:, edges[keys.start] : edges[keys.stop]]
         return join_planes(planes if chosen is None else planes.take(chosen, axis=1))
 
-    def postings(self, keys: range, positions: bool = True) -> Postings:
-        edges, steps, tf = self._postings
-        span = slice(edges[keys.start], edges[keys.stop])
-        df = np.diff(edges[keys.start : keys.stop + 1])
-        slots = running_sums(steps[span], df).astype(np.uint32)
-        gaps = self.gaps(keys) if positions else tf[:0]
-        return Postings(self.keys[keys.start : keys.stop], df, slots, tf[span], gaps)
-
 
 class BlockList(ABC):
     """Blocks in the order of their keys."""
@@ -122,7 +114,17 @@ class BlockList(ABC):
         """Each block's first key, and its number."""
 
     @abstractmethod
-    def block(self, number: int) -> Block: ...
+    def read(self, block: int, column: str) -> bytes: ...
+
+    def decode(self, blocks: list[int], positions: bool) -> Postings:
+        """All postings of some blocks."""
+        keys = b"\n".join([decompress(self.read(block, "keys")) for block in blocks])
+        arrays = [unpack(self.read(block, "postings")) for block in blocks]
+        df, steps, tf = map(np.concatenate, zip(*arrays, strict=True))
+        gaps = [unpack(self.read(block, "positions"))[0] for block in blocks] if positions else []
+        slots = running_sums(steps, df).astype(np.uint32)
+        all_gaps = np.concatenate([tf[:0], *gaps])
+        return Postings(keys.decode().split("\n"), df.astype(np.int64), slots, tf, all_gaps)
 
     def blocks_between(self, low: str, high: str) -> list[int]:
         first_keys, blocks = self.directory
@@ -137,6 +139,5 @@ class BlocksInMemory(BlockList):
     def directory(self) -> tuple[list[str], list[int]]:
         return [row[0].decode() for row in self._rows], list(range(len(self._rows)))
 
-    def block(self, number: int) -> Block:
-        _, keys, postings, positions = self._rows[number]
-        return Block({"keys": keys, "postings": postings, "positions": positions}.__getitem__)
+    def read(self, block: int, column: str) -> bytes:
+        return self._rows[block][("first_key", "keys", "postings", "positions").index(column)]

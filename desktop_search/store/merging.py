@@ -1,8 +1,9 @@
 """Chooses segments to merge, and merges them a step at a time between other work."""
 
 import sqlite3
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from desktop_search.store.segments import SegmentInfo, Segments
 
 _LAST_KEY = "\U0010ffff"
 _STEP_BLOCKS = 128
+_READ_AHEAD = 6  # blocks; decoding several together is faster
 _BUSY_FAN_IN = 40
 _LARGE = 32_000_000  # bytes of postings
 _LARGE_FAN_IN = 10
@@ -70,16 +72,29 @@ def scan_postings(
 ) -> Iterator[Postings]:
     """All postings of the segments, a range of keys at a time, with each one's slots renumbered."""
     first_keys = sorted(key for segment, _ in segments for key in segment.directory[0])
-    cuts = dict.fromkeys(first_keys[_STEP_BLOCKS::_STEP_BLOCKS])
-    for low, high in pairwise(["", *cuts, _LAST_KEY]):
-        lists = []
-        for segment, new_slots in segments:
-            blocks = map(segment.block, segment.blocks_between(low, high))
-            parts = [b.postings(keys, positions) for b in blocks if (keys := b.find(low, high))]
-            if parts:
-                lists.append(concatenate(parts).renumbered(new_slots))
-        if any(postings.keys for postings in lists):
+    cuts = [*dict.fromkeys(first_keys[_STEP_BLOCKS::_STEP_BLOCKS]), _LAST_KEY]
+    scans = [_scan(segment, new_slots, cuts, positions) for segment, new_slots in segments]
+    for by_segment in zip(*scans, strict=True):
+        if lists := [postings for postings in chain(*by_segment) if postings.keys]:
             yield concatenate(lists)
+
+
+def _scan(
+    segment: BlockList, new_slots: Indices, cuts: list[str], positions: bool
+) -> Iterator[list[Postings]]:
+    """For each cut, the postings between the last cut and this one. Each block is decoded once."""
+    first_keys, blocks = segment.directory
+    decoded, ahead = 0, []
+    for cut in cuts:
+        if decoded < (needed := bisect_left(first_keys, cut)):
+            start, decoded = decoded, max(needed, decoded + _READ_AHEAD)
+            ahead.append(segment.decode(blocks[start:decoded], positions).renumbered(new_slots))
+        if ahead:
+            before, after = ahead.pop().split(cut)
+            due, ahead = [*ahead, before], [after]
+            yield due
+        else:
+            yield []
 
 
 class Merge:
@@ -142,11 +157,9 @@ class Erasure:
             yield concatenate([self._erase(number, slots) for number in step])
 
     def _erase(self, number: int, slots: Indices) -> Postings:
-        block = self._reader.block(number)
-        keys = range(len(block.keys))
-        postings = block.postings(keys, positions=False)
+        postings = self._reader.decode([number], positions=False)
         if not self._live[postings.slots].all():
-            postings = block.postings(keys).renumbered(slots)
+            postings = self._reader.decode([number], positions=True).renumbered(slots)
             insert_blocks(self._db, self._rewritten, encode_blocks(postings))
             self._replaced.append(number)
         return postings

@@ -1,5 +1,6 @@
 """Postings in memory: which documents have each key, how often, and where."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
@@ -29,9 +30,31 @@ class Postings:
         totals: Indices = np.add.reduceat(self.tf, bounds(self.df)[:-1], dtype=np.int64)
         return totals
 
+    def split(self, key: str) -> tuple["Postings", "Postings"]:
+        """Those before a key, and the rest."""
+        keys = bisect_left(self.keys, key)
+        slots = int(self.df[:keys].sum())
+        gaps = int(self.tf[:slots].sum())
+        return (
+            Postings(
+                self.keys[:keys],
+                self.df[:keys],
+                self.slots[:slots],
+                self.tf[:slots],
+                self.gaps[:gaps],
+            ),
+            Postings(
+                self.keys[keys:],
+                self.df[keys:],
+                self.slots[slots:],
+                self.tf[slots:],
+                self.gaps[gaps:],
+            ),
+        )
+
     def renumbered(self, new_slots: Indices) -> "Postings":
         """Moves each document to its new slot, and drops those whose new slot is negative."""
-        slots = new_slots[self.slots]
+        slots = new_slots.take(self.slots)
         keep = slots >= 0
         if keep.all():
             return Postings(self.keys, self.df, slots.astype(np.uint32), self.tf, self.gaps)
@@ -97,6 +120,6 @@ def interleave(mixed: Postings) -> Postings:
     order = np.argsort(places, kind="stable")
     occurrences = mixed.occurrences()
     documents = ranges(bounds(mixed.df)[order], mixed.df[order])
-    gaps = mixed.gaps[ranges(bounds(occurrences)[order], occurrences[order])]
+    gaps = mixed.gaps.take(ranges(bounds(occurrences)[order], occurrences[order]))
     df = np.bincount(places, mixed.df).astype(np.int64)
-    return Postings(keys, df, mixed.slots[documents], mixed.tf[documents], gaps)
+    return Postings(keys, df, mixed.slots.take(documents), mixed.tf.take(documents), gaps)
