@@ -145,7 +145,7 @@ def sentence(result: Result, response: Response) -> list[Words]:
     # That the words are found at all goes without saying.
     rows = [row for row in rows if row.parts[0].label.kind is not PartKind.COVERAGE] or rows
     main = max(rows, key=lambda row: row.score)
-    is_most = main.score > sum(row.score for row in rows) / 2
+    is_most = main.score > result.score / 2
     opening = f"It scores {'' if len(rows) == 1 else 'mostly ' if is_most else 'partly '}because"
     first = main.parts[0]
     if first.label.kind is PartKind.CONTENT:
