@@ -104,8 +104,8 @@ class Probe(QObject):
         import psutil
 
         own, worked = psutil.Process(), -REST
-        # An index that was built just now is still being merged.
-        while worked + REST / 50 < (now := sum(c.cpu_times().user for c in own.children())):
+        # An index that was built just now is still being merged, and then the indexer restarts.
+        while abs((now := sum(c.cpu_times().user for c in own.children())) - worked) > REST / 50:
             worked = now
             self.pause(REST)
         children = own.children(recursive=True)

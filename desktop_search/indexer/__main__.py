@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 
 from desktop_search.common.process import give_way
+from desktop_search.indexer.control import RESTART_STATUS
 from desktop_search.indexer.service import watch
 from desktop_search.settings.home import Home
 
@@ -22,8 +23,20 @@ def _stop_with_parent(stop: threading.Event) -> None:
     threading.Timer(_GRACE_SECONDS, os._exit, [0]).start()
 
 
-if __name__ == "__main__":
+def main() -> int:
     give_way(psutil.Process(), _NICENESS)
-    stop = threading.Event()
+    stop, status = threading.Event(), 0
+
+    def restart() -> None:
+        """A bulk index leaves the heap fragmented, and only a new process frees that memory."""
+        nonlocal status
+        status = RESTART_STATUS
+        stop.set()
+
     threading.Thread(target=_stop_with_parent, args=[stop], daemon=True).start()
-    watch(Home(*map(Path, sys.argv[1:])), stop, stand_by=False)
+    watch(Home(*map(Path, sys.argv[1:])), stop, stand_by=False, after_bulk=restart)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 VERSION = 1
+RESTART_STATUS = 75
+"""The exit status of a child indexer that asks to be started again."""
 _STOP_SECONDS = 1.0
 _FOLDER = "requests"
 

@@ -25,6 +25,8 @@ from desktop_search.store.writer import Writer
 
 TICK_SECONDS = 0.25
 BULK_COMMIT_SECONDS = 0.5
+BULK_CHANGES = 50_000
+"""Rows written: about as many as 10,000 files take."""
 _HOUSEKEEPING_SECONDS = 0.02
 
 
@@ -41,7 +43,9 @@ class Loop:
         goal: RequestKind | None,
         stop: threading.Event,
         report: Callable[[Progress], None],
+        after_bulk: Callable[[], None] | None,
     ) -> None:
+        self._after_bulk = after_bulk
         self._home = home
         self._goal = goal
         self._stop = stop
@@ -77,6 +81,8 @@ class Loop:
                     writer.commit()
                 elif self._turn(self._pipeline):
                     continue
+                elif self._after_bulk and writer.changes > BULK_CHANGES and self._pipeline.at_rest:
+                    self._after_bulk()
                 self._sleep()
             if self._pipeline:
                 self._commit(self._pipeline)

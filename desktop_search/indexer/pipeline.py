@@ -152,6 +152,10 @@ class Pipeline:
         reading = self._backlog.reading or any(map(self._backlog.has, Priority))
         return not (self.busy or reading or len(self._ocr))
 
+    @property
+    def at_rest(self) -> bool:
+        return self._is_idle and self.scans.settled and not self.embedding.has_work
+
     def retry(self, paths: list[str] | None) -> None:
         writer = self.updater.writer
         lookup = writer.lookup

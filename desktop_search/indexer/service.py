@@ -34,11 +34,16 @@ def _ignore(progress: Progress) -> None:
 
 
 def watch(
-    home: Home, stop: threading.Event | None = None, stand_by: bool = True, report: Report = _ignore
+    home: Home,
+    stop: threading.Event | None = None,
+    stand_by: bool = True,
+    report: Report = _ignore,
+    after_bulk: Callable[[], None] | None = None,
 ) -> None:
     """Keeps the index current until `stop` is set, or SIGINT or SIGTERM arrives.
 
     If another indexer is running, it waits to take over, or without `stand_by` returns.
+    `after_bulk` is called when it has written much and has nothing left to do.
     """
     stop = stop or threading.Event()
     home.create()
@@ -48,7 +53,7 @@ def watch(
                 return
         try:
             with logging_to(home):
-                _retry_on_full_disk(home, stop, report)
+                _retry_on_full_disk(home, stop, report, after_bulk)
         finally:
             lock.release()
 
@@ -96,12 +101,14 @@ def _relay_progress(reader: Reader, report: Report) -> None:
     report(progress)
 
 
-def _retry_on_full_disk(home: Home, stop: threading.Event, report: Report) -> None:
+def _retry_on_full_disk(
+    home: Home, stop: threading.Event, report: Report, after_bulk: Callable[[], None] | None
+) -> None:
     wait = FULL_DISK_SECONDS
     while not stop.is_set():
         began = time.monotonic()
         try:
-            _run(home, None, stop, report)
+            _run(home, None, stop, report, after_bulk)
         except DiskFullError:
             log.warning("The disk is full")
             report(Progress(paused=PauseReason.DISK_FULL))
@@ -115,12 +122,18 @@ def _retry_on_full_disk(home: Home, stop: threading.Event, report: Report) -> No
             wait = min(2 * wait, _MAX_WAIT_SECONDS)
 
 
-def _run(home: Home, goal: RequestKind | None, stop: threading.Event, report: Report) -> None:
+def _run(
+    home: Home,
+    goal: RequestKind | None,
+    stop: threading.Event,
+    report: Report,
+    after_bulk: Callable[[], None] | None = None,
+) -> None:
     path = home.index_file
     checked_at = damaged_at = -math.inf
     while not stop.is_set():
         try:
-            loop = Loop(home, goal, stop, report)
+            loop = Loop(home, goal, stop, report, after_bulk)
             with store_errors(), closing(Writer(path)) as writer:
                 loop.run(writer)
                 sound = loop.verified and writer.checkpoint()

@@ -63,7 +63,7 @@ class Supervisor(QObject):
                     self._recover()
                 return
             self._end_child()
-            if status or not control.is_running(self._home):
+            if status != control.RESTART_STATUS and (status or not control.is_running(self._home)):
                 self._died(f"signal {-status}" if status < 0 else f"exit status {status}")
         if control.is_running(self._home):
             self._recover()
