@@ -62,7 +62,8 @@ class Reader:
                         key: self._segments.get(key) or SegmentReader(db, key)
                         for key in ready_segments(db)
                     }
-                    self._snapshot = Snapshot(db, state.generation, list(self._segments.values()))
+                    segments = list(self._segments.values())
+                    self._snapshot = Snapshot(db, state.generation, segments, self._snapshot)
             yield self._snapshot, state
 
     @contextmanager

@@ -15,11 +15,12 @@ from numpy.typing import NDArray
 from desktop_search.common.arrays import Indices, Mask
 from desktop_search.store.blocks import Block
 from desktop_search.store.embeddings import EmbeddingReader
-from desktop_search.store.errors import DamagedIndexError, decoding
+from desktop_search.store.errors import decoding
 from desktop_search.store.lookup import Lookup
 from desktop_search.store.merging import scan_postings
-from desktop_search.store.postings import Postings, bounds
-from desktop_search.store.records import COLUMNS, Family, Placement
+from desktop_search.store.numbering import Numbering
+from desktop_search.store.postings import Postings
+from desktop_search.store.records import Family, Placement
 from desktop_search.store.segment_reader import PostingList, SegmentReader
 from desktop_search.store.segments import read_deleted, read_lexicon
 from desktop_search.store.texts import Chunk, read_chunk
@@ -28,78 +29,60 @@ BlockCache = dict[int, Block]
 
 
 class Snapshot:
-    def __init__(self, db: sqlite3.Connection, generation: int, segments: Sequence[SegmentReader]):
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        generation: int,
+        segments: Sequence[SegmentReader],
+        earlier: "Snapshot | None" = None,
+    ) -> None:
+        """What has not changed since the `earlier` snapshot is taken from it."""
         self._db = db
         self.generation = generation
         self.lookup = Lookup(db)
         self.embeddings = EmbeddingReader(db)
         self.segments = {f: [s for s in segments if s.family is f] for f in Family}
-        self._columns: dict[str, NDArray[Any]] = {}
-        texts = self.segments[Family.TEXT]
-        edges = bounds(np.array([len(s.columns) for s in texts], np.int64))
-        self.max_doc = int(edges[-1])
+        deleted = {segment: read_deleted(db, segment.id) for segment in segments}
+        self._numbering: Numbering = Numbering(deleted, earlier._numbering if earlier else None)
+        self.max_doc = self._numbering.max_doc
+        self.live_docs = self._numbering.live_docs
         self.ids = self.column("id")
-
-        alive = {s.id: ~np.isin(s.columns["id"], read_deleted(db, s.id)) for s in segments}
-        self._all_live = {segment: bool(live.all()) for segment, live in alive.items()}
-        self.live_docs: Mask = np.concatenate(
-            [np.zeros(0, np.bool_), *(alive[s.id] for s in texts)]
-        )
-        docs = np.where(self.live_docs, np.arange(self.max_doc), -1)
-        self._doc_of_id = np.full(int(self.ids.max(initial=0)) + 1, -1)
-        self._doc_of_id[self.ids[self.live_docs]] = docs[self.live_docs]
-        self._doc_of_slot = {s.id: docs[edges[n] : edges[n + 1]] for n, s in enumerate(texts)}
-        for segment in self.segments[Family.NAMES]:
-            docs = self._doc_of_id.take(segment.columns["id"], mode="clip")
-            self._doc_of_slot[segment.id] = np.where(alive[segment.id], docs, -1)
-
-        self._check_deletions(sum(int(alive[s.id].sum()) for s in self.segments[Family.NAMES]))
-
+        self._doc_of_id = self._numbering.doc_of_id
+        self._doc_of_slot = {s.id: slots.docs for s, slots in self._numbering.slots.items()}
+        self._all_live = {
+            s.id: bool(slots.live.all()) for s, slots in self._numbering.slots.items()
+        }
+        self._deleted_docs = np.flatnonzero(~self.live_docs)
         self._averages: dict[str, float] = {}
-        self.doc_count = int(np.count_nonzero(self.column("length")[self.live_docs]))
+        self.doc_count = self._count("length")
         """N: the live documents that have at least one word."""
-
-    def _check_deletions(self, named: int) -> None:
-        """Each family records deletions separately, so damage makes the two disagree."""
-        slots = [self._doc_of_slot[segment.id] for segment in self.segments[Family.NAMES]]
-        matched = sum(np.count_nonzero(docs >= 0) for docs in slots)
-        if not named == matched == np.count_nonzero(self.live_docs):
-            raise DamagedIndexError("its segments disagree on which documents exist")
 
     def column(self, name: str) -> NDArray[Any]:
         """One of `COLUMNS`, by doc."""
-        if name not in self._columns:
-            if name in (COLUMNS[Family.TEXT].names or ()):
-                parts = [s.columns[name] for s in self.segments[Family.TEXT]]
-                values = np.concatenate([np.zeros(0, COLUMNS[Family.TEXT][name]), *parts])
-            else:
-                values = self._scattered([s.columns[name] for s in self.segments[Family.NAMES]])
-            self._columns[name] = values
-        return self._columns[name]
+        return self._numbering.column(name)
 
-    def _scattered(self, by_segment: list[NDArray[Any]]) -> NDArray[Any]:
-        # Deleted slots have doc -1, so they land on a spare entry at the end.
-        values = np.zeros(self.max_doc + 1, by_segment[0].dtype if by_segment else np.int32)
-        for segment, part in zip(self.segments[Family.NAMES], by_segment, strict=True):
-            values[self._doc_of_slot[segment.id]] = part
-        return values[:-1]
+    def _count(self, name: str) -> int:
+        """Of the live documents where a column is not 0."""
+        values = self.column(name)
+        return int(np.count_nonzero(values) - np.count_nonzero(values[self._deleted_docs]))
 
     def has_analysis_before(self, version: int) -> bool:
         """Whether some documents still lack the keys that this `ANALYSIS_VERSION` added."""
         older = (s for family in self.segments.values() for s in family if s.analysis < version)
         return any((self._doc_of_slot[segment.id] >= 0).any() for segment in older)
 
-    @cached_property
+    @property
     def names_segment(self) -> NDArray[np.int32]:
         """By doc. Ranks by path or name can be compared only within one such segment."""
-        names = self.segments[Family.NAMES]
-        return self._scattered([np.full(len(s.columns), n, np.int32) for n, s in enumerate(names)])
+        return self.column("segment")
 
     def average(self, name: str) -> float:
         """The mean of a column of lengths, over the live documents where it is not 0."""
         if name not in self._averages:
-            lengths = self.column(name)[self.live_docs]
-            total, count = int(lengths.sum(dtype=np.int64)), int(np.count_nonzero(lengths))
+            lengths, count = self.column(name), self._count(name)
+            total = int(lengths.sum(dtype=np.int64)) - int(
+                lengths[self._deleted_docs].sum(dtype=np.int64)
+            )
             self._averages[name] = total / count if count else 0.0
         return self._averages[name]
 

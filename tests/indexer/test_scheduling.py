@@ -4,13 +4,14 @@ import io
 import os
 import shutil
 import sys
+import threading
 from types import SimpleNamespace
 
 import psutil
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from desktop_search.indexer import pipeline
+from desktop_search.indexer import loop, pipeline, service
 from desktop_search.indexer.crawl import scans
 from desktop_search.indexer.workers import jobs
 from desktop_search.settings.values import Folder
@@ -153,3 +154,16 @@ def test_a_save_is_looked_at_before_the_copy_that_it_came_with():
     ordered = scans.lone_first(paths)
     assert list(ordered)[:2] == ["copy", saved]
     assert ordered == paths
+
+
+def test_the_end_of_bulk_work_is_announced_only_when_all_of_it_is_stored(rig, monkeypatch):
+    monkeypatch.setattr(loop, "BULK_CHANGES", 100)
+    rig.write({f"note {number}.txt": "heron" for number in range(100)})
+    stop = threading.Event()
+    rig.callback(stop.set)
+    options = {"after_bulk": stop.set}
+    (
+        thread := threading.Thread(target=service.watch, args=[rig.home, stop], kwargs=options)
+    ).start()
+    until(lambda: not thread.is_alive())
+    assert len(rig.names("heron")) == 100

@@ -52,6 +52,21 @@ def test_a_killed_indexer_is_replaced_and_ends_with_the_window(supervisor, home,
     assert second.poll() is not None and not control.is_running(home)
 
 
+def test_an_indexer_that_asks_for_a_restart_is_no_trouble(supervisor, qtbot, monkeypatch):
+    started, said = [], []
+
+    def start_child(home):
+        command = [sys.executable, "-S", "-c", f"raise SystemExit({control.RESTART_STATUS})"]
+        started.append(subprocess.Popen(command, stdin=subprocess.PIPE))
+        return started[-1]
+
+    monkeypatch.setattr(control, "start_child", start_child)
+    supervisor.trouble.connect(said.append)
+    supervisor.start()
+    qtbot.waitUntil(lambda: len(started) > supervisor_module.DEATHS_TO_REPORT, timeout=SLOW)
+    assert said == []
+
+
 def test_an_indexer_that_keeps_dying_is_reported_and_left_to_rest(supervisor, home, qtbot):
     killed = set()
 
