@@ -4,11 +4,13 @@ import os
 import shutil
 import socket
 import sys
+from contextlib import suppress
 
 import pytest
 
 from benchmarks.contents import differences
 from benchmarks.operations import SAVES, Operations
+from desktop_search.common.system.current import system
 from desktop_search.indexer import service
 from desktop_search.settings.folders import add_folders
 from desktop_search.settings.home import Home
@@ -154,14 +156,16 @@ def test_a_rename_to_another_letter_case_where_case_does_not_count(rig, reads, m
     real = os.lstat
 
     def lstat_in_any_case(path, **options):
-        there = {str(found).lower(): found for found in rig.root.glob("**/*")}
+        there = {system.native(found).lower(): found for found in rig.root.glob("**/*")}
         return real(there.get(str(path).lower(), path), **options)
 
     rig.write({"birds/note.txt": "heron", "list.txt": "egret"})
     rig.watch() if live else rig.catch_up()
     monkeypatch.setattr(os, "lstat", lstat_in_any_case)
-    (rig.root / "birds").rename(rig.root / "Birds")
-    (rig.root / "list.txt").rename(rig.root / "List.txt")
+    for old, new in ("birds", "Birds"), ("list.txt", "List.txt"):
+        (rig.root / old).rename(rig.root / new)
+        if new not in os.listdir(rig.root):  # Wine 8 ignores a rename that changes only the case.
+            (rig.root / old).rename(rig.root / "spare").rename(rig.root / new)
     if not live:
         rig.catch_up()
     rig.finds("", "Birds/note.txt", "List.txt")
@@ -200,8 +204,22 @@ def test_its_own_data_is_never_indexed(rig):
     assert rig.names() == ["a.txt"]
 
 
+def retrying(call):
+    def succeeds(*paths):
+        with suppress(PermissionError):
+            call(*paths)
+            return True
+
+    return lambda *paths: until(lambda: succeeds(*paths))
+
+
 @pytest.mark.filterwarnings("ignore:Callback with id")
-def test_random_changes_end_as_a_fresh_index(rig):
+def test_random_changes_end_as_a_fresh_index(rig, monkeypatch):
+    if sys.platform == "win32":
+        # Even a look at a file's size blocks a rename for an instant, and links need a privilege.
+        for name in "rename", "replace", "rmdir":
+            monkeypatch.setattr(os, name, retrying(getattr(os, name)))
+        monkeypatch.setattr(Operations, "_link", lambda self: None)
     (rig.place / "outside").mkdir()
     operations = Operations(rig.root, rig.place / "outside", seed=7)
     rig.watch()
