@@ -17,11 +17,12 @@ from desktop_search.ui.engine.background import IndexOpener, Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 
 BROKEN = b"PK\x03\x04" + bytes(200)
+MARKUP = "&amp;bad.docx" if os.name == "nt" else "<b>bad.docx"  # Windows forbids < in a name.
 
 
 @pytest.fixture
 def index(make_index):
-    return make_index({"a.txt": "boiler", "<b>bad.docx": BROKEN, "worse.docx": BROKEN})
+    return make_index({"a.txt": "boiler", MARKUP: BROKEN, "worse.docx": BROKEN})
 
 
 @pytest.fixture
@@ -172,10 +173,10 @@ def test_a_file_with_a_mistake_is_not_saved_over(show, index, qtbot):
 def test_problems_are_listed_and_follow_the_index(show, index, qtbot, qtmodeltester):
     dialog = show("problems")
     qtmodeltester.check(dialog.model)
-    assert sorted(column(dialog.table, 0)) == ["<b>bad.docx", "worse.docx"]
+    assert sorted(column(dialog.table, 0)) == [MARKUP, "worse.docx"]
     assert set(column(dialog.table, 1)) == {"Damaged"}
     assert dialog.why.text().startswith("It is damaged")
-    index.add({"<b>bad.docx": "mended", "worse.docx": "mended too"})
+    index.add({MARKUP: "mended", "worse.docx": "mended too"})
     qtbot.waitUntil(lambda: dialog.summary.text() == "Every file could be read.")
     assert not dialog.retry.isEnabled() and not dialog.retry_all.isEnabled()
 

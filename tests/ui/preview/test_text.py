@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from openpyxl import Workbook
 from pptx import Presentation
@@ -40,9 +42,10 @@ def test_every_form_of_each_word_has_its_colour_beside_emoji_and_line_ends(previ
 
 
 def test_markup_in_a_file_and_in_its_name_stays_text(preview):
-    shown = preview({"<b>a.txt": "x = '<img src=y> <b>boiler</b>'"}, "boiler")
+    name = "&amp;a.txt" if os.name == "nt" else "<b>a.txt"  # Windows forbids < in a name.
+    shown = preview({name: "x = '<img src=y> <b>boiler</b>'"}, "boiler")
     assert shown.viewer.text.toPlainText() == "x = '<img src=y> <b>boiler</b>'"
-    assert shown.pane.heading.text() == "<b>a.txt"
+    assert shown.pane.heading.text() == name
 
 
 def test_a_long_file_opens_at_its_match_and_steps_around(preview):
