@@ -136,6 +136,13 @@ def texts(node: Node) -> Iterator[tuple[TextNode, bool]]:
     return ((leaf, wanted) for leaf, wanted in leaves(node) if isinstance(leaf, TextNode))
 
 
+def is_any_of(node: Node | None) -> bool:
+    """Whether any one of its words is enough: nothing in it is required, excluded or filtered."""
+    if isinstance(node, Or | Group):
+        return all(map(is_any_of, node.nodes))
+    return isinstance(node, TextNode) and not (node.quoted or node.field)
+
+
 def written(node: Node) -> str:
     """The node in query syntax."""
     match node:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from desktop_search.analysis.keys import Field
+from desktop_search.common.documents import Kind
 from desktop_search.query import ast
 from desktop_search.query.ast import And, Group, Node, Not, Or, QueryError, Required, TextNode
 from desktop_search.query.lexer import MAX_BOOST, Token, tokens
@@ -26,7 +27,16 @@ def parse(
     expanded = {t for t, _ in ast.texts(tree) if t.wildcard or (t.distance and not t.quoted)}
     if len(expanded) > MAX_EXPANDED:
         raise QueryError(f"A search can have at most {MAX_EXPANDED} words with * or ~.")
+    if any(isinstance(n, ast.Kinds) and n.values == {Kind.FOLDER} for n in tree.nodes):
+        return Group(tuple(map(_for_folders, tree.nodes)))
     return tree
+
+
+def _for_folders(node: Node) -> Node:
+    """In a search for folders, name: does not mean the names of their files."""
+    if isinstance(node, TextNode) and node.field is Field.NAME:
+        return Required(replace(node, field=None))
+    return node
 
 
 class _Parser:

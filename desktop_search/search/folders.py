@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from desktop_search.analysis.folding import fold_text
 from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import Indices
 from desktop_search.common.documents import Address, Kind
 from desktop_search.common.wording import counted
+from desktop_search.query import ast
 from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.parts import Feature, Label
 from desktop_search.ranking.scoring import Scorer
@@ -26,7 +28,7 @@ from desktop_search.search.searcher import Searcher
 
 @dataclass(slots=True)
 class _Folder:
-    """A folder whose name has a query term, with totals over the matching documents below it."""
+    """A folder whose name has a query term, with totals over the documents below it."""
 
     path: str
     doc: int
@@ -34,6 +36,8 @@ class _Folder:
     terms: set[int]
     """The query terms in its path."""
     named_terms: set[int] = field(default_factory=set)
+    has_match: bool = False
+    """A document below it meets the query's conditions."""
     documents: int = 0
     size: int = 0
     date: float = -np.inf
@@ -66,11 +70,13 @@ class FolderSearch:
         dates = np.full(len(ids), -np.inf)
         np.maximum.at(dates, of_doc, snapshot.column("date")[docs])
         sizes = np.bincount(of_doc, snapshot.column("size")[docs].astype(np.float64))
-        totals = zip(np.bincount(of_doc).tolist(), sizes.tolist(), dates.tolist(), strict=True)
+        has_match = np.isin(ids, snapshot.column("folder")[self._matcher.docs_for_folders])
+        columns = np.bincount(of_doc), sizes, dates, has_match
+        totals = zip(*(column.tolist() for column in columns), strict=True)
         paths = [self._searcher.below_root(snapshot.folders[each]) for each in ids.tolist()]
         levels = self._terms_by_level(docs[first], [as_indexed(below) for _, below in paths])
         folders: dict[str, _Folder] = {}
-        for (root, below), doc, by_level, (count, size, date) in zip(
+        for (root, below), doc, by_level, (count, size, date, matches) in zip(
             paths, docs[first].tolist(), levels, totals, strict=True
         ):
             names, terms = below.split(os.sep), set[int]()
@@ -79,20 +85,45 @@ class FolderSearch:
                 folder = folders.get(path) or folders.setdefault(
                     path, _Folder(path, doc, terms, named)
                 )
+                folder.has_match |= matches
                 folder.documents += count
                 folder.size += int(size)
                 folder.date = max(folder.date, date)
-        needed = len(self._terms) if self._matcher.query.all_words else 0
-        return [folder for folder in folders.values() if len(folder.terms) >= needed]
+        conditions = self._matcher.conditions
+        required = [c.node for c in conditions if not (c.is_any_word and ast.is_any_of(c.node))]
+        within = self._matcher.query.folder
+        return [
+            folder
+            for folder in folders.values()
+            if folder.has_match
+            and all(self._meets(folder, node) for node in required)
+            and (not within or Path(folder.path).is_relative_to(within))
+        ]
+
+    def _meets(self, folder: _Folder, node: ast.Node | None) -> bool:
+        """Required words and dir: must hold for its own path, not just for a document below it."""
+        match node:
+            case ast.TextNode(field=None):
+                term = self._matcher.terms.of(node)
+                return any(self._terms[index] is term for index in folder.terms)
+            case ast.Required(inner):
+                return self._meets(folder, inner)
+            case ast.And(nodes):
+                return all(self._meets(folder, each) for each in nodes)
+            case ast.Or(nodes) | ast.Group(nodes):
+                return any(self._meets(folder, each) for each in nodes)
+            case ast.InFolder(value=value):
+                name = Path(os.path.expanduser(value.replace("\\", "/"))).name
+                return fold_text(name) in fold_text(folder.path)
+        return True
 
     def _docs(self) -> Indices:
-        """The matching documents that have a term in a folder's name."""
-        docs = self._matcher.docs_for_folders
+        """The documents that have a term in a folder's name."""
         in_named_folder = np.full(self._snapshot.max_doc, not self._terms)
         for term in self._terms:
             for pattern in term.patterns if Field.FOLDER in term.fields else ():
                 in_named_folder[self._matcher.finder.find(pattern, Field.FOLDER).docs] = True
-        return docs.compress(in_named_folder[docs])
+        return np.flatnonzero(in_named_folder & self._snapshot.live_docs)
 
     def _terms_by_level(self, docs: Indices, paths: list[str]) -> Iterator[dict[int, set[int]]]:
         """For each path: the terms in each folder name that has any, from the top down."""

@@ -104,6 +104,11 @@ FOLDERS = {
         ("type:folder oslo trips", ["Trips/Oslo 2022", "Trips", "Work/Oslo office"]),
         ("type:folder oslo -office", ["Trips/Oslo 2022"]),
         ("type:folder oslo ext:jpg", ["Trips/Oslo 2022"]),
+        ("type:folder +trips +oslo", ["Trips/Oslo 2022"]),
+        ("type:folder trips AND oslo", ["Trips/Oslo 2022"]),
+        ("type:folder oslo +ferry", []),
+        ("type:folder name:bergen", ["Trips/Bergen"]),
+        ('type:folder dir:"oslo office"', ["Work/Oslo office"]),
         ("type:folder berg", ["Trips/Bergen"]),
         ("type:folder ferry", []),
         ("type:folder dir:Work", ["Work", "Work/Oslo office"]),
@@ -118,6 +123,11 @@ def test_folders_are_results_only_when_asked_for(make_index, text, expected):
     assert all(each.score == pytest.approx(sum(p.score for p in each.parts)) for each in results)
     assert respond(index, text, offset=1).results == results[1:]
     assert all(each.document.kind != "folder" for each in index.search("oslo trips").results)
+
+
+def test_a_folder_counts_all_its_documents_whatever_the_filters(make_index):
+    (folder,) = make_index(FOLDERS).search("type:folder trips ext:jpg").results
+    assert (folder.snippet.text, folder.document.date) == ("3 documents", 4e8)
 
 
 def test_the_best_folders_and_the_words_in_each_path_are_given(make_index):
