@@ -22,7 +22,7 @@ _MAX_PIECES = 12
 
 
 def files_meant(searcher: Searcher, text: str) -> list[Address]:
-    """A path names one file. Other text names those that have it in their names, the closest first.
+    """A path names one file. Other text names those with its words in their names, shortest first.
 
     Never empty: with no such file, the text is taken as a path.
     """
@@ -31,26 +31,19 @@ def files_meant(searcher: Searcher, text: str) -> list[Address]:
     if is_path or address.member or not pieces:
         return [address]
     names = dict(_indexed(searcher, pieces))
+    folded = list(map(fold_name, pieces))
     for path in _walk(searcher.setup.roots):
-        if _has_in_order(fold_name(path.name), map(fold_name, pieces)):
+        if all(map(fold_name(path.name).__contains__, folded)):
             names.setdefault(Address(Path(path)), path.name)
     closest = sorted(names, key=lambda each: (len(names[each]), each.path, each.member or ""))
     return closest[:MAX_FILES] or [address]
 
 
 def _indexed(searcher: Searcher, pieces: list[str]) -> Iterator[tuple[Address, str]]:
-    pattern = f"name:*{'*'.join(pieces)}*"
+    pattern = " ".join(f"name:*{piece}*" for piece in pieces)
     docs = Search(searcher, Query(pattern, literal=True)).matcher.docs
     for place in searcher.snapshot.placements(docs[:_MAX_NAMES]):
         yield Address(Path(place.path), place.member), place.name
-
-
-def _has_in_order(name: str, pieces: Iterable[str]) -> bool:
-    for piece in pieces:
-        _, has, name = name.partition(piece)
-        if not has:
-            return False
-    return True
 
 
 def _walk(roots: Iterable[Path]) -> Iterator[os.DirEntry[str]]:
