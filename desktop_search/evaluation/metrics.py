@@ -124,7 +124,7 @@ def _measure(
     searcher: Searcher, judged: JudgedQueries, parameters: Parameters
 ) -> Iterator[Measured]:
     for marked in judged.searches:
-        search, page = Search(searcher, marked.query), judged.page(parameters)
+        search, page = Search(searcher, marked.query.under(parameters)), judged.page(parameters)
         good = [doc for doc, grade in marked.grades.items() if grade]
         matching = np.intersect1d(good, search.matcher.docs)
         first = search.rank_of(page, search.first_of(page, matching))[0] if len(matching) else None

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cache, partial
 
 import numpy as np
 
@@ -161,8 +162,9 @@ class _Quality:
         pages = [self._judged.page(each) for each in set(points) if each not in self._columns]
         rows = []
         for marked in self._judged.searches if pages else ():
-            search = Search(self._searcher, marked.query)
-            rows.append([marked.ndcg(search.top_docs(page)) for page in pages])
+            search = cache(partial(Search, self._searcher))
+            tops = (search(marked.query.under(page.parameters)).top_docs(page) for page in pages)
+            rows.append(list(map(marked.ndcg, tops)))
             self._searches_run += 1
             if self._searches_run % (1 + len(EXTRAS)) == 0:  # Tuning runs each that many times.
                 self._on_search()

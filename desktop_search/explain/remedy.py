@@ -45,11 +45,10 @@ def best_remedy(search: Search, page: Page, doc: int, rank: int) -> Remedy | Non
         return None
     best = None
     for change, text, parameters in _changes(search, page.parameters, doc):
-        changed = search
-        if text != search.query.text:
-            changed = Search(
-                search.searcher, replace(search.query, text=text, typing=False), search
-            )
+        query = search.query.under(parameters)
+        if text != query.text:
+            query = replace(query, text=text, typing=False)
+        changed = search if query == search.query else Search(search.searcher, query, search)
         new_rank, _ = changed.rank_of(replace(page, parameters=parameters), doc)
         if new_rank and (new_rank < rank or not rank):
             best, rank = Remedy(change, changed.query, parameters, new_rank), new_rank
@@ -74,7 +73,7 @@ def _changes(
         yield f"Add the word “{word}”", f"{text.strip()} {word}", parameters
     for kind, info in () if search.query.plain else EXTRAS.items():
         now = parameters.weights.of(kind)
-        for value in (min(2 * now, 1e6), 0.0) if now else (1.0,):
+        for value in (min(2 * now, 1e6), 0.0) if now else (info.default_weight or 1.0,):
             weights = replace(parameters.weights, **{kind.value: value})
             change = f"Set the weight of “{info.title}” to {value:g}"
             yield change, text, replace(parameters, weights=weights)

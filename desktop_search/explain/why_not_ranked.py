@@ -78,7 +78,7 @@ def diagnose_rank(search: Search, page: Page, docs: Sequence[int]) -> RankDiagno
         headline = f"It is {ordinal(result.rank)} of {response.total:,}"
     if result.rank and result.parts:
         headline += f", with {points(result.score, page.parameters.model)} points"
-    if result.rank > 1 and page.sort is Sort.BEST:
+    if result.rank > 1 and page.sort is Sort.BEST and not page.reverse:
         first = response.results[0]
         for _, cause in advantages(first, result, page.parameters)[:1]:
             remarks.append(
@@ -127,11 +127,13 @@ def _failure(searcher: Searcher, condition: Condition, doc: int) -> str:
             return f"It has “{inner.text}”, which the search rules out with {condition.name}."
         case ast.Group(nodes) if condition.is_any_word:
             words = [f"“{ast.written(each)}”" for each in nodes]
+            if not words:
+                return "The search has no word yet."
             if len(words) > _MAX_NAMED:
                 return f"It has none of the {len(words)} words."
             if not all(isinstance(each, ast.TextNode) for each in nodes):
                 return f"It does not meet {listed(words, 'or')}."
-            return f"It does not have {listed(words, 'or') or 'a word to search for'}."
+            return f"It does not have {listed(words, 'or')}."
         case ast.And() | ast.Or() | ast.Group() | ast.Not():
             return f"It does not meet {condition.name}."
     return f"The filter {condition.name} rules it out."

@@ -48,11 +48,21 @@ def test_a_weight_is_the_remedy_where_no_word_tells_two_files_apart(make_index):
     assert remedy.parameters != Parameters()
 
 
+def test_nothing_is_said_to_be_ahead_in_a_list_that_starts_with_the_worst(make_index):
+    index = make_index({"roof.txt": "roof" + " x" * 30, "b.txt": "roof roof", "c.txt": "x"})
+    with index.opened.searching(Query("roof"), index.settings) as search:
+        doc = search.searcher.doc_at(Address(index.root / "roof.txt"))
+        diagnosis = diagnose_rank(search, Page(Parameters(), reverse=True), [doc])
+    assert (diagnosis.result.rank, diagnosis.remarks) == (2, ())
+
+
 @pytest.mark.parametrize(
     ("text", "names"),
     [
         ("LEASE", ["lease.txt", "old lease.bak", "Flat_Lease-2021.txt"]),
         ("flat 21", ["Flat_Lease-2021.txt"]),
+        ("lease flat", ["Flat_Lease-2021.txt"]),
+        ("lease old", ["old lease.bak"]),
         ("no such", ["no such"]),
         ("gone/lease.txt", ["lease.txt"]),
     ],

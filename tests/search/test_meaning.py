@@ -11,6 +11,8 @@ import pytest
 from desktop_search import DesktopSearch
 from desktop_search.common.documents import Address
 from desktop_search.embedding.encoder import Encoder
+from desktop_search.evaluation.metrics import Judged, JudgedQueries, evaluate
+from desktop_search.evaluation.tuning import tune
 from desktop_search.explain.compare import compare
 from desktop_search.indexer.workers import embedding_queue
 from desktop_search.search.index import Index
@@ -102,6 +104,18 @@ def test_it_can_be_left_out(rig):
         (result,) = search(rig, QUERY, **options).results
         assert "meaning" not in {part.label.kind for part in result.parts}
     assert names(rig, QUERY, all_words=True) == set()
+
+
+def test_with_a_weight_of_0_it_adds_no_result_to_evaluate_or_tune(rig):
+    ranking = rig.settings.ranking
+    without = replace(ranking, weights=replace(ranking.weights, meaning=0.0))
+    with rig.opened.searcher(rig.settings) as searcher:
+        doc = searcher.doc_at(Address(rig.root / "Handbook.txt"))
+        judged = JudgedQueries((Judged(Query(QUERY), {doc: 1}),), (), False)
+        assert evaluate(searcher, judged, ranking).mrr > 0
+        assert evaluate(searcher, judged, without).mrr == 0
+        tuning = tune(searcher, judged, without)
+    assert tuning.current.ndcg == 0 < tuning.best.parameters.weights.meaning
 
 
 def test_why_and_compare_know_the_row(rig):

@@ -238,7 +238,7 @@ class Session(QObject):
     def _job(
         self, query: Query, held: Held | None, after: Response | None = None
     ) -> IndexJob[Answer]:
-        settings = self.settings
+        settings, query = self.settings, query.under(self.parameters)
         moved = self.sort is Sort.BEST and self._baseline != self.parameters
         page = Page(
             self.parameters,

@@ -212,7 +212,8 @@ class MissingDialog(Dialog):
 
     def _apply(self, remedy: Remedy) -> None:
         self._session.set_parameters(remedy.parameters)
-        self._session.set_text(remedy.query.text)
+        query = remedy.query
+        self._session.ask(text=query.text, typing=query.typing, literal=query.literal)
 
 
 def _short(address: Address, roots: Sequence[Path]) -> str:

@@ -122,9 +122,7 @@ class ResultsPane(QWidget):
         folders = [
             f for f in context.response.folders if f.document.address.path != context.query.folder
         ]
-        if (
-            not answer.is_partial
-        ):  # Until then the old folders stay, so that the list does not jump.
+        if not answer.is_partial:  # Until then the old ones stay, so that the list does not jump.
             self.folders.show_folders(folders, self.view.rows.roots)
         if context.response.results:
             self._pages.setCurrentWidget(self.view)
@@ -135,8 +133,6 @@ class ResultsPane(QWidget):
     def _show_refusal(self, message: str) -> None:
         self.view.set_answer(None)
         self.folders.hide()
-        self.meaning.hide()
-        self.rest.hide()
         self.note.set_text("")
         self.undo.hide()
         self.rest.hide()
