@@ -7,6 +7,7 @@ watchdog are imported by the method that needs them.
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -62,6 +63,7 @@ class DesktopSearch:
             self._index = Index(self._home.index_file)
         self._lock = threading.Lock()
         self._closed = False
+        self._loaded: tuple[object, Settings] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -158,7 +160,20 @@ class DesktopSearch:
         """Reserves the `Index` for this thread, and gives the current settings."""
         with self._lock:
             self._check_open()
-            yield load(self._home)
+            yield self._settings()
+
+    def _settings(self) -> Settings:
+        """Parsing takes a fifth of a search, so an unchanged file is parsed once a second.
+
+        That often, since a link to a folder can change while the file does not.
+        """
+        try:
+            key = self._home.settings_file.read_bytes(), int(time.monotonic())
+        except OSError:
+            return load(self._home)
+        if self._loaded is None or self._loaded[0] != key:
+            self._loaded = key, load(self._home)
+        return self._loaded[1]
 
     def _check_open(self) -> None:
         if self._closed:

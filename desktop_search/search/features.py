@@ -23,6 +23,7 @@ from desktop_search.search.proximity import Word, proximity_features
 OTHER_FORM = 0.5
 """The share of a coverage part for having only another form than the one that was typed."""
 
+_FIELDS = {kind: [Field[name] for name in info.fields] for kind, info in PART_KINDS.items()}
 _DAY = 86_400
 
 
@@ -61,7 +62,7 @@ class FeatureExtractor:
 
     def _of_term(self, index: int, kind: PartKind) -> Iterator[Feature]:
         term = self._matcher.terms.wanted[index]
-        if not (fields := [f for f in term.fields if f.name in PART_KINDS[kind].fields]):
+        if not (fields := [f for f in term.fields if f in _FIELDS[kind]]):
             return
         counted = np.zeros(self._snapshot.max_doc if term.expansions else 0, np.bool_)
         for expansion in (None, *term.expansions):
@@ -169,8 +170,8 @@ class FeatureExtractor:
         """An extra takes the word's df in the content, or in its own field if that is higher."""
         df, df_kind = self._df(pattern), PartKind.CONTENT
         for kind in EXTRAS if label.kind is PartKind.COVERAGE else EXTRAS.keys() & {label.kind}:
-            for field in EXTRAS[kind].fields:
-                if (in_field := len(self._finder.find(pattern, Field[field]).docs)) > df:
+            for field in _FIELDS[kind]:
+                if (in_field := len(self._finder.find(pattern, field).docs)) > df:
                     df, df_kind = in_field, kind
         if column := PART_KINDS[label.kind].length_column:
             lengths = self._snapshot.column(column)[docs].astype(np.float64)

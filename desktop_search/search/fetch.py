@@ -21,16 +21,10 @@ from desktop_search.search.meaning import Meaning
 from desktop_search.search.results import DocumentInfo, Outline, Piece, Result
 from desktop_search.search.searcher import Searcher
 from desktop_search.store.embeddings import Place
-from desktop_search.store.lookup import readable
 from desktop_search.store.records import DocumentRow, Placement
 from desktop_search.store.texts import CHUNK_WORDS, decode_locations
 
 _MAX_REMEMBERED = 2000
-
-
-def as_indexed(path: str) -> str:
-    """A path as its words were indexed: bytes that are not UTF-8 show as U+FFFD."""
-    return readable(os.fsencode(path))
 
 
 def without_separators(path: str) -> str:
@@ -114,7 +108,7 @@ class Fetcher:
             # A photo with a caption has text, though its picture is not read.
             reason=None if length and document.reason == Reason.UNSUPPORTED else document.reason,
             message=document.message,
-            folder=as_indexed(self._searcher.below_root(os.path.dirname(place.path))[1]),
+            folder=self._searcher.folder_text(place.folder, place.path),
             recipients=document.recipients,
             has_attachments=bool(document.has_attachments),
             parent=self._message_of(place.path, place.member) if place.member else None,

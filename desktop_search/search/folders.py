@@ -17,13 +17,13 @@ from desktop_search.query import ast
 from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.parts import Feature, Label
 from desktop_search.ranking.scoring import Scorer
-from desktop_search.search.fetch import as_indexed, without_separators
+from desktop_search.search.fetch import without_separators
 from desktop_search.search.highlight.highlighter import Highlighter
 from desktop_search.search.highlight.snippets import name_highlights, words_in
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.request import Page, Sort
 from desktop_search.search.results import DocumentInfo, Highlight, Result, Snippet
-from desktop_search.search.searcher import Searcher
+from desktop_search.search.searcher import Searcher, as_indexed
 
 
 @dataclass(slots=True)

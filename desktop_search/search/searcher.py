@@ -23,8 +23,14 @@ from desktop_search.search.matching.semantic import Semantic
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.norms import document_norms
 from desktop_search.search.request import Sort
+from desktop_search.store.lookup import readable
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import CHUNK_WORDS
+
+
+def as_indexed(path: str) -> str:
+    """A path as its words were indexed: bytes that are not UTF-8 show as U+FFFD."""
+    return readable(os.fsencode(path))
 
 
 class Searcher:
@@ -42,6 +48,7 @@ class Searcher:
         self.vocabulary = vocabulary
         self.setup = setup
         self.offline = offline
+        self._folder_texts: dict[int, str] = {}
         self.semantic = semantic
         """None while search by meaning is off."""
         self._root_prefixes = [os.path.join(root, "") for root in setup.roots]
@@ -81,6 +88,12 @@ class Searcher:
         roots = (root for root in self._root_prefixes if folder.startswith(root))
         root = min(roots, key=len, default=folder)
         return root, folder[len(root) : -1]
+
+    def folder_text(self, folder: int, file: str) -> str:
+        """The path of a file's folder from below the added folder. `folder` is its id."""
+        if folder not in self._folder_texts:
+            self._folder_texts[folder] = as_indexed(self.below_root(os.path.dirname(file))[1])
+        return self._folder_texts[folder]
 
     def doc_of(self, address: Address) -> int | None:
         return self.snapshot.doc_at(str(address.path), address.member)

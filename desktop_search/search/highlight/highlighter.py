@@ -48,6 +48,8 @@ class Highlighter:
         for index, term in enumerate(self._terms):
             if field in term.fields:
                 occurrences = [finder.find(pattern, field) for pattern in term.patterns]
+                if not (occurrences := [each for each in occurrences if wanted[each.docs].any()]):
+                    continue
                 spans = merged([(each.highlights or each.spans)(wanted) for each in occurrences])
                 starts = spans.starts
                 columns.append((starts, spans.ends - starts, np.full(len(starts), index)))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -90,10 +90,18 @@ def name_highlights(
     highlighter: Highlighter, docs: Indices, names: Sequence[str], field: Field = Field.NAME
 ) -> Iterator[tuple[Highlight, ...]]:
     matches = highlighter.marks(docs, field)
-    for doc, name, words in zip(docs.tolist(), names, words_in(names), strict=True):
-        spans = matches.between(doc, 0, len(words))
+    spans = [
+        matches.between(doc, 0, len(name)) for doc, name in zip(docs.tolist(), names, strict=True)
+    ]
+    all_words = iter(words_in(list(compress(names, spans))) if any(spans) else ())
+    for name, in_name in zip(names, spans, strict=True):
+        words = next(all_words).tolist() if in_name else []
         yield _disjoint(
-            [highlighter.highlight(name, words[a : a + n].tolist(), t) for a, n, t in spans]
+            [
+                highlighter.highlight(name, words[a : a + n], t)
+                for a, n, t in in_name
+                if a < len(words)
+            ]
         )
 
 
