@@ -117,6 +117,8 @@ class Address:
 
 
 MEMBER_SEPARATOR = "!/"
+THE_REST = "(the rest)"
+"""The member that stands for those which a failed read did not reach."""
 
 
 def readings(text: str) -> list[Address]:

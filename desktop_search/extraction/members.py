@@ -8,7 +8,14 @@ from functools import cache
 from itertools import chain
 from typing import IO
 
-from desktop_search.common.documents import Document, Kind, Reason, extension_of, kind_by_name
+from desktop_search.common.documents import (
+    THE_REST,
+    Document,
+    Kind,
+    Reason,
+    extension_of,
+    kind_by_name,
+)
 from desktop_search.common.system.current import system
 from desktop_search.extraction import detection, limits
 from desktop_search.extraction.source import (
@@ -21,7 +28,6 @@ from desktop_search.extraction.source import (
 )
 from desktop_search.extraction.text import one_line
 
-_REST = "(the rest)"
 _OBJECT_NAMES = {Kind.OTHER: "file", Kind.PDF: "PDF", Kind.WEB: "web page"}
 _NOTHING_TO_READ = (None, Reason.EMPTY, Reason.UNSUPPORTED)
 _SPOOL_IN_MEMORY = 32 * limits.MB
@@ -83,7 +89,7 @@ def documents(
             if not detection.is_ignored(member.name):
                 yield from _member_documents(member, source, outer.date, depth + 1, message)
     except Exception as error:
-        yield replace(failure(outer.kind, error), member=_REST, name=_REST)
+        yield replace(failure(outer.kind, error), member=THE_REST, name=THE_REST)
 
 
 def _is_message(document: Document) -> bool:
@@ -117,7 +123,7 @@ def _attached(document: Document, message: Document | None) -> Document:
 
 def distinct(items: Iterable[Item]) -> Iterator[Member]:
     """The members, with keys made unique: none equals a sibling's, or is a folder of one."""
-    files: dict[str, int] = {_REST: 1}
+    files: dict[str, int] = {THE_REST: 1}
     folders: set[str] = set()
     for member in items:
         if not isinstance(member, Member):

@@ -156,6 +156,12 @@ class Lookup:
         rows = self._db.execute("SELECT id FROM documents WHERE file = ?", (file,))
         return [document for (document,) in rows]
 
+    def documents_with(self, file: int, reasons: Iterable[str]) -> list[int]:
+        query = """SELECT id FROM documents
+                   WHERE file = ? AND +reason IN (SELECT value FROM json_each(?))"""
+        rows = self._db.execute(query, (file, json.dumps(list(reasons))))
+        return [document for (document,) in rows]
+
     def members_of(self, path: str, under: str = "") -> list[tuple[int, str, str | None, str]]:
         """The id, member, name and kind of each member of a file that starts with `under`."""
         if (file := self.file(path)) is None:

@@ -82,8 +82,11 @@ def read_chunk(db: sqlite3.Connection, document: int, number: int, words: int) -
 
 
 def read_text(db: sqlite3.Connection, document: int, words: int) -> str:
-    chunks = (read_chunk(db, document, number, words) for number in range(words // CHUNK_WORDS + 1))
-    return "".join(chunk.text for chunk in chunks if chunk)
+    """Raises if the text is too short for this many words."""
+    texts: list[str] = []
+    while chunk := read_chunk(db, document, len(texts), words):
+        texts.append(chunk.text)
+    return "".join(texts)
 
 
 def landmark_count(document: str) -> str:

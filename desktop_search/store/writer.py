@@ -1,7 +1,7 @@
 """The one writer's connection. Nothing that it does is seen until `commit`."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -131,6 +131,7 @@ class Writer:
         self, ids: list[int], documents: Sequence[NewDocument], segment: NewSegment
     ) -> None:
         """Moves documents to a new segment. They keep their ids."""
+        delete_chunks(self._db, ids)
         self._insert(documents, segment, ids)
         self.segments.delete(Family.TEXT, ids)
         self.segments.add(segment)
@@ -159,11 +160,14 @@ class Writer:
             self.segments.drop(info.id)
         self.remove_documents(-file)
 
-    def remove_documents(self, file: int) -> int:
-        """Returns how many the file had."""
-        if documents := self.lookup.documents_of(file):
+    def remove_documents(self, file: int, spared: Container[int] = ()) -> int:
+        """Returns how many were removed."""
+        if documents := [each for each in self.lookup.documents_of(file) if each not in spared]:
             self._remove(documents)
         return len(documents)
+
+    def text_of(self, document: int) -> str:
+        return read_text(self._db, document, 0)
 
     def stored_documents(
         self, segment: int, max_words: int, max_documents: int

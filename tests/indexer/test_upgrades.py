@@ -44,7 +44,7 @@ def test_an_outdated_file_that_cannot_be_opened_keeps_its_text(tmp_path, monkeyp
     monkeypatch.setattr("os.open", refuse)
     for indexed, keeps in (stamp_of(path), True), (Stamp(1, 2, 3), False):
         file = FileToRead(str(path), False, None, FileState.DONE, (), indexed)
-        [batch] = run_job(Job([file], ("english",), False, (), False), lambda _: None)
+        [batch] = run_job(Job([file], ("english",), False, ()), lambda _: None)
         assert (batch.files[0].keeps_text, len(batch.documents)) == (keeps, not keeps)
 
 

@@ -1,11 +1,14 @@
 """A reader that fails costs its own file and no other."""
 
 import sys
+import time
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from desktop_search.indexer import control
+from desktop_search.indexer.backlog import Priority
 from desktop_search.indexer.workers import dispatch, pool
 from tests.extraction.builders import zip_of
 from tests.indexer.rig import is_gone, until
@@ -46,6 +49,30 @@ def test_a_hang_times_out(rig, monkeypatch):
         until(lambda: is_gone(stuck))
     rig.finds("heron", *GOOD)
     assert rig.problems() == {"hang.html": "timeout"}
+
+
+def test_time_asleep_does_not_count_towards_the_limit(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: now)
+    now = time.monotonic()
+    monkeypatch.setattr(pool, "time", clock)
+    workers = pool.WorkerPool(lambda: None)
+    workers.prepare(1)
+    [worker] = workers.workers
+    try:
+        until(lambda: list(workers.messages()))
+        worker.started, worker.priority = True, Priority.BULK
+        now += 8 * 3600
+        for _ in range(int(pool.SILENT_SECONDS) - 2):
+            workers.supervise()
+            now += 1
+        assert worker.exceeded is None
+        now += 3600  # nor does sleep reset the time that was spent awake
+        for _ in range(5):
+            workers.supervise()
+            now += 1
+        assert worker.exceeded == "timeout"
+    finally:
+        workers.dismiss(worker)
 
 
 def test_a_reader_that_eats_memory_is_stopped(rig, monkeypatch):

@@ -30,7 +30,7 @@ class FileReading(NamedTuple):
     ctime_ns: int = 0
     content_crc: int | None = None
     keeps_text: bool = False
-    """The file is unchanged but gave less than the index has, so its documents stay as they are."""
+    """The file is unchanged but could not be opened, so its documents stay as they are."""
 
 
 @dataclass(frozen=True, slots=True)

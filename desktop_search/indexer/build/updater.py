@@ -7,8 +7,9 @@ from desktop_search.analysis.stems import Stems
 from desktop_search.extraction.revisions import REVISION
 from desktop_search.indexer.build import maintenance
 from desktop_search.indexer.build.batches import Batch, FileReading
+from desktop_search.indexer.build.salvage import FAILURES, Salvage, find_salvage, restore_texts
 from desktop_search.indexer.build.segment_builder import build_names
-from desktop_search.store.records import FileRecord, FileState
+from desktop_search.store.records import DocumentRow, FileRecord, FileState
 from desktop_search.store.writer import Writer
 
 _NAMES_AT_ONCE = 20_000
@@ -23,24 +24,47 @@ class IndexUpdater:
 
     def add(self, batch: Batch) -> None:
         """A file's old documents stay until its last part arrives: earlier parts are staged."""
-        writer, first = self.writer, batch.files[0]
-        ids = [writer.put_file(_record(file)) for file in batch.files]
-        documents = [(ids[file], row, chunks) for file, row, chunks in batch.documents]
-        if first.state is FileState.PARTIAL and self._needs_staging(ids[0], first):
-            writer.stage_documents(documents, batch.segment)
+        writer = self.writer
+        if batch.files[0].state is FileState.PARTIAL and self._stage(batch):
             return
-        for file_id, file in zip(ids, batch.files, strict=True):
-            self._make_way(file_id, file)
-        if documents:
+        rows: list[list[DocumentRow]] = [[] for _ in batch.files]
+        for file, row, _ in batch.documents:
+            rows[file].append(row)
+        salvages = list(map(self._salvage, batch.files, rows))
+        ids = [writer.put_file(_record(file)) for file in batch.files]
+        for file_id, reading, salvage in zip(ids, batch.files, salvages, strict=True):
+            self._make_way(file_id, reading, salvage.unreached)
+        if documents := [(ids[file], row, chunks) for file, row, chunks in batch.documents]:
             writer.add_documents(documents, batch.segment)
+        for file_id, salvage in zip(ids, salvages, strict=True):
+            restore_texts(writer, file_id, salvage, self.stems)
 
-    def _needs_staging(self, file_id: int, part: FileReading) -> bool:
-        if part.appends:
-            return self.writer.has_staged(file_id)
-        self.writer.discard_staged(file_id)
-        return bool(self.writer.lookup.documents_of(file_id))
+    def _stage(self, batch: Batch) -> bool:
+        """False if the part can be shown at once. The file keeps the stamp of its old documents."""
+        writer, part = self.writer, batch.files[0]
+        if (old := writer.lookup.file(part.path)) is None:
+            return False
+        if not part.appends:
+            writer.discard_staged(old.id)
+        if not (writer.has_staged(old.id) if part.appends else writer.lookup.documents_of(old.id)):
+            return False
+        writer.mark_unread(old.id)
+        documents = [(old.id, row, chunks) for _, row, chunks in batch.documents]
+        writer.stage_documents(documents, batch.segment)
+        return True
 
-    def _make_way(self, file_id: int, file: FileReading) -> None:
+    def _salvage(self, file: FileReading, rows: list[DocumentRow]) -> Salvage:
+        writer = self.writer
+        may_have_failed = file.appends or any(row.reason in FAILURES for row in rows)
+        if not may_have_failed or (old := writer.lookup.file(file.path)) is None:
+            return Salvage()
+        if not file.appends:
+            writer.discard_staged(old.id)
+        elif not writer.has_staged(old.id):  # nothing is replaced
+            return Salvage()
+        return find_salvage(writer, old.id, rows, _is_unchanged(old, file))
+
+    def _make_way(self, file_id: int, file: FileReading, spared: set[int]) -> None:
         """Removes the documents that this read replaces."""
         writer = self.writer
         if writer.has_staged(file_id) and (file.keeps_text or not file.appends):
@@ -50,7 +74,7 @@ class IndexUpdater:
             return
         if staged or not file.appends:
             # Members may be gone, such as an expunged message. That counts as a removal.
-            writer.removed += writer.remove_documents(file_id) > 1
+            writer.removed += writer.remove_documents(file_id, spared) > 1
         elif file.state is not FileState.PARTIAL:
             writer.rename_documents(writer.lookup.documents_stamped_by(file_id))
         if staged:
@@ -81,6 +105,12 @@ class IndexUpdater:
 
     def maintain(self, busy: bool, paused: bool = False, awaited: bool = False) -> bool:
         return self._maintenance.step(busy, paused, awaited)
+
+
+def _is_unchanged(old: FileRecord, new: FileReading) -> bool:
+    """An unfinished first read has no ctime. Nor has a file that format 1 stored."""
+    no_ctime_kept = not old.ctime_ns and old.state is not FileState.PARTIAL
+    return old.stamp == new.stamp and (no_ctime_kept or 0 != old.ctime_ns == new.ctime_ns)
 
 
 def _record(file: FileReading) -> FileRecord:

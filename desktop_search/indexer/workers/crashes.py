@@ -2,7 +2,7 @@
 
 import os
 
-from desktop_search.common.documents import Document, Reason, kind_by_name
+from desktop_search.common.documents import THE_REST, Document, Reason, kind_by_name
 from desktop_search.indexer.backlog import Task
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.workers import pool
@@ -11,7 +11,6 @@ from desktop_search.indexer.workers.pool import WorkerProcess
 
 _GIVE_UP = 4
 _MAX_SKIPPED = 5  # each costs another read of the whole file
-_REST = "(the rest)"
 
 
 def files_to_give_up(worker: WorkerProcess) -> list[Task]:
@@ -35,7 +34,7 @@ def files_to_give_up(worker: WorkerProcess) -> list[Task]:
 
 def placeholder(worker: WorkerProcess, task: Task) -> Document:
     """The document for a file that was given up, or for the part of it that was not stored."""
-    (reason, message), rest = _cause(worker), _REST if task.begun else None
+    (reason, message), rest = _cause(worker), THE_REST if task.begun else None
     kind = kind_by_name(os.path.basename(task.path))
     return Document(kind, member=rest, name=rest, reason=reason, message=message)
 

@@ -13,7 +13,7 @@ from desktop_search.extraction.source import HEAD_BYTES, RefusedError
 from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.build.batches import Batch, FileReading, build_batch
 from desktop_search.indexer.build.updater import IndexUpdater
-from desktop_search.indexer.disk import stamp_of
+from desktop_search.indexer.disk import file_status, stamp_from, stamp_of
 from desktop_search.indexer.workers import crashes, jobs
 from desktop_search.indexer.workers.jobs import FileToRead, Job, run_job
 from desktop_search.indexer.workers.messages import Exited, Ready
@@ -146,7 +146,7 @@ class Dispatcher:
             files.append(
                 FileToRead(task.path, images, resume, state, task.skipped_members, indexed)
             )
-        return Job(files, self._updater.stems.languages, ocr, settings.ocr_languages, settings.ocr)
+        return Job(files, self._updater.stems.languages, ocr, settings.ocr_languages)
 
     def _store(self, batch: Batch) -> None:
         self._updater.add(batch)
@@ -183,8 +183,9 @@ class Dispatcher:
         for task in self._unfinished(worker.tasks):
             if task not in failed:
                 self._backlog.put_back(task)
-            elif stamp := stamp_of(task.path):
-                reading = FileReading(task.path, stamp, appends=task.begun)
+            elif status := file_status(task.path):
+                stamp, ctime_ns = stamp_from(status), status.st_ctime_ns
+                reading = FileReading(task.path, stamp, appends=task.begun, ctime_ns=ctime_ns)
                 documents = [crashes.placeholder(worker, task)]
                 self._store(build_batch([(reading, documents)], self._updater.stems))
             else:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
-from desktop_search.extraction import ocr
 from desktop_search.extraction.reading import read
 from desktop_search.extraction.source import Options, RefusedError
 from desktop_search.indexer.backlog import SkippedMembers
@@ -44,7 +43,6 @@ class Job:
     languages: tuple[str, ...]
     ocr: bool
     ocr_languages: tuple[str, ...]
-    ocr_enabled: bool
 
 
 class _Tracker:
@@ -137,20 +135,14 @@ def _read_file(job: Job, file: FileToRead, options: Options, batcher: _Batcher) 
         batcher.count(document)
         has_text |= bool(document.text)
         if document.reason is Reason.NEEDS_OCR:
-            state = FileState.NEEDS_OCR
+            state, has_text = FileState.NEEDS_OCR, True  # the index may keep its earlier text
         elif document.reason in _OUT_OF_REACH and document.member is None:
             state = FileState.OUT_OF_REACH
 
     done = FileReading(path, stamp, state, appends, reading.resume, ctime_ns)
     limit = _MAX_APPENDED_CRC_BYTES if reading.appended else _MAX_CRC_BYTES
-    if stamp == file.indexed and not reading.appended and _is_read_later(job, state):
+    if stamp == file.indexed and not reading.appended and state is FileState.OUT_OF_REACH:
         done, documents = done._replace(resume=None, keeps_text=True), []
     elif has_text and stamp.size <= limit and (job.ocr or kind_by_name(path) not in _MEDIA):
         done = done._replace(content_crc=content_crc(path, stamp, ctime_ns))
     batcher.readings.append((done, documents))
-
-
-def _is_read_later(job: Job, state: FileState) -> bool:
-    if state is FileState.NEEDS_OCR:
-        return job.ocr_enabled and ocr.available()
-    return state is FileState.OUT_OF_REACH
