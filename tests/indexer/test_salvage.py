@@ -3,6 +3,8 @@
 import base64
 import os
 
+from desktop_search.extraction import reading
+from desktop_search.store.records import FileState
 from tests.extraction.builders import zip_of
 from tests.indexer.rig import mail
 from tests.indexer.test_scheduling import needs_tesseract, picture
@@ -26,6 +28,20 @@ def test_an_unchanged_file_keeps_its_text_when_a_newer_reader_crashes(rig, fault
     rig.catch_up()
     assert (len(before), rig.names("heron"), rig.names("stork")) == (9, before, [])
     assert set(rig.problems()) == {"crash.tex", "many.zip", "crash-edited.tex"}
+
+
+def test_a_file_that_cannot_be_opened_keeps_its_text_through_every_try(rig, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    rig.write({"a.txt": "heron"})
+    rig.catch_up()
+    monkeypatch.setattr(reading, "_opened", refuse)
+    sql(rig, f"UPDATE files SET state = {FileState.OUT_OF_REACH:d}")
+    for _ in range(2):
+        rig.catch_up()
+        assert rig.names("heron") == ["a.txt"]
+        assert sql(rig, "SELECT state FROM files") == [(FileState.OUT_OF_REACH,)]
 
 
 @needs_tesseract

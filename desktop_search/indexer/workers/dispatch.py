@@ -136,12 +136,12 @@ class Dispatcher:
     def _job(self, tasks: list[Task]) -> Job:
         ocr, files, settings = tasks[0].priority is Priority.OCR, [], self._settings
         for task in tasks:
-            file = self._updater.writer.lookup.file(task.path) if task.known and not ocr else None
+            file = self._updater.writer.lookup.file(task.path) if task.known else None
             root = self._exclusions.root_of(task.path) if self._any_images else None
             resume, state = None, FileState.DONE
-            if file and file.revision >= REVISION and not task.crash_score:
+            if file and file.revision >= REVISION and not (ocr or task.crash_score):
                 resume, state = file.resume, file.state
-            indexed = file.stamp if file and file.state is FileState.DONE else None
+            indexed = file.stamp if file and file.state is not FileState.PARTIAL else None
             images = bool(root and root.read_images)
             files.append(
                 FileToRead(task.path, images, resume, state, task.skipped_members, indexed)

@@ -34,7 +34,7 @@ class FileToRead(NamedTuple):
     """The state to keep if the file has only grown since `resume`."""
     skipped_members: SkippedMembers
     indexed: Stamp | None
-    """Its stamp in the index, if it was read in full."""
+    """Its stamp in the index, unless its last read was left unfinished."""
 
 
 @dataclass(frozen=True, slots=True)
