@@ -19,8 +19,8 @@ ERASE_SECONDS = 120.0
 """How long deletions are collected before they are erased together."""
 _STEP_WORDS = 150_000
 _STEP_DOCUMENTS = 2000
-# SQLite can leave a copy of a row behind when it rebalances a page (about 1 deleted row in 2,000),
-# which only a rewrite of the file removes. That is done after this many removals, and this share.
+# SQLite can leave a copy of a row behind when it rebalances a page, which only a rewrite of the
+# file removes. That is done after this many removals, and this share.
 _VACUUM_REMOVALS = 20
 _VACUUM_SHARE = 0.01
 _SCRUB, _REMOVED = "scrub", "removed"
