@@ -10,7 +10,7 @@ from desktop_search.common.documents import Kind, Reason, extension_of, kind_by_
 _NEW_FORMATS = frozenset(
     """pst ost tnef pages numbers key iwa apxl one enex xlsb vsdx vsdm vstx vstm 7z cb7
     jpg jpeg jpe jfif png tif tiff webp heic heif hif avif dng cr2 nef arw pef
-    mp3 mp2 m4a m4b m4r flac wav ogg oga opus spx wma aif aiff aifc
+    mp3 mp2 aac m4a m4b m4r flac wav ogg oga opus spx wma aif aiff aifc
     mp4 m4v mov 3gp wmv asf mkv mka webm avi ogv""".split()  # noqa: SIM905
 )
 _IMPROVED_FORMATS = frozenset(

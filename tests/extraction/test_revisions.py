@@ -10,6 +10,7 @@ from desktop_search.extraction.revisions import REVISION, is_outdated
         ("winmail.dat", "other", "unsupported", True),
         ("a.jpg", "image", "unsupported", True),
         ("junk.mp3", "text", None, True),
+        ("tagged.aac", "audio", "unsupported", True),
         ("plan.vsdx", "archive", None, True),
         ("Re: lunch", "mail", None, True),
         ("Inbox.msf", "text", None, True),

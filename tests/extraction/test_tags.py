@@ -59,6 +59,11 @@ def test_exif_and_xmp_in_every_container(document, picture, kind):
     assert set(photo.text.split("\n")) == {"Harbour", "Malmö", "gulls", "Båt at dusk"}
 
 
+def test_a_caption_about_a_camera_is_kept(document, picture):
+    data = picture("", (60, 40), "JPEG", exif=exif("My new digital camera", "0000:00:00 00:00:00"))
+    assert document("a.jpg", data).text == "My new digital camera"
+
+
 def test_iptc_and_the_tags_that_windows_writes(document, picture):
     tags = exif("OLYMPUS DIGITAL CAMERA   ", "0000:00:00 00:00:00")
     tags[ExifTags.Base.XPKeywords] = "снег\0".encode("utf-16-le")

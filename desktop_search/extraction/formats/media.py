@@ -32,6 +32,7 @@ _TECHNICAL_VALUE = re.compile(r"[\W\d_]*|(?=.*\d)[\da-fA-F -]{16,}|.*[\0-\x08].*
 _QUICKTIME = {b"nam": "title", b"ART": "artist", b"aut": "artist", b"alb": "album"} | dict.fromkeys(
     (b"cmt", b"des", b"inf", b"key"), "comment"
 )
+_QUICKTIME_KEYS = ("title", "artist", "album", "author", "comment", "description", "keywords")
 _AVI = {
     b"INAM": "title",
     b"IART": "artist",
@@ -106,15 +107,7 @@ def _quicktime(stream: IO[bytes], start: int, end: int | None) -> Iterator[Tag]:
         elif kind == b"ilst" and keys:
             for number, a, b in boxes(stream, first, last):
                 name = keys[int.from_bytes(number) - 1].rpartition(".")[2]
-                if name in (
-                    "title",
-                    "artist",
-                    "album",
-                    "author",
-                    "comment",
-                    "description",
-                    "keywords",
-                ):
+                if name in _QUICKTIME_KEYS:
                     stream.seek(a + 16)
                     yield name, _text(stream, b - a - 16)
 

@@ -52,7 +52,7 @@ _NAMED_TEXTS = {"title": _TITLE, "author": _AUTHOR, "creation time": _DIGITISED}
 )
 # What cameras and programs write when nobody has typed a caption.
 _DEFAULT_CAPTION = re.compile(
-    r"""(?:[\w-]+\ ){0,3}digital\ (?:still\ )?camera | sony\ dsc | <?samsung.{0,40}camera.*
+    r"""(?:[\w-]+\ ){0,3}(?-i:D)igital\ (?:still\ )?camera | sony\ dsc | <?samsung.{0,40}camera.*
     | dcim[\\/].* | default | binary\ comment | exif_jpeg.* | applemark | lav[cf]\d.*
     | dav | sdr | cof | r?hdr | mde | ptr | (?:oz)?nor | rpt | bmd | edf | fbt  # Huawei's modes
     | created\ with\ (?:the\ )?gimp.* | creator:\ gd-jpeg.* | lead\ tech.* | acd\ systems\ .*

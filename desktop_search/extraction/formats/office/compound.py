@@ -71,11 +71,10 @@ def _items(source: Source) -> Iterator[Item]:
 
 def _decrypted(source: Source) -> bytes:
     """The file without its encryption, if that uses a password which Office tries by itself."""
-    # The library is absent on some systems, and has many kinds of error for a file it cannot open.
-    for password in _DEFAULT_PASSWORDS:
-        with suppress(Exception):
-            from msoffcrypto import OfficeFile
+    from msoffcrypto import OfficeFile
 
+    for password in _DEFAULT_PASSWORDS:
+        with suppress(Exception):  # It has many kinds of error for a file that it cannot open.
             file, plain = OfficeFile(io.BytesIO(source.data())), io.BytesIO()
             checked = {"verify_password": True} if file.format == "ooxml" else {}
             file.load_key(password=password, **checked)
