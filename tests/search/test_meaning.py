@@ -96,6 +96,13 @@ def test_conditions_hold(rig, condition, expected):
     assert names(rig, f"{QUERY} {condition}") == expected
 
 
+@pytest.mark.parametrize(
+    "text", ["bereaved AND relative", "mourning AND NOT leave", "mourning AND ext:md"]
+)
+def test_conditions_that_are_joined_by_and_hold(rig, text):
+    assert "Handbook.txt" not in names(rig, text, literal=True)
+
+
 def test_it_can_be_left_out(rig):
     ranking = rig.settings.ranking
     unweighted = replace(ranking, weights=replace(ranking.weights, meaning=0.0))

@@ -14,7 +14,7 @@ from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stop_words import stop_words
 from desktop_search.common.arrays import NOTHING, Indices, Mask
 from desktop_search.common.documents import STORED_KINDS, Kind
-from desktop_search.query.ast import Group, Kinds, TextNode, leaves, texts
+from desktop_search.query.ast import Group, Kinds, TextNode, is_any_of, leaves, texts
 from desktop_search.query.parser import parse
 from desktop_search.query.rewrite import with_unspaced_split, without_stop_words
 from desktop_search.search.matching.conditions import Condition, Selector, under
@@ -86,7 +86,7 @@ class Matcher:
         `choose` gets the docs that meet every other condition, and returns those to admit.
         """
         words = next((each for each in self.conditions if each.is_any_word), None)
-        if words and self._typed.nodes:
+        if words and self._typed.nodes and is_any_of(words.node):
             others = self._selector.all(each.mask for each in self.conditions if each is not words)
             self._admitted = choose(others & ~words.mask)
             words.mask[self._admitted] = True
