@@ -169,7 +169,8 @@ class Runner(QObject):
         failed: Failed | None = None,
     ) -> None:
         self._jobs.run(channel, partial(self._with_index, job), done, failed)
-        self._trim_timer.start()
+        if not self.idle:  # A closed runner takes no job, and its timer must stay off.
+            self._trim_timer.start()
 
     def cancel(self, *channels: str) -> None:
         for channel in channels:
