@@ -78,13 +78,15 @@ class Scorer:
         documents: int,
         parameters: Parameters,
         norms: Norms | None = None,
+        query_kind: PartKind = PartKind.CONTENT,
     ) -> None:
+        """The features of `query_kind` make up the query's vector in the cosine models."""
         self._features = features
         self._documents = documents
         self._parameters = parameters
         self.norms = norms
         self._query_norm = math.hypot(
-            *(self._in_query(e) for e in features if e.label.kind is PartKind.CONTENT)
+            *(self._in_query(e) for e in features if e.label.kind is query_kind)
         )
 
     def bounds(self, max_doc: int) -> tuple[Floats, Floats]:

@@ -162,7 +162,8 @@ class FolderSearch:
     def _results(self, page: Page, folders: list[_Folder], start: int, stop: int) -> list[Result]:
         if not folders:
             return []
-        scorer = Scorer(list(self._features(folders)), self._snapshot.doc_count, page.parameters)
+        features, documents = list(self._features(folders)), self._snapshot.doc_count
+        scorer = Scorer(features, documents, page.parameters, query_kind=PartKind.FOLDER)
         scores = scorer.scores_of(np.arange(len(folders))).tolist()
 
         def key(at: int) -> tuple[float | str, str]:

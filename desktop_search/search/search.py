@@ -90,11 +90,15 @@ class Search:
             scores[unsure] = scorer.scores_of(unsure)
         return scores
 
+    @property
+    def _folders_ahead(self) -> int:
+        return len(self._folders) if self.matcher.wants_folders else 0
+
     def response(self, page: Page) -> Response:
         """A query that asks for folders lists them before any files."""
         matcher, scorer = self.matcher, self.scorer(page.parameters)
         folders = self._folders.results(page) if matcher.wants_folders else []
-        ahead = len(self._folders) if matcher.wants_folders else 0
+        ahead = self._folders_ahead
         page = replace(page, offset=max(page.offset - ahead, 0), limit=page.limit - len(folders))
         top_docs = self.top_docs(page)
         docs = top_docs.first(page.offset + page.limit)[page.offset :]
@@ -111,7 +115,9 @@ class Search:
             ]
         shows_best_folders = page.folders and not matcher.wants_folders
         notes = matcher.notes + self._notes
-        if matcher.wants_folders and not ahead + top_docs.total:
+        if matcher.wants_folders and self.query.plain and matcher.terms.wanted:
+            notes += ("A plain search does not look at the names of folders.",)
+        elif matcher.wants_folders and not ahead + top_docs.total:
             notes += ("No folder inside those that you added matches.",)
         return Response(
             parameters=page.parameters,
@@ -135,7 +141,7 @@ class Search:
         top_docs = self.top_docs(replace(page, offset=0, limit=1), np.array([doc]))
         if len(copies := top_docs.copies_of(doc)):
             doc = self.first_of(page, np.sort([doc, *copies]))
-        return top_docs.rank_of(doc), doc
+        return self._folders_ahead + top_docs.rank_of(doc), doc
 
     def first_of(self, page: Page, docs: Indices) -> int:
         page = Page(page.parameters, page.sort, limit=1)

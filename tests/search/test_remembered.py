@@ -125,6 +125,21 @@ def test_folders_are_results_only_when_asked_for(make_index, text, expected):
     assert all(each.document.kind != "folder" for each in index.search("oslo trips").results)
 
 
+@pytest.mark.parametrize("model", list(Model))
+def test_every_model_ranks_folders_and_files_come_after_them(make_index, model):
+    index, page = make_index(FOLDERS), Page(Parameters(model))
+    with index.opened.searching(Query("type:folder,text oslo work"), index.settings) as search:
+        results = search.response(page).results
+        doc = search.searcher.doc_at(results[-1].document.address)
+        assert search.rank_of(page, doc) == (len(results), doc)
+    assert results[0].score > results[2].score > 0
+
+
+def test_a_plain_search_says_why_it_finds_no_folder(make_index):
+    (note,) = make_index(FOLDERS).search("type:folder oslo", plain=True).notes
+    assert note == "A plain search does not look at the names of folders."
+
+
 def test_a_folder_counts_all_its_documents_whatever_the_filters(make_index):
     (folder,) = make_index(FOLDERS).search("type:folder trips ext:jpg").results
     assert (folder.snippet.text, folder.document.date) == ("3 documents", 4e8)

@@ -23,7 +23,7 @@ from desktop_search.ui.look.theme import colours, em, scaled
 from desktop_search.ui.widgets.controls import tooltip
 
 ROW_HEIGHT, NAME_ROOM, HEADING_SIZE = 1.7, 8, 0.92
-_WEIGHT = 4
+_WEIGHT, _POINTS = 4, 5
 _LAYOUTS = ((0, 1, 2, 3, 4, 5), (0, 2, 3, 4, 5), (2, 3, 4, 5), (0, 1, 5), (5,))
 """Columns to show, from widest to narrowest. All factors of the product are shown, or none."""
 
@@ -118,7 +118,9 @@ class PartsTable(QListWidget):
         }
         bold = scaled(font, 1, bold=True)
         self.name_width = max(text_width(bold, line.name) for line in full)
-        if all(line.row.parts[0].weight == 1 for line in full if line.row):
+        if len(full) == 1:  # No word is in the text, so only points stand under the heading.
+            self.widths = {_POINTS: self.widths[_POINTS]}
+        elif all(line.row.parts[0].weight == 1 for line in full if line.row):
             del self.widths[_WEIGHT]
         self.blockSignals(True)
         while self.count() > len(lines):

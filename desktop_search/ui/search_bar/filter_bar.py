@@ -58,7 +58,8 @@ class FilterBar(QWidget):
 
     def _count(self, answer: Answer) -> None:
         response = answer.context.response
-        self.every_word.setText(f"Has every word {response.counts.every_word:,}")
+        files = "" if answer.context.has_folders() else f" {response.counts.every_word:,}"
+        self.every_word.setText(f"Has every word{files}")
         is_chosen = answer.context.query.all_words and answer.context.sort is Sort.BEST
         self.every_word.setVisible(len(response.terms) > 1 or is_chosen)
 

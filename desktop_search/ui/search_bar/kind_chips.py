@@ -22,6 +22,8 @@ class KindChips(QWidget):
         super().__init__()
         self._session = session
         self._counts: dict[Kind, int] = {}
+        self._has_folders = False
+        """The counts are of files, so they do not add up to a list with folders."""
         self._overflow: list[Kind] = []
         self.all = self._adopt(button("All", lambda: session.ask(kinds=frozenset()), "chip"))
         self.all.setCheckable(True)
@@ -53,8 +55,10 @@ class KindChips(QWidget):
 
     def _count(self) -> None:
         answer = self._session.answer
-        if (counts := answer.context.response.counts.by_kind if answer else {}) != self._counts:
-            self._counts = counts
+        counts = answer.context.response.counts.by_kind if answer else {}
+        has_folders = bool(answer and answer.context.has_folders())
+        if (counts, has_folders) != (self._counts, self._has_folders):
+            self._counts, self._has_folders = counts, has_folders
             self._arrange()
 
     def _text(self, kind: Kind) -> str:
@@ -62,7 +66,7 @@ class KindChips(QWidget):
 
     def _arrange(self) -> None:
         chosen, gap = self._session.query.kinds, em(self) // 2
-        self.all.setText(f"All {sum(self._counts.values()):,}")
+        self.all.setText("All" if self._has_folders else f"All {sum(self._counts.values()):,}")
         self.all.setChecked(not chosen)
         kinds = [kind for kind in KINDS if self._counts.get(kind) or kind in chosen]
         for kind in kinds:
