@@ -132,7 +132,7 @@ def test_every_model_ranks_folders_and_files_come_after_them(make_index, model):
         results = search.response(page).results
         doc = search.searcher.doc_at(results[-1].document.address)
         assert search.rank_of(page, doc) == (len(results), doc)
-    assert results[0].score > results[2].score > 0
+    assert results[0].score > results[1].score > 0
 
 
 def test_a_plain_search_says_why_it_finds_no_folder(make_index):
