@@ -16,8 +16,8 @@ _GRACE_SECONDS = 1.5
 _NICENESS = 5
 
 
-def _stop_with_parent(stop: threading.Event) -> None:
-    while os.read(0, 1):
+def _stop_with_parent(pipe: int, stop: threading.Event) -> None:
+    while os.read(pipe, 1):
         pass
     stop.set()
     threading.Timer(_GRACE_SECONDS, os._exit, [0]).start()
@@ -33,7 +33,10 @@ def main() -> int:
         status = RESTART_STATUS
         stop.set()
 
-    threading.Thread(target=_stop_with_parent, args=[stop], daemon=True).start()
+    # On Windows, a library that looks at standard input would hang while a thread waits on it.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=_stop_with_parent, args=[pipe, stop], daemon=True).start()
     watch(Home(*map(Path, sys.argv[1:])), stop, stand_by=False, after_bulk=restart)
     return status
 

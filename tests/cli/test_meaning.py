@@ -157,6 +157,8 @@ def test_while_it_is_on_indexing_and_searching_open_no_connection(witnessed, cli
     assert 0.3 < part["similarity"] < 1
     for events in (indexing, searching):
         assert events & LIBRARIES == {"onnxruntime", "tokenizers"}
+        if os.name == "nt":  # There, `platform.system` asks for this computer's own name.
+            events.discard("socket.gethostname")
         assert not [event for event in events if event.startswith("socket.")]
     without = cli(home, "search", "time off when relative dies", "--no-meaning", "--json")
     assert without.json["results"] == []
