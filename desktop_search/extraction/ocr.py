@@ -21,7 +21,9 @@ _PNG_MODES = ("1", "L", "LA", "I;16", "P", "RGB", "RGBA")
 
 
 def _program() -> str | None:
-    return shutil.which("tesseract") or shutil.which("tesseract", path=system.tesseract_folders)
+    program = shutil.which("tesseract") or shutil.which("tesseract", path=system.tesseract_folders)
+    # Windows looks in the current folder first, where anything may have been downloaded.
+    return program if program and os.path.isabs(program) else None
 
 
 def available() -> bool:

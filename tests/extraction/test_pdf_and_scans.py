@@ -148,7 +148,7 @@ def test_only_images_that_look_scanned_wait_for_ocr(document, picture):
 def test_without_tesseract_the_message_says_how_to_get_it(document, picture, monkeypatch):
     assert ocr.available()
     monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(ocr, "_USUAL_FOLDERS", {})
+    monkeypatch.setattr(ocr.system, "tesseract_folders", "")
     assert not ocr.available()
     found = document("scan.png", picture("x"), ocr=True)
     assert found.reason is Reason.NEEDS_OCR

@@ -11,6 +11,7 @@ import psutil
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from desktop_search.extraction import ocr
 from desktop_search.indexer import loop, pipeline, service
 from desktop_search.indexer.crawl import scans
 from desktop_search.indexer.workers import jobs
@@ -18,7 +19,7 @@ from desktop_search.settings.values import Folder
 from desktop_search.store.status import PauseReason
 from tests.indexer.rig import is_gone, until
 
-needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="needs tesseract")
+needs_tesseract = pytest.mark.skipif(not ocr.available(), reason="needs tesseract")
 
 
 def picture(words, kind):
@@ -37,6 +38,10 @@ def battery(monkeypatch):
 
 
 @needs_tesseract
+@pytest.mark.skipif(
+    bool(shutil.which("tesseract", path=ocr.system.tesseract_folders)),
+    reason="in its usual folder, tesseract cannot be hidden from a worker",
+)
 def test_a_scan_is_read_once_tesseract_appears(rig, monkeypatch):
     rig.write({"scan.pdf": picture("grey heron nests", "PDF")})
     with monkeypatch.context() as patch:

@@ -154,6 +154,7 @@ def test_damage_that_only_a_search_meets_is_mended(rig):
     assert until(lambda: rig.names("heron")) == ["a.txt"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not delete an open index")
 def test_an_index_that_is_deleted_under_the_indexer_is_built_again(rig):
     rig.write({"a.txt": "heron"})
     rig.watch()

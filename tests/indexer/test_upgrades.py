@@ -6,6 +6,7 @@ from contextlib import closing
 from benchmarks.contents import contents
 from desktop_search.analysis.keys import WORD, Field, suffix
 from desktop_search.analysis.tokens import ANALYSIS_VERSION
+from desktop_search.common.system.current import system
 from desktop_search.extraction.revisions import REVISION
 from desktop_search.indexer.build import maintenance
 from desktop_search.indexer.disk import stamp_of
@@ -41,7 +42,7 @@ def test_an_outdated_file_that_cannot_be_opened_keeps_its_text(tmp_path, monkeyp
 
     path = tmp_path / "a.md"
     path.write_text("heron")
-    monkeypatch.setattr("os.open", refuse)
+    monkeypatch.setattr(system, "open_for_reading", refuse)
     for indexed, keeps in (stamp_of(path), True), (Stamp(1, 2, 3), False):
         file = FileToRead(str(path), False, None, FileState.DONE, (), indexed)
         [batch] = run_job(Job([file], ("english",), False, ()), lambda _: None)
