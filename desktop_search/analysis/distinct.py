@@ -10,6 +10,7 @@ Fingerprints = NDArray[np.uint64]
 _LANE = 8
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(_LANE + 1)], np.uint64)
 _ODD = np.uint64(0x9E3779B97F4A7C15)
+_MAX_TABLE_BITS = 17  # in the first round, which settles the common words: it stays in the cache
 _LONGEST = 1024  # bytes; folding never looks further into a word
 
 
@@ -58,17 +59,17 @@ def number(prints: Fingerprints) -> tuple[NDArray[np.int32], Indices]:
     A hash table, filled a whole array at a time. Entries that collide go into the next round.
     """
     numbers = np.arange(len(prints), dtype=np.int32)
-    chosen, left, pending = numbers.copy(), numbers, prints
+    chosen, left, pending = np.empty_like(numbers), numbers, prints
     salt = _ODD
     while len(left):
-        bits = max(len(left).bit_length() - 1, 8)
-        slots = ((pending * salt) >> np.uint64(64 - bits)).view(np.int64)
-        table = np.empty(1 << bits, np.int32)
+        bits = min(max(len(left).bit_length() - 1, 8), _MAX_TABLE_BITS if left is numbers else 32)
+        hashes = pending * salt
+        hashes >>= np.uint64(64 - bits)
+        slots, table = hashes.view(np.int64), np.zeros(1 << bits, np.int32)
         table[slots] = left
-        winners = table.take(slots)
-        chosen[slice(None) if left is numbers else left] = winners
-        lost = np.flatnonzero(prints.take(winners) != pending)
-        left, pending, salt = left[lost], pending[lost], salt + np.uint64(1 << 41)
+        chosen[slice(None) if left is numbers else left] = table.take(slots)
+        lost = np.flatnonzero(prints.take(table).take(slots) != pending)
+        left, pending, salt = left.take(lost), pending.take(lost), salt + np.uint64(1 << 41)
     firsts = np.flatnonzero(chosen == numbers)
     numbers[firsts] = np.arange(len(firsts))
     return numbers.take(chosen), firsts

@@ -23,7 +23,7 @@ ANALYSIS_VERSION = 3
 """Raise it when a text or a name gets other keys. The indexer then rebuilds older segments from
 the stored text. Word positions must never change."""
 
-_SLICE = 1 << 17  # characters; the arrays of one slice stay in the processor's cache
+_SLICE = 1 << 18  # characters; the arrays of one slice stay in the processor's cache
 _LINE_END, _LETTER, _DIGIT, _OTHER = range(4)
 _BYTE_CLASSES = np.full(256, _OTHER, np.int8)
 _BYTE_CLASSES[ord("\n")] = _LINE_END
@@ -116,7 +116,7 @@ class _Spans:
     def add(
         self, fingerprinter: Fingerprinter, starts: Indices, ends: Indices, offset: int
     ) -> None:
-        places = ((each + offset).astype(np.int32) for each in (starts, ends))
+        places = (np.add(each, offset, dtype=np.int32) for each in (starts, ends))
         self._slices.append((fingerprinter.of(starts, ends), next(places), next(places)))
         self.size += len(starts)
 
@@ -144,13 +144,13 @@ def _subwords(
     counts = np.bincount(word_of, minlength=len(words)).astype(np.int8)
     last_subword = np.cumsum(counts, dtype=np.int32)
 
-    positions = np.flatnonzero(counts[word_numbers]).astype(np.int32)
-    owners = word_numbers[positions]
-    repeats = counts[owners]
+    positions = np.flatnonzero((counts > 0).take(word_numbers)).astype(np.int32)
+    owners = word_numbers.take(positions)
+    repeats = counts.take(owners)
     shift = np.repeat(last_subword[owners] - np.cumsum(repeats, dtype=np.int32), repeats)
     numbers = np.arange(len(shift), dtype=np.int32)
     numbers += shift
-    return spellings, counts, spelling_of[numbers], np.repeat(positions, repeats)
+    return spellings, counts, spelling_of.take(numbers), np.repeat(positions, repeats)
 
 
 def _simple_subwords(words: list[str]) -> tuple[Indices, list[str], Indices, Indices]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.analysis import characters as c
-from desktop_search.common.arrays import Indices
+from desktop_search.common.arrays import Indices, Mask
 
 MAX_COMPOUND = 32  # letters and digits; nobody types a longer one closed
 MAX_PIECES = 9
@@ -34,50 +34,61 @@ class Words:
 
         A compound is also indexed "closed", that is, without its separators.
         """
-        classes = self._classes[1:]
-        gaps = np.flatnonzero(self.starts[1:] - self.ends[:-1] == 1)
-        gaps = gaps[classes[self.ends[gaps]] >= c.APOSTROPHE]
+        classes, starts, ends = self._classes[1:], self.starts, self.ends
+        signs = classes.take(ends[:-1])
+        gaps = np.flatnonzero((signs >= c.APOSTROPHE) & (starts[1:] - ends[:-1] == 1))
         if not len(gaps):
             return gaps, gaps
-        at = self.ends[gaps]
-        sign, before, after = classes[at], classes[at - 1], classes[at + 1]
+        at, sign = ends.take(gaps), signs.take(gaps)
+        before, after = self._classes.take(at), classes[1:].take(at)
         alphanumeric = (before <= c.DIGIT) & (after <= c.DIGIT)
-        numeric = (before == c.DIGIT) & (after == c.DIGIT)
-
+        numeric = np.flatnonzero((before == c.DIGIT) & (after == c.DIGIT))
         hyphen = alphanumeric & (sign == c.HYPHEN)
+        joined = alphanumeric & ((sign == c.DOT) | (sign == c.AMPERSAND))
+        levels = [_runs(gaps.compress(hyphen))]
+        if len(numeric):
+            thousands, joined[numeric] = self._joins_between_digits(gaps.take(numeric))
+            levels.append(_runs(gaps.take(numeric).compress(thousands)))
+        levels.append(_runs(gaps.compress(hyphen | joined)))
+
+        runs = np.sort(np.concatenate(levels), kind="stable")  # quick for sorted pieces
+        is_new = np.ones(len(runs), np.bool_)
+        is_new[1:] = runs[1:] != runs[:-1]
+        runs = runs.compress(is_new)
+        first, last = runs >> 32, runs & 0xFFFFFFFF
+        start, end, separators = starts.take(first), ends.take(last), last - first
+        length = end - start - separators
+        in_digits = (classes.take(start) == c.DIGIT) & (self._classes.take(end) == c.DIGIT)
+        keep = (length <= MAX_COMPOUND) & (separators < MAX_PIECES) & ~((length < 4) & in_digits)
+        return first.compress(keep), last.compress(keep)
+
+    def _joins_between_digits(self, gaps: Indices) -> tuple[Mask, Mask]:
+        """Which of these gaps group thousands, and which join at all, hyphens aside."""
+        classes, at = self._classes[1:], self.ends.take(gaps)
+        sign = classes.take(at)
         thousands = (
-            numeric
-            & _GROUPS_DIGITS[sign]
-            & (self.ends[gaps + 1] - at == 4)
-            & (classes[at + 3] == c.DIGIT)
-            & (at - self.starts[gaps] <= 4)
+            _GROUPS_DIGITS.take(sign)
+            & (self.ends.take(gaps + 1) - at == 4)
+            & (classes.take(at + 3) == c.DIGIT)
+            & (at - self.starts.take(gaps) <= 4)
         )
         # One dot between digits is a decimal point, and 1.5 is not 15. Two make a date or a code.
-        point = numeric & (sign == c.DOT)
-        pair = point[1:] & point[:-1] & (np.diff(gaps) == 1)
-        dotted = np.append(pair, False) | np.append(False, pair)
-        loose = np.where(numeric, dotted | (sign == c.SLASH), alphanumeric & _JOINS_LETTERS[sign])
-
-        levels = (hyphen, thousands, hyphen | thousands | loose)
-        runs = np.sort(np.concatenate([_runs(gaps[joined]) for joined in levels]))
-        runs = runs[np.diff(runs, prepend=-1) != 0]
-        first, last = runs >> 32, runs & 0xFFFFFFFF
-        start, end = self.starts[first], self.ends[last]
-        length = end - start - (last - first)
-        small_number = (length < 4) & (classes[start] == c.DIGIT) & (classes[end - 1] == c.DIGIT)
-        keep = (length <= MAX_COMPOUND) & (last - first < MAX_PIECES) & ~small_number
-        return first[keep], last[keep]
+        point = sign == c.DOT
+        pair = point[1:] & point[:-1] & (gaps[1:] - gaps[:-1] == 1)
+        joined = thousands | (sign == c.SLASH)
+        joined[1:] |= pair
+        joined[:-1] |= pair
+        return thousands, joined
 
 
 _GROUPS_DIGITS = np.isin(np.arange(256), (c.COMMA, c.DOT, c.APOSTROPHE, c.THIN_SPACE))
-_JOINS_LETTERS = np.isin(np.arange(256), (c.DOT, c.AMPERSAND))
 
 
 def _runs(gaps: Indices) -> Indices:
     """first word << 32 | last word, for each run of neighbouring gaps."""
-    opens = np.diff(gaps, prepend=-2) != 1
-    closes = np.diff(gaps, append=-2) != 1
-    runs: Indices = gaps[opens] << 32 | (gaps[closes] + 1)
+    is_break = np.ones(len(gaps) + 1, np.bool_)
+    is_break[1:-1] = gaps[1:] - gaps[:-1] != 1
+    runs: Indices = gaps.compress(is_break[:-1]) << 32 | (gaps.compress(is_break[1:]) + 1)
     return runs
 
 
