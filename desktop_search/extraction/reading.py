@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
@@ -35,6 +36,8 @@ class Reading:
         """Whether the file has only grown since `resume`, so that only new members follow."""
         self.resume: str | None = None
         """After iterating, the token for the next read of this file."""
+        self.crc: int | None = None
+        """After iterating, the CRC-32 of the file's bytes, if they were read in one piece."""
         self._documents = self._read(path, options, resume)
         if resume is not None:
             first = next(self._documents, None)
@@ -50,6 +53,7 @@ class Reading:
         try:
             with _opened(path, options) as source:
                 source.resume = resume
+                self.crc = zlib.crc32(source.head) if source.whole is None else None
                 for document in members.documents(source):
                     self.appended = source.appended
                     yield document

@@ -43,15 +43,19 @@ def stamp_of(path: str) -> Stamp | None:
     return status and stamp_from(status)
 
 
-def content_crc(path: str, stamp: Stamp, ctime_ns: int) -> int | None:
-    """The CRC-32 of the file's bytes. None if it no longer has this stamp and ctime (unless 0)."""
-    crc = 0
-    try:
-        with system.open_for_reading(path) as file:
-            for start in range(0, stamp.size, _READ_BYTES):
-                crc = zlib.crc32(file.read(min(_READ_BYTES, stamp.size - start)) or b"", crc)
-    except OSError:
-        return None
+def content_crc(path: str, stamp: Stamp, ctime_ns: int, crc: int | None = None) -> int | None:
+    """The CRC-32 of the file's bytes. None if it no longer has this stamp and ctime (unless 0).
+
+    With the `crc` of a read since that stamp, the file is not read again.
+    """
+    if crc is None:
+        crc = 0
+        try:
+            with system.open_for_reading(path) as file:
+                for start in range(0, stamp.size, _READ_BYTES):
+                    crc = zlib.crc32(file.read(min(_READ_BYTES, stamp.size - start)) or b"", crc)
+        except OSError:
+            return None
     status = file_status(path)
     unchanged = status and stamp_from(status) == stamp and ctime_ns in (0, status.st_ctime_ns)
     return crc if unchanged else None

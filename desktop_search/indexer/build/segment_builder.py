@@ -127,16 +127,17 @@ def _invert(fields: Sequence[Tokens], documents: int) -> Postings:
     halves = entries.astype("<i8", copy=False).view("<u4")
     words, entry_keys = halves[0::2], halves[1::2]
     lengths = np.concatenate([field.lengths for field in fields])
-    texts = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)[words]
+    texts = np.arange(len(lengths), dtype=np.min_scalar_type(len(lengths))).repeat(lengths)[words]
     is_first = np.ones(len(entries), np.bool_)
     is_first[1:] = (entry_keys[1:] != entry_keys[:-1]) | (texts[1:] != texts[:-1])
     starts = np.flatnonzero(is_first)
-    texts = texts[starts]
+    texts = texts.take(starts).astype(np.uint32)
 
-    gaps = steps_between(words, starts)
-    gaps[starts] -= (np.cumsum(lengths) - lengths).astype(np.uint32)[texts]
     df = np.bincount(entry_keys[starts], minlength=len(keys))
-    tf = np.diff(starts, append=len(entries)).astype(np.uint32)
+    gaps = steps_between(words, starts)
+    del entries, halves, words, entry_keys, part, is_first  # the largest arrays of all
+    gaps[starts] -= (np.cumsum(lengths) - lengths).astype(np.uint32)[texts]
+    tf = np.diff(starts, append=len(gaps)).astype(np.uint32)
     return Postings(keys, df, texts % np.uint32(documents), tf, gaps)
 
 

@@ -144,5 +144,5 @@ def _read_file(job: Job, file: FileToRead, options: Options, batcher: _Batcher) 
     if stamp == file.indexed and not reading.appended and state is FileState.OUT_OF_REACH:
         done, documents = done._replace(resume=None, keeps_text=True), []
     elif has_text and stamp.size <= limit and (job.ocr or kind_by_name(path) not in _MEDIA):
-        done = done._replace(content_crc=content_crc(path, stamp, ctime_ns))
+        done = done._replace(content_crc=content_crc(path, stamp, ctime_ns, reading.crc))
     batcher.readings.append((done, documents))
