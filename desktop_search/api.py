@@ -146,6 +146,10 @@ class DesktopSearch:
         with self._reading() as settings, self._index.searcher(settings) as searcher:
             page = Page(parameters_for(flags, settings))
             address, *others = files_meant(searcher, _path("path", path))
+            if fix and others:
+                raise UsageError(
+                    "several files have that in their names; give the path of the one to fix"
+                )
             indexing = diagnose_indexing(searcher, settings, self._home, address)
             if text and indexing.docs:
                 ranking = diagnose_rank(
