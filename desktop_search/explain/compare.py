@@ -37,7 +37,7 @@ class Comparison:
     def swaps_text(self) -> str:
         model = self.parameters.model
         if not (self.first.rank and self.second.rank):
-            return "No setting of the ranking changes which files match."
+            return "Only files that are among the results can swap places."
         if not self.sweeps:
             return f"{MODEL_NAMES[model]} has nothing to adjust, so nothing swaps them."
         if not any(sweep.swap for sweep in self.sweeps):
@@ -83,7 +83,7 @@ def compare(search: Search, page: Page, first: Address, second: Address) -> Comp
                 comparison, headline=f"{names[out]} is not among the results", sentence=why
             )
         return replace(comparison, headline="Neither is among the results", sentence=why)
-    headline, sentence = _verdict(one, other, names, parameters)
+    headline, sentence = _verdict(one, other, names, parameters, search.query.plain)
     moving = sweeps(search, parameters, docs)
     return replace(comparison, headline=headline, sentence=sentence, sweeps=moving)
 
@@ -102,15 +102,17 @@ def _names(first: Result, second: Result) -> tuple[str, str]:
 
 
 def _verdict(
-    first: Result, second: Result, names: tuple[str, str], parameters: Parameters
+    first: Result, second: Result, names: tuple[str, str], parameters: Parameters, plain: bool
 ) -> tuple[str, str]:
     side = lead((first.score, second.score))
     if side == 0:
         score = points(first.score, parameters.model)
-        return (
-            f"They tie, with {score} points each",
-            "Messages that tie stand newest first, and other files in order of their paths.",
+        which = (
+            "Files that tie stand"
+            if plain
+            else "Messages that tie stand newest first, and other files"
         )
+        return f"They tie, with {score} points each", f"{which} in order of their paths."
     (winner, loser), (ahead, behind) = (first, second)[::side], names[::side]
     headline = f"{ahead} leads by {points(winner.score - loser.score, parameters.model)} points"
     if not (causes := advantages(winner, loser, parameters)):

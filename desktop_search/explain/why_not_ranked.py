@@ -8,6 +8,7 @@ import numpy as np
 from desktop_search.analysis.folding import fold, fold_all
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import words_of
+from desktop_search.common.documents import Kind
 from desktop_search.common.wording import listed, ordinal
 from desktop_search.explain.breakdown import points
 from desktop_search.explain.causes import advantages
@@ -78,7 +79,9 @@ def diagnose_rank(search: Search, page: Page, docs: Sequence[int]) -> RankDiagno
         headline = f"It is {ordinal(result.rank)} of {response.total:,}"
     if result.rank and result.parts:
         headline += f", with {points(result.score, page.parameters.model)} points"
-    if result.rank > 1 and page.sort is Sort.BEST and not page.reverse:
+    if result.rank and response.results[0].document.kind is Kind.FOLDER:
+        remarks.append("Folders are listed before files.")
+    elif result.rank > 1 and page.sort is Sort.BEST and not page.reverse:
         first = response.results[0]
         for _, cause in advantages(first, result, page.parameters)[:1]:
             remarks.append(

@@ -12,6 +12,7 @@ from desktop_search.analysis.folding import fold_text
 from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import Indices
 from desktop_search.common.documents import Address, Kind
+from desktop_search.common.files import real_path
 from desktop_search.common.wording import counted
 from desktop_search.query import ast
 from desktop_search.ranking.part_kinds import PartKind
@@ -113,8 +114,9 @@ class FolderSearch:
             case ast.Or(nodes) | ast.Group(nodes):
                 return any(self._meets(folder, each) for each in nodes)
             case ast.InFolder(value=value):
-                name = Path(os.path.expanduser(value.replace("\\", "/"))).name
-                return fold_text(name) in fold_text(folder.path)
+                path = Path(os.path.expanduser(value.replace("\\", "/")))
+                names = {path.name, real_path(value).name} if path.is_absolute() else {path.name}
+                return any(fold_text(name) in fold_text(folder.path) for name in names)
         return True
 
     def _docs(self) -> Indices:
