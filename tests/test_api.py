@@ -126,3 +126,13 @@ def test_a_plain_script_indexes_from_any_thread_and_its_process_is_unchanged(tmp
     command = [sys.executable, "script.py"]
     ran = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=60)
     assert (ran.stdout, ran.stderr, ran.returncode) == ("2 indexed\n", "", 0)
+
+
+def test_no_fix_is_made_for_a_name_that_several_files_have(make_index):
+    index = make_index({"a.txt": "a"})
+    for name in "draft 1.tmp", "draft 2.tmp":
+        (index.root / name).write_text("draft")
+    with DesktopSearch(index.home.data_folder) as files:
+        with pytest.raises(DesktopSearchError, match="have that in their names"):
+            files.why("draft", fix=True)
+        assert files.why("draft").state == "excluded"

@@ -84,3 +84,17 @@ def test_part_of_a_name_finds_the_file_and_its_remedy_lifts_it(open_window, qtbo
     assert dialog.in_search.text.text().endswith(", and it is 1st.")
     driver.click(dialog.in_search.offers.buttons[0])
     assert driver.names[0] == "old lease notes.txt"
+
+
+def test_a_remedy_that_sets_a_weight_still_completes_the_last_word(open_window, qtbot):
+    driver = open_window(
+        {"1 roof.txt": "roof x x", "2.txt": "roof roof roof", "3.txt": "roofer" + " x" * 30}
+    )
+    qtbot.keyClicks(driver.window.box, "roof")
+    driver.settle()
+    driver.press(Qt.Key.Key_I, Qt.KeyboardModifier.ControlModifier)
+    dialog = driver.window.dialogs.open["missing"]
+    dialog.ask_about(driver.index.root / "2.txt")
+    driver.settle()
+    driver.click(offer(dialog.in_search, "Set the weight of “File name” to 0"))
+    assert driver.names == ["2.txt", "1 roof.txt", "3.txt"]
