@@ -1,4 +1,5 @@
 import io
+import sys
 
 import pypdfium2
 import pytest
@@ -13,6 +14,11 @@ from desktop_search.extraction import limits, ocr
 from desktop_search.extraction.reading import member_bytes
 from desktop_search.extraction.typesetting import whole_words
 from tests.extraction.builders import location_of
+
+needs_tesseract = pytest.mark.skipif(
+    sys.platform != "linux" and not ocr.available(),  # On Linux, scripts/test installs it.
+    reason="needs tesseract",
+)
 
 
 def pdf_of(*pages, **settings):
@@ -115,6 +121,7 @@ def test_truncated_and_blank(document):
     assert document("b.pdf", pdf_of("")).reason is Reason.EMPTY
 
 
+@needs_tesseract
 def test_a_scanned_page_waits_and_is_then_read(document, picture):
     data = pdf_of("Typed page", picture("Boiler warranty expires soon"))
     waiting = document("a.pdf", data)
@@ -125,6 +132,7 @@ def test_a_scanned_page_waits_and_is_then_read(document, picture):
     assert location_of(found, "Boiler warranty expires soon") == "page 2"
 
 
+@needs_tesseract
 def test_every_page_of_a_tiff_is_read(document, picture):
     second = Image.open(io.BytesIO(picture("Garden gate invoice")))
     data = picture("Boiler warranty", kind="TIFF", save_all=True, append_images=[second])
@@ -145,6 +153,7 @@ def test_only_images_that_look_scanned_wait_for_ocr(document, picture):
     assert document("d.png", picture("x", photo), read_images=True).reason is Reason.NEEDS_OCR
 
 
+@needs_tesseract
 def test_without_tesseract_the_message_says_how_to_get_it(document, picture, monkeypatch):
     assert ocr.available()
     monkeypatch.setenv("PATH", "")
@@ -155,6 +164,7 @@ def test_without_tesseract_the_message_says_how_to_get_it(document, picture, mon
     assert "Install tesseract" in found.message
 
 
+@needs_tesseract
 def test_a_missing_language_is_named(document, picture):
     data = picture("Boiler warranty")
     none = document("scan.png", data, ocr=True, ocr_languages=("zzz",))
@@ -164,12 +174,14 @@ def test_a_missing_language_is_named(document, picture):
     assert "zzz" in some.message
 
 
+@needs_tesseract
 def test_ocr_has_a_time_limit(document, picture, monkeypatch):
     monkeypatch.setattr(limits, "OCR_PAGE_SECONDS", 0)
     assert document("scan.png", picture("x"), ocr=True).reason is Reason.TIMEOUT
 
 
 @pytest.mark.parametrize(("kind", "mode"), [("JPEG", "CMYK"), ("WEBP", "RGB"), ("GIF", "P")])
+@needs_tesseract
 def test_a_scan_stored_on_its_side_in_any_colour_mode(document, picture, kind, mode):
     image = Image.open(io.BytesIO(picture("Boiler warranty"))).convert(mode)
     camera, stream = Image.Exif(), io.BytesIO()
@@ -179,6 +191,7 @@ def test_a_scan_stored_on_its_side_in_any_colour_mode(document, picture, kind, m
     assert document("scan", stream.getvalue(), ocr=True).text == "Boiler warranty"
 
 
+@needs_tesseract
 def test_an_image_that_is_cut_off_or_vast(document, picture, monkeypatch):
     data = picture("Boiler warranty")
     assert document("scan.png", data[:-500], ocr=True).reason is Reason.DAMAGED

@@ -1,3 +1,5 @@
+import os
+
 """From an empty home to a live result, with the real indexer in its own process."""
 
 import pytest
@@ -112,7 +114,7 @@ def test_a_folder_is_chosen_in_the_picker(drive, home, tmp_path):
 
 
 def test_a_dropped_folder_is_added_and_a_dropped_file_is_refused(drive, home, tmp_path):
-    folder = tmp_path.resolve() / "Tax <b>2024"
+    folder = tmp_path.resolve() / ("Tax &amp;2024" if os.name == "nt" else "Tax <b>2024")
     folder.mkdir()
     (folder / "bill.txt").touch()
     app = drive(home)
