@@ -109,6 +109,8 @@ def _loads(library: str) -> bool:
 
 
 def _is_debian() -> bool:
+    if sys.platform != "linux":
+        return False
     try:
         release = platform.freedesktop_os_release()
     except OSError:
