@@ -1,6 +1,6 @@
-import os
-
 """From an empty home to a live result, with the real indexer in its own process."""
+
+import os
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -109,8 +109,8 @@ def test_a_folder_is_chosen_in_the_picker(drive, home, tmp_path):
     picker = app.window.findChild(QFileDialog)
     picker.findChild(QLineEdit).setText(str(folder))
     picker.accept()
+    app.qtbot.waitUntil(lambda: [each.path for each in file.load(home).folders] == [folder])
     app.settle()
-    assert [each.path for each in file.load(home).folders] == [folder]
 
 
 def test_a_dropped_folder_is_added_and_a_dropped_file_is_refused(drive, home, tmp_path):
@@ -120,13 +120,12 @@ def test_a_dropped_folder_is_added_and_a_dropped_file_is_refused(drive, home, tm
     app = drive(home)
     page = app.window.welcome
     drop(page, folder / "bill.txt")
-    app.settle()
-    assert "is a file, not a folder" in page.error.text()
+    app.qtbot.waitUntil(lambda: "is a file, not a folder" in page.error.text())
     assert page.isVisible()
     drop(page, folder)
+    app.qtbot.waitUntil(lambda: [each.path for each in file.load(home).folders] == [folder])
     app.settle()
-    assert [each.path for each in file.load(home).folders] == [folder]
-    assert app.window.box.isVisible()
+    app.qtbot.waitUntil(app.window.box.isVisible)
 
 
 def test_a_chosen_folder_joins_the_ticked_ones_and_the_mail(

@@ -74,7 +74,8 @@ def test_a_picture_shows_its_thumbnail(open_window, qtbot):
     view = open_window({"lawn.png": stream.getvalue(), "broken.png": b"no"}).window.results.view
 
     def green_pixels():
-        return bytes(view.grab().toImage().constBits()).count(b"\x00\xff\x00\xff")
+        image = view.grab().toImage()  # It must outlive the view of its bits.
+        return bytes(image.constBits()).count(b"\x00\xff\x00\xff")
 
     qtbot.waitUntil(lambda: green_pixels() > 500)
 
