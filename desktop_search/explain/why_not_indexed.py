@@ -10,6 +10,7 @@ from pathlib import Path
 
 from desktop_search.common.documents import Address, Kind, Reason
 from desktop_search.common.files import real_path, shown
+from desktop_search.common.system.current import system
 from desktop_search.common.wording import counted
 from desktop_search.extraction.detection import is_ignored
 from desktop_search.indexer import control
@@ -79,7 +80,7 @@ def diagnose_indexing(
     if folder and (folder.path in searcher.offline or not os.path.isdir(folder.path)):
         return _offline(searcher, address, folder)
     try:
-        status = path.stat()
+        status = os.stat(system.native(path))
     except PermissionError:
         message = "You do not have permission to look in a folder that holds it."
         state, reason = (State.NAME_ONLY, Reason.UNREADABLE) if folder else (State.OUTSIDE, None)

@@ -193,6 +193,7 @@ def test_an_exclusion_takes_effect_both_ways(rig):
     rig.finds("heron", "a.txt")
     rig.configure(exclude=DEFAULT_EXCLUSIONS)
     rig.finds("heron", "a.txt", "drafts/b.txt")
+    os.listdir(rig.root / "env")  # Wine 8 watches a subfolder only once it has been opened.
     (rig.root / "env/pyvenv.cfg").unlink()
     rig.finds("heron", "a.txt", "drafts/b.txt", "env/c.txt")
 
