@@ -23,6 +23,14 @@ def indexer(qapp, home):
     supervisor.stop()
 
 
+@pytest.fixture
+def bare_home(tmp_path, monkeypatch):
+    """Whoever runs the tests has folders and mail, which the page would offer."""
+    monkeypatch.setattr(welcome, "usual_folders", list)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+
+
 def drop(widget, path):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(path)])
@@ -102,7 +110,7 @@ def test_the_samples_searches_go_once_a_real_folder_is_added(drive, home, qtbot,
     qtbot.waitUntil(lambda: not app.window.results.examples.isVisible())
 
 
-def test_a_folder_is_chosen_in_the_picker(drive, home, tmp_path):
+def test_a_folder_is_chosen_in_the_picker(bare_home, drive, home, tmp_path):
     (folder := tmp_path.resolve() / "Café 100%").mkdir()
     app = drive(home)
     app.click(app.window.welcome.choose)
@@ -113,7 +121,7 @@ def test_a_folder_is_chosen_in_the_picker(drive, home, tmp_path):
     app.settle()
 
 
-def test_a_dropped_folder_is_added_and_a_dropped_file_is_refused(drive, home, tmp_path):
+def test_a_dropped_folder_is_added_and_a_dropped_file_is_refused(bare_home, drive, home, tmp_path):
     folder = tmp_path.resolve() / ("Tax &amp;2024" if os.name == "nt" else "Tax <b>2024")
     folder.mkdir()
     (folder / "bill.txt").touch()

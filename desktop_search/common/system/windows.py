@@ -183,7 +183,7 @@ class Windows(System):
         import win32api
 
         with suppress(pywintypes.error):
-            return str(win32api.FindExecutable(str(path))[1])
+            return str(win32api.FindExecutable(str(path), str(path.parent))[1])
         return ""
 
     def windowed_python(self, python: Path) -> Path:
