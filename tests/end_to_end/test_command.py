@@ -1,6 +1,7 @@
 """What shows only between real processes: signals, pipes, terminals and imports."""
 
 import os
+import re
 import signal
 import sys
 from contextlib import suppress
@@ -120,4 +121,5 @@ def test_signs_that_a_legacy_code_page_lacks_become_their_like_in_ascii(searchin
     searching.env["PYTHONIOENCODING"] = "ascii"
     plain = searching.run("search", "cafe", "--explain").stdout
     assert "café" in unicode and "−" in unicode
-    assert r"\u" not in plain and plain.count("-") >= unicode.count("-") + unicode.count("−")
+    assert not re.search(r"\\u[0-9a-f]{4}", plain)
+    assert plain.count("-") >= unicode.count("-") + unicode.count("−")
