@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
 
 from desktop_search.common.documents import Address, Kind
 from desktop_search.ranking.parameters import Parameters
@@ -110,7 +110,6 @@ class Session(QObject):
         self.answer: Answer | None = None
         self.held: Callable[[], Held] = Held
         self.visible_rows: Callable[[], int] = lambda: PAGE_SIZE
-        # Qt handles a pending paint before it fires a timer.
         self._after_paint = QTimer(self, singleShot=True, interval=1)
         self._after_paint.timeout.connect(self._fetch_rest)
         self._stored = self.parameters
@@ -216,6 +215,7 @@ class Session(QObject):
         self.asked.emit()
 
     def _fetch_rest(self) -> None:
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)  # Paint first.
         self.painted.emit()
         if self.answer and self.answer.is_partial and not self._slot.runner:
             self._fetch(self.held())
