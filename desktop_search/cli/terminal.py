@@ -105,7 +105,7 @@ def say_path(path: Path, null: bool = False) -> None:
 @_writing()
 def say_json(value: object) -> None:
     """Prints one line of ASCII, and flushes it."""
-    print(json.dumps(value, default=_json_value, allow_nan=False), flush=True)
+    print(json.dumps(value, default=_json_value, allow_nan=False, check_circular=False), flush=True)
 
 
 def _json_value(value: object) -> object:

@@ -114,7 +114,7 @@ class Scorer:
 
     def _features_of(self, docs: Indices) -> Iterator[tuple[Feature, Indices, Indices, Floats]]:
         """Each feature that any of the docs has: their places in `docs` and in it, and their tf."""
-        for feature in self._features:
+        for feature in self._features if len(docs) else ():
             at = feature.docs.searchsorted(docs)
             has = feature.docs.take(at, mode="clip") == docs
             tf = feature.tf
@@ -142,18 +142,18 @@ class Scorer:
                 *(column.tolist() for column in columns), strict=True
             ):
                 part = ScorePart(
-                    label=feature.label,
-                    weight=factors.weight,
-                    tf=1 if is_meaning else int(tf),
-                    df=feature.df,
-                    idf=factors.idf,
-                    length=int(length),
-                    average_length=feature.average_length,
-                    length_norm=norm,
-                    tf_component=component,
-                    score=score,
-                    df_kind=feature.df_kind,
-                    similarity=tf if is_meaning else None,
+                    feature.label,
+                    factors.weight,
+                    1 if is_meaning else int(tf),
+                    feature.df,
+                    factors.idf,
+                    int(length),
+                    feature.average_length,
+                    norm,
+                    component,
+                    score,
+                    feature.df_kind,
+                    tf if is_meaning else None,
                 )
                 by_doc[owner].append(part)
         return [tuple(parts) for parts in by_doc]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -49,6 +49,7 @@ class FolderSearch:
         self._searcher, self._matcher, self._snapshot = searcher, matcher, searcher.snapshot
         self._terms = matcher.terms.wanted
         self._highlighter = Highlighter(self._terms, matcher.finder)
+        self._unscored: dict[str, Result] = {}
 
     def __len__(self) -> int:
         return len(self._folders)
@@ -180,21 +181,15 @@ class FolderSearch:
 
         order = sorted(range(len(folders)), key=key, reverse=page.reverse)[start:stop]
         parts = scorer.parts(np.array(order, np.int64))
-        results = []
-        for rank, (at, its_parts) in enumerate(zip(order, parts, strict=True), start + 1):
-            folder = folders[at]
-            info, in_name, in_parent = self._described(folder)
-            lacks = tuple(t.label for n, t in enumerate(self._terms) if n not in folder.terms)
-            snippet = Snippet(counted(folder.documents, "document"))
-            results.append(
-                Result(rank, info, scores[at], its_parts, snippet, in_name, lacks, in_parent)
-            )
-        return results
+        return [
+            replace(self._described(folders[at]), rank=rank, score=scores[at], parts=its_parts)
+            for rank, (at, its_parts) in enumerate(zip(order, parts, strict=True), start + 1)
+        ]
 
-    def _described(
-        self, folder: _Folder
-    ) -> tuple[DocumentInfo, tuple[Highlight, ...], tuple[Highlight, ...]]:
-        """Its details, and the highlights in its name and in its parent's path."""
+    def _described(self, folder: _Folder) -> Result:
+        """Without a rank or a score. It is kept, since no parameter changes it."""
+        if folder.path in self._unscored:
+            return self._unscored[folder.path]
         path, below = Path(folder.path), as_indexed(self._searcher.below_root(folder.path)[1])
         parent, _, name = below.rpartition(os.sep)
         docs, texts = np.array([folder.doc]), [without_separators(below)]
@@ -210,4 +205,8 @@ class FolderSearch:
             Address(path), name, None, None, Kind.FOLDER, folder.date, folder.size, 0, offline,
             reason=None, message=None, folder=parent,
         )  # fmt: skip
-        return info, in_name, tuple(each for each in highlights if each.end <= start)
+        lacks = tuple(t.label for n, t in enumerate(self._terms) if n not in folder.terms)
+        snippet = Snippet(counted(folder.documents, "document"))
+        in_parent = tuple(each for each in highlights if each.end <= start)
+        result = Result(0, info, 0.0, (), snippet, in_name, lacks, in_parent)
+        return self._unscored.setdefault(folder.path, result)

@@ -19,8 +19,11 @@ from desktop_search.search.searcher import Searcher
 from desktop_search.search.top_docs import TopDocs
 
 MAX_COPIES_LISTED = 50
-_SCORE_ALL = 300
-"""With up to this many docs whose positions matter, reading them all is quicker than pruning."""
+_FIRST_BATCH = 100
+_BATCH_GROWTH = 5
+
+_Bounds = tuple[Scorer, Floats, Floats]
+"""A scorer, and by doc the least score and the most that positions can add to it."""
 
 
 class Search:
@@ -43,6 +46,7 @@ class Search:
         self.fetcher = Fetcher(searcher, self.matcher, meaning)
         self._folders = FolderSearch(searcher, self.matcher)
         self._extractor = FeatureExtractor(self.matcher, meaning)
+        self._bounds: dict[Parameters, _Bounds] = {}
 
     def scorer(self, parameters: Parameters) -> Scorer:
         features = self._extractor.features(parameters.weights)
@@ -73,22 +77,35 @@ class Search:
         )
 
     def _scores(self, page: Page, docs: Indices, ranked: Indices) -> Floats:
-        """By doc. One that cannot reach the page or a `ranked` doc keeps its lower bound."""
-        scorer, count = self.scorer(page.parameters), page.offset + page.limit
-        scores, gain = scorer.bounds(self._snapshot.max_doc)
-        unsure = docs[gain[docs] > 0]
-        if len(unsure) > max(_SCORE_ALL, 2 * count) and not page.reverse:
-            most = scores[unsure] + gain[unsure]
-            likely = np.union1d(unsure[np.argpartition(-most, 2 * count)[: 2 * count]], ranked)
-            scores[likely] = scorer.scores_of(likely)
-            distinct = docs[~self._snapshot.has_copy[docs]] if page.collapse_duplicates else docs
-            last = (
-                np.partition(scores[distinct], -count)[-count] if 0 < count < len(distinct) else 0
-            )
-            unsure = unsure[most >= scores[ranked].min(initial=last) * (1 - 1e-9)]
-        if len(unsure):
-            scores[unsure] = scorer.scores_of(unsure)
-        return scores
+        """By doc. One that cannot reach the page or a `ranked` doc keeps its lower bound.
+
+        Positions are read in growing batches, the most promising docs first. Each batch raises the
+        score that the others would have to reach.
+        """
+        scorer, scores, gain = self._bounds_under(page.parameters)
+        count = page.offset + page.limit
+        distinct = docs[~self._snapshot.has_copy[docs]] if page.collapse_duplicates else docs
+        prunes = 0 < count < len(distinct) and not page.reverse
+        unsure, size = docs[gain[docs] > 0], max(_FIRST_BATCH, 2 * count)
+        batch = ranked[gain[ranked] > 0]
+        while len(unsure):
+            scores[batch], gain[batch] = scorer.scores_of(batch), 0
+            last = np.partition(scores[distinct], -count)[-count] if prunes else 0
+            needed = scores[ranked].min(initial=last) * (1 - 1e-9)
+            unsure = unsure[(gain[unsure] > 0) & (scores[unsure] + gain[unsure] >= needed)]
+            batch = unsure
+            if prunes and len(unsure) > 2 * size:
+                batch = unsure[np.argpartition(scores[unsure] + gain[unsure], -size)[-size:]]
+            size *= _BATCH_GROWTH
+        return scores.copy()
+
+    def _bounds_under(self, parameters: Parameters) -> _Bounds:
+        """The last two are kept, with the scores made exact so far: a slider's and its baseline."""
+        if (bounds := self._bounds.pop(parameters, None)) is None:
+            scorer = self.scorer(parameters)
+            bounds = scorer, *scorer.bounds(self._snapshot.max_doc)
+        self._bounds = dict(list(self._bounds.items())[-1:]) | {parameters: bounds}
+        return bounds
 
     @property
     def _folders_ahead(self) -> int:

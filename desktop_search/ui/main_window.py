@@ -94,7 +94,9 @@ class MainWindow(QWidget):
         from desktop_search.ui.preview.pane import PreviewPane
 
         # This runner has just run the search, so its postings and vocabulary are cached.
-        return PreviewPane(self.search_runner, self.opener)
+        pane = PreviewPane(self.search_runner, self.opener)
+        self.session.asked.connect(pane.stop_loading)
+        return pane
 
     def _make_why(self) -> Tab:
         from desktop_search.ui.explain.why_pane import WhyPane

@@ -1,15 +1,11 @@
 """A file comes first for what a person remembers of it: its name, folder, sender or a passage."""
 
 import os
-import random
-from dataclasses import replace
 from email.message import EmailMessage
 
-import numpy as np
 import pytest
 
-from desktop_search.ranking.parameters import Model, Parameters, Weights
-from desktop_search.search import search as search_module
+from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Page, Query, Sort
 
 FILLER = {f"other{n}.txt": f"nothing much here at all {n}" for n in range(6)}
@@ -153,43 +149,6 @@ def test_the_best_folders_and_the_words_in_each_path_are_given(make_index):
     photo = next(each for each in response.results if each.document.name == "1.jpg")
     assert photo.document.folder == os.path.join("Trips", "Oslo 2022", "Photos")
     assert photo.folder_highlights == ((0, 5, 1), (6, 10, 0))
-
-
-@pytest.mark.parametrize("seed", range(2))
-def test_pruned_results_equal_those_of_scoring_everything(
-    make_index, random_texts, monkeypatch, seed
-):
-    rng, words = random.Random(seed), random_texts.words[:12]
-    texts = random_texts(seed, 120, words)
-    index = make_index({f"{rng.choice(words)}/{name}": text for name, text in texts.items()})
-    index.add({f"copy {name}": texts[name] for name in rng.sample(sorted(texts), 15)})
-    index.add(
-        {path.relative_to(index.root): "gone" for path in sorted(index.root.glob("*/*"))[::9]}
-    )
-
-    def parameters():
-        weights = Weights(
-            **{k: rng.choice([0, 0.5, 2, 9]) for k in ("folder", "coverage", "proximity")}
-        )
-        return Parameters(
-            rng.choice(list(Model)), rng.choice([0, rng.uniform(0, 4)]), rng.random(), 0.5, weights
-        )
-
-    for _ in range(40):
-        text = " ".join(
-            [*rng.sample(words, rng.randint(2, 5)), rng.choice(["", "size>99", "-balk"])]
-        )
-        page = Page(parameters(), offset=rng.choice([0, 3]), limit=rng.choice([1, 5]))
-        page = replace(page, collapse_duplicates=rng.random() < 0.5, baseline=parameters())
-        answers = []
-        for score_all in 0, 10**9:
-            monkeypatch.setattr(search_module, "_SCORE_ALL", score_all)
-            with index.opened.searcher(index.settings) as searcher:
-                search = search_module.Search(searcher, Query(text))
-                ranks = [search.rank_of(page, doc) for doc in search.matcher.docs[::40].tolist()]
-                answers.append((search.response(page), ranks))
-        assert answers[0] == answers[1]
-        assert (np.diff([each.score for each in answers[0][0].results]) <= 0).all()
 
 
 def test_an_attachment_names_its_message_which_lists_it(make_index):

@@ -24,7 +24,14 @@ FILES = {
 
 
 @pytest.mark.parametrize(
-    "text", ["boiler of the warranty red", '"red door" boil* -warm', "heat-pump check_in warrenty"]
+    "text",
+    [
+        "boiler of the warranty red",
+        '"red door" boil* -warm',
+        "heat-pump check_in warrenty",
+        '"the red door of the boiler"',
+        "check_in_at_the_door",
+    ],
 )
 def test_each_key_gives_what_a_fresh_search_would(make_index, text):
     index, page = make_index(FILES), Page(Parameters())

@@ -69,7 +69,10 @@ def _forget(updater: IndexUpdater, settings: Settings, home: Home, dropped: list
     certain = tuple(r for r in rules if r not in _RULES_WITH_EXCEPTIONS or r not in earlier)
     exclusions = Exclusions(settings, home)
     by_name = Exclusions(replace(settings, exclude=certain), home)
+    prefixes = tuple(os.path.join(folder.path, "") for folder in settings.folders)
     for stored in writer.lookup.folders().values():
+        if rules == earlier and not dropped and stored.startswith(prefixes):
+            continue
         folder = os.path.dirname(stored)
         root = exclusions.root_of(folder)
         was_root = any(roots.is_under(folder, other) for other in dropped)

@@ -92,12 +92,13 @@ class Highlighter:
         """Covers these words, less any subword of the first or last that did not match."""
         if emoji := self._emoji(text, *words[0], term):
             return Highlight(*emoji, term)
-        first, last = self._matched(text, *words[0], term), self._matched(text, *words[-1], term)
+        first = self._matched(text, *words[0], term)
+        last = self._matched(text, *words[-1], term) if len(words) > 1 else first
         return Highlight(first[0], last[1], term)
 
     def _emoji(self, text: str, start: int, end: int, term: int) -> tuple[int, int] | None:
         """An emoji has the position of the word before it, or of the first word of the text."""
-        if not EMOJI.fullmatch(label := self._terms[term].label):
+        if (label := self._terms[term].label).isalpha() or not EMOJI.fullmatch(label):
             return None
         is_first = not words_of(text[:start][-_MAX_GAP:])
         for match in EMOJI.finditer(text, max(start - _MAX_GAP, 0) if is_first else end):

@@ -11,12 +11,10 @@ from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.words import words_of
-from desktop_search.common.arrays import Indices, mask_of
 from desktop_search.query.lexer import MAX_DISTANCE
 from desktop_search.ranking.parts import Variant
 from desktop_search.search.matching import patterns
 from desktop_search.search.matching.finder import NAME_FIELDS, Finder
-from desktop_search.search.matching.followers import spellings_at
 from desktop_search.search.matching.patterns import BestOf, Forms, FormsOf, Pattern, word_pattern
 from desktop_search.search.matching.vocabulary import Vocabulary
 
@@ -32,7 +30,7 @@ BESIDE = 0.4
 MAX_COMPLETIONS = 40
 MAX_POSTINGS = (40_000, 40_000, 100_000, math.inf)
 """Of the completions of 1, 2, 3 or more letters. A short prefix begins the commonest words."""
-_COMMON_FOLLOWERS = (4, 12, MAX_COMPLETIONS)
+_COMMON_FOLLOWERS = (4, 12)
 _SAMPLE = 48
 MAX_CONTAINING = 100
 MAX_COMPOUNDS = 100
@@ -98,36 +96,38 @@ class Expander:
         if re.fullmatch(r"\S+[-_.][a-zA-Z]", text) and self._finder.exists(closed, self._fields):
             return closed
         links = [word_pattern(word, forms_of) for word in earlier]
-        endings = self._followers(patterns.phrase_of(links), fold(last)) - forms_of(fold(last))
+        endings = self._followers(links, fold(last), forms_of(fold(last)))
         return patterns.any_of([patterns.phrase_of([*links, BestOf(endings)]), closed])
 
-    def _followers(self, head: Pattern, prefix: str) -> frozenset[str]:
-        """The spellings with this prefix that may follow `head`.
+    def _followers(
+        self, links: list[Pattern], prefix: str, known: frozenset[str]
+    ) -> frozenset[str]:
+        """The spellings with this prefix, other than the `known`, that may follow the links.
 
         The text after each occurrence of a rare head is read. For a common one, a sample of them
         is, and the commonest words with the prefix are added.
         """
+        head = patterns.phrase_of(links)
         heads = {field: self._finder.find(head, field) for field in self._fields}
         heads = {field: each for field, each in heads.items() if len(each.docs)}
         if not heads:
             return frozenset()
-        candidates = self._vocabulary.prefix(prefix, _CANDIDATES, self._in_names)
-        in_content = heads.pop(Field.CONTENT, None)
+        commonest = self._vocabulary.prefix(prefix, _CANDIDATES, self._in_names)
+        candidates, in_content = frozenset(commonest) - known, heads.pop(Field.CONTENT, None)
         if in_content is None:
-            return frozenset(candidates)
-        snapshot, is_rare = self._finder.snapshot, in_content.tf.sum() <= _CANDIDATES
-        is_few = len(candidates) <= min(in_content.tf.sum(), MAX_COMPLETIONS)
+            return candidates
+        is_rare = in_content.tf.sum() <= _CANDIDATES
+        is_few = len(commonest) <= min(in_content.tf.sum(), MAX_COMPLETIONS)
         if is_few or not (is_rare or self._typing):
-            return frozenset(candidates)
-        docs = in_content.docs if is_rare else _spread(in_content.docs)
-        ends = in_content.spans(mask_of(docs, snapshot.max_doc)).ends
-        words = spellings_at(snapshot, ends if is_rare else _spread(ends))
-        followers = frozenset(word for word in words if word.startswith(prefix))
+            return candidates
+        words = self._finder.spellings_after(head, _CANDIDATES if is_rare else _SAMPLE)
+        followers = frozenset(word for word in words if word.startswith(prefix)) - known
         if is_rare:
-            return followers.union(candidates) if heads else followers
-        followers = followers.union(candidates[: _by_length(_COMMON_FOLLOWERS, prefix)])
-        is_enough = self._finder.exists(patterns.phrase_of([head, BestOf(followers)]), self._fields)
-        return followers if is_enough else followers.union(candidates)
+            return followers | candidates if heads else followers
+        followers |= frozenset(commonest[: _by_length(_COMMON_FOLLOWERS, prefix)]) - known
+        phrases = (patterns.phrase_of([*links, last]) for last in (BestOf(followers), Forms(known)))
+        is_enough = any(self._finder.exists(phrase, self._fields) for phrase in phrases)
+        return followers if is_enough else followers | candidates
 
     def _endings(self, prefix: str, forms_of: FormsOf) -> list[str]:
         known, words, postings = forms_of(prefix), [], 0
@@ -250,10 +250,6 @@ class Expander:
 
 def _by_length(limits: Sequence[T], prefix: str) -> T:
     return limits[min(len(prefix), len(limits)) - 1]
-
-
-def _spread(values: Indices) -> Indices:
-    return values[:: -(-len(values) // _SAMPLE)]
 
 
 Roots = tuple[Hashable, ...]

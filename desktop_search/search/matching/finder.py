@@ -8,9 +8,10 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from desktop_search.analysis.keys import PART, PARTED, WORD, Field, key_range, split_key
-from desktop_search.common.arrays import Mask, mask_of, run_lengths
+from desktop_search.common.arrays import Indices, Mask, mask_of, run_lengths
 from desktop_search.common.cancel import checkpoint
 from desktop_search.search.matching import spans
+from desktop_search.search.matching.followers import spellings_at
 from desktop_search.search.matching.patterns import (
     AnyOf,
     BestOf,
@@ -36,7 +37,7 @@ PostingLists = dict[tuple[str, int], list[PostingList]]
 
 def _cached(method: Method) -> Method:
     def cached(finder: "Finder", *arguments: Hashable) -> Any:
-        key = (method, *arguments)
+        key = (method.__name__, *arguments)
         if (result := finder._known.get(key)) is None:
             if (result := finder._inherited.get(key)) is None:
                 checkpoint()
@@ -112,6 +113,9 @@ class Finder:
                 return spans.union([self.find(each, field) for each in choices], self._max_doc)
             case Phrase((*earlier, BestOf(endings))):
                 return self._completed(self.find(phrase_of(earlier), field), endings, field)
+            case Phrase((*earlier, last)) if ("find", phrase_of(earlier), field) in self._inherited:
+                links = [self.find(each, field) for each in (phrase_of(earlier), last)]
+                return spans.phrase(links, self._max_doc)
             case Phrase(inner) | Near(inner):
                 members = []
                 for each in inner:
@@ -121,6 +125,13 @@ class Finder:
                 if isinstance(pattern, Near):
                     return spans.near(members, pattern.distance, self._max_doc)
                 return spans.phrase(members, self._max_doc)
+
+    @_cached
+    def spellings_after(self, head: Pattern, most: int, /) -> set[str]:
+        """What follows `head` in the content, at up to `most` places that are spread evenly."""
+        occurrences = self.find(head, Field.CONTENT)
+        ends = occurrences.spans(mask_of(_spread(occurrences.docs, most), self._max_doc)).ends
+        return spellings_at(self.snapshot, _spread(ends, most))
 
     def _completed(self, head: Occurrences, endings: Iterable[str], field: Field) -> Occurrences:
         """`head` followed by one of many words. Only their places right after it are sorted."""
@@ -173,6 +184,10 @@ class Finder:
                 recounted, counts = run_lengths(merged(many, distinct).starts >> 32)
                 tf[docs.searchsorted(recounted)] += sign * counts
         return Occurrences(docs, tf, positions)
+
+
+def _spread(values: Indices, most: int) -> Indices:
+    return values[:: -(-len(values) // most)]
 
 
 def _readers(

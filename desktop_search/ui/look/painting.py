@@ -102,9 +102,8 @@ def _laid_out(
     seek: bool,
 ) -> tuple[QTextLayout, bool]:
     """A layout whose first line is what to draw, and whether text is left over."""
-    text, metrics = one_line(text), QFontMetricsF(font)
-    start = 0
-    if seek and (needed := metrics.horizontalAdvance(text) * 1.1) > width:
+    text, start = one_line(text), 0
+    if seek and highlights and (needed := text_width(font, text) * 1.1) > width:
         start = best_start(text, highlights, int(len(text) * width / needed))
     if start:
         start -= 1
@@ -128,7 +127,7 @@ def _laid_out(
     layout.setCacheEnabled(True)
     layout.beginLayout()
     line = layout.createLine()
-    line.setLineWidth(width - metrics.horizontalAdvance("…"))
+    line.setLineWidth(width - text_width(font, "…"))
     layout.endLayout()
     return layout, line.textLength() < offsets.utf16(len(text))
 

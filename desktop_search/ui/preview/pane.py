@@ -20,7 +20,7 @@ from desktop_search.ui.preview.about import About
 from desktop_search.ui.preview.content import MAX_LISTED, Content, Entry, Request
 from desktop_search.ui.preview.find import MAX_FOUND, FindBox
 from desktop_search.ui.preview.passage_list import PassageList
-from desktop_search.ui.preview.viewer import MAX_ZOOM, Viewer
+from desktop_search.ui.preview.viewer import MAX_ZOOM, OUTLINE, Viewer
 from desktop_search.ui.widgets.controls import (
     ElidedLabel,
     button,
@@ -108,6 +108,11 @@ class PreviewPane(QWidget):
             self.finding.setChecked(False)
             self._toggle_find()
         self._load()
+
+    def stop_loading(self) -> None:
+        """For when the search has changed. The next context is then loaded, even if it is alike."""
+        self._runner.cancel(OUTLINE)
+        self._loaded = object()
 
     def visit(self, document: DocumentInfo) -> None:
         self._visited = document

@@ -4,10 +4,10 @@ from datetime import date
 from math import ceil
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QImage, QPainter, QPixmap, QTransform
+from PySide6.QtGui import QBrush, QColor, QFont, QImage, QPainter, QPixmap, QTransform
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from desktop_search.common.documents import Kind
+from desktop_search.common.documents import Address, Kind
 from desktop_search.common.wording import counted
 from desktop_search.search.results import DocumentInfo, Highlight, Result
 from desktop_search.ui.look.file_types import KINDS, badge_text
@@ -39,6 +39,7 @@ BAR_SHARE = 0.4
 """Of the first line."""
 MAX_KEPT = 24
 State = QStyle.StateFlag
+_SHADED = State.State_Selected | State.State_MouseOver
 
 
 def _copies_text(result: Result) -> str:
@@ -51,7 +52,7 @@ class _Delegate(QStyledItemDelegate):
     def __init__(self, model: ResultModel, thumbnails: Thumbnails, view: QAbstractItemView) -> None:
         super().__init__(view)
         self._model, self._thumbnails, self._view = model, thumbnails, view
-        self._painted: dict[int, tuple[object, QPixmap]] = {}
+        self._painted: dict[Address, tuple[object, QPixmap]] = {}
         self.measure()
 
     def measure(self) -> None:
@@ -69,9 +70,9 @@ class _Delegate(QStyledItemDelegate):
         """The tag that lists a result's copies when it is clicked. Empty if there is none."""
         return QRectF()
 
-    def _font(self, painter: QPainter, size: float, bold: bool = False) -> QFontMetricsF:
+    def _font(self, painter: QPainter, size: float, bold: bool = False) -> QFont:
         painter.setFont(font := scaled(self._view.font(), size, bold))
-        return QFontMetricsF(font)
+        return font
 
     def _is_focused(self, index: ModelIndex) -> bool:
         return self._view.hasFocus() and self._view.currentIndex().row() == index.row()
@@ -194,54 +195,60 @@ class RowDelegate(_Delegate):
         return self._tag_box(self._line(row, PLACE_LINE), text) if text else QRectF()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
-        """Rows are kept as pixmaps, since most repaints change few of them."""
-        model, number, ratio = self._model, index.row(), self._view.devicePixelRatioF()
-        result, size, c = model.results[number], option.rect.size(), colours()
-        shading = (
-            option.state & (State.State_Selected | State.State_MouseOver),
-            self._is_focused(index),
-        )
-        extras = model.marks.get(result.document.address), self._thumbnail(result.document) is None
+        result, row = self._model.results[index.row()], option.rect
+        painter.save()
+        painter.drawPixmap(row.topLeft(), self._backdrop(option, index))
+        self._rank(painter, row, result)
+        if self._model.scored:
+            line = self._line(row, NAME_LINE)
+            self._font(painter, 1, bold=True)
+            draw_text(painter, line, self._model.score_text(result), colours().text, RIGHT)
+            self._font(painter, TAG, bold=True)
+            draw_bar(painter, self._bar_box(line), result.parts, self._model.best_score)
+        painter.restore()
+
+    def _backdrop(self, option: QStyleOptionViewItem, index: ModelIndex) -> QPixmap:
+        """All of a row but its rank and score. It is kept, since a slider changes only those."""
+        model, size, ratio = self._model, option.rect.size(), self._view.devicePixelRatioF()
+        result, c = model.results[index.row()], colours()
+        document = result.document
         key = (
-            result,
-            shading,
-            extras,
-            size,
-            ratio,
-            c,
-            model.best_score,
-            model.score_text(result),
-            model.roots,
-            date.today(),
+            (document, result.snippet, result.name_highlights, result.folder_highlights),
+            (result.missing, result.by_meaning, result.copy_count),
+            (model.marks.get(document.address), self._thumbnail(document) is None),
+            (option.state & _SHADED, self._is_focused(index)),
+            (size, ratio, c, model.scored, model.roots, date.today()),
         )
-        old_key, pixmap = self._painted.pop(number, (None, None))
+        old_key, pixmap = self._painted.pop(document.address, (None, None))
         if pixmap is None or key != old_key:
             pixmap = QPixmap(ceil(size.width() * ratio), ceil(size.height() * ratio))
             pixmap.fill(c.base)
             pixmap.setDevicePixelRatio(ratio)
-            with QPainter(pixmap) as onto:
-                self._paint_row(onto, QRect(QPoint(), size), option.state, index)
-        self._painted[number] = key, pixmap
+            with QPainter(pixmap) as painter:
+                row = QRect(QPoint(), size)
+                self._background(painter, row, option.state, index)
+                painter.fillRect(row.left(), row.bottom(), row.width(), 1, c.line)
+                self._first_line(painter, self._line(row, NAME_LINE), result)
+                self._facts(painter, self._line(row, PLACE_LINE), result)
+                self._snippet(painter, self._line(row, SNIPPET_LINE), result)
+        self._painted[document.address] = key, pixmap
         if len(self._painted) > MAX_KEPT:
             del self._painted[next(iter(self._painted))]
-        painter.drawPixmap(option.rect.topLeft(), pixmap)
-
-    def _paint_row(self, painter: QPainter, row: QRect, state: State, index: ModelIndex) -> None:
-        result = self._model.results[index.row()]
-        self._background(painter, row, state, index)
-        painter.fillRect(row.left(), row.bottom(), row.width(), 1, colours().line)
-        self._gutter(painter, row, result)
-        self._first_line(painter, self._line(row, NAME_LINE), result)
-        self._facts(painter, self._line(row, PLACE_LINE), result)
-        self._snippet(painter, self._line(row, SNIPPET_LINE), result)
+        return pixmap
 
     def _line(self, row: QRect, middle: float) -> QRectF:
         unit = self._unit
         left, top = row.left() + round(INDENT * unit), row.top() + round((middle - 0.5) * unit)
         return QRectF(left, top, row.right() - left - MARGIN * unit, unit)
 
-    def _gutter(self, painter: QPainter, row: QRect, result: Result) -> None:
-        """The rank, how far it has moved, and the badge."""
+    def _bar_box(self, line: QRectF) -> QRectF:
+        unit = self._unit
+        number = text_width(scaled(self._view.font(), 1, True), "000.00") + unit * 0.2
+        width = max(min(line.width() * BAR_SHARE, line.width() - number - 11 * unit), 3 * unit)
+        return QRectF(line.right() - number - width, line.top(), width, line.height())
+
+    def _rank(self, painter: QPainter, row: QRect, result: Result) -> None:
+        """The rank, and how far it has moved."""
         c, unit = colours(), self._unit
         line = QRectF(unit * 0.3, self._line(row, NAME_LINE).top(), RANK * unit, unit)
         self._fitted(painter, line, str(result.rank), SMALL, c.muted, bold=False)
@@ -254,17 +261,12 @@ class RowDelegate(_Delegate):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour)
             painter.drawPolygon([centre + corner * unit for corner in corners])
-        side = round(BADGE * unit)
-        box = QRectF(round(line.right() + unit * 0.1), line.top() + 1, side, side)
-        if not self._badge(painter, box, result.document):
-            inner = box.adjusted(side * 0.12, 0, -side * 0.12, 0)
-            self._fitted(painter, inner, badge_text(result.document), TAG, QColor("white"))
 
     def _fitted(
         self, painter: QPainter, box: QRectF, text: str, size: float, ink: QColor, bold: bool = True
     ) -> None:
         """Centred text, made smaller if it would not fit."""
-        width = self._font(painter, size, bold).horizontalAdvance(text)
+        width = text_width(scaled(self._view.font(), size, bold), text)
         self._font(
             painter, size * min(max(round(box.width() / (width or 1) - 0.06, 1), 0.3), 1), bold
         )
@@ -272,15 +274,13 @@ class RowDelegate(_Delegate):
 
     def _first_line(self, painter: QPainter, line: QRectF, result: Result) -> None:
         c, unit, document = colours(), self._unit, result.document
+        side = round(BADGE * unit)
+        box = QRectF(round((RANK + 0.4) * unit), line.top() + 1, side, side)
+        if not self._badge(painter, box, document):
+            inner = box.adjusted(side * 0.12, 0, -side * 0.12, 0)
+            self._fitted(painter, inner, badge_text(document), TAG, QColor("white"))
         if self._model.scored:
-            number = self._font(painter, 1, bold=True).horizontalAdvance("000.00") + unit * 0.2
-            draw_text(painter, line, self._model.score_text(result), c.text, RIGHT)
-            width = min(line.width() * BAR_SHARE, line.width() - number - 11 * unit)
-            bar = QRectF(0, line.top(), max(width, 3 * unit), line.height())
-            bar.moveRight(line.right() - number)
-            self._font(painter, TAG, bold=True)
-            draw_bar(painter, bar, result.parts, self._model.best_score)
-            line.setRight(bar.left() - unit * 0.4)
+            line.setRight(self._bar_box(line).left() - unit * 0.4)
         self._font(painter, 1.08, bold=True)
         self._name(painter, line, result)
         title = document.title
@@ -291,10 +291,10 @@ class RowDelegate(_Delegate):
     def _facts(self, painter: QPainter, line: QRectF, result: Result) -> None:
         document, muted = result.document, colours().muted
         missing = one_line(f"missing: {', '.join(result.missing)}") if result.missing else ""
-        if text_width(scaled(self._view.font(), TAG), missing) > line.width() / 3:
+        if missing and text_width(scaled(self._view.font(), TAG), missing) > line.width() / 3:
             missing = f"missing {counted(len(result.missing), 'word')}"
         self._tags(painter, line, result, missing)
-        metrics = self._font(painter, SMALL)
+        font = self._font(painter, SMALL)
         sender = (
             person_text(document.author) if document.kind is Kind.MAIL or document.parent else ""
         )
@@ -305,11 +305,12 @@ class RowDelegate(_Delegate):
                 DOT + fact for fact in (result.snippet.location, date_text(document.date)) if fact
             )
         )
-        room = line.adjusted(0, 0, -min(metrics.horizontalAdvance(tail) + 2, line.width() * 0.6), 0)
+        room = line.adjusted(0, 0, -min(text_width(font, tail) + 2, line.width() * 0.6), 0)
         if lead:
             room.setLeft(room.left() + draw_text(painter, room, one_line(lead), muted))
         if not lead or room.width() > 6 * self._unit:
-            room.setLeft(room.left() + draw_text(painter, room, DOT * bool(lead), muted))
+            if lead:
+                room.setLeft(room.left() + draw_text(painter, room, DOT, muted))
             room.setLeft(room.left() + self._place(painter, room, result))
         line.setLeft(room.left())
         draw_text(painter, line, tail, muted)

@@ -106,3 +106,16 @@ def test_a_large_csv_keeps_its_quoting_and_says_that_it_is_cut(preview, monkeypa
     assert "only a part" in shown.pane.notice.text()
     shown.click(shown.pane.as_text)
     assert shown.viewer.text.isVisible()
+
+
+def test_a_preview_that_a_key_has_stopped_loads_when_the_key_is_taken_back(open_window):
+    app = open_window({"a.txt": "boiler boiler", "b.txt": "boiler manual"})
+    app.search("boiler")
+    window, session = app.window, app.window.session
+    window.results.view.step(1)
+    session.set_text("boilerx", session.query.typing)
+    session.set_text("boiler", session.query.typing)
+    app.settle()
+    shown = window.tabs.tab("Preview").viewer.content.outline.document
+    assert shown == window.results.view.selected[-1].document
+    assert shown.name == "b.txt"
