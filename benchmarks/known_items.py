@@ -12,21 +12,14 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-from benchmarks import product
+from benchmarks import product, ranked
 from benchmarks.collection import Collection
+from benchmarks.ranked import Run
 from benchmarks.recoll import Recoll
 from benchmarks.relevance import with_bm25s
 from desktop_search.extraction.reading import read
 
 DEPTH = 10
-
-Run = list[list[Path]]
-"""For each query, the files of its results."""
-
-
-def ours(home: Path, queries: list[str], *flags: str) -> Run:
-    with product.searching(home, "--limit", str(DEPTH), *flags) as ask:
-        return [[Path(each["path"]) for each in ask(query)["results"]] for query in queries]
 
 
 def with_recoll(files: Path, place: Path, queries: list[str]) -> Run:
@@ -69,11 +62,7 @@ def main() -> None:
     queries = [row["query"] for row in rows]
     with tempfile.TemporaryDirectory() as place:
         product.run(home := Path(place, "home"), "index", files)
-        runs = {"Desktop Search": ours(home, queries)}
-        if arguments.meaning:
-            product.run(home, "meaning", "on")
-            product.run(home, "index")
-            runs["With meaning"] = ours(home, queries)
+        runs = ranked.runs(home, queries, DEPTH, arguments.meaning)
         runs["Recoll"] = with_recoll(files, Path(place, "recoll"), queries)
     runs["bm25s"] = with_paths_in_bm25s(files, queries)
 

@@ -4,6 +4,7 @@ import argparse
 import re
 import sqlite3
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
@@ -14,7 +15,7 @@ import ir_measures
 import Stemmer
 import tantivy
 
-from benchmarks import product
+from benchmarks import product, ranked
 from benchmarks.collection import Collection
 
 DEPTH = 1000
@@ -24,16 +25,21 @@ Run = dict[str, list[str]]
 """By query: document ids, the best first."""
 
 
-def ours(collection: Collection, *flags: str) -> Run:
+def ours(collection: Collection, meaning: bool) -> dict[str, Run]:
+    """By the name of each row."""
     with tempfile.TemporaryDirectory() as place:
         folder, home = Path(place, "files"), Path(place, "home")
-        ids = collection.write_files(folder)
+        ids, queries = collection.write_files(folder), collection.queries
         product.run(home, "index", folder)
-        with product.searching(home, "--limit", str(DEPTH), *flags) as ask:
-            return {
-                query: [ids[Path(result["path"])] for result in ask(text)["results"]]
-                for query, text in collection.queries.items()
-            }
+        texts = list(queries.values())
+        runs = ranked.runs(home, texts, DEPTH, meaning)
+        runs["With --plain"] = ranked.by_command(home, texts, DEPTH, "--plain")
+    return {
+        name: {
+            query: [ids[path] for path in paths] for query, paths in zip(queries, run, strict=True)
+        }
+        for name, run in runs.items()
+    }
 
 
 def with_bm25s(collection: Collection) -> Run:
@@ -94,9 +100,7 @@ def measured(collection: Collection, run: Run) -> list[float]:
     return [values[measure] for measure in MEASURES]
 
 
-ENGINES: dict[str, Callable[[Collection], Run]] = {
-    "Desktop Search": ours,
-    "Desktop Search, --plain": lambda collection: ours(collection, "--plain"),
+PEERS: dict[str, Callable[[Collection], Run]] = {
     "bm25s, stems and stop words": with_bm25s,
     "SQLite FTS5, Porter stems": with_fts5,
     "tantivy, English stems": with_tantivy,
@@ -106,13 +110,18 @@ ENGINES: dict[str, Callable[[Collection], Run]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("collections", type=Path, nargs="+", help="folders in BEIR layout")
-    collections = [Collection.load(folder) for folder in parser.parse_args().collections]
+    parser.add_argument("--meaning", action="store_true", help="also with search by meaning on")
+    arguments = parser.parse_args()
+    collections, rows = list(map(Collection.load, arguments.collections)), defaultdict(list)
+    for each in collections:
+        runs = ours(each, arguments.meaning) | {name: peer(each) for name, peer in PEERS.items()}
+        for name, run in runs.items():
+            rows[name].append(measured(each, run))
     print("| nDCG@10 (MAP) |", " | ".join(each.name for each in collections), "| Mean |")
     print("|---" * (len(collections) + 2) + "|")
-    for name, engine in ENGINES.items():
-        cells = [measured(each, engine(each)) for each in collections]
+    for name, cells in rows.items():
         cells.append([mean(column) for column in zip(*cells, strict=True)])
-        print(f"| {name} |", " | ".join(f"{n:.3f} ({m:.3f})" for n, m in cells), "|", flush=True)
+        print(f"| {name} |", " | ".join(f"{n:.3f} ({m:.3f})" for n, m in cells), "|")
 
 
 if __name__ == "__main__":

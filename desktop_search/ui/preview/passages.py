@@ -15,7 +15,7 @@ from desktop_search.settings.values import Settings
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
 
-STEP = 8000
+STEP = 4000
 """Characters shown at a time. Laying them out takes Qt a few milliseconds."""
 
 
