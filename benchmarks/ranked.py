@@ -19,7 +19,7 @@ def by_command(home: Path, queries: list[str], depth: int, *flags: str) -> Run:
 
 
 def by_model_alone(home: Home, queries: list[str], depth: int) -> Run:
-    """By the cosine of the closest passage. The product has no such order, so this is no command."""
+    """By the cosine of the closest passage. No command gives this order."""
     with Index(home.index_file) as index, index.searcher(load(home)) as searcher:
         similarities = (searcher.semantic.closeness(query).similarity for query in queries)
         closest = (np.argsort(-each, kind="stable")[:depth] for each in similarities)

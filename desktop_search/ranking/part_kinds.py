@@ -39,8 +39,7 @@ class KindInfo:
 
 EXTRAS = {
     PartKind.NAME: KindInfo(
-        3.0, "File name", "The word is in the file's name.", "name",
-        "file name", ("NAME",), "name_length",
+        3.0, "Name", "The word is in its own name.", "name", "name", ("NAME",), "name_length"
     ),
     PartKind.TITLE: KindInfo(
         1.0, "Title", "The word is in the title or the subject.", "title",

@@ -118,5 +118,5 @@ def test_a_weight_is_tuned_where_no_k1_or_b_helps(make_index, random_texts):
     qrels = {word: {f"{word} folder/on x too.txt": 1} for word in words}
     with index.opened.searcher(index.settings) as searcher:
         found = tune(searcher, judged(index, searcher, qrels), Parameters())
-    assert (found.verdict, found.change, found.best.ndcg) == ("better", "“File name” = 1.5", 1)
+    assert (found.verdict, found.change, found.best.ndcg) == ("better", "“Name” = 1.5", 1)
     assert found.left_out_gain == pytest.approx(1 - 1 / np.log2(3))

@@ -33,7 +33,7 @@ FILES = {
             "kettle lid",
             "old kettle.txt",
             {"k1": 9},
-            "that “kettle” is in the file name and the folder name.",
+            "that “kettle” is in the name and the folder name.",
         ),
         ("word", "b.txt", {"model": "tfidf"}, "It matches, but earns no points"),
     ],

@@ -36,7 +36,7 @@ def test_each_claim_is_true_of_the_files(make_index, seed):
     def facts(result):
         path = result.document.address.path.relative_to(index.root)
         text = files[path.as_posix()]
-        places = {"text": text, "file name": path.name, "folder name": path.parent.name}
+        places = {"text": text, "name": path.name, "folder name": path.parent.name}
         return {place: stems(words) for place, words in places.items()}, f"{path} {text}"
 
     def check(claim, said, holds):
@@ -58,7 +58,7 @@ def test_each_claim_is_true_of_the_files(make_index, seed):
             lambda: all(has["text"][w] and not other_has["text"][w] for w in words),
         )
         check(
-            "in its (file name|folder name)",
+            "in its (name|folder name)",
             said,
             lambda place: all(has[place][w] for w in words),
         )
@@ -96,7 +96,7 @@ def test_each_claim_is_true_of_the_files(make_index, seed):
             said,
             lambda some: not any(stems(everything)[w] for w in re.findall("“(.*?)”", some)),
         )
-        check(r"“(\w+)” is in the (file name|folder name)", said, lambda w, place: has[place][w])
+        check(r"“(\w+)” is in the (name|folder name)", said, lambda w, place: has[place][w])
 
     for first in response.results:
         check_one(first)

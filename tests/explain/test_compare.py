@@ -109,7 +109,7 @@ def test_the_long_file_wins_under_tfidf_and_loses_under_bm25(worked_case):
         ("kiln", "short.txt", "once.txt", "it is shorter: 10 words, against 40"),
         ("kiln glaze", "rare.txt", "once.txt", "a rarer word: “glaze” is in the text of 1 file"),
         ("kiln clay", "both.txt", "once.txt", "it has “clay”, which the other lacks"),
-        ("kiln", "kiln log.txt", "once.txt", "it has “kiln” in its file name"),
+        ("kiln", "kiln log.txt", "once.txt", "it has “kiln” in its name"),
         ("kiln log", "kiln log.txt", "thrice.txt", "its name is just what you searched for"),
     ],
 )

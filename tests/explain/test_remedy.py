@@ -41,7 +41,7 @@ def test_the_remedy_gives_the_rank_that_it_names(make_index, text, name, change)
 def test_a_weight_is_the_remedy_where_no_word_tells_two_files_apart(make_index):
     index = make_index({"1 roof.txt": "roof x x", "2.txt": "roof roof roof", "3.txt": "x"})
     remedy = remedy_for(index, "roof", "2.txt")
-    assert remedy.sentence == "Set the weight of “File name” to 0, and it is 1st."
+    assert remedy.sentence == "Set the weight of “Name” to 0, and it is 1st."
     index.settings = replace(index.settings, ranking=remedy.parameters)
     assert index.names("roof")[0] == "2.txt"
     assert remedy_for(index, "roof", "2.txt") is None

@@ -17,6 +17,7 @@ from desktop_search.settings.home import Home
 from desktop_search.ui.engine.background import IndexOpener, Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.style import Look
+from tests.ui.boilers import FILES
 
 
 @pytest.fixture(autouse=True)
@@ -170,6 +171,19 @@ def open_window(drive, make_index):
         return drive(index.home, index)
 
     return open_window
+
+
+@pytest.fixture
+def app(open_window):
+    app = open_window(FILES)
+    app.search("boiler warranty")
+    return app
+
+
+@pytest.fixture
+def why(app):
+    app.press(Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
+    return app.window.tabs.tab("Why this rank")
 
 
 @pytest.fixture

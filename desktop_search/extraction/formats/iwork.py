@@ -15,6 +15,7 @@ from cramjam import snappy
 
 from desktop_search.common.documents import Kind
 from desktop_search.extraction import limits
+from desktop_search.extraction.binary import varint
 from desktop_search.extraction.package import Package
 from desktop_search.extraction.source import Item, encrypted, require_size
 from desktop_search.extraction.text import TextBuilder
@@ -35,11 +36,11 @@ class _Message:
         self.strings: dict[int, list[bytes]] = defaultdict(list)
         stream = io.BytesIO(data)
         while stream.tell() < len(data):
-            field, wire_type = divmod(_varint(stream), 8)
+            field, wire_type = divmod(varint(stream), 8)
             if wire_type == 0:
-                self.numbers[field] = _varint(stream)
+                self.numbers[field] = varint(stream)
             else:
-                size = _varint(stream) if wire_type == 2 else {1: 8, 5: 4}[wire_type]
+                size = varint(stream) if wire_type == 2 else {1: 8, 5: 4}[wire_type]
                 self.strings[field].append(stream.read(size))
 
     def text(self, field: int) -> str:
@@ -50,16 +51,6 @@ class _Message:
 
     def references(self, field: int) -> list[int]:
         return [reference.numbers.get(1, 0) for reference in self.messages(field)]
-
-
-def _varint(stream: io.BytesIO) -> int:
-    value = 0
-    for shift in range(0, 70, 7):
-        byte = stream.read(1)[0]
-        value |= (byte & 0x7F) << shift
-        if byte < 0x80:
-            break
-    return value
 
 
 def read_package(package: Package) -> Iterator[Item]:
@@ -102,14 +93,14 @@ def _objects(package: Package, part: str) -> Iterator[tuple[int, int, bytes]]:
     packed, stream = io.BytesIO(package.data(part)), io.BytesIO()
     while header := packed.read(4):
         chunk = packed.read(int.from_bytes(header[1:], "little"))
-        size = _varint(io.BytesIO(chunk))
+        size = varint(io.BytesIO(chunk))
         require_size(stream.tell() + size, limits.WHOLE_FILE_BYTES)
         package.allowance.spend(size)
         stream.write(bytes(snappy.decompress_raw(chunk)))
     end = stream.tell()
     stream.seek(0)
     while stream.tell() < end:
-        archive = _Message(stream.read(_varint(stream)))
+        archive = _Message(stream.read(varint(stream)))
         for message in archive.messages(2):
             data = stream.read(message.numbers.get(3, 0))
             yield archive.numbers.get(1, 0), message.numbers.get(1, 0), data

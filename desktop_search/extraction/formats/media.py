@@ -12,7 +12,7 @@ from tinytag import TinyTag
 
 from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
 from desktop_search.extraction import limits
-from desktop_search.extraction.boxes import boxes
+from desktop_search.extraction.binary import boxes
 from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import TextBuilder

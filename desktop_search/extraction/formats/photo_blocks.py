@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from desktop_search.extraction import limits
-from desktop_search.extraction.boxes import boxes
+from desktop_search.extraction.binary import boxes
 from desktop_search.extraction.source import Source
 
 Block = tuple[str, bytes]

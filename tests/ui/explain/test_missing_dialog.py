@@ -96,5 +96,5 @@ def test_a_remedy_that_sets_a_weight_still_completes_the_last_word(open_window, 
     dialog = driver.window.dialogs.open["missing"]
     dialog.ask_about(driver.index.root / "2.txt")
     driver.settle()
-    driver.click(offer(dialog.in_search, "Set the weight of “File name” to 0"))
+    driver.click(offer(dialog.in_search, "Set the weight of “Name” to 0"))
     assert driver.names == ["2.txt", "1 roof.txt", "3.txt"]

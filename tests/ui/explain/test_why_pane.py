@@ -8,29 +8,9 @@ from PySide6.QtGui import QGuiApplication
 from desktop_search.explain.breakdown import COLUMNS, MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.ui.look.theme import colours
+from tests.ui.boilers import FILES, TWELVE
 
 Key, CTRL, LEFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
-TWELVE = "red orange yellow green blue indigo violet black white grey brown pink"
-FILES = {
-    "note.txt": "boiler warranty boiler " + "word " * 7,
-    "manual.txt": "boiler " * 9 + "word " * 300 + "warranty " * 3,
-    "boiler care.txt": "bleed the boiler once a year",
-    "paint.txt": " ".join(f"{word} " * (at + 1) for at, word in enumerate(TWELVE.split())),
-    "other.txt": "garden red",
-}
-
-
-@pytest.fixture
-def app(open_window):
-    app = open_window(FILES)
-    app.search("boiler warranty")
-    return app
-
-
-@pytest.fixture
-def why(app):
-    app.press(Key.Key_2, CTRL)
-    return app.window.tabs.tab("Why this rank")
 
 
 def worked_out(expression):

@@ -8,27 +8,6 @@ from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.settings import file
 
 Key, CTRL, LEFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
-TWELVE = "red orange yellow green blue indigo violet black white grey brown pink"
-FILES = {
-    "note.txt": "boiler warranty boiler " + "word " * 7,
-    "manual.txt": "boiler " * 9 + "word " * 300 + "warranty " * 3,
-    "boiler care.txt": "bleed the boiler once a year",
-    "paint.txt": " ".join(f"{word} " * (at + 1) for at, word in enumerate(TWELVE.split())),
-    "other.txt": "garden red",
-}
-
-
-@pytest.fixture
-def app(open_window):
-    app = open_window(FILES)
-    app.search("boiler warranty")
-    return app
-
-
-@pytest.fixture
-def why(app):
-    app.press(Key.Key_2, CTRL)
-    return app.window.tabs.tab("Why this rank")
 
 
 def test_the_list_reranks_before_the_knob_is_let_go(app, qtbot):
@@ -68,7 +47,7 @@ def test_values_changed_in_the_file_move_the_sliders(app, qtbot):
 def test_a_weight_of_zero_takes_an_extra_out_of_the_table(app, why):
     tuning = app.window.tuning
     app.pick("boiler care.txt")
-    assert "boiler in the file name" in [line.name for line in why.table.lines]
+    assert "boiler in the name" in [line.name for line in why.table.lines]
     app.click(tuning.extras)
     tuning.weights["name"].slider.setValue(0)
     app.settle()

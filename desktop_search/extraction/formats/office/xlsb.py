@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from desktop_search.common.documents import Kind
 from desktop_search.extraction import limits
+from desktop_search.extraction.binary import varint
 from desktop_search.extraction.formats.office import cells
 from desktop_search.extraction.formats.office.ooxml import Office
 from desktop_search.extraction.source import Item, require_size
@@ -44,19 +45,9 @@ def _records(office: Office, *parts: str) -> Iterator[tuple[int, bytes]]:
     for part in parts:
         with io.BufferedReader(office.package.open(part)) as stream:  # type: ignore[type-var]
             while stream.peek(1):
-                kind, size = _varint(stream), _varint(stream)
+                kind, size = varint(stream), varint(stream)
                 require_size(size, limits.MARKUP_BYTES)
                 yield kind, stream.read(size)
-
-
-def _varint(stream: io.BufferedIOBase) -> int:
-    value = 0
-    for shift in range(0, 28, 7):
-        byte = stream.read(1)[0]
-        value |= (byte & 0x7F) << shift
-        if byte < 0x80:
-            break
-    return value
 
 
 def _strings(body: bytes, offset: int, count: int = 1) -> list[str]:
