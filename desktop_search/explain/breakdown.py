@@ -73,6 +73,8 @@ def part_name(label: Label) -> str:
         return "close in meaning"
     if label.variant is Variant.WHOLE_NAME:
         return "named as the search"
+    if label.variant is Variant.EVERY_WORD:
+        return "bonus for having every word"
     if label.kind is PartKind.PROXIMITY:
         if label.variant is Variant.PASSAGE:
             return "words in one passage"
@@ -104,7 +106,8 @@ def table_rows(result: Result, response: Response) -> list[Row]:
         if label.kind is PartKind.CONTENT:
             rows.append(Row(part_name(label), (part,)))
         else:
-            extras.setdefault((label.kind, label.variant is Variant.WHOLE_NAME), []).append(part)
+            is_apart = label.variant in (Variant.WHOLE_NAME, Variant.EVERY_WORD)
+            extras.setdefault((label.kind, is_apart), []).append(part)
     for (kind, _), parts in extras.items():
         if len(parts) == 1:
             name = part_name(parts[0].label)
@@ -143,7 +146,7 @@ def sentence(result: Result, response: Response) -> list[Words]:
             Words(f"It matches, but earns no points: {cause} every file, or in no file's text.")
         ]
     # That the words are found at all goes without saying.
-    rows = [row for row in rows if row.parts[0].label.kind is not PartKind.COVERAGE] or rows
+    rows = [row for row in rows if not _is_found(row.parts[0].label)] or rows
     main = max(rows, key=lambda row: row.score)
     is_most = main.score > result.score / 2
     opening = f"It scores {'' if len(rows) == 1 else 'mostly ' if is_most else 'partly '}because"
@@ -178,6 +181,10 @@ def sentence(result: Result, response: Response) -> list[Words]:
     return words
 
 
+def _is_found(label: Label) -> bool:
+    return label.kind is PartKind.COVERAGE and label.variant is not Variant.EVERY_WORD
+
+
 def _content_cause(part: ScorePart, response: Response) -> str:
     label, documents = part.label, max(response.documents, part.df)
     share = part.df / documents
@@ -209,6 +216,8 @@ def _extra_cause(row: Row, response: Response) -> str:
     part = row.parts[0]
     if part.label.variant is Variant.WHOLE_NAME:
         return "its name is just what you searched for"
+    if part.label.variant is Variant.EVERY_WORD:
+        return "it has every word"
     if part.label.kind is PartKind.RECENCY:
         return f"it is {counted(part.tf, 'day')} old" if part.tf else "it is less than a day old"
     if part.label.kind is PartKind.PROXIMITY:

@@ -62,6 +62,8 @@ def _cause(label: Label, without: Result | None) -> Cause | PartKind:
     """`without` is the result that lacks this part, if either does."""
     if label.kind not in (PartKind.CONTENT, PartKind.COVERAGE):
         return label.kind
+    if label.variant is Variant.EVERY_WORD:
+        return label.kind if without else Cause.MENTIONS
     if without is None:
         return Cause.MENTIONS if label.kind is PartKind.CONTENT else label.kind
     if _counterpart(label, without):
@@ -179,6 +181,8 @@ def _extra_clause(gains: list[Difference], part: ScorePart, other_part: ScorePar
             if is_closer
             else "it is nearly as close in meaning, with fewer passages to choose from"
         )
+    if part.label.variant is Variant.EVERY_WORD:
+        return "it has every word, and the other does not"
     if kind is PartKind.COVERAGE:
         return "more of the words count for it"
     if part.label.variant is Variant.PASSAGE:

@@ -86,6 +86,8 @@ def _frequency(part: ScorePart, response: Response) -> list[Step]:
         length = f"1 − {b} + {b} × {part.length} / {round(part.average_length, 2):.10g}"
         if part.label.kind is PartKind.PROXIMITY:
             length = f"min(1, {length})"
+        elif part.label.variant is Variant.EVERY_WORD:
+            length = f"max(1, {length})"
         if parameters.model is Model.BM25:
             frequency = f"{tf} × ({k1} + 1) / ({tf} + {k1} × {norm})"
         else:

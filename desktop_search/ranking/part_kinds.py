@@ -58,7 +58,8 @@ EXTRAS = {
         "mail label", ("LABEL",),
     ),
     PartKind.COVERAGE: KindInfo(
-        0.5, "Words found", "Each word that it has anywhere counts once.", "found"
+        0.5, "Words found", "Each word that it has anywhere counts, as does having them all.",
+        "found",
     ),
     PartKind.PROXIMITY: KindInfo(
         2.0, "Words together", "The words stand close together.", "close", length_column="length"

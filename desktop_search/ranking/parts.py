@@ -28,6 +28,8 @@ class Variant(StrEnum):
     """A part of the term, such as one word of a hyphenated one."""
     WHOLE_NAME = "whole-name"
     """The file is named as the query. Its idf exceeds the best score of all other parts."""
+    EVERY_WORD = "every-word"
+    """The document has all of the query's terms. That counts as one mention of a further term."""
     IN_ORDER = "in-order"
     NEARBY = "nearby"
     PASSAGE = "passage"

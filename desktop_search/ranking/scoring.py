@@ -201,6 +201,8 @@ class Scorer:
         model, lengths = self._parameters.model, feature.lengths[at]
         if model.saturates:
             norm = bm25.length_norm(lengths, feature.average_length, self._parameters.b)
+            if feature.label.variant is Variant.EVERY_WORD:
+                return norm.clip(min=1)  # The words' own parts already reward a short text.
             # Words that stand together mark a passage, however long the text around it is.
             return norm.clip(max=1) if feature.label.kind is PartKind.PROXIMITY else norm
         if not model.uses_norms:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from desktop_search.search.proximity import Word, proximity_features
 
 OTHER_FORM = 0.5
 """The share of a coverage part for having only another form than the one that was typed."""
+EVERY_WORD_WEIGHT = 2.0
 
 _FIELDS = {kind: [Field[name] for name in info.fields] for kind, info in PART_KINDS.items()}
 _DAY = 86_400
@@ -49,6 +51,7 @@ class FeatureExtractor:
             if PartKind.COVERAGE in kinds:
                 steps += [(cls._of_coverage, index) for index in terms]
             of_query = {
+                PartKind.COVERAGE: cls._of_every_word,
                 PartKind.PROXIMITY: cls._of_proximity,
                 PartKind.RECENCY: cls._of_recency,
                 PartKind.MEANING: cls._of_meaning,
@@ -120,6 +123,27 @@ class FeatureExtractor:
                     repeats=len(term.boosts),
                     typed_df=self._df(term.pattern) if label.stands_for else 0,
                 )
+
+    def _of_every_word(self) -> Iterator[Feature]:
+        """Lifts a file above one that repeats a single term in its name, folder and text.
+
+        The text's length counts, since a long one has any few words by chance.
+        """
+        terms, snapshot = self._matcher.terms.wanted, self._snapshot
+        if len(terms) < 2:
+            return
+        docs = np.flatnonzero(reduce(np.logical_and, (term.mask(self._finder) for term in terms)))
+        if len(docs):
+            text = " ".join(term.label for term in terms)
+            yield Feature(
+                Label(PartKind.COVERAGE, text, variant=Variant.EVERY_WORD),
+                docs,
+                np.ones(len(docs)),
+                snapshot.column("length")[docs].astype(np.float64),
+                snapshot.average("length") or 1.0,
+                len(docs),
+                EVERY_WORD_WEIGHT,
+            )
 
     def _of_proximity(self) -> Iterator[Feature]:
         terms = [term for term in self._matcher.terms.wanted if Field.CONTENT in term.fields]

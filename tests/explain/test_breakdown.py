@@ -25,7 +25,12 @@ FILES = {
             " twice in a file that is much shorter than average.",
         ),
         ("boiler warranty", "b.txt", {}, "much longer than average. It lacks “warranty”."),
-        ("boiler warranty", "a.txt", {}, "It helps that the words stand close together."),
+        (
+            "boiler warranty",
+            "a.txt",
+            {},
+            "It helps that it has every word and the words stand close together.",
+        ),
         ("boiler", "b.txt", {"b": 0}, "used once; the file's length does not count."),
         ("boiler", "b.txt", {"k1": 0}, "with k1 at 0, neither repeats nor length count."),
         ("warrenty", "a.txt", {}, "its text has warranty (in place of “warrenty”): a rare word"),

@@ -39,6 +39,9 @@ def test_each_claim_is_true_of_the_files(make_index, seed):
         places = {"text": text, "name": path.name, "folder name": path.parent.name}
         return {place: stems(words) for place, words in places.items()}, f"{path} {text}"
 
+    def has_all(everything):
+        return all(stems(everything)[word] for word in response.terms)
+
     def check(claim, said, holds):
         for groups in re.finditer(claim, said):
             checked[claim] += 1
@@ -51,6 +54,11 @@ def test_each_claim_is_true_of_the_files(make_index, seed):
             "which the other lacks",
             said,
             lambda: all(stems(everything)[w] and not stems(other_everything)[w] for w in words),
+        )
+        check(
+            "it has every word, and the other does not",
+            said,
+            lambda: has_all(everything) and not has_all(other_everything),
         )
         check(
             "the other's does not",
@@ -96,6 +104,7 @@ def test_each_claim_is_true_of_the_files(make_index, seed):
             said,
             lambda some: not any(stems(everything)[w] for w in re.findall("“(.*?)”", some)),
         )
+        check("it has every word", said, lambda: has_all(everything))
         check(r"“(\w+)” is in the (name|folder name)", said, lambda w, place: has[place][w])
 
     for first in response.results:

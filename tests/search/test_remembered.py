@@ -165,3 +165,23 @@ def test_an_attachment_names_its_message_which_lists_it(make_index):
         assert (message.title, message.has_attachments, message.parent) == ("Fence", True, None)
         outline = index.opened.outline(Query("rails"), index.settings, message.address)
         assert outline.attachments == (attachment,)
+
+
+def test_having_each_word_beats_one_word_in_the_name_folder_and_text(make_index):
+    files = {f"Bank/2023/2023-0{n}.csv": f"2023-0{n} grocer " * 9 for n in range(1, 5)}
+    files |= {f"Pay/2023-0{n}.txt": f"tax paid in month {n}, 2023" for n in range(1, 3)}
+    files |= {f"form{n}.txt": f"the tax office wants form {n} back" for n in range(6)}
+    files |= {f"note{n}.txt": f"note {n} " * 10 for n in range(30)}
+    results = make_index(files).search("tax 2023").results
+    assert [each.missing for each in results[:3]] == [(), (), ("tax",)]
+    rows = [[p for p in each.parts if p.label.variant == "every-word"] for each in results]
+    assert [(row.weight, row.tf, row.df) for (row,) in rows[:2]] == [(1, 1, 2)] * 2
+    assert not any(rows[2:])
+
+
+@pytest.mark.parametrize("model", Model)
+def test_every_word_counts_among_files_without_text(make_index, model):
+    index = make_index({"Oslo/ferry.jpg": b"\xff\xd8\xff", "Oslo/fjord.jpg": b"\xff\xd8\xff1"})
+    first, second = index.search("oslo ferry", model=model).results
+    assert first.document.name == "ferry.jpg" and first.score >= second.score >= 0
+    assert first.score == pytest.approx(sum(p.weight * p.idf * p.tf_component for p in first.parts))

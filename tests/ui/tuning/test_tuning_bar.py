@@ -18,7 +18,7 @@ def test_the_list_reranks_before_the_knob_is_let_go(app, qtbot):
     assert app.window.session.parameters.b == pytest.approx(0.5, abs=0.02)
     qtbot.mouseMove(slider, QPoint(0, middle))
     app.settle()
-    assert (app.names[0], app.results[0].moved) == ("manual.txt", 2)
+    assert (app.names[0], app.results[0].moved) == ("manual.txt", 1)
     qtbot.mouseRelease(slider, LEFT, pos=QPoint(0, middle))
     assert not slider.isSliderDown()
     app.click(app.window.tuning.reset)
