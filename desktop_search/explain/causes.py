@@ -54,8 +54,11 @@ def differences(first: Result, second: Result) -> tuple[Difference, ...]:
         one, other = of_first.get(key), of_second.get(key)
         cause = _cause(key[0], None if one and other else second if one else first)
         pairs.append(Difference(key[0], one, other, cause))
-    kinds = list(PartKind)
-    return tuple(sorted(pairs, key=lambda d: (kinds.index(d.label.kind), d.label.term_index or 0)))
+    return tuple(sorted(pairs, key=lambda each: _order(each.label)))
+
+
+def _order(label: Label) -> tuple[int, bool, int]:
+    return list(PartKind).index(label.kind), label.term_index is None, label.term_index or 0
 
 
 def _cause(label: Label, without: Result | None) -> Cause | PartKind:
