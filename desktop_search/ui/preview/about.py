@@ -31,9 +31,9 @@ class About(QWidget):
     ) -> None:
         address = document.address
         facts = (
+            person_text(document.author),  # First, since a narrow pane cuts the middle.
             document.name if document.title not in (None, document.name) else None,
             f"in {address.path.name}" if address.member else None,
-            person_text(document.author),
             date_text(document.date),
             size_text(document.size),
             counted(pages, "page") if pages else None,
