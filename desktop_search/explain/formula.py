@@ -100,7 +100,8 @@ def _frequency(part: ScorePart, response: Response) -> list[Step]:
 
 def _vector_length(part: ScorePart, response: Response) -> str:
     if part.label.kind not in (PartKind.CONTENT, PartKind.PROXIMITY):
-        return f"√({part.length}) × log10(2) × {figure(part.idf)}"
+        length = 1 if part.label.variant is Variant.EVERY_WORD else part.length
+        return f"√({length}) × log10(2) × {figure(part.idf)}"
     if response.parameters.model is Model.TFIDF_COSINE:
         return "√(the sum of each of the file's word weights, squared)"
     slope, mean = response.parameters.slope, response.mean_norm

@@ -207,6 +207,8 @@ class Scorer:
             return norm.clip(max=1) if feature.label.kind is PartKind.PROXIMITY else norm
         if not model.uses_norms:
             return np.ones_like(lengths)
+        if feature.label.variant is Variant.EVERY_WORD:
+            lengths = np.ones_like(lengths)
         if feature.label.kind not in (PartKind.CONTENT, PartKind.PROXIMITY):
             # A name or a title is taken as a vector of distinct words, all as rare as this one.
             return np.sqrt(lengths) * math.log10(2) * idf

@@ -129,7 +129,7 @@ class FeatureExtractor:
 
         The text's length counts, since a long one has any few words by chance.
         """
-        terms, snapshot = self._matcher.terms.wanted, self._snapshot
+        terms, snapshot = self._matcher.typed_terms, self._snapshot
         if len(terms) < 2:
             return
         docs = np.flatnonzero(reduce(np.logical_and, (term.mask(self._finder) for term in terms)))
@@ -142,7 +142,7 @@ class FeatureExtractor:
                 snapshot.column("length")[docs].astype(np.float64),
                 snapshot.average("length") or 1.0,
                 len(docs),
-                EVERY_WORD_WEIGHT,
+                EVERY_WORD_WEIGHT * min(term.boost for term in terms),
             )
 
     def _of_proximity(self) -> Iterator[Feature]:

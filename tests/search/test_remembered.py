@@ -179,9 +179,29 @@ def test_having_each_word_beats_one_word_in_the_name_folder_and_text(make_index)
     assert not any(rows[2:])
 
 
+def every_word_rows(index, text, **options):
+    results = index.search(text, **options).results
+    rows = ((each.document.name, part) for each in results for part in each.parts)
+    return {name: part for name, part in rows if part.label.variant == "every-word"}
+
+
 @pytest.mark.parametrize("model", Model)
-def test_every_word_counts_among_files_without_text(make_index, model):
-    index = make_index({"Oslo/ferry.jpg": b"\xff\xd8\xff", "Oslo/fjord.jpg": b"\xff\xd8\xff1"})
-    first, second = index.search("oslo ferry", model=model).results
-    assert first.document.name == "ferry.jpg" and first.score >= second.score >= 0
-    assert first.score == pytest.approx(sum(p.weight * p.idf * p.tf_component for p in first.parts))
+def test_a_file_without_text_gets_the_whole_bonus_for_every_word(make_index, model):
+    files = {"cat dog pic.bin": b"\0\1\2", "cat dog note.txt": "word", "pets.txt": "cat dog"}
+    index = make_index(files | FILLER)
+    rows = every_word_rows(index, "cat dog", model=model)
+    assert rows["cat dog pic.bin"].score == rows["cat dog note.txt"].score > 0
+
+
+def test_the_bonus_is_for_the_words_as_typed_and_follows_their_boosts(make_index):
+    files = {"closed.txt": "ring 02079460958", "apart.txt": "020 x 7946 y 0958", "some.txt": "020"}
+    index = make_index(files)
+    assert every_word_rows(index, "020 7946 0958").keys() == {"closed.txt", "apart.txt"}
+    assert every_word_rows(index, "x^0.1 y^3")["apart.txt"].weight == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize("other", ["from:bob", "title:cat", "+zebra", "+a", "(zebra AND lion)"])
+def test_a_whole_name_meets_no_other_condition(make_index, other):
+    index = make_index({"cat.txt": "cat cat cat"})
+    assert index.names(f"cat {other}", all_words=True, literal=True) == []
+    assert not every_word_rows(index, f"cat {other}")

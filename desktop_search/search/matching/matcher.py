@@ -100,21 +100,30 @@ class Matcher:
     def _add_terms(self) -> None:
         typed = [text for text, wanted in texts(self._typed) if wanted]
         joins = [] if self.query.plain else list(self.terms.joins(typed))
+        in_name = self._name_nodes()
         for text, wanted in texts(self._tree):
             also = [docs for _, members, docs in joins if text in typed[members]]
-            if not (text.quoted or text.is_emoji):
+            # A piece of a run without spaces is in the rewritten tree alone.
+            is_piece = text not in typed and any(text.text in node.text for node in in_name)
+            if (text in in_name or is_piece) and not (text.quoted or text.is_emoji):
                 also.append(self.named_docs)
             self.terms.add(text, wanted, also if wanted else ())
+        self.typed_terms = list(self.terms.wanted)
+        """The wanted terms, without those that stand for several typed words."""
         for whole, _, _ in joins:
             self.terms.add(whole, wanted=True)
         needs_aliases = not self.query.plain and any(t.is_emoji or t.is_hashtag for t in typed)
         if needs_aliases and self.snapshot.has_analysis_before(ALIASES_SINCE):
             self._notes.append("Emoji and hashtags may be missed until the index is upgraded.")
 
+    def _name_nodes(self) -> list[TextNode]:
+        """The words that may spell a file's name: those under no operator and in no other field."""
+        nodes = (node for node in self._typed.nodes if isinstance(node, TextNode))
+        return [node for node in nodes if node.field in (None, Field.NAME)]
+
     def _whole_name(self) -> tuple[str, Indices]:
         """The query's words, and the docs whose whole name they are."""
-        nodes = [node for node in self._typed.nodes if isinstance(node, TextNode)]
-        nodes = [node for node in nodes if node.field in (None, Field.NAME)]
+        nodes = self._name_nodes()
         if not nodes or any(node.wildcard or node.is_hashtag for node in nodes):
             return "", NOTHING
         name = " ".join(node.text for node in nodes)
