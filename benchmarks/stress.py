@@ -73,7 +73,8 @@ def signal_family(indexer: subprocess.Popen[bytes], suspend: bool) -> None:
 
 def start(home: Path) -> subprocess.Popen[bytes]:
     command = [*product.COMMAND, "watch"]
-    return subprocess.Popen(command, env=product.environment(home), stderr=subprocess.DEVNULL)
+    with (Home.at(home).log_folder / "stderr.log").open("w") as errors:
+        return subprocess.Popen(command, env=product.environment(home), stderr=errors)
 
 
 def keep_searching(home: Path, stop: threading.Event, outcomes: Counter[str]) -> None:
@@ -118,7 +119,8 @@ def stress(place: Path, operations: int, kills: int, seed: int) -> list[str]:
             changes.step()
             time.sleep(chance.choice([0, 0, 0.002, 0.03]))
             if indexer.poll() is not None:
-                return [f"The indexer ended by itself at operation {number}."]
+                logs = (log.read_text() for log in Home.at(home).log_folder.glob("*.log"))
+                return [f"The indexer ended ({indexer.returncode}) at operation {number}.", *logs]
             if number % _CHECK_EVERY == 0:
                 dropouts.check()
             if number % _EDIT_MAIL_EVERY == 1:

@@ -80,8 +80,8 @@ class Segments:
         return free + list(range(len(owners), len(owners) + count - len(free)))
 
     def live(self, segment: int, columns: Columns) -> Mask:
-        owners = self._owners[self.ready[segment].family]
-        owned: Mask = owners[columns["id"]] == segment
+        ids = columns["id"]
+        owned: Mask = self._owners_up_to(self.ready[segment].family, ids)[ids] == segment
         return owned
 
     def live_ids(self, segment: int) -> list[int]:
@@ -170,7 +170,10 @@ class Segments:
 
     def assign(self, family: Family, ids: NDArray[np.integer], segment: int) -> None:
         """Records which segment holds these documents. 0 frees their ids."""
-        owners = self._owners[family]
-        if (missing := int(ids.max(initial=-1)) + 1 - len(owners)) > 0:
-            owners = self._owners[family] = np.pad(owners, (0, missing))
-        owners[ids] = segment
+        self._owners_up_to(family, ids)[ids] = segment
+
+    def _owners_up_to(self, family: Family, ids: NDArray[np.integer]) -> Indices:
+        """Grown to hold these ids. A deleted document's may be above those of all live ones."""
+        if (missing := int(ids.max(initial=-1)) + 1 - len(self._owners[family])) > 0:
+            self._owners[family] = np.pad(self._owners[family], (0, missing))
+        return self._owners[family]
