@@ -1,5 +1,6 @@
 import os
 import random
+import signal
 import sys
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
@@ -24,6 +25,9 @@ from desktop_search.store.writer import Writer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis_settings.load_profile("seeded")
+
+# A shell starts a background job with Ctrl+C ignored, and the commands under test would inherit it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 if sys.platform == "win32":  # There, Qt's offscreen platform finds no fonts by itself.
     os.environ.setdefault("QT_QPA_FONTDIR", str(resources.files("reportlab") / "fonts"))
