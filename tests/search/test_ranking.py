@@ -32,6 +32,15 @@ def test_a_word_in_no_file_is_completed_or_corrected_with_a_note(make_index, que
     assert index.names(query, literal=True) == index.names(query, plain=True) == []
 
 
+@pytest.mark.parametrize(
+    ("query", "searched"),
+    [("warenty", "warranty"), ("karents", "parent"), ("noiler", "boiler, nailer")],
+)
+def test_of_corrections_by_two_letters_those_that_keep_the_first_win(make_index, query, searched):
+    files = {"a.txt": "warranty nailer", "b.txt": "parent boiler", "c.txt": "parent boiler"}
+    assert make_index(files).search(query).substitutions[0].searched == searched
+
+
 def test_a_word_that_only_a_deleted_file_had_is_not_offered(make_index):
     index = make_index({"a.txt": "mortgage", "b.txt": "mortar"})
     index.add({"a.txt": "gone"})

@@ -225,8 +225,11 @@ class Expander:
             return []
         edits = 2 if len(word) >= _MIN_LETTERS_FOR_TWO_EDITS else 1
         near = self._vocabulary.fuzzy(word, edits)
-        for distance in range(1, edits + 1):
-            candidates = [each for each, apart in near if apart == distance]
+        one_edit = [each for each, apart in near if apart == 1]
+        two_edits = [each for each, apart in near if apart == 2]
+        # Two edits reach many unrelated words, and the first letter is seldom the mistyped one.
+        same_start = [each for each in two_edits if each[0] == word[0]]
+        for candidates in (one_edit, same_start, two_edits):
             if chosen := self._distinct(word, candidates, MAX_CORRECTIONS):
                 return chosen
         return []
