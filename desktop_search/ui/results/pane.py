@@ -150,7 +150,9 @@ class ResultsPane(QWidget):
         else:
             is_newest = context.sort in (Sort.BEST, Sort.NEWEST) and not context.reverse
             count = "Recent files" if is_newest else "All files"
-        self.note.set_text(notes or count)
+        # In a narrow pane, the full opening would leave no room for the corrected word.
+        brief = notes if is_wide else notes.replace("Showing results for", "Showing")
+        self.note.set_text(brief or count)
         self.note.setToolTip(tooltip("\n".join(response.notes)) if notes else "")
         set_role(self.note, "" if notes else "muted")
         typed = listed(

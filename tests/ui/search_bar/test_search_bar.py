@@ -62,6 +62,12 @@ def test_a_correction_is_announced_and_undone_in_a_click(app):
     assert len(app.names) == 2
 
 
+def test_a_narrow_window_still_shows_the_corrected_word(app):
+    app.window.resize(800, 600)
+    app.search("warrenty")
+    assert app.window.results.note.text().startswith("Showing warr")
+
+
 def test_chips_count_and_filter(app):
     filters = app.window.filters
     app.search("boiler warranty")
