@@ -8,6 +8,9 @@ from desktop_search.ranking.parameters import Parameters
 from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.parts import ScorePart, Variant
 
+SHOWING_RESULTS_FOR = "Showing results for"
+"""Opens the note about a substitution. A narrow window shortens it."""
+
 
 class Highlight(NamedTuple):
     start: int

@@ -24,7 +24,7 @@ from desktop_search.search.matching.patterns import Forms, as_typed
 from desktop_search.search.matching.terms import Term, Terms
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.request import Query
-from desktop_search.search.results import Counts
+from desktop_search.search.results import SHOWING_RESULTS_FOR, Counts
 from desktop_search.store.snapshot import Snapshot
 
 
@@ -219,7 +219,7 @@ class Matcher:
     def notes(self) -> tuple[str, ...]:
         is_empty = not len(self.docs) and not self.wants_folders
         causes = self._causes() if is_empty and self.snapshot.live_docs.any() else ()
-        verb = "Searched for" if is_empty else "Showing results for"
+        verb = "Searched for" if is_empty else SHOWING_RESULTS_FOR
         replaced = [f"{verb} {what}" for what in self.terms.replaced]
         return tuple(dict.fromkeys((*replaced, *self.terms.notes, *self._notes, *causes)))
 

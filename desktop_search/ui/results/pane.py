@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 from desktop_search.common.wording import counted, listed
 from desktop_search.search.request import Sort
+from desktop_search.search.results import SHOWING_RESULTS_FOR
 from desktop_search.store.status import Status
 from desktop_search.ui.engine.session import Answer, Context, Session
 from desktop_search.ui.look.formatting import is_indexing
@@ -151,7 +152,7 @@ class ResultsPane(QWidget):
             is_newest = context.sort in (Sort.BEST, Sort.NEWEST) and not context.reverse
             count = "Recent files" if is_newest else "All files"
         # In a narrow pane, the full opening would leave no room for the corrected word.
-        brief = notes if is_wide else notes.replace("Showing results for", "Showing")
+        brief = notes if is_wide else notes.replace(SHOWING_RESULTS_FOR, "Showing")
         self.note.set_text(brief or count)
         self.note.setToolTip(tooltip("\n".join(response.notes)) if notes else "")
         set_role(self.note, "" if notes else "muted")
