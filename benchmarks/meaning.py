@@ -22,8 +22,8 @@ import psutil
 from benchmarks import product
 from desktop_search.embedding import model
 from desktop_search.embedding.encoder import Encoder
-from desktop_search.indexer.build.passages import PASSAGE_VERSION
 from desktop_search.indexer.service import catch_up
+from desktop_search.indexer.writing.passages import PASSAGE_VERSION
 from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query
 from desktop_search.settings.file import load, update

@@ -13,8 +13,8 @@ from hypothesis import settings as hypothesis_settings
 
 from desktop_search.analysis.stems import Stems
 from desktop_search.extraction.reading import read
-from desktop_search.indexer.build.batches import FileReading, build_batch
-from desktop_search.indexer.build.updater import IndexUpdater
+from desktop_search.indexer.writing.batches import FileReading, build_batch
+from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.settings.file import update

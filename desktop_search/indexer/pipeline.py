@@ -9,7 +9,6 @@ import psutil
 from desktop_search.analysis.stems import Stems
 from desktop_search.embedding.model import locate
 from desktop_search.indexer.backlog import Backlog, Priority
-from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.control import RequestKind
 from desktop_search.indexer.crawl import roots
 from desktop_search.indexer.crawl.adapting import adapt
@@ -19,6 +18,7 @@ from desktop_search.indexer.workers.dispatch import Dispatcher
 from desktop_search.indexer.workers.embedding_queue import EmbeddingQueue
 from desktop_search.indexer.workers.ocr_queue import OcrQueue
 from desktop_search.indexer.workers.pool import WorkerPool
+from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings

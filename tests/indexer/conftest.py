@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from desktop_search.indexer import loop, service, settings_watch
-from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl import scans, watcher
 from desktop_search.indexer.workers import ocr_queue, pool
+from desktop_search.indexer.writing.updater import IndexUpdater
 from tests.indexer.rig import Rig
 
 

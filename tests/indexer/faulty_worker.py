@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 from desktop_search.extraction import members
-from desktop_search.indexer.build import batches
 from desktop_search.indexer.workers import jobs, main
+from desktop_search.indexer.writing import batches
 
 real_items = members.items_of
 signals = Path(os.environ["FAULTY_SIGNALS"])

@@ -16,9 +16,9 @@ from desktop_search.analysis.subwords import may_have_subwords, subwords
 from desktop_search.analysis.tokens import tokenize
 from desktop_search.common import process
 from desktop_search.common.documents import Document, Kind
-from desktop_search.indexer.build import segment_builder
-from desktop_search.indexer.build.batches import FileReading, build_batch
 from desktop_search.indexer.workers.validation import validated
+from desktop_search.indexer.writing import segment_builder
+from desktop_search.indexer.writing.batches import FileReading, build_batch
 from desktop_search.store.records import Stamp
 
 

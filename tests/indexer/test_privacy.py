@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from desktop_search.indexer import logs, service
-from desktop_search.indexer.build import maintenance
+from desktop_search.indexer.writing import maintenance
 from desktop_search.settings.values import DEFAULT_EXCLUSIONS, Folder
 from desktop_search.store.compression import decompress
 from desktop_search.store.writer import Writer

@@ -8,9 +8,9 @@ from desktop_search.analysis.keys import WORD, Field, suffix
 from desktop_search.analysis.tokens import ANALYSIS_VERSION
 from desktop_search.common.system.current import system
 from desktop_search.extraction.revisions import REVISION
-from desktop_search.indexer.build import maintenance
 from desktop_search.indexer.disk import stamp_of
 from desktop_search.indexer.workers.jobs import FileToRead, Job, run_job
+from desktop_search.indexer.writing import maintenance
 from desktop_search.store.records import FileState, Stamp
 from tests.extraction.builders import zip_of
 from tests.indexer.rig import mail

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from desktop_search.analysis.words import words_of
-from desktop_search.indexer.build.passages import cut, spread
+from desktop_search.indexer.writing.passages import cut, spread
 from desktop_search.search.matching import vector_table
 from desktop_search.search.matching.semantic import MeaningCache, Semantic
 from desktop_search.store.embeddings import MAX_PASSAGES, quantise

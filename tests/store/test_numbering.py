@@ -5,8 +5,8 @@ import numpy as np
 
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.documents import Document, Kind
-from desktop_search.indexer.build.batches import FileReading, analyse, build_batch
-from desktop_search.indexer.build.updater import IndexUpdater
+from desktop_search.indexer.writing.batches import FileReading, analyse, build_batch
+from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.store.reader import Reader
 from desktop_search.store.records import COLUMNS, Family, Stamp
 from desktop_search.store.writer import Writer

@@ -6,8 +6,8 @@ from itertools import chain, starmap
 
 from desktop_search.common.process import Steps
 from desktop_search.extraction.revisions import REVISION, is_outdated
-from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl import roots
+from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings

@@ -14,9 +14,9 @@ from desktop_search.common.process import Steps
 from desktop_search.extraction.detection import is_ignored
 from desktop_search.extraction.revisions import REVISION
 from desktop_search.indexer.backlog import Backlog, Priority, Task
-from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl.roots import parents
 from desktop_search.indexer.disk import PathChecker, content_crc, is_readable, stamp_of
+from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.store.records import FileRecord, FileState, Stamp
 
 _FEW = 32  # files; a scan that finds no more starts no worker for plain text

@@ -11,11 +11,11 @@ from desktop_search.common.process import Steps
 from desktop_search.common.system.current import system
 from desktop_search.extraction.revisions import REVISION
 from desktop_search.indexer.backlog import Backlog
-from desktop_search.indexer.build.batches import FileReading, build_batch
-from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl.changes import ChangeClassifier, ChangedFile
 from desktop_search.indexer.crawl.roots import Roots, is_under, parents
 from desktop_search.indexer.disk import PathChecker, file_status, stamp_from, status_of
+from desktop_search.indexer.writing.batches import FileReading, build_batch
+from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.store.records import FileState, Stamp
 

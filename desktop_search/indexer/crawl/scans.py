@@ -8,13 +8,13 @@ from collections.abc import Iterable, Mapping
 from desktop_search.common.files import shown
 from desktop_search.common.process import Steps, run_until
 from desktop_search.indexer.backlog import Backlog, Priority, Task
-from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.crawl.reconcile import Reconciler
 from desktop_search.indexer.crawl.roots import Roots
 from desktop_search.indexer.crawl.schedule import Schedule
 from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.crawl.watches import Watches
 from desktop_search.indexer.logs import log
+from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.settings.exclusions import Exclusions
 
 ROOT_CHECK_SECONDS = 1.0

@@ -11,13 +11,13 @@ from desktop_search.extraction import detection
 from desktop_search.extraction.revisions import REVISION
 from desktop_search.extraction.source import HEAD_BYTES, RefusedError
 from desktop_search.indexer.backlog import Backlog, Priority, Task
-from desktop_search.indexer.build.batches import Batch, FileReading, build_batch
-from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.disk import file_status, stamp_from, stamp_of
 from desktop_search.indexer.workers import crashes, jobs
 from desktop_search.indexer.workers.jobs import FileToRead, Job, run_job
 from desktop_search.indexer.workers.messages import Exited, Ready
 from desktop_search.indexer.workers.pool import WorkerPool, WorkerProcess
+from desktop_search.indexer.writing.batches import Batch, FileReading, build_batch
+from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.values import Settings
 from desktop_search.store.errors import StoreError

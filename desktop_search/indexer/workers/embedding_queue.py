@@ -10,8 +10,6 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from desktop_search.embedding import model
-from desktop_search.indexer.build.passages import PASSAGE_VERSION, Passage, cut
-from desktop_search.indexer.build.updater import IndexUpdater
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.workers.messages import (
     Embedded,
@@ -20,6 +18,8 @@ from desktop_search.indexer.workers.messages import (
     ModelRefused,
 )
 from desktop_search.indexer.workers.pool import Message, WorkerProcess
+from desktop_search.indexer.writing.passages import PASSAGE_VERSION, Passage, cut
+from desktop_search.indexer.writing.updater import IndexUpdater
 
 WORKER_MODULE = "desktop_search.indexer.workers.embedding_main"
 IDLE_SECONDS = 60.0

@@ -12,10 +12,10 @@ from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
 from desktop_search.extraction.reading import read
 from desktop_search.extraction.source import Options, RefusedError
 from desktop_search.indexer.backlog import SkippedMembers
-from desktop_search.indexer.build.batches import Batch, FileReading, build_batch
 from desktop_search.indexer.disk import content_crc, file_status, stamp_from
 from desktop_search.indexer.workers.messages import UNKNOWN, Position
 from desktop_search.indexer.workers.validation import validated
+from desktop_search.indexer.writing.batches import Batch, FileReading, build_batch
 from desktop_search.store.records import FileState, Stamp
 
 BATCH_CHARACTERS = 6_000_000

@@ -15,7 +15,6 @@ from desktop_search.common.documents import Reason
 from desktop_search.common.process import give_way, start_module
 from desktop_search.common.system.current import system
 from desktop_search.indexer.backlog import Priority, Task
-from desktop_search.indexer.build.batches import Batch
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.workers.jobs import Job
 from desktop_search.indexer.workers.messages import (
@@ -29,6 +28,7 @@ from desktop_search.indexer.workers.messages import (
     Position,
     Ready,
 )
+from desktop_search.indexer.writing.batches import Batch
 
 WORKER_MODULE = "desktop_search.indexer.workers.main"
 SILENT_SECONDS = 180.0

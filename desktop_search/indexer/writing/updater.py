@@ -5,10 +5,10 @@ from pathlib import Path
 
 from desktop_search.analysis.stems import Stems
 from desktop_search.extraction.revisions import REVISION
-from desktop_search.indexer.build import maintenance
-from desktop_search.indexer.build.batches import Batch, FileReading
-from desktop_search.indexer.build.salvage import FAILURES, Salvage, find_salvage, restore_texts
-from desktop_search.indexer.build.segment_builder import build_names
+from desktop_search.indexer.writing import maintenance
+from desktop_search.indexer.writing.batches import Batch, FileReading
+from desktop_search.indexer.writing.salvage import FAILURES, Salvage, find_salvage, restore_texts
+from desktop_search.indexer.writing.segment_builder import build_names
 from desktop_search.store.records import DocumentRow, FileRecord, FileState
 from desktop_search.store.writer import Writer
 

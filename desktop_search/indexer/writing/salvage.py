@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.documents import THE_REST, Reason
-from desktop_search.indexer.build.batches import analyse
+from desktop_search.indexer.writing.batches import analyse
 from desktop_search.store.records import DocumentRow
 from desktop_search.store.writer import Writer
 

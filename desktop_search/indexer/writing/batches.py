@@ -11,7 +11,7 @@ from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.tokens import tokenize, verbatim
 from desktop_search.common.documents import Document, Kind
-from desktop_search.indexer.build.segment_builder import build_segment, invert_texts
+from desktop_search.indexer.writing.segment_builder import build_segment, invert_texts
 from desktop_search.store.postings import bounds
 from desktop_search.store.records import COLUMNS, DocumentRow, Family, FileState, NewSegment, Stamp
 from desktop_search.store.texts import ChunkRow, encode_chunks, encode_locations

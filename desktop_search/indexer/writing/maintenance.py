@@ -9,7 +9,7 @@ from desktop_search.analysis.lexicon import Lexicon, LexiconBuilder
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.tokens import ANALYSIS_VERSION
 from desktop_search.common.process import trim_heap
-from desktop_search.indexer.build.batches import analyse
+from desktop_search.indexer.writing.batches import analyse
 from desktop_search.store.merging import Erasure, Merge, choose_merge
 from desktop_search.store.records import Family
 from desktop_search.store.segments import DAMAGED, SegmentInfo
