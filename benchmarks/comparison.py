@@ -20,7 +20,7 @@ def add_options(parser: argparse.ArgumentParser, parts: Iterable[str]) -> None:
     def absolute(path: str) -> Path:
         return Path(path).resolve()
 
-    parser.add_argument("--baseline", type=absolute, help="a checkout of the release ca57210")
+    parser.add_argument("--baseline", type=absolute, help="a checkout of an earlier release")
     parser.add_argument("--keep", type=absolute, help="keep the indexes here, and reuse any there")
     parser.add_argument("--skip", nargs="+", default=[], choices=list(parts), help="leave out")
 

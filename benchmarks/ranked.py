@@ -21,14 +21,14 @@ def by_command(home: Path, queries: list[str], depth: int, *flags: str) -> Run:
 def by_model_alone(home: Home, queries: list[str], depth: int) -> Run:
     """By the cosine of the closest passage. No command gives this order."""
     with Index(home.index_file) as index, index.searcher(load(home)) as searcher:
-        similarities = (searcher.semantic.closeness(query).similarity for query in queries)
+        similarities = (searcher.meaning.closeness(query).similarity for query in queries)
         closest = (np.argsort(-each, kind="stable")[:depth] for each in similarities)
         return [[address.path for address in searcher.addresses(docs)] for docs in closest]
 
 
 def runs(home: Path, queries: list[str], depth: int, meaning: bool) -> dict[str, Run]:
     """By the name of each row. With `meaning`, it downloads the model and embeds the index."""
-    by_name = {"Desktop Search": by_command(home, queries, depth)}
+    by_name = {"Desktop Search": by_command(home, queries, depth, "--no-meaning")}
     if meaning:
         product.run(home, "meaning", "on")
         product.run(home, "index")
