@@ -79,7 +79,7 @@ def search_cost(home: Home, meaning: bool) -> tuple[float, ...]:
     with Index(home.index_file) as index:
         for text in texts(SEARCHES + 1, 4):
             began = time.perf_counter(), time.process_time()
-            response = index.search(Query(text), Page(settings.ranking), settings)
+            response = index.search(Query(text, meaning=True), Page(settings.ranking), settings)
             wall.append(time.perf_counter() - began[0])
             cpu.append(time.process_time() - began[1])
             assert not any("meaning" in note for note in response.notes), response.notes

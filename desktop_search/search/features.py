@@ -18,7 +18,7 @@ from desktop_search.search.matching import spans
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.matching.patterns import Pattern
 from desktop_search.search.matching.terms import Term
-from desktop_search.search.meaning import Meaning
+from desktop_search.search.meaning.by_meaning import Meaning
 from desktop_search.search.proximity import Word, proximity_features
 
 OTHER_FORM = 0.5

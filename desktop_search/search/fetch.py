@@ -17,7 +17,7 @@ from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.highlight.highlighter import Highlighter, MatchPositions
 from desktop_search.search.highlight.snippets import name_highlights, snippets, words_in
 from desktop_search.search.matching.matcher import Matcher
-from desktop_search.search.meaning import Meaning
+from desktop_search.search.meaning.by_meaning import Meaning
 from desktop_search.search.results import DocumentInfo, Outline, Piece, Result
 from desktop_search.search.searcher import Searcher
 from desktop_search.store.embeddings import Place

@@ -17,9 +17,9 @@ from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.expansion import Synonyms
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.matcher import Setup
-from desktop_search.search.matching.semantic import MeaningCache, Semantic
 from desktop_search.search.matching.terms import ALL_FIELDS
 from desktop_search.search.matching.vocabulary import LexiconCache, Vocabulary
+from desktop_search.search.meaning.closeness import MeaningCache, MeaningIndex
 from desktop_search.search.request import Page, Query
 from desktop_search.search.results import Outline, Piece, Response
 from desktop_search.search.search import Search
@@ -79,8 +79,10 @@ class Index:
                 vocabulary = Vocabulary(snapshot, self._stems, self._lexicons, earlier)
                 self._last_search = None
                 folder = model.locate(settings.meaning_model, self._data_folder)
-                semantic = Semantic(snapshot, self._meaning, folder) if settings.meaning else None
-                searcher = Searcher(snapshot, vocabulary, setup, index_state.offline, semantic)
+                meaning = (
+                    MeaningIndex(snapshot, self._meaning, folder) if settings.meaning else None
+                )
+                searcher = Searcher(snapshot, vocabulary, setup, index_state.offline, meaning)
                 self._searcher = searcher
             yield searcher
 

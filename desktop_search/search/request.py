@@ -29,7 +29,7 @@ class Query:
     """The last word may be unfinished, so it is completed too."""
     literal: bool = False
     """No completions and no corrections."""
-    meaning: bool = True
+    meaning: bool = False
     """Also search by meaning, if that is on in the settings."""
     all_words: bool = False
     kinds: frozenset[Kind] = frozenset()

@@ -12,7 +12,7 @@ from desktop_search.search.features import FeatureExtractor
 from desktop_search.search.fetch import Fetcher
 from desktop_search.search.folders import FolderSearch
 from desktop_search.search.matching.matcher import Matcher
-from desktop_search.search.meaning import Meaning
+from desktop_search.search.meaning.by_meaning import Meaning
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.search.searcher import Searcher
@@ -38,9 +38,9 @@ class Search:
             self._snapshot, searcher.vocabulary, query, searcher.setup, finder
         )
         meaning, self._notes = None, tuple[str, ...]()
-        if searcher.semantic and query.meaning and not query.plain and self.matcher.sentence:
+        if searcher.meaning and query.meaning and not query.plain and self.matcher.sentence:
             try:
-                meaning = Meaning(searcher.semantic, self.matcher)
+                meaning = Meaning(searcher.meaning, self.matcher)
             except MeaningError as error:  # The words are searched all the same.
                 self._notes = (str(error),)
         self.fetcher = Fetcher(searcher, self.matcher, meaning)

@@ -19,8 +19,8 @@ from desktop_search.common.files import shown
 from desktop_search.ranking.parts import Norms
 from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.matcher import Setup
-from desktop_search.search.matching.semantic import Semantic
 from desktop_search.search.matching.vocabulary import Vocabulary
+from desktop_search.search.meaning.closeness import MeaningIndex
 from desktop_search.search.norms import document_norms
 from desktop_search.search.request import Sort
 from desktop_search.store.lookup import readable
@@ -42,14 +42,14 @@ class Searcher:
         vocabulary: Vocabulary,
         setup: Setup,
         offline: frozenset[Path],
-        semantic: Semantic | None,
+        meaning: MeaningIndex | None,
     ) -> None:
         self.snapshot = snapshot
         self.vocabulary = vocabulary
         self.setup = setup
         self.offline = offline
         self._folder_texts: dict[int, str] = {}
-        self.semantic = semantic
+        self.meaning = meaning
         """None while search by meaning is off."""
         self._root_prefixes = [os.path.join(root, "") for root in setup.roots]
 

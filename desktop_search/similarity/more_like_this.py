@@ -12,7 +12,7 @@ import numpy as np
 from desktop_search.common.arrays import Floats, Indices
 from desktop_search.common.documents import Address
 from desktop_search.ranking import tfidf
-from desktop_search.search.matching.semantic import Semantic
+from desktop_search.search.meaning.closeness import MeaningIndex
 from desktop_search.search.request import Query
 from desktop_search.search.results import DocumentInfo
 from desktop_search.search.search import Search
@@ -52,9 +52,9 @@ def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neigh
     others = np.flatnonzero(searcher.visible() & (lengths > 0))
     others = others[others != doc]
     bags: dict[int, Bag] = {}
-    semantic = searcher.semantic
+    meaning = searcher.meaning
     scores = (
-        _by_meaning(searcher, semantic, doc, others, limit) if semantic and lengths[doc] else None
+        _by_meaning(searcher, meaning, doc, others, limit) if meaning and lengths[doc] else None
     )
     by_meaning = scores is not None
     if scores is None:
@@ -80,15 +80,15 @@ def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neigh
 
 
 def _by_meaning(
-    searcher: Searcher, semantic: Semantic, doc: int, others: Indices, limit: int
+    searcher: Searcher, meaning: MeaningIndex, doc: int, others: Indices, limit: int
 ) -> Floats | None:
     """Scores by doc, for those with the closest passages. None while vectors are lacking."""
-    vectors = semantic.vectors
+    vectors = meaning.vectors
     embedded = others[vectors.passages[others] > 0]
     if not (vectors.passages[doc] and len(embedded)) or len(embedded) < MIN_EMBEDDED * len(others):
         return None
     (centroid,) = vectors.centroids(np.array([doc]))
-    closest = TopDocs(searcher.snapshot, embedded, semantic.closeness_to(centroid).similarity)
+    closest = TopDocs(searcher.snapshot, embedded, meaning.closeness_to(centroid).similarity)
     docs = closest.first(max(MEANING_SHORTLIST, limit))
     scores = np.zeros(searcher.snapshot.max_doc)
     scores[docs] = (vectors.centroids(docs) * centroid).sum(axis=1).clip(0, 1)

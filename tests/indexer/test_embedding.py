@@ -13,7 +13,7 @@ from desktop_search.embedding.model import MeaningError
 from desktop_search.indexer import pipeline
 from desktop_search.indexer.workers import embedding_queue, pool
 from desktop_search.indexer.workers.messages import EmbeddingJob
-from desktop_search.search.matching.semantic import MeaningCache, Semantic
+from desktop_search.search.meaning.closeness import MeaningCache, MeaningIndex
 from desktop_search.store.errors import DamagedIndexError
 from desktop_search.store.status import PauseReason
 from tests.indexer.rig import mail, until
@@ -48,11 +48,11 @@ def embedded(monkeypatch):
 def closest(rig, text="funeral"):
     """By name, the closest passage of each document that has text and a vector."""
     with rig.opened.searcher(rig.settings) as searcher:
-        semantic = Semantic(searcher.snapshot, CACHE, model_folder())
-        closeness = semantic.closeness(text)
+        meaning = MeaningIndex(searcher.snapshot, CACHE, model_folder())
+        closeness = meaning.closeness(text)
         docs = (closeness.passages * searcher.snapshot.column("length")).nonzero()[0].tolist()
         return {
-            placement.name: semantic.text(doc, closeness.place(doc))
+            placement.name: meaning.text(doc, closeness.place(doc))
             for doc, placement in zip(docs, searcher.snapshot.placements(docs), strict=True)
         }
 

@@ -51,7 +51,9 @@ def rig(tmp_path_factory):
 
 def search(rig, text, settings=None, **options):
     settings = settings or rig.settings
-    return rig.opened.search(Query(text, **options), Page(settings.ranking), settings)
+    return rig.opened.search(
+        Query(text, **{"meaning": True, **options}), Page(settings.ranking), settings
+    )
 
 
 def names(rig, text, settings=None, **options):
@@ -67,7 +69,9 @@ def test_a_file_with_none_of_the_words_is_found_and_shows_its_closest_passage(ri
     assert handbook.score == part.score == pytest.approx(part.weight * part.idf * part.tf_component)
     assert part.score > 0 and LEAVE in part.passage and "Park" not in part.passage
     assert "paid days" in handbook.snippet.text
-    start, end = rig.opened.outline(Query(QUERY), rig.settings, handbook.document.address).passage
+    start, end = rig.opened.outline(
+        Query(QUERY, meaning=True), rig.settings, handbook.document.address
+    ).passage
     assert FILES["Handbook.txt"][start:end] == part.passage
 
 
@@ -118,7 +122,7 @@ def test_with_a_weight_of_0_it_adds_no_result_to_evaluate_or_tune(rig):
     without = replace(ranking, weights=replace(ranking.weights, meaning=0.0))
     with rig.opened.searcher(rig.settings) as searcher:
         doc = searcher.doc_at(Address(rig.root / "Handbook.txt"))
-        judged = JudgedQueries((Judged(Query(QUERY), {doc: 1}),), (), False)
+        judged = JudgedQueries((Judged(Query(QUERY, meaning=True), {doc: 1}),), (), False)
         assert evaluate(searcher, judged, ranking).mrr > 0
         assert evaluate(searcher, judged, without).mrr == 0
         tuning = tune(searcher, judged, without)
@@ -130,7 +134,7 @@ def test_why_and_compare_know_the_row(rig):
         why = files.why(rig.root / "Handbook.txt", QUERY)
         assert files.why(rig.root / "Handbook.txt", QUERY, no_meaning=True).rank is None
     assert why.rank and [part.kind for part in why.parts] == ["meaning"]
-    with rig.opened.searching(Query(QUERY), rig.settings) as found:
+    with rig.opened.searching(Query(QUERY, meaning=True), rig.settings) as found:
         pair = (Address(rig.root / name) for name in ("Handbook.txt", "Clock.md"))
         comparison = compare(found, Page(rig.settings.ranking), *pair)
     gains = {each.label.kind: each.difference for each in comparison.differences}
@@ -140,7 +144,7 @@ def test_why_and_compare_know_the_row(rig):
 def test_a_broken_model_gives_a_note_and_the_results_for_the_words(rig, tmp_path):
     settings = replace(rig.settings, meaning_model=str(tmp_path))
     with Index(rig.home.index_file) as index:
-        response = index.search(Query(QUERY), Page(settings.ranking), settings)
+        response = index.search(Query(QUERY, meaning=True), Page(settings.ranking), settings)
     assert [result.document.name for result in response.results] == ["Clock.md"]
     assert sum("it has no tokenizer.json" in note for note in response.notes) == 1
 
@@ -150,10 +154,10 @@ def test_only_a_model_whose_cosines_are_all_high_is_rescaled(rig, tmp_path):
     rig.write({"1_Pooling/config.json": '{"pooling_mode": "max"}'}, folder)
     assert Encoder(folder).baseline > 0.4
     with rig.opened.searcher(rig.settings) as searcher:
-        semantic, doc = searcher.semantic, searcher.doc_at(Address(rig.root / "peas.md"))
-        assert semantic.encoder.baseline == 0
-        raw = semantic.closeness("soup").similarity[doc]
-        rescaled = semantic.closeness_to(semantic.encoder.query("soup"), 0.2).similarity[doc]
+        meaning, doc = searcher.meaning, searcher.doc_at(Address(rig.root / "peas.md"))
+        assert meaning.encoder.baseline == 0
+        raw = meaning.closeness("soup").similarity[doc]
+        rescaled = meaning.closeness_to(meaning.encoder.query("soup"), 0.2).similarity[doc]
     assert rescaled == pytest.approx((raw - 0.2) / 0.8)
 
 

@@ -16,8 +16,8 @@ from desktop_search.store.errors import DamagedIndexError
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
-    from desktop_search.search.matching.semantic import MeaningCache
     from desktop_search.search.matching.vocabulary import LexiconCache
+    from desktop_search.search.meaning.closeness import MeaningCache
 
 T = TypeVar("T")
 IndexJob = Callable[["Index"], T]
@@ -135,9 +135,10 @@ class IndexOpener:
         """Call this off the GUI thread: it imports NumPy."""
         with self._lock:
             from desktop_search.search.index import Index
-            from desktop_search.search.matching import semantic, vocabulary
+            from desktop_search.search.matching import vocabulary
+            from desktop_search.search.meaning import closeness
 
-            self._caches = self._caches or (vocabulary.LexiconCache(), semantic.MeaningCache())
+            self._caches = self._caches or (vocabulary.LexiconCache(), closeness.MeaningCache())
             return Index(self._index_file, *self._caches)
 
 

@@ -104,7 +104,7 @@ class Session(QObject):
         """With meaning on, a new text is answered by its words first, and then once more."""
         self._with_meaning: Answer | None = None
         self.is_pointed_at: Callable[[], bool] = bool
-        self.query = Query("")
+        self.query = Query("", meaning=True)
         self.sort, self.reverse = Sort.BEST, False
         self.parameters = self._baseline = holder.settings.ranking
         self.answer: Answer | None = None

@@ -115,7 +115,7 @@ class TuningDialog(Dialog):
 
         def job(searcher: Searcher, marks: JudgmentStore) -> tuple[Evaluation, Tuning | None]:
             judged = judgments(
-                searcher, marks.locate(searcher), Query(""), collapse_duplicates=True
+                searcher, marks.locate(searcher), Query("", meaning=True), collapse_duplicates=True
             )
             run.total = len(judged.searches)
             tuning = tune(searcher, judged, current, run.step)

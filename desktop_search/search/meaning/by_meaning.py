@@ -10,7 +10,7 @@ from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.parts import Feature, Label
 from desktop_search.ranking.scoring import meaning_component
 from desktop_search.search.matching.matcher import Matcher
-from desktop_search.search.matching.semantic import Semantic
+from desktop_search.search.meaning.closeness import MeaningIndex
 from desktop_search.store.embeddings import Place
 
 MAX_WITHOUT_WORDS = 5
@@ -19,17 +19,17 @@ MIN_SIMILARITY = 0.3
 
 
 class Meaning:
-    def __init__(self, semantic: Semantic, matcher: Matcher) -> None:
+    def __init__(self, index: MeaningIndex, matcher: Matcher) -> None:
         """Adds the closest documents to the matcher's. Raises `MeaningError`."""
-        self._semantic, self._matcher = semantic, matcher
-        self._closeness = semantic.closeness(matcher.sentence)
+        self._index, self._matcher = index, matcher
+        self._closeness = index.closeness(matcher.sentence)
         if self._is_language():
             matcher.admit(self._closest)
 
     def _is_language(self) -> bool:
         """Random letters come close to any name or code that has the same scraps of words."""
         terms, find = self._matcher.terms.wanted, self._matcher.finder.find
-        return self._semantic.encoder.reads_as_language(self._matcher.sentence) or any(
+        return self._index.encoder.reads_as_language(self._matcher.sentence) or any(
             len(find(term.pattern, Field.CONTENT).docs) for term in terms
         )
 
@@ -56,7 +56,7 @@ class Meaning:
     def passage(self, doc: int) -> str:
         """The text of its closest passage, on one line."""
         place = self._closeness.place(doc)
-        return " ".join(self._semantic.text(doc, place).split()) if place else ""
+        return " ".join(self._index.text(doc, place).split()) if place else ""
 
     def place_to_show(self, doc: int, missing: int) -> Place | None:
         """Its closest passage, if that tells more than its words do: it lacks half or more."""

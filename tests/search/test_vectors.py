@@ -8,8 +8,8 @@ import pytest
 
 from desktop_search.analysis.words import words_of
 from desktop_search.indexer.writing.passages import cut, spread
-from desktop_search.search.matching import vector_table
-from desktop_search.search.matching.semantic import MeaningCache, Semantic
+from desktop_search.search.meaning import vector_table
+from desktop_search.search.meaning.closeness import MeaningCache, MeaningIndex
 from desktop_search.store.embeddings import MAX_PASSAGES, quantise
 from desktop_search.store.reader import Reader
 
@@ -41,8 +41,8 @@ def passages_of(name, text):
 
 
 def assert_exact(snapshot, cache, files, root):
-    semantic, query = Semantic(snapshot, cache, root), vector_of("query")
-    closeness = semantic.closeness_to(query)
+    meaning, query = MeaningIndex(snapshot, cache, root), vector_of("query")
+    closeness = meaning.closeness_to(query)
     assert np.count_nonzero(closeness.passages) == np.count_nonzero(closeness.similarity)
     assert np.count_nonzero(closeness.passages) == len(files)
     for name, text in files.items():
@@ -50,7 +50,7 @@ def assert_exact(snapshot, cache, files, root):
         cosines = {shown: query @ vector_of(read) for read, shown in passages_of(name, text)}
         assert closeness.passages[doc] == len(cosines)
         assert closeness.similarity[doc] == pytest.approx(max(cosines.values()), abs=0.002)
-        best = semantic.text(doc, closeness.place(doc))
+        best = meaning.text(doc, closeness.place(doc))
         assert cosines[best] == pytest.approx(max(cosines.values()), abs=0.004)
 
 
@@ -68,11 +68,11 @@ def test_a_passage_is_cut_whole_across_chunks(make_index, length):
     indexed = make_index({"a.txt": "# " + ", ".join(f"é{n}" for n in range(length)) + ".\n"})
     embed_all(indexed)
     with indexed.opened.searcher(indexed.settings) as searcher:
-        semantic = Semantic(searcher.snapshot, MeaningCache(), indexed.root)
-        places = list(map(semantic.vectors.place, range(MAX_PASSAGES)))
+        meaning = MeaningIndex(searcher.snapshot, MeaningCache(), indexed.root)
+        places = list(map(meaning.vectors.place, range(MAX_PASSAGES)))
         for place, span in zip(places, spread(length), strict=True):
             assert place[:2] == (span.start, 128)
-            assert words_of(semantic.text(0, place)) == [f"é{n}" for n in span]
+            assert words_of(meaning.text(0, place)) == [f"é{n}" for n in span]
 
 
 def test_readers_that_share_the_vectors_each_see_their_own_snapshot(

@@ -12,7 +12,7 @@ from desktop_search.common.arrays import NOTHING, Floats, Indices
 from desktop_search.embedding import model
 from desktop_search.embedding.encoder import Encoder, Vector
 from desktop_search.embedding.model import MeaningError
-from desktop_search.search.matching.vector_table import VectorTable, VectorView
+from desktop_search.search.meaning.vector_table import VectorTable, VectorView
 from desktop_search.store.embeddings import Place
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import CHUNK_WORDS
@@ -70,7 +70,7 @@ class Closeness:
         return self._vectors.place(self._best_rows[doc]) if self.passages[doc] else None
 
 
-class Semantic:
+class MeaningIndex:
     """For one snapshot and one model. It loads nothing until it is asked."""
 
     def __init__(self, snapshot: Snapshot, cache: MeaningCache, model_folder: Path) -> None:
