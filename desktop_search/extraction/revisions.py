@@ -44,7 +44,14 @@ def _changed_in_1(name: str, kind: str, reason: str | None) -> bool:
     return extension in _IMPROVED_FORMATS and (reason is None or extension == "msf")
 
 
-_CHANGES = (_changed_in_1,)
+def _changed_in_2(name: str, kind: str, reason: str | None) -> bool:
+    extension = extension_of(name)
+    if kind == Kind.MAIL:
+        return reason != Reason.UNSUPPORTED
+    return extension in ("md", "markdown") and reason is None
+
+
+_CHANGES = (_changed_in_1, _changed_in_2)
 REVISION = len(_CHANGES)
 """Stored with each file that is read. Release 0.1.0 stored none, which counts as 0."""
 
