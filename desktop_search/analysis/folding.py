@@ -2,7 +2,7 @@
 
 import string
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from desktop_search.analysis import characters
@@ -61,6 +61,22 @@ _PUNCTUATION = bytes(code for code in range(128) if code != ord("\n") and not _F
 def fold_text(text: str) -> str:
     """The letters and digits of any text, folded, with everything else removed."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).translate(_FOLDS))
+
+
+def fold_with_offsets(text: str, separators: bool = False) -> tuple[str, Sequence[int]]:
+    """Folded text to look for a string in, and the offset that each character of it came from.
+
+    With `separators`, spaces and punctuation stay. Compare it only with text folded in this way.
+    """
+    if separators and text.isascii():
+        return text.lower(), range(len(text))
+    text = text.replace("и\u0306", "й\u0306").replace("И\u0306", "й\u0306")  # Й, decomposed.
+    folds = {character: _FOLDS[ord(character)] for character in set(text)}
+    if separators:
+        dropped = (character for character, folded in folds.items() if not folded)
+        folds |= {c: c for c in dropped if characters.class_of(c) != characters.MARK}
+    pieces = list(map(folds.__getitem__, text))
+    return "".join(pieces), [offset for offset, piece in enumerate(pieces) for _ in piece]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,7 +1,6 @@
 """Find in the preview: the text to find, and the box that it is typed in."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,36 +10,38 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
+from desktop_search.analysis.folding import fold_with_offsets
 from desktop_search.search.results import Highlight, Piece
 from desktop_search.ui.widgets.controls import is_enter
 
 MAX_FOUND = 10_000
+_APOSTROPHES = "'’‘"
 
 
-class _Folding(dict[int, str]):
-    """Drops case and accents, one character for one, so that offsets do not change."""
-
-    def __missing__(self, code: int) -> str:
-        base = unicodedata.normalize("NFD", chr(code).casefold())
-        accented = all(map(unicodedata.combining, base[1:]))
-        self[code] = folded = base[0] if accented else chr(code)
-        return folded
-
-
-_FOLDING = _Folding()
+def _pattern(wanted: str) -> str:
+    """As in a search, `checkin` and `check in` find "check-in", and `dont` finds "don’t"."""
+    folded, pattern = " ".join(fold_with_offsets(wanted, separators=True)[0].split()), ""
+    for character, following in zip(folded, f"{folded[1:]} ", strict=False):
+        if character in " -":
+            pattern += r"[\s\-‐‑]+" if pattern else "-"
+        else:
+            pattern += f"[{_APOSTROPHES}]" if character in _APOSTROPHES else re.escape(character)
+        if character.isalpha() and following.isalpha():
+            pattern += rf"[\-‐‑{_APOSTROPHES}]?"
+    return pattern or "(?!)"
 
 
 def with_text_found(pieces: Sequence[Piece], wanted: str) -> list[Piece]:
     """The pieces of a whole document, highlighting each occurrence of `wanted`."""
-    words = unicodedata.normalize("NFC", wanted).translate(_FOLDING).split()
-    accents = "[\u0300-\u036f]*"  # Where the text has them as characters of their own.
-    pattern = r"\s+".join("".join(re.escape(letter) + accents for letter in word) for word in words)
-    text = "".join(piece.text for piece in pieces).translate(_FOLDING)
+    text, origins = fold_with_offsets("".join(piece.text for piece in pieces), separators=True)
     offsets = [piece.offset for piece in pieces]
     highlights: list[list[Highlight]] = [[] for _ in pieces]
-    for match in islice(re.finditer(pattern, text), MAX_FOUND):
-        at = bisect_right(offsets, match.start()) - 1
-        highlights[at].append(Highlight(match.start() - offsets[at], match.end() - offsets[at], 0))
+    for match in islice(re.finditer(_pattern(wanted), text), MAX_FOUND):
+        start, end = origins[match.start()], origins[match.end() - 1] + 1
+        at = bisect_right(offsets, start) - 1
+        found, here = Highlight(start - offsets[at], end - offsets[at], 0), highlights[at]
+        if not here or here[-1].end <= found.start:  # `s` would find ß twice.
+            here.append(found)
     return [
         replace(piece, highlights=tuple(each))
         for piece, each in zip(pieces, highlights, strict=True)

@@ -1,14 +1,13 @@
 """Finding on a PDF's page the matches that the index found in its text."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 
 from PySide6.QtCore import QRectF
 
+from desktop_search.analysis.folding import fold_with_offsets
 from desktop_search.ui.desktop.originals import Pdf
 from desktop_search.ui.preview.passages import Match, Passage
 
@@ -31,8 +30,8 @@ def highlights_on(pdf: Pdf, page: int, passage: Passage) -> tuple[PdfHighlight, 
     """
     if not passage.matches:
         return ()
-    indexed, indexed_at = _letters(passage.text)
-    printed, printed_at = _letters(pdf.document.getAllText(page).text())
+    indexed, indexed_at = fold_with_offsets(passage.text)
+    printed, printed_at = fold_with_offsets(pdf.document.getAllText(page).text())
     highlights = []
     for match in passage.matches[:MAX_PER_PAGE]:
         low, high = (bisect_left(indexed_at, at - passage.start) for at in (match.start, match.end))
@@ -57,14 +56,3 @@ def by_line(boxes: Iterable[QRectF]) -> tuple[QRectF, ...]:
         else:
             lines.append(box)
     return tuple(lines)
-
-
-def _letters(text: str) -> tuple[str, list[int]]:
-    """A text's letters and digits, and the offset that each came from."""
-    bare = list(map(_bare, text))
-    return "".join(bare), [at for at, letters in enumerate(bare) for _ in letters]
-
-
-@cache
-def _bare(character: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", character).casefold()))

@@ -2,12 +2,15 @@
 
 import io
 
+import pytest
 from openpyxl import Workbook
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from reportlab.pdfgen.canvas import Canvas
 
+from desktop_search.search.results import Piece
 from desktop_search.ui.preview import sheets
+from desktop_search.ui.preview.find import with_text_found
 
 Key, CTRL, LEFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
 
@@ -25,6 +28,28 @@ def test_find_takes_part_of_a_word_in_any_case_and_esc_ends_it(open_window):
     assert pane.viewer.text.extraSelections()[0].cursor.selectedText() == "fe\u0301s  au l"
     app.press(Key.Key_Escape)
     assert pane.count.text().startswith("1 of 1") and app.window.box.text() == "boiler"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "text", "found"),
+    [
+        ("lodz", "Straße in Łódź.", ["Łódź"]),
+        ("strasse", "ﬁne STRASSE, Straße", ["STRASSE", "Straße"]),
+        ("Straße", "die Strasse", ["Strasse"]),
+        ("s", "groß", ["ß"]),
+        ("oeuvre", "chef-d’œuvre", ["œuvre"]),
+        ("don't", "don’t", ["don’t"]),
+        ("checkin", "check-in, check in", ["check-in"]),
+        ("hyphen", "hy\u00adphen", ["hy\u00adphen"]),
+        ("мой", "мои\u0306 мои", ["мои"]),
+        ("1.5", "15, 1.5 or １.５", ["1.5", "１.５"]),
+        ("£ (", "£5 £ (", ["£ ("]),
+        ("\u0301", "cafe\u0301", []),
+    ],
+)
+def test_find_folds_letters_as_a_search_does(wanted, text, found):
+    (piece,) = with_text_found([Piece(0, text, ())], wanted)
+    assert [text[each.start : each.end] for each in piece.highlights] == found
 
 
 def pdf_of(*pages):
@@ -47,6 +72,14 @@ def test_the_passages_are_listed_with_their_pages(preview, qtbot):
     qtbot.keyClick(passages, Key.Key_Down)
     shown.settle()
     assert shown.count == "3 of 3 · page 3"
+
+
+def test_a_page_marks_a_word_that_is_folded_to_other_letters(preview):
+    view = preview(
+        {"a.pdf": pdf_of(["Ærø lies", "off the Straße"])}, "aero strasse"
+    ).viewer.original
+    first, second = (each.boxes[0] for each in view.highlights[0])
+    assert first.bottom() < second.top() and first.right() < second.left()
 
 
 def test_text_in_a_pdf_is_selected_from_the_margin_and_copied(preview, qtbot):
