@@ -17,8 +17,6 @@ from desktop_search.analysis.subwords import subword_spans, subwords
 
 Numbers = NDArray[np.int32]
 
-ALIASES_SINCE = 3
-"""The first `tokens.ANALYSIS_VERSION` with aliases."""
 HASHTAG = re.compile(r"#(?<![\w&#/]#)(?=[^\W_])")
 UMLAUT_MARK = "¨"
 _DIGRAPHS = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"}

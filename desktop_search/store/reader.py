@@ -25,7 +25,6 @@ class Reader:
         self._file: tuple[int, int] | None = None
         """The device and inode that are open. None while there is no index file."""
         self._segments: dict[SegmentKey, SegmentReader] = {}
-        self._version = 0
         self._snapshot: Snapshot | None = None
         self._lock = threading.RLock()
         self._closed = threading.Event()
@@ -72,11 +71,8 @@ class Reader:
             with self._lock, store_errors():
                 db = self._connection()
                 db.execute("BEGIN")
-                while schema.version_of(db) != self._version:  # the indexer has upgraded it
-                    self.close()
-                    db = self._connection()
-                    db.execute("BEGIN")
                 try:
+                    schema.supported_version(db)
                     yield db
                 finally:
                     db.rollback()
@@ -92,7 +88,7 @@ class Reader:
             file = status.st_dev, status.st_ino
         if self._db is None or file != self._file:
             self.close()
-            db, self._version = schema.open_for_reading(self._path)
+            db = schema.open_for_reading(self._path)
             if db and not isinstance(db, schema.StillConnection):
                 self._file = file
             if db and system.locks_open_files:

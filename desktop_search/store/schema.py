@@ -2,8 +2,6 @@
 
 import json
 import sqlite3
-from collections import defaultdict
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -12,14 +10,12 @@ from urllib.parse import quote
 from desktop_search.store import health
 from desktop_search.store.compression import checksum
 from desktop_search.store.errors import DamagedIndexError, NewerIndexError, StoreError, decoding
+from desktop_search.store.migrations import MIGRATIONS
 
-VERSION = 2
+VERSION = 3
 MIN_SQLITE = (3, 35)  # for RETURNING
 
-_Column = tuple[str, str, str | None]
-
 _BUSY_SECONDS = 30
-# Format 2 added tables, indexes and last columns with defaults, which `_to_format_2` finds itself.
 _TABLES = """
 CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE folders (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE);
@@ -78,12 +74,11 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
             db.execute("PRAGMA auto_vacuum = INCREMENTAL")
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = NORMAL")
-        db.execute("PRAGMA secure_delete = ON")
         db.execute("PRAGMA wal_autocheckpoint = 8000")
         db.execute("PRAGMA journal_size_limit = 33554432")
         db.execute("PRAGMA cache_size = -16000")
         if version < VERSION:
-            _upgrade(db, version)
+            _upgrade(db)
         with closing(open_empty()) as model:
             if _columns(db) != _columns(model):
                 raise DamagedIndexError("its tables are not as they should be")
@@ -97,11 +92,11 @@ class StillConnection(sqlite3.Connection):
     """Opened as immutable: it sees no later commit, so use it once."""
 
 
-def open_for_reading(path: Path) -> tuple[sqlite3.Connection | None, int]:
-    """The connection, or None while there is no index yet, and the format that it reads."""
+def open_for_reading(path: Path) -> sqlite3.Connection | None:
+    """None while there is no index yet. An index of an earlier format is migrated first."""
     _require_sqlite()
     if not path.exists():
-        return None, VERSION
+        return None
     try:
         return _for_reading(_connect(path))
     except sqlite3.OperationalError as error:
@@ -111,29 +106,25 @@ def open_for_reading(path: Path) -> tuple[sqlite3.Connection | None, int]:
         return _for_reading(_connect(path, "immutable=1", StillConnection))
 
 
-def _for_reading(db: sqlite3.Connection) -> tuple[sqlite3.Connection | None, int]:
+def _for_reading(db: sqlite3.Connection) -> sqlite3.Connection | None:
     try:
-        if (version := _version(db)) == 1:
-            _show_as_format_2(db)
+        if 0 < (version := _version(db)) < VERSION:
+            _upgrade(db)
         db.execute("PRAGMA query_only = ON")
     except BaseException:
         db.close()
         raise
     if version:
-        return db, version
+        return db
     db.close()
-    return None, VERSION
-
-
-def version_of(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
+    return None
 
 
 def open_empty() -> sqlite3.Connection:
     """An empty index in memory, for use until the file exists."""
     _require_sqlite()
     db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-    _upgrade(db, 0)
+    _upgrade(db)
     return db
 
 
@@ -158,7 +149,7 @@ def _require_sqlite() -> None:
 def _connect(
     path: Path, access: str = "mode=rw", kind: type[sqlite3.Connection] = sqlite3.Connection
 ) -> sqlite3.Connection:
-    return sqlite3.connect(
+    db = sqlite3.connect(
         # `as_uri` would make a host of a Windows share's server, which SQLite refuses.
         f"file:{quote(bytes(path.absolute()), safe='')}?{access}",
         factory=kind,
@@ -167,14 +158,24 @@ def _connect(
         isolation_level=None,
         check_same_thread=False,
     )
+    db.execute("PRAGMA secure_delete = ON")
+    return db
 
 
-def _version(db: sqlite3.Connection) -> int:
-    if (version := version_of(db)) > VERSION:
+def supported_version(db: sqlite3.Connection) -> int:
+    """The index's format. Raises if a later release has migrated it."""
+    if (version := int(db.execute("PRAGMA user_version").fetchone()[0])) > VERSION:
         raise NewerIndexError(
             f"The index was written by a newer version of Desktop Search (format {version}; this "
             f"one reads {VERSION}). It was left as it is. Upgrade Desktop Search to use it."
         )
+    if version < 0:
+        raise DamagedIndexError("its format has no valid number")
+    return version
+
+
+def _version(db: sqlite3.Connection) -> int:
+    version = supported_version(db)
     try:
         db.execute("SELECT 1 FROM sqlite_schema").fetchall()
     except UnicodeDecodeError as error:  # SQLite's error message quotes the damaged bytes
@@ -190,63 +191,18 @@ def _columns(db: sqlite3.Connection) -> dict[tuple[str, str], tuple[str, int, st
     return {row[:2]: row[2:] for row in db.execute(query)}
 
 
-def _missing(db: sqlite3.Connection) -> tuple[dict[str, list[_Column]], list[str]]:
-    """What today's format has and `db` lacks.
-
-    By table, the columns with their types and defaults; and the SQL for tables and indexes.
-    """
-    columns, present = defaultdict(list), _columns(db)
-    names = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
-    with closing(open_empty()) as model:
-        for (table, name), (kind, required, default) in _columns(model).items():
-            if table in names and (table, name) not in present:
-                columns[table].append((name, kind + " NOT NULL" * required, default))
-        objects = model.execute("SELECT name, sql FROM sqlite_schema WHERE sql NOT NULL")
-        return columns, [sql for name, sql in objects if name not in names]
-
-
-def _show_as_format_2(db: sqlite3.Connection) -> None:
-    """Temporary views and tables hide the real ones, for this connection only."""
-    db.execute("PRAGMA temp_store = MEMORY")
-    columns, statements = _missing(db)
-    for table, added in columns.items():
-        defaults = ", ".join(f"{default or 'NULL'} AS {name}" for name, _, default in added)
-        db.execute(f"CREATE TEMP VIEW {table} AS SELECT *, {defaults} FROM main.{table}")
-    for statement in statements:
-        if statement.startswith("CREATE TABLE"):
-            db.execute(statement.replace("TABLE", "TEMP TABLE", 1))
-
-
-def _to_format_2(db: sqlite3.Connection) -> None:
-    columns, statements = _missing(db)
-    for table, added in columns.items():
-        for name, kind, default in added:
-            clause = f"DEFAULT {default}" if default else ""
-            db.execute(f"ALTER TABLE {table} ADD COLUMN {name} {kind} {clause}")
-    for statement in statements:
-        db.execute(statement)
+def _upgrade(db: sqlite3.Connection) -> None:
+    """Creates or migrates the tables in one transaction, unless another process got there first."""
     db.create_function("checksum", 2, checksum)
-    db.execute(
-        "UPDATE files SET checksum = checksum((SELECT path FROM folders WHERE id = folder), name)"
-    )
-    set_state(db, "scrub", "merge")  # format 1 left deleted text in free pages
-
-
-MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {1: _to_format_2}
-"""MIGRATIONS[n] takes an index from version n to n + 1, inside the writer's transaction."""
-
-
-def _upgrade(db: sqlite3.Connection, version: int) -> None:
     db.execute("BEGIN IMMEDIATE")
-    if version == 0:
-        for statement in _TABLES.split(";"):
+    version = supported_version(db)
+    for script in [MIGRATIONS[n] for n in range(version, VERSION)] if version else [_TABLES]:
+        for statement in script.split(";"):  # `executescript` would commit first
             db.execute(statement)
+    if not version:
         # Generations start at a random number, so that a rebuilt index never repeats an old one.
         identity = db.execute("SELECT abs(random() >> 12)").fetchone()[0]
         set_state(db, "identity", identity)
         set_state(db, "generation", identity)
-    else:
-        for step in range(version, VERSION):
-            MIGRATIONS[step](db)
     db.execute(f"PRAGMA user_version = {VERSION}")
     db.execute("COMMIT")

@@ -66,11 +66,6 @@ class Snapshot:
         values = self.column(name)
         return int(np.count_nonzero(values) - np.count_nonzero(values[self._deleted_docs]))
 
-    def has_analysis_before(self, version: int) -> bool:
-        """Whether some documents still lack the keys that this `ANALYSIS_VERSION` added."""
-        older = (s for family in self.segments.values() for s in family if s.analysis < version)
-        return any((self._doc_of_slot[segment.id] >= 0).any() for segment in older)
-
     @property
     def names_segment(self) -> NDArray[np.int32]:
         """By doc. Ranks by path or name can be compared only within one such segment."""

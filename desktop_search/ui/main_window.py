@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop_search.indexer import control
 from desktop_search.search.request import Query
 from desktop_search.store.status import Status
 from desktop_search.ui.commands import Commands
@@ -205,7 +204,6 @@ class MainWindow(QWidget):
             said.connect(line.say)
         for runner in self._runners:
             runner.failed.connect(line.say)
-            runner.damaged.connect(self._rebuild)
         self.watch.changed.connect(session.refresh)
         self.watch.reported.connect(self._show_status)
         self.watch.failed.connect(lambda message: self.warning_bar.report("index", message))
@@ -251,11 +249,6 @@ class MainWindow(QWidget):
         self.results.show_status(status)
         self.warning_bar.report("warnings", "\n".join(status.index_state.progress.warnings) or None)
         self.state_changed.emit(state_text(status))
-
-    def _rebuild(self) -> None:
-        if not self.watch.rebuilding:
-            self.watch.rebuilding = True
-            self.holder.perform(control.request_rebuild)
 
     def _choose_page(self) -> None:
         """Show the first-run page if there are no folders, unless the settings are unreadable."""

@@ -2,6 +2,8 @@
 
 import math
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -12,6 +14,7 @@ from desktop_search.search.request import Page, Query
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import SavedSearch
+from desktop_search.store import schema
 
 ROOT = "/media/kept/Documents"
 
@@ -48,20 +51,26 @@ def test_the_scores_are_the_same(kept):
     assert [each["score"] for each in results] == pytest.approx([score(2, 9), score(1, 11)])
 
 
-def test_a_reader_needs_no_upgrade_and_follows_one(kept):
+def test_searches_that_start_together_all_open_it_and_answer_as_after_indexing(kept):
     home = Home.at(kept.home)
 
-    def answers():
-        results = index.search(Query("boiler OR roses"), Page(Parameters()), load(home)).results
-        return [(r.document.address, r.score, r.snippet) for r in results], index.problems()
+    def answers(_=None):
+        with Index(home.index_file) as index:
+            results = index.search(Query("boiler OR roses"), Page(Parameters()), load(home)).results
+            return [(r.document.address, r.score, r.snippet) for r in results], index.problems()
 
-    stored = home.index_file.read_bytes()
-    with Index(home.index_file) as index:
-        before = answers()
-        assert (len(before[0]), len(before[1])) == (4, 1)
-        assert home.index_file.read_bytes() == stored
-        catch_up(home)
-        assert answers() == before
+    with ThreadPoolExecutor(4) as threads:
+        before = list(threads.map(answers, range(4)))
+    assert (len(before[0][0]), len(before[0][1])) == (4, 1)
+    catch_up(home)
+    assert before == [answers()] * 4
+
+
+def test_the_migrations_give_the_tables_of_a_new_index(kept):
+    query = "SELECT name, iif(type = 'index', trim(sql, x'0a'), 0) FROM sqlite_schema"
+    migrated = schema.open_for_writing(Home.at(kept.home).index_file)
+    with closing(migrated), closing(schema.open_empty()) as new:
+        assert set(migrated.execute(query)) == set(new.execute(query))
 
 
 def test_the_marks_are_kept(kept):

@@ -210,12 +210,15 @@ def test_an_index_from_a_newer_version_is_refused_untouched(rig):
     assert rig.stored_bytes() == before
 
 
-def test_an_older_index_goes_through_the_migrations(rig, reads, monkeypatch):
+def test_a_migration_that_fails_changes_nothing_and_the_next_runs_once(rig, reads, monkeypatch):
     rig.write({"a.txt": "heron"})
     rig.catch_up()
-    migrated = []
-    monkeypatch.setitem(schema.MIGRATIONS, schema.VERSION, migrated.append)
-    monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
+    step, add = schema.VERSION, "INSERT INTO state VALUES ('migrated', 'true')"
+    monkeypatch.setattr(schema, "VERSION", step + 1)
+    monkeypatch.setitem(schema.MIGRATIONS, step, f"{add}; {add}")
+    with pytest.raises(sqlite3.IntegrityError):
+        rig.names("heron")
+    monkeypatch.setitem(schema.MIGRATIONS, step, add)
+    assert rig.names("heron") == ["a.txt"]
     rig.catch_up()
-    rig.catch_up()
-    assert (len(migrated), reads, rig.names("heron")) == (1, ["a.txt"], ["a.txt"])
+    assert (reads, rig.names("heron")) == (["a.txt"], ["a.txt"])

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_search.analysis.aliases import ALIASES_SINCE, EMOJI
 from desktop_search.analysis.folding import fold_name
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stop_words import stop_words
@@ -112,9 +111,6 @@ class Matcher:
         """The wanted terms, without those that stand for several typed words."""
         for whole, _, _ in joins:
             self.terms.add(whole, wanted=True)
-        needs_aliases = not self.query.plain and any(t.is_emoji or t.is_hashtag for t in typed)
-        if needs_aliases and self.snapshot.has_analysis_before(ALIASES_SINCE):
-            self._notes.append("Emoji and hashtags may be missed until the index is upgraded.")
 
     def _name_nodes(self) -> list[TextNode]:
         """The words that may spell a file's name: those under no operator and in no other field."""
@@ -229,10 +225,8 @@ class Matcher:
             yield "The search has no word yet. Signs and punctuation alone are not indexed."
             return
         absent = [term for term in self.terms.wanted if not term.mask(self.finder).any()]
-        is_upgrading = self.snapshot.has_analysis_before(ALIASES_SINCE)
         for term in absent[:_MAX_CAUSES]:
-            if not (is_upgrading and EMOJI.fullmatch(term.label)):
-                yield f"No {self.terms.absence(term)}."
+            yield f"No {self.terms.absence(term)}."
         named = 0
         for condition in self.conditions[:_MAX_CONDITIONS] if len(self.conditions) > 1 else ():
             others = [each for each in self.conditions if each is not condition]

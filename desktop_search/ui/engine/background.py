@@ -12,7 +12,6 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from desktop_search.common.cancel import Cancelled, is_stale
 from desktop_search.common.errors import UserError
-from desktop_search.store.errors import DamagedIndexError
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
@@ -146,8 +145,6 @@ class Runner(QObject):
     """A job thread with its own `Index`. Jobs on one runner never wait for another's."""
 
     failed = Signal(object)
-    damaged = Signal()
-    """A job found the index damaged."""
 
     def __init__(self, opener: IndexOpener, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -188,12 +185,8 @@ class Runner(QObject):
         self._jobs.run("rest", trim_heap, lambda _: None)
 
     def _with_index(self, job: IndexJob[T]) -> T:
-        try:
-            self._index = self._index or self._opener.open()
-            return job(self._index)
-        except DamagedIndexError:
-            self.damaged.emit()
-            raise
+        self._index = self._index or self._opener.open()
+        return job(self._index)
 
     def _close_index(self) -> None:
         if self._index is not None:

@@ -35,7 +35,6 @@ class IndexWatch(QObject):
         super().__init__(window)
         self._runner, self._holder, self._window = runner, holder, window
         self.status: Status | None = None
-        self.rebuilding = False
         self._folders = holder.settings.folders
         self._added_at = time.monotonic()
         self._timer = QTimer(self, singleShot=True)
