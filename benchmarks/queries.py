@@ -2,9 +2,11 @@
 
 Each case has `files`, a `query`, and either the whole result set (`only`) or its top (`first`).
 It may give `languages`, and for some files the time when they were `modified`.
+A binary file is given as {"base64": ...}.
 """
 
 import argparse
+import base64
 import json
 import os
 import sys
@@ -22,9 +24,10 @@ from desktop_search.settings.home import Home
 
 def found_in(case: dict[str, Any], place: Path) -> list[str]:
     folder, home = place / "files", place / "home"
-    for name, text in case["files"].items():
+    for name, content in case["files"].items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        data = content.encode() if isinstance(content, str) else base64.b64decode(content["base64"])
+        (folder / name).write_bytes(data)
     for name, when in case.get("modified", {}).items():
         os.utime(folder / name, (datetime.fromisoformat(when).timestamp(),) * 2)
     settings = Home.at(home)
@@ -43,7 +46,10 @@ def composed(names: list[str]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path, help="a JSON list of cases")
-    cases = json.loads(parser.parse_args().cases.read_text(encoding="utf-8"))
+    parser.add_argument("--only", default="", help="a part of the `kind` of the cases to run")
+    arguments = parser.parse_args()
+    cases = json.loads(arguments.cases.read_text(encoding="utf-8"))
+    cases = [case for case in cases if arguments.only in case["kind"]]
     failed = 0
     for case in cases:
         with tempfile.TemporaryDirectory() as place:
