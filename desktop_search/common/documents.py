@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 
 class Kind(StrEnum):
@@ -47,6 +48,30 @@ class Reason(StrEnum):
     ONLINE_ONLY = "online-only"
 
 
+class Role(StrEnum):
+    """What a stretch of a document's text is. The index stores these values."""
+
+    QUOTE = "quote"
+    """What a message quotes from an earlier one, with any `>` marks."""
+    SIGNATURE = "signature"
+    """A message's signature or footer."""
+    HEADING = "heading"
+    STRONG = "strong"
+    EMPHASIS = "emphasis"
+    LINK = "link"
+    """A link's address, which the document does not show. It follows the link's sentence."""
+
+
+QUOTED_ROLES = (Role.QUOTE, Role.SIGNATURE)
+"""Stretches of these roles never overlap."""
+
+
+class Stretch(NamedTuple):
+    start: int
+    end: int
+    role: Role
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """A file, or a member of one: a message, an attachment or an archive entry."""
@@ -60,6 +85,7 @@ class Document:
     title: str | None = None
     author: str | None = None
     recipients: str | None = None
+    """Everyone that a message went to, including `cc` and `bcc`."""
     date: float | None = None
     """Seconds since the epoch, for mail, attachments, archive entries, notes and photos."""
     labels: tuple[str, ...] = ()
@@ -75,6 +101,15 @@ class Document:
     reason: Reason | None = None
     message: str | None = None
     """A sentence for the user: why there is no text, or what is missing from it."""
+    cc: str | None = None
+    bcc: str | None = None
+    is_bulk: bool = False
+    """Whether it is a message to a list of subscribers."""
+    message_id: str | None = None
+    thread: str | None = None
+    """The earliest message that a message refers to, or else a name for the thread it starts."""
+    stretches: tuple[Stretch, ...] = ()
+    """In the order of their starts."""
 
 
 _EXTENSIONS = {

@@ -112,10 +112,13 @@ def _attached(document: Document, message: Document | None) -> Document:
         author, date = message.author or "", message.date or document.date
         if document.author and document.author not in author:
             author = f"{author}, {document.author}".removeprefix(", ")
+    addressed = document if document.recipients else message
     return replace(
         document,
         author=author or None,
-        recipients=document.recipients or message.recipients,
+        recipients=addressed.recipients,
+        cc=addressed.cc,
+        bcc=addressed.bcc,
         date=date,
         labels=document.labels or message.labels,
     )

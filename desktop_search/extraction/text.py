@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from desktop_search.common.documents import Document, Kind
+from desktop_search.common.documents import Document, Kind, Stretch
 from desktop_search.extraction import limits
 from desktop_search.extraction.source import RefusedError
+from desktop_search.extraction.stretches import unmarked
 
 CUT_SHORT = "It is very long, so only its first part is searched."
 END_MISSING = "The end of the file is missing, so some text may be too."
@@ -70,6 +71,7 @@ class TextBuilder:
         self._pieces: list[str] = []
         self._length = 0
         self._locations: list[tuple[int, str]] = []
+        self._stretches: list[Stretch] = []
         self._damage: Exception | None = None
         self.label: str | None = None
         self.message: str | None = None
@@ -117,8 +119,10 @@ class TextBuilder:
         self._append("".join(pieces))
 
     def _append(self, passage: str) -> None:
+        passage, stretches = unmarked(passage, self._length)
         if not passage:
             return
+        self._stretches += stretches
         if self.label and (not self._locations or self._locations[-1][1] != self.label):
             self._locations.append((self._length, self.label))
         room = limits.TEXT_CHARACTERS - self._length
@@ -141,22 +145,9 @@ class TextBuilder:
             title=real_title(title),
             author=None if author and author.lower() in _JUNK_AUTHORS else author,
             locations=tuple(self._locations),
+            stretches=tuple(self._stretches),
             message=self.message or (_PARTLY_DAMAGED if self._damage else None),
         )
-
-
-def mail_document(
-    *, subject: str, author: str, recipients: str, date: float | None, body: str
-) -> Document:
-    with TextBuilder() as text:
-        text.add(body)
-    return replace(
-        text.document(Kind.MAIL),
-        title=one_line(subject),
-        author=one_line(author),
-        recipients=one_line(recipients),
-        date=date,
-    )
 
 
 def without_doubtful_pages(document: Document) -> Document:

@@ -4,6 +4,7 @@ import codecs
 import csv
 import mimetypes
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,14 +12,16 @@ from datetime import UTC
 from email import message_from_bytes, policy
 from email.message import Message
 from email.utils import parsedate_to_datetime
+from functools import partial
 
 from desktop_search.common.documents import Kind, Reason, extension_of
 from desktop_search.extraction.charsets import codec_for, decode
 from desktop_search.extraction.formats import cards, html
 from desktop_search.extraction.formats.office import rtf
 from desktop_search.extraction.formats.plain import without_base64
+from desktop_search.extraction.messages import mail_document
 from desktop_search.extraction.source import Item, Member, Source, member_of
-from desktop_search.extraction.text import clean, mail_document, one_line
+from desktop_search.extraction.text import clean, one_line
 
 _SIGNATURES = ("pgp-signature", "pkcs7-signature")
 _DECORATION = re.compile(r"^image/|font|/css$|script$|^text/xml$|officetheme$")
@@ -28,12 +31,16 @@ _WORD = re.compile(r"\w+")
 _ARMOUR = re.compile(r"-----BEGIN PGP (MESSAGE|SIGNATURE)-----[^\0]*?(?:-----END PGP \1-----|\Z)")
 _SOFT_BREAK = re.compile(r"(?<!^--) \r?\n", re.MULTILINE)
 _WORD_LABEL = re.compile(r"(?<==\?)[\w.:-]+(?=\?[bqBQ]\?)")
+_ENCODED_WORD = r"=\?[^?\s]+\?[bqBQ]\?[^?]*\?="
+_ENCODED_WORDS = re.compile(rf"((?:{_ENCODED_WORD}(?:\s+(?={_ENCODED_WORD}))?){{1,50}})")
 _FOREIGN_START = re.compile(rb"\xff\xfe|\xfe\xff|[^\r\n]*\r(?!\n|\Z)")
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:(\d+) *\n)?")
 
 
 @dataclass(slots=True)
 class _Contents:
+    is_page: bool
+    """It is a saved web page, and no message."""
     passages: list[str] = field(default_factory=list)
     attachments: list[Member] = field(default_factory=list)
     encrypted: bool = False
@@ -49,18 +56,13 @@ def read(source: Source) -> Iterator[Item]:
     end = preamble.end() + int(preamble[1]) if preamble[1] else None
     message = message_from_bytes(data[preamble.end() : end])
     del data
-    contents = _Contents()
+    contents = _Contents(is_page=extension_of(source.name) in ("mht", "mhtml", "doc", "xls"))
     _gather(message, contents)
-    document = mail_document(
-        subject=_header(message, "subject"),
-        author=_header(message, "from"),
-        recipients=_header(message, "to", "cc", "bcc"),
-        date=_date(message),
-        body="\n\n".join(contents.passages),
-    )
+    body = "\n\n".join(contents.passages)
+    document = mail_document(partial(header, message), _date(message), body, _thread_index(message))
     document = replace(document, labels=_labels(message), has_attachments=contents.detached)
-    if extension_of(source.name) in ("mht", "mhtml", "doc", "xls"):
-        document = replace(document, kind=Kind.WEB, author=None, date=None)
+    if contents.is_page:
+        document = replace(document, kind=Kind.WEB, author=None, date=None, stretches=())
     if contents.encrypted and not document.text:
         note = "It is encrypted, so only its subject and addresses are searched."
         document = replace(document, reason=Reason.ENCRYPTED, message=note)
@@ -81,13 +83,20 @@ def as_sent(data: bytes) -> bytes:
 
 def _labels(message: Message) -> tuple[str, ...]:
     """The labels in an export from Gmail. One with a comma is in quotes."""
-    names = next(csv.reader([one_line(_header(message, "x-gmail-labels")) or ""]))
+    names = next(csv.reader([one_line(header(message, "x-gmail-labels")) or ""]))
     return tuple(name for name in map(str.strip, names) if not _AUTOMATIC_LABEL.fullmatch(name))
 
 
-def _header(message: Message, *names: str) -> str:
-    values = (value for name, value in message.raw_items() if name.lower() in names)
+def header(message: Message, name: str) -> str:
+    """The decoded values of the headers with this name, which is in lower case."""
+    values = (value for key, value in message.raw_items() if key.lower() == name)
     return ", ".join(_decoded(_unfolded(value, message)) for value in values)
+
+
+def _thread_index(message: Message) -> bytes:
+    with suppress(ValueError):
+        return b64decode(header(message, "thread-index"))
+    return b""
 
 
 def _unfolded(value: str, message: Message) -> str:
@@ -100,7 +109,12 @@ def _unfolded(value: str, message: Message) -> str:
 
 
 def _decoded(value: str) -> str:
-    return str(policy.default.header_factory("subject", value)) if "=?" in value else value
+    """The library's cost grows with the square of its input, so it gets a few words at a time."""
+    if "=?" not in value:
+        return value
+    return _ENCODED_WORDS.sub(
+        lambda words: str(policy.default.header_factory("subject", words[1].rstrip())), value
+    )
 
 
 def _date(message: Message) -> float | None:
@@ -179,30 +193,34 @@ def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
     if "x-apple-content-length" in part and not str(part.get_payload()).strip():
         contents.passages.append(name or "")
         contents.detached |= bool(name)
-        return
+    # A multipart whose boundaries are lost is left as one text.
+    elif name or attached or not kind.startswith(("text/", "multipart/")):
+        name = name or f"attachment{mimetypes.guess_extension(kind) or ''}"
+        contents.attachments.append(member_of(name, _payload(part)))
+    else:
+        contents.passages.append(_text(part, contents))
+
+
+def _payload(part: Message) -> bytes:
     if transfer := part["content-transfer-encoding"]:
         part.replace_header("content-transfer-encoding", str(transfer).strip())
         if "quoted" in str(transfer).lower() and (raw := str(part.get_payload())).isascii():
             # A mail server may pad lines, which hides the "=" of a soft line break.
             part.set_payload(re.sub(r"= +(?=\r?\n)", "=", raw))
     data = part.get_payload(decode=True)
-    if not isinstance(data, bytes):
-        return
-    charset = part.get_content_charset("")
-    # A multipart whose boundaries are lost is left as one text.
-    if name or attached or not kind.startswith(("text/", "multipart/")):
-        name = name or f"attachment{mimetypes.guess_extension(kind) or ''}"
-        contents.attachments.append(member_of(name, data))
-    elif kind == "text/rtf":
-        contents.passages.append(rtf.parse(data).text)
-    elif kind in ("text/calendar", "text/vcard", "text/x-vcard"):
-        lines = cards.values(clean(decode(data, charset))).splitlines()
-        contents.passages.append("\n".join(filter(None, lines)))
-    elif kind == "text/html":
-        contents.passages.append(html.parse(decode(data, charset)).text)
-    else:
-        words = decode(data, charset)
-        if str(part.get_param("delsp")).lower() == "yes":
-            words = _SOFT_BREAK.sub("", words)
-        contents.encrypted |= "-----BEGIN PGP MESSAGE-----" in words
-        contents.passages.append(without_base64(_ARMOUR.sub("", words)))
+    return data if isinstance(data, bytes) else b""
+
+
+def _text(part: Message, contents: _Contents) -> str:
+    kind = part.get_content_type()
+    if kind == "text/rtf":
+        return rtf.parse(_payload(part)).text
+    words = decode(_payload(part), part.get_content_charset(""))
+    if kind in ("text/calendar", "text/vcard", "text/x-vcard"):
+        return "\n".join(filter(None, cards.values(clean(words)).splitlines()))
+    if kind == "text/html":
+        return html.parse(words, is_mail=not contents.is_page).text
+    if str(part.get_param("delsp")).lower() == "yes":
+        words = _SOFT_BREAK.sub("", words)
+    contents.encrypted |= "-----BEGIN PGP MESSAGE-----" in words
+    return without_base64(_ARMOUR.sub("", words))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from email import policy
 from email.header import Header
 from email.message import EmailMessage
+from email.parser import HeaderParser
 from email.utils import formatdate
 from functools import cached_property
 from typing import IO
@@ -17,8 +18,9 @@ from desktop_search.common.documents import Document
 from desktop_search.extraction.charsets import code_page, decode
 from desktop_search.extraction.formats import html
 from desktop_search.extraction.formats.office import rtf
+from desktop_search.extraction.messages import mail_document
 from desktop_search.extraction.source import Item, Member, RefusedError, member_of
-from desktop_search.extraction.text import mail_document, one_line
+from desktop_search.extraction.text import one_line
 
 Properties = dict[int, int | str | bytes]
 """Values by property id. A string in a legacy code page stays as bytes."""
@@ -27,7 +29,12 @@ CLASS, SUBJECT, BODY, SENT, SIZE, MESSAGE_PAGE = 0x001A, 0x0037, 0x1000, 0x0039,
 NAME, SHORT_FILE_NAME, ATTACHED = 0x3001, 0x3704, 0x3701
 _RTF_BODY, _HTML_BODY, _DELIVERED = 0x1009, 0x1013, 0x0E06
 _SENDER_NAMES, _SENDER_ADDRESSES = (0x0042, 0x0C1A), (0x5D02, 0x5D01, 0x0065, 0x0C1F)
-_ADDRESSES, _SHOWN_RECIPIENTS = (0x39FE, 0x3003), (0x0E04, 0x0E03)
+_ADDRESSES, _RECIPIENT_TYPE, _COPIES = (0x39FE, 0x3003), 0x0C15, {2: "cc", 3: "bcc"}
+_HEADERS, _CONVERSATION_INDEX = 0x007D, 0x0071
+_HEADER_PROPERTIES = {
+    "to": 0x0E04, "cc": 0x0E03, "bcc": 0x0E02, "message-id": 0x1035, "references": 0x1039,
+    "in-reply-to": 0x1042, "list-unsubscribe": 0x1045,
+}  # fmt: skip
 _INTERNET_PAGE, _LOCALE = 0x3FDE, 0x3FF1
 _FILE_NAMES = (0x3707, SHORT_FILE_NAME, NAME)
 _ATTACHMENT_FLAGS, _PART_OF_BODY, _SERIES_FLAGS, _CHANGED_OCCURRENCE = 0x3714, 4, 0x7FFD, 2
@@ -114,10 +121,10 @@ class Message:
         markup, packed = self.properties.get(_HTML_BODY), self.properties.get(_RTF_BODY)
         if markup and isinstance(markup, bytes):
             page = number(self.properties, _INTERNET_PAGE)
-            return html.parse(decode(markup.rstrip(b"\0"), code_page(page) if page else "")).text
-        if packed and isinstance(packed, bytes):
+            markup = decode(markup.rstrip(b"\0"), code_page(page) if page else "")
+        elif packed and isinstance(packed, bytes):
             return rtf.parse(compressed_rtf.decompress(packed)).text
-        return html.parse(self.string(self.properties, _HTML_BODY)).text
+        return html.parse(markup if isinstance(markup, str) else "", is_mail=True).text
 
     def _contact_details(self) -> Iterator[str]:
         if self.string(self.properties, CLASS).startswith("IPM.Contact"):
@@ -129,16 +136,28 @@ class Message:
 
     def _document(self) -> Document:
         properties = self.properties
-        people = [self._person(person, (NAME,), _ADDRESSES) for person in self.recipients]
-        shown = self._strings(properties, *_SHOWN_RECIPIENTS)
+        # Only a message that came from the internet has its headers.
+        sent = HeaderParser().parsestr(self.string(properties, _HEADERS))
+        known = {name: self.string(properties, key) for name, key in _HEADER_PROPERTIES.items()}
+        known["subject"] = _SUBJECT_PREFIX_LENGTH.sub("", self.string(properties, SUBJECT))
+        known["from"] = self._person(properties, _SENDER_NAMES, _SENDER_ADDRESSES)
+        known |= self._recipients()
         ticks = number(properties, SENT) or number(properties, _DELIVERED)
+        thread = properties.get(_CONVERSATION_INDEX)
         return mail_document(
-            subject=_SUBJECT_PREFIX_LENGTH.sub("", self.string(properties, SUBJECT)),
-            author=self._person(properties, _SENDER_NAMES, _SENDER_ADDRESSES),
-            recipients=", ".join([*filter(None, people)] or shown),
-            date=ticks / 1e7 - _SECONDS_FROM_1601 if ticks else None,
-            body="\n".join([*dict.fromkeys(self._contact_details()), self._body()]),
+            lambda name: known.get(name) or str(sent.get(name, "")),
+            ticks / 1e7 - _SECONDS_FROM_1601 if ticks else None,
+            "\n".join([*dict.fromkeys(self._contact_details()), self._body()]),
+            thread if isinstance(thread, bytes) else b"",
         )
+
+    def _recipients(self) -> dict[str, str]:
+        people: dict[str, list[str]] = {}
+        for person in self.recipients:
+            if name := self._person(person, (NAME,), _ADDRESSES):
+                header = _COPIES.get(number(person, _RECIPIENT_TYPE) & 0xF, "to")
+                people.setdefault(header, []).append(name)
+        return {header: ", ".join(names) for header, names in people.items()}
 
     def _as_eml(self) -> IO[bytes]:
         """The message as a file that any mail program opens."""

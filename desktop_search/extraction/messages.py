@@ -1,0 +1,48 @@
+"""A mail message's document, whichever program stored it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from desktop_search.common.documents import Document, Kind
+from desktop_search.extraction.quoting import with_quotes_found
+from desktop_search.extraction.text import TextBuilder, one_line
+
+_MESSAGE_ID = re.compile(r"<([^<>\s]+)>")
+_BULK_HEADERS = ("list-unsubscribe", "list-id", "list-post", "x-campaign", "x-campaignid")
+_BULK_PRECEDENCE = ("bulk", "list", "junk")
+
+
+def mail_document(
+    header: Callable[[str], str], date: float | None, body: str, outlook_thread: bytes
+) -> Document:
+    """`header` gives the decoded value for a name in lower case, or "" if there is none.
+
+    `outlook_thread` is Outlook's conversation index, whose first 22 bytes are the same in a thread.
+    """
+    with TextBuilder() as text:
+        text.add(body)
+    document, subject = text.document(Kind.MAIL), one_line(header("subject"))
+    to, cc, bcc = (one_line(header(name)) for name in ("to", "cc", "bcc"))
+    own_id = _first_id(header("message-id"))
+    earliest_id = _first_id(header("references")) or _first_id(header("in-reply-to"))
+    return replace(
+        document,
+        title=subject,
+        author=one_line(header("from")),
+        recipients=", ".join(filter(None, (to, cc, bcc))) or None,
+        cc=cc,
+        bcc=bcc,
+        date=date,
+        is_bulk=any(map(header, _BULK_HEADERS))
+        or header("precedence").strip().lower() in _BULK_PRECEDENCE,
+        message_id=own_id,
+        thread=earliest_id or outlook_thread[:22].hex() or own_id,
+        stretches=with_quotes_found(document.text, subject or "", document.stretches),
+    )
+
+
+def _first_id(value: str) -> str | None:
+    """Some programs leave out the angle brackets."""
+    found = _MESSAGE_ID.search(value)
+    return found[1] if found else next((word for word in value.split() if "@" in word), None)
