@@ -11,6 +11,11 @@ class Field(StrEnum):
     TITLE = "t"
     AUTHOR = "a"
     RECIPIENTS = "r"
+    CC = "k"
+    BCC = "b"
+    QUOTED = "q"
+    """The words of a message's quotes and signatures, which its content has too. Its positions
+    count only these words."""
     LABEL = "l"
     HAS = "h"
     NAME = "n"

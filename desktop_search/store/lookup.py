@@ -17,6 +17,7 @@ _FILES = """SELECT files.id, folders.path, files.name, size, mtime_ns, inode, st
             FROM files JOIN folders ON folders.id = files.folder"""
 _DOCUMENTS = "documents d JOIN files f ON f.id = d.file JOIN folders ON folders.id = f.folder"
 _DOCUMENT_COLUMNS = ", ".join(("id", "file", *DocumentRow._fields, "checksum"))
+_FORMAT_2_FIELDS = 14
 _UNDER = "folders.path >= ? AND folders.path < ?"
 _SEPARATOR = os.fsencode(os.sep)
 
@@ -58,7 +59,7 @@ def insert_documents(
     db.executemany(
         f"INSERT OR REPLACE INTO documents ({_DOCUMENT_COLUMNS}) VALUES ({marks})",
         (
-            (document, file, *(values := _encoded(row)), checksum(document, *values))
+            (document, file, *(values := _encoded(row)), checksum(document, *_checked(values)))
             for document, file, row in documents
         ),
     )
@@ -71,7 +72,14 @@ def _encoded(row: DocumentRow) -> list[object]:
     stored["labels"] = json.dumps(row.labels) if row.labels else None
     stored["numbered_lines"] = int(row.numbered_lines)
     stored["has_attachments"] = int(row.has_attachments)
+    stored["is_bulk"] = 1 if row.is_bulk else None
     return list(stored.values())
+
+
+def _checked(values: list[object]) -> list[object]:
+    """What a row's checksum covers. One from format 2 has NULL in the later columns."""
+    is_extended = any(value is not None for value in values[_FORMAT_2_FIELDS:])
+    return values if is_extended else values[:_FORMAT_2_FIELDS]
 
 
 class Lookup:
@@ -195,10 +203,12 @@ class Lookup:
         query = f"SELECT {_DOCUMENT_COLUMNS} FROM documents WHERE id = ?"
         with decoding("a document"):
             _, _, *values, stored = self._db.execute(query, (document,)).fetchone()
-            verify(stored, document, *values)
+            verify(stored, document, *_checked(values))
             row = DocumentRow(*values)
             labels = tuple(json.loads(str(row.labels))) if row.labels else ()
-        return row._replace(labels=labels, has_attachments=bool(row.has_attachments))
+        return row._replace(
+            labels=labels, has_attachments=bool(row.has_attachments), is_bulk=bool(row.is_bulk)
+        )
 
     def placements(self, documents: Iterable[int]) -> dict[int, Placement]:
         rows = self._db.execute(

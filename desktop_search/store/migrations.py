@@ -4,6 +4,11 @@ It is literal, and frozen once released, so that no later change to `schema` alt
 A change to the tables goes both here and in `schema`: opening an index compares the two.
 """
 
+import numpy as np
+
+from desktop_search.store.compression import compress, decompress
+from desktop_search.store.errors import DamagedIndexError
+
 _TO_FORMAT_2 = """
 ALTER TABLE files ADD COLUMN ctime_ns INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE files ADD COLUMN content_crc INTEGER;
@@ -30,6 +35,13 @@ UPDATE files SET checksum = checksum((SELECT path FROM folders WHERE id = folder
 """
 
 _TO_FORMAT_3 = """
+ALTER TABLE documents ADD COLUMN cc TEXT;
+ALTER TABLE documents ADD COLUMN bcc TEXT;
+ALTER TABLE documents ADD COLUMN is_bulk INTEGER;
+ALTER TABLE documents ADD COLUMN message_id TEXT;
+ALTER TABLE documents ADD COLUMN thread TEXT;
+ALTER TABLE documents ADD COLUMN stretches BLOB;
+UPDATE segments SET columns = widened(columns, 20, 41) WHERE family = 'text' AND columns NOT NULL;
 -- Earlier formats kept edited-out words and stray copies of deleted rows. Have them erased.
 INSERT OR REPLACE INTO state VALUES ('scrub', '"merge"')
 """
@@ -39,3 +51,12 @@ MIGRATIONS = {1: _TO_FORMAT_2, 2: _TO_FORMAT_3}
 
 A search may be the first to open an old index, and waits for these. Leave slow work to the indexer.
 """
+
+
+def widened(columns: bytes, old_size: int, new_size: int) -> bytes:
+    """A segment's columns, with zeros after each document's bytes. Damage is left for repair."""
+    try:
+        rows = np.frombuffer(decompress(columns), np.uint8).reshape(-1, old_size)
+    except DamagedIndexError:
+        return columns
+    return compress(np.pad(rows, ((0, 0), (0, new_size - old_size))).tobytes())

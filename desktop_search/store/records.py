@@ -21,7 +21,16 @@ class Family(StrEnum):
 
 COLUMNS = {
     Family.TEXT: np.dtype(
-        [("id", "<i4"), ("length", "<i4"), ("title_length", "<i4"), ("digest", "<u8")]
+        [
+            ("id", "<i4"),
+            ("length", "<i4"),
+            ("title_length", "<i4"),
+            ("digest", "<u8"),
+            ("quoted_length", "<i4"),
+            ("is_bulk", "?"),
+            ("message_id", "<u8"),
+            ("thread", "<u8"),
+        ]
     ),
     Family.NAMES: np.dtype(
         [
@@ -97,6 +106,12 @@ class DocumentRow(NamedTuple):
     locations: bytes | None
     labels: tuple[str, ...] = ()
     has_attachments: bool = False
+    cc: str | None = None
+    bcc: str | None = None
+    is_bulk: bool = False
+    message_id: str | None = None
+    thread: str | None = None
+    stretches: bytes | None = None
 
 
 class Placement(NamedTuple):

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from desktop_search.store import health
 from desktop_search.store.compression import checksum
 from desktop_search.store.errors import DamagedIndexError, NewerIndexError, StoreError, decoding
-from desktop_search.store.migrations import MIGRATIONS
+from desktop_search.store.migrations import MIGRATIONS, widened
 
 VERSION = 3
 MIN_SQLITE = (3, 35)  # for RETURNING
@@ -32,7 +32,8 @@ CREATE TABLE documents (
     id INTEGER PRIMARY KEY, file INTEGER NOT NULL, member TEXT, name TEXT, kind TEXT NOT NULL,
     title TEXT, author TEXT, recipients TEXT, date REAL, size INTEGER, reason TEXT, message TEXT,
     numbered_lines INTEGER NOT NULL, locations BLOB,
-    labels TEXT, has_attachments INTEGER NOT NULL DEFAULT 0, checksum INTEGER);
+    labels TEXT, has_attachments INTEGER NOT NULL DEFAULT 0, checksum INTEGER,
+    cc TEXT, bcc TEXT, is_bulk INTEGER, message_id TEXT, thread TEXT, stretches BLOB);
 CREATE INDEX documents_by_file ON documents (file, member);
 CREATE INDEX documents_unread ON documents (reason) WHERE reason != 'unsupported';
 CREATE TABLE chunks (
@@ -194,6 +195,7 @@ def _columns(db: sqlite3.Connection) -> dict[tuple[str, str], tuple[str, int, st
 def _upgrade(db: sqlite3.Connection) -> None:
     """Creates or migrates the tables in one transaction, unless another process got there first."""
     db.create_function("checksum", 2, checksum)
+    db.create_function("widened", 3, widened)
     db.execute("BEGIN IMMEDIATE")
     version = supported_version(db)
     for script in [MIGRATIONS[n] for n in range(version, VERSION)] if version else [_TABLES]:

@@ -11,12 +11,13 @@ _MAX_SIZE = 2**53  # the largest integer that every reader of JSON holds exactly
 _MAX_FIELD = 100_000  # characters
 _MAX_LABELS = 1000
 _FIELDS = ("member", "name", "title", "author", "recipients", "message")
+_MAIL_FIELDS = ("cc", "bcc", "message_id", "thread")
 
 
 def validated(document: Document) -> Document:
     """Drops the numbers that are impossible, and makes each text short enough and valid UTF-8."""
     fixes: dict[str, Any] = {}
-    for field in _FIELDS:
+    for field in _FIELDS + _MAIL_FIELDS:
         if (value := getattr(document, field)) is not None:
             fixes[field] = _text(value)
     if len(document.text) > TEXT_CHARACTERS:

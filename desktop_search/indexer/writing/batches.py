@@ -10,11 +10,15 @@ import numpy as np
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.tokens import tokenize, verbatim
-from desktop_search.common.documents import Document, Kind
+from desktop_search.common.documents import QUOTED_ROLES, Document, Kind
 from desktop_search.indexer.writing.segment_builder import build_segment, invert_texts
+from desktop_search.store.conversations import hash_of
 from desktop_search.store.postings import bounds
 from desktop_search.store.records import COLUMNS, DocumentRow, Family, FileState, NewSegment, Stamp
+from desktop_search.store.stretches import decode_stretches, encode_stretches
 from desktop_search.store.texts import ChunkRow, encode_chunks, encode_locations
+
+_LENGTH_COLUMNS = {Field.TITLE: "title_length", Field.QUOTED: "quoted_length"}
 
 
 class FileReading(NamedTuple):
@@ -63,12 +67,15 @@ def analyse(
         (Field.TITLE, [row.title or "" for row in rows]),
         (Field.AUTHOR, [row.author or "" for row in rows]),
         (Field.RECIPIENTS, [row.recipients or "" for row in rows]),
+        (Field.CC, [row.cc or "" for row in rows]),
+        (Field.BCC, [row.bcc or "" for row in rows]),
+        (Field.QUOTED, [_quoted(row, text) for _, row, text in documents]),
         (Field.LABEL, ["\n".join(row.labels) for row in rows]),
     ):
         if any(values):
             fields.append(tokenize(values, field)[0])
-            if field is Field.TITLE:
-                columns["title_length"] = fields[-1].lengths
+            if field in _LENGTH_COLUMNS:
+                columns[_LENGTH_COLUMNS[field]] = fields[-1].lengths
     if any(row.has_attachments for row in rows):
         fields.append(verbatim([["attachment"] * row.has_attachments for row in rows], Field.HAS))
     postings, offsets, lengths = invert_texts([text for *_, text in documents], fields, on_progress)
@@ -79,8 +86,16 @@ def analyse(
     ]
     del offsets
     columns["length"] = lengths
+    columns["is_bulk"] = [row.is_bulk for row in rows]
+    columns["message_id"] = [hash_of(row.message_id) for row in rows]
+    columns["thread"] = [hash_of(row.thread) for row in rows]
     columns["digest"] = [_digest(row, chunks) for _, row, chunks in stored]
     return stored, build_segment(Family.TEXT, columns, postings, stems)
+
+
+def _quoted(row: DocumentRow, text: str) -> str:
+    stretches = decode_stretches(row.stretches) if row.kind == Kind.MAIL else ()
+    return "\n".join(text[start:end] for start, end, role in stretches if role in QUOTED_ROLES)
 
 
 def _row(document: Document) -> DocumentRow:
@@ -99,6 +114,12 @@ def _row(document: Document) -> DocumentRow:
         encode_locations(document.locations),
         document.labels,
         document.has_attachments,
+        document.cc,
+        document.bcc,
+        document.is_bulk,
+        document.message_id,
+        document.thread,
+        encode_stretches(document.stretches),
     )
 
 
