@@ -16,7 +16,7 @@ def test_the_index_knows_threads_bulk_mail_copies_and_quoted_words(make_index):
     body = "heron\n> one heron, two heron"
     files = {f"{n}.eml": f"Subject: A\n{each}\n\n{body}" for n, each in enumerate(headers)}
     indexed = make_index(files | {"5.txt": body})
-    with closing(Reader(indexed.home.index_file)) as reader, reader.snapshot() as snapshot:
+    with closing(Reader(indexed.home.index_file)) as reader, reader.snapshot() as (snapshot, _):
         columns = map(snapshot.column, ("message_id", "thread"))
         *thread, other, note = conversations_of(*columns, snapshot.live_docs).tolist()
         assert (len(set(thread)), other in (0, *thread), note) == (1, False, 0)
