@@ -151,6 +151,20 @@ class Address:
     member: str | None = None
 
 
+class Location(str):
+    """A place in a document, as it is shown: "page 3", "sheet Budget" or "comments"."""
+
+    def __init__(self, label: str) -> None:
+        unit, _, value = label.partition(" ")
+        is_known = value and unit in ("page", "slide", "sheet", "chapter", "cell", "line")
+        self.unit, self.value = (unit, value) if is_known else ("", label)
+
+    @property
+    def page(self) -> int | None:
+        """Counted from 1. None unless it is a numbered page."""
+        return int(self.value) if self.unit == "page" and self.value.isdecimal() else None
+
+
 MEMBER_SEPARATOR = "!/"
 THE_REST = "(the rest)"
 """The member that stands for those which a failed read did not reach."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from desktop_search.common.documents import Address, Kind
+from desktop_search.common.documents import Address, Kind, Location
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.parts import ScorePart, Variant
@@ -24,7 +24,7 @@ class Snippet:
 
     text: str = ""
     highlights: tuple[Highlight, ...] = ()
-    location: str | None = None
+    location: Location | None = None
     cut_before: bool = False
     cut_after: bool = False
 
@@ -141,7 +141,7 @@ class Outline:
     """How many highlights each piece has."""
     best_match: int | None
     """The number, over the whole text, of the first highlight in the snippet's passage."""
-    locations: tuple[tuple[int, str], ...]
+    locations: tuple[tuple[int, Location], ...]
     """Offsets in the whole text, with labels such as "page 3"."""
     numbered_lines: bool = False
     """Whether a line of the text is that line of the file."""

@@ -16,6 +16,7 @@ from desktop_search.common.arrays import Floats, Indices, Mask
 from desktop_search.common.documents import STORED_KINDS, Address, Kind
 from desktop_search.common.errors import UserError
 from desktop_search.common.files import shown
+from desktop_search.common.paths import split_at_root
 from desktop_search.ranking.parts import Norms
 from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.matcher import Setup
@@ -51,7 +52,6 @@ class Searcher:
         self._folder_texts: dict[int, str] = {}
         self.meaning = meaning
         """None while search by meaning is off."""
-        self._root_prefixes = [os.path.join(root, "") for root in setup.roots]
 
     @cached_property
     def norms(self) -> Norms:
@@ -84,10 +84,8 @@ class Searcher:
 
     def below_root(self, folder: str) -> tuple[str, str]:
         """A folder's path in two: up to the outermost added folder, and the rest."""
-        folder = os.path.join(folder, "")
-        roots = (root for root in self._root_prefixes if folder.startswith(root))
-        root = min(roots, key=len, default=folder)
-        return root, folder[len(root) : -1]
+        root, rest = split_at_root(folder, self.setup.roots)
+        return root or os.path.join(folder, ""), rest
 
     def folder_text(self, folder: int, file: str) -> str:
         """The path of a file's folder from below the added folder. `folder` is its id."""

@@ -108,7 +108,9 @@ class WordSpace:
             lists = [
                 postings.documents
                 for form in self.searcher.vocabulary.forms(self._spellings[stem])
-                for postings in self._snapshot.runs(Family.TEXT, *key_range(form), self._blocks)
+                for postings in self._snapshot.posting_lists(
+                    Family.TEXT, *key_range(form), self._blocks
+                )
                 if postings.key.endswith(_AS_WRITTEN)
             ]
             docs, tf = totals([(NOTHING, NOTHING), *lists], self._snapshot.max_doc)

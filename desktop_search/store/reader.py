@@ -103,8 +103,8 @@ class Reader:
 @decoding("its state")
 def _index_state(db: sqlite3.Connection, path: Path) -> IndexState:
     progress = schema.get_state(db, "progress", {})
-    paused = PauseReason.DISK_FULL if health.has(path, health.Note.FULL) else progress.get("paused")
-    progress["paused"] = PauseReason(paused) if paused else None
+    paused = PauseReason.__members__.get(progress.get("paused"))
+    progress["paused"] = PauseReason.DISK_FULL if health.has(path, health.Note.FULL) else paused
     return IndexState(
         schema.get_state(db, "generation"),
         Progress(**progress | {"warnings": tuple(progress.get("warnings", ()))}),

@@ -114,7 +114,9 @@ class Snapshot:
     def lexicon(self, segment: SegmentReader) -> bytes:
         return read_lexicon(self._db, segment.id)
 
-    def runs(self, family: Family, low: str, high: str, cache: BlockCache) -> list[PostingList]:
+    def posting_lists(
+        self, family: Family, low: str, high: str, cache: BlockCache
+    ) -> list[PostingList]:
         """Every key from `low` up to `high`. Consecutive keys share a block, hence the cache."""
         lists = []
         for segment in self.segments[family]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 class PauseReason(StrEnum):
-    """The values are stored in the index and shown to the user."""
+    """The names are stored in the index, and the values are shown to the user."""
 
     USER = "Indexing is paused."
     ON_BATTERY = "Indexing waits for mains power."

@@ -2,13 +2,16 @@
 
 import json
 import sqlite3
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from desktop_search.common.documents import Location
 from desktop_search.store.compression import checksum, compress, decompress, verify
 from desktop_search.store.errors import DamagedIndexError
 
@@ -47,8 +50,16 @@ def encode_locations(locations: Sequence[tuple[int, str]]) -> bytes | None:
     return compress(json.dumps(locations).encode()) if locations else None
 
 
-def decode_locations(blob: bytes | None) -> tuple[tuple[int, str], ...]:
-    return tuple(map(tuple, json.loads(decompress(blob)))) if blob else ()
+def decode_locations(blob: bytes | None) -> tuple[tuple[int, Location], ...]:
+    stored = json.loads(decompress(blob)) if blob else ()
+    return tuple((offset, Location(label)) for offset, label in stored)
+
+
+def location_at(blob: bytes | None, offset: int) -> Location | None:
+    """Of the text at this offset."""
+    stored = json.loads(decompress(blob)) if blob else ()
+    at = bisect_right(stored, offset, key=itemgetter(0))
+    return Location(stored[at - 1][1]) if at and stored[at - 1][1] else None
 
 
 def insert_chunks(db: sqlite3.Connection, documents: Sequence[tuple[int, list[ChunkRow]]]) -> None:

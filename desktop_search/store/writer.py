@@ -212,7 +212,8 @@ class Writer:
             schema.set_state(self._db, key, value)
 
     def report(self, progress: Progress, offline: Iterable[str]) -> None:
-        self.set_state("progress", asdict(progress) | {"warnings": list(progress.warnings)})
+        as_json = {"paused": progress.paused and progress.paused.name}
+        self.set_state("progress", asdict(progress) | as_json | {"warnings": [*progress.warnings]})
         self.set_state("offline", sorted(offline))
 
     def commit(self) -> None:

@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from itertools import chain, starmap
 
+from desktop_search.common.paths import split_at_root
 from desktop_search.common.process import Steps
 from desktop_search.extraction.revisions import REVISION, is_outdated
 from desktop_search.indexer.crawl import roots
@@ -53,10 +54,7 @@ def _follow_link(updater: IndexUpdater, root: str, new: list[str]) -> str:
 def _rename_for_roots(writer: Writer, old: list[str], new: list[str]) -> None:
     """A file's folder words start below the outermost root."""
     for folder in writer.lookup.folders().values():
-        was, now = (
-            min((root for root in side if roots.is_under(folder, root)), default=None)
-            for side in (old, new)
-        )
+        was, now = split_at_root(folder, old)[0], split_at_root(folder, new)[0]
         if now and was != now:
             for file in writer.lookup.files_in(folder):
                 writer.rename_documents(writer.lookup.documents_of(file.id))

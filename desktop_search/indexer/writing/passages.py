@@ -11,6 +11,7 @@ from typing import NamedTuple
 from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
 from desktop_search.common.documents import Kind
+from desktop_search.common.paths import split_at_root
 from desktop_search.store.embeddings import MAX_PASSAGES, PASSAGE_WORDS, Place, Wanted
 from desktop_search.store.errors import decoding
 from desktop_search.store.lookup import readable
@@ -73,9 +74,8 @@ def cut(writer: Writer, roots: Sequence[Path], wanted: Wanted) -> Passage:
 def _heading(writer: Writer, roots: Sequence[Path], document: int) -> str:
     """The folders below the added one, the name without its extension, and a message's subject."""
     placement = writer.lookup.placements([document])[document]
-    folder = Path(placement.path).parent
-    root = min((root for root in roots if folder.is_relative_to(root)), default=folder)
-    names = [readable(os.fsencode(name)) for name in folder.relative_to(root).parts]
+    below_root = split_at_root(os.path.dirname(placement.path), roots)[1]
+    names = [readable(os.fsencode(name)) for name in Path(below_root).parts]
     names.append(_EXTENSION.sub("", placement.name))
     if placement.kind == Kind.MAIL:
         subject = writer.lookup.document(document).title or ""

@@ -21,6 +21,7 @@ from desktop_search.analysis.tokens import (
     verbatim,
 )
 from desktop_search.common.documents import STORED_KINDS
+from desktop_search.common.paths import split_at_root
 from desktop_search.common.process import trim_heap
 from desktop_search.store.blocks import BlocksInMemory, encode_blocks
 from desktop_search.store.lookup import readable
@@ -141,15 +142,11 @@ def _invert(fields: Sequence[Tokens], documents: int) -> Postings:
     return Postings(keys, df, texts % np.uint32(documents), tf, gaps)
 
 
-def build_names(documents: Sequence[Placement], roots: Iterable[Path], stems: Stems) -> NewSegment:
-    prefixes = sorted((os.path.join(root, "") for root in roots), key=len)
-
+def build_names(documents: Sequence[Placement], roots: Sequence[Path], stems: Stems) -> NewSegment:
     @cache
     def below_root(folder: str) -> str:
         """The root's own name is left out: every file in it would match."""
-        folder = os.path.join(folder, "")
-        root = next((prefix for prefix in prefixes if folder.startswith(prefix)), folder)
-        return readable(os.fsencode(folder[len(root) :])).replace(os.sep, " ")
+        return readable(os.fsencode(split_at_root(folder, roots)[1])).replace(os.sep, " ")
 
     names = tokenize([d.name for d in documents], Field.NAME)[0]
     fields = [

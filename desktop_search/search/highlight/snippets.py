@@ -1,10 +1,8 @@
 """Each result's snippet, and the highlights in its name."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, compress
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +10,12 @@ import numpy as np
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
+from desktop_search.common.documents import Location
 from desktop_search.search.highlight.highlighter import PASSAGE_WORDS, Highlighter, MatchPositions
 from desktop_search.search.results import Highlight, Snippet
 from desktop_search.store.records import DocumentRow
 from desktop_search.store.snapshot import Snapshot
-from desktop_search.store.texts import CHUNK_WORDS, LANDMARK_WORDS, decode_locations
+from desktop_search.store.texts import CHUNK_WORDS, LANDMARK_WORDS, location_at
 
 _LEAD_WORDS = 8
 _LEAD_CHARACTERS = 60
@@ -175,9 +174,7 @@ def _on_one_line(
     return (shown + shortened(start, end)).strip(), tuple(moved)
 
 
-def _location(document: DocumentRow, excerpt: _Excerpt, offset: int) -> str | None:
+def _location(document: DocumentRow, excerpt: _Excerpt, offset: int) -> Location | None:
     if document.numbered_lines:
-        return f"line {excerpt.line + excerpt.text.count(chr(10), 0, offset)}"
-    locations = decode_locations(document.locations)
-    at = bisect_right(locations, excerpt.offset + offset, key=itemgetter(0))
-    return (locations[at - 1][1] or None) if at else None
+        return Location(f"line {excerpt.line + excerpt.text.count(chr(10), 0, offset)}")
+    return location_at(document.locations, excerpt.offset + offset)

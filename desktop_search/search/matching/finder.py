@@ -153,7 +153,7 @@ class Finder:
     @_cached
     def _postings_by_field(self, spelling: str, family: Family, /) -> dict[str, PostingLists]:
         by_field: dict[str, PostingLists] = {}
-        for each in self.snapshot.runs(family, *key_range(spelling), self._blocks):
+        for each in self.snapshot.posting_lists(family, *key_range(spelling), self._blocks):
             _, field, span = split_key(each.key)
             by_field.setdefault(field, {}).setdefault((spelling, span), []).append(each)
         return by_field

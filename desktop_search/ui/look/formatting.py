@@ -1,12 +1,12 @@
 """Formats dates, sizes and paths for display."""
 
 import os
-import re
 from collections.abc import Iterable
 from datetime import date, datetime
 from pathlib import Path
 
 from desktop_search.common.documents import Address
+from desktop_search.common.paths import split_at_root
 from desktop_search.search.results import Highlight, Result
 from desktop_search.store.status import Status
 from desktop_search.ui.look.offsets import one_line
@@ -45,9 +45,8 @@ def size_text(size: int) -> str:
 
 def folder_text(folder: Path, roots: Iterable[Path]) -> str:
     """The path from the added folder that holds it, such as "Documents › House"."""
-    parts = folder.parts
-    depths = [len(root.parts) for root in roots if parts[: len(root.parts)] == root.parts]
-    return one_line(" › ".join(parts[min(depths) - 1 :]) if depths else str(folder))
+    root, rest = split_at_root(folder, roots)
+    return one_line(" › ".join((Path(root).parts[-1], *Path(rest).parts)) if root else str(folder))
 
 
 def place_text(address: Address, roots: Iterable[Path]) -> str:
@@ -83,12 +82,6 @@ def is_indexing(status: Status | None) -> bool:
         return True
     progress = status.index_state.progress
     return progress.scanning or progress.pending > 0
-
-
-def page_number(location: str | None) -> int | None:
-    """The number in a location such as "page 3"."""
-    match = re.fullmatch(r"page (\d+)", location or "")
-    return int(match[1]) if match else None
 
 
 def person_text(person: str | None) -> str:

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from desktop_search.common.documents import Kind
+from desktop_search.common.documents import Kind, Location
 from desktop_search.common.errors import UserError
 from desktop_search.search.request import Query
 from desktop_search.search.results import DocumentInfo, Highlight, Outline, Piece
 from desktop_search.settings.values import Settings
 from desktop_search.ui.desktop.originals import Pdf
-from desktop_search.ui.look.formatting import page_number
 from desktop_search.ui.preview.find import with_text_found
 from desktop_search.ui.preview.passages import Passage, Passages, piece_loader
 from desktop_search.ui.preview.pdf_highlights import PdfHighlight, highlights_on
@@ -164,10 +163,10 @@ class Content:
     def sheet(self, offset: int) -> Sheet:
         return sheet_at(self.passages, self.outline, offset)
 
-    def _locate(self, match: int) -> tuple[int, str | None]:
+    def _locate(self, match: int) -> tuple[int, Location | None]:
         offset, line = self.passages.find(match) if self.matches else (0, 1)
         if self.outline.numbered_lines:
-            return offset, f"line {line}"
+            return offset, Location(f"line {line}")
         locations = self.outline.locations
         count = bisect_right(locations, offset, key=lambda location: location[0])
         return offset, locations[count - 1][1] if count else None
@@ -179,6 +178,6 @@ class Content:
         }
 
 
-def _page(label: str | None) -> int | None:
+def _page(location: Location | None) -> int | None:
     """Counted from 0."""
-    return number - 1 if (number := page_number(label)) else None
+    return location.page - 1 if location and location.page else None

@@ -117,7 +117,7 @@ class GridView(QWidget):
         while self.tabs.count():
             self.tabs.removeTab(0)
         for name in names:
-            self.tabs.addTab(menu_text(name.removeprefix("sheet "), 24))
+            self.tabs.addTab(menu_text(name, 24))
         self.tabs.setCurrentIndex(sheet.number if sheet else 0)
         self.tabs.blockSignals(False)
         self.table.horizontalHeader().setVisible(bool(sheet and sheet.heading))

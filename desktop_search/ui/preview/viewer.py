@@ -269,7 +269,7 @@ class Viewer(QStackedWidget):
 
     def _load_sheet(self, content: Content, offset: int) -> None:
         def show(sheet: Sheet) -> None:
-            self.grid.show_sheet(sheet, [label for _, label in content.outline.locations])
+            self.grid.show_sheet(sheet, [each.value for _, each in content.outline.locations])
             self.grid.go_to(self._match)
             self.changed.emit()
 

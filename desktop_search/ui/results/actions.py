@@ -19,7 +19,7 @@ from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Context
-from desktop_search.ui.look.formatting import folder_text, page_number
+from desktop_search.ui.look.formatting import folder_text
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.results.export import MAX_ROWS, write_csv
 from desktop_search.ui.results.list_view import ResultView
@@ -132,7 +132,8 @@ class ResultActions(QObject):
 
     def _open(self, context: Context) -> None:
         pdfs = (each for each in context.selected if each.document.kind is Kind.PDF)
-        pages = {r.document.address: page_number(r.snippet.location) or 1 for r in pdfs}
+        locations = {r.document.address: r.snippet.location for r in pdfs}
+        pages = {address: (at and at.page) or 1 for address, at in locations.items()}
         self._opener.open(*_documents(context), pages=pages)
 
     def _save_attachments(self, context: Context) -> None:
