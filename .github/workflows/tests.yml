@@ -14,18 +14,20 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { system: ubuntu-latest, command: .ci/run }  # It starts with scripts/test.
-          - { system: macos-latest, command: scripts/test }
-          - { system: windows-latest, command: scripts\test.cmd }
+          # .ci/run starts with scripts/test. "3.x" is the newest Python.
+          - { system: ubuntu-latest, python: "3.11", command: .ci/run }
+          - { system: ubuntu-latest, python: "3.x", command: scripts/test }
+          - { system: macos-latest, python: "3.11", command: scripts/test }
+          - { system: windows-latest, python: "3.11", command: scripts\test.cmd }
     runs-on: ${{ matrix.system }}
     timeout-minutes: 40
     env:
       PYTHON: python  # The one that setup-python puts on PATH.
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: constraints.txt
       - name: Install Qt's system libraries and tesseract

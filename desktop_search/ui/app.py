@@ -4,6 +4,8 @@ import gc
 import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from logging.handlers import RotatingFileHandler
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
@@ -12,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_search.common.files import shown
 from desktop_search.common.resources import RESOURCES
+from desktop_search.common.system.current import system
 from desktop_search.settings.home import APPLICATION, Home
 from desktop_search.ui.desktop.instance import SingleInstance
 from desktop_search.ui.look.style import Look
@@ -92,9 +95,21 @@ def application() -> QApplication:
         complaints.append(message)
 
     usual = qInstallMessageHandler(listen)
-    app = QApplication([APPLICATION])
+    with _environment(system.qt_environment()):
+        app = QApplication([APPLICATION])
     qInstallMessageHandler(usual)
     return app
+
+
+@contextmanager
+def _environment(changes: dict[str, str]) -> Iterator[None]:
+    """The programs that the window opens later must get the user's own values."""
+    before = {name: os.environ[name] for name in changes if name in os.environ}
+    os.environ.update(changes)
+    yield
+    for name in changes:
+        del os.environ[name]
+    os.environ.update(before)
 
 
 def _cause(complaints: list[str]) -> str:

@@ -42,6 +42,7 @@ def test_the_entry_starts_this_installation_on_this_home(cli, tmp_path, monkeypa
     parser = configparser.ConfigParser(interpolation=None)
     parser.read(entry, encoding="utf-8")
     assert parser["Desktop Entry"]["Icon"] == icon.stem and b"<svg" in icon.read_bytes()
+    assert parser["Desktop Entry"].getboolean("StartupNotify")
     command = shlex.split(parser["Desktop Entry"]["Exec"].replace("\\\\", "\\").replace("%%", "%"))
     subprocess.run([*command, "add", tmp_path], env={}, check=True, capture_output=True)
     assert [folder.path for folder in load(home).folders] == [tmp_path.resolve()]

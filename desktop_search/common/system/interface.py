@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 AnyPath = str | os.PathLike[str]
 
-_WINDOWS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, ..._ON_DATA_ACCESS
+# OFFLINE and RECALL_ON_DATA_ACCESS. From `stat`, the bit of RECALL_ON_OPEN means FILE_ATTRIBUTE_EA.
+_WINDOWS_PLACEHOLDER = 0x1000 | 0x400000
 _MACOS_DATALESS = 0x40000000
 
 
@@ -138,13 +139,21 @@ class System(ABC):
     def enable_colour(self) -> bool:
         """Whether the terminal on standard output now understands escape sequences."""
 
+    def qt_environment(self) -> dict[str, str]:
+        """The variables to change while Qt starts."""
+        return {}
+
+    def folder_for_copies(self, usual: Path) -> Path:
+        """Where to unpack a member, so that the user's other programs can read it."""
+        return usual
+
     def select_in_file_manager(self, paths: Sequence[Path]) -> bool | None:
         """Whether the files were shown. None if the file manager must be asked over D-Bus."""
         return None
 
     def command_for(self, program: str) -> tuple[str, ...]:
-        """How to open files with a program. %f stands for one file, and %F for all."""
-        return program, "%f"
+        """The command that opens a file with a program. The file's path follows it."""
+        return (program,)
 
     def default_program(self, path: Path) -> str | None:
         """The program that opens the file, or "". None if desktop entries tell that."""

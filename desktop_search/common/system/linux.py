@@ -8,6 +8,7 @@ import os
 import re
 import signal
 import warnings
+import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,22 @@ class Linux(Posix):
     def trim_heap(self) -> None:
         _call_libc("malloc_trim", 0)
 
+    def qt_environment(self) -> dict[str, str]:
+        """PySide6 has no plugin for the fcitx input method, but fcitx also serves IBus's portal."""
+        changes = {
+            name: re.sub("fcitx5?", "ibus", modules)
+            for name in ("QT_IM_MODULE", "QT_IM_MODULES")
+            if "fcitx" in (modules := os.environ.get(name, ""))
+        }
+        # Without the portal, Qt's plugin turns itself off unless ibus-daemon is installed.
+        return changes and changes | {"IBUS_USE_PORTAL": "1"}
+
+    def folder_for_copies(self, usual: Path) -> Path:
+        """A snap can read neither /tmp nor a hidden folder at the top of the home folder."""
+        if not (Path.home() / "snap").is_dir():
+            return usual
+        return Path.home() / f"desktop-search-copies-{zlib.crc32(bytes(usual)):08x}"
+
     def launcher_files(self, program: Program) -> dict[Path, bytes]:
         data = user_folder("XDG_DATA_HOME", ".local/share")
         return {
@@ -71,6 +88,7 @@ def _desktop_entry(program: Program) -> bytes:
         "Terminal=false",
         "Categories=Utility;FileTools;",
         "Keywords=find;files;documents;mail;",
+        "StartupNotify=true",  # Else GLib hands over no Wayland activation token.
         f"StartupWMClass={program.identifier}",
     )
     return "".join(f"{line}\n" for line in lines).encode()

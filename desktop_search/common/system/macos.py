@@ -57,7 +57,7 @@ class MacOS(Posix):
         return subprocess.run(["/usr/bin/open", "-R", *paths], check=False).returncode == 0
 
     def command_for(self, program: str) -> tuple[str, ...]:
-        return "/usr/bin/open", "-a", program, "%F"
+        return "/usr/bin/open", "-a", program
 
     def default_program(self, path: Path) -> str:
         return ""

@@ -45,7 +45,7 @@ class Windows(System):
     tesseract_installation = "winget install UB-Mannheim.TesseractOCR"
     paths_are_bytes = False
     programs_folder = Path(os.environ.get("PROGRAMFILES", "C:/Program Files"))
-    program_chooser = ("openwith.exe", "%f")
+    program_chooser = ("openwith.exe",)
 
     def native(self, path: AnyPath) -> str:
         """Without this prefix, a path ends at 260 characters, and loses a last dot or space."""

@@ -35,7 +35,9 @@ def file_for(document: DocumentInfo, scratch: Path) -> Path:
     except MemberError as cause:
         raise UserError(str(cause)) from cause
     scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
-    copy = Path(tempfile.mkdtemp(dir=scratch)) / name
+    # The tag and the dot each keep the copy out of the index. Backup programs heed the tag too.
+    (scratch / "CACHEDIR.TAG").write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
+    copy = Path(tempfile.mkdtemp(prefix=".", dir=scratch)) / name
     copy.write_bytes(content)
     system.mark_untrusted(copy)
     copy.chmod(0o400)

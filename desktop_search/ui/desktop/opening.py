@@ -37,14 +37,16 @@ class Opener(QObject):
     def __init__(self, home: Home, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
-        self._scratch = home.data_folder / "opened"
+        usual = home.data_folder / "opened"
+        self._scratch = system.folder_for_copies(usual)
         downloads = Path(
             QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
         )
         self._save_folder = downloads
         self._disk = JobThread(self)
         # Remove the temporary copies that a killed window left behind.
-        self._disk.run(None, partial(copies.remove_scratch, self._scratch), lambda _: None)
+        for scratch in {usual, self._scratch}:
+            self._disk.run(None, partial(copies.remove_scratch, scratch), lambda _: None)
 
     @property
     def idle(self) -> bool:

@@ -8,6 +8,7 @@ import sys
 import threading
 import venv
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -127,3 +128,8 @@ def test_only_a_denial_by_macos_privacy_settings_names_them():
 
     assert "Privacy & Security" in MacOS().explain_denial(PermissionError(errno.EPERM, ""))
     assert "Privacy" not in MacOS().explain_denial(PermissionError(errno.EACCES, ""))
+
+
+@pytest.mark.parametrize(("attribute", "online"), [(0x400000, True), (0x40000, False)])
+def test_a_windows_file_with_extended_attributes_is_no_cloud_placeholder(attribute, online):
+    assert system.is_online_only(SimpleNamespace(st_file_attributes=attribute | 0x20)) is online

@@ -55,12 +55,28 @@ def test_a_nested_member_opens_as_a_private_copy_that_goes_at_the_end(found, sys
     qtbot.waitUntil(lambda: bool(system.opened))
     (copy,) = system.opened
     assert (copy.name, copy.read_text()) == ("note.txt", "the boiler")
-    assert copy.parents[1].name == "opened" and "temporary copy" in opener.heard[-1]
+    assert "temporary copy" in opener.heard[-1]
     if os.name == "posix":
         assert [stat.S_IMODE(p.stat().st_mode) for p in (copy, copy.parent)] == [0o400, 0o700]
     assert current.system.is_untrusted(copy) is (sys.platform != "linux")
     opener.close()
     assert not copy.parents[1].exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Snaps are Linux's")
+def test_a_copy_for_snaps_is_in_a_visible_folder_but_private(
+    found, system, qtbot, tmp_path, monkeypatch
+):
+    (user := tmp_path / "user").joinpath("snap").mkdir(parents=True)
+    monkeypatch.setenv("HOME", str(user))
+    opener, document = found({"box.zip": zip_of({"note.txt": "the boiler"})})
+    opener.open(document)
+    qtbot.waitUntil(lambda: bool(system.opened))
+    top = user / system.opened[0].relative_to(user).parts[0]
+    assert not top.name.startswith((".", "snap")) and stat.S_IMODE(top.stat().st_mode) == 0o700
+    assert (top / "CACHEDIR.TAG").exists() and system.opened[0].parent.name.startswith(".")
+    opener.close()
+    assert os.listdir(user) == ["snap"]
 
 
 @pytest.mark.parametrize(

@@ -97,19 +97,18 @@ def test_a_folder_is_searched_in_excluded_and_brought_back(open_window):
 def test_open_with_and_open_at_the_matched_page(open_window, tmp_path, monkeypatch, qtbot):
     """The viewer is a script that notes its arguments."""
     (entries := tmp_path / "share" / "applications").mkdir(parents=True)
-    noted, viewer, lookup = (entries / name for name in ("noted", "okular", "xdg-mime"))
+    noted, viewer = entries / "noted", entries / "okular"
     viewer.write_text(
         f"#!{sys.executable}\nimport json, sys\n"
         f"print(json.dumps(sys.argv[1:]), file=open('{noted}', 'a'))"
     )
-    lookup.write_text("#!/bin/sh\necho viewer.desktop")
-    for script in (viewer, lookup):
-        script.chmod(0o700)
+    viewer.chmod(0o700)
     (entries / "viewer.desktop").write_text(
-        f'[Desktop Entry]\nName=A viewer\nExec="{viewer}" %i %U\nMimeType=application/pdf;'
+        f'[Desktop Entry]\nType=Application\nName=A viewer\nExec="{viewer}" %i %U\n'
     )
-    monkeypatch.setenv("XDG_DATA_HOME", str(entries.parent))
-    monkeypatch.setenv("PATH", str(entries), prepend=":")
+    (entries / "mimeapps.list").write_text("[Default Applications]\napplication/pdf=viewer.desktop")
+    for variable in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(variable, str(entries.parent))
     canvas = Canvas(None)
     for text in ("cover", "index", "boiler"):
         canvas.drawString(60, 400, text)
