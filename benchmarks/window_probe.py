@@ -63,9 +63,8 @@ class Probe(QObject):
         def answered() -> bool:
             if session.answer is None:
                 return self.window.search_runner.idle
-            context = session.answer.context
-            asked = (context.query, context.response.parameters)
-            return asked == (session.query, session.parameters)
+            is_tuned = session.answer.context.response.parameters == session.parameters
+            return session.is_answered and is_tuned
 
         self.until(lambda: answered() and self._painted is session.answer)
         return time.perf_counter() - began

@@ -69,11 +69,10 @@ class Fetcher:
         infos = self._infos(docs, documents)
         folders = [without_separators(info.folder) for info in infos]
         missing = self._matcher.missing(docs)
-        places = zip(
-            docs.tolist(), map(self._place_by_meaning, docs.tolist(), missing), strict=True
-        )
-        anchors = {doc: place.position for doc, place in places if place}
-        for doc, info, *shown in zip(
+        closest = map(self._place_by_meaning, docs.tolist(), missing)
+        places = {doc: place for doc, place in zip(docs.tolist(), closest, strict=True) if place}
+        anchors = {doc: place.position for doc, place in places.items()}
+        for doc, info, snippet, *shown in zip(
             docs.tolist(),
             infos,
             snippets(snapshot, highlighter, docs, documents, anchors),
@@ -82,7 +81,9 @@ class Fetcher:
             name_highlights(highlighter, docs, folders, Field.FOLDER),
             strict=True,
         ):
-            self._unscored[doc] = Result(0, info, 0.0, (), *shown)
+            if place := places.get(doc):
+                snippet = replace(snippet, passage=(place.offset, place.offset + place.characters))
+            self._unscored[doc] = Result(0, info, 0.0, (), snippet, *shown)
 
     def _place_by_meaning(self, doc: int, missing: tuple[str, ...]) -> Place | None:
         return self._meaning.place_to_show(doc, len(missing)) if self._meaning else None
@@ -143,8 +144,6 @@ class Fetcher:
         document = self._snapshot.lookup.document(int(self._snapshot.ids[doc]))
         best = self._highlighter.best_passages(marks).get(doc)
         attachments = self._attachments(info) if info.has_attachments else ()
-        place = self._place_by_meaning(doc, self._unscored[doc].missing)
-        passage = (place.offset, place.offset + place.characters) if place else None
         locations = decode_locations(document.locations)
         return Outline(
             info,
@@ -153,7 +152,6 @@ class Fetcher:
             locations,
             document.numbered_lines,
             attachments,
-            passage,
         )
 
     def piece(self, doc: int, number: int) -> Piece | None:

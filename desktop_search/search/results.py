@@ -27,6 +27,8 @@ class Snippet:
     location: Location | None = None
     cut_before: bool = False
     cut_after: bool = False
+    passage: tuple[int, int] | None = None
+    """If it was chosen by meaning: that passage's start and end in the whole text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,5 +148,3 @@ class Outline:
     numbered_lines: bool = False
     """Whether a line of the text is that line of the file."""
     attachments: tuple[DocumentInfo, ...] = ()
-    passage: tuple[int, int] | None = None
-    """If its snippet was chosen by meaning: that passage's start and end in the whole text."""

@@ -13,17 +13,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop_search.search.request import Query
 from desktop_search.store.status import Status
 from desktop_search.ui.commands import Commands
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.dialogs.manager import Dialogs
 from desktop_search.ui.engine.background import IndexOpener, Runner
 from desktop_search.ui.engine.index_watch import IndexWatch
-from desktop_search.ui.engine.session import Session
+from desktop_search.ui.engine.session import Session, Stage
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.results.actions import ResultActions
+from desktop_search.ui.results.list_view import ResultView
 from desktop_search.ui.results.pane import ResultsPane
 from desktop_search.ui.search_bar.filter_bar import FilterBar
 from desktop_search.ui.search_bar.search_box import SearchBox
@@ -61,8 +61,9 @@ class MainWindow(QWidget):
         """For jobs that may take seconds."""
         self.meaning_runner = Runner(index, self)
         """For searches that use the language model, so that words never wait for it."""
+        view = ResultView()
         self.session = Session(
-            self.search_runner, self.slow_runner, self.meaning_runner, holder, self
+            self.search_runner, self.slow_runner, self.meaning_runner, holder, view, self
         )
         self.watch = IndexWatch(self.side_runner, holder, self)
         self.opener = Opener(holder.home, self)
@@ -73,16 +74,14 @@ class MainWindow(QWidget):
         self.filters = FilterBar(self.session, holder)
         self.warning_bar = WarningBar()
         self.results = ResultsPane(
-            self.session, self.dialogs.show_folders, self.commands.show_syntax
+            self.session, view, self.dialogs.show_folders, self.commands.show_syntax
         )
-        self.result_actions = ResultActions(self.results.view, self.opener, self.slow_runner)
+        self.result_actions = ResultActions(view, self.session, self.opener, self.slow_runner)
         self.tabs = SideTabs()
         self._tabs_due = QTimer(self, singleShot=True, interval=TAB_DELAY_MS)
         self.tuning = TuningBar(self.session)
         self.status_line = StatusLine()
         self.welcome: Welcome | None = None
-        self._entered_early: Query | None = None
-        """The user pressed Enter or Down for this query while the list was still empty."""
         self.tabs.add(PREVIEW, self._make_preview)
         self.tabs.add(WHY, self._make_why, needs_scores=True)
         self._arrange()
@@ -186,7 +185,8 @@ class MainWindow(QWidget):
 
     def _connect(self) -> None:
         session, view, line = self.session, self.results.view, self.status_line
-        self.box.stepped.connect(self._enter_list)
+        self.box.entered.connect(self.result_actions.opening.trigger)
+        self.box.stepped.connect(lambda: session.when_answered(lambda: view.step(1)))
         session.said.connect(line.say)
         self.results.left_upward.connect(self.box.setFocus)
         self.results.folders.open_wanted.connect(self.opener.open)
@@ -221,23 +221,19 @@ class MainWindow(QWidget):
         QTimer.singleShot(TAB_DELAY_MS, self, lambda: self.tabs.tab(self.tabs.chosen))
         self.search_runner.run("warm", lambda s: s.warm_up(), self.warmed.emit, lambda _: None)
 
-    def _enter_list(self, rows: int) -> None:
-        self.session.show_meaning()
-        self.results.view.step(rows)
-        self._entered_early = None if self.results.view.rows.results else self.session.query
-
     def _follow_reply(self) -> None:
-        if self._entered_early is self.session.query and self.box.hasFocus():
-            self.results.view.step(0)
-        self._entered_early = None
+        if self._has_whole_answer():
+            self.status_line.show_answer(self.session.answer)
+            if not self._tabs_due.isActive():
+                self._tabs_due.start()
+
+    def _has_whole_answer(self) -> bool:
+        """True for a refusal too."""
         answer = self.session.answer
-        self.status_line.show_answer(answer)
-        if not (self._tabs_due.isActive() or (answer and answer.is_partial)):
-            self._tabs_due.start()
+        return answer is None or (self.session.is_answered and answer.stage > Stage.FIRST_SCREEN)
 
     def _tell_tabs_unless_stale(self) -> None:
-        answer = self.session.answer
-        if answer is None or (self.session.is_current(answer) and not answer.is_partial):
+        if self._has_whole_answer():
             self._tell_tabs()
 
     def _tell_tabs(self) -> None:

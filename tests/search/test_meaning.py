@@ -69,9 +69,7 @@ def test_a_file_with_none_of_the_words_is_found_and_shows_its_closest_passage(ri
     assert handbook.score == part.score == pytest.approx(part.weight * part.idf * part.tf_component)
     assert part.score > 0 and LEAVE in part.passage and "Park" not in part.passage
     assert "paid days" in handbook.snippet.text
-    start, end = rig.opened.outline(
-        Query(QUERY, meaning=True), rig.settings, handbook.document.address
-    ).passage
+    start, end = handbook.snippet.passage
     assert FILES["Handbook.txt"][start:end] == part.passage
 
 

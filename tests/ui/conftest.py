@@ -92,11 +92,12 @@ class Driver:
         self.qtbot.waitUntil(lambda: self.window.settled)
 
     def search(self, text):
-        """Pastes the text and presses Enter, so that its last word is not completed."""
-        box = self.window.box
-        box.take_focus()
-        box.insert(text)
-        self.press(Qt.Key.Key_Return)
+        """Searches for the finished text, and puts the focus on its first result."""
+        self.window.box.take_focus()
+        self.window.session.set_text(text)
+        self.settle()
+        self.window.results.view.step(0)
+        self.settle()
 
     def type(self, text):
         self.qtbot.keyClicks(self.window.focusWidget(), text)

@@ -1,3 +1,5 @@
+import threading
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
@@ -64,7 +66,15 @@ def test_every_control_has_an_accessible_name(app):
                 assert QAccessible.queryAccessibleInterface(each).text(QAccessible.Text.Name), each
 
 
-def test_enter_reaches_results_that_arrive_after_it(app):
-    app.search("zzzz")
-    app.search("garden")
-    assert app.window.results.view.hasFocus()
+def test_enter_opens_the_first_result_even_before_it_arrives(app, system):
+    window, gate = app.window, threading.Event()
+    window.search_runner.run("hold", lambda _: gate.wait(), lambda _: None)
+    window.box.take_focus()
+    app.qtbot.keyClicks(window.box, "gard\r")
+    gate.set()
+    app.settle()
+    assert [path.name for path in system.opened] == ["other.txt"]
+    app.qtbot.keyClicks(window.box, "\rzzzz\r")
+    app.settle()
+    app.search("bleed")
+    assert [path.name for path in system.opened] == ["other.txt"] * 2

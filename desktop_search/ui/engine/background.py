@@ -199,8 +199,8 @@ class JobSlot:
     If each job cancelled the one before, no answer would arrive while a slider is being dragged.
     """
 
-    def __init__(self, channel: str) -> None:
-        self._channel = channel
+    def __init__(self) -> None:
+        self._channel = f"slot {id(self)}"
         self._next: Callable[[], None] | None = None
         self.runner: Runner | None = None
         """Where the job is running, or None if the slot is free."""
@@ -225,7 +225,8 @@ class JobSlot:
         self.runner = self._next = None
 
     def _finish(self, reply: Callable[[Any], None], answer: object) -> None:
+        """The answer is shown first, since what the next job asks for may depend on it."""
         start, self.runner, self._next = self._next, None, None
+        reply(answer)
         if start:
             start()
-        reply(answer)

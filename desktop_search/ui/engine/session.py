@@ -3,7 +3,9 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from enum import IntEnum
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
 
@@ -12,7 +14,7 @@ from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.settings.values import Settings
-from desktop_search.ui.engine.background import IndexJob, JobSlot, Runner
+from desktop_search.ui.engine.background import JobSlot, Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 
 if TYPE_CHECKING:
@@ -22,7 +24,6 @@ PAGE_SIZE = 20
 MAX_FOLDERS = 3
 FOLLOW_PLACES = 80
 """How many more results are searched for a selected one that has dropped out of the list."""
-SAVE_DELAY_MS = 400
 PATIENCE_MS = 300
 
 
@@ -43,6 +44,11 @@ class Context:
     def current(self) -> Result | None:
         return self.selected[-1] if self.selected else None
 
+    @property
+    def question(self) -> object:
+        """The query and order. Finishing the last word, or adding meaning, does not change this."""
+        return replace(self.query, typing=False, meaning=False), self.sort, self.reverse
+
     def page(self, limit: int = PAGE_SIZE) -> Page:
         """The order that the list is in."""
         parameters = self.response.parameters
@@ -59,23 +65,39 @@ class Context:
         return bool(self.response.terms)
 
 
+class Stage(IntEnum):
+    """A new text is answered up to three times."""
+
+    FIRST_SCREEN = 0
+    """Just the rows that fill the screen. The next stage starts once they are painted."""
+    WORDS = 1
+    MEANING = 2
+
+
 @dataclass(frozen=True, slots=True)
 class Answer:
     context: Context
     """With nothing selected."""
+    stage: Stage
     baseline: Parameters | None
     """The parameters that changes of rank are measured against."""
     seconds: float
-    is_partial: bool = False
-    """It has just the rows that fill the screen. The rest follows once they are painted."""
 
 
 @dataclass(frozen=True, slots=True)
 class Held:
-    """The rows and the selection that a refreshed answer must cover to keep the list's place."""
+    """The rows and the selection that an answer must cover for the list to keep its place."""
 
-    rows: int = 0
+    rows: int = PAGE_SIZE
     selected: frozenset[Address] = frozenset()
+
+
+class Viewport(Protocol):
+    """The list that shows a session's answers."""
+
+    def visible_rows(self) -> int: ...
+
+    def held(self) -> Held: ...
 
 
 class Session(QObject):
@@ -89,44 +111,67 @@ class Session(QObject):
     refused = Signal(object)
     painted = Signal()
     """The first rows of a new search are on screen, so other work may start."""
-    meaning_held = Signal()
-    """The answer with meaning is ready, and waits for `show_meaning`."""
+    meaning_ready = Signal(bool)
+    """The answer with meaning waits for `show_meaning`. True if it would change the order."""
     said = Signal(str)
 
     def __init__(
-        self, quick: Runner, slow: Runner, meaning: Runner, holder: SettingsHolder, parent: QObject
-    ):
+        self,
+        quick: Runner,
+        slow: Runner,
+        meaning: Runner,
+        holder: SettingsHolder,
+        viewport: Viewport,
+        parent: QObject,
+    ) -> None:
         """Cosine models run on `slow`, so that switching back to BM25 need not wait for them."""
         super().__init__(parent)
-        self._quick, self._slow, self._meaning, self._holder = quick, slow, meaning, holder
-        self._slot, self._meaning_slot = JobSlot("search"), JobSlot("meaning")
-        self._shows_meaning = False
-        """With meaning on, a new text is answered by its words first, and then once more."""
+        self._quick, self._slow, self._meaning = quick, slow, meaning
+        self._holder, self._viewport = holder, viewport
+        self._slot = JobSlot()
+        self._stage = Stage.FIRST_SCREEN
         self._with_meaning: Answer | None = None
-        self.is_pointed_at: Callable[[], bool] = bool
-        self.query = Query("", meaning=True)
+        self._early_acts: list[Callable[[], object]] = []
+        self._baseline = holder.parameters
+        self.query = Query("")
         self.sort, self.reverse = Sort.BEST, False
-        self.parameters = self._baseline = holder.settings.ranking
         self.answer: Answer | None = None
-        self.held: Callable[[], Held] = Held
-        self.visible_rows: Callable[[], int] = lambda: PAGE_SIZE
         self._after_paint = QTimer(self, singleShot=True, interval=1)
         self._after_paint.timeout.connect(self._fetch_rest)
-        self._stored = self.parameters
-        self._saves = 0
-        self._save_timer = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
-        self._save_timer.timeout.connect(self._save)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self.waiting)
-        holder.changed.connect(self._follow_settings)
+        holder.tuned.connect(self.refresh)
+        holder.tuned.connect(self.tuned)
+        holder.changed.connect(self.refresh)
 
     @property
     def settings(self) -> Settings:
         return self._holder.settings
 
     @property
+    def parameters(self) -> Parameters:
+        return self._holder.parameters
+
+    @property
     def idle(self) -> bool:
         return not self._after_paint.isActive()
+
+    @property
+    def filtered(self) -> bool:
+        return self.query != replace(self.query, **self._no_filters())
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether the answer is to the query and the order that were last asked for."""
+        shown = self.answer.context if self.answer else None
+        asked = self.query, self.sort, self.reverse
+        return bool(
+            shown and (replace(shown.query, meaning=False), shown.sort, shown.reverse) == asked
+        )
+
+    @property
+    def awaits_meaning(self) -> bool:
+        return self.settings.meaning and bool(self.query.text.strip()) and not self._has_meaning
 
     def set_text(self, text: str, typing: bool = False) -> None:
         self.ask(text=text, typing=typing, literal=self.query.literal and text == self.query.text)
@@ -137,189 +182,165 @@ class Session(QObject):
     def ask(self, **changes: Any) -> None:
         """Change fields of the query."""
         if (query := replace(self.query, **changes)) != self.query:
-            was_ready = self._shows_meaning or self._with_meaning is not None
-            self._shows_meaning = was_ready and query.text == self.query.text
-            self.query, self._baseline = query, self.parameters
-            self._start_over()
-
-    @property
-    def filtered(self) -> bool:
-        return self.query != replace(self.query, **self._no_filters())
+            self._baseline = self.parameters
+            self._start_over(query)
 
     def clear_filters(self) -> None:
         self.ask(**self._no_filters())
+
+    def set_sort(self, sort: Sort, reverse: bool = False) -> None:
+        """Only the score keeps weak matches down, so other orders start with "Has every word"."""
+        query = self.query
+        if (sort is Sort.BEST) != (self.sort is Sort.BEST):
+            query = replace(query, all_words=sort is not Sort.BEST)
+        if (sort, reverse) != (self.sort, self.reverse):
+            self.sort, self.reverse = sort, reverse
+            self._start_over(query)
+
+    def set_parameters(self, parameters: Parameters) -> None:
+        self._holder.tune(parameters)
+
+    def set_parameter(self, name: str, value: Any) -> None:
+        self.set_parameters(replace(self.parameters, **{name: value}))
+
+    def when_answered(self, act: Callable[[], object]) -> None:
+        """Act once the list has the rows that were asked for. A new search drops the act."""
+        self._early_acts.append(act)
+        self._act_if_answered()
+
+    def refresh(self) -> None:
+        """Search again, once any search that is running on the same runner has finished."""
+        stage = Stage.MEANING if self._has_meaning else Stage.WORDS
+        if self._slot.runner is self._runner(stage):
+            self._slot.when_free(self.refresh)
+        else:
+            self._fetch(stage, self._viewport.held() if self.is_answered else Held())
+
+    def load_more(self) -> None:
+        if not (answer := self.answer) or answer.stage is Stage.FIRST_SCREEN:
+            return
+        response = answer.context.response
+        is_current = self.is_answered and response.parameters == self.parameters
+        is_free = self._slot.runner is not self._runner(answer.stage)
+        if is_current and is_free and len(response.results) < response.total:
+            self._fetch(answer.stage, self._viewport.held(), after=response)
+
+    def show_meaning(self) -> None:
+        if answer := self._with_meaning:
+            self._with_meaning, self._stage = None, Stage.MEANING
+            self._receive(Held(), answer)
+
+    def close(self) -> None:
+        self._after_paint.stop()
+
+    @property
+    def _has_meaning(self) -> bool:
+        return self._stage is Stage.MEANING and self.settings.meaning
 
     def _no_filters(self) -> dict[str, Any]:
         unset = dict.fromkeys(("since", "until", "folder"))
         return unset | {"kinds": frozenset(), "all_words": self.sort is not Sort.BEST}
 
-    def set_sort(self, sort: Sort, reverse: bool = False) -> None:
-        """Only the score keeps weak matches down, so other orders start with "Has every word"."""
-        if (sort is Sort.BEST) != (self.sort is Sort.BEST):
-            self.query = replace(self.query, all_words=sort is not Sort.BEST)
-        if (sort, reverse) != (self.sort, self.reverse):
-            self.sort, self.reverse = sort, reverse
-            self._start_over()
-
-    def set_parameters(self, parameters: Parameters) -> None:
-        """Re-rank now, and save once the values stop changing."""
-        if parameters != self.parameters:
-            self._tune(parameters)
-            self._save_timer.start()
-
-    def set_parameter(self, name: str, value: Any) -> None:
-        self.set_parameters(replace(self.parameters, **{name: value}))
-
-    def refresh(self) -> None:
-        """Search again, once any search that is running on the same runner has finished."""
-        if self._slot.runner is self._suited_runner():
-            self._slot.when_free(self.refresh)
-        else:
-            self._fetch(self.held())
-
-    def load_more(self) -> None:
-        if self._slot.runner or not self.answer or self.answer.is_partial:
-            return
-        response = self.answer.context.response
-        if len(response.results) < response.total:
-            self._fetch(self.held(), after=response)
-
-    def load_up_to(self, rows: int) -> None:
-        self._fetch(Held(rows))
-
-    def is_current(self, answer: Answer) -> bool:
-        return replace(answer.context.query, meaning=self.query.meaning) == self.query
-
-    @property
-    def awaits_meaning(self) -> bool:
-        return self.settings.meaning and bool(self.query.text.strip()) and not self._shows_meaning
-
-    def show_meaning(self) -> None:
-        if answer := self._with_meaning:
-            self._with_meaning, self._shows_meaning = None, True
-            self._receive(answer)
-
-    def close(self) -> None:
-        self._after_paint.stop()
-        if self._save_timer.isActive():
-            self._save_timer.stop()
-            self._save()
-
-    def _suited_runner(self) -> Runner:
-        if self._shows_meaning and self.settings.meaning:
+    def _runner(self, stage: Stage) -> Runner:
+        if stage is Stage.MEANING:
             return self._meaning
         return self._slow if self.parameters.model.uses_norms else self._quick
 
-    def _start_over(self) -> None:
-        self._fetch(None)
+    def _start_over(self, query: Query) -> None:
+        """A new filter or order for the same text keeps its meaning."""
+        keeps_meaning = query.text == self.query.text and (self._has_meaning or self._with_meaning)
+        self.query, self._early_acts = query, []
+        if keeps_meaning:
+            self._fetch(Stage.MEANING, Held())
+        else:
+            self._fetch(Stage.FIRST_SCREEN, Held(self._viewport.visible_rows()))
         self.asked.emit()
 
     def _fetch_rest(self) -> None:
         QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)  # Paint first.
         self.painted.emit()
-        if self.answer and self.answer.is_partial and not self._slot.runner:
-            self._fetch(self.held())
+        if self.answer and self._stage is Stage.FIRST_SCREEN and not self._slot.runner:
+            self.refresh()
 
-    def _tune(self, parameters: Parameters) -> None:
-        self.parameters = parameters
-        self.refresh()
-        self.tuned.emit()
-
-    def _fetch(self, held: Held | None, after: Response | None = None) -> None:
-        """Without `held`, fetch just the first screen."""
-        self._meaning_slot.cancel()
-        self._with_meaning = None
-        query = replace(self.query, meaning=False) if self.awaits_meaning else self.query
+    def _fetch(self, stage: Stage, held: Held, after: Response | None = None) -> None:
+        self._stage, self._with_meaning = stage, None
         self._patience.start()
-        self._slot.run(
-            self._suited_runner(), self._job(query, held, after), self._receive, self._refuse
-        )
+        self._run(stage, held, after, partial(self._receive, held), self._refuse)
 
-    def _job(
-        self, query: Query, held: Held | None, after: Response | None = None
-    ) -> IndexJob[Answer]:
-        settings, query = self.settings, query.under(self.parameters)
+    def _run(
+        self,
+        stage: Stage,
+        held: Held,
+        after: Response | None,
+        done: Callable[[Answer], None],
+        failed: Callable[[str], None],
+    ) -> None:
+        settings = self.settings
+        query = replace(self.query, meaning=stage is Stage.MEANING).under(self.parameters)
         moved = self.sort is Sort.BEST and self._baseline != self.parameters
         page = Page(
             self.parameters,
             self.sort,
-            limit=max(PAGE_SIZE, held.rows) if held else self.visible_rows(),
+            limit=held.rows,
             collapse_duplicates=True,
             reverse=self.reverse,
-            folders=MAX_FOLDERS if held else 0,
+            folders=0 if stage is Stage.FIRST_SCREEN else MAX_FOLDERS,
             baseline=self._baseline if moved else None,
         )
 
         def job(index: "Index") -> Answer:
-            def search(page: Page) -> Response:
-                return index.search(query, page, settings)
-
-            began = time.perf_counter()
+            search, began = partial(index.search, query, settings=settings), time.perf_counter()
             response = _extend(search, page, after, PAGE_SIZE) if after else search(page)
             seconds = time.perf_counter() - began
-            loaded = {result.document.address for result in response.results}
-            lost = held and held.selected - loaded
-            if lost and len(response.results) < response.total:
+            if held.selected - {*_addresses(response)} and len(response.results) < response.total:
                 response = _extend(search, page, response, FOLLOW_PLACES)
             context = Context(query, settings, page.sort, response, reverse=page.reverse)
-            return Answer(context, page.baseline, seconds, is_partial=held is None)
+            return Answer(context, stage, page.baseline, seconds)
 
-        return job
+        self._slot.run(self._runner(stage), job, done, failed)
 
-    def _receive(self, answer: Answer) -> None:
-        if self.answer and self.answer.is_partial and not answer.is_partial:
-            answer = replace(answer, seconds=self.answer.seconds + answer.seconds)
-        self._settle(answer)
+    def _receive(self, asked_for: Held, answer: Answer) -> None:
+        before, response = self.answer, answer.context.response
+        if before and self.is_answered and len(response.results) < response.total:
+            picked_since = self._viewport.held().selected - asked_for.selected
+            if picked_since - {*_addresses(response)}:  # Showing it would drop them.
+                self.refresh()
+                return
+        if before and before.stage is Stage.FIRST_SCREEN < answer.stage:
+            answer = replace(answer, seconds=before.seconds + answer.seconds)
+        self.answer = answer
+        self._patience.stop()
         self.answered.emit(answer)
-        if answer.is_partial:
+        self._act_if_answered()
+        if answer.stage is Stage.FIRST_SCREEN:
             self._after_paint.start()
         elif self.awaits_meaning and not self._slot.runner:
-            job = self._job(self.query, self.held())
-            self._meaning_slot.run(self._meaning, job, self._offer_meaning, self.said.emit)
+            self._run(Stage.MEANING, self._viewport.held(), None, self._offer, self.said.emit)
 
-    def _offer_meaning(self, answer: Answer) -> None:
-        """The list must not change order under the pointer."""
-        self._with_meaning = answer
-        if self.answer and _addresses(answer) != _addresses(self.answer) and self.is_pointed_at():
-            self.meaning_held.emit()
-        else:
-            self.show_meaning()
+    def _offer(self, answer: Answer) -> None:
+        self._with_meaning, shown = answer, self.answer and self.answer.context.response
+        self.meaning_ready.emit(
+            not shown or _addresses(shown) != _addresses(answer.context.response)
+        )
 
     def _refuse(self, message: str) -> None:
-        self._settle(None)
+        self.answer, self._early_acts = None, []
+        self._patience.stop()
         self.refused.emit(message)
         self._after_paint.start()
 
-    def _settle(self, answer: Answer | None) -> None:
-        self.answer = answer
-        if not self._slot.runner:
-            self._patience.stop()
-
-    def _save(self) -> None:
-        chosen = self.parameters
-
-        def finish(message: str | None = None) -> None:
-            self._saves -= 1
-            if message and not self._holder.mistake:
-                self._holder.failed.emit(message)
-
-        self._saves += 1
-        self._holder.change(lambda settings: replace(settings, ranking=chosen), finish, finish)
-
-    def _follow_settings(self, settings: Settings) -> None:
-        """Adopt parameters that were changed elsewhere, but ignore our own saves."""
-        self._shows_meaning &= settings.meaning
-        before, self._stored = self._stored, settings.ranking
-        if self._saves or self._save_timer.isActive():
+    def _act_if_answered(self) -> None:
+        if not (self._early_acts and self.answer and self.is_answered):
             return
-        if self._stored != before:
-            self._tune(self._stored)
-        else:
-            self.refresh()
+        response = self.answer.context.response
+        is_loaded = len(response.results) >= min(self._viewport.held().rows, response.total)
+        if (is_loaded or not self._slot.runner) and (response.results or not self.awaits_meaning):
+            while self._early_acts:
+                self._early_acts.pop(0)()
 
 
-def _addresses(answer: Answer) -> list[Address]:
-    return [result.document.address for result in answer.context.response.results]
+def _addresses(response: Response) -> list[Address]:
+    return [result.document.address for result in response.results]
 
 
 def _extend(
@@ -329,5 +350,5 @@ def _extend(
     have = len(loaded.results)
     more = search(replace(page, offset=have, limit=count, folders=0))
     if more.generation != loaded.generation:
-        return search(replace(page, limit=have + count))
+        return search(replace(page, limit=max(have + count, page.limit)))
     return replace(more, results=loaded.results + more.results, folders=loaded.folders)

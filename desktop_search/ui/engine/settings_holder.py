@@ -1,12 +1,14 @@
 """The window's copy of the settings, kept in step with the file."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop_search.common.files import real_path
+from desktop_search.ranking.parameters import Parameters
 from desktop_search.settings import file
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
@@ -15,6 +17,7 @@ from desktop_search.ui.engine.background import Failed, JobThread
 T = TypeVar("T")
 
 POLL_MS = 500
+SAVE_DELAY_MS = 400
 SAVE_WAIT_SECONDS = 1.0
 
 
@@ -22,6 +25,8 @@ class SettingsHolder(QObject):
     """While the file has a mistake, the last good settings stay in use, and saves are refused."""
 
     changed = Signal(object)
+    tuned = Signal()
+    """`parameters` has changed."""
     mistaken = Signal(object)
     """The mistake's message, or None once it is put right."""
     failed = Signal(object)
@@ -30,6 +35,11 @@ class SettingsHolder(QObject):
         super().__init__(parent)
         self.home = home
         self.settings = Settings()
+        self.parameters = self.settings.ranking
+        """The ranking in use. While a slider is moving, it is ahead of `settings`."""
+        self._saves = 0
+        self._save_timer = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
+        self._save_timer.timeout.connect(self._save_parameters)
         self.mistake: str | None = None
         self._stamp: object = object()
         self._folders: list[Path] = []
@@ -72,13 +82,34 @@ class SettingsHolder(QObject):
 
         self._jobs.run(None, work, finish, failed)
 
+    def tune(self, parameters: Parameters) -> None:
+        """Use them now, and save them once they stop changing."""
+        if parameters != self.parameters:
+            self.parameters = parameters
+            self._save_timer.start()
+            self.tuned.emit()
+
     def look_up(self, job: Callable[[], T], done: Callable[[T], None]) -> None:
         """Run a short job that reads the disk, in turn with the saves."""
         self._jobs.run(None, job, done)
 
     def close(self) -> None:
         self._timer.stop()
+        if self._save_timer.isActive():
+            self._save_timer.stop()
+            self._save_parameters()
         self._jobs.close(SAVE_WAIT_SECONDS)
+
+    def _save_parameters(self) -> None:
+        chosen = self.parameters
+
+        def finish(message: str | None = None) -> None:
+            self._saves -= 1
+            if message and not self.mistake:
+                self.failed.emit(message)
+
+        self._saves += 1
+        self.change(lambda settings: replace(settings, ranking=chosen), finish, finish)
 
     def _poll(self) -> None:
         if self.idle:
@@ -110,5 +141,10 @@ class SettingsHolder(QObject):
             self.mistake = mistake
             self.mistaken.emit(mistake)
         if isinstance(loaded, Settings) and loaded != self.settings:
-            self.settings = loaded
+            before, self.settings = self.settings, loaded
+            if loaded.ranking != before.ranking and not (
+                self._saves or self._save_timer.isActive()
+            ):
+                self.parameters = loaded.ranking  # They were changed elsewhere.
+                self.tuned.emit()
             self.changed.emit(loaded)

@@ -24,7 +24,7 @@ class AnswerPane(QStackedWidget):
 
     def __init__(self, runner: Runner, name: str) -> None:
         super().__init__()
-        self._runner, self._slot = runner, JobSlot(name)
+        self._runner, self._slot = runner, JobSlot()
         self.waiting_text = "Working it out…"
         self._key: object = None
         self._generation = 0

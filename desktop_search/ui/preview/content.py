@@ -34,12 +34,14 @@ class Request:
     generation: int
     find: str = ""
     """Text to highlight in place of the query's words."""
+    passage: tuple[int, int] | None = None
+    """The start and end of the passage that is closest in meaning, to open at."""
 
     @property
     def subject(self) -> object:
         """All that the text and its matches depend on, which excludes filters and ranking."""
         query, settings = self.query, self.settings
-        words = (query.text, query.plain, query.typing, query.literal, self.find)
+        words = (query.text, query.plain, query.typing, query.literal, self.find, self.passage)
         return (self.document.address, words, settings.languages, settings.synonyms)
 
 
@@ -77,13 +79,10 @@ class Entry:
 
 
 def _with_closest_passage(
-    outline: Outline, load: Callable[[int], Piece]
+    outline: Outline, load: Callable[[int], Piece], start: int, end: int
 ) -> tuple[Outline, Callable[[int], Piece]]:
     """Make the passage that was found by meaning one match, and the first to be shown."""
-    start, end = outline.passage or (0, 0)
     counts = list(outline.matches_by_piece)
-    if start == end or not counts:
-        return replace(outline, passage=None), load
     at = max(bisect_right(range(len(counts)), start, key=lambda n: load(n).offset) - 1, 0)
     piece = load(at)
     passage = Highlight(start - piece.offset, end - piece.offset, _PASSAGE_COLOUR)
@@ -105,15 +104,15 @@ def load_content(index: "Index", request: Request) -> "Content":
         raise UserError("It is no longer in the index.")
     if not request.find:
         load = piece_loader(index, request.query, request.settings, outline)
-        return Content(request, *_with_closest_passage(outline, load))
+        if request.passage and outline.matches_by_piece:
+            outline, load = _with_closest_passage(outline, load, *request.passage)
+        return Content(request, outline, load)
     unmarked = replace(outline, matches_by_piece=(0,) * len(outline.matches_by_piece))
     load = piece_loader(index, Query(""), request.settings, unmarked)
     pieces = with_text_found(list(map(load, range(len(outline.matches_by_piece)))), request.find)
     counts = tuple(len(piece.highlights) for piece in pieces)
     return Content(
-        request,
-        replace(outline, matches_by_piece=counts, best_match=0, passage=None),
-        pieces.__getitem__,
+        request, replace(outline, matches_by_piece=counts, best_match=0), pieces.__getitem__
     )
 
 
@@ -124,7 +123,7 @@ class Content:
         self.request = request
         self.outline = outline
         self.matches = sum(outline.matches_by_piece)
-        self.closest = outline.best_match if outline.passage else None
+        self.closest = outline.best_match if request.passage and not request.find else None
         """The number of the match that is the passage closest in meaning."""
         self.passages = Passages(piece, outline)
         ends = [*(start for start, _ in outline.locations[1:]), self.passages.length]

@@ -1,6 +1,7 @@
 """The Preview tab: a document, its matches, and the ways to open it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -142,9 +143,10 @@ class PreviewPane(QWidget):
         context, request, find = self._context, None, self.find_box.text().strip()
         if context and (result := context.current):
             document = self._visited or result.document
-            request = Request(
-                document, context.query, context.settings, context.response.generation, find
-            )
+            passage = None if self._visited else result.snippet.passage
+            query = replace(context.query, meaning=False)  # Keys must not wait for the model.
+            generation = context.response.generation
+            request = Request(document, query, context.settings, generation, find, passage)
         self._request = request
         self._has_terms = bool(find or (context and context.response.terms))
         wanted = request and (request.subject, request.document, request.generation)

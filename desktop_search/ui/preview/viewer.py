@@ -62,7 +62,7 @@ class Viewer(QStackedWidget):
         self.grid = GridView()
         self.addWidget(self.grid)
         self.grid.sheet_wanted.connect(self._turn_to_sheet)
-        self._selecting = JobSlot("selection")
+        self._selecting = JobSlot()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._runner = runner
         self._disk = JobThread(self)

@@ -18,7 +18,7 @@ from desktop_search.search.request import Query
 from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.engine.background import Runner
-from desktop_search.ui.engine.session import Context
+from desktop_search.ui.engine.session import Context, Session
 from desktop_search.ui.look.formatting import folder_text
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.results.export import MAX_ROWS, write_csv
@@ -32,22 +32,23 @@ if TYPE_CHECKING:
 
 class ResultActions(QObject):
     said = Signal(str)
+    acted = Signal()
 
-    def __init__(self, view: ResultView, opener: Opener, runner: Runner) -> None:
+    def __init__(self, view: ResultView, session: Session, opener: Opener, runner: Runner) -> None:
         super().__init__(view)
-        self._view, self._opener, self._runner = view, opener, runner
+        self._view, self._session, self._opener, self._runner = view, session, opener, runner
         self.menu = QMenu(view)
         self.copies = QMenu("Identical copies", view)
         self.copies.aboutToShow.connect(self._fill_copies)
         self._conditions: dict[QAction, Callable[[Context], bool]] = {}
-        opening = self.add("Open", self._open)
+        self.opening = self.add("Open", self._open)
         self.add(
             "Open with…",
             lambda c: opener.open_with(_documents(c), view.menu_position()),
             "Ctrl+Shift+O",
         )
-        showing = self.add("Show in folder", lambda c: opener.show_in_folder(*_addresses(c)))
-        showing.setShortcuts([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
+        self.showing = self.add("Show in folder", lambda c: opener.show_in_folder(*_addresses(c)))
+        self.showing.setShortcuts([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
         self.menu.addSeparator()
         self._copying = self.add("Copy file", lambda c: opener.copy_files(_documents(c)), "Ctrl+C")
         self._copying.setShortcutContext(
@@ -68,8 +69,9 @@ class ResultActions(QObject):
         )
         self._conditions[self.menu.addMenu(self.copies)] = lambda c: c.selected[-1].copy_count > 0
         self.menu.addSeparator()
+        self.menu.aboutToHide.connect(self._name_for_one)
         view.dragged.connect(lambda: opener.drag([each.document for each in view.selected], view))
-        view.opened.connect(opening.trigger)
+        view.opened.connect(self.opening.trigger)
         view.menu_wanted.connect(self._show_menu)
         view.copies_wanted.connect(self.copies.popup)
 
@@ -85,13 +87,14 @@ class ResultActions(QObject):
         keys: str = "",
         when: Callable[[Context], bool] = lambda _: True,
     ) -> QAction:
-        """An item in a result's menu. Its keys work anywhere in the window."""
+        """An item in a result's menu. Its keys work anywhere, also before the results arrive."""
 
         def trigger() -> None:
             if (context := self.context) and context.current and when(context):
                 act(context)
+                self.acted.emit()
 
-        action = self.menu.addAction(text, trigger)
+        action = self.menu.addAction(text, lambda: self._session.when_answered(trigger))
         action.setShortcut(QKeySequence(keys))
         action.setShortcutVisibleInContextMenu(True)
         self._view.addAction(action)
@@ -159,6 +162,11 @@ class ResultActions(QObject):
             for action, when in self._conditions.items():
                 action.setVisible(when(context))
             self.menu.popup(position)
+
+    def _name_for_one(self) -> None:
+        """The F1 card shows these names too."""
+        self._copying.setText("Copy file")
+        self._saving.setText("Save a copy…")
 
     def _fill_copies(self) -> None:
         self.copies.clear()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QS
 from desktop_search.common.documents import Address, Kind
 from desktop_search.common.wording import counted
 from desktop_search.search.results import DocumentInfo, Highlight, Result
+from desktop_search.ui.engine.session import Stage
 from desktop_search.ui.look.file_types import KINDS, badge_text
 from desktop_search.ui.look.formatting import DOT, date_text, person_text, place_marked, size_text
 from desktop_search.ui.look.offsets import one_line
@@ -79,7 +80,9 @@ class _Delegate(QStyledItemDelegate):
 
     def _thumbnail(self, document: DocumentInfo) -> QImage | None:
         answer = self._model.answer
-        return self._thumbnails.get(document, load=not (answer and answer.is_partial))
+        return self._thumbnails.get(
+            document, load=not (answer and answer.stage is Stage.FIRST_SCREEN)
+        )
 
     def _background(self, painter: QPainter, box: QRect, state: State, index: ModelIndex) -> None:
         c, selected = colours(), state & State.State_Selected

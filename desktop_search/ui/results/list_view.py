@@ -1,7 +1,6 @@
 """The results, as a list or as a table. The selection follows documents, not rows."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import groupby
 
 from PySide6.QtCore import (
@@ -20,7 +19,7 @@ from desktop_search.common.documents import Address
 from desktop_search.common.wording import counted
 from desktop_search.search.request import Sort
 from desktop_search.search.results import Result
-from desktop_search.ui.engine.session import Answer, Held
+from desktop_search.ui.engine.session import PAGE_SIZE, Answer, Held, Stage
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.results.columns import ORDERS, Column, column_widths
 from desktop_search.ui.results.delegate import CellDelegate, RowDelegate
@@ -46,7 +45,7 @@ class ResultView(QTreeView):
     copies_wanted = Signal(QPoint)
     left_upward = Signal()
     dragged = Signal()
-    all_wanted = Signal(int)
+    all_wanted = Signal()
     sort_wanted = Signal(object)
     said = Signal(str)
     pointer_left = Signal()
@@ -58,7 +57,9 @@ class ResultView(QTreeView):
         self.thumbnails.loaded.connect(self.viewport().update)
         parts = self.rows, self.thumbnails, self
         self._delegates = RowDelegate(*parts), CellDelegate(*parts)
-        self.is_table = self._selects_all = self._dragging = False
+        self.is_table = self._dragging = False
+        self._selects_all = False
+        """Select All waits for the rest of the results."""
         self._picked: list[Address] = []
         self._updating = False
         self.setModel(self.rows)
@@ -119,18 +120,21 @@ class ResultView(QTreeView):
         total = self.rows.answer.context.response.total if self.rows.answer else 0
         self._selects_all = len(self.rows.results) < min(total, MAX_SELECTED)
         if self._selects_all:
-            self.all_wanted.emit(MAX_SELECTED)
+            self.all_wanted.emit()
             return
         shown = self._picked[-1:]
         super().selectAll()
         self._picked = [*(each for each in self._picked if each not in shown), *shown]
         self.picked.emit()  # The preview stays on the result that it was showing.
-        count = len(self.rows.results)
-        self.said.emit(
-            f"Selected the first {count:,} of {total:,}."
-            if count < total
-            else f"Selected {counted(count, 'result')}."
-        )
+        count = len(self._picked)
+        if count < total:
+            self.said.emit(f"Selected the first {count:,} of {total:,}.")
+        else:
+            self._say_count()
+
+    def _say_count(self) -> None:
+        count = len(self._picked)
+        self.said.emit(f"Selected {counted(count, 'result')}." if count > 1 else "")
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         self._dragging = True
@@ -180,17 +184,14 @@ class ResultView(QTreeView):
     def held(self) -> Held:
         rows = self._rows_by_address()
         last = max([self._last_visible(), *(rows[address] for address in self._picked)])
-        return Held(
-            last + 1 + ROWS_AHEAD, frozenset() if self._at_newest() else frozenset(self._picked)
-        )
+        wanted = MAX_SELECTED if self._selects_all else max(last + 1 + ROWS_AHEAD, PAGE_SIZE)
+        return Held(wanted, frozenset(() if self._at_newest() else self._picked))
 
     def set_answer(self, answer: Answer | None) -> None:
         """A new query starts at the top. A new answer to the same query keeps the selection."""
-        before, was_scored = self.rows.answer, self.rows.scored
-        same = bool(before and answer and _question(before) == _question(answer))
-        gains_meaning = (
-            before and answer and answer.context.query.meaning > before.context.query.meaning
-        )
+        before, was_scored, picked = self.rows.answer, self.rows.scored, len(self._picked)
+        same = bool(before and answer and before.context.question == answer.context.question)
+        gains_meaning = before and answer and before.stage < answer.stage is Stage.MEANING
         stays_on_top = self._at_newest() or (gains_meaning and self._rests_on_top())
         wanted = self._picked if same and not stays_on_top else []
         fallback = max(self.currentIndex().row(), 0) if same else 0
@@ -208,20 +209,22 @@ class ResultView(QTreeView):
             self.verticalScrollBar().setValue(0)
         self.setAutoScroll(True)
         self._updating = False
+        self._selects_all &= same
         if self._selects_all:
-            self._selects_all = False
-            if same:
-                self.selectAll()
+            self.selectAll()
+        elif picked > 1 and len(self._picked) != picked:
+            self._say_count()
 
     def show_marks(self, marks: Mapping[Address, bool]) -> None:
         if marks != self.rows.marks:
             self.rows.marks = dict(marks)
             self.viewport().update()
 
-    def step(self, rows: int) -> None:
-        """Take the focus, and move the selection."""
+    def step(self, rows: int, focus: bool = True) -> None:
+        """Move the selection, and take the focus."""
         if count := len(self.rows.results):
-            self.setFocus()
+            if focus:
+                self.setFocus()
             row = min(max(self.currentIndex().row() + rows, 0), count - 1)
             self.selectionModel().setCurrentIndex(self.row_index(row), _REPLACE)
 
@@ -300,14 +303,8 @@ class ResultView(QTreeView):
             return
         rows = sorted(self._selected_rows())
         now = dict.fromkeys(self.rows.results[row].document.address for row in rows)
+        picked, self._selects_all = len(self._picked), False
         self._picked = list(dict.fromkeys([*(a for a in self._picked if a in now), *now]))
+        if max(picked, len(self._picked)) > 1:
+            self._say_count()
         self.picked.emit()
-
-
-def _question(answer: Answer) -> object:
-    """The query and order. Finishing the last word, or adding meaning, does not change this."""
-    return (
-        replace(answer.context.query, typing=False, meaning=True),
-        answer.context.sort,
-        answer.context.reverse,
-    )

@@ -13,7 +13,7 @@ from desktop_search.common.wording import counted, listed
 from desktop_search.search.request import Sort
 from desktop_search.search.results import SHOWING_RESULTS_FOR
 from desktop_search.store.status import Status
-from desktop_search.ui.engine.session import Answer, Context, Session
+from desktop_search.ui.engine.session import Answer, Context, Session, Stage
 from desktop_search.ui.look.formatting import is_indexing
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.results.columns import ORDERS
@@ -44,7 +44,11 @@ class ResultsPane(QWidget):
     left_upward = Signal()
 
     def __init__(
-        self, session: Session, show_folders: Callable[[], None], show_syntax: Callable[[], None]
+        self,
+        session: Session,
+        view: ResultView,
+        show_folders: Callable[[], None],
+        show_syntax: Callable[[], None],
     ) -> None:
         super().__init__()
         self._session = session
@@ -68,7 +72,7 @@ class ResultsPane(QWidget):
         self.table.setCheckable(True)
         self.table.setToolTip("Show the results as a table (Ctrl+Shift+T)")
         self.folders = FolderStrip()
-        self.view = ResultView()
+        self.view = view
         self.notice = Notice()
         self.examples = Chips()
         self._examples_bar = frame("note")
@@ -86,10 +90,7 @@ class ResultsPane(QWidget):
         self.meaning.hide()
         self._examples_bar.hide()
 
-        session.held = self.view.held
-        session.visible_rows = self.view.visible_rows
-        session.is_pointed_at = self._is_pointed_at
-        session.meaning_held.connect(self._offer_meaning)
+        session.meaning_ready.connect(self._offer_meaning)
         self.view.pointer_left.connect(lambda: None if self._is_busy() else session.show_meaning())
         session.asked.connect(self._name_sort)
         session.answered.connect(self._show_answer)
@@ -101,7 +102,7 @@ class ResultsPane(QWidget):
         )
         self.view.left_upward.connect(self._go_up)
         self.view.sort_wanted.connect(self._sort_by)
-        self.view.all_wanted.connect(session.load_up_to)
+        self.view.all_wanted.connect(session.refresh)
         self.view.more_wanted.connect(session.load_more)
         self._name_sort()
 
@@ -123,7 +124,7 @@ class ResultsPane(QWidget):
         folders = [
             f for f in context.response.folders if f.document.address.path != context.query.folder
         ]
-        if not answer.is_partial:  # Until then the old ones stay, so that the list does not jump.
+        if answer.stage > Stage.FIRST_SCREEN:
             self.folders.show_folders(folders, self.view.rows.roots)
         if context.response.results:
             self._pages.setCurrentWidget(self.view)
@@ -203,17 +204,19 @@ class ResultsPane(QWidget):
     def _toggle_literal(self) -> None:
         self._session.ask(literal=not self._session.query.literal)
 
-    def _is_pointed_at(self) -> bool:
-        return self.view.isVisible() and (self.view.viewport().underMouse() or self._is_busy())
-
     def _is_busy(self) -> bool:
         """Whether the user is in a menu, or holds a mouse button down."""
         return bool(QApplication.activePopupWidget() or QApplication.mouseButtons())
 
-    def _offer_meaning(self) -> None:
-        for other in (self.undo, self.rest):
-            other.hide()
-        self.meaning.show()
+    def _offer_meaning(self, reorders: bool) -> None:
+        """The list must not change order under the pointer."""
+        view = self.view
+        if reorders and view.isVisible() and (view.viewport().underMouse() or self._is_busy()):
+            for other in (self.undo, self.rest):
+                other.hide()
+            self.meaning.show()
+        else:
+            self._session.show_meaning()
 
     def _search_in(self, folder: Path) -> None:
         if self.folders.isAncestorOf(self.window().focusWidget() or self):

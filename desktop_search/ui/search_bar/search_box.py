@@ -29,8 +29,10 @@ def _completion(word: str, index: "Index") -> str:
 
 
 class SearchBox(CompletingEdit):
-    stepped = Signal(int)
-    """The user wants to go into the results, and this many rows down."""
+    entered = Signal()
+    """The user wants to open the chosen result."""
+    stepped = Signal()
+    """The user wants to go down into the results."""
     said = Signal(str)
 
     def __init__(self, session: Session, runner: Runner, holder: SettingsHolder) -> None:
@@ -107,11 +109,10 @@ class SearchBox(CompletingEdit):
         match event.key():
             case Qt.Key.Key_Return | Qt.Key.Key_Enter:
                 self.remember()
-                self._session.set_text(self.text())
-                self.stepped.emit(0)
+                self.entered.emit()
             case Qt.Key.Key_Down:
                 self.remember()
-                self.stepped.emit(1)
+                self.stepped.emit()
             case Qt.Key.Key_Up:
                 self.show_history()
             case _:

@@ -38,6 +38,34 @@ def test_every_result_is_gathered_and_nothing_is_replaced(
     question().reject()
 
 
+@pytest.mark.parametrize("keys", ["a r c", "r a c", "a r r w c", "s r a w c"])
+def test_what_is_said_to_be_selected_is_copied_while_the_index_changes(open_window, keys):
+    """The keys stand for: all, copy, refresh, scroll to the end and back, and wait."""
+    app = open_window({f"{n}.txt": f"receipt {n}" for n in range(130)})
+    app.search("receipt")
+    view, said = app.window.results.view, []
+    view.said.connect(said.append)
+
+    def scroll():
+        app.qtbot.waitUntil(lambda: view.scrollToBottom() or len(app.names) == 130)
+        view.scrollToTop()
+
+    steps = {
+        "a": lambda: app.qtbot.keyClick(view, Key.Key_A, CTRL),
+        "c": lambda: app.qtbot.keyClick(view, Key.Key_C, BOTH),
+        "r": app.window.watch.changed.emit,
+        "s": scroll,
+        "w": app.settle,
+    }
+    for key in keys.split():
+        steps[key]()
+    app.settle()
+    assert len(QGuiApplication.clipboard().text().splitlines()) == len(app.selected) == 130
+    assert said[-1] == "Selected 130 results."
+    app.index.add({"7.txt": "rewritten"})
+    app.qtbot.waitUntil(lambda: said[-1] == "Selected 129 results.")
+
+
 def test_an_attachment_is_dragged_saved_and_traced_to_its_message(
     open_window, mail, answer_picker, tmp_path, qtbot, monkeypatch
 ):

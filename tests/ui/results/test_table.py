@@ -94,7 +94,7 @@ def test_a_folder_is_offered_opened_and_searched_in(open_window, system, qtbot):
     assert (app.window.session.query.folder, app.names) == (folder, ["a.txt"])
     assert not pane.folders.isVisible()
     app.window.look_for("tax type:folder")
-    app.press(Key.Key_Return)
+    app.press(Key.Key_Down)
     filters = app.window.filters
     assert (filters.kinds.all.text(), filters.every_word.text()) == ("All", "Has every word")
     for key in (Key.Key_2, Key.Key_3, Key.Key_4, Key.Key_5, Key.Key_G, Key.Key_1):

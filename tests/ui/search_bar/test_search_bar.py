@@ -130,8 +130,10 @@ def test_a_wrong_filter_says_what_to_type(app):
 
 def test_history_is_recalled_and_cleared(app, qtbot):
     box = app.window.box
-    app.search("boiler")
-    app.search("milk")
+    for text in ("boiler", "milk"):
+        box.take_focus()
+        app.type(text)
+        app.press(Key.Key_Down)
     qtbot.waitUntil(lambda: box.history.searches == ["milk", "boiler"])
     box.show_history()
     app.choose(box.menu, "boiler")
@@ -164,7 +166,7 @@ def test_keys_go_between_the_box_and_the_list(app):
     assert app.selected == [app.names[1]]
     app.type(" warranty")
     assert (box.hasFocus(), box.text()) == (True, "boiler warranty")
-    app.press(Key.Key_Return)
+    app.press(Key.Key_Down)
     app.press(Key.Key_Escape)
     assert (box.hasFocus(), box.text()) == (True, "boiler warranty")
     app.press(Key.Key_Escape)
