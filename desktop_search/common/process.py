@@ -25,6 +25,29 @@ def run_until(steps: Steps, end: float) -> bool:
     return any(time.monotonic() > end for _ in steps)
 
 
+class Every:
+    """A periodic deadline. It is due at first."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._next = seconds, -math.inf
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0.0, self._next - time.monotonic())
+
+    def due(self) -> bool:
+        """Whether the period is over. If so, the next one starts."""
+        if due := not self.seconds_left:
+            self.restart()
+        return due
+
+    def restart(self) -> None:
+        self._next = time.monotonic() + self._seconds
+
+    def expire(self) -> None:
+        self._next = -math.inf
+
+
 def trim_heap() -> None:
     """Returns freed memory to the system, which glibc otherwise keeps after a merge or search."""
     system.trim_heap()

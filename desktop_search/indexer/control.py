@@ -107,5 +107,5 @@ def request_retry(home: Home, paths: Iterable[Path] | None = None) -> None:
 
 
 def request_rebuild(home: Home) -> None:
-    """Has the index built afresh, now or when an indexer next runs."""
+    """Has every file read again, now or when an indexer next runs."""
     post(home, RequestKind.REBUILD)

@@ -7,14 +7,17 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 
-from desktop_search.common.process import Steps, run_until
+from desktop_search.common.process import Every, Steps, run_until
 from desktop_search.indexer import control
+from desktop_search.indexer.activity import Activity, Phase
 from desktop_search.indexer.control import Request, RequestKind
 from desktop_search.indexer.crawl import roots
+from desktop_search.indexer.crawl.adapting import outdate_all
 from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.pipeline import Pipeline, fixed_settings
-from desktop_search.indexer.settings_watch import SettingsFollower
+from desktop_search.settings.file import remembered_part
+from desktop_search.settings.follower import SettingsFollower
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.store import health
@@ -27,11 +30,13 @@ TICK_SECONDS = 0.25
 BULK_COMMIT_SECONDS = 0.5
 BULK_CHANGES = 50_000
 """Rows written: about as many as 10,000 files take."""
+SETTLE_SECONDS = 0.4
+"""How long settings that may discard text must stay unchanged: an editor may be writing them."""
 _HOUSEKEEPING_SECONDS = 0.02
 
 
-class RebuildWanted(Exception):
-    """Its arguments are the requests to close once the old index is gone."""
+class IndexDeleted(Exception):
+    """The index file has gone, so a new one must be made."""
 
 
 class Loop:
@@ -60,7 +65,9 @@ class Loop:
         self._full = health.has(home.index_file, health.Note.FULL)
         self._checking: Steps | None = None
         self._damage = Damage()
-        self._tick_at = self._commit_at = 0.0
+        self._ticks, self._bulk_commits = Every(TICK_SECONDS), Every(BULK_COMMIT_SECONDS)
+        self._settling = Every(SETTLE_SECONDS)
+        self._unapplied: Settings | None = None
 
     @property
     def verified(self) -> bool:
@@ -73,17 +80,20 @@ class Loop:
             stack.callback(self._close_pipeline)
             while not self._stop.is_set():
                 self._wake.clear()
-                if time.monotonic() >= self._tick_at:
+                if self._ticks.due():
                     self._tick(writer)
-                    self._tick_at = time.monotonic() + TICK_SECONDS
-                if not self._pipeline:
+                if self._pipeline:
+                    activity = self._turn(self._pipeline)
+                else:
                     writer.report(self._with_error(Progress()), writer.state("offline", ()))
                     writer.commit()
-                elif self._turn(self._pipeline):
+                    activity = Activity(Phase.PAUSED)
+                if activity.has_more:
                     continue
-                elif self._after_bulk and writer.changes > BULK_CHANGES and self._pipeline.at_rest:
+                wrote_much = writer.changes > BULK_CHANGES
+                if self._after_bulk and wrote_much and activity.phase is Phase.AT_REST:
                     self._after_bulk()
-                self._sleep()
+                self._sleep(activity.phase)
             if self._pipeline:
                 self._commit(self._pipeline)
 
@@ -91,10 +101,13 @@ class Loop:
         if self._pipeline:
             self._pipeline.close()
 
-    def _sleep(self) -> None:
-        seconds = self._tick_at - time.monotonic()
-        paused = self._pipeline is None or self._pipeline.paused
-        if self._watcher and not paused and (due := self._watcher.due_in()) is not None:
+    def _sleep(self, phase: Phase) -> None:
+        seconds = self._ticks.seconds_left
+        if (
+            self._watcher
+            and phase is not Phase.PAUSED
+            and (due := self._watcher.due_in()) is not None
+        ):
             seconds = min(seconds, due)
         self._wake.wait(seconds)
 
@@ -109,62 +122,81 @@ class Loop:
             return
         self._requests = [request for request in self._requests if request in waiting]
         for request in waiting:
-            if request.kind is RequestKind.REBUILD:
-                raise RebuildWanted(request)
-            if request.kind is RequestKind.RETRY:
-                self._pipeline.retry(request.paths)
-                self._commit(self._pipeline)
-                request.close()
-            elif request not in self._requests:
-                self._requests.append(request)
-                if request.kind is RequestKind.CATCH_UP:
-                    self._pipeline.scans.want_everything()
-                    self._pipeline.embedding.retry()
+            if request not in self._requests:
+                self._accept(request, self._pipeline)
         self._pipeline.tick()
+
+    def _accept(self, request: Request, pipeline: Pipeline) -> None:
+        """A retry or a rebuild is closed once it is recorded. Others wait until they are met."""
+        if request.kind is RequestKind.RETRY:
+            pipeline.retry(request.paths)
+        elif request.kind is RequestKind.REBUILD:
+            log.info("Rebuilding the index")
+            outdate_all(pipeline.updater.writer)
+            pipeline.updater.request_scrub()
+            self._needs_check = True
+        else:
+            self._requests.append(request)
+            if request.kind is RequestKind.CATCH_UP:
+                pipeline.catch_up()
+            return
+        self._commit(pipeline)
+        request.close()
+        if request.kind is RequestKind.REBUILD:
+            self._start_pipeline(pipeline.settings, pipeline.updater.writer)
 
     def _check_index(self) -> None:
         path = self._home.index_file
         if not self._home.lock_file.exists():
             raise StoreError("The folder that holds the index has been deleted.")
         if not path.exists():
-            raise RebuildWanted
+            raise IndexDeleted
         self._needs_check |= health.withdraw(path, health.Note.DOUBTED)
         if self._needs_check:
             health.withdraw(path, health.Note.SOUND)
 
     def _follow_settings(self, writer: Writer) -> None:
         old = self._pipeline
-        indexed = old.roots if old else roots.remembered(writer)
-        if (settings := self._follower.poll(indexed)) is None:
+        if self._follower.poll():
+            self._unapplied = None if self._follower.error else self._follower.settings
+            self._settling.restart()
+        if (settings := self._unapplied) is None:
             return
+        kept = {str(folder.path) for folder in settings.folders}
+        new_rules = old and old.settings.exclude != settings.exclude
+        may_discard = new_rules or not kept.issuperset(roots.remembered(writer))
+        if may_discard and self._settling.seconds_left:
+            return
+        self._unapplied = None
+        writer.set_state("settings", remembered_part(settings))
         if old and fixed_settings(old.settings) == fixed_settings(settings):
             old.settings = settings
-            return
-        self._start_pipeline(settings, writer)
+        else:
+            self._start_pipeline(settings, writer)
 
     def _start_pipeline(self, settings: Settings, writer: Writer) -> None:
         self._close_pipeline()
         self._pipeline = Pipeline(self._home, settings, writer, self._watcher, self._wake.set)
+        self._ticks.expire()
 
-    def _turn(self, pipeline: Pipeline) -> bool:
-        """Returns whether there is more to do at once."""
+    def _turn(self, pipeline: Pipeline) -> Activity:
         kinds = {self._goal, *(request.kind for request in self._requests)}
         # Forgetting goes first, with reading paused. A catch-up ignores Pause and the battery.
         kind = next((k for k in (RequestKind.FORGET, RequestKind.CATCH_UP) if k in kinds), None)
-        more = pipeline.advance(kind)
-        busy = pipeline.busy
-        if pipeline.dispatcher.commit_now or not busy or time.monotonic() >= self._commit_at:
+        activity = pipeline.advance(kind)
+        bulk = activity.phase is Phase.BULK
+        if activity.stored_a_save or not bulk or not self._bulk_commits.seconds_left:
             self._commit(pipeline)
         end = time.monotonic() + _HOUSEKEEPING_SECONDS
         if not self.verified:
             self._check(pipeline, end)
-            return True
-        met = not busy and not self._follower.settling and pipeline.has_met(kind)
+            return replace(activity, has_more=True)
+        met = activity.request_met and not self._unapplied
         if met and kind is self._goal:
             pipeline.close()
-        maintain = partial(pipeline.updater.maintain, busy, pipeline.waiting, awaited=met)
-        if run_until(iter(maintain, False), end):
-            return True
+        held = activity.phase in (Phase.PAUSED, Phase.ON_BATTERY)
+        if run_until(iter(partial(pipeline.updater.maintain, bulk, held, met), False), end):
+            return replace(activity, has_more=True)
         if met:
             self._commit(pipeline)
             for request in [request for request in self._requests if request.kind is kind]:
@@ -172,7 +204,7 @@ class Loop:
                 request.close()
             if kind is self._goal:
                 self._stop.set()
-        return more or met
+        return replace(activity, has_more=activity.has_more or met)
 
     def _check(self, pipeline: Pipeline, end: float) -> None:
         """Takes some steps of a check of the whole index. After the last, it repairs any damage."""
@@ -189,7 +221,6 @@ class Loop:
             writer.repair(damage)
             # A new pipeline drops the reads and the merge under way, and scans for unread files.
             self._start_pipeline(pipeline.settings, writer)
-            self._tick_at = 0.0
 
     def _commit(self, pipeline: Pipeline) -> None:
         progress = self._with_error(pipeline.progress())
@@ -197,8 +228,7 @@ class Loop:
         pipeline.updater.commit()
         if self._full and (progress.done or not (progress.pending or progress.scanning)):
             self._full = not health.withdraw(self._home.index_file, health.Note.FULL)
-        pipeline.dispatcher.commit_now = False
-        self._commit_at = time.monotonic() + BULK_COMMIT_SECONDS
+        self._bulk_commits.restart()
         if progress != self._reported:
             self._reported = progress
             self._report(progress)

@@ -1,18 +1,20 @@
 """The work under one set of settings: scans feed the backlog, and the backlog feeds the workers."""
 
-import time
 from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 
 import psutil
 
 from desktop_search.analysis.stems import Stems
+from desktop_search.common.process import Every
 from desktop_search.embedding.model import locate
+from desktop_search.indexer.activity import Activity, IdleLane, Phase
 from desktop_search.indexer.backlog import Backlog, Priority
 from desktop_search.indexer.control import RequestKind
 from desktop_search.indexer.crawl import roots
 from desktop_search.indexer.crawl.adapting import adapt
-from desktop_search.indexer.crawl.scans import Scans
+from desktop_search.indexer.crawl.scans import Scans, ScanStage
 from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.workers.dispatch import Dispatcher
 from desktop_search.indexer.workers.embedding_queue import EmbeddingQueue
@@ -28,6 +30,7 @@ from desktop_search.store.writer import Writer
 BATTERY_FILES = 1000
 """On battery, only this many files of a bulk job are read, the most recent first."""
 BATTERY_CHECK_SECONDS = 5.0
+_SHOWN_SCANS = (ScanStage.ADAPTING, ScanStage.SCANNING)
 
 
 def fixed_settings(settings: Settings) -> object:
@@ -53,108 +56,72 @@ class Pipeline:
         self.roots = roots.Roots(writer, map(str, paths))
         self._backlog = Backlog()
         self._pool = WorkerPool(wake)
-        self.scans = Scans(self.updater, self._backlog, exclusions, self.roots, watcher, adapting)
-        self.dispatcher = Dispatcher(
-            self.updater, self._backlog, self._pool, settings, exclusions, self.scans.recheck
+        self._scans = Scans(self.updater, self._backlog, exclusions, self.roots, watcher, adapting)
+        self._dispatcher = Dispatcher(
+            self.updater, self._backlog, self._pool, settings, exclusions, self._scans.recheck
         )
-        self._ocr = OcrQueue(writer.lookup, self._backlog, settings.ocr)
-        self.embedding = EmbeddingQueue(self.updater, wake)
+        recall_ocr = partial(self._dispatcher.recall, [Priority.OCR])
+        self._ocr = OcrQueue(writer.lookup, self._backlog, settings.ocr, recall_ocr)
+        self._embedding = EmbeddingQueue(self.updater, self._pool)
+        self._lanes: tuple[IdleLane, ...] = self._ocr, self._embedding
         self._home = home
-        self.paused = False
         self._pause_reason: PauseReason | None = None
         self._on_battery = False
-        self._battery_check_at = 0.0
+        self._battery_check = Every(BATTERY_CHECK_SECONDS)
+        self.phase = Phase.BULK
 
     def close(self) -> None:
-        self.embedding.stop()
-        for worker in list(self._pool.workers):
-            self._pool.dismiss(worker)
-
-    @property
-    def pending(self) -> int:
-        return len(self._backlog) - self._ocr.in_backlog
-
-    @property
-    def waiting(self) -> bool:
-        """Bulk work is held back, by a pause or by the battery."""
-        return self.paused or bool(self._pause_reason)
-
-    @property
-    def busy(self) -> bool:
-        """More segments are about to arrive."""
-        return not self.waiting and (
-            self._backlog.has(Priority.BULK)
-            or bool(self._pool.busy_in(Priority.BULK))
-            or (self.scans.scanning and not self.scans.quiet)
-        )
-
-    def has_met(self, kind: RequestKind | None) -> bool:
-        if kind is not RequestKind.CATCH_UP:
-            return kind is RequestKind.FORGET and not self.scans.adapting
-        if self._backlog.required_count or not self.scans.settled:
-            return False
-        self._ocr.refill(at_once=True)
-        return not (len(self._ocr) or self.embedding.has_work)
+        self._pool.dismiss(*self._pool.workers)
 
     def progress(self) -> Progress:
-        scanning = self.scans.scanning and not self.scans.quiet and not self.paused
-        warnings = (*self.scans.warnings(), *filter(None, [self.embedding.error]))
-        done = self.dispatcher.done if self.pending else 0
+        pending = len(self._backlog) - self._ocr.in_backlog
         return Progress(
-            scanning,
-            self.pending,
-            done,
+            self._scans.stage in _SHOWN_SCANS and self.phase is not Phase.PAUSED,
+            pending,
+            self._dispatcher.done if pending else 0,
             len(self._ocr),
             self._pause_reason,
-            warnings,
-            self.embedding.pending,
+            (*self._scans.warnings(), *filter(None, [self._embedding.error])),
+            self._embedding.pending,
         )
 
     def tick(self) -> None:
         """What needs doing a few times a second."""
-        self.scans.check_roots()
+        self._scans.check_roots()
         self._pool.supervise()
-        self.dispatcher.drop_stale_ocr()
+        self._dispatcher.drop_stale_ocr()
         self._backlog.release_throttled()
-        if not self.busy:
-            self._ocr.refill()
 
-    def advance(self, kind: RequestKind | None) -> bool:
-        """Works for one short turn. Returns whether there is more to do at once."""
-        paused = self.paused = kind is RequestKind.FORGET if kind else self.settings.paused
-        self.dispatcher.collect()
+    def advance(self, request: RequestKind | None) -> Activity:
+        """Works for one short turn. A request overrides Pause and the battery."""
+        paused = request is RequestKind.FORGET if request else self.settings.paused
+        dispatcher, saves = self._dispatcher, self._dispatcher.saves
+        dispatcher.collect()
         name = self.settings.meaning_model
-        self.embedding.follow(
+        self._embedding.follow(
             locate(name, self._home.data_folder) if self.settings.meaning else None
         )
-        self.embedding.collect()
-        more = self.scans.advance(paused)
-        if not (self.busy or self._pause_reason or len(self._ocr)):
-            self.dispatcher.done = 0
-        held = list(Priority) if paused else [] if kind else self._held_by_battery()
+        self._embedding.collect()
+        has_more = self._scans.advance(paused)
+        caught_up = self._scans.stage is ScanStage.IDLE and not self._backlog.required_count
+        if paused or not self._is_bulk():
+            self._ocr.refill(at_once=caught_up and request is RequestKind.CATCH_UP)
+        if self.phase in (Phase.BACKGROUND, Phase.AT_REST) and not self._ocr.has_work:
+            dispatcher.done = 0
+        held = list(Priority) if paused else [] if request else self._held_by_battery()
         reason = PauseReason.USER if paused else PauseReason.ON_BATTERY
-        self._pause_reason = reason if held and not kind else None
-        self.dispatcher.recall(held)
-        if not self.busy and Priority.OCR not in held:
-            self._ocr.offer()
-        done = self.dispatcher.done
-        self.dispatcher.dispatch([priority for priority in Priority if priority not in held])
-        more |= self.dispatcher.done != done
-        if Priority.OCR in held:
-            self.embedding.stop()
-        elif self._is_idle:
-            more |= self.embedding.dispatch(awaited=bool(kind))
-        return more or (not paused and self._backlog.has(Priority.SAVED))
+        self._pause_reason = reason if held and not request else None
+        has_more |= self._dispatch(held, awaited=bool(request))
+        self.phase = Phase.PAUSED if paused else Phase.ON_BATTERY if held else self._free_phase()
+        if request is RequestKind.CATCH_UP:
+            met = caught_up and self.phase is not Phase.BULK and self._has_caught_up()
+        else:
+            met = bool(request) and self._scans.stage is not ScanStage.ADAPTING
+        return Activity(self.phase, has_more, dispatcher.saves > saves, met)
 
-    @property
-    def _is_idle(self) -> bool:
-        """No file is being read or waits for it, except one that is rate-limited."""
-        reading = self._backlog.reading or any(map(self._backlog.has, Priority))
-        return not (self.busy or reading or len(self._ocr))
-
-    @property
-    def at_rest(self) -> bool:
-        return self._is_idle and self.scans.settled and not self.embedding.has_work
+    def catch_up(self) -> None:
+        self._scans.want_everything()
+        self._embedding.retry()
 
     def retry(self, paths: list[str] | None) -> None:
         writer = self.updater.writer
@@ -164,17 +131,45 @@ class Pipeline:
         for file in files:
             writer.mark_unread(file.id)
         self._ocr.forget_tries()
-        self.scans.want(file.path for file in files)
+        self._scans.want(file.path for file in files)
+
+    def _dispatch(self, held: list[Priority], awaited: bool) -> bool:
+        """The idle lanes wait whenever OCR is held. They run side by side, so neither starves."""
+        has_more, done = False, self._dispatcher.done
+        self._dispatcher.recall(held)
+        for lane in self._lanes:
+            if Priority.OCR in held:
+                lane.stop()
+            elif not self._is_bulk():
+                has_more |= lane.dispatch(awaited)
+        self._dispatcher.dispatch([priority for priority in Priority if priority not in held])
+        has_saves = Priority.SAVED not in held and self._backlog.has(Priority.SAVED)
+        return has_more or has_saves or self._dispatcher.done != done
+
+    def _is_bulk(self) -> bool:
+        reading = self._backlog.has(Priority.BULK) or self._pool.busy_in(Priority.BULK)
+        return bool(reading) or self._scans.stage in _SHOWN_SCANS
+
+    def _has_caught_up(self) -> bool:
+        """A file that is saved during a catch-up is not waited for."""
+        return self._scans.stage is ScanStage.IDLE and not any(
+            lane.has_work for lane in self._lanes
+        )
+
+    def _free_phase(self) -> Phase:
+        """The phase while nothing is held back. A rate-limited file does not count as work."""
+        if self._is_bulk():
+            return Phase.BULK
+        reading = self._backlog.reading or any(map(self._backlog.has, Priority))
+        return Phase.AT_REST if not reading and self._has_caught_up() else Phase.BACKGROUND
 
     def _held_by_battery(self) -> list[Priority]:
-        # Embedding waits whenever OCR does.
-        held = [Priority.OCR] if len(self._ocr) or self.embedding.has_work else []
-        if self.dispatcher.done >= BATTERY_FILES and self._backlog.has(Priority.BULK):
+        held = [Priority.OCR] if any(lane.has_work for lane in self._lanes) else []
+        if self._dispatcher.done >= BATTERY_FILES and self._backlog.has(Priority.BULK):
             held.append(Priority.BULK)
         if not held or not self.settings.wait_on_battery:
             return []
-        if time.monotonic() > self._battery_check_at:
-            self._battery_check_at = time.monotonic() + BATTERY_CHECK_SECONDS
+        if self._battery_check.due():
             battery = psutil.sensors_battery()
             self._on_battery = battery is not None and battery.power_plugged is False
         return held if self._on_battery else []

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from desktop_search.indexer import control
 from desktop_search.indexer.control import RequestKind
 from desktop_search.indexer.logs import log, logging_to
-from desktop_search.indexer.loop import Loop, RebuildWanted
+from desktop_search.indexer.loop import IndexDeleted, Loop
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 from desktop_search.store import health
@@ -139,11 +139,9 @@ def _run(
                 sound = loop.verified and writer.checkpoint()
             if sound:
                 health.leave(path, health.Note.SOUND)
-        except RebuildWanted as wanted:
-            log.info("Rebuilding the index")
+        except IndexDeleted:
+            log.info("The index was deleted, and is built again")
             health.discard(path)
-            for request in wanted.args:
-                request.close()
         except DamagedIndexError as damage:
             if time.monotonic() - checked_at > _REBUILD_SECONDS:  # a check may be able to repair it
                 checked_at = time.monotonic()

@@ -5,12 +5,16 @@ import tomllib
 from bisect import bisect_left
 from collections.abc import Callable, MutableMapping
 from contextlib import suppress
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from desktop_search.common.errors import UserError
 from desktop_search.common.files import (
     UserFileError,
     changing,
+    escaped_path,
     migrate,
     read_bytes,
     shown,
@@ -30,9 +34,23 @@ class SettingsError(UserFileError):
 
 
 def load(home: Home) -> Settings:
-    """The saved settings, or the defaults if there is no file."""
-    text = _read(home.settings_file)
-    return Settings() if text is None else _parse(home.settings_file, text)
+    """The saved settings. A file that is missing, or lists no `folders`, discards nothing.
+
+    Then the folders, and what else decides what the index holds, stay as the indexer last saw them.
+    """
+    return _parse(home.settings_file, _read(home.settings_file) or "", partial(_remembered, home))
+
+
+def remembered_part(settings: Settings) -> dict[str, object]:
+    """What the indexer stores for `load`, in the form that the file has."""
+    return {
+        "folders": [
+            asdict(each) | {"path": escaped_path(str(each.path))} for each in settings.folders
+        ],
+        "exclude": list(settings.exclude),
+        "meaning": settings.meaning,
+        "meaning_model": settings.meaning_model,
+    }
 
 
 def update(home: Home, change: Callable[[Settings], Settings]) -> Settings:
@@ -49,13 +67,15 @@ def update(home: Home, change: Callable[[Settings], Settings]) -> Settings:
         home.create()
         saved = _read(path)
         text = saved or editing.first_text(VERSION)
-        old = _parse(path, text)
+        old = _parse(path, saved or "", partial(_remembered, home))
         new = change(old)
         if saved and new == old:
             return old
         document = tomlkit.parse(text.replace("\r\n", "\n"))
         _upgrade(document)
-        editing.edit(document, old, new)
+        if old.folders:
+            document.setdefault("folders", [])
+        editing.edit(document, _parse(path, text), new)
         edited = document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")
         try:
             result = _parse(path, edited)
@@ -78,19 +98,31 @@ def _read(path: Path) -> str | None:
         raise _mistake(path, line, "this is not UTF-8; save the file as UTF-8") from None
 
 
+def _remembered(home: Home) -> dict[str, Any]:
+    if not home.index_file.exists():
+        return {}
+    from desktop_search.store.remembered import remembered_settings
+
+    try:
+        return remembered_settings(home.index_file)
+    except UserError as cause:
+        raise SettingsError(f"{shown(home.settings_file)} lists no folders. {cause}") from cause
+
+
 def _upgrade(data: MutableMapping[str, Any]) -> None:
     data.setdefault("version", 1)
     migrate(data, VERSION, MIGRATIONS)
 
 
-def _parse(path: Path, text: str) -> Settings:
+def _parse(path: Path, text: str, remembered: Callable[[], dict[str, Any]] = dict) -> Settings:
     try:
         data = tomllib.loads(text)
     except (ValueError, RecursionError) as cause:
         raise _syntax_mistake(path, text, str(cause)) from None
+    earlier = {} if "folders" in data else remembered()
     try:
         _upgrade(data)
-        settings: Settings = decode(data, Settings)
+        settings: Settings = decode(earlier | data, Settings)
     except UserFileError as cause:
         raise _mistake(path, _line_of(text, ("version",)), cause) from None
     except (InvalidValue, StraySetting) as cause:

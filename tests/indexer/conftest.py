@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from desktop_search.indexer import loop, service, settings_watch
+from desktop_search.indexer import loop, service
 from desktop_search.indexer.crawl import scans, watcher
 from desktop_search.indexer.workers import ocr_queue, pool
 from desktop_search.indexer.writing.updater import IndexUpdater
@@ -16,7 +16,7 @@ def rig(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "TICK_SECONDS", 0.02)
     monkeypatch.setattr(scans, "ROOT_CHECK_SECONDS", 0.02)
     monkeypatch.setattr(watcher, "RESHAPING_SECONDS", 0.2)
-    monkeypatch.setattr(settings_watch, "SETTLE_SECONDS", 0.05)
+    monkeypatch.setattr(loop, "SETTLE_SECONDS", 0.05)
     monkeypatch.setattr(ocr_queue, "CHECK_SECONDS", 0.02)
     monkeypatch.setattr(service, "FULL_DISK_SECONDS", 0.05)
     with Rig(tmp_path.resolve()) as rig:
@@ -41,7 +41,7 @@ def faulty(monkeypatch, tmp_path):
     """Real workers, whose reader misbehaves as a file's name tells it to."""
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
     monkeypatch.setenv("FAULTY_SIGNALS", str(tmp_path))
-    monkeypatch.setattr(pool, "WORKER_MODULE", "faulty_worker")
+    monkeypatch.setattr(pool, "READER", pool.READER._replace(module="faulty_worker"))
 
 
 @pytest.fixture

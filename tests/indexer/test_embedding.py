@@ -27,7 +27,7 @@ CACHE = MeaningCache()
 @pytest.fixture
 def rig(rig, monkeypatch):
     monkeypatch.setattr(embedding_queue, "CHECK_SECONDS", 0.02)
-    monkeypatch.setattr(embedding_queue, "_NICENESS", 0)  # other tests would starve it
+    monkeypatch.setattr(pool, "EMBEDDER", pool.EMBEDDER._replace(niceness=0))  # or it starves
     rig.configure(meaning=True, meaning_model=str(model_folder()))
     return rig
 
@@ -118,7 +118,7 @@ def test_it_waits_on_battery_and_in_a_pause_and_outlives_its_worker(rig, embedde
 
     def workers():
         children = psutil.Process().children()
-        return [child for child in children if embedding_queue.WORKER_MODULE in child.cmdline()]
+        return [child for child in children if pool.EMBEDDER.module in child.cmdline()]
 
     rig.configure(paused=False)
     with rig:

@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from desktop_search.indexer import control
+from desktop_search.settings.folders import add_folders, remove_folders
 from desktop_search.settings.values import Folder
 from tests.indexer.rig import until
 
@@ -95,3 +97,42 @@ def test_what_permissions_hide_is_kept_or_read_later(rig, request):
     rig.catch_up()
     assert rig.names("egret") == ["private.txt"]
     assert not rig.progress.warnings
+
+
+@pytest.mark.parametrize("left", [None, b"", b"# half a file\n", b"version = 2\nk1 = 1.0\n"])
+def test_settings_without_their_folders_discard_nothing(rig, left):
+    other, file = rig.place / "Other", rig.home.settings_file
+    other.mkdir()
+    rig.write({"a.txt": "heron", ".notes": "heron", "private.diary": "heron"})
+    rig.configure(exclude=(".*", "!.notes", "*.diary"))
+    rig.catch_up()
+    away = rig.root.rename(rig.place / "away")
+    file.unlink() if left is None else file.write_bytes(left)
+    rig.catch_up()
+    assert rig.names("heron") == [".notes", "a.txt"]
+    assert add_folders(rig.home, [other]).folders == (Folder(rig.root), Folder(other))
+    away.rename(rig.root)
+    rig.catch_up()
+    assert rig.names("heron") == [".notes", "a.txt"]
+
+
+def test_a_folder_can_be_removed_from_settings_that_have_lost_it(rig):
+    rig.write({"a.txt": "heron"})
+    rig.catch_up()
+    rig.home.settings_file.write_text("k1 = 1.0\n[weights]\n")
+    remove_folders(rig.home, [rig.root])
+    rig.catch_up()
+    assert rig.names("heron") == []
+
+
+def test_a_rebuild_keeps_an_offline_folder_and_reads_it_when_it_is_back(rig, reads):
+    rig.write({"a.txt": "heron"})
+    rig.catch_up()
+    away = rig.root.rename(rig.place / "away")
+    control.request_rebuild(rig.home)
+    rig.catch_up()
+    rig.catch_up()
+    assert (reads, rig.names("heron")) == (["a.txt"], ["a.txt"])
+    away.rename(rig.root)
+    rig.catch_up()
+    assert (reads, rig.names("heron")) == (["a.txt"] * 2, ["a.txt"])

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 from desktop_search.extraction import ocr
 from desktop_search.indexer import loop, pipeline, service
 from desktop_search.indexer.crawl import scans
-from desktop_search.indexer.workers import jobs
+from desktop_search.indexer.workers import jobs, pool
 from desktop_search.settings.values import Folder
 from desktop_search.store.status import PauseReason
 from tests.indexer.rig import is_gone, until
@@ -46,12 +46,11 @@ def test_a_scan_is_read_once_tesseract_appears(rig, monkeypatch):
     rig.write({"scan.pdf": picture("grey heron nests", "PDF")})
     with monkeypatch.context() as patch:
         patch.setenv("PATH", "")
+        # A worker keeps the empty PATH for as long as it lives.
+        monkeypatch.setattr(pool, "READER", pool.READER._replace(idle_seconds=0.3))
         rig.watch()
         assert rig.problems() == {"scan.pdf": "needs-ocr"}
         assert "Install tesseract" in rig.opened.problems()[0].message
-        patch.setattr(
-            "desktop_search.indexer.workers.pool.IDLE_SECONDS", 0
-        )  # its PATH is the empty one
         until(lambda: not psutil.Process().children())
     rig.finds("heron", "scan.pdf")
     assert rig.problems() == {}

@@ -12,8 +12,8 @@ import psutil
 import pytest
 
 from benchmarks.operations import WORDS
-from desktop_search.indexer import control, settings_watch
-from desktop_search.settings.file import SettingsError, load
+from desktop_search.indexer import control
+from desktop_search.settings.file import SettingsError
 from desktop_search.store import schema
 from desktop_search.store.errors import DamagedIndexError, NewerIndexError
 from desktop_search.store.status import PauseReason
@@ -181,23 +181,6 @@ def test_a_mistake_in_the_settings_is_named_and_the_last_good_ones_stay(rig):
     with pytest.raises(SettingsError, match="line 1"):
         rig.catch_up()
     assert rig.home.settings_file.read_text() == mistaken
-
-
-@pytest.mark.parametrize("left", [b"", b"# half a file\n", None])
-def test_a_settings_file_caught_halfway_through_a_save_loses_nothing(rig, reads, monkeypatch, left):
-    monkeypatch.setattr(settings_watch, "SETTLE_SECONDS", 60)
-    monkeypatch.setattr(settings_watch, "BLANK_SECONDS", 60)
-    loads = []
-    monkeypatch.setattr(settings_watch, "load", lambda home: loads.append(1) or load(home))
-    rig.write({"a.txt": "heron"})
-    rig.watch()
-    file = rig.home.settings_file
-    whole = file.read_bytes()
-    file.unlink() if left is None else file.write_bytes(left)
-    until(lambda: len(loads) > 1)
-    file.write_bytes(whole)
-    rig.catch_up()
-    assert (reads, rig.names("heron")) == (["a.txt"], ["a.txt"])
 
 
 def test_an_index_from_a_newer_version_is_refused_untouched(rig):

@@ -56,10 +56,10 @@ def test_time_asleep_does_not_count_towards_the_limit(monkeypatch):
     now = time.monotonic()
     monkeypatch.setattr(pool, "time", clock)
     workers = pool.WorkerPool(lambda: None)
-    workers.prepare(1)
+    workers.start(pool.READER)
     [worker] = workers.workers
     try:
-        until(lambda: list(workers.messages()))
+        until(worker.messages)
         worker.started, worker.priority = True, Priority.BULK
         now += 8 * 3600
         for _ in range(int(pool.SILENT_SECONDS) - 2):
@@ -120,13 +120,13 @@ def test_a_file_that_changes_while_it_is_read_is_read_again(rig):
 
 def test_saves_pass_a_slow_file_and_idle_workers_end(rig, monkeypatch):
     monkeypatch.setattr(dispatch, "_SLOW_SECONDS", 0.05)
+    monkeypatch.setattr(pool, "READER", pool.READER._replace(idle_seconds=0.5))
     rig.watch()
     rig.write({"wait.html": "<p>heron</p>"})
     slow = reader_at_work(rig)
     rig.write({"quick.html": "<p>egret</p>"})
     rig.finds("egret", "quick.html")
     (rig.root / "wait.html").unlink()
-    monkeypatch.setattr(pool, "IDLE_SECONDS", 0.05)
     (rig.place / "go").touch()
     until(lambda: is_gone(slow))
     rig.finds("", "quick.html")
@@ -137,7 +137,8 @@ def test_a_stuck_worker_ends_with_a_killed_indexer(rig):
     rig.write({"hang.html": "<p>heron</p>"})
     program = (
         "from desktop_search.indexer import service;"
-        "from desktop_search.indexer.workers import pool; pool.WORKER_MODULE = 'faulty_worker';"
+        "from desktop_search.indexer.workers import pool; "
+        "pool.READER = pool.READER._replace(module='faulty_worker');"
         "from desktop_search.settings.home import Home; service.watch(Home.locate())"
     )
     indexer = rig.command(before=[sys.executable, "-c", program])

@@ -14,7 +14,7 @@ from desktop_search.embedding.encoder import Encoder
 from desktop_search.evaluation.metrics import Judged, JudgedQueries, evaluate
 from desktop_search.evaluation.tuning import tune
 from desktop_search.explain.compare import compare
-from desktop_search.indexer.workers import embedding_queue
+from desktop_search.indexer.workers import pool
 from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query
 from desktop_search.similarity.more_like_this import similar
@@ -42,7 +42,7 @@ def rig(tmp_path_factory):
         Rig(tmp_path_factory.mktemp("meaning").resolve()) as rig,
         pytest.MonkeyPatch.context() as patch,
     ):
-        patch.setattr(embedding_queue, "_NICENESS", 0)  # other tests would starve it
+        patch.setattr(pool, "EMBEDDER", pool.EMBEDDER._replace(niceness=0))  # or it starves
         rig.configure(meaning=True, meaning_model=str(model_folder()))
         rig.write(FILES)
         rig.catch_up()

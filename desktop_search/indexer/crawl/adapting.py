@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from itertools import chain, starmap
+from itertools import chain
 
 from desktop_search.common.paths import split_at_root
 from desktop_search.common.process import Steps
@@ -12,6 +12,7 @@ from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
+from desktop_search.store.lookup import Outcome
 from desktop_search.store.records import FileRecord
 from desktop_search.store.writer import Writer
 
@@ -19,6 +20,8 @@ _IMAGE_ROOTS, _RULES = "image_roots", "rules"
 _RULES_WITH_EXCEPTIONS = (".*", "*.key")
 """They spare Maildir folders and Keynote files, which can be told only from the disk."""
 _STEP = 500  # files
+_OUTDATED = -1
+"""As a file's revision, it has the file read again. Its text stays until that succeeds."""
 
 
 def adapt(updater: IndexUpdater, settings: Settings, home: Home) -> Steps:
@@ -37,6 +40,12 @@ def adapt(updater: IndexUpdater, settings: Settings, home: Home) -> Steps:
     writer.set_state(_IMAGE_ROOTS, with_images)
     dropped = [root for root in old if root not in new]
     return chain(_forget(updater, settings, home, dropped), _check_revisions(writer))
+
+
+def outdate_all(writer: Writer) -> None:
+    """Has every file read again when it is next scanned."""
+    for folder in writer.lookup.folders().values():
+        writer.set_revision([file.id for file in writer.lookup.files_in(folder)], _OUTDATED)
 
 
 def _follow_link(updater: IndexUpdater, root: str, new: list[str]) -> str:
@@ -95,6 +104,10 @@ def _excluded(
     return [f for f in files if rules.rule_for_entry(root, f.path, os.path.basename(f.path), False)]
 
 
+def _is_outdated(outcome: Outcome) -> bool:
+    return outcome[0] == _OUTDATED or is_outdated(*outcome)
+
+
 def _check_revisions(writer: Writer) -> Steps:
     """Raises the revision of each file that today's readers would read the same.
 
@@ -102,7 +115,7 @@ def _check_revisions(writer: Writer) -> Steps:
     """
     last = 0
     while files := writer.lookup.files_before(REVISION, last, _STEP):
-        current = [file for file, stored in files.items() if not any(starmap(is_outdated, stored))]
+        current = [file for file, stored in files.items() if not any(map(_is_outdated, stored))]
         writer.set_revision(current, REVISION)
         last = max(files)
         yield True

@@ -4,9 +4,10 @@ import os
 import time
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
+from enum import Enum, auto
 
 from desktop_search.common.files import shown
-from desktop_search.common.process import Steps, run_until
+from desktop_search.common.process import Every, Steps, run_until
 from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.crawl.reconcile import Reconciler
 from desktop_search.indexer.crawl.roots import Roots
@@ -21,6 +22,15 @@ ROOT_CHECK_SECONDS = 1.0
 _REQUIRED_READS = 2
 _TURN_SECONDS = 0.03
 _MAX_WAITING = 100_000  # files; above this, scanning waits for the workers
+
+
+class ScanStage(Enum):
+    ADAPTING = auto()
+    """The index is being adapted to new settings or readers. No scan starts before that ends."""
+    SCANNING = auto()
+    ROUTINE = auto()
+    """A periodic scan, or a second look at a file. The user is not told of it."""
+    IDLE = auto()
 
 
 def lone_first(paths: Mapping[str, bool]) -> dict[str, bool]:
@@ -47,7 +57,7 @@ class Scans:
         self._watches = watcher and Watches(watcher, roots, exclusions)
         self._schedule = Schedule()
         self._reconciler = Reconciler(updater, backlog, exclusions, roots)
-        self.adapting: Steps | None = adapting
+        self._adapting: Steps | None = adapting
         self._hints: deque[Steps] = deque()
         self._scan: Steps | None = None
         self._wanted: dict[str, bool] = {}
@@ -55,18 +65,16 @@ class Scans:
         self._when_idle: set[str] = set()
         self._required_hints = False
         self._scan_seconds = 0.0
-        self._checked = -ROOT_CHECK_SECONDS
-        self.quiet = False
-        """The scan under way is routine, and is not shown to the user."""
+        self._root_check = Every(ROOT_CHECK_SECONDS)
+        self._routine = False
 
     @property
-    def scanning(self) -> bool:
-        return bool(self._scan or self._wanted or self.adapting)
-
-    @property
-    def settled(self) -> bool:
-        """Nothing is left that a catch-up waits for."""
-        return not self.scanning and not any(self._rechecks) and not self._required_hints
+    def stage(self) -> ScanStage:
+        if self._adapting:
+            return ScanStage.ADAPTING
+        if self._scan or self._wanted:
+            return ScanStage.ROUTINE if self._routine else ScanStage.SCANNING
+        return ScanStage.ROUTINE if any(self._rechecks) or self._required_hints else ScanStage.IDLE
 
     def warnings(self) -> list[str]:
         warnings = list(self._watches.watcher.unwatched.values()) if self._watches else []
@@ -81,9 +89,9 @@ class Scans:
             )
         return warnings
 
-    def want(self, paths: Iterable[str], quiet: bool = False) -> None:
+    def want(self, paths: Iterable[str], routine: bool = False) -> None:
         if wanted := dict.fromkeys(paths, False):
-            self.quiet = quiet and (self.quiet or not self.scanning)
+            self._routine = routine and self.stage in (ScanStage.ROUTINE, ScanStage.IDLE)
             self._wanted |= wanted
 
     def want_everything(self) -> None:
@@ -95,29 +103,28 @@ class Scans:
         self._rechecks.setdefault(max(0, task.required_reads - 1), {})[task.path] = task.disturbed
 
     def check_roots(self, now: bool = False) -> None:
-        if not now and time.monotonic() - self._checked < ROOT_CHECK_SECONDS:
+        if not (self._root_check.due() or now):
             return
-        self._checked = time.monotonic()
         arrived = self._roots.check()
         if watches := self._watches:
             unlisted, unwatched = self._reconciler.unlisted, watches.watcher.unwatched
             self.want(watches.start(arrived))
-            self.want(watches.renew(unlisted, self._backlog.has(Priority.BULK)), quiet=True)
+            self.want(watches.renew(unlisted, self._backlog.has(Priority.BULK)), routine=True)
             if self._schedule.take_full_scan():
                 watches.watch(set(unwatched))
-                self.want(self._roots.online, quiet=True)
-            elif self._schedule.is_partial_scan_due() and not self.scanning:
+                self.want(self._roots.online, routine=True)
+            elif self._schedule.is_partial_scan_due() and self.stage is ScanStage.IDLE:
                 drives = ((root, self._roots.drives[root]) for root in self._roots.online)
                 silent = [root for root, drive in drives if drive.remote or drive.unwatchable]
-                self.want([*silent, *unwatched, *unlisted], quiet=True)
+                self.want([*silent, *unwatched, *unlisted], routine=True)
         self.want(arrived)
 
     def advance(self, paused: bool) -> bool:
         """Works for one short turn. Returns whether there is more to do at once."""
         end = time.monotonic() + _TURN_SECONDS
-        if self.adapting:
-            if not run_until(self.adapting, end):
-                self.adapting = None
+        if self._adapting:
+            if not run_until(self._adapting, end):
+                self._adapting = None
             return True
         if paused:
             return False
@@ -137,7 +144,7 @@ class Scans:
                 self._scan = None
             self._scan_seconds += time.monotonic() - began
             self._schedule.note_scan(self._scan_seconds)
-        return bool(self._hints) or self.scanning
+        return bool(self._hints or self._scan or self._wanted)
 
     def _take_hints(self) -> None:
         while self._rechecks:
@@ -156,5 +163,5 @@ class Scans:
             paths = lone_first(paths | dict.fromkeys(marked, False))
             self._hints.append(self._reconciler.compare(paths))
         if self._when_idle and not self._backlog:
-            self.want(self._when_idle, quiet=True)
+            self.want(self._when_idle, routine=True)
             self._when_idle = set()

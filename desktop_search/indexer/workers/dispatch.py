@@ -12,7 +12,7 @@ from desktop_search.extraction.revisions import REVISION
 from desktop_search.extraction.source import HEAD_BYTES, RefusedError
 from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.disk import file_status, stamp_from, stamp_of
-from desktop_search.indexer.workers import crashes, jobs
+from desktop_search.indexer.workers import crashes, jobs, pool
 from desktop_search.indexer.workers.jobs import FileToRead, Job, run_job
 from desktop_search.indexer.workers.messages import Exited, Ready
 from desktop_search.indexer.workers.pool import WorkerPool, WorkerProcess
@@ -54,8 +54,8 @@ class Dispatcher:
         self._allowed: Collection[Priority] = ()
         self._failed_starts = 0
         self.done = 0
-        self.commit_now = False
-        """A file that the user just saved has been stored."""
+        self.saves = 0
+        """How many files that the user had just saved have been stored."""
 
     def dispatch(self, priorities: Collection[Priority]) -> None:
         """Each priority has its own workers, so that a save never waits for a bulk job."""
@@ -65,11 +65,11 @@ class Dispatcher:
         self._feed_workers()
 
     def collect(self) -> None:
-        messages = list(self._pool.messages())
+        messages = [(w, each) for w in self._pool.of(pool.READER) for each in w.messages()]
         finished = {w: (w.tasks, w.began) for w, message in messages if isinstance(message, Ready)}
         dead = [worker for worker, message in messages if isinstance(message, Exited)]
         for worker in finished.keys() - dead:
-            worker.started, worker.priority, worker.tasks = True, None, []
+            worker.release()
             self._failed_starts = 0
         self._feed_workers()  # first, so that they work while their last batches are stored
         for worker, message in messages:
@@ -98,10 +98,11 @@ class Dispatcher:
                 self._backlog.put_back(task)
 
     def _feed_workers(self) -> None:
-        backlog, wanted = self._backlog, 0
+        backlog, wanted, readers = self._backlog, 0, self._pool.of(pool.READER)
+        free = (worker for worker in readers if worker.free)
         for priority in self._allowed:
             vacant = self._vacancies(priority)
-            while vacant and backlog.has(priority) and (worker := self._pool.free_worker()):
+            while vacant and backlog.has(priority) and (worker := next(free, None)):
                 share = max(_MIN_SHARE, len(backlog.waiting) // self._bulk_workers + 1)
                 max_files = min(share, jobs.BATCH_DOCUMENTS) if priority is Priority.BULK else 1
                 tasks = backlog.take(priority, max_files, jobs.BATCH_CHARACTERS)
@@ -109,7 +110,8 @@ class Dispatcher:
                 vacant -= 1
             if backlog.has(priority):
                 wanted += min(vacant, 1 + len(backlog.waiting) // _MIN_SHARE)
-        self._pool.prepare(wanted)
+        for _ in range(wanted - sum(worker.priority is None for worker in readers)):
+            self._pool.start(pool.READER)
 
     def _vacancies(self, priority: Priority) -> int:
         busy = self._pool.busy_in(priority)
@@ -159,7 +161,7 @@ class Dispatcher:
     def _finish(self, task: Task, stamp: Stamp | None) -> None:
         self._backlog.finish(task)
         self.done += 1
-        self.commit_now |= task.priority in (Priority.SAVED, Priority.URGENT)
+        self.saves += task.priority in (Priority.SAVED, Priority.URGENT)
         if stamp is None or task.disturbed or stamp != stamp_of(task.path):
             self._recheck(task)
 

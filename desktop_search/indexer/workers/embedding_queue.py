@@ -4,44 +4,38 @@ The queue itself is in the index, so it survives a restart.
 """
 
 import os
-import time
-from collections.abc import Callable
 from pathlib import Path
-from queue import SimpleQueue
 
+from desktop_search.common.process import Every
 from desktop_search.embedding import model
 from desktop_search.indexer.logs import log
+from desktop_search.indexer.workers import pool
 from desktop_search.indexer.workers.messages import (
     Embedded,
     EmbeddingJob,
     ModelLoaded,
     ModelRefused,
 )
-from desktop_search.indexer.workers.pool import Message, WorkerProcess
+from desktop_search.indexer.workers.pool import Message, WorkerPool, WorkerProcess
 from desktop_search.indexer.writing.passages import PASSAGE_VERSION, Passage, cut
 from desktop_search.indexer.writing.updater import IndexUpdater
 
-WORKER_MODULE = "desktop_search.indexer.workers.embedding_main"
-IDLE_SECONDS = 60.0
 PUBLISH_SECONDS = 10.0
 """While more are coming, readers are shown the new vectors this often."""
 CHECK_SECONDS = 2.0
 """How often the model's files are checked for a change, and the waiting passages counted."""
-_NICENESS = 19
 _PASSAGES_PER_THREAD = 8
 _MAX_THREADS = 4
 _MAX_CRASHES = 3
 
 
 class EmbeddingQueue:
-    def __init__(self, updater: IndexUpdater, wake: Callable[[], None]) -> None:
+    def __init__(self, updater: IndexUpdater, workers: WorkerPool) -> None:
         self._updater = updater
         self._writer = updater.writer
         self._store = updater.writer.embeddings
-        self._wake = wake
+        self._pool = workers
         self._cores = os.cpu_count() or 1
-        self._messages: SimpleQueue[tuple[WorkerProcess, Message]] = SimpleQueue()
-        self._worker: WorkerProcess | None = None
         self._given: list[Passage] = []
         self._folder: Path | None = None
         self._stamp: object = None
@@ -50,7 +44,8 @@ class EmbeddingQueue:
         self._crashes = 0
         self._unpublished = False
         self._count = 0
-        self._check_at = self._count_at = self._publish_at = 0.0
+        self._check, self._recount = Every(CHECK_SECONDS), Every(CHECK_SECONDS)
+        self._publishing = Every(PUBLISH_SECONDS)
         self.error: str | None = None
         """Why the model cannot be used. It is tried again once its files or the setting change."""
 
@@ -64,17 +59,16 @@ class EmbeddingQueue:
     def pending(self) -> int:
         if not (self._folder and self._store.wanted(1)):
             self._count = 0
-        elif not self._count or time.monotonic() >= self._count_at:
-            self._count, self._count_at = self._store.pending(), time.monotonic() + CHECK_SECONDS
+        elif self._recount.due() or not self._count:
+            self._count = self._store.pending()
         return self._count
 
     def follow(self, folder: Path | None) -> None:
         """Takes the folder of the model in the settings. With None, it deletes the vectors."""
         if folder is None and self._store.identity:
             self._set_model(None)
-        if folder == self._folder and time.monotonic() < self._check_at:
+        if not self._check.due() and folder == self._folder:
             return
-        self._check_at = time.monotonic() + CHECK_SECONDS
         stamp = folder and model.stamp(folder)
         if (folder, stamp) != (self._folder, self._stamp):
             self.stop()
@@ -82,47 +76,39 @@ class EmbeddingQueue:
             self.retry()
 
     def retry(self) -> None:
-        self.error, self._crashes, self._check_at = None, 0, 0.0
+        self.error, self._crashes = None, 0
+        self._check.expire()
 
     def stop(self) -> None:
         """Ends the worker. The passages that it had stay in the queue."""
-        if self._worker:
-            self._worker.end()
-        self._worker, self._given = None, []
+        self._pool.dismiss(*self._pool.of(pool.EMBEDDER))
 
     def collect(self) -> None:
-        for _ in range(self._messages.qsize()):
-            sender, message = self._messages.get()
-            if sender is self._worker:
-                self._handle(sender, message)
-        if time.monotonic() >= self._publish_at:
+        for worker in self._pool.of(pool.EMBEDDER):
+            for message in worker.messages():
+                if worker in self._pool.workers:
+                    self._handle(worker, message)
+        if not self._publishing.seconds_left:
             self._publish()
-        if not (worker := self._worker):
-            return
-        if self._given or not worker.started:
-            worker.enforce_limits(time.monotonic())
-        elif time.monotonic() - worker.last_message_at > IDLE_SECONDS:
-            self.stop()
 
     def dispatch(self, awaited: bool) -> bool:
         """Gives an idle worker its next job. Returns whether there is more to do at once.
 
         `awaited`: a command waits for the end, so more cores are used.
         """
-        if self._given or not self.has_work or (self._worker and not self._worker.started):
+        worker = next(iter(self._pool.of(pool.EMBEDDER)), None)
+        if (worker and not worker.free) or not self.has_work:
             return False
         threads = min(_MAX_THREADS, self._cores if awaited else max(1, self._cores // 8))
         passages = self._next_passages(threads * _PASSAGES_PER_THREAD) if self._verified else None
         if passages == []:
             return True
-        if not self._worker:
+        if not worker:
             assert self._folder
-            self._worker = WorkerProcess(
-                self._post, WORKER_MODULE, self._folder, niceness=_NICENESS
-            )
+            self._pool.start(pool.EMBEDDER, self._folder)
         elif passages:
             self._given = passages
-            self._worker.send(EmbeddingJob([passage.text for passage in passages], threads))
+            worker.send(EmbeddingJob([passage.text for passage in passages], threads))
         return False
 
     def _next_passages(self, limit: int) -> list[Passage]:
@@ -138,10 +124,12 @@ class EmbeddingQueue:
 
     def _handle(self, worker: WorkerProcess, message: Message) -> None:
         if isinstance(message, ModelLoaded):
-            worker.started = self._verified = True
+            worker.release()
+            self._verified = True
             if (identity := f"{message.identity}/{PASSAGE_VERSION}") != self._store.identity:
                 self._set_model(identity)
         elif isinstance(message, Embedded):
+            worker.release()
             passages, self._given, self._crashes = self._given, [], 0
             for passage, vector in zip(passages, message.vectors, strict=True):
                 self._save(passage, vector)
@@ -164,7 +152,8 @@ class EmbeddingQueue:
         """A new generation makes an open window search again, so not every commit starts one."""
         if self._unpublished:
             self._writer.begin(changes=True)
-            self._unpublished, self._publish_at = False, time.monotonic() + PUBLISH_SECONDS
+            self._unpublished = False
+            self._publishing.restart()
 
     def _set_model(self, identity: str | None) -> None:
         if identity is None:
@@ -176,7 +165,3 @@ class EmbeddingQueue:
         log.warning("The embedding model cannot be used")
         self.stop()
         self.error = reason
-
-    def _post(self, worker: WorkerProcess, message: Message) -> None:
-        self._messages.put((worker, message))
-        self._wake()

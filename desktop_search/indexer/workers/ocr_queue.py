@@ -1,7 +1,9 @@
 """The queue for OCR: the files stored as NEEDS_OCR, so it survives a restart."""
 
 import time
+from collections.abc import Callable
 
+from desktop_search.common.process import Every
 from desktop_search.extraction import ocr
 from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.disk import stamp_of
@@ -14,17 +16,25 @@ RETRY_SECONDS = 3600.0
 
 
 class OcrQueue:
-    def __init__(self, lookup: Lookup, backlog: Backlog, enabled: bool) -> None:
+    def __init__(
+        self, lookup: Lookup, backlog: Backlog, enabled: bool, recall: Callable[[], None]
+    ) -> None:
+        """`recall` ends the worker that is running OCR, and returns its files to the backlog."""
+        self._recall = recall
         self._lookup = lookup
         self._backlog = backlog
         self._enabled = enabled
         self._files: list[FileRecord] = []
         self._tried: dict[tuple[str, Stamp], float] = {}
         self._current: Task | None = None
-        self._check_at = 0.0
+        self._check = Every(CHECK_SECONDS)
 
     def __len__(self) -> int:
         return len(self._files) + self.in_backlog
+
+    @property
+    def has_work(self) -> bool:
+        return bool(len(self))
 
     @property
     def in_backlog(self) -> bool:
@@ -38,9 +48,8 @@ class OcrQueue:
 
     def refill(self, at_once: bool = False) -> None:
         now = time.monotonic()
-        if len(self) or not self._enabled or (now < self._check_at and not at_once):
+        if len(self) or not self._enabled or not (self._check.due() or at_once):
             return
-        self._check_at = now + CHECK_SECONDS
         if self._lookup.files_in_state(FileState.NEEDS_OCR, limit=1) and ocr.available():
             self._tried = {key: at for key, at in self._tried.items() if now - at < RETRY_SECONDS}
             files = self._lookup.files_in_state(FileState.NEEDS_OCR)
@@ -50,7 +59,10 @@ class OcrQueue:
                 if (file.path, file.stamp) not in self._tried and stamp_of(file.path)
             ]
 
-    def offer(self) -> None:
+    def stop(self) -> None:
+        self._recall()
+
+    def dispatch(self, awaited: bool) -> bool:
         """Puts the most recent scan in the backlog, unless one is there."""
         while self._files and not self.in_backlog:
             path = self._files.pop().path
@@ -59,3 +71,4 @@ class OcrQueue:
                 self._tried[path, file.stamp] = time.monotonic()
                 self._current = Task(path, file.stamp.size, file.stamp.mtime_ns, Priority.OCR, True)
                 self._backlog.add(self._current)
+        return False

@@ -4,10 +4,11 @@ import pickle
 import subprocess
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
+from typing import NamedTuple
 
 import psutil
 
@@ -30,43 +31,56 @@ from desktop_search.indexer.workers.messages import (
 )
 from desktop_search.indexer.writing.batches import Batch
 
-WORKER_MODULE = "desktop_search.indexer.workers.main"
 SILENT_SECONDS = 180.0
 """How long a worker may spend on one document, or on one page of OCR."""
 MEMORY_BYTES = 2048 * 1024 * 1024
-IDLE_SECONDS = 10.0
-_NICENESS = 15
 _MAX_TICK_SECONDS = 1.0  # of a longer gap between checks, the rest may have been spent suspended
 
 Message = Batch | Ready | Exited | ModelLoaded | ModelRefused | Embedded
 
 
+class WorkerKind(NamedTuple):
+    module: str
+    niceness: int
+    idle_seconds: float
+    """How long it is kept without a job."""
+
+
+READER = WorkerKind("desktop_search.indexer.workers.main", 15, 10.0)
+EMBEDDER = WorkerKind("desktop_search.indexer.workers.embedding_main", 19, 60.0)
+
+
 class WorkerProcess:
-    def __init__(
-        self,
-        post: Callable[["WorkerProcess", Message], None],
-        module: str,
-        *arguments: Path,
-        niceness: int = _NICENESS,
-    ) -> None:
-        self._child = start_module(module, *arguments, output=subprocess.PIPE)
+    def __init__(self, kind: WorkerKind, wake: Callable[[], None], *arguments: Path) -> None:
+        self.kind = kind
+        self._child = start_module(kind.module, *arguments, output=subprocess.PIPE)
         self._process = psutil.Process(self._child.pid)
-        give_way(self._process, niceness)
+        give_way(self._process, kind.niceness)
+        self._inbox: SimpleQueue[Message] = SimpleQueue()
+        self.free = False
+        """It has started, and has no job."""
         self.started = False
         self.priority: Priority | None = None
-        """None while it has no job."""
+        """That of the files that it is reading, if any."""
         self.tasks: list[Task] = []
         self.position = UNKNOWN
         self.began = self.last_message_at = time.monotonic()
         self.exceeded: Reason | None = None
         self.taken = threading.Semaphore()
         """Released for each batch that is stored, so that batches never pile up."""
-        self._listener = threading.Thread(target=self._listen, args=[post], daemon=True)
+        self._listener = threading.Thread(target=self._listen, args=[wake], daemon=True)
         self._listener.start()
 
     @property
     def was_killed(self) -> bool:
         return self._child.returncode == -9
+
+    def messages(self) -> list[Message]:
+        return [self._inbox.get() for _ in range(self._inbox.qsize())]
+
+    def release(self) -> None:
+        """Call it when the worker reports that it has started, or has finished its job."""
+        self.started, self.free, self.priority, self.tasks = True, True, None, []
 
     def give(self, priority: Priority, tasks: list[Task], job: Job) -> None:
         self.priority, self.tasks, self.position = priority, tasks, UNKNOWN
@@ -74,6 +88,7 @@ class WorkerProcess:
 
     def send(self, job: Job | EmbeddingJob) -> None:
         assert self._child.stdin
+        self.free = False
         self.began = self.last_message_at = time.monotonic()
         with suppress(OSError):  # `_listen` reports that it has exited
             pickle.dump(job, self._child.stdin)
@@ -102,7 +117,7 @@ class WorkerProcess:
         with suppress(OSError, psutil.Error):
             system.kill_tree(self._child.pid)
 
-    def _listen(self, post: Callable[["WorkerProcess", Message], None]) -> None:
+    def _listen(self, wake: Callable[[], None]) -> None:
         assert self._child.stdout
         with self._child.stdout as source, suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
@@ -115,9 +130,11 @@ class WorkerProcess:
                 else:
                     if isinstance(message, Batch):
                         self.taken.acquire()
-                    post(self, message)
+                    self._inbox.put(message)
+                    wake()
                 del message
-        post(self, Exited())
+        self._inbox.put(Exited())
+        wake()
 
 
 class WorkerPool:
@@ -127,24 +144,15 @@ class WorkerPool:
         self.workers: list[WorkerProcess] = []
         self._wake = wake
         self._supervised = time.monotonic()
-        self._messages: SimpleQueue[tuple[WorkerProcess, Message]] = SimpleQueue()
 
-    def messages(self) -> Iterator[tuple[WorkerProcess, Message]]:
-        for _ in range(self._messages.qsize()):
-            worker, message = self._messages.get()
-            if worker in self.workers:
-                yield worker, message
+    def of(self, kind: WorkerKind) -> list[WorkerProcess]:
+        return [worker for worker in self.workers if worker.kind is kind]
 
     def busy_in(self, priority: Priority) -> list[WorkerProcess]:
         return [worker for worker in self.workers if worker.priority is priority]
 
-    def free_worker(self) -> WorkerProcess | None:
-        return next((w for w in self.workers if w.started and w.priority is None), None)
-
-    def prepare(self, wanted: int) -> None:
-        """Starts workers until this many are free or starting."""
-        for _ in range(wanted - sum(worker.priority is None for worker in self.workers)):
-            self.workers.append(WorkerProcess(self._post, WORKER_MODULE))
+    def start(self, kind: WorkerKind, *arguments: Path) -> None:
+        self.workers.append(WorkerProcess(kind, self._wake, *arguments))
 
     def supervise(self) -> None:
         now = time.monotonic()
@@ -152,15 +160,12 @@ class WorkerPool:
         for worker in list(self.workers):
             if away > 0:
                 worker.last_message_at = min(now, worker.last_message_at + away)
-            if worker.priority is not None or not worker.started:
+            if not worker.free:
                 worker.enforce_limits(now)
-            elif now - worker.last_message_at > IDLE_SECONDS:
+            elif now - worker.last_message_at > worker.kind.idle_seconds:
                 self.dismiss(worker)
 
-    def dismiss(self, worker: WorkerProcess) -> None:
-        self.workers.remove(worker)
-        worker.end()
-
-    def _post(self, worker: WorkerProcess, message: Message) -> None:
-        self._messages.put((worker, message))
-        self._wake()
+    def dismiss(self, *workers: WorkerProcess) -> None:
+        for worker in workers:
+            self.workers.remove(worker)
+            worker.end()

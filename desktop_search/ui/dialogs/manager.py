@@ -84,7 +84,7 @@ class Dialogs:
         ask(
             dialog,
             "Rebuild the index?",
-            "Every file is read again, and results are incomplete until that is done."
-            " Files in an offline folder are not found until it is back.",
+            "Every file is read again, which can take a while. Searching works meanwhile,"
+            " and an offline folder keeps its text.",
             {"&Rebuild": start},
         )

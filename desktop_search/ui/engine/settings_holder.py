@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from desktop_search.common.files import real_path
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.settings import file
+from desktop_search.settings.follower import SettingsFollower
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.ui.engine.background import Failed, JobThread
@@ -41,8 +40,7 @@ class SettingsHolder(QObject):
         self._save_timer = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
         self._save_timer.timeout.connect(self._save_parameters)
         self.mistake: str | None = None
-        self._stamp: object = object()
-        self._folders: list[Path] = []
+        self._follower = SettingsFollower(home)
         self._adopt(self._load_if_changed())
         self._jobs = JobThread(self)
         self._jobs.failed.connect(self.failed)
@@ -117,21 +115,9 @@ class SettingsHolder(QObject):
 
     def _load_if_changed(self) -> Settings | str | None:
         """The settings, or the mistake in them; None if the file is as it was."""
-        try:
-            stat = self.home.settings_file.stat()
-            stamp = (stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino)
-        except OSError:
-            stamp = None
-        # Loading resolves links, so the settings also change when a folder is moved and linked to.
-        if stamp == self._stamp and all(real_path(path) == path for path in self._folders):
+        if not self._follower.poll():
             return None
-        self._stamp, self._folders = stamp, []
-        try:
-            settings = file.load(self.home)
-        except file.SettingsError as mistake:
-            return str(mistake)
-        self._folders = [folder.path for folder in settings.folders]
-        return settings
+        return str(self._follower.error) if self._follower.error else self._follower.settings
 
     def _adopt(self, loaded: Settings | str | None) -> None:
         if loaded is None:
