@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 
 class Kind(StrEnum):
@@ -112,20 +113,21 @@ class Document:
     """In the order of their starts."""
 
 
+GOOGLE_DRIVE_STUBS = "gdoc gsheet gslides gdraw gform gmap gsite gjam gscript gtable gnote gvid"
 _EXTENSIONS = {
     Kind.PDF: "pdf",
     Kind.DOCUMENT: """doc dot docx docm dotx dotm odt ott fodt odg rtf epub pages wpd mobi djvu xps
-        one enex vsdx vsdm vstx vstm vsd oxps hwp chm djv azw azw3""",
-    Kind.SPREADSHEET: "xls xlt xlsx xlsm xlsb xltx xltm ods ots fods csv tsv numbers",
-    Kind.PRESENTATION: "ppt pps pptx pptm ppsx ppsm potx odp otp fodp key",
+        one enex vsdx vsdm vstx vstm vsd oxps hwp chm djv azw azw3 gdoc gform""",
+    Kind.SPREADSHEET: "xls xlt xlsx xlsm xlsb xltx xltm ods ots fods csv tsv numbers gsheet",
+    Kind.PRESENTATION: "ppt pps pptx pptm ppsx ppsm potx odp otp fodp key gslides",
     Kind.MAIL: "eml emlx mbox mbx msg pst ost",
-    Kind.WEB: "html htm xhtml shtml mht mhtml",
+    Kind.WEB: "html htm xhtml shtml mht mhtml webarchive webloc gsite",
     Kind.TEXT: """txt text md markdown rst adoc org tex bib log ini cfg conf toml yaml yml json
         jsonl ndjson xml ipynb srt vtt ics vcf sql diff patch c h cc cpp cxx hpp s cs java kt go rs
         py pyi rb pl php js mjs jsx ts tsx vue css scss sh bash zsh bat ps1 lua r swift scala hs
         dts dtsi mk cmake""",
     Kind.IMAGE: """jpg jpeg jpe jfif png gif bmp tif tiff webp heic heif hif avif svg ico psd xcf
-        pbm pgm ppm raw dng cr2 cr3 nef arw orf rw2 raf pef""",
+        pbm pgm ppm raw dng cr2 cr3 nef arw orf rw2 raf pef gdraw""",
     Kind.AUDIO: "mp3 mp2 m4a m4b m4r aac flac wav ogg oga opus spx wma aif aiff aifc mka mid midi",
     Kind.VIDEO: "mp4 m4v mov avi mkv webm wmv asf flv mpg mpeg mts m2ts 3gp ogv",
     Kind.ARCHIVE: "zip tar gz tgz bz2 tbz tbz2 xz txz zst tzst 7z rar iso dmg cab",
@@ -137,6 +139,18 @@ def extension_of(name: str) -> str:
     """The extension in lower case, without its dot."""
     stem, _, extension = name.rpartition(".")
     return extension.lower() if stem else ""
+
+
+def decoded_name(name: str) -> str:
+    """A file name without the percent escapes that a download may leave, as in My%20Plan.pdf."""
+    if "%" not in name or " " in name:
+        return name
+    decoded = unquote(name)
+    return (
+        name
+        if re.search(r"[\x00-\x1f\x7f/\\\u202a-\u202e\u2066-\u2069\ufffd]", decoded)
+        else decoded
+    )
 
 
 def kind_by_name(name: str) -> Kind:

@@ -1,6 +1,7 @@
 """Bytes to characters."""
 
 import codecs
+import re
 
 from chardet import EncodingEra
 from chardet.pipeline.orchestrator import _run_pipeline_core
@@ -15,6 +16,19 @@ _COMMON = frozenset(
 # Programs declare these character sets, but write their supersets.
 _SUPERSETS = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
 _ALWAYS = frozenset({"utf-8", "ascii"})
+_DECLARES_UTF8 = re.compile(
+    rb"""\xef\xbb\xbf|(?:\s*+<\?xml[^>]*encoding|\s*+<.*?\bmeta\s[^<>]*charset)\s*=["' ]*utf-?8""",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def _as_western(error: UnicodeError) -> tuple[str, int]:
+    """A byte that is not UTF-8 was most often pasted in from Windows 1252."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("stray-bytes", _as_western)
 
 
 def codec_for(label: str) -> str | None:
@@ -40,6 +54,9 @@ def encoding_of(data: bytes, *named: str) -> str:
 
 
 def decode(data: bytes, *named: str) -> str:
+    """Text that says it is UTF-8, by its label or in its own first bytes, is taken at its word."""
+    if {*map(codec_for, named)} == {"utf-8"} or _DECLARES_UTF8.match(data, 0, 4096):
+        return data.decode("utf-8-sig", "stray-bytes")
     # A crash leaves runs of NUL in a log, which would pass for UTF-16.
     return data.decode(encoding_of(data.replace(bytes(8), b""), *named), "replace")
 

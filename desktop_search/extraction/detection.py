@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
-from desktop_search.common.documents import KINDS, Kind, Reason, extension_of
+from desktop_search.common.documents import GOOGLE_DRIVE_STUBS, KINDS, Kind, Reason, extension_of
 from desktop_search.extraction.charsets import encoding_of
 from desktop_search.extraction.source import Item, RefusedError, unsupported
 
@@ -82,6 +82,8 @@ FORMATS = (
            binary=f"rar pub vsd wpd hwp chm mobi azw azw3 djvu djv {_MEDIA}",
            zip_parts="FixedDocSeq.fdseq|FixedDocumentSequence.fdseq",
            ole_streams="Quill|VisioDocument|BodyText"),
+    Format("safari", binary="webarchive webloc", extensions="webarchive webloc"),
+    Format("google_drive", extensions=GOOGLE_DRIVE_STUBS),
     Format("html", extensions="html htm xhtml shtml", often_misnamed=True,
            saved_as={Kind.WEB: "html"}),
     Format("xml", extensions="xml svg fodt fods fodp", often_misnamed=True),
@@ -121,6 +123,8 @@ _HEADER_BLOCK = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
 _HEADER_NAME = re.compile(rb"^[!-9;-~]+(?=:)", re.MULTILINE)
 _TRANSPORT = {b"received", b"message-id", b"mime-version", b"return-path", b"delivered-to"}
 _TYPED = {b"from", b"to", b"subject", b"date"}
+_OF_MAIL = re.compile(rb"b?cc|sender|references|(?:in-)?reply-to|(?:x|content|list)-.*")
+_JSON = re.compile(rb'[\[\s]*+(?:\{\s*+"[^"\n]*"\s*:|(?<=[\[\s])"[^"\n]*"\s*,\s*")')
 
 MBOX_SEPARATOR = re.compile(
     rb"From (?:(?:[^\n]{0,300}\d:\d\d[^\n]{0,60}|-? ?\r?)\n(?=>?[!-9;-~]+:)"
@@ -165,15 +169,17 @@ def format_of(name: str, head: bytes) -> str:
         if extension in _SIGNED:
             raise RefusedError(Reason.DAMAGED, f"It does not begin as a .{extension} file does.")
         raise unsupported()
+    if named and not named.often_misnamed:
+        return named.module
+    if _JSON.match(start := sample.lstrip(_LEAD)) and start[:1] in b"[{":
+        return "json"
     # A Maildir name starts with a time and ends with a host, such as example.org.
     in_maildir = name[:9].isdigit()
     if kind is Kind.TEXT and not named and extension not in _GENERIC_TEXT and not in_maildir:
         return "plain"
-    if named and not named.often_misnamed:
-        return named.module
-    if extension in ("doc", "xls") and _FIRST_TAG.match(sample.lstrip(_LEAD)):
+    if extension in ("doc", "xls") and _FIRST_TAG.match(start):
         return "html"
-    return _text_format(head, named.module if named else None, strict=kind is Kind.TEXT)
+    return _text_format(head, named.module if named else None, kind)
 
 
 def _is_plainly_text(sample: bytes) -> bool:
@@ -190,24 +196,34 @@ def _is_text(sample: bytes, *, expected: bool) -> bool:
     return encoding_of(sample).startswith(("utf-16", "utf-32"))
 
 
-def _text_format(head: bytes, named: str | None, *, strict: bool) -> str:
+def _text_format(head: bytes, named: str | None, kind: Kind | None) -> str:
     start = head[:_HEADERS].replace(b"\0", b"").lstrip(_LEAD)
     start = start.replace(b"\r", b"" if b"\n" in start else b"\n")
-    # A note may begin "From home at 10:30", so a text file must have the headers of mail too.
+    # A note may begin "From home at 10:30", so a header of mail must follow.
     if (separator := MBOX_SEPARATOR.match(start)) and (
-        not strict or _has_mail_headers(start[separator.end() :], strict=False)
+        kind is Kind.MAIL or _header_names(start[separator.end() :]) & (_TYPED | _TRANSPORT)
     ):
         return "mbox"
     if _HTML.match(start, 0, _SAMPLE):
         return "html"
-    if _has_mail_headers(start, strict=strict):
+    if _is_mail(start, kind):
         return "mail"
     return named or ("xml" if start.startswith(b"<?xml") else "plain")
 
 
-def _has_mail_headers(start: bytes, *, strict: bool) -> bool:
-    """If `strict`, the headers that a person might type in a memo are not enough."""
+def _header_names(start: bytes) -> set[bytes]:
     block = _HEADER_BLOCK.match(start)
-    names = set(_HEADER_NAME.findall(block[0].lower())) if block else set()
-    typed, carried = len(names & _TYPED), bool(names & _TRANSPORT)
-    return (carried and typed > 0) if strict else (carried or typed >= 2)
+    return set(_HEADER_NAME.findall(block[0].lower())) if block else set()
+
+
+def _is_mail(start: bytes, kind: Kind | None) -> bool:
+    """The mail reader drops the headers that it does not know, so a memo must not pass for mail."""
+    names = _header_names(start)
+    if names & _TRANSPORT:
+        return bool(names & _TYPED) or kind is not Kind.TEXT
+    return (
+        kind is not Kind.TEXT
+        and len(names & _TYPED) > 1
+        and all(map(_OF_MAIL.fullmatch, names - _TYPED))
+        and b"@" in start.partition(b"\n\n")[0]
+    )

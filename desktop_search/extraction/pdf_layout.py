@@ -10,6 +10,8 @@ from typing import Any
 
 import pypdfium2.raw as raw
 
+from desktop_search.extraction.pdf_ligatures import with_ligatures
+
 _LINE = re.compile("[^\n\ufffe]*[\n\ufffe]?")
 _FRAGMENTS = re.compile(r"(?<!\S)(?:[^\W\d]{1,3} ){3,}[^\W\d]{1,3}(?!\S)")
 _SINGLE_CHARACTERS = re.compile(r"(?<!\S)\S(?: +\S{1,2}(?!\S)){2,}")
@@ -35,7 +37,7 @@ def page_text(layer: Any, width: float) -> str:
     # String offsets equal PDFium's only while every character is one UTF-16 unit.
     if len(text.encode("utf-16-le", "replace")) != 2 * len(text):
         return text
-    text = _with_accents_placed(layer, text)
+    text = _with_accents_placed(layer, with_ligatures(layer, text))
     text = _SINGLE_CHARACTERS.sub(lambda run: _without_even_spacing(layer, run), text)
     text = _FRAGMENTS.sub(lambda run: _without_letter_spacing(layer, run), text)
     text = _ALEF_LAM.sub(lambda pair: _as_written(layer, pair), text)

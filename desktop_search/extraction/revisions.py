@@ -5,7 +5,14 @@ When a release changes what a reader yields, add a function for it to `_CHANGES`
 
 import re
 
-from desktop_search.common.documents import Kind, Reason, extension_of, kind_by_name
+from desktop_search.common.documents import (
+    GOOGLE_DRIVE_STUBS,
+    KINDS,
+    Kind,
+    Reason,
+    extension_of,
+    kind_by_name,
+)
 
 _NEW_FORMATS = frozenset(
     """pst ost tnef pages numbers key iwa apxl one enex xlsb vsdx vsdm vstx vstm 7z cb7
@@ -22,6 +29,13 @@ _WITH_DEFAULT_PASSWORD = frozenset(
 )
 _ONCE_MISREAD = frozenset("rar xps oxps pub vsd wpd hwp chm mobi azw azw3 djvu djv".split())  # noqa: SIM905
 _UNNAMED_OBJECT = re.compile(r"object|Object \d+|oleObject\d+\.bin")
+_KNOWN_NAMES = frozenset({*KINDS, "", "pub"})
+_NEW_IN_2 = frozenset(f"webarchive webloc p7m {GOOGLE_DRIVE_STUBS}".split())
+_IMPROVED_IN_2 = frozenset(
+    """md markdown json jsonl ndjson xml ipynb epub enex one rtf doc dot docx docm dotx dotm xlsx
+    xlsm xltx xltm pptx pptm ppsx ppsm potx odt ott fodt ods ots fods odp otp fodp
+    odg""".split()  # noqa: SIM905
+)
 
 
 def _changed_in_1(name: str, kind: str, reason: str | None) -> bool:
@@ -48,7 +62,11 @@ def _changed_in_2(name: str, kind: str, reason: str | None) -> bool:
     extension = extension_of(name)
     if kind == Kind.MAIL:
         return reason != Reason.UNSUPPORTED
-    return extension in ("md", "markdown") and reason is None
+    if extension in _NEW_IN_2:
+        return True
+    if reason is None and kind == Kind.TEXT and extension not in _KNOWN_NAMES:
+        return True  # It may be JSON.
+    return reason is None and (kind in (Kind.PDF, Kind.WEB) or extension in _IMPROVED_IN_2)
 
 
 _CHANGES = (_changed_in_1, _changed_in_2)

@@ -5,6 +5,7 @@ are Unicode noncharacters, which are reserved for a program's own use.
 """
 
 import re
+from urllib.parse import unquote
 
 from desktop_search.common.documents import Role, Stretch
 
@@ -12,6 +13,7 @@ _OPENERS = {role: chr(0xFDD0 + number) for number, role in enumerate(Role)}
 _ROLES = {opener: role for role, opener in _OPENERS.items()}
 _CLOSER = "\ufdef"
 _MARK = re.compile(f"[{''.join(_ROLES)}{_CLOSER}]")
+_HYPERLINK_FIELD = re.compile(r'HYPERLINK\s+"?([^\s"{}\x00-\x1f]+)')
 _WEB_ADDRESS = re.compile(r"(?:(?:https?|ftp)://|mailto:|tel:)(?:www\.)?([^?#\s]+)", re.IGNORECASE)
 
 
@@ -24,7 +26,12 @@ def marked_link(address: str | None, shown: str = "") -> str:
     link = _WEB_ADDRESS.match(address or "")
     if link is None or link[1].rstrip("/") in shown:
         return ""
-    return marked(Role.LINK, f" ({link.string.strip()})")
+    return " " + marked(Role.LINK, f"({unquote(link.string.strip())})")
+
+
+def field_links(codes: str) -> list[str]:
+    """The addresses in Word's HYPERLINK fields."""
+    return list(dict.fromkeys(_HYPERLINK_FIELD.findall(codes)))
 
 
 def unmarked(text: str, offset: int = 0) -> tuple[str, list[Stretch]]:

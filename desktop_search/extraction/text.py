@@ -1,5 +1,6 @@
 """Clean text, and the builder that gathers it with its locations."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from dataclasses import replace
 from desktop_search.common.documents import Document, Kind, Stretch
 from desktop_search.extraction import limits
 from desktop_search.extraction.source import RefusedError
-from desktop_search.extraction.stretches import unmarked
+from desktop_search.extraction.stretches import marked_link, unmarked
 
 CUT_SHORT = "It is very long, so only its first part is searched."
 END_MISSING = "The end of the file is missing, so some text may be too."
@@ -19,6 +20,7 @@ TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 _UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\xad\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_ENTITY = re.compile(r"&#?\w{1,32};")
 _JUNK_TITLE = re.compile(
     r"""microsoft\ (office\ )?(word|excel|powerpoint|outlook)\ -\ .*
     | (untitled|unknown|unnamed|no\ title|sans\ titre|ohne\ titel|unbenannt|sin\ título)
@@ -42,6 +44,11 @@ def clean(text: str) -> str:
     if "\x1b" in text:
         text = TERMINAL_CODE.sub("", text)
     return _LINE_END.sub("\n", _UNWANTED.sub("", text))
+
+
+def without_entities(text: str) -> str:
+    """Text with HTML's entities as characters. It gains no line."""
+    return _ENTITY.sub(lambda name: clean(html.unescape(name[0])).replace("\n", " "), text)
 
 
 def one_line(value: str | None) -> str | None:
@@ -69,7 +76,7 @@ class TextBuilder:
 
     def __init__(self) -> None:
         self._pieces: list[str] = []
-        self._length = 0
+        self._length = self._links_from = 0
         self._locations: list[tuple[int, str]] = []
         self._stretches: list[Stretch] = []
         self._damage: Exception | None = None
@@ -104,6 +111,13 @@ class TextBuilder:
     def add(self, passage: str | None) -> None:
         """Add a passage on lines of its own."""
         self._append(clean(passage or "").strip())
+
+    def add_links(self, addresses: Iterable[str]) -> None:
+        """Add the addresses of links, except those that the text shows."""
+        if addresses := dict.fromkeys(addresses):
+            shown = "\n".join(self._pieces[self._links_from :])[-_MAX_FIELD:]
+            self.add("".join(marked_link(address, shown) for address in addresses))
+            self._links_from = len(self._pieces)
 
     def add_row(self, cells: Iterable[tuple[int, str]]) -> None:
         """Add a sheet's row as one line, with a tab between columns. They are numbered from 0."""

@@ -4,6 +4,9 @@ import re
 import unicodedata
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+# Word and others give these rare letters for Calibri's ligatures, which have no character.
+_CALIBRI = {"Ɵ": "ti", "Ʃ": "tt", "Ō": "ft", "ƞ": "tf", "ƫ": "tti"}
+_CALIBRI_LIGATURE = re.compile("[ƟƩŌƞƫ](?:(?<=[a-z].)|(?<=[A-Z].)(?=[a-z])|(?<=Ɵ)(?=[a-z]))")
 _HYPHEN_MARK = re.compile("[\ufffe\x02](?:\r?\n)?")
 _LINE_END_HYPHEN = re.compile(r"[-\u2010\xad](?<=[^\W\d].) ?\r?\n(?=[^\W\d])")
 _LAST_WORD = re.compile(r"\w*$")
@@ -15,6 +18,7 @@ _LOOSE_ACCENT = re.compile("¨[aeiouıAOU]|´[aeiouıE]|ˆ[aeiouı]|˜[anoN]|ˇ[
 def whole_words(text: str) -> str:
     """Undo typesetting: ligatures, accents set as characters, and hyphens at line ends."""
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    text = _CALIBRI_LIGATURE.sub(lambda match: _CALIBRI[match[0]], text)
     text = _LOOSE_ACCENT.sub(
         lambda match: unicodedata.normalize(
             "NFC", match[0][1].replace("ı", "i") + _ACCENTS[match[0][0]]

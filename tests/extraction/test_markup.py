@@ -26,16 +26,44 @@ def test_tex_accents(document, typed, printed):
 @pytest.mark.parametrize(
     ("typed", "indexed"),
     [
-        ("see [the map](http://x/a_(b)) first", "see [the map] first (http://x/a_(b))"),
+        ("see [the map](http://x/a_(b)) first", "see the map first (http://x/a_(b))"),
         ("a [wrapped\nlink](u) goes\non.\nNext", "a [wrapped\nlink] goes\non. (u)\nNext"),
-        ("- [one](a) x\n- [two](b) y", "- [one] x (a)\n- [two] y (b)"),
-        ("[the map][m] says\n\n[m]: http://x", "[the map] says (m)\n\n[m]: http://x"),
-        ("ask [[People/Ana|Ana]] today", "ask [[Ana]] today (People/Ana)"),
+        ("- [one](a) x\n- [two](b) y", "- one x (a)\n- two y (b)"),
+        ("[the map][m] says\n\n[m]: http://x", "the map says (m)\n\n[m]: http://x"),
+        ("ask [[People/Ana|Ana]] today", "ask Ana today (People/Ana)"),
         ("`f[0](x)` and a[1][2]\n```\ng[0](y) z\n```", None),
     ],
 )
 def test_markdown_link_targets_follow_the_sentence(document, typed, indexed):
     assert document("a.md", typed.encode()).text == (indexed or typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ('the <span\nstyle="color:red">plum</span>ber<br>came', "the \nplumber came"),
+        ('see <a href="http://x">the map</a> now', "see the map now (http://x)"),
+        ("[![Badge](a.png)](b) ok", "Badge ok (a.png) (b)"),
+        ("oak&nbsp;shelf &amp;&#10;caf&eacute;", "oak\xa0shelf & café"),
+        (
+            "**non**stop *un*fit re*made* _a b_ __c__ ~~d~~ ***e***",
+            "nonstop unfit remade a b c d e",
+        ),
+        (r"my\_file \*x\*", "my_file *x*"),
+        ("## C# ##\nPlan\n====\n#tag", "C#\nPlan\n\n#tag"),
+        ("2*3*4 a*b*c * x * snake_case_name __init__.py *.txt or *.md", None),
+        ("List<Item> <your name> a <b and c> d `<b>&amp;`\n```\n# **x**\n```", None),
+    ],
+)
+def test_markdown_gives_what_it_shows(document, typed, shown):
+    assert document("a.md", typed.encode()).text == (shown or typed)
+
+
+def test_markdown_keeps_the_places_of_its_formatting(document):
+    note = document("a.md", b"---\nx: 1\n---\n# The *shed*\nIs **red**, see [it](u).")
+    assert [(note.text[start:end], role) for start, end, role in note.stretches] == [
+        ("The shed", "heading"), ("shed", "emphasis"), ("red", "strong"), ("(u)", "link")
+    ]  # fmt: skip
 
 
 @pytest.mark.parametrize(

@@ -180,7 +180,7 @@ def test_onenote_markdown_becomes_text(document, monkeypatch):
     section = SimpleNamespace(pages=[page], markdown=lambda: markdown)
     monkeypatch.setattr("onenote.read_section", lambda data: section)
     notes = document("a.one", start)
-    assert notes.text == "Trip\nPack the passport, [a map] and 2*3 (http://x)"
+    assert notes.text == "Trip\nPack the passport, a map and 2*3 (http://x)"
     assert (notes.author, notes.locations, notes.message) == ("Ana", ((0, "page “Trip”"),), None)
     downloaded = start + bytes.fromhex("2fe98d63d4a6c14b9a36b3fc2511a5b7")
     assert "may be missing" in document("a.one", downloaded).message

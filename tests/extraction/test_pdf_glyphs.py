@@ -87,3 +87,57 @@ def test_a_page_of_unmapped_glyphs_is_a_scan(document, code_of):
 def test_unmapped_glyphs_whose_codes_are_their_letters_are_text(document):
     page = document("a.pdf", with_unmapped_font(SENTENCE.encode()))
     assert (page.text, page.reason) == (f"Notice\n{SENTENCE}", None)
+
+
+def with_unnamed_ligature(word, ligature, mapped_to):
+    before, after = word.split(ligature, 1)
+    content = f"BT /A 9 Tf 9 99 Td (a {before}) Tj /B 9 Tf (!) Tj /A 9 Tf ({after} b) Tj ET"
+    table = f"1 begincodespacerange <00><FF> endcodespacerange 1 beginbfchar <21><{mapped_to}>"
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Times-Roman"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 200]/Contents 4 0 R/Resources<</Font<<"
+        f"/A{font}>>/B{font}/FirstChar 33/LastChar 33/Widths[{278 * len(ligature)}]"
+        "/Encoding<</Differences[33/fi]>>/ToUnicode 5 0 R>>>>>>>>",
+        *(f"<</Length {len(d)}>>stream\n{d}\nendstream" for d in (content, f"{table} endbfchar")),
+    ]
+    body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
+
+
+@pytest.mark.parametrize("mapped_to", ["0000", "FFFD", "E123"])
+@pytest.mark.parametrize(
+    ("ligature", "words"),
+    [
+        ("fi", "final benefit specified field"),
+        ("fl", "floor reflect conflict"),
+        ("ff", "effect staff differ offset"),
+        ("ffi", "office"),
+        ("ffl", "shuffle"),
+        ("ti", "station meeting"),
+        ("tt", "letter"),
+    ],
+)
+def test_a_ligature_that_maps_to_no_letters(document, ligature, words, mapped_to):
+    for word in words.split():
+        page = document("a.pdf", with_unnamed_ligature(word, ligature, mapped_to))
+        assert page.text == f"a {word} b"
+
+
+@pytest.mark.parametrize(
+    ("lines", "title"),
+    [
+        ([(9, "Draft"), (20, "Care of"), (20, "old boilers"), (10, "Text")], "Care of old boilers"),
+        ([(20, "Boilers"), (10, "Text"), (20, "Pumps"), (10, "Text")], None),
+        ([(12, "Dear Kim"), (10, "Text")], None),
+        ([(20, "2024"), (10, "Text")], None),
+    ],
+)
+def test_a_title_from_the_first_page(document, lines, title):
+    def page(canvas):
+        for number, (size, words) in enumerate(lines):
+            canvas.setFontSize(size)
+            canvas.drawString(50, 750 - 30 * number, words)
+
+    assert document("a.pdf", pdf_of(page)).title == title

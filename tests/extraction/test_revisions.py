@@ -21,7 +21,7 @@ from desktop_search.extraction.revisions import REVISION, is_outdated
         ("a.xlsx", "spreadsheet", "encrypted", True),
         ("a.pdf", "pdf", "encrypted", False),
         ("a.csv", "spreadsheet", None, False),
-        ("a.docx", "document", None, False),
+        ("a.docx", "document", None, True),
         ("a.txt", "text", None, False),
         ("a.md", "text", "empty", False),
         ("server.key", "text", None, False),
@@ -34,3 +34,21 @@ from desktop_search.extraction.revisions import REVISION, is_outdated
 def test_what_the_first_release_read_differently(name, kind, reason, outdated):
     assert is_outdated(0, name, kind, reason) is outdated
     assert not is_outdated(REVISION, name, kind, reason)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "reason", "outdated"),
+    [
+        ("Re: lunch", "mail", None, True),
+        ("a.webarchive", "other", "unsupported", True),
+        ("a.gsheet", "text", None, True),
+        ("a.canvas", "text", None, True),
+        ("a.html", "web", None, True),
+        ("a.docx", "document", "encrypted", False),
+        ("Makefile", "text", None, False),
+        ("a.c", "text", None, False),
+        ("a.mp3", "audio", None, False),
+    ],
+)
+def test_what_the_second_release_read_differently(name, kind, reason, outdated):
+    assert is_outdated(1, name, kind, reason) is outdated

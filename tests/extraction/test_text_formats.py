@@ -146,8 +146,8 @@ def test_notebook(document):
         {"cell_type": "code", "source": "total()", "outputs": [output]},
     ]
     found = document("a.ipynb", json.dumps({"cells": cells}).encode())
-    assert (found.title, found.text) == ("Rainfall", "# Rainfall\ntotal()\nforty-two")
-    assert found.locations == ((0, "cell 1"), (11, "cell 2"))
+    assert (found.title, found.text) == ("Rainfall", "Rainfall\ntotal()\nforty-two")
+    assert found.locations == ((0, "cell 1"), (9, "cell 2"))
     assert document("b.ipynb", b'{"cells": [').reason is Reason.DAMAGED
 
 

@@ -58,7 +58,7 @@ def _content(note: Element) -> str:
 
 def _note(note: Element) -> Iterator[Item]:
     with TextBuilder() as text:
-        text.add(html.parse(_content(note)).text)
+        text.add(html.parse(_content(note), with_addresses=True).text)
         for path in "task/title", "tag", "note-attributes/source-url":
             text.add("\n".join(element.text or "" for element in note.iterfind(path)))
     date = None

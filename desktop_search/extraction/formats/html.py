@@ -38,14 +38,11 @@ _MOST_PROSE_IN_NAVIGATION = 200  # characters outside links; an unclosed <nav> h
 
 
 def read(source: Source) -> Iterator[Item]:
-    yield page_document(decode(source.data(limits.MARKUP_BYTES)))
-
-
-def page_document(markup: str) -> Document:
+    markup = decode(source.data(limits.MARKUP_BYTES))
     page = parse(markup, with_addresses=bool(_BOOKMARKS.match(markup)))
     with TextBuilder() as text:
         text.add(page.text)
-    return text.document(Kind.WEB, page.title, page.author)
+    yield text.document(Kind.WEB, page.title, page.author)
 
 
 def parse(markup: str, *, is_mail: bool = False, with_addresses: bool = False) -> Document:

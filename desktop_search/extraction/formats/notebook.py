@@ -8,6 +8,7 @@ from desktop_search.common.documents import Kind
 from desktop_search.extraction.charsets import decode
 from desktop_search.extraction.formats import html
 from desktop_search.extraction.formats.markdown import first_heading
+from desktop_search.extraction.formats.markdown_text import shown_text
 from desktop_search.extraction.formats.plain import without_base64
 from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import TextBuilder
@@ -22,9 +23,10 @@ def read(source: Source) -> Iterator[Item]:
         for number, cell in enumerate(cells, 1):
             text.locate(f"cell {number}")
             typed = _joined(cell.get("source") or cell.get("input"))
-            text.add(typed)
             if cell.get("cell_type") == "markdown":
+                typed = shown_text(typed)
                 title = title or first_heading(typed)
+            text.add(typed)
             for output in cell.get("outputs", ()):
                 text.add(_shown(output))
     yield text.document(Kind.TEXT, title)

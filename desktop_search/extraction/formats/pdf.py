@@ -5,7 +5,7 @@ import io
 import math
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
@@ -16,9 +16,10 @@ from desktop_search.common.documents import Kind
 from desktop_search.extraction import limits
 from desktop_search.extraction.ocr import Recogniser
 from desktop_search.extraction.pdf_layout import page_text
+from desktop_search.extraction.pdf_title import title_on
 from desktop_search.extraction.pdf_unmapped import legible_part
 from desktop_search.extraction.source import Item, Member, Source, encrypted
-from desktop_search.extraction.text import END_MISSING, TextBuilder
+from desktop_search.extraction.text import END_MISSING, TextBuilder, real_title
 from desktop_search.extraction.typesetting import whole_words
 
 _OCR_DPI = 250
@@ -44,8 +45,15 @@ def read(source: Source) -> Iterator[Item]:
         title, author = (
             _string(partial(raw.FPDF_GetMetaText, pdf, key)) for key in (b"Title", b"Author")
         )
+        title = real_title(title) or _title_on_first_page(pdf) or ""
         yield recogniser.report(text.document(Kind.PDF, title, author))
         yield from _attachments(pdf, pinned)
+
+
+def _title_on_first_page(pdf: Any) -> str | None:
+    with suppress(pdfium.PdfiumError), closing(pdf[0]) as page:
+        return title_on(page)
+    return None
 
 
 def _is_complete(source: Source) -> bool:
@@ -72,6 +80,7 @@ def _add_pages(pdf: Any, text: TextBuilder, recogniser: Recogniser, pinned: list
                     text.add(words)
                     for note in dict.fromkeys(_annotation_texts(page, form)):
                         text.add(note)
+                    text.add_links(_link_addresses(pdf, page))
                     if any(kind == raw.FPDF_ANNOT_FILEATTACHMENT for kind, _ in _annotations(page)):
                         pinned.append(index)
             except pdfium.PdfiumError:
@@ -172,6 +181,15 @@ def _annotation_texts(page: Any, form: Any) -> Iterator[str]:
             for index in range(raw.FPDFAnnot_GetOptionCount(form, annotation)):
                 if raw.FPDFAnnot_IsOptionSelected(form, annotation, index):
                     yield _string(partial(raw.FPDFAnnot_GetOptionLabel, form, annotation, index))
+
+
+def _link_addresses(pdf: Any, page: Any) -> Iterator[str]:
+    for _, annotation in _annotations(page):
+        action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(annotation))
+        if size := raw.FPDFAction_GetURIPath(pdf, action, None, 0):
+            buffer = ctypes.create_string_buffer(size)
+            raw.FPDFAction_GetURIPath(pdf, action, buffer, size)
+            yield buffer.value.decode(errors="replace")
 
 
 def _attachments(pdf: Any, pinned: list[int]) -> Iterator[Member]:

@@ -14,6 +14,9 @@ _BASE64 = re.compile(
     r"|(?<![A-Za-z0-9+/])(?=[A-Za-z0-9+/]{72})"
     r"(?=[a-zA-Z+/]{0,60}\d)(?=[a-z0-9+/]{0,60}[A-Z])[A-Za-z0-9+/]{72,}=*"
 )
+_PATH_STEP = re.compile(r"(?<![^/+])(?:(?:[A-Z]?[a-z]{2,}+)++\d*|[A-Z]{2,}\d*|\d{2,})(?![^/+])")
+_WORD = re.compile("[a-z]{4,}")
+_LONGEST_ADDRESS = 2000
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -50,4 +53,18 @@ def read_lines(source: Source, rewrite: Callable[[str], str] | None = None) -> D
 
 
 def without_base64(text: str) -> str:
-    return _BASE64.sub("", text)
+    return _BASE64.sub(lambda run: run[0] if _may_be_text(run) else "", text)
+
+
+def _may_be_text(run: re.Match[str]) -> bool:
+    """A path, an address, a long name or a hash has only the characters of base64 too."""
+    letters, start = run[0], run.start()
+    if letters.startswith("data:") or len(letters) > _LONGEST_ADDRESS:
+        return False
+    continues_address = "/" in letters and run.string[start - 1 : start] in tuple(".:-_%~")
+    return (
+        continues_address
+        or letters.isupper()
+        or len(_PATH_STEP.findall(letters)) > max(1, letters.count("/") / 4)
+        or sum(map(len, _WORD.findall(letters))) > 0.4 * len(letters)
+    )

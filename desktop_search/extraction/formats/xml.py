@@ -3,7 +3,6 @@
 It is not parsed, so a malformed file is still read and no entity is ever loaded.
 """
 
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +11,7 @@ from desktop_search.common.documents import Kind, kind_by_name
 from desktop_search.extraction.detection import run_reader
 from desktop_search.extraction.formats.plain import read_lines, without_base64
 from desktop_search.extraction.source import Item, Source, unsupported
-from desktop_search.extraction.text import clean
+from desktop_search.extraction.text import without_entities
 
 _MARKUP = re.compile(
     r"<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<!--(?P<comment>.*?)(?:-->|\Z)"
@@ -22,7 +21,6 @@ _MARKUP = re.compile(
 _SVG_CODE = re.compile(r"<(script|style)\b[^<>]*(?<!/)>.*?(?:</\1>|\Z)", re.DOTALL)
 _SHEET_NAME = re.compile(r"""(<(?:ss:)?Worksheet\s[^<>]*?\bName=(["'])([^<>]*?)\2[^<>]*>)""")
 _VALUE = re.compile(r"""(?<=\s)([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')|\n""")
-_ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -64,9 +62,7 @@ def _without_markup(text: str, *, values: bool) -> str:
         kept = "".join(map(_value, _VALUE.finditer(whole)))
         return f" {kept}"
 
-    text = _MARKUP.sub(words, text)
-    text = _ENTITY.sub(lambda name: clean(html.unescape(name[0])).replace("\n", " "), text)
-    return without_base64(text)
+    return without_base64(without_entities(_MARKUP.sub(words, text)))
 
 
 def _value(attribute: re.Match[str]) -> str:

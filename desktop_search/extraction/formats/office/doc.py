@@ -11,6 +11,7 @@ from olefile import OleFileIO
 from desktop_search.common.documents import Kind
 from desktop_search.extraction.formats.office.compound import properties, stream_bytes
 from desktop_search.extraction.source import Item, Source, encrypted
+from desktop_search.extraction.stretches import field_links
 from desktop_search.extraction.text import TextBuilder
 
 _FLAGS_HIGH_BYTE = 11
@@ -30,6 +31,10 @@ def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
     with text, office_oxide.Document.from_bytes(data, "doc") as document:
         text.add(_OBJECT_LABEL.sub("", document.plain_text()))
         text.add("\n".join(_chosen(stream_bytes(ole, "Data"))))
+        # A field's code is among the text, in one byte or two for each character.
+        text.add_links(
+            field_links(stream_bytes(ole, "WordDocument").replace(b"\0", b"").decode("latin-1"))
+        )
     yield text.document(Kind.DOCUMENT, *properties(ole))
 
 

@@ -1,18 +1,23 @@
 """Word documents in XML."""
 
+import re
 from collections.abc import Iterator
 
-from desktop_search.common.documents import Kind
+from desktop_search.common.documents import Kind, Role
 from desktop_search.extraction.formats.office.flow import Attributes, attribute
 from desktop_search.extraction.formats.office.ooxml import Office, OfficeFlow
 from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.text import TextBuilder, without_doubtful_pages
 
+# A style's id is its name in the author's language, without the letters beyond ASCII.
+_HEADING_STYLE = re.compile(r"(?:Heading|berschrift|Titre|Ttulo|Titolo|Kop|Rubrik|Title|Titel)\d?")
 _PLACES = ("header", "footer", "footnotes", "endnotes", "comments")
 
 
 class _Body(OfficeFlow):
     """Counts pages from manual breaks, and from those that Word recorded at its last layout."""
+
+    SKIPPED = OfficeFlow.SKIPPED - {"pPr"} | {"tabs", "pPrChange"}
 
     def __init__(self, text: TextBuilder) -> None:
         super().__init__(text)
@@ -32,6 +37,8 @@ class _Body(OfficeFlow):
             # Word records a manual break twice, and repeats a break in every cell of a table row.
             if not self._page_is_blank and not (self._break_in_row and "tr" in self.path):
                 self._next_page()
+        elif tag == "pStyle" and _HEADING_STYLE.fullmatch(attribute(attributes, "val") or ""):
+            self.role = None if "txbxContent" in self.path else Role.HEADING
         elif tag == "tr":
             self._break_in_row = False
         elif tag == "ddList":

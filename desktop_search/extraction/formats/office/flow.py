@@ -3,7 +3,9 @@
 from typing import IO, ClassVar
 from xml.parsers import expat
 
+from desktop_search.common.documents import Role
 from desktop_search.extraction import limits
+from desktop_search.extraction.stretches import marked, marked_link
 from desktop_search.extraction.text import TextBuilder
 
 Attributes = dict[str, str]
@@ -32,6 +34,12 @@ class Flow:
         self.path: list[str] = []
         self.line: list[str] = []
         self.asides: list[str] = []
+        self.addresses: list[str | None] = []
+        """Where the links in the current line lead."""
+        self.role: Role | None = None
+        """Of the current line."""
+        self.link_targets: dict[str, str] = {}
+        """By id, the addresses that are kept outside the XML, and that no line has used yet."""
         self.muted = False
         self._interrupted: list[list[str]] = []
         self._skipping_from = 0
@@ -72,6 +80,11 @@ class Flow:
         line = "".join(self.line)
         self.line = []
         self._pending = 0
+        if self.addresses:
+            self.asides += (
+                marked_link(each, line).strip() for each in dict.fromkeys(self.addresses)
+            )
+            self.addresses = []
         return line
 
     def end_line(self) -> None:
@@ -79,7 +92,8 @@ class Flow:
         if self._interrupted:
             self.asides.append(line)
             return
-        self.text.add(line)
+        self.text.add(marked(self.role, line.strip()))
+        self.role = None
         if self.asides:
             self.text.add("\n".join(filter(None, self.asides)))
             self.asides = []

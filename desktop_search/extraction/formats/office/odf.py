@@ -6,7 +6,7 @@ from functools import partial
 from typing import ClassVar
 from xml.etree import ElementTree
 
-from desktop_search.common.documents import Kind
+from desktop_search.common.documents import Kind, Role
 from desktop_search.extraction.formats.office.flow import Attributes, Flow, attribute
 from desktop_search.extraction.package import Package, resolve
 from desktop_search.extraction.source import Item, Member, Source, encrypted
@@ -56,6 +56,8 @@ class _OpenDocument(Flow):
             self.objects[resolve("", f"{link}/content.xml")] = self.text.label
         elif tag == "object-ole" and (link := attribute(attributes, "href")):
             self.files.append(resolve("", link))
+        elif tag == "a":
+            self.addresses.append(attribute(attributes, "href"))
         elif tag == "g" and parent == "table-cell" and "chart" in self.path:
             self.skip()  # The range that a chart's data came from.
         elif tag == "changed-region":
@@ -69,7 +71,11 @@ class _OpenDocument(Flow):
                 self.muted = tag == "change-start"
         elif tag == "date" and parent == "annotation":
             self.skip()
-        elif tag == "master-styles":
+        else:
+            self._follow_layout(tag, parent, attributes)
+
+    def _follow_layout(self, tag: str, parent: str, attributes: Attributes) -> None:
+        if tag == "master-styles":
             self.text.locate("headers and footers")
         elif "master-styles" in self.path:
             self._open_in_master(tag, attributes)
@@ -90,6 +96,8 @@ class _OpenDocument(Flow):
             self.skip()
 
     def _follow_location(self, tag: str, parent: str, attributes: Attributes) -> None:
+        if tag == "h" and parent in ("text", "section"):
+            self.role = Role.HEADING
         if parent == "body":
             self.kind = _KINDS.get(tag, self.kind)
             if tag == "text":

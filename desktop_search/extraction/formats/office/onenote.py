@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 import onenote
 
-from desktop_search.common.documents import Kind
-from desktop_search.extraction.formats.markdown import with_targets_moved
+from desktop_search.common.documents import Kind, Role
+from desktop_search.extraction.formats.markdown_text import shown_text
 from desktop_search.extraction.source import Item, Source, encrypted
+from desktop_search.extraction.stretches import unmarked
 from desktop_search.extraction.text import TextBuilder, typed_description
 
 _ONEDRIVE_LAYOUT = bytes.fromhex("2fe98d63d4a6c14b9a36b3fc2511a5b7")
 """The `guidFileFormat` of [MS-ONESTORE] 2.8, at offset 48."""
 _IMAGE = re.compile(r"!\[((?:\\.|[^\]\\])*)\]\([^)]*\)")
-_MARKUP = re.compile(r"\\([^\w\s]|_)|\*+|~~|</?(?:u|sub|sup|mark|span)\b[^<>]*>|^#+ |^[-|: ]+$")
+_TABLE_RULE = re.compile(r"^[-|: ]+$", re.MULTILINE)
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -24,11 +25,11 @@ def read(source: Source) -> Iterator[Item]:
     titles = {page.title for page in section.pages}
     markdown = _IMAGE.sub(lambda image: typed_description(image[1]), section.markdown())
     with TextBuilder() as text:
-        for line in with_targets_moved(markdown).replace("<br>", " ").split("\n"):
-            words = _MARKUP.sub(r"\1", line)
-            if line.startswith("#") and words in titles:
+        for line in _TABLE_RULE.sub("", shown_text(markdown)).split("\n"):
+            words, stretches = unmarked(line)
+            if words in titles and any(each.role is Role.HEADING for each in stretches):
                 text.locate(f"page “{words}”")
-            text.add(words)
+            text.add(line)
     if source.head[48:64] == _ONEDRIVE_LAYOUT:
         text.message = (
             "It was downloaded from OneDrive or Microsoft 365, so some text may be missing."

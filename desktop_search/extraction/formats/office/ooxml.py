@@ -12,6 +12,7 @@ from desktop_search.common.documents import Document, Kind
 from desktop_search.extraction.formats.office.flow import Attributes, Flow, attribute
 from desktop_search.extraction.package import Package, resolve
 from desktop_search.extraction.source import Member
+from desktop_search.extraction.stretches import field_links
 from desktop_search.extraction.text import TextBuilder, typed_description
 
 _CARRY_TEXT = frozenset(
@@ -27,7 +28,7 @@ class Link(NamedTuple):
 
 
 class OfficeFlow(Flow):
-    HOLDS_TEXT = frozenset({"t", "v", "text", "font"})
+    HOLDS_TEXT = frozenset({"t", "v", "text", "font", "instrText"})
     ENDS_LINE = frozenset({"p", "v", "text", "div"})
     # A Fallback repeats its Choice for older programs.
     SKIPPED = frozenset(
@@ -35,15 +36,28 @@ class OfficeFlow(Flow):
     )
     ASIDES = frozenset({"txbxContent"})
     CHARACTERS: ClassVar = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+    _field_start = 0
 
     def opened(self, tag: str, attributes: Attributes) -> None:
         if tag in ("docPr", "cNvPr"):
             for name in "title", "descr":
                 self._aside(typed_description(attributes.get(name)))
+        elif tag in ("hyperlink", "hlinkClick"):
+            self.addresses.append(self.link_targets.pop(attribute(attributes, "id") or "", None))
+        elif tag == "fldSimple":
+            self.addresses += field_links(attribute(attributes, "instr") or "")
+        elif tag == "instrText":
+            self._field_start = len(self.line)
         elif tag == "textpath":
             self._aside(attributes.get("string", ""))
         elif tag == "fld" and attribute(attributes, "type") == "slidenum":
             self.skip()
+
+    def closed(self, tag: str) -> None:
+        if tag == "instrText":
+            self.addresses += field_links("".join(self.line[self._field_start :]))
+            del self.line[self._field_start :]
+        super().closed(tag)
 
     def _aside(self, words: str) -> None:
         if words and words not in self.asides:
@@ -66,10 +80,13 @@ class Office:
             return self.package.tree(part)
         return Element("damaged")
 
-    def links(self, part: str) -> dict[str, Link]:
+    def _relationships(self, part: str) -> Element:
         folder, name = posixpath.split(part)
+        return self.tree(posixpath.join(folder, "_rels", f"{name}.rels"))
+
+    def links(self, part: str) -> dict[str, Link]:
         links = {}
-        for link in self.tree(posixpath.join(folder, "_rels", f"{name}.rels")):
+        for link in self._relationships(part):
             target = resolve(part, link.get("Target", ""))
             if link.get("TargetMode") != "External" and target in self.package:
                 links[link.get("Id", "")] = Link(link.get("Type", "").rpartition("/")[2], target)
@@ -94,8 +111,16 @@ class Office:
                 self._seen.add(part)
                 # Excel's old drawing markup is often not well-formed, even in an undamaged file.
                 harmless = (ExpatError,) if part.endswith(".vml") else ()
+                flow = flow or OfficeFlow(self.text)
+                flow.link_targets = {
+                    link.get("Id", ""): link.get("Target", "")
+                    for link in self._relationships(part)
+                    if link.get("Type", "").endswith("/hyperlink")
+                }
                 with suppress(*harmless), self.package.open(part) as stream:
-                    (flow or OfficeFlow(self.text)).read(stream)
+                    flow.read(stream)
+                if not isinstance(flow, OfficeFlow):  # A sheet lists its links after its cells.
+                    self.text.add_links(flow.link_targets.values())
 
     def add_attached(self, part: str | None, *, without: str = "") -> None:
         """Add the charts, diagrams, notes and comments that a part links to."""

@@ -108,16 +108,13 @@ def _shape_words(properties: _Record) -> Iterator[str]:
             position += value
 
 
-def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
-    data = memoryview(stream_bytes(ole, "PowerPoint Document"))
-    document, offsets = _current_objects(data, stream_bytes(ole, "Current User"))
-    # Each slide, master and page of notes by its id: its outline text, then its own records.
+def _pages(
+    data: memoryview, document: _Record, offsets: dict[int, int]
+) -> dict[int, dict[int, list[_Record]]]:
+    """Each slide, master and page of notes by its id: its outline text, then its own records."""
     lists: dict[int, dict[int, list[_Record]]] = {_SLIDES: {}, _MASTERS: {}, _NOTES: {}}
-    footers = []
     for record in _records(document.body):
-        if record.kind == _HEADERS_FOOTERS:
-            footers.append(record)
-        elif record.kind == _SLIDE_LIST and record.instance in lists:
+        if record.kind == _SLIDE_LIST and record.instance in lists:
             page: list[_Record] = []
             for entry in _records(record.body):
                 if entry.kind == _SLIDE_ENTRY and entry.number() in offsets:
@@ -125,6 +122,14 @@ def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
                     lists[record.instance][entry.number(12)] = page
                 else:
                     page.insert(-1, entry)
+    return lists
+
+
+def read_compound(ole: OleFileIO, source: Source) -> Iterator[Item]:
+    data = memoryview(stream_bytes(ole, "PowerPoint Document"))
+    document, offsets = _current_objects(data, stream_bytes(ole, "Current User"))
+    lists = _pages(data, document, offsets)
+    footers = [record for record in _records(document.body) if record.kind == _HEADERS_FOOTERS]
     with TextBuilder() as text:
         for number, slide in enumerate(lists[_SLIDES].values(), 1):
             text.locate(f"slide {number}")

@@ -13,6 +13,10 @@ _PROMPT = re.compile("<[^<>]*>")
 """LibreOffice saves an empty footer as "<footer>", in the user's language."""
 
 
+class _Slide(OfficeFlow):
+    SKIPPED = OfficeFlow.SKIPPED - {"rPr"}  # A link is among the properties of its run.
+
+
 class _Template(OfficeFlow):
     """A master or layout: its footers and text boxes, but not "Click to edit"."""
 
@@ -39,7 +43,7 @@ def read_office(office: Office) -> Iterator[Item]:
         slides = office.listed(office.package.tree(office.main), "sldId")
         for number, (_, slide) in enumerate(slides, 1):
             text.locate(f"slide {number}")
-            office.add(slide)
+            office.add(slide, _Slide(text))
             office.add_attached(slide)
             templates |= dict.fromkeys(office.linked(slide or "", "slideLayout"))
         text.locate("slide master")

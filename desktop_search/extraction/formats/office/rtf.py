@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +12,7 @@ from typing import IO
 from desktop_search.common.documents import Document, Kind
 from desktop_search.extraction.charsets import code_page
 from desktop_search.extraction.source import Item, Member, Source
+from desktop_search.extraction.stretches import field_links
 from desktop_search.extraction.text import END_MISSING, TextBuilder
 
 _TOKEN = re.compile(
@@ -138,7 +139,13 @@ class _Parser:
         elif word == "u" and number is not None:
             self._write(chr(number % 0x10000))
             self._to_skip = group.substitutes
-        elif word == "uc":
+        else:
+            self._set(word, number)
+
+    def _set(self, word: str, number: int | None) -> None:
+        """A control word that changes how the text after it is read."""
+        group = self.groups[-1]
+        if word == "uc":
             group.substitutes = max(0, number or 0)
         elif word == "f":
             group.font = number
@@ -174,7 +181,7 @@ class _Parser:
 
 def read(source: Source) -> Iterator[Item]:
     data = source.data()
-    yield parse(data)
+    yield parse(data, field_links(data.decode("latin-1")))
     for digits in _OBJECT.finditer(data):
         yield Member("object", "object", partial(_unpack, digits[1]), is_object=True)
 
@@ -185,7 +192,7 @@ def _unpack(digits: bytes) -> IO[bytes]:
     return io.BytesIO(start + rest)
 
 
-def parse(data: bytes) -> Document:
+def parse(data: bytes, addresses: Iterable[str] = ()) -> Document:
     parser = _Parser()
     parser.parse(data)
     # A character beyond 16 bits comes as a surrogate pair, which this round trip joins.
@@ -203,4 +210,6 @@ def parse(data: bytes) -> Document:
             if place != _BODY:
                 text.locate(place)
             text.add(words)
+            if place == _BODY:
+                text.add_links(addresses)
     return text.document(Kind.DOCUMENT, title, author)

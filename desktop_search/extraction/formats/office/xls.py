@@ -4,6 +4,7 @@ import io
 import struct
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -96,21 +97,23 @@ def _records(data: bytes) -> Iterator[tuple[int, int, bytes]]:
         offset += 4 + size
 
 
+def _string(book: Any, body: bytes) -> str:
+    if book.biff_version < _EXCEL_97:
+        return body.decode(book.encoding or "cp1252", "replace")
+    return body[1:].decode("utf-16-le" if body[:1] == b"\1" else "latin-1", "replace")
+
+
+def _strings(book: Any, body: bytes) -> Iterator[str]:
+    while body:
+        end = 3 + int.from_bytes(body[:2], "little") * (1 + (body[2:3] == b"\1"))
+        yield _string(book, body[2:end])
+        body = body[end:]
+
+
 def _outside_cells(data: bytes, book: Any) -> dict[str, list[str]]:
     """By sheet: headers, footers, comments, text boxes and the labels of charts."""
     modern = book.biff_version >= _EXCEL_97
-
-    def string(body: bytes) -> str:
-        if not modern:
-            return body.decode(book.encoding or "cp1252", "replace")
-        return body[1:].decode("utf-16-le" if body[:1] == b"\1" else "latin-1", "replace")
-
-    def strings(body: bytes) -> Iterator[str]:
-        while body:
-            end = 3 + int.from_bytes(body[:2], "little") * (1 + (body[2:3] == b"\1"))
-            yield string(body[2:end])
-            body = body[end:]
-
+    string, strings = partial(_string, book), partial(_strings, book)
     names: dict[int, str] = {}
     passages: dict[str, list[str]] = defaultdict(list)
     sheet = next(iter(book.sheet_names()), "")
