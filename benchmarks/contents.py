@@ -1,11 +1,14 @@
 """All that an index holds, in a form that does not depend on how it came to hold it."""
 
+import re
+import sqlite3
 from collections import defaultdict
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import zstandard
 
 from desktop_search.store.merging import scan_postings
 from desktop_search.store.reader import Reader
@@ -49,3 +52,26 @@ def differences(first: Path, second: Path) -> list[str]:
         if unequal := [name for name, value in one[place].items() if value != other[place][name]]:
             found.append(f"{place} differs in {', '.join(unequal)}")
     return sorted(found)
+
+
+def leftovers(index_file: Path, words: re.Pattern[bytes], fresh: Path) -> list[str]:
+    """The words that can be read from an index's bytes, and not from those of a fresh index."""
+    left = set(words.findall(_readable(index_file))) - set(words.findall(_readable(fresh)))
+    return sorted(word.decode() for word in left)
+
+
+def _readable(index_file: Path) -> bytes:
+    """The files' bytes, with all that unpacks from a row or from a stray copy of one."""
+    pieces = [path.read_bytes() for path in index_file.parent.glob(f"{index_file.name}*")]
+    with closing(sqlite3.connect(index_file)) as db:
+        tables = db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
+        rows = (row for (table,) in tables for row in db.execute(f"SELECT * FROM {table}"))
+        values = [value for row in rows for value in row if isinstance(value, bytes)]
+    unpacker = zstandard.ZstdDecompressor()
+    for data in [*pieces, *values]:
+        for frame in re.finditer(re.escape(zstandard.FRAME_HEADER), data):
+            with suppress(zstandard.ZstdError):
+                pieces.append(
+                    unpacker.decompressobj().decompress(memoryview(data)[frame.start() :])
+                )
+    return b"\0".join(pieces)

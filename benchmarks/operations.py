@@ -11,6 +11,8 @@ from itertools import count
 from pathlib import Path
 
 WORDS = [f"{a}{b}{c}" for a in "bdfgklmnprst" for b in "aeiou" for c in ("lo", "ra", "mi", "nu")]
+UNIQUE_WORD = re.compile(rb"zq[0-9]{9}qz")
+"""Each text has one such word of its own, which must leave the index when the text does."""
 _ENDINGS = [".txt"] * 6 + [".md", ".html", ".csv", ".zip", ".mbox", ""]
 _MARKER = "pyvenv.cfg"
 _STATUS = re.compile(rb"(?<=X-Mozilla-Status: )....")
@@ -150,6 +152,7 @@ class Operations:
 
     def _content(self, ending: str) -> bytes:
         text = " ".join(self._random.choices(WORDS, k=self._random.choice([0, 3, 3, 40, 400])))
+        text = text and f"{text} zq{next(self._numbers):09}qz"
         if ending == ".html":
             text = f"<html><title>{text[:9]}</title><p>{text}</p></html>"
         elif ending == ".mbox":

@@ -4,7 +4,7 @@
 
 Nothing asks the indexer to scan at the end: it must come to equal a fresh index by itself.
 Meanwhile no unchanged file may drop out of the index, nor any message of a large mailbox whose
-flags are edited.
+flags are edited. After a last `index`, no word of a deleted or edited-out text may be left in it.
 """
 
 import argparse
@@ -22,8 +22,8 @@ from pathlib import Path
 import psutil
 
 from benchmarks import product
-from benchmarks.contents import differences
-from benchmarks.operations import WORDS, Operations, message, set_status
+from benchmarks.contents import differences, leftovers
+from benchmarks.operations import UNIQUE_WORD, WORDS, Operations, message, set_status
 from desktop_search.indexer.disk import file_status
 from desktop_search.search.index import Index
 from desktop_search.settings.home import Home
@@ -77,6 +77,28 @@ def start(home: Path) -> subprocess.Popen[bytes]:
         return subprocess.Popen(command, env=product.environment(home), stderr=errors)
 
 
+def kill_one(
+    indexer: subprocess.Popen[bytes],
+    home: Path,
+    chance: random.Random,
+    killed: Counter[str],
+    orphans: list[psutil.Process],
+) -> subprocess.Popen[bytes]:
+    """Kills a worker, or the indexer, which it starts again. Returns the running indexer."""
+    signal_family(indexer, suspend=False)
+    workers = psutil.Process(indexer.pid).children()
+    if workers and chance.random() < 0.4:
+        with suppress(psutil.NoSuchProcess):
+            chance.choice(workers).kill()
+        killed["workers"] += 1
+        return indexer
+    indexer.kill()
+    indexer.wait()
+    orphans += workers
+    killed["indexers"] += 1
+    return start(home)
+
+
 def keep_searching(home: Path, stop: threading.Event, outcomes: Counter[str]) -> None:
     chance = random.Random(0)
     with product.searching(home) as ask:
@@ -128,18 +150,7 @@ def stress(place: Path, operations: int, kills: int, seed: int) -> list[str]:
             if number % _SUSPEND_EVERY in (200, 200 + _SUSPENDED_FOR):
                 signal_family(indexer, suspend=number % _SUSPEND_EVERY == 200)
             if number in kill_at:
-                signal_family(indexer, suspend=False)
-                workers = psutil.Process(indexer.pid).children()
-                if workers and chance.random() < 0.4:
-                    with suppress(psutil.NoSuchProcess):
-                        chance.choice(workers).kill()
-                    killed["workers"] += 1
-                else:
-                    indexer.kill()
-                    indexer.wait()
-                    orphans += workers
-                    indexer = start(home)
-                    killed["indexers"] += 1
+                indexer = kill_one(indexer, home, chance, killed, orphans)
         signal_family(indexer, suspend=False)
         wait_until_quiet(home)
         dropouts.check()
@@ -152,6 +163,9 @@ def stress(place: Path, operations: int, kills: int, seed: int) -> list[str]:
             faults.append(f"The indexer ended with status {indexer.returncode}.")
     product.run(fresh, "index", root, mailbox.parent)
     faults += differences(Home.at(home).index_file, Home.at(fresh).index_file)
+    product.run(home, "index")
+    left = leftovers(Home.at(home).index_file, UNIQUE_WORD, Home.at(fresh).index_file)
+    faults += [f"The word {word} is in no file, and is still in the index." for word in left]
     faults += [f"A search failed: {error}" for error in outcomes if error != "answered"]
     faults += [
         f"Process {process.pid} was left behind."
@@ -181,6 +195,7 @@ def main() -> None:
     if faults:
         sys.exit("\n".join(faults))
     print("The index is identical to a fresh one: every document, text, term and position.")
+    print("No deleted or edited-out word is left in it.")
 
 
 if __name__ == "__main__":

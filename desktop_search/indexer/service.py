@@ -11,6 +11,7 @@ from desktop_search.indexer import control
 from desktop_search.indexer.control import RequestKind
 from desktop_search.indexer.logs import log, logging_to
 from desktop_search.indexer.loop import IndexDeleted, Loop
+from desktop_search.indexer.writing.recovery import recover
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 from desktop_search.store import health
@@ -135,6 +136,7 @@ def _run(
         try:
             loop = Loop(home, goal, stop, report, after_bulk)
             with store_errors(), closing(Writer(path)) as writer:
+                recover(writer, health.set_aside_path(path))
                 loop.run(writer)
                 sound = loop.verified and writer.checkpoint()
             if sound:

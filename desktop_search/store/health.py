@@ -16,12 +16,18 @@ def _beside(index: Path, ending: str) -> Path:
     return index.with_name(index.name + ending)
 
 
+def set_aside_path(index: Path) -> Path:
+    return _beside(index, ".damaged")
+
+
 def set_aside(index: Path) -> None:
     """Renames the index, so that a new one is made. Readers notice the change of inode."""
     leave(index, Note.REPLACING)
     try:
         with suppress(FileNotFoundError):
-            system.replace(index, _beside(index, ".damaged"))
+            system.replace(index, aside := set_aside_path(index))
+            delete_journals(aside)
+            system.replace(_beside(index, "-wal"), _beside(aside, "-wal"))  # the newest commits
         delete_journals(index)
     except OSError as cause:
         raise StoreError(f"The index cannot be replaced: {cause.strerror}.") from cause
@@ -49,7 +55,8 @@ def discard(index: Path) -> None:
 
 
 def delete_set_aside(index: Path) -> None:
-    _beside(index, ".damaged").unlink(missing_ok=True)
+    set_aside_path(index).unlink(missing_ok=True)
+    delete_journals(set_aside_path(index))
 
 
 class Note(StrEnum):

@@ -96,6 +96,9 @@ class Lookup:
         condition = "folders.path = ? AND files.name = ?"
         return next(iter(self._files(condition, folder_key(folder), os.fsencode(name))), None)
 
+    def file_numbered(self, file: int) -> FileRecord:
+        return self._files("files.id = ?", file)[0]
+
     def files_in(self, folder: str) -> list[FileRecord]:
         return self._files("folders.path = ?", folder_key(folder))
 

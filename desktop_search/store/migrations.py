@@ -31,7 +31,9 @@ CREATE TABLE unembedded (
     id INTEGER PRIMARY KEY AUTOINCREMENT, document INTEGER NOT NULL UNIQUE,
     number INTEGER NOT NULL, date REAL NOT NULL, blocks INTEGER NOT NULL);
 CREATE INDEX unembedded_in_order ON unembedded (number, date DESC);
-UPDATE files SET checksum = checksum((SELECT path FROM folders WHERE id = folder), name)
+UPDATE files SET checksum = checksum((SELECT path FROM folders WHERE id = folder), name);
+-- Format 1 left deleted text in free pages, so the file is rewritten.
+INSERT OR REPLACE INTO state VALUES ('scrub', '"merge"')
 """
 
 _TO_FORMAT_3 = """
@@ -43,7 +45,8 @@ ALTER TABLE documents ADD COLUMN thread TEXT;
 ALTER TABLE documents ADD COLUMN stretches BLOB;
 UPDATE segments SET columns = widened(columns, 20, 41) WHERE family = 'text' AND columns NOT NULL;
 -- Earlier formats kept edited-out words and stray copies of deleted rows. Have them erased.
-INSERT OR REPLACE INTO state VALUES ('scrub', '"merge"')
+DELETE FROM state WHERE key = 'removed' OR (key = 'scrub' AND value != '"merge"');
+INSERT OR IGNORE INTO state VALUES ('scrub', '"erase"')
 """
 
 MIGRATIONS = {1: _TO_FORMAT_2, 2: _TO_FORMAT_3}

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from desktop_search.common.arrays import Indices, Mask
 from desktop_search.store.blocks import Block
+from desktop_search.store.conversations import Hashes, conversations_of
 from desktop_search.store.embeddings import EmbeddingReader
 from desktop_search.store.errors import decoding
 from desktop_search.store.lookup import Lookup
@@ -91,6 +92,11 @@ class Snapshot:
         copied = np.zeros(self.max_doc, np.bool_)
         copied[docs[same]] = copied[docs[same + 1]] = True
         return copied
+
+    @cached_property
+    def conversations(self) -> Hashes:
+        """By doc: a number that the messages of one thread share. 0 for other documents."""
+        return conversations_of(self.column("message_id"), self.column("thread"), self.live_docs)
 
     @cached_property
     def folders(self) -> dict[int, str]:

@@ -1,12 +1,14 @@
 """The one writer's connection. Nothing that it does is seen until `commit`."""
 
 import os
+import subprocess
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from desktop_search.store import checking, health, schema
+from desktop_search.common.process import start_module
+from desktop_search.store import checking, health, schema, wiping
 from desktop_search.store.compression import checksum
 from desktop_search.store.embeddings import EmbeddingWriter
 from desktop_search.store.errors import decoding
@@ -54,8 +56,8 @@ class Writer:
         self._unnamed: set[int] = set()
         self._changed = False
         self._staged: dict[int, list[tuple[SegmentInfo, Columns]]] = {}
-        self.removed = 0
-        """Counts the documents that were removed with their files."""
+        self.has_deleted = False
+        """Set when a text, a name or a path is deleted, whose bytes must then be erased."""
 
     def drop_unfinished(self) -> None:
         """Deletes the output of an interrupted merge, and staged documents."""
@@ -119,7 +121,7 @@ class Writer:
     def remove_file(self, file: int) -> None:
         self._vacate(file)
         self.discard_staged(file)
-        self.removed += self.remove_documents(file)
+        self.remove_documents(file)
         self._db.execute("DELETE FROM files WHERE id = ?", (file,))
 
     def add_documents(self, documents: Sequence[NewDocument], segment: NewSegment) -> None:
@@ -134,6 +136,7 @@ class Writer:
         delete_chunks(self._db, ids)
         self._insert(documents, segment, ids)
         self.segments.delete(Family.TEXT, ids)
+        self.has_deleted = True
         self.segments.add(segment)
 
     def stage_documents(self, documents: Sequence[NewDocument], segment: NewSegment) -> None:
@@ -160,11 +163,9 @@ class Writer:
             self.segments.drop(info.id)
         self.remove_documents(-file)
 
-    def remove_documents(self, file: int, spared: Container[int] = ()) -> int:
-        """Returns how many were removed."""
+    def remove_documents(self, file: int, spared: Container[int] = ()) -> None:
         if documents := [each for each in self.lookup.documents_of(file) if each not in spared]:
             self._remove(documents)
-        return len(documents)
 
     def text_of(self, document: int) -> str:
         return read_text(self._db, document, 0)
@@ -272,6 +273,12 @@ class Writer:
         """Rewrites the whole file. Checkpoint afterwards."""
         self._db.execute("VACUUM")
 
+    def wipe(self) -> bool:
+        """Clears stray copies of deleted rows out of the file. Call it after a checkpoint."""
+        self.release_memory()  # a cached page would bring its copies back
+        with start_module(wiping.__name__, self._path, output=subprocess.DEVNULL) as process:
+            return process.wait() == 0
+
     def _pragma(self, text: str) -> tuple[int, ...]:
         row: tuple[int, ...] = self._db.execute(f"PRAGMA {text}").fetchone()
         return row
@@ -300,9 +307,11 @@ class Writer:
         for family in Family:
             self.segments.delete(family, documents)
         self._unnamed.difference_update(documents)
+        self.has_deleted = True
 
     def _vacate(self, file: int) -> None:
         self.begin(changes=True)
+        self.has_deleted = True
         self._vacated.update(*self._db.execute("SELECT folder FROM files WHERE id = ?", (file,)))
 
     def _place(self, path: str) -> tuple[int, bytes, int]:

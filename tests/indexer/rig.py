@@ -115,4 +115,7 @@ class Rig(ExitStack):
         return self.opened.index_state().progress
 
     def stored_bytes(self):
-        return b"".join(path.read_bytes() for path in self.home.data_folder.glob("index.*"))
+        """Read by another process: closing these files would end this one's locks on them."""
+        script = "import sys; [sys.stdout.buffer.write(open(p, 'rb').read()) for p in sys.argv[1:]]"
+        paths = self.home.data_folder.glob("index.*")
+        return subprocess.check_output([sys.executable, "-S", "-c", script, *paths])

@@ -63,6 +63,48 @@ def test_damage_to_the_catalogue_is_an_error_and_is_repaired(rig, statement):
     assert rig.names("heron") == ["a.txt"]
 
 
+def spoil_page_of(rig, name, leaf=False):
+    """Overwrites the root page of a table or an index, or its last leaf."""
+    with closing(sqlite3.connect(rig.home.index_file)) as db:
+        (page,) = db.execute("SELECT rootpage FROM sqlite_schema WHERE name = ?", [name]).fetchone()
+    data = bytearray(rig.home.index_file.read_bytes())
+    if leaf:
+        page = int.from_bytes(data[(page - 1) * 4096 + 8 :][:4])  # its rightmost child
+    data[(page - 1) * 4096 : page * 4096] = b"\xff" * 4096
+    rig.home.index_file.write_bytes(data)
+
+
+def replace_bytes(rig, good, bad):
+    rig.home.index_file.write_bytes(rig.home.index_file.read_bytes().replace(good, bad))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "arguments", "lost"),
+    [
+        *((spoil_page_of, [name], [0]) for name in ("segments", "state", "documents_by_file")),
+        (spoil_page_of, ["documents", True], range(1, 110)),
+        (replace_bytes, [b"CREATE TABLE files", b"CREATE TABL\xff files"], [0]),
+        (replace_bytes, [b"landmarks BLOB", b"landmurks BLOB"], [0]),
+        (replace_bytes, [b"SQLite format 3", b"SQLite formau 3"], [0]),
+        (replace_bytes, [b"007.txt", b"00/.txt"], [1]),
+    ],
+)
+def test_an_offline_folder_keeps_all_that_the_damage_did_not_touch(rig, spoil, arguments, lost):
+    count = 10 + len(lost)
+    rig.write({f"{n:03}.txt": f"heron {n}" for n in range(count)})
+    rig.catch_up()
+    away = rig.root.rename(rig.place / "away")
+    spoil(rig, *arguments)
+    rig.catch_up()
+    assert rig.home.index_file.with_name("index.sqlite.damaged").exists()
+    results = rig.results("herons")
+    assert count - len(results) in lost
+    assert all(r.snippet.text == f"heron {int(r.document.name[:3])}" for r in results)
+    away.rename(rig.root)
+    rig.catch_up()
+    assert len(rig.names("heron")) == count
+
+
 def test_an_old_sqlite_is_refused_in_one_line(rig, monkeypatch):
     monkeypatch.setattr(schema.sqlite3, "sqlite_version_info", (3, 34, 1))
     monkeypatch.setattr(schema.sqlite3, "sqlite_version", "3.34.1")

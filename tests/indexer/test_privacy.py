@@ -1,6 +1,8 @@
 """Text that should be gone is gone, and what is kept is for its owner alone."""
 
 import os
+import random
+import re
 import sqlite3
 from contextlib import closing
 
@@ -46,7 +48,7 @@ def test_a_folder_that_is_taken_out_leaves_no_text(rig, how):
     assert len(rig.names("heron")) == 20
 
 
-@pytest.mark.parametrize("how", ["index", "watch", "expunged"])
+@pytest.mark.parametrize("how", ["index", "watch", "expunged", "edited"])
 def test_deleted_text_is_erased_without_rewriting_the_rest(rig, monkeypatch, how):
     def blocks():
         with closing(sqlite3.connect(rig.home.index_file)) as db:
@@ -62,12 +64,55 @@ def test_deleted_text_is_erased_without_rewriting_the_rest(rig, monkeypatch, how
     before = blocks()
     if how == "expunged":
         rig.write({"in.mbox": mail("Two", "egret")})
+    elif how == "edited":
+        rig.write({"in.mbox": mail("One", "stork") + mail("Two", "egret")})
     else:
         (rig.root / "in.mbox").unlink()
     until(lambda: not holds_secret(rig)) if how == "watch" else rig.catch_up()
     assert not holds_secret(rig)
     assert len(before & blocks()) > len(before) / 2
     assert (rig.names("71860867"), len(rig.names("heron"))) == (["7.txt"], 20)
+
+
+@pytest.mark.parametrize("how", ["edited", "renamed", "trashed in a Maildir", "flagged in an mbox"])
+def test_words_that_a_file_no_longer_shows_are_erased(rig, how):
+    one = mail("One\nX-Status: R", SECRET)
+    name, text, new_name, new_text = {
+        "edited": ("a.txt", f"keep {SECRET}", "a.txt", "keep"),
+        "renamed": (f"{SECRET}.txt", "keep", "a.txt", None),
+        "trashed in a Maildir": ("cur/1700000000.M1.x;2,S", one, "cur/1700000000.M1.x;2,ST", None),
+        "flagged in an mbox": ("in.mbox", one, "in.mbox", one.replace(": R", ": D")),
+    }[how]
+    rig.write({name: text} | {f"{n}.txt": f"heron {n}" for n in range(20)})
+    rig.catch_up()
+    assert holds_secret(rig)
+    (rig.root / name).rename(rig.root / new_name)
+    rig.write({new_name: new_text} if new_text else {})
+    rig.catch_up()
+    assert not holds_secret(rig)
+
+
+def test_wiping_clears_the_copies_that_sqlite_leaves_of_deleted_rows(rig):
+    def copies():
+        return set(re.findall(rb"<\d+>", rig.stored_bytes())) - set(kept.values())
+
+    chance, path, kept = random.Random(1), rig.home.index_file, {}
+    with closing(Writer(path)) as writer:
+        for number in range(12_000):
+            if (key := chance.randrange(3000)) in kept and chance.random() < 0.5:
+                writer.set_state(str(key), None)
+                del kept[key]
+            else:
+                kept[key] = b"<%d>" % number
+                writer.set_state(str(key), kept[key].decode() * chance.randrange(1, 60))
+        writer.commit()
+        assert writer.checkpoint()
+        assert copies()
+        assert writer.wipe()
+        assert not copies()
+        assert all(writer.state(str(key)).startswith(kept[key].decode()) for key in kept)
+    with closing(sqlite3.connect(path)) as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
 @pytest.mark.parametrize("live", [True, False])

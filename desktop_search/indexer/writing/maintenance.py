@@ -19,11 +19,7 @@ ERASE_SECONDS = 120.0
 """How long deletions are collected before they are erased together."""
 _STEP_WORDS = 150_000
 _STEP_DOCUMENTS = 2000
-# SQLite can leave a copy of a row behind when it rebalances a page, which only a rewrite of the
-# file removes. That is done after this many removals, and this share.
-_VACUUM_REMOVALS = 20
-_VACUUM_SHARE = 0.01
-_SCRUB, _REMOVED = "scrub", "removed"
+_SCRUB = "scrub"
 
 
 class Scrub(StrEnum):
@@ -39,8 +35,8 @@ def request_scrub(writer: Writer) -> None:
     writer.set_state(_SCRUB, Scrub.ERASE_AND_VACUUM)
 
 
-def note_removals(writer: Writer, count: int) -> None:
-    writer.set_state(_REMOVED, writer.state(_REMOVED, 0) + count)
+def note_deletion(writer: Writer) -> None:
+    """Has what was deleted or edited out erased, at the next rest."""
     if writer.state(_SCRUB) != Scrub.ERASE_AND_VACUUM:
         writer.set_state(_SCRUB, Scrub.ERASE)
 
@@ -128,17 +124,18 @@ class Maintenance:
         if stage is None or (stage == Scrub.ERASE and not erase):
             return writer.shrink()
         if stage == Scrub.CHECKPOINT:
-            if writer.checkpoint():
-                writer.set_state(_SCRUB, None)
+            if not writer.checkpoint():
+                return True
+            if not writer.wipe():
+                writer.vacuum()
+                writer.checkpoint()
+            writer.set_state(_SCRUB, None)
         elif segment := next((s for s in segments if s.deleted > s.erased), None):
             self._start(writer.start_erasure(segment))
         else:
-            documents = sum(s.documents - s.deleted for s in segments if s.family is Family.TEXT)
-            many = writer.state(_REMOVED, 0) >= max(_VACUUM_REMOVALS, _VACUUM_SHARE * documents)
             writer.delete_set_aside()
-            if many or stage == Scrub.ERASE_AND_VACUUM:
+            if stage == Scrub.ERASE_AND_VACUUM:
                 writer.vacuum()
-                writer.set_state(_REMOVED, 0)
             writer.set_state(_SCRUB, Scrub.CHECKPOINT)
             self._erase_at = math.inf
         return True

@@ -73,8 +73,7 @@ class IndexUpdater:
         if file.keeps_text:
             return
         if staged or not file.appends:
-            # Members may be gone, such as an expunged message. That counts as a removal.
-            writer.removed += writer.remove_documents(file_id, spared) > 1
+            writer.remove_documents(file_id, spared)
         elif file.state is not FileState.PARTIAL:
             writer.rename_documents(writer.lookup.documents_stamped_by(file_id))
         if staged:
@@ -94,9 +93,9 @@ class IndexUpdater:
     def commit(self) -> None:
         while documents := self.writer.take_unnamed(_NAMES_AT_ONCE):
             self.writer.segments.add(build_names(documents, self.roots, self.stems))
-        if self.writer.removed:
-            maintenance.note_removals(self.writer, self.writer.removed)
-            self.writer.removed = 0
+        if self.writer.has_deleted:
+            maintenance.note_deletion(self.writer)
+            self.writer.has_deleted = False
         self.writer.commit()
 
     def request_scrub(self) -> None:
