@@ -35,6 +35,7 @@ COMMANDS = {
     "meaning": "Turn search by meaning on or off",
     "status": "Show the folders, the progress and the problem files",
     "launcher": "Add the program to the desktop's launcher",
+    "provider": "Answer the searches of GNOME and KRunner, which start it themselves",
 }
 
 
@@ -82,7 +83,7 @@ def _window_parser() -> Parser:
     commands = "".join(f"  {name:<10}{summary}\n" for name, summary in COMMANDS.items())
     return Parser(
         APPLICATION,
-        usage="%(prog)s [--query TEXT]\n       %(prog)s COMMAND [--help]",
+        usage="%(prog)s [--quick] [--query TEXT]\n       %(prog)s COMMAND [--help]",
         description="Search your own folders. Without a command, opens the window.",
         epilog=f"commands:\n{commands}\n{HOME_VARIABLE}=DIR keeps all its data in one folder.",
         formatter_class=RawDescriptionHelpFormatter,

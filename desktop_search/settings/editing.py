@@ -54,6 +54,8 @@ wait_on_battery = {wait_on_battery}
 
 # The window's colours: {themes}.
 theme = {theme}
+# Brings up the quick search over any program, such as "Ctrl+Alt+F".
+hotkey = {hotkey}
 close_to_tray = {close_to_tray}
 start_at_login = {start_at_login}
 keep_history = {keep_history}

@@ -59,6 +59,10 @@ class Home:
         return self.data_folder / "window.json"
 
     @property
+    def window_address_file(self) -> Path:
+        return self.data_folder / "window.address"
+
+    @property
     def lock_file(self) -> Path:
         """Held by the one running indexer."""
         return self.data_folder / "indexer.lock"

@@ -18,7 +18,7 @@ NAME = "Desktop Search"
 def install_launcher() -> list[Path]:
     """Add the program and its icon to this user's launcher. Returns the files written."""
     with _reporting("The launcher entry could not be installed"):
-        files = system.launcher_files(_program())
+        files = system.launcher_files(this_program())
         for path, content in reversed(files.items()):  # The entry refers to the others.
             write_atomically(path, content)
             if content.startswith(b"#!"):
@@ -29,7 +29,7 @@ def install_launcher() -> list[Path]:
 def uninstall_launcher() -> list[Path]:
     """Remove the launcher entry, its icon and the start at login. Returns the files removed."""
     with _reporting("The launcher entry could not be removed"):
-        program = _program()
+        program = this_program()
         files = *system.launcher_files(program), system.login_file(program)[0]
         existing = [path for path in files if path.exists()]
         for path in existing:
@@ -43,7 +43,7 @@ def uninstall_launcher() -> list[Path]:
 
 def set_start_at_login(enabled: bool) -> None:
     with _reporting("Start at login could not be changed"):
-        path, content = system.login_file(_program("--background"))
+        path, content = system.login_file(this_program("--background"))
         if enabled:
             write_atomically(path, content)
         else:
@@ -58,9 +58,9 @@ def _reporting(failure: str) -> Iterator[None]:
         raise UserFileError(f"{failure}: {shown(str(cause))}") from cause
 
 
-def _program(*arguments: str) -> Program:
+def this_program(*arguments: str) -> Program:
     svg, png = ((RESOURCES / f"icons/{APPLICATION}.{kind}").read_bytes() for kind in ("svg", "png"))
-    return Program(NAME, APPLICATION, [*_command(), *arguments], svg, png)
+    return Program(NAME, APPLICATION, [*_command(), *arguments], svg, png, RESOURCES / "share")
 
 
 def _command() -> list[str]:

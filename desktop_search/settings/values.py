@@ -7,11 +7,13 @@ from pathlib import Path
 
 import Stemmer
 
+from desktop_search.common.system.hotkey import Hotkey
 from desktop_search.common.validation import InvalidValue, check_choice, check_types
 from desktop_search.ranking.parameters import Parameters
 
 DEFAULT_MEANING_MODEL = "Xenova/all-MiniLM-L6-v2"
 MODEL_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+SUGGESTED_HOTKEY = "Ctrl+Alt+F"
 THEMES = ("system", "light", "dark")
 LANGUAGES: tuple[str, ...] = ("system", *Stemmer.algorithms())
 
@@ -98,6 +100,8 @@ class Settings:
     wait_on_battery: bool = True
 
     theme: str = "system"
+    hotkey: str = ""
+    """Brings up the quick search over any program. Empty for none."""
     close_to_tray: bool = False
     start_at_login: bool = False
     keep_history: bool = True
@@ -106,6 +110,9 @@ class Settings:
     def __post_init__(self) -> None:
         check_types(self)
         check_choice(("theme",), self.theme, THEMES)
+        if self.hotkey and not Hotkey.parse(self.hotkey):
+            wanted = "a letter, a digit or Space with Ctrl, Alt or Meta, or a function key"
+            raise InvalidValue(("hotkey",), f"{wanted}, such as {SUGGESTED_HOTKEY}", self.hotkey)
         for position, language in enumerate(self.languages):
             check_choice(("languages", position), language, LANGUAGES)
         model = self.meaning_model

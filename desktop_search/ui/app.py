@@ -16,6 +16,7 @@ from desktop_search.common.files import shown
 from desktop_search.common.resources import RESOURCES
 from desktop_search.common.system.current import system
 from desktop_search.settings.home import APPLICATION, Home
+from desktop_search.settings.summons import Summons
 from desktop_search.ui.desktop.instance import SingleInstance
 from desktop_search.ui.look.style import Look
 
@@ -23,15 +24,15 @@ SWITCH_SECONDS = 0.0005
 """Painting retakes the GIL often. At the default 5 ms, it is slow while a search runs."""
 
 
-def run(home: Home, query: str | None, background: bool = False) -> int:
+def run(home: Home, summons: Summons, background: bool = False) -> int:
     app = application()
     app.setDesktopFileName(APPLICATION)
     instance = SingleInstance(home)
-    if not instance.claim(query, background):
+    if not instance.claim(None if background else summons):
         return 0
     log_to_file(home)
     try:
-        return _show_window(app, instance, home, query, background)
+        return _show_window(app, instance, home, summons, background)
     finally:
         instance.release()
 
@@ -49,10 +50,11 @@ def log_to_file(home: Home) -> logging.Handler:
 
 
 def _show_window(
-    app: QApplication, instance: SingleInstance, home: Home, query: str | None, background: bool
+    app: QApplication, instance: SingleInstance, home: Home, summons: Summons, background: bool
 ) -> int:
     from desktop_search.ui.desktop.lifecycle import Lifecycle
     from desktop_search.ui.engine.settings_holder import SettingsHolder
+    from desktop_search.ui.quick.summoning import Summoning
     from desktop_search.ui.wiring import build_window
 
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -67,16 +69,20 @@ def _show_window(
     life.indexer_trouble.connect(window.show_indexer_trouble)
     window.state_changed.connect(life.tray.set_status)
     window.quit_wanted.connect(life.quit)
-    instance.summoned.connect(life.raise_window)
-    instance.summoned.connect(window.look_for)
-    life.start(background)
-    window.start(query)
+    summoning = Summoning(window, life)
+    instance.summoned.connect(summoning.answer)
+    life.was_summoned = summons.quick
+    life.start(background or summons.quick)
+    window.start(None if summons.quick else summons.query)
+    if summons.quick:
+        summoning.answer(summons)
     # Otherwise a full garbage collection scans all of Qt's and NumPy's objects, and typing stalls.
     gc.freeze()
     window.warmed.connect(lambda _: gc.freeze())
     try:
         return app.exec()
     finally:
+        summoning.stop()
         window.hide()
         window.stop()
         holder.close()

@@ -1,10 +1,12 @@
 """The page of the first run: choose folders, or try the sample."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt, Signal
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
@@ -18,7 +20,10 @@ from PySide6.QtWidgets import (
 
 from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 from desktop_search.extraction.mail_profiles import MailProfile, mail_profiles
+from desktop_search.settings.file import update
 from desktop_search.settings.folders import add_folders
+from desktop_search.settings.home import Home
+from desktop_search.settings.values import SUGGESTED_HOTKEY
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.look.painting import CENTRE, RIGHT
@@ -66,6 +71,13 @@ class Welcome(QFrame):
         self.start = button("Start searching", lambda: self._add(self._ticked()), "primary")
         self.choose = button("Choose a folder…", self._pick, "primary")
         self.sample = button("Try it on a sample folder", self._add_sample, "link")
+        key = QKeySequence(holder.settings.hotkey or SUGGESTED_HOTKEY)
+        name = key.toString(QKeySequence.SequenceFormat.NativeText)
+        self.hotkey = QCheckBox(f"Search from any program with {name}")
+        self.hotkey.setChecked(True)
+        self.hotkey.setToolTip("Desktop Search then keeps running when you close its window.")
+        self.at_login = QCheckBox("Start in the background when I log in")
+        self.at_login.setChecked(holder.settings.start_at_login)
         self.error = label(role="error", wrap=True)
         self._zone = frame("drop")
         FileDrop(self, self._take).hovering.connect(partial(restyle, self._zone, "chosen"))
@@ -117,6 +129,8 @@ class Welcome(QFrame):
         layout.addSpacing(unit // 2)
         layout.addWidget(self._zone)
         layout.addWidget(self.sample, 0, CENTRE)
+        pack(column(choices := QWidget(), 0, 0.4, 0.5), self.hotkey, self.at_login)
+        layout.addWidget(choices, 0, CENTRE)
         self.error.setAlignment(CENTRE)
         layout.addWidget(self.error)
         layout.addStretch(3)
@@ -148,5 +162,13 @@ class Welcome(QFrame):
 
     def _add(self, paths: Sequence[Path], done: Callable[[], None] | None = None) -> None:
         self.error.clear()
-        job = partial(add_folders, paths=paths)
+        hotkey = (
+            (self._holder.settings.hotkey or SUGGESTED_HOTKEY) if self.hotkey.isChecked() else ""
+        )
+        at_login = self.at_login.isChecked()
+
+        def job(home: Home) -> None:
+            add_folders(home, paths)
+            update(home, lambda settings: replace(settings, hotkey=hotkey, start_at_login=at_login))
+
         self._holder.perform(job, done, lambda why: self.error.setText(displayable(why)))

@@ -38,7 +38,7 @@ def files_in(folder):
 def test_the_entry_starts_this_installation_on_this_home(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(launcher, "system", Linux())
     home = Home.at(tmp_path / "Zoë's 100% home")
-    entry, icon = map(Path, cli(home, "launcher", "--json").json["written"])
+    entry, icon, *_ = map(Path, cli(home, "launcher", "--json").json["written"])
     parser = configparser.ConfigParser(interpolation=None)
     parser.read(entry, encoding="utf-8")
     assert parser["Desktop Entry"]["Icon"] == icon.stem and b"<svg" in icon.read_bytes()

@@ -55,6 +55,7 @@ def test_first_run_to_result_breakdown_slider_and_live_update(
 
     app.press(Qt.Key.Key_Return)
     assert window.box.hasFocus()
+    assert (file.load(home).hotkey, file.load(home).start_at_login) == ("Ctrl+Alt+F", False)
     app.type("boiler")
     qtbot.waitUntil(lambda: app.names == ["note.txt", "manual.txt"], timeout=PATIENCE_MS)
     qtbot.waitUntil(lambda: "Up to date" in window.status_line.text.text(), timeout=PATIENCE_MS)

@@ -9,6 +9,7 @@ from desktop_search.cli import failures, terminal
 from desktop_search.cli.arguments import query_text
 from desktop_search.common.errors import UserError
 from desktop_search.settings.home import APPLICATION, Home
+from desktop_search.settings.summons import Summons, summon
 
 
 class _Version(Action):
@@ -31,11 +32,15 @@ class _OneLine(logging.Handler):
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--query", metavar="TEXT", help="search for this in the window")
+    parser.add_argument("--quick", action="store_true", help="bring up the small search window")
     parser.add_argument("--background", action="store_true", help="start in the tray, as at login")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
 
 
 def run(arguments: Namespace, home: Home) -> None:
+    summons = Summons(arguments.query and query_text([arguments.query]), arguments.quick)
+    if not arguments.background and summon(home, summons):
+        return
     try:
         from desktop_search.ui import app
     except ImportError as cause:
@@ -44,5 +49,4 @@ def run(arguments: Namespace, home: Home) -> None:
     logging.lastResort = _OneLine(logging.WARNING)
     # Qt passes an error in a slot to this hook, and carries on.
     sys.excepthook = lambda _kind, error, _trace: failures.report(error)
-    query = arguments.query and query_text([arguments.query])
-    sys.exit(app.run(home, query, arguments.background))
+    sys.exit(app.run(home, summons, arguments.background))

@@ -6,14 +6,19 @@ Every command imports its system's module, so methods import their slower librar
 import os
 import subprocess
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple, NoReturn
+
+from desktop_search.common.errors import UserError
+from desktop_search.common.system.hotkey import Hotkey, Listener, Release
 
 if TYPE_CHECKING:
     from watchdog.observers.api import BaseObserver
 
 AnyPath = str | os.PathLike[str]
+Methods = Mapping[str, tuple[str, Callable[..., object]]]
+"""For each method of a D-Bus service, the signature of its reply and its function."""
 
 # OFFLINE and RECALL_ON_DATA_ACCESS. From `stat`, the bit of RECALL_ON_OPEN means FILE_ATTRIBUTE_EA.
 _WINDOWS_PLACEHOLDER = 0x1000 | 0x400000
@@ -29,6 +34,8 @@ class Program(NamedTuple):
     svg_icon: bytes
     png_icon: bytes
     """256 pixels wide and high."""
+    share_folder: Path
+    """The files that a Linux package installs below /usr/share."""
 
 
 class System(ABC):
@@ -170,6 +177,30 @@ class System(ABC):
     @abstractmethod
     def login_file(self, program: Program) -> tuple[Path, bytes]:
         """The file that starts the program when this user logs in."""
+
+    # Summoning. `display` is Qt's name for the window system, such as "xcb" or "wayland".
+
+    @abstractmethod
+    def grab_hotkey(
+        self, hotkey: Hotkey, listener: Listener, display: str, program: Program
+    ) -> Release:
+        """Call it on the GUI thread. May raise `HotkeyError`."""
+
+    def asks_about_hotkeys(self, display: str) -> bool:
+        """Whether a grab puts a question to the user, so that a key cannot be tried quietly."""
+        return False
+
+    def bring_forward(self, window_id: int, display: str) -> None:
+        """Gives a window the keys, where Qt's own request may be refused."""
+        return
+
+    def serve_desktop(self, methods: Methods, is_needed: Callable[[], bool]) -> None:
+        """Answers the desktop's own search, until it has long been idle and is not needed."""
+        raise UserError("Only GNOME and KDE search through a provider.")
+
+    @abstractmethod
+    def ask_window(self, address: str, message: bytes, seconds: float) -> bool:
+        """Whether the `QLocalServer` there answered. May raise `OSError` or `TimeoutError`."""
 
 
 def user_folder(variable: str, usual: str) -> Path:

@@ -6,19 +6,25 @@ assert sys.platform != "win32"
 
 import os
 import re
+import shlex
 import signal
 import warnings
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from desktop_search.common.system.interface import Program, user_folder
+from desktop_search.common.system.hotkey import Hotkey, HotkeyError, Listener, Release
+from desktop_search.common.system.interface import Methods, Program, user_folder
 from desktop_search.common.system.posix import Posix
 
 if TYPE_CHECKING:
     from watchdog.observers.api import BaseObserver
 
+BUS_NAME = "local.DesktopSearch"
+"""Also the program's id for the portal: GNOME refuses one without a dot."""
 _PR_SET_PDEATHSIG = 1
+_ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
 class Linux(Posix):
@@ -58,15 +64,68 @@ class Linux(Posix):
         return Path.home() / f"desktop-search-copies-{zlib.crc32(bytes(usual)):08x}"
 
     def launcher_files(self, program: Program) -> dict[Path, bytes]:
+        """GNOME ignores a search provider in a user's folder, so only a package installs that."""
         data = user_folder("XDG_DATA_HOME", ".local/share")
-        return {
-            data / "applications" / f"{program.identifier}.desktop": _desktop_entry(program),
-            data / "icons/hicolor/scalable/apps" / f"{program.identifier}.svg": program.svg_icon,
-        }
+        runner, service = (
+            f"krunner/dbusplugins/{BUS_NAME}.desktop",
+            f"dbus-1/services/{BUS_NAME}.service",
+        )
+        # D-Bus reads one level of backslashes, and then splits the line as a shell does.
+        command = shlex.join([*program.command, "provider"]).translate(_ESCAPES)
+        share = program.share_folder
+        usual_command = f"/usr/bin/{program.identifier} provider".encode()
+        return dict(
+            [
+                (data / "applications" / f"{program.identifier}.desktop", _desktop_entry(program)),
+                (
+                    data / "icons/hicolor/scalable/apps" / f"{program.identifier}.svg",
+                    program.svg_icon,
+                ),
+                (data / runner, (share / runner).read_bytes()),
+                (
+                    data / service,
+                    (share / service).read_bytes().replace(usual_command, command.encode()),
+                ),
+                _portal_entry(program),
+            ]
+        )
 
     def login_file(self, program: Program) -> tuple[Path, bytes]:
         folder = user_folder("XDG_CONFIG_HOME", ".config") / "autostart"
         return folder / f"{program.identifier}.desktop", _desktop_entry(program)
+
+    def grab_hotkey(
+        self, hotkey: Hotkey, listener: Listener, display: str, program: Program
+    ) -> Release:
+        if self.asks_about_hotkeys(display):
+            from desktop_search.common.system import portal
+
+            entry, content = _portal_entry(program)
+            if not entry.exists():
+                entry.parent.mkdir(parents=True, exist_ok=True)
+                entry.write_bytes(content)
+            return portal.grab(hotkey, listener, BUS_NAME)
+        if display != "xcb":
+            raise HotkeyError("This display has no keys that work everywhere.")
+        from desktop_search.common.system import x11
+
+        return x11.grab(hotkey, listener)
+
+    def asks_about_hotkeys(self, display: str) -> bool:
+        """Under XWayland, a grab would work only over other X11 programs."""
+        is_xwayland = display == "xcb" and os.environ.get("XDG_SESSION_TYPE") == "wayland"
+        return display.startswith("wayland") or is_xwayland
+
+    def serve_desktop(self, methods: Methods, is_needed: Callable[[], bool]) -> None:
+        from desktop_search.common.system import bus_service
+
+        bus_service.serve(BUS_NAME, methods, is_needed)
+
+    def bring_forward(self, window_id: int, display: str) -> None:
+        if display == "xcb":
+            from desktop_search.common.system import x11
+
+            x11.bring_forward(window_id)
 
 
 def _call_libc(name: str, *arguments: int) -> None:
@@ -77,7 +136,7 @@ def _call_libc(name: str, *arguments: int) -> None:
         function(*arguments)
 
 
-def _desktop_entry(program: Program) -> bytes:
+def _desktop_entry(program: Program, last_line: str = "") -> bytes:
     lines = (
         "[Desktop Entry]",
         "Type=Application",
@@ -89,9 +148,15 @@ def _desktop_entry(program: Program) -> bytes:
         "Categories=Utility;FileTools;",
         "Keywords=find;files;documents;mail;",
         "StartupNotify=true",  # Else GLib hands over no Wayland activation token.
-        f"StartupWMClass={program.identifier}",
+        last_line or f"StartupWMClass={program.identifier}",
     )
     return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _portal_entry(program: Program) -> tuple[Path, bytes]:
+    """The portal accepts only an id that has an entry. This one is not listed in the launcher."""
+    folder = user_folder("XDG_DATA_HOME", ".local/share") / "applications"
+    return folder / f"{BUS_NAME}.desktop", _desktop_entry(program, "NoDisplay=true")
 
 
 def _exec_argument(argument: str) -> str:
@@ -99,5 +164,4 @@ def _exec_argument(argument: str) -> str:
     if re.fullmatch(r"[\w./-]+", argument):
         return argument
     quoted = re.sub(r'["`$\\]', r"\\\g<0>", argument).replace("%", "%%")
-    escapes = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
-    return f'"{quoted.translate(escapes)}"'
+    return f'"{quoted.translate(_ESCAPES)}"'

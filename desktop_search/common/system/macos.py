@@ -14,10 +14,12 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from desktop_search.common.system.hotkey import Hotkey, HotkeyError, Listener, Release
 from desktop_search.common.system.interface import AnyPath, Program
 from desktop_search.common.system.posix import Posix
 
 _QUARANTINE = "com.apple.quarantine"
+_MODIFIERS = {"Ctrl": 0x100, "Shift": 0x200, "Alt": 0x800, "Meta": 0x1000}
 _F_GETPATH = 50
 _MAXPATHLEN = 1024
 
@@ -92,6 +94,21 @@ class MacOS(Posix):
         label = f"local.{program.identifier}"
         agent = {"Label": label, "ProgramArguments": program.command, "RunAtLoad": True}
         return Path.home() / "Library/LaunchAgents" / f"{label}.plist", plistlib.dumps(agent)
+
+    def grab_hotkey(
+        self, hotkey: Hotkey, listener: Listener, display: str, program: Program
+    ) -> Release:
+        """macOS does not tell whether another program has the key."""
+        from quickmachotkey import constants, quickHotKey
+
+        if hotkey.modifiers and not {"Ctrl", "Meta"} & {*hotkey.modifiers}:
+            raise HotkeyError("On macOS, the key needs Command or Control.")
+        name = f"kVK_ANSI_{hotkey.key}" if len(hotkey.key) == 1 else f"kVK_{hotkey.key}"
+        register = quickHotKey(
+            virtualKey=getattr(constants, name), modifierMask=hotkey.mask(_MODIFIERS)
+        )
+        release: Release = register(lambda: listener.pressed("")).unregister
+        return release
 
 
 def _xattr(*arguments: AnyPath) -> bool:

@@ -44,3 +44,12 @@ class Posix(System):
 
     def enable_colour(self) -> bool:
         return os.environ.get("TERM", "dumb") != "dumb"
+
+    def ask_window(self, address: str, message: bytes, seconds: float) -> bool:
+        import socket
+
+        with socket.socket(socket.AF_UNIX) as window:
+            window.settimeout(seconds)
+            window.connect(address)
+            window.sendall(message)
+            return bool(window.recv(1))

@@ -19,6 +19,7 @@ from typing import IO, TYPE_CHECKING, Any, NoReturn
 import pywintypes
 import win32file
 
+from desktop_search.common.system.hotkey import Hotkey, Listener, Release
 from desktop_search.common.system.interface import AnyPath, Program, System, user_folder
 from desktop_search.common.system.reopened_file import ReopenedFile
 
@@ -31,6 +32,7 @@ _EVENT_SECONDS = 0.1
 _VERBATIM = "\\\\?\\"
 _SHARE_ALL = win32file.FILE_SHARE_READ | win32file.FILE_SHARE_WRITE | win32file.FILE_SHARE_DELETE
 _SW_SHOW = 5
+_ANY_PROCESS = -1
 _IN_USE = (32, 33)  # ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION
 _ENABLE_VIRTUAL_TERMINAL_PROCESSING = 4
 _IOCTL_STORAGE_QUERY_PROPERTY = 0x2D1400
@@ -199,6 +201,30 @@ class Windows(System):
     def login_file(self, program: Program) -> tuple[Path, bytes]:
         icon = str(file) if (file := _icon_file(program)).exists() else program.command[0]
         return _start_menu() / "Startup" / f"{program.name}.lnk", _shortcut(program.command, icon)
+
+    def grab_hotkey(
+        self, hotkey: Hotkey, listener: Listener, display: str, program: Program
+    ) -> Release:
+        from desktop_search.common.system import windows_hotkey
+
+        return windows_hotkey.grab(hotkey, listener)
+
+    def ask_window(self, address: str, message: bytes, seconds: float) -> bool:
+        import ctypes
+
+        import win32pipe
+
+        # Only the program that the user has just started may give the keys to another.
+        ctypes.windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
+        deadline = time.monotonic() + seconds
+        with open(address, "r+b", buffering=0) as pipe, suppress(pywintypes.error):
+            pipe.write(message)
+            while not win32pipe.PeekNamedPipe(msvcrt.get_osfhandle(pipe.fileno()), 0)[1]:
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+                time.sleep(0.005)
+            return True
+        return False
 
 
 def _open_handle(path: str, access: int) -> "pywintypes.HANDLEType":

@@ -49,6 +49,8 @@ class Lifecycle(QObject):
         self._at_login = holder.settings.start_at_login
         self._handlers: dict[int, Any] = {}
         self.quitting = False
+        self.was_summoned = False
+        """By `--quick`, which shows that the user has bound a key by hand."""
         self.supervisor = Supervisor(home, self)
         self.supervisor.trouble.connect(self.indexer_trouble)
         self.tray = Tray(self)
@@ -68,11 +70,12 @@ class Lifecycle(QObject):
         self._window.installEventFilter(self)
         if not background:
             self._window.show()
-        elif not Tray.isSystemTrayAvailable():
+        elif not (self._has_key or Tray.isSystemTrayAvailable()):
             self._window.showMinimized()
         self._holder.changed.connect(self._follow)
         # The file may have been edited, or the program moved, since the entry was written.
-        if (self._at_login or background) and not self._holder.mistake:
+        started_at_login = background and not self.was_summoned
+        if (self._at_login or started_at_login) and not self._holder.mistake:
             self._write_login_entry()
         self._settle.start()
 
@@ -80,8 +83,7 @@ class Lifecycle(QObject):
         window = self._window
         window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
         window.show()
-        window.raise_()
-        window.activateWindow()
+        bring_forward(window)
 
     def quit(self) -> None:
         if not self.quitting:
@@ -100,11 +102,17 @@ class Lifecycle(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A close is never refused, since that would also hold up logging out."""
         if event.type() == QEvent.Type.Close:
-            if self._holder.settings.close_to_tray and Tray.isSystemTrayAvailable():
+            to_tray = self._holder.settings.close_to_tray and Tray.isSystemTrayAvailable()
+            if to_tray or self._has_key:
                 save(self._home, self._window, self._splitters, **self._choices())
             else:
                 self.quit()
         return False
+
+    @property
+    def _has_key(self) -> bool:
+        """The key must go on working, so closing the window then only hides it."""
+        return self.was_summoned or bool(self._holder.settings.hotkey)
 
     def _start_the_rest(self) -> None:
         self.supervisor.start()
@@ -115,7 +123,9 @@ class Lifecycle(QObject):
 
     def _reopen(self, state: Qt.ApplicationState) -> None:
         """Qt reports a click on the Dock icon as the application becoming active."""
-        away = not self._window.isVisible() or self._window.isMinimized()
+        away = not any(
+            w.isVisible() and not w.isMinimized() for w in QApplication.topLevelWidgets()
+        )
         if state == Qt.ApplicationState.ApplicationActive and away and not self.quitting:
             self.raise_window()
 
@@ -144,6 +154,12 @@ class Lifecycle(QObject):
             self._window.hide()
         else:
             self.raise_window()
+
+
+def bring_forward(window: QWidget) -> None:
+    window.raise_()
+    window.activateWindow()
+    system.bring_forward(window.winId(), QApplication.platformName())
 
 
 def restore(home: Home, window: QWidget, splitters: Sequence[QSplitter]) -> dict[str, Any]:

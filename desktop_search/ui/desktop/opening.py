@@ -33,10 +33,12 @@ MAX_UNASKED = 10
 class Opener(QObject):
     said = Signal(str)
     """A sentence for the status line."""
+    handed_over = Signal()
+    """Another program has been given the files."""
 
     def __init__(self, home: Home, window: QWidget) -> None:
         super().__init__(window)
-        self._window = window
+        self._usual_window = window
         usual = home.data_folder / "opened"
         self._scratch = system.folder_for_copies(usual)
         downloads = Path(
@@ -51,6 +53,11 @@ class Opener(QObject):
     @property
     def idle(self) -> bool:
         return self._disk.idle
+
+    @property
+    def _window(self) -> QWidget:
+        """The one that questions and menus belong to."""
+        return QApplication.activeWindow() or self._usual_window
 
     def open(self, *documents: DocumentInfo, pages: Mapping[Address, int] | None = None) -> None:
         """`pages` says where to open each PDF, counting from 1."""
@@ -77,7 +84,7 @@ class Opener(QObject):
                 start = partial(
                     self._run,
                     partial(application.open, paths),
-                    lambda _: self._say(opening),
+                    lambda _: self._hand_over(opening),
                     f"{application.name} could not be started.",
                 )
                 self._confirm(len(paths), "file", start)
@@ -118,7 +125,9 @@ class Opener(QObject):
             return applications.select_in_file_manager(paths)
 
         def finish(selected: bool) -> None:
-            if not (selected or all(map(applications.open_path, folders))):
+            if selected or all(map(applications.open_path, folders)):
+                self.handed_over.emit()
+            else:
                 self._say("No file manager was found.")
 
         what = paths[0].name if len(paths) == 1 else "One of the files"
@@ -232,13 +241,13 @@ class Opener(QObject):
     def _open_if_safe(self, address: Address, path: Path, page: int | None, risky: bool) -> None:
         def opened(at_page: bool) -> None:
             if at_page:
-                self._say(f"Opening {path.name} at page {page}…")
+                self._hand_over(f"Opening {path.name} at page {page}…")
             else:
                 self._launch(address, path)
 
         if risky:
             ask(
-                QApplication.activeWindow() or self._window,
+                self._window,
                 f"Open “{one_line(path.name)}”?",
                 "It is a program, a script or a launcher, so opening it may run it."
                 " Go on only if you trust it.",
@@ -260,9 +269,15 @@ class Opener(QObject):
         if not applications.open_path(path):
             self._say(f"No application was found to open {path.name}.")
         elif address.member is None:
-            self._say(f"Opening {path.name}…")
+            self._hand_over(f"Opening {path.name}…")
         else:
-            self._say(f"Opening a temporary copy of {path.name}. Save it elsewhere to keep it.")
+            self._hand_over(
+                f"Opening a temporary copy of {path.name}. Save it elsewhere to keep it."
+            )
+
+    def _hand_over(self, sentence: str) -> None:
+        self._say(sentence)
+        self.handed_over.emit()
 
     def _say(self, sentence: str) -> None:
         self.said.emit(one_line(sentence))

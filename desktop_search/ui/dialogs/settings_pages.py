@@ -11,6 +11,7 @@ from desktop_search.settings.values import LANGUAGES, THEMES
 from desktop_search.ui.dialogs import editors
 from desktop_search.ui.dialogs.exclusions import exclusions_editor
 from desktop_search.ui.dialogs.form import Action, FormField, Row
+from desktop_search.ui.dialogs.hotkey_editor import hotkey_editor
 from desktop_search.ui.widgets.controls import button
 
 _RULES_HINT = (
@@ -57,9 +58,16 @@ def exclusions_page() -> list[Row]:
 
 def _general() -> list[Row]:
     themes = {theme: theme.capitalize() for theme in THEMES} | {"system": "As the system"}
-    no_tray = "This desktop has no tray, so closing the window quits."
+    no_tray = "This desktop has no tray, so this has no effect."
     return [
         FormField("theme", "Colours", editors.choice(themes)),
+        FormField(
+            "hotkey",
+            "Quick search",
+            hotkey_editor(),
+            "Press the keys that are to bring it up over any program. While they are set,"
+            " closing the window leaves Desktop Search running.",
+        ),
         FormField("start_at_login", "Start in the background when I log in", editors.switch()),
         FormField(
             "close_to_tray",

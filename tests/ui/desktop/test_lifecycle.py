@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 from desktop_search.indexer import control
 from desktop_search.settings import launcher
 from desktop_search.settings.file import load
-from desktop_search.ui.desktop import instance, lifecycle
+from desktop_search.settings.summons import Summons
+from desktop_search.ui.desktop import lifecycle
 from desktop_search.ui.desktop import lifecycle as life_module
 from desktop_search.ui.desktop.instance import SingleInstance
 from desktop_search.ui.desktop.lifecycle import Lifecycle
@@ -127,7 +128,7 @@ def test_the_tray_shows_the_state_and_pauses(life, home, qtbot):
 
 
 def test_start_at_login_follows_the_setting(life, holder, tmp_path, qtbot):
-    entry, _ = launcher.system.login_file(launcher._program())
+    entry, _ = launcher.system.login_file(launcher.this_program())
     assert entry.is_relative_to(tmp_path)
     life.start()
     holder.change(lambda settings: replace(settings, start_at_login=True))
@@ -173,7 +174,7 @@ def test_a_second_launch_hands_over_its_query_and_ends(home, qtbot, monkeypatch)
         qtbot.waitSignal(first.summoned, timeout=SLOW) as summons,
     ):
         pass
-    assert (summons.args, second.returncode) == ([query], 0)
+    assert (summons.args, second.returncode) == ([Summons(query)], 0)
     first.release()
     third = SingleInstance(home)
     assert third.claim(None)
@@ -181,11 +182,11 @@ def test_a_second_launch_hands_over_its_query_and_ends(home, qtbot, monkeypatch)
 
 
 def test_a_window_that_does_not_answer_is_reported(qapp, home, monkeypatch):
-    monkeypatch.setattr(instance, "PATIENCE_MS", 100)
+    monkeypatch.setattr("desktop_search.settings.summons.PATIENCE_SECONDS", 0.1)
     first = SingleInstance(home)
     assert first.claim(None)
     with pytest.raises(TimeoutError, match="does not answer"):
-        SingleInstance(home).claim("boiler")
+        SingleInstance(home).claim(Summons("boiler"))
     first.release()
 
 

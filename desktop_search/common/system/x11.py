@@ -1,0 +1,116 @@
+"""The hotkey on X11, and bringing a window forward, through the libxcb that Qt also needs."""
+
+import ctypes
+import struct
+import threading
+from contextlib import closing
+from ctypes import POINTER, c_char_p, c_int, c_uint8, c_uint32, c_void_p
+from itertools import product, takewhile
+from select import select
+from socket import socketpair
+from typing import Any
+
+from desktop_search.common.system.hotkey import Hotkey, HotkeyError, Listener, Release
+
+_MODIFIERS = {"Shift": 1, "Ctrl": 4, "Alt": 8, "Meta": 64}
+_LOCKS = (0, 2, 16, 18)
+"""Caps Lock and Num Lock count as modifiers, so each of their states needs its own grab."""
+_KEY_PRESS, _KEY_RELEASE, _CLIENT_MESSAGE = 2, 3, 33
+_ASYNC, _F1_KEYSYM, _FROM_PAGER, _TO_WINDOW_MANAGER = 1, 0xFFBE, 2, 0x180000
+_EVENT_BYTES = 32
+
+_xcb = ctypes.CDLL("libxcb.so.1")
+_keysyms = ctypes.CDLL("libxcb-keysyms.so.1")
+
+
+class _Pointer(c_void_p):
+    """ctypes would turn a plain `c_void_p` into an int, and cut it to 32 bits in the next call."""
+
+
+class _Screens(ctypes.Structure):
+    _fields_ = (("root", POINTER(c_uint32)), ("remaining", c_int), ("index", c_int))
+
+
+for _name in ("connect", "get_setup", "request_check", "poll_for_event", "intern_atom_reply"):
+    getattr(_xcb, f"xcb_{_name}").restype = _Pointer
+_xcb.xcb_setup_roots_iterator.restype = _Screens
+_keysyms.xcb_key_symbols_alloc.restype = _Pointer
+_keysyms.xcb_key_symbols_get_keycode.restype = POINTER(c_uint8)
+
+
+class _Connection:
+    def __init__(self) -> None:
+        self._handle = _xcb.xcb_connect(None, None)
+        if self.call("connection_has_error"):
+            raise HotkeyError("The X server cannot be reached.")
+        self.root = _xcb.xcb_setup_roots_iterator(self.call("get_setup")).root[0]
+
+    def call(self, name: str, *arguments: object) -> Any:
+        return getattr(_xcb, f"xcb_{name}")(self._handle, *arguments)
+
+    def succeeds(self, request: str, *arguments: object) -> bool:
+        return not _take(self.call("request_check", self.call(f"{request}_checked", *arguments)))
+
+    def keycodes(self, keysym: int) -> set[int]:
+        table = _keysyms.xcb_key_symbols_alloc(self._handle)
+        found = _keysyms.xcb_key_symbols_get_keycode(table, keysym)
+        keycodes = set(takewhile(bool, found)) if found else set()
+        ctypes.CDLL(None).free(found)
+        _keysyms.xcb_key_symbols_free(table)
+        return keycodes
+
+    def close(self) -> None:
+        self.call("disconnect")
+
+
+def _take(reply: _Pointer) -> bytes:
+    """Copies and frees an event, an error or a reply. Empty if there is none."""
+    data = ctypes.string_at(reply, _EVENT_BYTES) if reply else b""
+    ctypes.CDLL(None).free(reply)
+    return data
+
+
+def grab(hotkey: Hotkey, listener: Listener) -> Release:
+    x, number = _Connection(), hotkey.function_number
+    keycodes = x.keycodes(_F1_KEYSYM + number - 1 if number else ord(hotkey.character.lower()))
+    grabs = list(product(keycodes, (hotkey.mask(_MODIFIERS) | lock for lock in _LOCKS)))
+    held = [x.succeeds("grab_key", 0, x.root, mask, code, _ASYNC, _ASYNC) for code, mask in grabs]
+    if not (held and all(held)):
+        x.close()
+        raise hotkey.taken() if held else HotkeyError(f"This keyboard has no {hotkey.key} key.")
+    stop, stopped = socketpair()
+    thread = threading.Thread(target=_listen, args=(x, stopped.fileno(), listener), daemon=True)
+    thread.start()
+
+    def release() -> None:
+        stop.close()
+        thread.join()
+        for code, mask in grabs:  # Closing would free them too, but not before the next grab.
+            x.succeeds("ungrab_key", code, x.root, mask)
+        stopped.close()
+        x.close()
+
+    return release
+
+
+def _listen(x: _Connection, stopped: int, listener: Listener) -> None:
+    released_at = None
+    while not x.call("connection_has_error"):
+        while event := _take(x.call("poll_for_event")):
+            kind, time = struct.unpack_from("B3xI", event)
+            if kind == _KEY_RELEASE:
+                released_at = time
+            elif kind == _KEY_PRESS and time != released_at:  # A held key repeats as such pairs.
+                listener.pressed("")
+        if stopped in select([x.call("get_file_descriptor"), stopped], [], [])[0]:
+            return
+
+
+def bring_forward(window: int) -> None:
+    """Asks as a task bar does. Qt asks as an application, which a window manager may refuse."""
+    name = b"_NET_ACTIVE_WINDOW"
+    with closing(_Connection()) as x:
+        reply = x.call("intern_atom_reply", x.call("intern_atom", 0, len(name), name), None)
+        (atom,) = struct.unpack_from("8xI", _take(reply))
+        event = struct.pack("BB2xIII16x", _CLIENT_MESSAGE, 32, window, atom, _FROM_PAGER)
+        x.succeeds("send_event", 0, x.root, _TO_WINDOW_MANAGER, c_char_p(event))
