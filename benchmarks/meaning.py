@@ -22,6 +22,7 @@ import psutil
 from benchmarks import product
 from desktop_search.embedding import model
 from desktop_search.embedding.encoder import Encoder
+from desktop_search.explain.notes import sentences
 from desktop_search.indexer.service import catch_up
 from desktop_search.indexer.writing.passages import PASSAGE_VERSION
 from desktop_search.search.index import Index
@@ -82,7 +83,7 @@ def search_cost(home: Home, meaning: bool) -> tuple[float, ...]:
             response = index.search(Query(text, meaning=True), Page(settings.ranking), settings)
             wall.append(time.perf_counter() - began[0])
             cpu.append(time.process_time() - began[1])
-            assert not any("meaning" in note for note in response.notes), response.notes
+            assert not any("meaning" in note for note in sentences(response)), sentences(response)
         return cpu[0], median(wall[1:]), median(cpu[1:]), psutil.Process().memory_info().rss
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from desktop_search.common.documents import Address
+from desktop_search.explain.notes import sentences
 from desktop_search.ranking.parts import ScorePart
 from desktop_search.search import results
 from desktop_search.settings.home import Home
@@ -211,7 +212,7 @@ def search_reply(query: str, response: results.Response) -> SearchReply:
         response.documents,
         response.average_length,
         response.total,
-        response.notes,
+        sentences(response),
         tuple(map(result_reply, response.results)),
     )
 

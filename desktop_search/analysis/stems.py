@@ -35,6 +35,10 @@ _SCRIPTS = {language: (script,) for script, language in _SCRIPT_DEFAULTS.items()
     "serbian": ("CYRILLIC", "LATIN"),
     "yiddish": ("HEBREW",),
 }
+COMPOUNDING = frozenset(
+    ("danish", "dutch", "estonian", "finnish", "german", "hungarian", "norwegian", "swedish")
+)
+"""The languages that freely write several words as one."""
 # These stemmers recognize endings by their accents, which folding removes. They are put back.
 _ENDINGS = {
     "french": {"ees": "ées", "ee": "ée", "erent": "èrent"},

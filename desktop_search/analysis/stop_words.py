@@ -3,7 +3,7 @@
 Words that are also common nouns or names (war, die, son) are left out.
 """
 
-from collections.abc import Iterable
+from functools import cache
 
 _LISTS = {
     "english": """
@@ -30,6 +30,12 @@ _IN_SENTENCES = {
 SENTENCE_WORDS = 7
 
 
-def stop_words(languages: Iterable[str], query_words: int) -> frozenset[str]:
+@cache
+def stop_words(languages: tuple[str, ...], query_words: int) -> frozenset[str]:
     lists = (_LISTS, _IN_SENTENCES) if query_words >= SENTENCE_WORDS else (_LISTS,)
     return frozenset(" ".join(table.get(name, "") for name in languages for table in lists).split())
+
+
+def is_common(word: str) -> bool:
+    """Whether a folded word is a stop word in any language."""
+    return word in stop_words(tuple(_LISTS), 0)

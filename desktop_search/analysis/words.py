@@ -15,6 +15,8 @@ from desktop_search.common.arrays import Indices, Mask
 MAX_COMPOUND = 32  # letters and digits; nobody types a longer one closed
 MAX_PIECES = 9
 _PAD = "   "  # so that every character has neighbours to look at
+_PLAIN_WORD = re.compile("[A-Za-z0-9]+")
+_SIGN_IN_WORD = re.compile("['+#]")
 _QUOTE_IN_HEBREW = re.compile('"(?<=[א-ת]")(?=[א-ת])')
 
 
@@ -131,6 +133,6 @@ def _attach_signs(classes: NDArray[np.uint8]) -> None:
 
 
 def words_of(text: str) -> list[str]:
-    if text.isascii() and text.isalnum():
-        return [text]
+    if text.isascii() and not _SIGN_IN_WORD.search(text):  # ten times as fast for a query
+        return _PLAIN_WORD.findall(text)
     return find_words(text).written()

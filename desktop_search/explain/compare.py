@@ -70,7 +70,7 @@ def compare(search: Search, page: Page, first: Address, second: Address) -> Comp
     if docs[0] == docs[1]:
         raise UserError("Those are the same file. Pick two different ones.")
     parameters = page.parameters
-    if not search.matcher.terms.wanted:
+    if not search.matcher.plan.terms:
         raise UserError("The search has no words to rank by, so neither file has a score.")
     one, other = (search.result_for(page, doc) for doc in docs)
     names = _names(one, other)

@@ -8,14 +8,14 @@ import numpy as np
 from desktop_search.analysis.folding import fold, fold_all
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import words_of
-from desktop_search.common.documents import Kind
 from desktop_search.common.wording import listed, ordinal
 from desktop_search.explain.breakdown import points
 from desktop_search.explain.causes import advantages
+from desktop_search.explain.notes import named
 from desktop_search.explain.remedy import Remedy, best_remedy
 from desktop_search.query import ast
 from desktop_search.search.matching.conditions import Condition
-from desktop_search.search.matching.matcher import HIDDEN
+from desktop_search.search.notes import Source
 from desktop_search.search.request import Page, Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.search.search import Search
@@ -29,6 +29,8 @@ _FIELDS = {
     Field.TITLE: "title",
     Field.AUTHOR: "author or sender",
     Field.LABEL: "list of labels",
+    Field.CC: "Cc",
+    Field.BCC: "Bcc",
     Field.RECIPIENTS: "list of recipients",
 }
 
@@ -79,9 +81,7 @@ def diagnose_rank(search: Search, page: Page, docs: Sequence[int]) -> RankDiagno
         headline = f"It is {ordinal(result.rank)} of {response.total:,}"
     if result.rank and result.parts:
         headline += f", with {points(result.score, page.parameters.model)} points"
-    if result.rank and response.results[0].document.kind is Kind.FOLDER:
-        remarks.append("Folders are listed before files.")
-    elif result.rank > 1 and page.sort is Sort.BEST and not page.reverse:
+    if result.rank > 1 and page.sort is Sort.BEST and not page.reverse:
         first = response.results[0]
         for _, cause in advantages(first, result, page.parameters)[:1]:
             remarks.append(
@@ -109,37 +109,39 @@ def _best_of(search: Search, page: Page, docs: Sequence[int]) -> int:
 def obstacles(search: Search, doc: int) -> Iterator[Obstacle]:
     for condition in search.matcher.conditions:
         if not condition.mask[doc]:
-            is_control = condition.node is None and condition.name != HIDDEN
+            is_control = condition.node is None and condition.source is not Source.OFFLINE
             yield Obstacle(_failure(search.searcher, condition, doc), is_control)
 
 
 def _failure(searcher: Searcher, condition: Condition, doc: int) -> str:
-    node = condition.node
+    node, (name,) = condition.node, named([condition.subject])
     while isinstance(node, ast.Required):
         node = node.node
     match node:
-        case None if condition.name == HIDDEN:
+        case None if condition.source is Source.OFFLINE:
             return "Its folder is offline, and is set to be hidden while it is."
         case None:
-            return f"{condition.name.capitalize()} above the list rules it out."
+            return f"{name.capitalize()} above the list rules it out."
         case ast.TextNode(field=Field() as field):
             return f"Its {_FIELDS[field]} does not have “{node.text}”."
         case ast.TextNode():
             return _lacks_text(searcher, node, doc)
         case ast.Not(ast.TextNode() as inner):
-            return f"It has “{inner.text}”, which the search rules out with {condition.name}."
-        case ast.Group(nodes) if condition.is_any_word:
-            words = [f"“{ast.written(each)}”" for each in nodes]
-            if not words:
-                return "The search has no word yet."
-            if len(words) > _MAX_NAMED:
-                return f"It has none of the {len(words)} words."
-            if not all(isinstance(each, ast.TextNode) for each in nodes):
-                return f"It does not meet {listed(words, 'or')}."
-            return f"It does not have {listed(words, 'or')}."
+            return f"It has “{inner.text}”, which the search rules out with {name}."
+        case ast.Group(nodes) if condition.source is Source.WORDS:
+            return _lacks_words(nodes)
         case ast.And() | ast.Or() | ast.Group() | ast.Not():
-            return f"It does not meet {condition.name}."
-    return f"The filter {condition.name} rules it out."
+            return f"It does not meet {name}."
+    return f"The filter {name} rules it out."
+
+
+def _lacks_words(nodes: Sequence[ast.Node]) -> str:
+    if not nodes:
+        return "The search has no word yet."
+    if len(nodes) > _MAX_NAMED:
+        return f"It has none of the {len(nodes)} words."
+    verb = "have" if all(isinstance(each, ast.TextNode) for each in nodes) else "meet"
+    return f"It does not {verb} {listed(named(map(ast.written, nodes)), 'or')}."
 
 
 def _lacks_text(searcher: Searcher, text: ast.TextNode, doc: int) -> str:

@@ -2,14 +2,39 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import IntFlag, StrEnum, auto
+from functools import cached_property
 
 from desktop_search.analysis.aliases import EMOJI, HASHTAG
 from desktop_search.analysis.keys import Field
 from desktop_search.common.documents import Kind
 from desktop_search.common.errors import UsageError
 
+SENTENCE_MARKS = ".'‘’"
 
-@dataclass(frozen=True, slots=True)
+
+class Syntax(IntFlag):
+    """The kinds of text."""
+
+    WORD = auto()
+    """Bare, or several that punctuation joins."""
+    FUZZY = auto()
+    HASHTAG = auto()
+    PHRASE = auto()
+    OPEN_PHRASE = auto()
+    """Its closing quote has not been typed yet."""
+    OTHER = auto()
+    """A wildcard, an emoji, or words near one another."""
+
+
+class CueKind(StrEnum):
+    TIME = "time"
+    TYPE = "type"
+    SENDER = "sender"
+    LATEST = "latest"
+
+
+@dataclass(frozen=True)
 class TextNode:
     """A word, words joined by punctuation, a quoted phrase, or one emoji."""
 
@@ -23,6 +48,22 @@ class TextNode:
     """Nothing follows it, not even a space or a closing quote."""
     literal: bool = False
     """It is neither completed nor corrected."""
+    cue: CueKind | None = None
+
+    @cached_property
+    def syntax(self) -> Syntax:
+        if self.wildcard or self.is_emoji or (self.quoted and self.distance is not None):
+            return Syntax.OTHER
+        if self.quoted:
+            return Syntax.OPEN_PHRASE if self.unfinished else Syntax.PHRASE
+        if self.distance is not None:
+            return Syntax.FUZZY
+        return Syntax.HASHTAG if self.is_hashtag else Syntax.WORD
+
+    @property
+    def label(self) -> str:
+        label = " ".join(self.text.lower().split())
+        return label if label.count(".") > 1 else label.rstrip(SENTENCE_MARKS)
 
     @property
     def wildcard(self) -> bool:
@@ -113,6 +154,8 @@ FIELD_NAMES = {
     Field.TITLE: ("title", "subject"),
     Field.AUTHOR: ("from", "author"),
     Field.RECIPIENTS: ("to",),
+    Field.CC: ("cc",),
+    Field.BCC: ("bcc",),
     Field.LABEL: ("label",),
 }
 """What may be typed before a colon to search one field. Messages show the first name."""
@@ -134,6 +177,42 @@ def leaves(node: Node, wanted: bool = True) -> Iterator[tuple[TextNode | Filter,
 
 def texts(node: Node) -> Iterator[tuple[TextNode, bool]]:
     return ((leaf, wanted) for leaf, wanted in leaves(node) if isinstance(leaf, TextNode))
+
+
+def wanted_texts(node: Node) -> list[TextNode]:
+    return [leaf for leaf, wanted in leaves(node) if wanted and isinstance(leaf, TextNode)]
+
+
+def required_texts(node: Node) -> set[TextNode]:
+    """Those under a plus sign."""
+    if isinstance(node, Required):
+        return set(wanted_texts(node))
+    inner = node.nodes if isinstance(node, And | Or | Group) else ()
+    return set().union(*map(required_texts, inner))
+
+
+def name_texts(tree: Group) -> list[TextNode]:
+    """The texts that may spell a file's name: those under no operator and in no other field."""
+    return [n for n in tree.nodes if isinstance(n, TextNode) and n.field in (None, Field.NAME)]
+
+
+def asks_for_folders(node: Node | None) -> bool:
+    return isinstance(node, Kinds) and node.values == {Kind.FOLDER}
+
+
+def is_required(node: Node) -> bool:
+    """Whether it must hold, even when the bare words beside it are optional."""
+    match node:
+        case TextNode():
+            return node.quoted or node.field is not None
+        case And(nodes) | Or(nodes) | Group(nodes):
+            return all(map(is_required, nodes))
+    return True
+
+
+def finds_by_words(node: Node) -> bool:
+    """Rather than only narrowing the documents that other words find."""
+    return any(not text.field for text in wanted_texts(node))
 
 
 def is_any_of(node: Node | None) -> bool:

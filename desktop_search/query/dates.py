@@ -1,4 +1,4 @@
-"""Dates as people type them in a filter. All are in local time."""
+"""Dates as people type them, in a filter or as a word. All are in local time."""
 
 import math
 import re
@@ -9,18 +9,19 @@ from desktop_search.query.months import named_date
 
 Period = tuple[date, date]
 """The first day, and the day after the last."""
+Reading = tuple[int | None, int | None, int | None]
+"""A year, a month and a day, as far as they were given."""
 
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
-_CLOSED = re.compile(r"(\d{4})(\d\d)(\d\d)")
-_YEAR_LAST = re.compile(r"(?:(\d\d?)[-/.])?(\d\d?)[-/.](\d{4})")
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?|(\d{4})(\d\d)(\d\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(?:(\d\d?)\2)?(\d{4})|(\d\d?)([-/.])(\d\d?)\6(\d\d)")
+_LAST_SHORT_YEAR = 68  # as in POSIX: 68 is 2068, and 69 is 1969
 _FORMS = "Type 2024, 2024-03, 2024-03-15, april, today, or a range such as 2023..2024-06."
 
 
 def date_range(value: str, today: date) -> tuple[float, float]:
     """In seconds since the epoch: from the first moment, up to but not including the second."""
     ends = value.split("..")
-    is_one_date = _YEAR_FIRST.fullmatch(value) or _YEAR_LAST.fullmatch(value) or named_date(value)
-    if len(ends) == 1 and not is_one_date:
+    if len(ends) == 1 and not readings(value):
         ends = value.split("/")
     if len(ends) > 2 or not any(ends):
         raise QueryError(f"“{value}” is not a date. {_FORMS}")
@@ -34,36 +35,42 @@ def date_range(value: str, today: date) -> tuple[float, float]:
     return low, high
 
 
+def readings(text: str) -> list[Reading]:
+    """Each way to read a date. 03/04/2024 has two, but with dots the day comes first."""
+    if match := _YEAR_FIRST.fullmatch(text):
+        year, month, day, *_ = *map(int, filter(None, match.groups())), None, None
+        return [(year, month, day)]
+    if not (match := _YEAR_LAST.fullmatch(text)):
+        return [named] if (named := named_date(text)) else []
+    first, sign, second, digits = match.groups()[:4] if match[1] else match.groups()[4:]
+    year = int(digits)
+    if len(digits) == 2:
+        year += 2000 if year <= _LAST_SHORT_YEAR else 1900
+    if not second:
+        return [(year, int(first), None)]
+    day, month = int(first), int(second)
+    if max(day, month) > 12 or day == month:
+        return [(year, min(day, month), max(day, month))]
+    return [(year, month, day)] if sign == "." else [(year, month, day), (year, day, month)]
+
+
 def _period(value: str, today: date) -> Period:
     if named := _named(re.sub(r"[-_ ]", "", value.lower()), today):
         return named
-    match = _YEAR_FIRST.fullmatch(value) or _CLOSED.fullmatch(value) or _YEAR_LAST.fullmatch(value)
-    if match:
-        numbers = [int(number) for number in match.groups() if number]
-        if match.re is _YEAR_LAST:
-            numbers = _year_first(value, numbers)
-    elif spelled := named_date(value):
-        year, month, day = spelled
-        if year is None:  # the latest that has begun
-            year = today.year - ((month, day or 1) > (today.month, today.day))
-        numbers = [year, month] if day is None else [year, month, day]
-    else:
+    if not (found := readings(value)):
         raise QueryError(f"“{value}” is not a date. {_FORMS}")
+    if len(found) > 1:
+        either = " or ".join(f"{year}-{month:02}-{day:02}" for year, month, day in found)
+        raise QueryError(
+            f"“{value}” is ambiguous: either number could be the month. Type {either}."
+        )
+    year, month, day = found[0]
+    if year is None:  # the latest that has begun
+        year = today.year - ((month or 1, day or 1) > (today.month, today.day))
     try:
-        return _numbered(*numbers)
+        return _numbered(year, month, day)
     except (ValueError, OverflowError):
         raise QueryError(f"The calendar has no “{value}”. {_FORMS}") from None
-
-
-def _year_first(value: str, numbers: list[int]) -> list[int]:
-    *rest, year = numbers
-    if len(set(rest)) == 2 and all(1 <= number <= 12 for number in rest):
-        first, second = rest
-        raise QueryError(
-            f"“{value}” is ambiguous: either number could be the month."
-            f" Type {year}-{second:02}-{first:02} or {year}-{first:02}-{second:02}."
-        )
-    return [year, *sorted(rest)]
 
 
 def _numbered(year: int, month: int | None = None, day: int | None = None) -> Period:

@@ -19,7 +19,7 @@ Token = str | Field | Node
 """A string is an operator or a bracket. A field applies to the bracket that follows it."""
 
 _FIELDS = {name: field for field, names in FIELD_NAMES.items() for name in names}
-_QUOTES = '"“”„‟«»＂「」『』'
+QUOTES = '"“”„‟«»＂「」『』'
 _BOOST = r"\^(?P<boost>\d{1,20}(?:\.\d*)?|\.\d+|)"
 _NAMES = "|".join(sorted({*_FIELDS, *FILTERS}))
 _MONTHS = "|".join(" ".join(MONTH_NAMES).split())
@@ -27,8 +27,8 @@ _TOKEN = re.compile(
     rf"""(?P<bracket>[(（]|[)）](?:{_BOOST})?)
     | (?P<sign>(?<![^\s(（])[-+−–](?![-+\s]))
     | (?:(?P<name>(?i:{_NAMES}))(?::\s*|(?<=(?i:size|date))(?=[<>])))?
-      (?: [{_QUOTES}](?P<phrase>[^{_QUOTES}]*)(?P<closed>[{_QUOTES}])?(?P<tail>[~^][\d.~^]*)?
-        | (?P<bare>(?:[^\s()（）{_QUOTES}]|(?<=\d)["”](?=\s|$)|(?<=\d)[\u00a0\u202f](?=\d))+)
+      (?: [{QUOTES}](?P<phrase>[^{QUOTES}]*)(?P<closed>[{QUOTES}])?(?P<tail>[~^][\d.~^]*)?
+        | (?P<bare>(?:[^\s()（）{QUOTES}]|(?<=\d)["”](?=\s|$)|(?<=\d)[\u00a0\u202f](?=\d))+)
         | (?(name)|(?!)) )""",
     re.VERBOSE | re.ASCII,
 )
@@ -96,7 +96,7 @@ def _is_name_pattern(
 
 
 def _without_spaces_in_filters(query: str) -> str:
-    pieces = re.split(f"([{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?)", query)
+    pieces = re.split(f"([{QUOTES}][^{QUOTES}]*[{QUOTES}]?)", query)
     pieces[::2] = (
         _SPACED_FILTER.sub(lambda match: match[0].replace(" ", ""), outside_quotes)
         for outside_quotes in pieces[::2]

@@ -27,8 +27,11 @@ def parse(
     expanded = {t for t, _ in ast.texts(tree) if t.wildcard or (t.distance and not t.quoted)}
     if len(expanded) > MAX_EXPANDED:
         raise QueryError(f"A search can have at most {MAX_EXPANDED} words with * or ~.")
-    if any(isinstance(n, ast.Kinds) and n.values == {Kind.FOLDER} for n in tree.nodes):
+    if any(map(ast.asks_for_folders, tree.nodes)):
         return Group(tuple(map(_for_folders, tree.nodes)))
+    kinds = (leaf for leaf, wanted in ast.leaves(tree) if wanted and isinstance(leaf, ast.Kinds))
+    if any(Kind.FOLDER in each.values for each in kinds):
+        raise QueryError("A search lists either folders or files. Give type:folder on its own.")
     return tree
 
 
@@ -79,6 +82,8 @@ class _Parser:
         while (plus := self._take("+")) or self._take("NOT"):
             required, negated = required or plus, negated == plus
         node = self._operand(depth)
+        if isinstance(node, ast.Kinds) and not negated:  # A filter is always required.
+            return node
         return node and (Not(node) if negated else Required(node) if required else node)
 
     def _operand(self, depth: int) -> Node | None:

@@ -1,25 +1,29 @@
-"""Rewrites a query's tree: drops stop words and splits unspaced text. Plain mode does neither."""
+"""Drops a query's stop words, splits unspaced text, and finds words that belong together."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
 from desktop_search.analysis import characters
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.words import words_of
-from desktop_search.query.ast import And, Group, Node, Or, TextNode, texts
+from desktop_search.query.ast import And, Group, Node, Or, Syntax, TextNode, texts, wanted_texts
+from desktop_search.query.numbers import may_be_one_term
+
+_MAX_JOINED_WORDS = 9
+_MAX_JOINS_TRIED = 12
 
 
-def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group, list[str]]:
+def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group, tuple[str, ...]]:
     """Also gives the words that were left out. They stay if nothing else would be searched."""
     ignored: list[str] = []
 
     def is_ignored(node: Node) -> bool:
-        if not isinstance(node, TextNode) or replace(node, unfinished=False) != TextNode(node.text):
+        if not isinstance(node, TextNode) or node.syntax is not Syntax.WORD:
             return False
         # IT, US and WHO are names, unless the whole query is in capitals.
         is_acronym = len(node.text) > 1 and node.text.isupper() and not all_capitals
-        if node.wildcard or node.is_hashtag or is_acronym:
+        if node.field or (node.boost != 1 and not node.cue) or is_acronym:
             return False
         return len(words := words_of(node.text)) == 1 and fold(words[0]) in stop_words
 
@@ -28,8 +32,8 @@ def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group,
             return node
         common = [n for n in node.nodes if isinstance(n, TextNode) and is_ignored(n)]
         kept = tuple(n for n in node.nodes if n not in common)
-        if isinstance(node, Group) and any(wanted for _, wanted in texts(Group(kept))):
-            ignored.extend(text.text for text in common)
+        if common and isinstance(node, Group) and wanted_texts(Group(kept)):
+            ignored.extend(text.text.lower() for text in common if not text.cue)
             return Group(tuple(map(visit, kept)))
         return replace(node, nodes=tuple(map(visit, node.nodes)))
 
@@ -37,7 +41,43 @@ def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group,
     all_capitals = len(typed) > 2 and all(map(str.isupper, typed))
     rewritten = visit(tree)
     assert isinstance(rewritten, Group)
-    return rewritten, ignored
+    return rewritten, tuple(dict.fromkeys(ignored))
+
+
+def neighbours(typed: Group, rewritten: Group) -> Iterator[tuple[TextNode, TextNode, int]]:
+    """Consecutive wanted texts of `rewritten`, and how many of `typed` lay between them."""
+    written, at, before = wanted_texts(typed), 0, None
+    for text in wanted_texts(rewritten):
+        gap = 0
+        if text in written[at:]:
+            gap = written.index(text, at) - at
+            at += gap + 1
+        is_in_content = not (text.field or text.literal)
+        if before and is_in_content:
+            yield before, text, gap
+        before = text if is_in_content else None
+
+
+def joinable(words: list[TextNode]) -> Iterator[tuple[TextNode, list[TextNode]]]:
+    """Consecutive words that may be one number, code or date, the longest first: 5 May 2024.
+
+    Gives a text for the whole, and its words.
+    """
+    if all(word.text.isascii() and word.text.isalpha() for word in words):
+        return
+    runs = (
+        words[first:stop]
+        for first in range(len(words))
+        for stop in range(min(first + _MAX_JOINED_WORDS, len(words)), first + 1, -1)
+    )
+    texts = ((" ".join(word.text for word in run), run) for run in runs if _is_uniform(run))
+    for text, run in islice((each for each in texts if may_be_one_term(each[0])), _MAX_JOINS_TRIED):
+        boost = run[0].boost * len(run)
+        yield TextNode(text, run[0].field, boost=boost, literal=True, cue=run[0].cue), run
+
+
+def _is_uniform(words: list[TextNode]) -> bool:
+    return not any(w.quoted or w.wildcard or w.field != words[0].field for w in words)
 
 
 def with_unspaced_split(

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import Indices, mask_of
+from desktop_search.query.ast import wanted_texts
 from desktop_search.ranking.parameters import Weights
 from desktop_search.ranking.part_kinds import EXTRAS, PART_KINDS, PartKind
 from desktop_search.ranking.parts import Feature, Label, Variant
@@ -40,7 +41,7 @@ class FeatureExtractor:
 
     def features(self, weights: Weights) -> list[Feature]:
         """In the order of a breakdown. A kind whose weight is 0 is not gathered."""
-        terms, plain = range(len(self._matcher.terms.wanted)), self._matcher.query.plain
+        terms, plain = range(len(self._matcher.plan.terms)), self._matcher.query.plain
         kinds = [PartKind.CONTENT] if plain else list(filter(weights.of, PartKind))
         cls = FeatureExtractor
         steps: list[tuple[Any, ...]] = [
@@ -64,7 +65,7 @@ class FeatureExtractor:
         return [feature for step in steps for feature in self._gathered[step]]
 
     def _of_term(self, index: int, kind: PartKind) -> Iterator[Feature]:
-        term = self._matcher.terms.wanted[index]
+        term = self._matcher.plan.terms[index]
         if not (fields := [f for f in term.fields if f in _FIELDS[kind]]):
             return
         counted = np.zeros(self._snapshot.max_doc if term.expansions else 0, np.bool_)
@@ -88,13 +89,13 @@ class FeatureExtractor:
 
     def _of_pieces(self, index: int) -> Iterator[Feature]:
         """The words of a hyphenated term. They share its weight, so the whole term scores more."""
-        term = self._matcher.terms.wanted[index]
+        term = self._matcher.plan.terms[index]
         if not term.pieces or Field.CONTENT not in term.fields:
             return
         whole = self._in_content(term).occurrences
         has_whole = mask_of(whole.docs, self._snapshot.max_doc)
-        weight = term.boost / max(len(term.pieces), 2)
-        for word, pattern in term.pieces.items():
+        for each in term.pieces:
+            word, pattern, weight = each.label, each.pattern, term.boost * each.discount
             piece = self._finder.find(pattern, Field.CONTENT)
             if (apart := ~has_whole[piece.docs]).any():
                 label = Label(PartKind.CONTENT, word, index, Variant.PIECE, term.label)
@@ -103,7 +104,7 @@ class FeatureExtractor:
 
     def _of_coverage(self, index: int) -> Iterator[Feature]:
         """One part for having the term in any field. The form that was typed is worth most."""
-        term = self._matcher.terms.wanted[index]
+        term = self._matcher.plan.terms[index]
         label = Label(PartKind.COVERAGE, term.label, index)
         choices = [
             (term.typed, term.pattern, label, 1.0),
@@ -129,10 +130,11 @@ class FeatureExtractor:
 
         The text's length counts, since a long one has any few words by chance.
         """
-        terms, snapshot = self._matcher.typed_terms, self._snapshot
+        plan, snapshot = self._matcher.plan, self._snapshot
+        terms = list(dict.fromkeys(plan.by_text[text, True] for text in wanted_texts(plan.tree)))
         if len(terms) < 2:
             return
-        docs = np.flatnonzero(reduce(np.logical_and, (term.mask(self._finder) for term in terms)))
+        docs = np.flatnonzero(reduce(np.logical_and, map(self._matcher.mask, terms)))
         if len(docs):
             text = " ".join(term.label for term in terms)
             yield Feature(
@@ -146,9 +148,9 @@ class FeatureExtractor:
             )
 
     def _of_proximity(self) -> Iterator[Feature]:
-        terms = [term for term in self._matcher.terms.wanted if Field.CONTENT in term.fields]
+        terms = [term for term in self._matcher.plan.terms if Field.CONTENT in term.fields]
         words = {term: self._in_content(term) for term in terms}
-        pairs = dict.fromkeys(self._matcher.pairs())
+        pairs = self._matcher.plan.pairs
         pairs_of_words = [(words[first], words[second], gap) for first, second, gap in pairs]
         return proximity_features(self._snapshot, list(words.values()), pairs_of_words)
 
@@ -156,8 +158,8 @@ class FeatureExtractor:
         return self._meaning.features() if self._meaning else ()
 
     def _of_whole_name(self) -> Iterator[Feature]:
-        if len(docs := self._matcher.named_docs):
-            label = Label(PartKind.NAME, self._matcher.whole_name, variant=Variant.WHOLE_NAME)
+        if len(docs := self._matcher.plan.named_docs):
+            label = Label(PartKind.NAME, self._matcher.plan.whole_name, variant=Variant.WHOLE_NAME)
             ones = np.ones(len(docs))
             yield Feature(label, docs, ones, ones, 1.0, len(docs))
 

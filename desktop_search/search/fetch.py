@@ -38,7 +38,7 @@ class Fetcher:
         self._meaning = meaning
         self._passage = lru_cache(_MAX_REMEMBERED)(meaning.passage) if meaning else None
         self._searcher, self._matcher, self._snapshot = searcher, matcher, searcher.snapshot
-        self._highlighter = Highlighter(matcher.terms.wanted, matcher.finder)
+        self._highlighter = Highlighter(matcher.plan.terms, matcher.finder)
         self._unscored: dict[int, Result] = {}
         self._previewed: tuple[int, MatchPositions] | None = None
 

@@ -2,17 +2,16 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from desktop_search.analysis.folding import fold_text
 from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import Indices
 from desktop_search.common.documents import Address, Kind
-from desktop_search.common.files import real_path
+from desktop_search.common.paths import split_at_root
 from desktop_search.common.wording import counted
 from desktop_search.query import ast
 from desktop_search.ranking.part_kinds import PartKind
@@ -21,7 +20,9 @@ from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.fetch import without_separators
 from desktop_search.search.highlight.highlighter import Highlighter
 from desktop_search.search.highlight.snippets import name_highlights, words_in
+from desktop_search.search.matching.conditions import is_under
 from desktop_search.search.matching.matcher import Matcher
+from desktop_search.search.notes import Event, Remark, Source
 from desktop_search.search.request import Page, Sort
 from desktop_search.search.results import DocumentInfo, Highlight, Result, Snippet
 from desktop_search.search.searcher import Searcher, as_indexed
@@ -36,18 +37,40 @@ class _Folder:
     """Any one of those documents."""
     terms: set[int]
     """The query terms in its path."""
-    named_terms: set[int] = field(default_factory=set)
+    named_terms: set[int]
+    above: "_Folder | None"
     has_match: bool = False
     """A document below it meets the query's conditions."""
     documents: int = 0
     size: int = 0
     date: float = -np.inf
 
+    def add(self, documents: int, size: float, date: float, has_match: bool) -> None:
+        self.documents += documents
+        self.size += int(size)
+        self.date = max(self.date, date)
+        self.has_match |= has_match
+
+
+def _nearest(
+    folders: dict[str, _Folder], root: str, below: str, doc: int, by_level: dict[int, set[int]]
+) -> _Folder | None:
+    """The deepest named folder on a path. Adds it and those above it, as far as they are new."""
+    names, new, above = below.split(os.sep), [], None
+    for level in sorted(by_level, reverse=True):
+        if above := folders.get(path := root + os.sep.join(names[: level + 1])):
+            break
+        new.append((path, by_level[level]))
+    for path, named in reversed(new):
+        terms = above.terms | named if above else named
+        above = folders[path] = _Folder(path, doc, terms, named, above)
+    return above
+
 
 class FolderSearch:
     def __init__(self, searcher: Searcher, matcher: Matcher) -> None:
         self._searcher, self._matcher, self._snapshot = searcher, matcher, searcher.snapshot
-        self._terms = matcher.terms.wanted
+        self._terms = matcher.plan.terms
         self._highlighter = Highlighter(self._terms, matcher.finder)
         self._unscored: dict[str, Result] = {}
 
@@ -65,48 +88,56 @@ class FolderSearch:
         folders = [folder for folder in folders if len(folder.terms) == most]
         return self._results(Page(page.parameters), folders, 0, page.folders)
 
+    def notes(self) -> list[Remark]:
+        """Why a query that asks for folders lists none."""
+        if not self._matcher.plan.lists_folders or self._folders:
+            return []
+        is_unsearched = any(term.fields == (Field.CONTENT,) for term in self._terms)
+        return [Remark(Event.FOLDERS_NOT_SEARCHED if is_unsearched else Event.NO_FOLDER)]
+
     @cached_property
     def _folders(self) -> list[_Folder]:
+        conditions, within = self._matcher.conditions, self._matcher.query.folder
+        nodes = [c.node for c in conditions if c.source is Source.TEXT or not ast.is_any_of(c.node)]
+        is_within = is_under([within]) if within else lambda _: True
+        return [
+            folder
+            for folder in self._named_folders()
+            if folder.has_match
+            and all(self._meets(folder, node) for node in nodes)
+            and is_within(folder.path + os.sep)
+        ]
+
+    def _named_folders(self) -> list[_Folder]:
+        """Each folder's documents are added to the nearest named one, and from there upward."""
         snapshot, docs = self._snapshot, self._docs()
         ids, first, of_doc = np.unique(snapshot.column("folder")[docs], True, True)
         dates = np.full(len(ids), -np.inf)
         np.maximum.at(dates, of_doc, snapshot.column("date")[docs])
         sizes = np.bincount(of_doc, snapshot.column("size")[docs].astype(np.float64))
-        has_match = np.isin(ids, snapshot.column("folder")[self._matcher.docs_for_folders])
+        has_match = np.bincount(of_doc, self._matcher.passing_for_folders()[docs]) > 0
         columns = np.bincount(of_doc), sizes, dates, has_match
         totals = zip(*(column.tolist() for column in columns), strict=True)
-        paths = [self._searcher.below_root(snapshot.folders[each]) for each in ids.tolist()]
+        paths = [
+            split_at_root(snapshot.folders[n], self._searcher.setup.roots) for n in ids.tolist()
+        ]
         levels = self._terms_by_level(docs[first], [as_indexed(below) for _, below in paths])
         folders: dict[str, _Folder] = {}
-        for (root, below), doc, by_level, (count, size, date, matches) in zip(
+        for path, doc, by_level, total in zip(
             paths, docs[first].tolist(), levels, totals, strict=True
         ):
-            names, terms = below.split(os.sep), set[int]()
-            for level, named in by_level.items():
-                path, terms = root + os.sep.join(names[: level + 1]), terms | named
-                folder = folders.get(path) or folders.setdefault(
-                    path, _Folder(path, doc, terms, named)
-                )
-                folder.has_match |= matches
-                folder.documents += count
-                folder.size += int(size)
-                folder.date = max(folder.date, date)
-        conditions = self._matcher.conditions
-        required = [c.node for c in conditions if not (c.is_any_word and ast.is_any_of(c.node))]
-        within = self._matcher.query.folder
-        return [
-            folder
-            for folder in folders.values()
-            if folder.has_match
-            and all(self._meets(folder, node) for node in required)
-            and (not within or Path(folder.path).is_relative_to(within))
-        ]
+            if nearest := _nearest(folders, *path, doc, by_level):
+                nearest.add(*total)
+        for folder in reversed(folders.values()):  # A folder was made after those above it.
+            if folder.above:
+                folder.above.add(folder.documents, folder.size, folder.date, folder.has_match)
+        return list(folders.values())
 
     def _meets(self, folder: _Folder, node: ast.Node | None) -> bool:
         """Required words and dir: must hold for its own path, not just for a document below it."""
         match node:
             case ast.TextNode(field=None):
-                term = self._matcher.terms.of(node)
+                term = self._matcher.plan.by_text[node, True]
                 return any(self._terms[index] is term for index in folder.terms)
             case ast.Required(inner):
                 return self._meets(folder, inner)
@@ -114,10 +145,8 @@ class FolderSearch:
                 return all(self._meets(folder, each) for each in nodes)
             case ast.Or(nodes) | ast.Group(nodes):
                 return any(self._meets(folder, each) for each in nodes)
-            case ast.InFolder(value=value):
-                path = Path(os.path.expanduser(value.replace("\\", "/")))
-                names = {path.name, real_path(value).name} if path.is_absolute() else {path.name}
-                return any(fold_text(name) in fold_text(folder.path) for name in names)
+            case ast.InFolder():
+                return self._matcher.plan.selections[node, True].has_folder(folder.path + os.sep)
         return True
 
     def _docs(self) -> Indices:
@@ -129,7 +158,7 @@ class FolderSearch:
         return np.flatnonzero(in_named_folder & self._snapshot.live_docs)
 
     def _terms_by_level(self, docs: Indices, paths: list[str]) -> Iterator[dict[int, set[int]]]:
-        """For each path: the terms in each folder name that has any, from the top down."""
+        """For each path: the terms in each folder name that has any."""
         if not self._terms:
             yield from ({n: set[int]() for n in range(p.count(os.sep) + bool(p))} for p in paths)
             return
@@ -140,7 +169,7 @@ class FolderSearch:
             for position, width, term in matches.between(doc, 0, len(words)):
                 end = words[min(position + width, len(words)) - 1, 1]
                 by_level.setdefault(path.count(os.sep, 0, end), set()).add(term)
-            yield dict(sorted(by_level.items()))
+            yield by_level
 
     def _features(self, folders: list[_Folder]) -> Iterator[Feature]:
         """A folder part for each term in the path, and a name part for each in its own name."""

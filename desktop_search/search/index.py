@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.stems import Stems
+from desktop_search.analysis.synonyms import Synonyms
 from desktop_search.common.documents import Address
 from desktop_search.embedding import model
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.matching.conditions import under
-from desktop_search.search.matching.expansion import Synonyms
 from desktop_search.search.matching.finder import Finder
-from desktop_search.search.matching.matcher import Setup
 from desktop_search.search.matching.terms import ALL_FIELDS
 from desktop_search.search.matching.vocabulary import LexiconCache, Vocabulary
 from desktop_search.search.meaning.closeness import MeaningCache, MeaningIndex
+from desktop_search.search.planning.planner import Setup
 from desktop_search.search.request import Page, Query
 from desktop_search.search.results import Outline, Piece, Response
 from desktop_search.search.search import Search

@@ -32,6 +32,8 @@ class Query:
     meaning: bool = False
     """Also search by meaning, if that is on in the settings."""
     all_words: bool = False
+    cues_off: frozenset[str] = frozenset()
+    """The `text` of each cue whose words are to be only words."""
     kinds: frozenset[Kind] = frozenset()
     since: float | None = None
     until: float | None = None

@@ -1,15 +1,16 @@
 """The results of a search. Offsets count code points."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from desktop_search.common.documents import Address, Kind, Location
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.ranking.part_kinds import PartKind
-from desktop_search.ranking.parts import ScorePart, Variant
+from desktop_search.ranking.parts import ScorePart
+from desktop_search.search.notes import Note, Substitution
 
-SHOWING_RESULTS_FOR = "Showing results for"
-"""Opens the note about a substitution. A narrow window shortens it."""
+if TYPE_CHECKING:  # The window imports this, and must paint before NumPy has loaded.
+    from desktop_search.query.cues import Cue
 
 
 class Highlight(NamedTuple):
@@ -82,15 +83,6 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
-class Substitution:
-    """A word that is in no document, and the completion or correction searched in its place."""
-
-    typed: str
-    searched: str
-    variant: Variant
-
-
-@dataclass(frozen=True, slots=True)
 class Counts:
     """How many matches each of the window's filter chips would leave."""
 
@@ -110,9 +102,9 @@ class Response:
     results: tuple[Result, ...]
     terms: tuple[str, ...]
     """The query's terms, by `term_index`."""
-    notes: tuple[str, ...]
-    """Sentences: substitutions, ignored words, limits, and with no results the cause."""
-    substitutions: tuple[Substitution, ...]
+    notes: tuple[Note, ...]
+    """Substitutions, ignored words, limits, and with no results the cause."""
+    cues: "tuple[Cue, ...]"
     counts: Counts
     generation: int
     """Changes whenever the indexed documents do."""
@@ -120,6 +112,10 @@ class Response:
     """The mean length of the documents' vectors, if the model uses it."""
     folders: tuple[Result, ...] = ()
     """The folders whose paths have the most of the words, to show above the list."""
+
+    @property
+    def substitutions(self) -> tuple[Substitution, ...]:
+        return tuple(note for note in self.notes if isinstance(note, Substitution))
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,11 @@ from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.features import FeatureExtractor
 from desktop_search.search.fetch import Fetcher
 from desktop_search.search.folders import FolderSearch
+from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.meaning.by_meaning import Meaning
+from desktop_search.search.notes import Event, Note, Remark
+from desktop_search.search.planning.planner import plan
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.search.searcher import Searcher
@@ -33,16 +36,17 @@ class Search:
         """`earlier` is the search of the key before, whose postings are reused."""
         self.searcher, self.query = searcher, query
         self._snapshot = searcher.snapshot
-        finder = earlier.matcher.finder if earlier else None
-        self.matcher: Matcher = Matcher(
-            self._snapshot, searcher.vocabulary, query, searcher.setup, finder
-        )
-        meaning, self._notes = None, tuple[str, ...]()
-        if searcher.meaning and query.meaning and not query.plain and self.matcher.sentence:
+        finder = Finder(self._snapshot, earlier.matcher.finder if earlier else None)
+        setup, last = searcher.setup, earlier.matcher.plan if earlier else None
+        planned = plan(query, finder, searcher.vocabulary, setup, last)
+        self.matcher: Matcher = Matcher(planned, finder, setup.hidden)
+        meaning, self._notes = None, tuple[Note, ...]()
+        if searcher.meaning and query.meaning and not query.plain and self.matcher.plan.sentence:
             try:
                 meaning = Meaning(searcher.meaning, self.matcher)
+                self.matcher = meaning.matcher
             except MeaningError as error:  # The words are searched all the same.
-                self._notes = (str(error),)
+                self._notes = (Remark(Event.MEANING_FAILED, (str(error),)),)
         self.fetcher = Fetcher(searcher, self.matcher, meaning)
         self._folders = FolderSearch(searcher, self.matcher)
         self._extractor = FeatureExtractor(self.matcher, meaning)
@@ -61,7 +65,7 @@ class Search:
         It is exact down to the end of the page, and to the last of the `ranked` docs.
         """
         docs = self.matcher.docs if among is None else among
-        if self.matcher.terms.wanted and page.sort is Sort.BEST:
+        if self.matcher.plan.terms and page.sort is Sort.BEST:
             values = self._scores(page, docs, ranked)
         else:
             values = self.searcher.sort_values(page.sort)
@@ -107,20 +111,13 @@ class Search:
         self._bounds = dict(list(self._bounds.items())[-1:]) | {parameters: bounds}
         return bounds
 
-    @property
-    def _folders_ahead(self) -> int:
-        return len(self._folders) if self.matcher.wants_folders else 0
-
     def response(self, page: Page) -> Response:
-        """A query that asks for folders lists them before any files."""
+        """A query that asks for folders matches no files."""
         matcher, scorer = self.matcher, self.scorer(page.parameters)
-        folders = self._folders.results(page) if matcher.wants_folders else []
-        ahead = self._folders_ahead
-        page = replace(page, offset=max(page.offset - ahead, 0), limit=page.limit - len(folders))
-        top_docs = self.top_docs(page)
+        lists_folders, top_docs = matcher.plan.lists_folders, self.top_docs(page)
         docs = top_docs.first(page.offset + page.limit)[page.offset :]
         ranks = range(page.offset + 1, page.offset + 1 + len(docs))
-        results = self.fetcher.results(docs, (ahead + rank for rank in ranks), scorer)
+        results = self.fetcher.results(docs, ranks, scorer)
         if page.collapse_duplicates:
             copies = map(top_docs.copies_of, docs.tolist())
             results = list(map(self._with_copies, results, copies))
@@ -130,21 +127,16 @@ class Search:
                 replace(result, moved=before.rank_of(doc) - rank)
                 for result, doc, rank in zip(results, docs.tolist(), ranks, strict=True)
             ]
-        shows_best_folders = page.folders and not matcher.wants_folders
-        notes = matcher.notes + self._notes
-        if matcher.wants_folders and self.query.plain and matcher.terms.wanted:
-            notes += ("A plain search does not look at the names of folders.",)
-        elif matcher.wants_folders and not ahead + top_docs.total:
-            notes += ("No folder inside those that you added matches.",)
+        shows_best_folders = page.folders and not lists_folders
         return Response(
             parameters=page.parameters,
             documents=self._snapshot.doc_count,
             average_length=self._snapshot.average("length"),
-            total=ahead + top_docs.total,
-            results=(*folders, *results),
-            terms=tuple(term.label for term in matcher.terms.wanted),
-            notes=notes,
-            substitutions=tuple(matcher.terms.substitutions),
+            total=len(self._folders) if lists_folders else top_docs.total,
+            results=tuple(self._folders.results(page) if lists_folders else results),
+            terms=tuple(term.label for term in matcher.plan.terms),
+            notes=(*matcher.notes, *self._folders.notes(), *self._notes),
+            cues=matcher.plan.cues,
             counts=matcher.counts(page.collapse_duplicates),
             generation=self._snapshot.generation,
             mean_norm=scorer.norms.mean if scorer.norms else 0.0,
@@ -158,7 +150,7 @@ class Search:
         top_docs = self.top_docs(replace(page, offset=0, limit=1), np.array([doc]))
         if len(copies := top_docs.copies_of(doc)):
             doc = self.first_of(page, np.sort([doc, *copies]))
-        return self._folders_ahead + top_docs.rank_of(doc), doc
+        return top_docs.rank_of(doc), doc
 
     def first_of(self, page: Page, docs: Indices) -> int:
         page = Page(page.parameters, page.sort, limit=1)

@@ -19,10 +19,10 @@ from desktop_search.common.files import shown
 from desktop_search.common.paths import split_at_root
 from desktop_search.ranking.parts import Norms
 from desktop_search.search.matching.conditions import under
-from desktop_search.search.matching.matcher import Setup
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.meaning.closeness import MeaningIndex
 from desktop_search.search.norms import document_norms
+from desktop_search.search.planning.planner import Setup
 from desktop_search.search.request import Sort
 from desktop_search.store.lookup import readable
 from desktop_search.store.snapshot import Snapshot

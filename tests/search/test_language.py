@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from desktop_search.explain.notes import sentences
 from desktop_search.query.ast import QueryError
 
 MAIL = (
@@ -172,7 +173,7 @@ def test_too_many_words_are_refused(index):
 def test_no_results_names_the_cause(index, query, cause):
     response = index.search(query)
     assert response.total == 0
-    assert cause in " ".join(response.notes)
+    assert cause in " ".join(sentences(response))
 
 
 PIECES = [
@@ -207,4 +208,4 @@ def test_any_input_is_answered_or_refused(index, pieces, typing):
         assert str(error).endswith(".")
     else:
         assert len(response.results) == response.total
-        assert response.total or response.notes
+        assert response.total or sentences(response)

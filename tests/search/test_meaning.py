@@ -14,6 +14,7 @@ from desktop_search.embedding.encoder import Encoder
 from desktop_search.evaluation.metrics import Judged, JudgedQueries, evaluate
 from desktop_search.evaluation.tuning import tune
 from desktop_search.explain.compare import compare
+from desktop_search.explain.notes import sentences
 from desktop_search.indexer.workers import pool
 from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query
@@ -144,7 +145,7 @@ def test_a_broken_model_gives_a_note_and_the_results_for_the_words(rig, tmp_path
     with Index(rig.home.index_file) as index:
         response = index.search(Query(QUERY, meaning=True), Page(settings.ranking), settings)
     assert [result.document.name for result in response.results] == ["Clock.md"]
-    assert sum("it has no tokenizer.json" in note for note in response.notes) == 1
+    assert sum("it has no tokenizer.json" in note for note in sentences(response)) == 1
 
 
 def test_only_a_model_whose_cosines_are_all_high_is_rescaled(rig, tmp_path):

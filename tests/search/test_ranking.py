@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from desktop_search.explain.notes import sentences
 from desktop_search.ranking.parameters import Model, Parameters, Weights
 from desktop_search.search.request import Page, Query
 
@@ -28,7 +29,7 @@ def test_a_word_in_no_file_is_completed_or_corrected_with_a_note(make_index, que
     response = index.search(query)
     label = response.results[0].parts[0].label
     assert (label.kind, label.term, label.stands_for) == ("content", searched, query)
-    assert response.notes[0].startswith(f"Showing results for {searched}")
+    assert sentences(response)[0].startswith(f"Showing results for {searched}")
     assert index.names(query, literal=True) == index.names(query, plain=True) == []
 
 
@@ -122,7 +123,7 @@ def test_stop_words_are_ignored_with_a_note(make_index):
     index = make_index({"a.txt": "the last will", "b.txt": "the IT desk"})
     response = index.search("the will")
     assert (response.terms, response.total) == (("will",), 1)
-    assert "“the”" in response.notes[0]
+    assert "“the”" in sentences(response)[0]
     assert index.search("IT desk").terms == ("it", "desk")
     assert index.search("when will the man mend my desk.").terms == ("man", "mend", "desk")
     assert index.search("the will", plain=True).total == 2

@@ -5,6 +5,8 @@ from email.message import EmailMessage
 
 import pytest
 
+from desktop_search.explain.notes import sentences
+from desktop_search.query.ast import QueryError
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Page, Query, Sort
 
@@ -108,7 +110,6 @@ FOLDERS = {
         ("type:folder berg", ["Trips/Bergen"]),
         ("type:folder ferry", []),
         ("type:folder dir:Work", ["Work", "Work/Oslo office"]),
-        ("type:folder,text bergen", ["Trips/Bergen", "Trips/Bergen/oslo train.txt"]),
     ],
 )
 def test_folders_are_results_only_when_asked_for(make_index, text, expected):
@@ -122,17 +123,19 @@ def test_folders_are_results_only_when_asked_for(make_index, text, expected):
 
 
 @pytest.mark.parametrize("model", list(Model))
-def test_every_model_ranks_folders_and_files_come_after_them(make_index, model):
-    index, page = make_index(FOLDERS), Page(Parameters(model))
-    with index.opened.searching(Query("type:folder,text oslo work"), index.settings) as search:
-        results = search.response(page).results
-        doc = search.searcher.doc_at(results[-1].document.address)
-        assert search.rank_of(page, doc) == (len(results), doc)
+def test_every_model_ranks_folders(make_index, model):
+    results = make_index(FOLDERS).search("type:folder oslo work", model=model).results
     assert results[0].score > results[1].score > 0
 
 
+@pytest.mark.parametrize("text", ["type:folder,text oslo", "type:folder OR ext:txt"])
+def test_folders_and_files_are_not_listed_together(make_index, text):
+    with pytest.raises(QueryError, match="either folders or files"):
+        make_index(FOLDERS).search(text)
+
+
 def test_a_plain_search_says_why_it_finds_no_folder(make_index):
-    (note,) = make_index(FOLDERS).search("type:folder oslo", plain=True).notes
+    (note,) = sentences(make_index(FOLDERS).search("type:folder oslo", plain=True))
     assert note == "A plain search does not look at the names of folders."
 
 
@@ -175,7 +178,7 @@ def test_having_each_word_beats_one_word_in_the_name_folder_and_text(make_index)
     results = make_index(files).search("tax 2023").results
     assert [each.missing for each in results[:3]] == [(), (), ("tax",)]
     rows = [[p for p in each.parts if p.label.variant == "every-word"] for each in results]
-    assert [(row.weight, row.tf, row.df) for (row,) in rows[:2]] == [(1, 1, 2)] * 2
+    assert [(row.weight, row.tf, row.df) for (row,) in rows[:2]] == [(1 / 3, 1, 2)] * 2
     assert not any(rows[2:])
 
 

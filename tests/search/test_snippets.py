@@ -13,7 +13,7 @@ def opened(make_index):
     with index.opened.searching(Query("otter"), index.settings) as search:
         matcher, snapshot = search.matcher, search.matcher.snapshot
         document = snapshot.lookup.document(int(snapshot.ids[0]))
-        yield snapshot, Highlighter(matcher.terms.wanted, matcher.finder), document
+        yield snapshot, Highlighter(matcher.plan.terms, matcher.finder), document
 
 
 def test_an_anchor_places_the_snippet(opened):

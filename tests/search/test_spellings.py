@@ -2,6 +2,7 @@
 
 import pytest
 
+from desktop_search.explain.notes import sentences
 from desktop_search.ranking.parts import Variant
 
 # Each group is one thing as files write it. Any of its texts, typed in quotes, finds them all.
@@ -127,13 +128,13 @@ def test_names(make_index):
         assert sorted(index.names(query)) == sorted(names[n] for n in expected), query
     as_text = index.search("np.ze*")
     assert as_text.total == len(names)
-    assert as_text.notes == ("No file's name fits “np.ze*”, so it was searched for as text.",)
+    assert sentences(as_text) == ("No file's name fits “np.ze*”, so it was searched for as text.",)
     assert index.search("*.jpg", plain=True).results[0].snippet.highlights
 
 
 def test_a_word_in_a_text_does_not_hide_a_longer_one_in_a_name(make_index):
     response = make_index({"Jahresbericht.txt": "a", "b.txt": "bericht"}).search("name:bericht")
-    assert response.notes == (
+    assert sentences(response) == (
         "Showing results for jahresbericht: no file has the word “bericht” in its name.",
     )
 

@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 
 from desktop_search.common.cancel import Cancelled, is_stale
+from desktop_search.explain.notes import sentences
 from desktop_search.ranking.parameters import Parameters, Weights
 from desktop_search.search.index import Index
-from desktop_search.search.matching import expansion
+from desktop_search.search.planning import completion
 from desktop_search.search.request import Page, Query
 
 FILES = {
@@ -47,7 +48,7 @@ def test_each_key_gives_what_a_fresh_search_would(make_index, text):
 def test_what_an_earlier_query_found_is_let_go(make_index):
     index = make_index(FILES)
     with index.opened.searching(Query("boiler", typing=True), index.settings) as search:
-        docs = weakref.ref(search.matcher.terms.wanted[0].mask(search.matcher.finder))
+        docs = weakref.ref(search.matcher.mask(search.matcher.plan.terms[0]))
     del search
     for text in ("red", "door"):
         index.search(text, typing=True)
@@ -84,7 +85,7 @@ def test_the_last_of_joined_words_is_completed(make_index, text):
 def test_a_compound_that_nobody_wrote_closed_is_not_offered(make_index):
     index = make_index({"kettle.txt": "the kettle-lid and a kettledrum"})
     assert index.opened.complete("kett") == ["kettle", "kettledrum"]
-    assert index.search("kett").notes == (
+    assert sentences(index.search("kett")) == (
         "Showing results for kettle, kettledrum: no file has the word “kett”.",
     )
 
@@ -111,7 +112,7 @@ def test_a_completed_phrase_counts_each_word_that_follows(make_index, seed):
 def test_two_letters_get_fewer_completions_in_a_large_index(make_index, monkeypatch):
     index = make_index({"a.txt": "gate", "b.txt": "gate", "c.txt": "gator"})
     assert len(index.names("ga")) == 3
-    monkeypatch.setattr(expansion, "MAX_POSTINGS", (1, 1, 100))
+    monkeypatch.setattr(completion, "MAX_POSTINGS", (1, 1, 100))
     assert len(index.names("gat", typing=True)) == 3
     assert index.names("ga", typing=True) == ["a.txt", "b.txt"]
     assert len(index.names("ga")) == 3
@@ -127,11 +128,10 @@ def test_typing_a_compound_word_gives_what_a_fresh_search_would(make_index):
 def test_admitted_docs_match_without_a_word(make_index):
     index = make_index({"a.txt": "pear", "b.txt": "plum", "c.md": "plum"})
     with index.opened.searching(Query("the pear ext:txt"), index.settings) as search:
-        matcher = search.matcher
-        matcher.admit(np.flatnonzero)
+        matcher = search.matcher.admitting(np.flatnonzero(search.matcher.lacking_words()))
         counts = matcher.counts(collapse_duplicates=False)
         assert (len(matcher.docs), counts.any_word, counts.every_word) == (2, 2, 1)
-        assert matcher.sentence == "the pear"
+        assert matcher.plan.sentence == "the pear"
 
 
 def test_a_search_that_is_stopped_at_any_step_leaves_the_next_one_right(make_index):

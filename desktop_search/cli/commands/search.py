@@ -11,6 +11,7 @@ from desktop_search.cli.output import say_result
 from desktop_search.cli.ranking_flags import add_ranking_flags, flags_from
 from desktop_search.common.errors import DesktopSearchError, UsageError, UserError
 from desktop_search.common.wording import counted
+from desktop_search.explain.notes import sentences
 from desktop_search.search.request import Sort
 from desktop_search.search.results import Response
 from desktop_search.settings.file import load
@@ -60,7 +61,7 @@ def _answer(text: str, arguments: Namespace, home: Home, files: DesktopSearch) -
         terminal.say_json(files.search(text, limit=limit, sort=sort, **flags))
         return
     response = files._search(text, limit, sort, flags)
-    terminal.note(*response.notes)
+    terminal.note(*sentences(response))
     if arguments.paths or arguments.null:
         for path in dict.fromkeys(result.document.address.path for result in response.results):
             terminal.say_path(path, arguments.null)

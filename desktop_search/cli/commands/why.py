@@ -9,6 +9,7 @@ from desktop_search.cli.arguments import query_text
 from desktop_search.cli.documents import PATH_HELP, place_of
 from desktop_search.cli.ranking_flags import add_ranking_flags, flags_from
 from desktop_search.explain.breakdown import breakdown_text
+from desktop_search.explain.notes import sentences
 from desktop_search.explain.why_not_indexed import HEADLINES
 from desktop_search.replies import WhyIndexed
 from desktop_search.settings.home import Home
@@ -40,6 +41,6 @@ def run(arguments: Namespace, home: Home) -> None:
         if ranking.result.rank and ranking.result.parts:
             terminal.say("", *breakdown_text(ranking.result, ranking.response).split("\n")[1:])
         if ranking.response.total:
-            terminal.note(*ranking.response.notes)
+            terminal.note(*sentences(ranking.response))
     if others:
         terminal.say("", "Other files have that in their names:", *map(place_of, others))

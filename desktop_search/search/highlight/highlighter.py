@@ -1,6 +1,7 @@
 """Where a query's terms occur in documents, and the exact characters that they matched."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,7 +40,7 @@ class MatchPositions:
 
 
 class Highlighter:
-    def __init__(self, terms: list[Term], finder: Finder) -> None:
+    def __init__(self, terms: Sequence[Term], finder: Finder) -> None:
         self._terms, self._finder = terms, finder
 
     def marks(self, docs: Indices, field: Field) -> MatchPositions:

@@ -1,7 +1,7 @@
 """What to look for in the index, for a text of the query."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from desktop_search.analysis.folding import fold
@@ -61,6 +61,11 @@ def any_of(choices: Sequence[Pattern]) -> Pattern:
 
 def phrase_of(links: Sequence[Pattern]) -> Pattern:
     return links[0] if len(links) == 1 else Phrase(tuple(links))
+
+
+def words_pattern(words: Iterable[Iterable[str]]) -> Pattern:
+    """Consecutive words, each given as its spellings."""
+    return phrase_of([Forms(frozenset(spellings)) for spellings in words])
 
 
 def word_pattern(word: str, forms_of: FormsOf) -> Pattern:

@@ -20,16 +20,16 @@ MIN_SIMILARITY = 0.3
 
 class Meaning:
     def __init__(self, index: MeaningIndex, matcher: Matcher) -> None:
-        """Adds the closest documents to the matcher's. Raises `MeaningError`."""
-        self._index, self._matcher = index, matcher
-        self._closeness = index.closeness(matcher.sentence)
+        """Its own `matcher` also admits the closest documents. Raises `MeaningError`."""
+        self._index, self.matcher = index, matcher
+        self._closeness = index.closeness(matcher.plan.sentence)
         if self._is_language():
-            matcher.admit(self._closest)
+            self.matcher = matcher.admitting(self._closest(matcher.lacking_words()))
 
     def _is_language(self) -> bool:
         """Random letters come close to any name or code that has the same scraps of words."""
-        terms, find = self._matcher.terms.wanted, self._matcher.finder.find
-        return self._index.encoder.reads_as_language(self._matcher.sentence) or any(
+        terms, find = self.matcher.plan.terms, self.matcher.finder.find
+        return self._index.encoder.reads_as_language(self.matcher.plan.sentence) or any(
             len(find(term.pattern, Field.CONTENT).docs) for term in terms
         )
 
@@ -39,16 +39,16 @@ class Meaning:
         return docs[np.argsort(-similarity[docs], kind="stable")[:MAX_WITHOUT_WORDS]]
 
     def features(self) -> Iterator[Feature]:
-        docs, find = self._matcher.docs, self._matcher.finder.find
+        docs, find = self.matcher.docs, self.matcher.finder.find
         similarity = self._closeness.similarity[docs]
         passages = self._closeness.passages[docs].clip(1).astype(np.float64)
         if (close := meaning_component(similarity, passages) > 0).any():
             # A word that no text has is taken to be as rare as a word can be.
             dfs = tuple(
                 next(filter(None, (len(find(p, Field.CONTENT).docs) for p in term.patterns)), 1)
-                for term in self._matcher.terms.wanted
+                for term in self.matcher.plan.terms
             )
-            label, df = Label(PartKind.MEANING, self._matcher.sentence), int(close.sum())
+            label, df = Label(PartKind.MEANING, self.matcher.plan.sentence), int(close.sum())
             yield Feature(
                 label, docs[close], similarity[close], passages[close], 1.0, df, term_dfs=dfs
             )
@@ -62,5 +62,5 @@ class Meaning:
         """Its closest passage, if that tells more than its words do: it lacks half or more."""
         is_close = self._closeness.similarity[doc] >= MIN_SIMILARITY
         place = self._closeness.place(doc) if is_close else None
-        lacks_half = 2 * missing >= len(self._matcher.terms.wanted)
+        lacks_half = 2 * missing >= len(self.matcher.plan.terms)
         return place if place and place.words and lacks_half else None

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 from desktop_search.common.wording import counted, listed
+from desktop_search.explain.notes import sentences
 from desktop_search.search.request import Sort
-from desktop_search.search.results import SHOWING_RESULTS_FOR
 from desktop_search.store.status import Status
 from desktop_search.ui.engine.session import Answer, Context, Session, Stage
 from desktop_search.ui.look.formatting import is_indexing
@@ -143,7 +143,7 @@ class ResultsPane(QWidget):
 
     def _head(self, context: Context) -> None:
         query, response = context.query, context.response
-        notes = " ".join(response.notes) if response.results else ""
+        notes = " ".join(sentences(response)) if response.results else ""
         is_narrowed, is_wide = _left_out(context) > 0, self.width() >= ROOMY_WIDTH * em(self)
         if query.text.strip() or self._session.filtered:
             count = counted(response.total, "result") + " with every word" * (
@@ -153,9 +153,9 @@ class ResultsPane(QWidget):
             is_newest = context.sort in (Sort.BEST, Sort.NEWEST) and not context.reverse
             count = "Recent files" if is_newest else "All files"
         # In a narrow pane, the full opening would leave no room for the corrected word.
-        brief = notes if is_wide else notes.replace(SHOWING_RESULTS_FOR, "Showing")
+        brief = notes and " ".join(sentences(response, brief=not is_wide))
         self.note.set_text(brief or count)
-        self.note.setToolTip(tooltip("\n".join(response.notes)) if notes else "")
+        self.note.setToolTip(tooltip("\n".join(sentences(response))) if notes else "")
         set_role(self.note, "" if notes else "muted")
         typed = listed(
             [f"“{word}”" for word in dict.fromkeys(r.typed for r in response.substitutions)]
@@ -187,7 +187,7 @@ class ResultsPane(QWidget):
                 advice = "The folders are empty, or all that they hold is excluded."
                 self._tell("No files to search", [advice], [self._folders])
             return
-        causes = list(response.notes)
+        causes = list(sentences(response))
         if self._session.awaits_meaning:
             causes.append("The search by meaning has not finished yet.")
         if is_indexing(status):
@@ -197,8 +197,8 @@ class ResultsPane(QWidget):
             clear.append(("Allow missing words", self.rest.click))
         self._tell("No results", causes, [*clear, *self.remedies, self._syntax])
 
-    def _tell(self, title: str, sentences: Sequence[str], remedies: Sequence[Remedy]) -> None:
-        self.notice.tell(title, "\n".join(sentences), remedies)
+    def _tell(self, title: str, lines: Sequence[str], remedies: Sequence[Remedy]) -> None:
+        self.notice.tell(title, "\n".join(lines), remedies)
         self._pages.setCurrentWidget(self.notice)
 
     def _toggle_literal(self) -> None:

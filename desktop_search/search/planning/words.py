@@ -1,0 +1,85 @@
+"""Plans one term: its pattern, and the expansions that the rules give it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from desktop_search.analysis.aliases import emoji_alias
+from desktop_search.analysis.folding import fold
+from desktop_search.analysis.keys import Field
+from desktop_search.analysis.words import words_of
+from desktop_search.query.ast import TextNode
+from desktop_search.search.matching import patterns
+from desktop_search.search.matching.patterns import Forms, FormsOf, Near, Pattern, as_typed
+from desktop_search.search.matching.terms import ALL_FIELDS, Expansion, Term
+from desktop_search.search.notes import Substitution
+from desktop_search.search.planning import completion, rules
+from desktop_search.search.planning.draft import Draft
+from desktop_search.search.planning.rules import Rule
+
+
+def _written(draft: Draft, node: TextNode, forms_of: FormsOf) -> Pattern:
+    if node.wildcard:
+        return completion.wildcard(draft)
+    if node.quoted and node.distance and len(words := words_of(node.text)) > 1:
+        members = tuple(patterns.word_pattern(word, as_typed) for word in words)
+        return Near(members, node.distance + len(words) - 2)
+    return patterns.joined_pattern(node.text, forms_of)
+
+
+def _understood(draft: Draft, node: TextNode, forms_of: FormsOf) -> Pattern:
+    """With emoji, hashtags, and the parts of a word such as XR2000."""
+    if node.is_emoji:
+        return Forms(as_typed(emoji_alias(node.text)))
+    if node.is_hashtag:
+        first, *rest = map(fold, words_of(node.text))
+        if draft.exists(tag := patterns.words_pattern([w] for w in ("#" + first, *rest))):
+            return tag
+    if node.quoted or node.wildcard:
+        return _written(draft, node, forms_of)
+    return patterns.joined_pattern(node.text, forms_of, loose=True)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mode:
+    """All that differs between the terms of a default, a literal and a plain search."""
+
+    fields: tuple[Field, ...]
+    pattern: Callable[[Draft, TextNode, FormsOf], Pattern]
+    rules: Sequence[Rule] = ()
+    guesses: Sequence[Rule] = ()
+    pieces: Sequence[Rule] = ()
+
+
+DEFAULT = Mode(ALL_FIELDS, _understood, rules.RULES, rules.GUESSES, rules.PIECES)
+LITERAL = replace(DEFAULT, guesses=())
+PLAIN = Mode((Field.CONTENT,), _written, rules.NEAR_SPELLINGS)
+
+
+def term_of(draft: Draft, mode: Mode, nodes: Sequence[TextNode]) -> Term:
+    """`nodes` are the term's texts in the query, which differ at most in their forms."""
+    node = draft.node
+    pattern = typed = mode.pattern(draft, node, draft.forms)
+    if not (node.quoted or node.wildcard):
+        each_typed = dict.fromkeys(mode.pattern(draft, each, as_typed) for each in nodes)
+        typed = patterns.any_of(list(each_typed))
+    boosts = tuple(each.boost for each in nodes)
+    if not draft.is_wanted:
+        return Term(node.label, pattern, typed, draft.fields, boosts)
+    draft.is_found = draft.is_found or draft.exists(pattern)
+    same: dict[str, Expansion] = {}
+    for rule in mode.rules:
+        same |= {each.label: each for each in rule.expansions(draft) if each.pattern != pattern}
+        draft.is_found = draft.is_found or (bool(same) and rule.when is rules.always)
+    for rule in () if node.literal else mode.guesses:
+        draft.guesses += rule.expansions(draft)
+    pieces = tuple(each for rule in mode.pieces for each in rule.expansions(draft))
+    expansions = (*same.values(), *draft.guesses)
+    term = Term(node.label, pattern, typed, draft.fields, boosts, expansions, pieces, node.cue)
+    if (guesses := draft.guesses) and not draft.is_found:
+        searched = ", ".join(each.label for each in guesses)
+        examples = tuple(
+            dict.fromkeys(w for each in guesses for w in each.examples or [each.label])
+        )
+        note = Substitution(node.text, searched, guesses[0].variant, examples, term.absence)
+        draft.notes.insert(0, note)
+    return term
