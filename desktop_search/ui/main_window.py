@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QPushButton,
@@ -37,6 +37,10 @@ if TYPE_CHECKING:
     from desktop_search.ui.welcome import Welcome
 
 PREVIEW, WHY = "Preview", "Why this rank"
+LIST_WIDTH, SIDE_BY_SIDE_WIDTH = 32, 58
+"""In lines of text. A window that is narrower than the second has its tabs below the list."""
+SHARES = (5800, 4200)
+"""Of the list and the tabs. The splitter scales them to its room."""
 TAB_DELAY_MS = 50
 """The tab updates this long after the list, which also limits redraws during a slider drag."""
 
@@ -139,6 +143,13 @@ class MainWindow(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(85 * em(self), 54 * em(self))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= SIDE_BY_SIDE_WIDTH * em(self)
+        way = Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical
+        if way != self.splitter.orientation():
+            self.splitter.setOrientation(way)
+            self.splitter.setSizes(SHARES)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Handle keys that the focused control ignored: typing goes to the search box."""
         focused = self.focusWidget()
@@ -171,10 +182,11 @@ class MainWindow(QWidget):
             line.addWidget(each)
         pack(column(top, 1.2, 0.75, 0.65), line, self.filters)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        self.results.setMinimumSize(21 * unit, 12 * unit)
+        self.results.setMinimumSize(LIST_WIDTH * unit, 10 * unit)
         self.splitter.addWidget(self.results)
         self.splitter.addWidget(self.tabs)
-        self.splitter.setSizes([46 * unit, 39 * unit])
+        self.splitter.setMinimumWidth(LIST_WIDTH * unit)
+        self.splitter.setSizes(SHARES)
         self.results.heading.setMinimumHeight(self.tabs.tabBar().sizeHint().height())
         self._search_page = QWidget()
         pack(column(self._search_page), top, (self.splitter, 1), self.tuning, self.status_line)
@@ -195,7 +207,7 @@ class MainWindow(QWidget):
         view.clicked.connect(self.box.remember)
         view.picked.connect(self._tell_tabs)
         self._tabs_due.timeout.connect(self._tell_tabs_unless_stale)
-        for reply in (session.answered, session.refused):
+        for reply in (session.completed, session.refused):
             reply.connect(self._follow_reply)
         session.waiting.connect(lambda: line.show_waiting(session.parameters.model.uses_norms))
         session.asked.connect(lambda: line.say(""))
@@ -222,18 +234,13 @@ class MainWindow(QWidget):
         self.search_runner.run("warm", lambda s: s.warm_up(), self.warmed.emit, lambda _: None)
 
     def _follow_reply(self) -> None:
-        if self._has_whole_answer():
-            self.status_line.show_answer(self.session.answer)
-            if not self._tabs_due.isActive():
-                self._tabs_due.start()
-
-    def _has_whole_answer(self) -> bool:
-        """True for a refusal too."""
-        answer = self.session.answer
-        return answer is None or (self.session.is_answered and answer.stage > Stage.FIRST_SCREEN)
+        self.status_line.show_answer(self.session.answer)
+        if not self._tabs_due.isActive():
+            self._tabs_due.start()
 
     def _tell_tabs_unless_stale(self) -> None:
-        if self._has_whole_answer():
+        answer = self.session.answer
+        if answer is None or (self.session.is_answered and answer.stage > Stage.FIRST_SCREEN):
             self._tell_tabs()
 
     def _tell_tabs(self) -> None:

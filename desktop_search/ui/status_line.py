@@ -67,6 +67,8 @@ class StatusLine(QFrame):
 
     def say(self, message: str, undoable: bool = False) -> None:
         """Show a message for a few seconds, in place of the usual text."""
+        if not (message or self._message):
+            return
         self._message = message
         self.undo.setVisible(undoable)
         if message:

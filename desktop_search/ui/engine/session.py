@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from desktop_search.search.index import Index
 
 PAGE_SIZE = 20
-MAX_FOLDERS = 3
+MAX_FOLDERS = 2
 FOLLOW_PLACES = 80
 """How many more results are searched for a selected one that has dropped out of the list."""
 PATIENCE_MS = 300
@@ -108,6 +108,8 @@ class Session(QObject):
     waiting = Signal()
     """An answer is slow to come."""
     answered = Signal(object)
+    completed = Signal(object)
+    """An answer past its first screen. The chips and the heading wait for it, to paint last."""
     refused = Signal(object)
     painted = Signal()
     """The first rows of a new search are on screen, so other work may start."""
@@ -314,7 +316,9 @@ class Session(QObject):
         self._act_if_answered()
         if answer.stage is Stage.FIRST_SCREEN:
             self._after_paint.start()
-        elif self.awaits_meaning and not self._slot.runner:
+            return
+        self.completed.emit(answer)
+        if self.awaits_meaning and not self._slot.runner:
             self._run(Stage.MEANING, self._viewport.held(), None, self._offer, self.said.emit)
 
     def _offer(self, answer: Answer) -> None:

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from desktop_search.similarity.more_like_this import Neighbour
 from desktop_search.ui.desktop.opening import Opener
-from desktop_search.ui.look.formatting import address_text, place_text
+from desktop_search.ui.look.formatting import address_text, leading_title, place_text
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import RIGHT, ModelIndex, draw_text, fill_rounded
 from desktop_search.ui.look.theme import colours, em, scaled
@@ -93,10 +93,12 @@ class _Delegate(QStyledItemDelegate):
         gauge.setWidth(gauge.width() * file.score)
         fill_rounded(painter, gauge, 2.5, c.accent)
         painter.setFont(scaled(font, 1, bold=True))
-        width = draw_text(painter, line, one_line(file.document.name), c.text)
+        width = draw_text(
+            painter, line, one_line(leading_title(file.document) or file.document.name), c.text
+        )
         line.setLeft(line.left() + width + unit * 0.6)
         if line.width() > unit * 3:
             painter.setFont(scaled(font, 0.92))
-            place = place_text(file.document.address, view.roots)
+            place = place_text(file.document, view.roots)
             draw_text(painter, line, place, c.muted, elide=Qt.TextElideMode.ElideLeft)
         painter.restore()

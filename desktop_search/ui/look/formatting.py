@@ -1,18 +1,27 @@
 """Formats dates, sizes and paths for display."""
 
 import os
+import re
 from collections.abc import Iterable
 from datetime import date, datetime
+from functools import lru_cache
 from pathlib import Path
 
-from desktop_search.common.documents import Address
+from desktop_search.common.documents import Address, Kind
 from desktop_search.common.paths import split_at_root
-from desktop_search.search.results import Highlight, Result
+from desktop_search.search.results import DocumentInfo, Highlight, Result
 from desktop_search.store.status import Status
 from desktop_search.ui.look.offsets import one_line
 
 DOT = "  ·  "
 """Separates the items on one line."""
+_EMPTY_WORDS = re.compile(
+    r"(attachment|copy|doc(ument)?|download|dscn?|file|image|img|index|message|msg|page|photo"
+    r"|print|pxl|scan(ned)?|temp|tmp|untitled)s?|[a-f]{1,4}|..?",
+    re.IGNORECASE,
+)
+"""Letters that say nothing of a file: what programs call files, scraps of a hash, and initials."""
+_MAILDIR = ("cur", "new", "tmp")
 
 
 def local_time(seconds: float) -> datetime | None:
@@ -43,21 +52,57 @@ def size_text(size: int) -> str:
     return f"{value:.{1 if value < 9.95 else 0}f} {units[0]}"
 
 
+def leading_title(document: DocumentInfo) -> str | None:
+    """Its title, if its name says nothing, as 9555784.pdf does."""
+    title = document.title
+    return title if title and _says_nothing(document.name) and not _says_nothing(title) else None
+
+
+@lru_cache(maxsize=512)
+def _says_nothing(name: str) -> bool:
+    stem = os.path.splitext(name)[0]
+    if re.match(r"\d{9,}\.\w*\d", name):  # A message in a Maildir: the time, an id, the host.
+        return True
+    return all(w.isascii() and _EMPTY_WORDS.fullmatch(w) for w in re.findall(r"[^\W\d_]+", stem))
+
+
 def folder_text(folder: Path, roots: Iterable[Path]) -> str:
     """The path from the added folder that holds it, such as "Documents › House"."""
+    return _folder_text(folder, tuple(roots))
+
+
+@lru_cache(maxsize=512)
+def _folder_text(folder: Path, roots: tuple[Path, ...]) -> str:
     root, rest = split_at_root(folder, roots)
     return one_line(" › ".join((Path(root).parts[-1], *Path(rest).parts)) if root else str(folder))
 
 
-def place_text(address: Address, roots: Iterable[Path]) -> str:
-    """The folder of a file, or the file that holds a member."""
-    return folder_text(address.path if address.member else address.path.parent, roots)
+def place_text(document: DocumentInfo, roots: Iterable[Path]) -> str:
+    """The folder of a file, the file that holds a member, or the mailbox of a message."""
+    path = document.address.path
+    if mailbox := _mailbox(document.parent or document):
+        return one_line(mailbox)
+    return folder_text(path if document.address.member else path.parent, roots)
+
+
+def _mailbox(message: DocumentInfo) -> str | None:
+    """Its name alone: the path to it inside a mail program's store means nothing to its user."""
+    if message.kind is not Kind.MAIL:
+        return None
+    path = message.address.path
+    if path.parent.name in _MAILDIR and path.suffix != ".eml":
+        return path.parent.parent.name.lstrip(".")
+    boxes = (part.removesuffix(".mbox") for part in reversed(path.parts) if part.endswith(".mbox"))
+    return next(boxes, path.name if message.address.member else None)
 
 
 def place_marked(result: Result, roots: Iterable[Path]) -> tuple[str, tuple[Highlight, ...]]:
     """`place_text`, and where the matched words of its folders are in it."""
-    address, folder = result.document.address, result.document.folder
-    text, parent = place_text(address, roots), folder_text(address.path.parent, roots)
+    document, folder = result.document, result.document.folder
+    text = place_text(document, roots)
+    if not result.folder_highlights:
+        return text, ()
+    parent = folder_text(document.address.path.parent, roots)
 
     def shown(path: str) -> str:
         return one_line(path.replace(os.sep, "/").replace("/", " › "))
@@ -69,7 +114,9 @@ def place_marked(result: Result, roots: Iterable[Path]) -> tuple[str, tuple[High
         )
         for m in result.folder_highlights
     )
-    return text, tuple(highlights) if parent.endswith(shown(folder)) else ()
+    return text, tuple(highlights) if text.startswith(parent) and parent.endswith(
+        shown(folder)
+    ) else ()
 
 
 def address_text(address: Address) -> str:

@@ -33,4 +33,6 @@ def displayable(text: str) -> str:
 
 def one_line(text: str) -> str:
     """As `displayable`, with spaces for line breaks and tabs."""
+    if text.isprintable():
+        return text
     return displayable(text).replace("\n", " ").replace("\t", " ")

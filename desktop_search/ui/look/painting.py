@@ -1,5 +1,6 @@
 """Painting single lines of text, plain or with the query's terms marked."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from unicodedata import bidirectional
@@ -17,15 +18,22 @@ from PySide6.QtGui import (
 
 from desktop_search.search.results import Highlight
 from desktop_search.ui.look.offsets import Offsets, one_line
-from desktop_search.ui.look.theme import colours
+from desktop_search.ui.look.theme import Colours, colours
 
 ModelIndex = QModelIndex | QPersistentModelIndex
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+NO_PEN, SMOOTH = Qt.PenStyle.NoPen, QPainter.RenderHint.Antialiasing
 LEAD_CHARACTERS = 16
 _UNCLIPPED = int(Qt.TextFlag.TextDontClip)
+_ONE_LINE = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+_ONE_LINE.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+_ONE_LINE.setWrapMode(QTextOption.WrapMode.WrapAnywhere)
+_PROSE = "The quick brown fox jumps over the lazy dog, and then it is gone"
+_NARROW = re.compile("[\x00-\u052f\u2000-\u206f]*")
+"""Latin, Greek and Cyrillic text, whose width can be estimated from its length."""
 
 
 def draw_text(
@@ -52,8 +60,8 @@ def text_width(font: QFont, text: str) -> float:
 
 
 def fill_rounded(painter: QPainter, box: QRectF, radius: float, colour: QColor) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setRenderHint(SMOOTH)
+    painter.setPen(NO_PEN)
     painter.setBrush(colour)
     painter.drawRoundedRect(box, radius, radius)
 
@@ -64,72 +72,92 @@ def fill_dot(painter: QPainter, centre: QPointF, radius: float, colour: QColor) 
 
 
 def draw_marked(
-    painter: QPainter,
-    box: QRectF,
-    text: str,
-    highlights: tuple[Highlight, ...],
-    colour: QColor,
-    seek: bool = False,
-) -> float:
-    """As `draw_text`, with each term in its colour. `seek` may cut the start to show the terms."""
-    palette = colours()
-    inks = tuple(palette.term(mark.term_index).ink.rgb() for mark in highlights)
-    layout, cut = _laid_out(text, highlights, inks, painter.font(), int(box.width()), seek)
-    line, metrics = layout.lineAt(0), QFontMetricsF(painter.font())
-    # Align by the baseline, since a fallback font for one character changes the line's height.
+    painter: QPainter, box: QRectF, text: str, highlights: tuple[Highlight, ...], colour: QColor
+) -> None:
+    """As `draw_text`, with each term in its colour."""
+    metrics = QFontMetricsF(painter.font())
     baseline = round(box.center().y() + (metrics.ascent() - metrics.descent()) / 2)
-    painter.setPen(colour)
-    width, dots = line.naturalTextWidth(), text_width(painter.font(), "…") if cut else 0
-    ends_left = cut and _runs_leftward(layout.text())
-    line.draw(painter, QPointF(box.left() + dots * ends_left, baseline - line.ascent()))
-    if cut:
-        painter.drawText(QPointF(box.left() + (0 if ends_left else width), baseline), "…")
-    return width + dots
+    line = laid_out(text, highlights, painter.font(), int(box.width()), colours())
+    line.draw(painter, box.left(), baseline, colour)
+
+
+class Line:
+    """Text that is shaped once and drawn often. What does not fit is cut around the highlights."""
+
+    width: float
+
+    def __init__(
+        self,
+        text: str,
+        highlights: tuple[Highlight, ...],
+        font: QFont,
+        width: int,
+        palette: Colours,
+        keep_end: bool = False,
+    ) -> None:
+        text, start = one_line(text), 0
+        if keep_end and not highlights:
+            text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideLeft, width)
+        is_narrow = _NARROW.fullmatch(text)
+        sample = _PROSE if is_narrow else text
+        room = max(int(width * len(sample) / (text_width(font, sample) or 1)), 0)
+        if highlights and highlights[-1].end * 1.1 > room:
+            start = max(best_start(text, highlights, int(room / 1.1)) - 1, 0)
+        length = len(text) - start
+        text = "…" * bool(start) + text[start + bool(start) : start + room * 3 // 2 + 8]
+        offsets = Offsets(text)
+        self._layout = layout = QTextLayout(text, font)
+        layout.setTextOption(_ONE_LINE)
+        layout.setCacheEnabled(True)
+        if shown := [m for m in highlights if m.start >= start and m.start - start < len(text)]:
+            layout.setFormats([_marked(offsets, m, start, palette) for m in shown])
+        layout.beginLayout()
+        self._line = line = layout.createLine()
+        line.setLineWidth(width + 1)
+        self._dots: Line | None = None
+        if line.textLength() < offsets.utf16(length) and text != "…":
+            self._dots = laid_out("…", (), font, 1000, palette)
+            line.setLineWidth(width - self._dots.width)
+        layout.endLayout()
+        # Align by the baseline, since a fallback font for one character changes the line's height.
+        self._ascent = line.ascent()
+        self.width = line.naturalTextWidth()
+        self._shift, self._dots_at = 0.0, self.width
+        if self._dots:
+            self.width += self._dots.width
+            if _runs_leftward(text):
+                self._shift, self._dots_at = self._dots.width, 0
+
+    def draw(self, painter: QPainter, left: float, baseline: float, colour: QColor) -> None:
+        painter.setPen(colour)
+        self._line.draw(painter, QPointF(left + self._shift, baseline - self._ascent))
+        if self._dots:
+            self._dots.draw(painter, left + self._dots_at, baseline, colour)
+
+
+laid_out = lru_cache(maxsize=512)(Line)
+
+
+def _marked(
+    offsets: Offsets, mark: Highlight, start: int, palette: Colours
+) -> QTextLayout.FormatRange:
+    span = QTextLayout.FormatRange()
+    span.start, span.length = offsets.span(mark.start - start, mark.end - start)
+    span.format = _term_format(mark.term_index, palette)
+    return span
+
+
+@lru_cache(maxsize=64)
+def _term_format(term_index: int, palette: Colours) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setForeground(palette.term(term_index).ink)
+    style.setFontWeight(QFont.Weight.DemiBold)
+    return style
 
 
 def _runs_leftward(text: str) -> bool:
     """Whether the text is right-to-left. Like Qt, this goes by the first letter."""
     return next((way for way in map(bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
-
-
-@lru_cache(maxsize=128)
-def _laid_out(
-    text: str,
-    highlights: tuple[Highlight, ...],
-    inks: tuple[int, ...],
-    font: QFont,
-    width: int,
-    seek: bool,
-) -> tuple[QTextLayout, bool]:
-    """A layout whose first line is what to draw, and whether text is left over."""
-    text, start = one_line(text), 0
-    if seek and highlights and (needed := text_width(font, text) * 1.1) > width:
-        start = best_start(text, highlights, int(len(text) * width / needed))
-    if start:
-        start -= 1
-        text = "…" + text[start + 1 :]
-    offsets, formats = Offsets(text), []
-    for mark, ink in zip(highlights, inks, strict=True):
-        if mark.start >= start:
-            span = QTextLayout.FormatRange()
-            span.start, span.length = offsets.span(mark.start - start, mark.end - start)
-            style = QTextCharFormat()
-            style.setForeground(QColor(ink))
-            style.setFontWeight(QFont.Weight.DemiBold)
-            span.format = style
-            formats.append(span)
-    option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
-    option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
-    option.setWrapMode(QTextOption.WrapMode.WrapAnywhere)
-    layout = QTextLayout(text, font)
-    layout.setTextOption(option)
-    layout.setFormats(formats)
-    layout.setCacheEnabled(True)
-    layout.beginLayout()
-    line = layout.createLine()
-    line.setLineWidth(width - text_width(font, "…"))
-    layout.endLayout()
-    return layout, line.textLength() < offsets.utf16(len(text))
 
 
 def best_start(text: str, highlights: Sequence[Highlight], room: int) -> int:

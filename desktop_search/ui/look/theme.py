@@ -33,7 +33,7 @@ class TermColours:
     """Behind the term, in text of the usual colour."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Colours:
     dark: bool
     base: QColor

@@ -68,4 +68,4 @@ class _Delegate(QStyledItemDelegate):
         label = QRectF(line.left(), line.top(), view.label_width, line.height())
         draw_text(painter, label, one_line(entry.location or ""), c.muted)
         line.setLeft(label.right())
-        draw_marked(painter, line, entry.text, entry.highlights, c.text, seek=True)
+        draw_marked(painter, line, entry.text, entry.highlights, c.text)

@@ -33,7 +33,7 @@ ORDERS = {
     Sort.NEWEST: Order(Column.DATE, "Newest", "Oldest", True),
     Sort.NAME: Order(Column.NAME, "Name", "Name, from Z", False),
     Sort.FOLDER: Order(Column.FOLDER, "Folder", "Folder, from Z", False),
-    Sort.SENDER: Order(Column.SENDER, "Sender", "Sender, from Z", False),
+    Sort.SENDER: Order(Column.SENDER, "Sender or author", "Sender or author, from Z", False),
     Sort.SIZE: Order(Column.SIZE, "Largest", "Smallest", True),
 }
 NUMERIC = (Column.RANK, Column.SIZE, Column.SCORE)
@@ -43,7 +43,7 @@ _SAMPLES = {
     Column.SIZE: "000 bytes",
     Column.SCORE: "Score 00",
 }
-_SHARES = {Column.NAME: 5, Column.FOLDER: 4, Column.SENDER: 2.5}
+_SHARES = {Column.NAME: 5, Column.FOLDER: 4, Column.SENDER: 3.3}
 _OPTIONAL = (Column.SIZE, Column.SENDER, Column.SCORE, Column.FOLDER)
 """A narrow table drops these, in this order."""
 _MIN_SHARE = 2.1

@@ -1,10 +1,12 @@
 """Paints a result: as three lines in the list, or as cells in the table."""
 
+from collections.abc import Callable
 from datetime import date
-from math import ceil
+from functools import lru_cache
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QImage, QPainter, QPixmap, QTransform
+from cachetools import LRUCache
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPixmap, QTransform
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop_search.common.documents import Address, Kind
@@ -12,39 +14,70 @@ from desktop_search.common.wording import counted
 from desktop_search.search.results import DocumentInfo, Highlight, Result
 from desktop_search.ui.engine.session import Stage
 from desktop_search.ui.look.file_types import KINDS, badge_text
-from desktop_search.ui.look.formatting import DOT, date_text, person_text, place_marked, size_text
-from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.formatting import (
+    DOT,
+    date_text,
+    leading_title,
+    person_text,
+    place_marked,
+    size_text,
+)
 from desktop_search.ui.look.painting import (
     CENTRE,
     LEFT,
+    NO_PEN,
     RIGHT,
+    SMOOTH,
     ModelIndex,
-    draw_marked,
     draw_text,
     fill_rounded,
+    laid_out,
     text_width,
 )
 from desktop_search.ui.look.style import icon
-from desktop_search.ui.look.theme import colours, em, mix, scaled
+from desktop_search.ui.look.theme import Colours, colours, em, mix, scaled
 from desktop_search.ui.results.columns import NUMERIC, Column
 from desktop_search.ui.results.model import ResultModel
 from desktop_search.ui.results.thumbnails import Thumbnails
-from desktop_search.ui.widgets.score_bar import draw_bar
+from desktop_search.ui.widgets.score_bar import bar_sections, draw_bar
 
-# In lines of text: the height of a row, and the middle of each of its lines.
+# In lines of text: the height of a row, and the baseline of each of its lines.
 LIST_HEIGHT, TABLE_HEIGHT = 4.2, 1.4
-NAME_LINE, PLACE_LINE, SNIPPET_LINE = 0.98, 2.1, 3.2
-MARGIN, RANK, BADGE, INDENT = 0.8, 1.9, 2.3, 5.2
-SMALL, TAG = 0.92, 0.84
-BAR_SHARE = 0.4
-"""Of the first line."""
-MAX_KEPT = 24
-State = QStyle.StateFlag
-_SHADED = State.State_Selected | State.State_MouseOver
+NAME_LINE, PLACE_LINE, SNIPPET_LINE = 1.3, 2.4, 3.5
+MARGIN, RANK, BADGE, INDENT = 0.8, 1.7, 2.1, 4.7
+SMALL, TAG, LABEL = 0.92, 0.84, 0.78
+BAR_SHARE, MAX_BAR = 0.28, 11
+"""Of the first line, and in lines of text."""
+MAX_KEPT = 48
+_MEDIA = (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO)
+
+Stroke = Callable[[QPainter], None]
 
 
-def _copies_text(result: Result) -> str:
-    return f"+{counted(result.copy_count, 'copy', 'copies')}" if result.copy_count else ""
+class _Cursor:
+    """Lays out a line of a row from left to right, and collects the strokes that paint it."""
+
+    def __init__(self, strokes: list[Stroke], left: float, right: float, baseline: float) -> None:
+        self.strokes, self.left, self.right, self.baseline = strokes, left, right, round(baseline)
+
+    @property
+    def room(self) -> float:
+        return self.right - self.left
+
+    def write(
+        self,
+        text: str,
+        font: QFont,
+        ink: QColor,
+        highlights: tuple[Highlight, ...] = (),
+        leaving: float = 0,
+        keep_end: bool = False,
+    ) -> None:
+        """As much as fits, `leaving` some room for what follows."""
+        line = laid_out(text, highlights, font, int(self.room - leaving), colours(), keep_end)
+        left, baseline = self.left, self.baseline
+        self.strokes.append(lambda painter: line.draw(painter, left, baseline, ink))
+        self.left += line.width
 
 
 class _Delegate(QStyledItemDelegate):
@@ -53,13 +86,14 @@ class _Delegate(QStyledItemDelegate):
     def __init__(self, model: ResultModel, thumbnails: Thumbnails, view: QAbstractItemView) -> None:
         super().__init__(view)
         self._model, self._thumbnails, self._view = model, thumbnails, view
-        self._painted: dict[Address, tuple[object, QPixmap]] = {}
         self.measure()
 
     def measure(self) -> None:
         """The unit is a line of text, with some leading added for a font that has little."""
         self._unit = max(em(self._view), round(self._view.fontInfo().pixelSize() * 1.3))
-        self._painted.clear()
+        font = self._view.font()
+        self._plain, self._small, self._tiny = (scaled(font, size) for size in (1, SMALL, TAG))
+        self._bold, self._large = scaled(font, 1, True), scaled(font, 1.08, True)
 
     def row_height(self) -> int:
         return round(self._unit * self.height)
@@ -71,264 +105,251 @@ class _Delegate(QStyledItemDelegate):
         """The tag that lists a result's copies when it is clicked. Empty if there is none."""
         return QRectF()
 
-    def _font(self, painter: QPainter, size: float, bold: bool = False) -> QFont:
-        painter.setFont(font := scaled(self._view.font(), size, bold))
-        return font
-
-    def _is_focused(self, index: ModelIndex) -> bool:
-        return self._view.hasFocus() and self._view.currentIndex().row() == index.row()
-
-    def _thumbnail(self, document: DocumentInfo) -> QImage | None:
-        answer = self._model.answer
-        return self._thumbnails.get(
-            document, load=not (answer and answer.stage is Stage.FIRST_SCREEN)
-        )
-
-    def _background(self, painter: QPainter, box: QRect, state: State, index: ModelIndex) -> None:
-        c, selected = colours(), state & State.State_Selected
-        hovered = mix(c.base, c.text, 0.025) if state & State.State_MouseOver else c.base
-        painter.fillRect(box, c.selected if selected else hovered)
-        focused = self._is_focused(index)
+    def _shade(
+        self, painter: QPainter, box: QRect, row: int, selected: bool, hovered: bool
+    ) -> None:
+        c = colours()
+        if selected or hovered:
+            painter.fillRect(box, c.selected if selected else mix(c.base, c.text, 0.025))
+        focused = self._view.hasFocus() and self._view.currentIndex().row() == row
         if (focused or selected) and box.left() == 0:
             width = self._unit // (3 if focused else 5)
             painter.fillRect(0, box.top(), width, box.height(), c.accent)
 
-    def _badge(self, painter: QPainter, box: QRectF, document: DocumentInfo) -> bool:
-        """Paint its thumbnail, or else the colour of its kind. Returns whether it has a picture."""
-        radius = box.width() / 5
-        if picture := self._thumbnail(document):
-            fill_rounded(painter, box, radius, QColor("white"))
-            brush, scale = QBrush(picture), box.width() / picture.width()
-            brush.setTransform(QTransform(scale, 0, 0, scale, box.left(), box.top()))
+    def _badge(
+        self, painter: QPainter, left: int, top: int, side: int, document: DocumentInfo, text: str
+    ) -> None:
+        """Paint its thumbnail, or else the colour of its kind."""
+        answer = self._model.answer
+        load = bool(answer and answer.stage > Stage.FIRST_SCREEN)
+        if picture := self._thumbnails.get(document, load):
+            box = QRectF(left, top, side, side)
+            fill_rounded(painter, box, side / 5, QColor("white"))
+            brush, scale = QBrush(picture), side / picture.width()
+            brush.setTransform(QTransform(scale, 0, 0, scale, left, top))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.setBrush(brush)
-            painter.drawRoundedRect(box, radius, radius)
+            painter.drawRoundedRect(box, side / 5, side / 5)
         else:
-            kind = Kind.OTHER if document.offline else document.kind
-            fill_rounded(painter, box, radius, QColor(KINDS[kind].colour))
-        return picture is not None
+            colour = KINDS[Kind.OTHER if document.offline else document.kind].colour
+            ratio = self._view.devicePixelRatioF()
+            painter.drawPixmap(left, top, _badge(text, colour, side, self._bold, ratio, colours()))
 
-    def _name(self, painter: QPainter, line: QRectF, result: Result) -> None:
-        """Paint the name, and a clip if it has attachments. `line` is left with the spare room."""
-        unit, document = self._unit, result.document
-        room = line.adjusted(0, 0, -unit * document.has_attachments, 0)
-        width = draw_marked(
-            painter, room, document.name, result.name_highlights, colours().text, seek=True
-        )
-        line.setLeft(line.left() + width + unit * 0.2)
+    def _name(self, line: _Cursor, result: Result, font: QFont) -> None:
+        """The name or the title, a clip if it has attachments, and then the other of the two."""
+        c, unit, document = colours(), self._unit, result.document
+        first, second = (document.name, result.name_highlights), (document.title or "", ())
+        if leading_title(document):
+            first, second = second, first
+        line.write(first[0], font, c.text, first[1], leaving=unit * document.has_attachments)
         if document.has_attachments:
-            icon("attachment").paint(
-                painter, round(line.left()), round(line.center().y() - unit / 2), unit, unit
-            )
-            line.setLeft(line.left() + unit)
+            box = QRect(round(line.left + unit * 0.2), line.baseline - unit * 4 // 5, unit, unit)
+            line.strokes.append(lambda painter: icon("attachment").paint(painter, box))
+            line.left += unit
+        line.left += unit * 0.6
+        if second[0].casefold() not in first[0].casefold() and line.room > unit * 6:
+            line.write(second[0], self._small, c.muted, second[1])
 
-    def _place(self, painter: QPainter, line: QRectF, result: Result) -> float:
+    def _place(self, line: _Cursor, result: Result, leaving: float = 0) -> None:
         place, highlights = place_marked(result, self._model.roots)
-        if highlights:
-            return draw_marked(painter, line, place, highlights, colours().muted, seek=True)
-        return draw_text(painter, line, place, colours().muted, elide=Qt.TextElideMode.ElideLeft)
+        line.write(place, self._small, colours().muted, highlights, leaving, keep_end=True)
 
-    def _tag_box(self, line: QRectF, text: str) -> QRectF:
-        unit = self._unit
-        width = text_width(scaled(self._view.font(), TAG), text) + unit
-        return QRectF(line.right() - width, line.center().y() - unit / 2, width, unit)
+    def _tag_box(self, right: float, baseline: float, text: str) -> QRectF:
+        width = text_width(self._tiny, text) + self._unit
+        return QRectF(right - width, baseline - round(self._unit * 0.76), width, self._unit)
 
-    def _tags(self, painter: QPainter, line: QRectF, result: Result, missing: str = "") -> None:
-        """Paint from the right. `line` is left with the spare room."""
+    def _tags(self, line: _Cursor, result: Result, missing: str = "") -> None:
+        """From the right."""
         c, document = colours(), result.document
         mark = self._model.marks.get(document.address)
-        for text, colour in (
+        for text, ink in (
             (_copies_text(result), c.accent),
             ("offline" if document.offline else "", c.warning),
             ({True: "good", False: "bad", None: ""}[mark], c.good if mark else c.bad),
             ("by meaning", c.accent) if result.by_meaning else (missing, c.muted),
         ):
             if text:
-                box = self._tag_box(line, text)
-                fill_rounded(painter, box, box.height() / 2, mix(c.base, colour, 0.12))
-                self._font(painter, TAG)
-                draw_text(painter, box, text, colour, CENTRE)
-                line.setRight(box.left() - self._unit * 0.4)
+                box = self._tag_box(line.right, line.baseline, text)
+                line.strokes.append(_pill(box, mix(c.base, ink, 0.12)))
+                inside = _Cursor(
+                    line.strokes, box.left() + self._unit / 2, line.right, line.baseline
+                )
+                inside.write(text, self._tiny, ink)
+                line.right = box.left() - self._unit * 0.4
 
 
 class CellDelegate(_Delegate):
     height = TABLE_HEIGHT
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
-        result, column, c, unit = (
-            self._model.results[index.row()],
-            index.column(),
-            colours(),
-            self._unit,
-        )
-        line = QRectF(option.rect).adjusted(unit * 0.35, 0, -unit * 0.35, 0)
+        result, column = self._model.results[index.row()], index.column()
+        c, unit, state = colours(), self._unit, QStyle.StateFlag
+        box = QRectF(option.rect).adjusted(unit * 0.35, 0, -unit * 0.35, 0)
+        metrics = QFontMetricsF(self._small)
+        baseline = box.center().y() + (metrics.ascent() - metrics.descent()) / 2
+        line = _Cursor([], box.left(), box.right(), baseline)
         painter.save()
-        self._background(painter, option.rect, option.state, index)
-        self._font(painter, SMALL)
+        shades = (bool(option.state & s) for s in (state.State_Selected, state.State_MouseOver))
+        self._shade(painter, option.rect, index.row(), *shades)
         if column == Column.NAME:
-            self._badge(
-                painter,
-                QRectF(line.left(), line.center().y() - unit * 0.4, unit * 0.8, unit * 0.8),
-                result.document,
-            )
-            line.setLeft(line.left() + unit * 1.2)
-            if line.width() > 10 * unit:
-                self._tags(painter, line, result)
-            self._font(painter, 1)
-            self._name(painter, line, result)
+            side = round(unit * 0.8)
+            top = round(box.center().y() - side / 2)
+            self._badge(painter, round(box.left()), top, side, result.document, "")
+            line.left += unit * 1.2
+            if line.room > 10 * unit:
+                self._tags(line, result)
+            self._name(line, result, self._plain)
         elif column == Column.FOLDER:
-            self._place(painter, line, result)
+            self._place(line, result)
         else:
-            ink = c.text if column == Column.SCORE else c.muted
-            draw_text(
-                painter,
-                line,
-                self._model.cell_text(result, column),
-                ink,
-                RIGHT if column in NUMERIC else LEFT,
-            )
+            text, ink = self._model.cell_text(result, column), c.muted
+            painter.setFont(self._small)
+            align = RIGHT if column in NUMERIC else LEFT
+            draw_text(painter, box, text, c.text if column == Column.SCORE else ink, align)
+        for stroke in line.strokes:
+            stroke(painter)
         painter.restore()
 
 
 class RowDelegate(_Delegate):
+    """The view calls `paint_row` itself, which saves the many calls that Qt makes for a row."""
+
     height = LIST_HEIGHT
 
+    def measure(self) -> None:
+        super().measure()
+        self._strokes: LRUCache[Address, tuple[object, list[Stroke]]] = LRUCache(MAX_KEPT)
+        self._label = scaled(self._plain, LABEL)
+        self._number_width = text_width(self._bold, "000.00")
+
     def copies_box(self, row: QRect, result: Result) -> QRectF:
-        text = _copies_text(result)
-        return self._tag_box(self._line(row, PLACE_LINE), text) if text else QRectF()
+        right, baseline = row.width() - MARGIN * self._unit, row.top() + PLACE_LINE * self._unit
+        return (
+            self._tag_box(right, baseline, _copies_text(result)) if result.copy_count else QRectF()
+        )
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
-        result, row = self._model.results[index.row()], option.rect
-        painter.save()
-        painter.drawPixmap(row.topLeft(), self._backdrop(option, index))
-        self._rank(painter, row, result)
-        if self._model.scored:
-            line = self._line(row, NAME_LINE)
-            self._font(painter, 1, bold=True)
-            draw_text(painter, line, self._model.score_text(result), colours().text, RIGHT)
-            self._font(painter, TAG, bold=True)
-            draw_bar(painter, self._bar_box(line), result.parts, self._model.best_score)
-        painter.restore()
+    def paint_row(
+        self, painter: QPainter, row: int, width: int, selected: bool, hovered: bool
+    ) -> None:
+        """The row's top left corner is the painter's origin."""
+        model, c, unit, height = self._model, colours(), self._unit, self.row_height()
+        result, baseline = model.results[row], round(NAME_LINE * unit)
+        self._shade(painter, QRect(0, 0, width, height), row, selected, hovered)
+        painter.fillRect(0, height - 1, width, 1, c.line)
+        left, top, side = round((RANK + 0.3) * unit), round(unit * 0.55), round(BADGE * unit)
+        self._badge(painter, left, top, side, result.document, badge_text(result.document))
+        for stroke in self._text(result, width):
+            stroke(painter)
+        self._centred(painter, str(result.rank), baseline, c.muted)
+        if result.moved:
+            self._movement(painter, result.moved)
+        if model.scored:
+            right = width - MARGIN * unit
+            score = laid_out(model.score_text(result), (), self._bold, width, c)
+            score.draw(painter, right - score.width, baseline, c.text)
+            left, length = self._bar_span(width)
+            painter.setFont(self._label)
+            bar = QRectF(left, unit * 0.1, length, unit * 1.2)
+            draw_bar(painter, bar, bar_sections(result.parts), model.full_score, named=selected)
 
-    def _backdrop(self, option: QStyleOptionViewItem, index: ModelIndex) -> QPixmap:
-        """All of a row but its rank and score. It is kept, since a slider changes only those."""
-        model, size, ratio = self._model, option.rect.size(), self._view.devicePixelRatioF()
-        result, c = model.results[index.row()], colours()
-        document = result.document
+    def _bar_span(self, width: int) -> tuple[int, float]:
+        unit = self._unit
+        length = min((width - INDENT * unit) * BAR_SHARE - unit, MAX_BAR * unit)
+        return round(width - MARGIN * unit - self._number_width - length), length
+
+    def _centred(self, painter: QPainter, number: str, baseline: float, ink: QColor) -> None:
+        font = self._small if len(number) < 4 else scaled(self._plain, 0.7)
+        line = laid_out(number, (), font, 9 * self._unit, colours())
+        line.draw(painter, round((RANK + 0.5) * self._unit - line.width) // 2, baseline, ink)
+
+    def _movement(self, painter: QPainter, moved: int) -> None:
+        c, unit = colours(), self._unit
+        colour, up = (c.good, 0.26) if moved > 0 else (c.bad, -0.26)
+        self._centred(painter, str(abs(moved)), round(SNIPPET_LINE * unit), colour)
+        centre = QPointF((RANK + 0.5) / 2, PLACE_LINE - 0.2)
+        corners = (QPointF(-0.32, up), QPointF(0.32, up), QPointF(0, -up))
+        painter.setRenderHint(SMOOTH)
+        painter.setPen(NO_PEN)
+        painter.setBrush(colour)
+        painter.drawPolygon([(centre + corner) * unit for corner in corners])
+
+    def _text(self, result: Result, width: int) -> list[Stroke]:
+        """It is kept, since a slider changes only the rank and the score."""
+        model, document, unit = self._model, result.document, self._unit
         key = (
             (document, result.snippet, result.name_highlights, result.folder_highlights),
-            (result.missing, result.by_meaning, result.copy_count),
-            (model.marks.get(document.address), self._thumbnail(document) is None),
-            (option.state & _SHADED, self._is_focused(index)),
-            (size, ratio, c, model.scored, model.roots, date.today()),
+            (
+                result.missing,
+                result.by_meaning,
+                result.copy_count,
+                model.marks.get(document.address),
+            ),
+            (width, colours(), model.scored, model.roots, date.today()),
         )
-        old_key, pixmap = self._painted.pop(document.address, (None, None))
-        if pixmap is None or key != old_key:
-            pixmap = QPixmap(ceil(size.width() * ratio), ceil(size.height() * ratio))
-            pixmap.fill(c.base)
-            pixmap.setDevicePixelRatio(ratio)
-            with QPainter(pixmap) as painter:
-                row = QRect(QPoint(), size)
-                self._background(painter, row, option.state, index)
-                painter.fillRect(row.left(), row.bottom(), row.width(), 1, c.line)
-                self._first_line(painter, self._line(row, NAME_LINE), result)
-                self._facts(painter, self._line(row, PLACE_LINE), result)
-                self._snippet(painter, self._line(row, SNIPPET_LINE), result)
-        self._painted[document.address] = key, pixmap
-        if len(self._painted) > MAX_KEPT:
-            del self._painted[next(iter(self._painted))]
-        return pixmap
+        old_key, strokes = self._strokes.get(document.address) or (None, [])
+        if key != old_key:
+            strokes, left, right = [], round(INDENT * unit), width - MARGIN * unit
+            name_end = self._bar_span(width)[0] - unit * 0.5 if model.scored else right
+            self._name(_Cursor(strokes, left, name_end, NAME_LINE * unit), result, self._large)
+            self._facts(_Cursor(strokes, left, right, PLACE_LINE * unit), result)
+            self._snippet(_Cursor(strokes, left, right, SNIPPET_LINE * unit), result)
+            self._strokes[document.address] = key, strokes
+        return strokes
 
-    def _line(self, row: QRect, middle: float) -> QRectF:
-        unit = self._unit
-        left, top = row.left() + round(INDENT * unit), row.top() + round((middle - 0.5) * unit)
-        return QRectF(left, top, row.right() - left - MARGIN * unit, unit)
-
-    def _bar_box(self, line: QRectF) -> QRectF:
-        unit = self._unit
-        number = text_width(scaled(self._view.font(), 1, True), "000.00") + unit * 0.2
-        width = max(min(line.width() * BAR_SHARE, line.width() - number - 11 * unit), 3 * unit)
-        return QRectF(line.right() - number - width, line.top(), width, line.height())
-
-    def _rank(self, painter: QPainter, row: QRect, result: Result) -> None:
-        """The rank, and how far it has moved."""
-        c, unit = colours(), self._unit
-        line = QRectF(unit * 0.3, self._line(row, NAME_LINE).top(), RANK * unit, unit)
-        self._fitted(painter, line, str(result.rank), SMALL, c.muted, bold=False)
-        if result.moved:
-            colour, up = (c.good, 0.26) if result.moved > 0 else (c.bad, -0.26)
-            self._fitted(painter, line.translated(0, 2 * unit), str(abs(result.moved)), TAG, colour)
-            centre = line.center() + QPointF(0, unit * 1.2)
-            corners = (QPointF(-0.32, up), QPointF(0.32, up), QPointF(0, -up))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colour)
-            painter.drawPolygon([centre + corner * unit for corner in corners])
-
-    def _fitted(
-        self, painter: QPainter, box: QRectF, text: str, size: float, ink: QColor, bold: bool = True
-    ) -> None:
-        """Centred text, made smaller if it would not fit."""
-        width = text_width(scaled(self._view.font(), size, bold), text)
-        self._font(
-            painter, size * min(max(round(box.width() / (width or 1) - 0.06, 1), 0.3), 1), bold
-        )
-        draw_text(painter, box, text, ink, CENTRE)
-
-    def _first_line(self, painter: QPainter, line: QRectF, result: Result) -> None:
-        c, unit, document = colours(), self._unit, result.document
-        side = round(BADGE * unit)
-        box = QRectF(round((RANK + 0.4) * unit), line.top() + 1, side, side)
-        if not self._badge(painter, box, document):
-            inner = box.adjusted(side * 0.12, 0, -side * 0.12, 0)
-            self._fitted(painter, inner, badge_text(document), TAG, QColor("white"))
-        if self._model.scored:
-            line.setRight(self._bar_box(line).left() - unit * 0.4)
-        self._font(painter, 1.08, bold=True)
-        self._name(painter, line, result)
-        title = document.title
-        if title and title.casefold() not in document.name.casefold() and line.width() > unit * 6:
-            self._font(painter, SMALL)
-            draw_marked(painter, line.adjusted(unit * 0.4, 1, 0, 1), title, (), c.muted)
-
-    def _facts(self, painter: QPainter, line: QRectF, result: Result) -> None:
-        document, muted = result.document, colours().muted
-        missing = one_line(f"missing: {', '.join(result.missing)}") if result.missing else ""
-        if missing and text_width(scaled(self._view.font(), TAG), missing) > line.width() / 3:
+    def _facts(self, line: _Cursor, result: Result) -> None:
+        document, font, muted = result.document, self._small, colours().muted
+        missing = f"missing: {', '.join(result.missing)}" if result.missing else ""
+        if missing and text_width(self._tiny, missing) > line.room / 3:
             missing = f"missing {counted(len(result.missing), 'word')}"
-        self._tags(painter, line, result, missing)
-        font = self._font(painter, SMALL)
-        sender = (
-            person_text(document.author) if document.kind is Kind.MAIL or document.parent else ""
-        )
+        self._tags(line, result, missing)
+        facts = [date_text(document.date)]
+        # The start of a file needs no pointing out, and a narrow row keeps the date.
+        if (at := result.snippet.location) and at.value != "1" and line.room > 18 * self._unit:
+            facts.insert(0, at)
+        tail = "".join(DOT + fact for fact in facts if fact)
+        tail_width = min(text_width(font, tail) + 2, line.room * 0.6)
+        sender = document.author if document.kind is Kind.MAIL or document.parent else None
         attached = f"attached to “{document.parent.name}”" if document.parent else ""
-        lead = DOT.join(filter(None, (sender, attached)))
-        tail = one_line(
-            "".join(
-                DOT + fact for fact in (result.snippet.location, date_text(document.date)) if fact
-            )
-        )
-        room = line.adjusted(0, 0, -min(text_width(font, tail) + 2, line.width() * 0.6), 0)
-        if lead:
-            room.setLeft(room.left() + draw_text(painter, room, one_line(lead), muted))
-        if not lead or room.width() > 6 * self._unit:
+        if lead := DOT.join(filter(None, (person_text(sender), attached))):
+            line.write(lead, font, muted, leaving=tail_width)
+        if not lead or line.room - tail_width > 6 * self._unit:
             if lead:
-                room.setLeft(room.left() + draw_text(painter, room, DOT, muted))
-            room.setLeft(room.left() + self._place(painter, room, result))
-        line.setLeft(room.left())
-        draw_text(painter, line, tail, muted)
+                line.write(DOT, font, muted)
+            self._place(line, result, tail_width)
+        line.write(tail, font, muted)
 
-    def _snippet(self, painter: QPainter, line: QRectF, result: Result) -> None:
+    def _snippet(self, line: _Cursor, result: Result) -> None:
         snippet, document, c = result.snippet, result.document, colours()
-        self._font(painter, 1)
         if not snippet.text:
-            is_media = document.kind in (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO)
-            text = size_text(document.size) if is_media else document.message or ""
-            draw_text(painter, line, one_line(text), c.muted)
+            text = size_text(document.size) if document.kind in _MEDIA else document.message
+            line.write(text or "", self._plain, c.muted)
             return
-        shift = int(snippet.cut_before)
-        text = "…" * shift + snippet.text + "…" * snippet.cut_after
-        marks = (
-            Highlight(m.start + shift, m.end + shift, m.term_index) for m in snippet.highlights
+        text, highlights = snippet.text + "…" * snippet.cut_after, snippet.highlights
+        if snippet.cut_before:
+            text = f"…{text}"
+            highlights = tuple(Highlight(start + 1, end + 1, n) for start, end, n in highlights)
+        line.write(text, self._plain, c.text, highlights)
+
+
+def _copies_text(result: Result) -> str:
+    return f"+{counted(result.copy_count, 'copy', 'copies')}" if result.copy_count else ""
+
+
+def _pill(box: QRectF, colour: QColor) -> Stroke:
+    return lambda painter: fill_rounded(painter, box, box.height() / 2, colour)
+
+
+@lru_cache(maxsize=128)
+def _badge(text: str, colour: str, side: int, font: QFont, ratio: float, c: Colours) -> QPixmap:
+    """A square with a file's extension. It is pale, so that the query's colours stand out."""
+    pixmap, box = QPixmap(round(side * ratio), round(side * ratio)), QRectF(0, 0, side, side)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        shade = QColor(colour)
+        fill_rounded(
+            painter, box, side / 5, mix(c.base, shade, 0.3 if c.dark else 0.13) if text else shade
         )
-        draw_marked(painter, line, text, tuple(marks), c.text, seek=True)
+        painter.setFont(scaled(font, min(0.8, 0.78 * side / (text_width(font, text) or 1)), True))
+        draw_text(painter, box, text, mix(shade, c.text, 0.6 if c.dark else 0.15), CENTRE)
+    return pixmap

@@ -1,4 +1,4 @@
-"""The folders that match the search, in a line above the list."""
+"""The folders that match the search, in the heading of the list."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from desktop_search.search.results import Highlight, Result
 from desktop_search.ui.engine.session import MAX_FOLDERS
@@ -17,13 +17,21 @@ from desktop_search.ui.look.style import icon
 from desktop_search.ui.look.theme import colours, em, scaled
 from desktop_search.ui.widgets.controls import is_enter, pack, row, tooltip
 
+NAME_SHARE = 1 / 3
+
+
+def matches_well(folder: Result) -> bool:
+    """Its path has every word of the search, and they make up a good part of its own name."""
+    marked = sum(each.end - each.start for each in folder.name_highlights)
+    return not folder.missing and marked >= NAME_SHARE * len(folder.document.name)
+
 
 class FolderButton(QPushButton):
     result: Result
 
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "chip")
+        self.setProperty("role", "quiet")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._highlights: tuple[Highlight, ...] = ()
 
@@ -52,7 +60,7 @@ class FolderButton(QPushButton):
             + text_width(bold, marked)
             - text_width(self.font(), marked)
         )
-        return QSize(round(width + 3.3 * em(self)), round(1.7 * em(self)))
+        return QSize(round(width * 1.1 + 2.6 * em(self)), round(1.5 * em(self)))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(5 * em(self), self.sizeHint().height())
@@ -63,17 +71,10 @@ class FolderButton(QPushButton):
         line = QRectF(self.rect()).adjusted(1.9 * unit, 0, 0, 0)
         with QPainter(self) as painter:
             icon("folder").paint(painter, unit * 2 // 3, (self.height() - unit) // 2, unit, unit)
-            draw_marked(
-                painter,
-                line,
-                text,
-                self._highlights,
-                colours().text,
-                seek=self.width() < self.sizeHint().width(),
-            )
+            draw_marked(painter, line, text, self._highlights, colours().text)
 
 
-class FolderStrip(QFrame):
+class FolderStrip(QWidget):
     search_wanted = Signal(object)
     """The path of a folder to search in."""
     open_wanted = Signal(object)
@@ -82,14 +83,13 @@ class FolderStrip(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "note")
         self.buttons = [FolderButton() for _ in range(MAX_FOLDERS)]
         for each in self.buttons:
             each.clicked.connect(
                 lambda *_, b=each: self.search_wanted.emit(b.result.document.address.path)
             )
             each.installEventFilter(self)
-        pack(row(self, 1.2, 0.2, 0.4), *self.buttons, None)
+        pack(row(self), *self.buttons)
         self.hide()
 
     def show_folders(self, folders: Sequence[Result], roots: Sequence[Path]) -> None:

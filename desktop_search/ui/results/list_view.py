@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QCursor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QTreeView, QWidget
 
 from desktop_search.common.documents import Address
@@ -135,6 +135,23 @@ class ResultView(QTreeView):
     def _say_count(self) -> None:
         count = len(self._picked)
         self.said.emit(f"Selected {counted(count, 'result')}." if count > 1 else "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not isinstance(self.delegate, RowDelegate):
+            super().paintEvent(event)
+            return
+        viewport, height, area = self.viewport(), self.delegate.row_height(), event.rect()
+        scrolled, selected, hovered = self.verticalOffset(), self._selected_rows(), None
+        if viewport.underMouse():
+            hovered = (viewport.mapFromGlobal(QCursor.pos()).y() + scrolled) // height
+        first, last = ((edge + scrolled) // height for edge in (area.top(), area.bottom()))
+        with QPainter(viewport) as painter:
+            painter.translate(0, first * height - scrolled)
+            for row in range(first, min(last + 1, len(self.rows.results))):
+                self.delegate.paint_row(
+                    painter, row, viewport.width(), row in selected, row == hovered
+                )
+                painter.translate(0, height)
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         self._dragging = True

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
-from desktop_search.common.documents import Address
+from desktop_search.common.documents import Address, Kind
 from desktop_search.common.wording import counted
 from desktop_search.explain.breakdown import parameters_text, points
 from desktop_search.ranking.parameters import Model
@@ -23,11 +23,13 @@ from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import LEFT, RIGHT, ModelIndex
 from desktop_search.ui.results.columns import NUMERIC, Column
 from desktop_search.ui.widgets.controls import tooltip
+from desktop_search.ui.widgets.score_bar import bar_sections, gained
 
 ROOT = QModelIndex()
 _SELECTABLE = (
     Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemNeverHasChildren
 )
+_PEOPLE_HEADINGS = {frozenset([True]): "Sender", frozenset([False]): "Author"}
 _DRAGGABLE = _SELECTABLE | Qt.ItemFlag.ItemIsDragEnabled
 
 
@@ -36,10 +38,11 @@ class ResultModel(QAbstractTableModel):
         super().__init__(parent)
         self.answer: Answer | None = None
         self.results: tuple[Result, ...] = ()
-        self.roots: list[Path] = []
+        self.roots: tuple[Path, ...] = ()
         self.marks: Mapping[Address, bool] = {}
         """Whether each result that the user has marked is a good one."""
-        self.best_score = 0.0
+        self.full_score = 0.0
+        """The length of the longest bar."""
         self.scored = False
         """False for a mere listing, such as the recent files."""
 
@@ -47,8 +50,8 @@ class ResultModel(QAbstractTableModel):
         """Rows change in place, so that the view keeps its scroll position."""
         results = answer.context.response.results if answer else ()
         self.answer = answer
-        self.roots = [folder.path for folder in answer.context.settings.folders] if answer else []
-        self.best_score = max((result.score for result in results), default=0.0)
+        self.roots = tuple(each.path for each in answer.context.settings.folders) if answer else ()
+        self.full_score = max((gained(bar_sections(r.parts)) for r in results), default=0.0)
         self.scored = bool(answer and answer.context.response.terms)
         old, new = len(self.results), len(results)
         if new < old:
@@ -62,6 +65,7 @@ class ResultModel(QAbstractTableModel):
         self.results = results
         if kept := min(old, new):
             self.dataChanged.emit(self.index(0, 0), self.index(kept - 1, len(Column) - 1))
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, Column.SENDER, Column.SENDER)
 
     def score_text(self, result: Result) -> str:
         model = self.answer.context.response.parameters.model if self.answer else Model.BM25
@@ -77,6 +81,9 @@ class ResultModel(QAbstractTableModel):
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> Any:
         if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole:
+            if section == Column.SENDER:
+                is_mail = {r.document.kind is Kind.MAIL for r in self.results if r.document.author}
+                return _PEOPLE_HEADINGS.get(frozenset(is_mail), "Sender or author")
             return Column(section).name.capitalize() if section else "#"
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return RIGHT if section in NUMERIC else LEFT
@@ -90,7 +97,7 @@ class ResultModel(QAbstractTableModel):
             case Column.NAME:
                 return one_line(document.name)
             case Column.FOLDER:
-                return place_text(document.address, self.roots)
+                return place_text(document, self.roots)
             case Column.SENDER:
                 return person_text(document.author)
             case Column.DATE:
@@ -111,7 +118,7 @@ class ResultModel(QAbstractTableModel):
                     "\n".join([address_text(result.document.address), *self._facts(result)])
                 )
             case Qt.ItemDataRole.AccessibleDescriptionRole:
-                place = place_text(result.document.address, self.roots)
+                place = place_text(result.document, self.roots)
                 return one_line(". ".join([place, *self._facts(result), result.snippet.text]))
         return None
 
@@ -131,7 +138,8 @@ class ResultModel(QAbstractTableModel):
         if document.has_attachments:
             facts.append("Has attachments")
         if self.scored:
-            facts.append(f"{self.score_text(result)} points")
+            parts = ", ".join(f"{row.short} {row.score:.2f}" for row in bar_sections(result.parts))
+            facts.append(f"{self.score_text(result)} points: {parts}")
         if result.by_meaning:
             facts.append("Found by meaning: it has none of the words")
         elif result.missing:

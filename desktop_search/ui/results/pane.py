@@ -13,11 +13,11 @@ from desktop_search.common.wording import counted, listed
 from desktop_search.explain.notes import sentences
 from desktop_search.search.request import Sort
 from desktop_search.store.status import Status
-from desktop_search.ui.engine.session import Answer, Context, Session, Stage
+from desktop_search.ui.engine.session import Answer, Context, Session
 from desktop_search.ui.look.formatting import is_indexing
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.results.columns import ORDERS
-from desktop_search.ui.results.folder_strip import FolderStrip
+from desktop_search.ui.results.folder_strip import FolderStrip, matches_well
 from desktop_search.ui.results.list_view import ResultView
 from desktop_search.ui.widgets.chips import Chips
 from desktop_search.ui.widgets.controls import (
@@ -79,12 +79,14 @@ class ResultsPane(QWidget):
 
         line = row(self.heading, 0.6, 0.2, 0.4)
         line.addSpacing(line.contentsMargins().left())
-        pack(line, (self.note, 1), self.undo, self.rest, self.meaning, self.sort, self.table)
+        pack(line, (self.note, 1), self.folders, self.undo, self.rest, self.meaning)
+        pack(line, self.sort, self.table)
+        self.note.setMinimumWidth(round(5.5 * em(self)))
         pack(row(self._examples_bar, 1.2, 0.4, 0.6), label("Try", "muted"), (self.examples, 1))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
         self._pages.addWidget(self.notice)
-        pack(column(self), self.heading, self._examples_bar, self.folders, (self._pages, 1))
+        pack(column(self), self.heading, self._examples_bar, (self._pages, 1))
         self.undo.hide()
         self.rest.hide()
         self.meaning.hide()
@@ -92,7 +94,7 @@ class ResultsPane(QWidget):
 
         session.meaning_ready.connect(self._offer_meaning)
         self.view.pointer_left.connect(lambda: None if self._is_busy() else session.show_meaning())
-        session.asked.connect(self._name_sort)
+        session.completed.connect(self._show_heading)
         session.answered.connect(self._show_answer)
         session.refused.connect(self._show_refusal)
         self.table.toggled.connect(self.view.set_table)
@@ -116,21 +118,18 @@ class ResultsPane(QWidget):
             self._head(answer.context)
 
     def _show_answer(self, answer: Answer) -> None:
-        context = answer.context
-        self.meaning.hide()
         self.view.set_answer(answer)
-        self._head(context)
-        self._offer_examples(context)
-        folders = [
-            f for f in context.response.folders if f.document.address.path != context.query.folder
-        ]
-        if answer.stage > Stage.FIRST_SCREEN:
-            self.folders.show_folders(folders, self.view.rows.roots)
-        if context.response.results:
+        if answer.context.response.results:
             self._pages.setCurrentWidget(self.view)
-            self.view.fill()
         else:
-            self._explain_nothing(context)
+            self._explain_nothing(answer.context)
+
+    def _show_heading(self, answer: Answer) -> None:
+        self.meaning.hide()
+        self._head(answer.context)
+        self._name_sort()
+        self._offer_examples(answer.context)
+        self.view.fill()
 
     def _show_refusal(self, message: str) -> None:
         self.view.set_answer(None)
@@ -145,13 +144,7 @@ class ResultsPane(QWidget):
         query, response = context.query, context.response
         notes = " ".join(sentences(response)) if response.results else ""
         is_narrowed, is_wide = _left_out(context) > 0, self.width() >= ROOMY_WIDTH * em(self)
-        if query.text.strip() or self._session.filtered:
-            count = counted(response.total, "result") + " with every word" * (
-                is_narrowed and is_wide
-            )
-        else:
-            is_newest = context.sort in (Sort.BEST, Sort.NEWEST) and not context.reverse
-            count = "Recent files" if is_newest else "All files"
+        count = self._count_text(context) + " with every word" * (is_narrowed and is_wide)
         # In a narrow pane, the full opening would leave no room for the corrected word.
         brief = notes and " ".join(sentences(response, brief=not is_wide))
         self.note.set_text(brief or count)
@@ -166,6 +159,15 @@ class ResultsPane(QWidget):
         self.undo.setVisible(bool(typed) or query.literal)
         self.rest.setText(f"Show {_left_out(context):,} more")
         self.rest.setVisible(is_narrowed and self.undo.isHidden())
+        others = (each for each in response.folders if each.document.address.path != query.folder)
+        room = 0 if notes or is_narrowed or query.literal else 2 if is_wide else 1
+        self.folders.show_folders([*filter(matches_well, others)][:room], self.view.rows.roots)
+
+    def _count_text(self, context: Context) -> str:
+        if context.query.text.strip() or self._session.filtered:
+            return counted(context.response.total, "result")
+        is_newest = context.sort in (Sort.BEST, Sort.NEWEST) and not context.reverse
+        return "Recent files" if is_newest else "All files"
 
     def _offer_examples(self, context: Context) -> None:
         on_sample = [folder.path for folder in context.settings.folders] == [SAMPLE_FOLDER]
@@ -178,10 +180,11 @@ class ResultsPane(QWidget):
     def _explain_nothing(self, context: Context) -> None:
         status, response, filtered = self._status, context.response, self._session.filtered
         paused = status.index_state.progress.paused if status else None
-        if status is None or not status.files:
+        is_stale = status and status.index_state.generation != response.generation
+        if status is None or not status.files or not (context.query.text.strip() or filtered):
             if paused:
                 self._tell("Nothing is indexed yet", [paused], [])
-            elif is_indexing(status) or not (status and status.folders):
+            elif is_indexing(status) or not (status and status.folders) or is_stale:
                 self._tell("Reading your files…", ["Results appear as soon as they are read."], [])
             else:
                 advice = "The folders are empty, or all that they hold is excluded."
@@ -212,7 +215,7 @@ class ResultsPane(QWidget):
         """The list must not change order under the pointer."""
         view = self.view
         if reorders and view.isVisible() and (view.viewport().underMouse() or self._is_busy()):
-            for other in (self.undo, self.rest):
+            for other in (self.undo, self.rest, self.folders):
                 other.hide()
             self.meaning.show()
         else:
@@ -243,6 +246,8 @@ class ResultsPane(QWidget):
 
     def _name_sort(self) -> None:
         sort, reverse = self._session.sort, self._session.reverse
+        if sort is Sort.BEST and not self.view.rows.scored:
+            sort = Sort.NEWEST  # With no words there are no scores, and that is the order.
         self.sort.setText(f"Sort: {ORDERS[sort].reversed if reverse else ORDERS[sort].usual}")
         self.view.show_order(sort, reverse)
 

@@ -40,7 +40,7 @@ class FilterBar(QWidget):
         pack(row(self, gap=0.5), (self.kinds, 1), self.every_word, self.time, self.folder)
         self.every_word.hide()
         session.asked.connect(self._follow)
-        session.answered.connect(self._count)
+        session.completed.connect(self._count)
         session.refused.connect(self.every_word.hide)
         self._follow()
 

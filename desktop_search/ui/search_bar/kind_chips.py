@@ -25,6 +25,7 @@ class KindChips(QWidget):
         self._has_folders = False
         """The counts are of files, so they do not add up to a list with folders."""
         self._overflow: list[Kind] = []
+        self._chosen = session.query.kinds
         self.all = self._adopt(button("All", lambda: session.ask(kinds=frozenset()), "chip"))
         self.all.setCheckable(True)
         self.all.clicked.connect(self._arrange)
@@ -35,8 +36,8 @@ class KindChips(QWidget):
             chip.setToolTip("Hold Ctrl to choose several types")
         self.more = self._adopt(chooser("More", self._fill, "chip"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        session.asked.connect(self._arrange)
-        session.answered.connect(self._count)
+        session.asked.connect(self._follow)
+        session.completed.connect(self._count)
         session.refused.connect(self._count)
 
     def sizeHint(self) -> QSize:
@@ -52,6 +53,11 @@ class KindChips(QWidget):
         chip.setParent(self)
         chip.hide()
         return chip
+
+    def _follow(self) -> None:
+        if self._chosen != self._session.query.kinds:
+            self._chosen = self._session.query.kinds
+            self._arrange()
 
     def _count(self) -> None:
         answer = self._session.answer

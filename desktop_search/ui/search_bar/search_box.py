@@ -147,7 +147,8 @@ class SearchBox(CompletingEdit):
             self.offer("")
         text = as_typed(query)
         saved = is_saved(self._holder.settings, text)
-        self._star.setIcon(icon("star-full" if saved else "star"))
-        self._star.setText(f"{'Forget' if saved else 'Save'} this search (Ctrl+D)")
+        if (name := f"{'Forget' if saved else 'Save'} this search (Ctrl+D)") != self._star.text():
+            self._star.setIcon(icon("star-full" if saved else "star"))
+            self._star.setText(name)
         self._star.setVisible(bool(text))
         self._clear.setVisible(bool(query.text))

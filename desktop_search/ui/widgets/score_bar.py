@@ -4,24 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from desktop_search.ranking.part_kinds import EXTRAS, PartKind
 from desktop_search.ranking.parts import ScorePart
 from desktop_search.ui.look.offsets import one_line
-from desktop_search.ui.look.painting import draw_text, fill_rounded, text_width
+from desktop_search.ui.look.painting import NO_PEN, SMOOTH, draw_text, text_width
 from desktop_search.ui.look.theme import colours
+
+GAP, THICKNESS = 2, 0.3
+"""In pixels between the pieces, and as a share of the box's height."""
 
 
 @dataclass(frozen=True, slots=True)
-class BarSection:
-    name: str
+class Row:
+    short: str
     term_index: int | None
     """None for an extra."""
     score: float
 
 
-def bar_sections(parts: Sequence[ScorePart]) -> list[BarSection]:
+def bar_sections(parts: Sequence[ScorePart]) -> list[Row]:
     """One for each term in the content, with its expansions, then one for each kind of extra."""
     terms: dict[int | None, list[ScorePart]] = {}
     extras: dict[PartKind, float] = {}
@@ -31,32 +34,46 @@ def bar_sections(parts: Sequence[ScorePart]) -> list[BarSection]:
         else:
             extras[part.label.kind] = extras.get(part.label.kind, 0) + part.score
     sections = [
-        BarSection(max(group, key=lambda p: p.score).label.term, index, sum(p.score for p in group))
+        Row(max(group, key=lambda p: p.score).label.term, index, sum(p.score for p in group))
         for index, group in sorted(terms.items(), key=lambda item: item[0] or 0)
     ]
-    sections += [BarSection(EXTRAS[kind].short, None, score) for kind, score in extras.items()]
-    return [section for section in sections if section.score > 0]
+    return sections + [Row(EXTRAS[kind].short, None, score) for kind, score in extras.items()]
+
+
+def gained(rows: Sequence[Row]) -> float:
+    """The points before any are taken off: the length of the bar."""
+    return sum(row.score for row in rows if row.score > 0)
 
 
 def draw_bar(
-    painter: QPainter, box: QRectF, parts: Sequence[ScorePart], full_score: float
-) -> float:
-    """Draw in the painter's font, with `full_score` as wide as the box. Returns the width used."""
-    font, palette = painter.font(), colours()
-    left, inset = box.left(), box.height() / 3
-    for section in bar_sections(parts):
-        width = box.width() * section.score / full_score
-        shade = palette.term(section.term_index)
-        piece = QRectF(
-            round(left), box.top(), max(round(left + width) - round(left) - 2, 1), box.height()
-        )
-        fill_rounded(painter, piece, box.height() / 5, shade.fill)
-        room, name = piece.adjusted(inset, 0, -inset / 2, 0), one_line(section.name)
-        number = f"{section.score:.{1 if full_score >= 3 else 2}f}"
-        # A name cut short still tells terms apart for someone who cannot tell their colours.
-        for text, needed in ((f"{name} {number}",) * 2, (name, name), (name, f"{name[:3]}…")):
-            if text_width(font, needed) <= room.width():
-                draw_text(painter, room, text, shade.on_fill)
-                break
-        left += width
-    return left - box.left()
+    painter: QPainter, box: QRectF, rows: Sequence[Row], full_score: float, named: bool = True
+) -> None:
+    """Along the foot of the box, which `full_score` fills. Points that were taken off are faded.
+
+    If `named`, each piece has its name above it, in the painter's font, where all of it fits.
+    """
+    palette, left, width, height = (
+        colours(),
+        box.left(),
+        box.width(),
+        round(box.height() * THICKNESS),
+    )
+    top = round(box.bottom()) - height
+    scale, lost, names = width / (full_score or 1), 0.0, []
+    painter.setRenderHint(SMOOTH)
+    painter.setPen(NO_PEN)
+    for row in rows:
+        if (length := row.score * scale) <= 0:
+            lost -= length
+            continue
+        start, left = round(left), left + length
+        painter.setBrush(palette.term(row.term_index).fill)
+        painter.drawRoundedRect(QRectF(start, top, max(round(left) - start - GAP, 1), height), 2, 2)
+        names.append((row, start, length - GAP))
+    if lost:
+        (veil := QColor(palette.base)).setAlphaF(0.75)
+        painter.fillRect(QRectF(left - lost, top, lost, height), veil)
+    for row, start, room in names if named else ():
+        if text_width(painter.font(), name := one_line(row.short)) <= room:
+            line = QRectF(start, box.top(), room, top - box.top() - 1)
+            draw_text(painter, line, name, palette.term(row.term_index).ink)
