@@ -165,7 +165,7 @@ def _add_window_commands(window: MainWindow) -> None:
 
 
 def _add_keys(window: MainWindow) -> None:
-    add, tabs, box = window.commands.add_key, window.tabs, window.box
+    add, tabs, box, filters = window.commands.add_key, window.tabs, window.box, window.filters
 
     def find() -> None:
         if window.results.view.selected:
@@ -178,6 +178,12 @@ def _add_keys(window: MainWindow) -> None:
     add("List the matching passages", lambda: _preview(window).toggle_passages(), "Ctrl+P")
     add("List or table", window.results.table.toggle, "Ctrl+Shift+T")
     add("Sort", window.results.sort.showMenu, "Alt+S")
+    for number in range(1, 10):
+        add("", partial(filters.kinds.press, number), f"Alt+{number}")
+    add("Has every word", filters.every_word.click, "Alt+W")
+    add("Filter by date", filters.time.showMenu, "Alt+D")
+    add("Filter by folder", filters.folder.showMenu, "Alt+F")
+    add("Pages or text in the preview", lambda: _preview(window).switch_view(), "Ctrl+Shift+P")
     add("", lambda: box.start_over() if box.hasFocus() else box.take_focus(), "Esc")
     for at in range(tabs.count()):
         add(tabs.tabText(at), partial(tabs.setCurrentIndex, at), f"Ctrl+{at + 1}")

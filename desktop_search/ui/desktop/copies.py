@@ -40,6 +40,8 @@ def file_for(document: DocumentInfo, scratch: Path) -> Path:
     copy = Path(tempfile.mkdtemp(prefix=".", dir=scratch)) / name
     copy.write_bytes(content)
     system.mark_untrusted(copy)
+    with suppress(OSError, OverflowError):  # For an attachment, this is its message's date.
+        os.utime(copy, (document.date, document.date))
     copy.chmod(0o400)
     return copy
 

@@ -14,7 +14,7 @@ from desktop_search.ranking.parts import Variant
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import CENTRE, RIGHT, draw_text, fill_dot, fill_rounded
 from desktop_search.ui.look.theme import colours, em, scaled, text_on
-from desktop_search.ui.widgets.score_bar import bar_sections, draw_bar
+from desktop_search.ui.widgets.score_bar import draw_bar
 
 _PAIR_ROW, _TABLE_ROW = 3.0, 1.55
 _MAX_ALIKE = 2
@@ -68,7 +68,7 @@ class PairView(_ComparisonView):
                 painter, bar, points(result.score, comparison.parameters.model), c.text, RIGHT
             )
             painter.setFont(scaled(self.font(), 0.86, bold=True))
-            draw_bar(painter, bar.adjusted(0, 1, -3.4 * unit, -1), bar_sections(result.parts), full)
+            draw_bar(painter, bar.adjusted(0, 1, -3.4 * unit, -1), result.parts, full)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from desktop_search.ui.look.painting import fill_dot
 from desktop_search.ui.look.theme import colours, em, fixed_font, scaled
 from desktop_search.ui.widgets.chips import Chip, Chips
 from desktop_search.ui.widgets.controls import button, column, label, pack, row
-from desktop_search.ui.widgets.score_bar import bar_sections, draw_bar
+from desktop_search.ui.widgets.score_bar import draw_bar
 
 
 class FindingCard(QFrame):
@@ -84,4 +84,4 @@ class _Bar(QWidget):
             box = QRectF(0, (self.height() - em(self)) // 2, self.width(), em(self))
             with QPainter(self) as painter:
                 painter.setFont(scaled(self.font(), 0.86, bold=True))
-                draw_bar(painter, box, bar_sections(self.result.parts), self.result.score)
+                draw_bar(painter, box, self.result.parts, self.result.score)

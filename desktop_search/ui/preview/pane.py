@@ -86,6 +86,7 @@ class PreviewPane(QWidget):
 
         views = QButtonGroup(self)
         for choice in (self.as_original, self.as_text):
+            choice.setToolTip("Ctrl+Shift+P")
             choice.setCheckable(True)
             views.addButton(choice)
         self.as_original.setChecked(True)
@@ -127,6 +128,9 @@ class PreviewPane(QWidget):
         self.listing.click()
         if self.listing.isChecked():
             self.passages.setFocus()
+
+    def switch_view(self) -> None:
+        (self.as_original if self.as_text.isChecked() else self.as_text).click()
 
     def _toggle_find(self) -> None:
         if self.finding.isChecked():
@@ -285,7 +289,8 @@ class PreviewPane(QWidget):
             count += " or more"
         if (content := self.viewer.content) and place.match == content.closest:
             count = "Closest in meaning"
-        return f"{count}{DOT}{place.location}" if place.location else count
+        is_only_place = content and len(content.outline.locations) == 1 and place.page == 0
+        return f"{count}{DOT}{place.location}" if place.location and not is_only_place else count
 
     @property
     def _document(self) -> DocumentInfo:

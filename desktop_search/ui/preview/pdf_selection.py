@@ -1,5 +1,6 @@
-"""The text between two points of a PDF. It runs off the GUI thread."""
+"""The text between two points of a PDF, or the word at one. It runs off the GUI thread."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,6 +9,9 @@ from PySide6.QtCore import QPointF, QRectF
 from desktop_search.ui.desktop.originals import Pdf
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.preview.pdf_highlights import by_line
+
+_WORD = re.compile(r"\w+(?:[-./@'’\ufffe]\w+)*")
+"""A reference such as HP-2291/7 is one word, and so is an address."""
 
 
 class Spot(NamedTuple):
@@ -39,6 +43,24 @@ def selection_between(pdf: Pdf, one: Spot, other: Spot) -> Selection:
         texts.append(part.text().replace("\r\n", "\n").replace("\ufffe", ""))
         boxes[page] = by_line(shape.boundingRect() for shape in part.bounds())
     return Selection(displayable("\n".join(texts)), boxes)
+
+
+def word_at(pdf: Pdf, spot: Spot) -> Selection:
+    whole = pdf.document.getAllText(spot.page)
+    lines = by_line(shape.boundingRect() for shape in whole.bounds())
+    point = QPointF(spot.x, spot.y)
+    if not (line := next((x for x in lines if x.adjusted(-2, -2, 2, 2).contains(point)), None)):
+        return Selection()
+    # Qt tells which characters lie between two points, but not which is at one.
+    is_left = spot.x < line.center().x()
+    far = QPointF(line.right() if is_left else line.left(), line.center().y())
+    between = pdf.document.getSelection(spot.page, _on_text(spot, lines), far)
+    at = between.startIndex() if is_left else between.endIndex()
+    if not (word := next((w for w in _WORD.finditer(whole.text()) if w.end() >= at), None)):
+        return Selection()
+    bounds = pdf.document.getSelectionAtIndex(spot.page, word.start(), len(word[0])).bounds()
+    boxes = by_line(shape.boundingRect() for shape in bounds)
+    return Selection(word[0].replace("\ufffe", ""), {spot.page: boxes})
 
 
 def _on_text(spot: Spot, lines: tuple[QRectF, ...]) -> QPointF:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import accumulate
 from statistics import median
 
@@ -28,7 +29,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QMenu
 from desktop_search.ui.desktop.originals import Pdf
 from desktop_search.ui.look.theme import colours
 from desktop_search.ui.preview.pdf_highlights import PdfHighlight
-from desktop_search.ui.preview.pdf_selection import Selection, Spot
+from desktop_search.ui.preview.pdf_selection import Selection, Spot, selection_between, word_at
 
 MARGIN = 10
 ZOOM_STEP = 1.25
@@ -45,7 +46,7 @@ class PagesView(QPdfView):
     """These pages have come into sight."""
     zoom_wanted = Signal(int)
     selection_wanted = Signal(object)
-    """The two spots that the user has dragged between."""
+    """A job that finds what the user has selected."""
 
     def __init__(self, pdf: Pdf) -> None:
         super().__init__()
@@ -95,7 +96,10 @@ class PagesView(QPdfView):
     def select_page(self) -> None:
         page = self._spot(QPointF(self.viewport().rect().center())).page
         width, height = self.pdf.sizes[page]
-        self.selection_wanted.emit((Spot(page, 0, 0), Spot(page, height, width)))
+        self._select(Spot(page, 0, 0), Spot(page, height, width))
+
+    def _select(self, one: Spot, other: Spot) -> None:
+        self.selection_wanted.emit(partial(selection_between, self.pdf, one, other))
 
     def set_zoom(self, steps: int) -> None:
         """At 0, each page is as wide as the view."""
@@ -166,13 +170,18 @@ class PagesView(QPdfView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._anchor = self._spot(event.position())
-            self.selection_wanted.emit((self._anchor, self._anchor))
+            self._select(self._anchor, self._anchor)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._anchor = None
+            self.selection_wanted.emit(partial(word_at, self.pdf, self._spot(event.position())))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._anchor and event.buttons() & Qt.MouseButton.LeftButton:
             y, bar = round(event.position().y()), self.verticalScrollBar()
             bar.setValue(bar.value() + min(y, 0) + max(y - self.viewport().height(), 0))
-            self.selection_wanted.emit((self._anchor, self._spot(event.position())))
+            self._select(self._anchor, self._spot(event.position()))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)

@@ -15,7 +15,7 @@ from desktop_search.ui.preview.content import Content, Place, Request, load_cont
 from desktop_search.ui.preview.grid_view import GridView
 from desktop_search.ui.preview.passages import Passage
 from desktop_search.ui.preview.pdf_highlights import PdfHighlight
-from desktop_search.ui.preview.pdf_selection import Spot, selection_between
+from desktop_search.ui.preview.pdf_selection import Selection
 from desktop_search.ui.preview.picture_view import PictureView
 from desktop_search.ui.preview.sheets import Sheet, has_columns
 from desktop_search.ui.preview.text_view import TextView
@@ -275,8 +275,8 @@ class Viewer(QStackedWidget):
 
         self._runner.run(SHEET, lambda _: content.sheet(offset), show, self._do_without)
 
-    def _select(self, pages: "PagesView", ends: tuple[Spot, Spot]) -> None:
-        job, slot = partial(selection_between, pages.pdf, *ends), self._selecting
+    def _select(self, pages: "PagesView", job: Callable[[], Selection]) -> None:
+        slot = self._selecting
         slot.when_free(
             lambda: slot.run(self._runner, lambda _: job(), pages.show_selection, lambda _: None)
         )

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from datetime import date
 from functools import lru_cache
 
-from cachetools import LRUCache
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPixmap, QTransform
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
@@ -39,7 +38,7 @@ from desktop_search.ui.look.theme import Colours, colours, em, mix, scaled
 from desktop_search.ui.results.columns import NUMERIC, Column
 from desktop_search.ui.results.model import ResultModel
 from desktop_search.ui.results.thumbnails import Thumbnails
-from desktop_search.ui.widgets.score_bar import bar_sections, draw_bar
+from desktop_search.ui.widgets.score_bar import draw_bar
 
 # In lines of text: the height of a row, and the baseline of each of its lines.
 LIST_HEIGHT, TABLE_HEIGHT = 4.2, 1.4
@@ -218,7 +217,7 @@ class RowDelegate(_Delegate):
 
     def measure(self) -> None:
         super().measure()
-        self._strokes: LRUCache[Address, tuple[object, list[Stroke]]] = LRUCache(MAX_KEPT)
+        self._strokes: dict[Address, tuple[object, list[Stroke]]] = {}
         self._label = scaled(self._plain, LABEL)
         self._number_width = text_width(self._bold, "000.00")
 
@@ -250,7 +249,7 @@ class RowDelegate(_Delegate):
             left, length = self._bar_span(width)
             painter.setFont(self._label)
             bar = QRectF(left, unit * 0.1, length, unit * 1.2)
-            draw_bar(painter, bar, bar_sections(result.parts), model.full_score, named=selected)
+            draw_bar(painter, bar, result.parts, model.full_score, named=selected)
 
     def _bar_span(self, width: int) -> tuple[int, float]:
         unit = self._unit
@@ -293,6 +292,8 @@ class RowDelegate(_Delegate):
             self._name(_Cursor(strokes, left, name_end, NAME_LINE * unit), result, self._large)
             self._facts(_Cursor(strokes, left, right, PLACE_LINE * unit), result)
             self._snippet(_Cursor(strokes, left, right, SNIPPET_LINE * unit), result)
+            if len(self._strokes) > MAX_KEPT:
+                self._strokes.clear()
             self._strokes[document.address] = key, strokes
         return strokes
 

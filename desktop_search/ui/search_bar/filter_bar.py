@@ -35,7 +35,9 @@ class FilterBar(QWidget):
         self.kinds = KindChips(session)
         self.every_word = button("Has every word", self._toggle_every_word, "chip")
         self.every_word.setCheckable(True)
+        self.every_word.setToolTip("Alt+W")
         self.time = chooser("Filter by date", self._fill_periods, "chip")
+        self.time.setToolTip("Alt+D")
         self.folder = chooser("Filter by folder", self._fill_folders, "chip")
         pack(row(self, gap=0.5), (self.kinds, 1), self.every_word, self.time, self.folder)
         self.every_word.hide()
@@ -52,7 +54,7 @@ class FilterBar(QWidget):
         restyle(self.time, "chosen", query.since is not None)
         folder = query.folder
         self.folder.setText(menu_text(folder.name or str(folder), 24) if folder else "Any folder")
-        self.folder.setToolTip(tooltip(str(folder or "")))
+        self.folder.setToolTip(tooltip(f"{folder}\nAlt+F" if folder else "Alt+F"))
         restyle(self.folder, "chosen", folder is not None)
         self.every_word.setChecked(query.all_words)
 

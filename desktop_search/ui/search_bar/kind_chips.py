@@ -25,6 +25,7 @@ class KindChips(QWidget):
         self._has_folders = False
         """The counts are of files, so they do not add up to a list with folders."""
         self._overflow: list[Kind] = []
+        self._shown: list[QPushButton] = []
         self._chosen = session.query.kinds
         self.all = self._adopt(button("All", lambda: session.ask(kinds=frozenset()), "chip"))
         self.all.setCheckable(True)
@@ -33,12 +34,16 @@ class KindChips(QWidget):
         for kind in KINDS:
             chip = self.chips[kind] = self._adopt(button("", partial(self._choose, kind), "chip"))
             chip.setCheckable(True)
-            chip.setToolTip("Hold Ctrl to choose several types")
         self.more = self._adopt(chooser("More", self._fill, "chip"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         session.asked.connect(self._follow)
         session.completed.connect(self._count)
         session.refused.connect(self._count)
+
+    def press(self, number: int) -> None:
+        """Click a chip, counting from 1."""
+        for chip in self._shown[number - 1 : number]:
+            chip.showMenu() if chip is self.more else chip.click()
 
     def sizeHint(self) -> QSize:
         return QSize(em(self) * 11, self.all.sizeHint().height())
@@ -84,8 +89,9 @@ class KindChips(QWidget):
             self._overflow.insert(0, kinds.pop())
             shown = [self.all, *(self.chips[kind] for kind in kinds), self.more]
         restyle(self.more, "chosen", not chosen.isdisjoint(self._overflow))
-        left = 0
-        for chip in shown:
+        left, self._shown = 0, shown
+        for number, chip in enumerate(shown, 1):
+            chip.setToolTip(f"Alt+{number}. " * (number < 10) + "Ctrl+click chooses several types.")
             chip.setGeometry(left, 0, chip.sizeHint().width(), self.height())
             left += chip.width() + gap
         for chip in (self.all, *self.chips.values(), self.more):

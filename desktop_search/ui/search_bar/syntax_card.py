@@ -44,8 +44,9 @@ _BASIC_KEYS = (
     ("Down", "Go to the next result"),
     ("Enter", "Open the chosen result"),
     ("Esc", "Back to the box, then clear it"),
-    ("Ctrl+click", "Select another result; two are compared"),
+    ("Ctrl+click", "Select another result; Why compares two"),
     ("Ctrl+A", "Select all results"),
+    ("Alt+1 to Alt+9", "Choose a type's chip"),
 )
 
 

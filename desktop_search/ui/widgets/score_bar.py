@@ -46,7 +46,11 @@ def gained(rows: Sequence[Row]) -> float:
 
 
 def draw_bar(
-    painter: QPainter, box: QRectF, rows: Sequence[Row], full_score: float, named: bool = True
+    painter: QPainter,
+    box: QRectF,
+    parts: Sequence[ScorePart],
+    full_score: float,
+    named: bool = True,
 ) -> None:
     """Along the foot of the box, which `full_score` fills. Points that were taken off are faded.
 
@@ -62,7 +66,7 @@ def draw_bar(
     scale, lost, names = width / (full_score or 1), 0.0, []
     painter.setRenderHint(SMOOTH)
     painter.setPen(NO_PEN)
-    for row in rows:
+    for row in bar_sections(parts):
         if (length := row.score * scale) <= 0:
             lost -= length
             continue

@@ -96,6 +96,19 @@ def test_text_in_a_pdf_is_selected_from_the_margin_and_copied(preview, qtbot):
     assert QGuiApplication.clipboard().text() == "boiler line\nlast line"
 
 
+def test_a_double_click_selects_a_word_in_a_pdf(preview, qtbot):
+    lines = ["first line", "Policy HP-2291/7, renewed yearly"]
+    shown = preview({"a.pdf": pdf_of(lines)}, "policy 2291 yearly")
+    view, selected = shown.viewer.original, []
+    for highlight in view.highlights[0]:
+        box = view.boxes(0, highlight)[0].toRect().adjusted(2, 0, -1, 0)
+        for x in (box.left(), box.right()):
+            qtbot.mouseDClick(view.viewport(), LEFT, pos=QPoint(x, box.center().y()))
+            shown.settle()
+            selected.append(view.selection.text)
+    assert selected == ["Policy"] * 2 + ["HP-2291/7"] * 2 + ["yearly"] * 2
+
+
 def current_row(shown):
     grid = shown.viewer.grid
     row, column = grid.cells.current

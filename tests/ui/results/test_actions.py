@@ -2,6 +2,7 @@
 
 import json
 import sys
+from datetime import UTC, datetime
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -103,6 +104,8 @@ def test_an_attachment_is_dragged_saved_and_traced_to_its_message(
     answer_picker(app.window, tmp_path / "again")
     app.settle()
     assert (tmp_path / "again.txt").read_text() == "marquee"
+    sent = datetime(2024, 4, 3, 10, tzinfo=UTC).timestamp()
+    assert {(tmp_path / name).stat().st_mtime for name in ("kept.txt", "again.txt")} == {sent}
 
 
 def test_a_folder_is_searched_in_excluded_and_brought_back(open_window):

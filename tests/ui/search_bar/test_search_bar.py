@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 from desktop_search.settings import file
 from desktop_search.ui.search_bar.date_filter import PeriodDialog
@@ -126,6 +127,33 @@ def test_a_wrong_filter_says_what_to_type(app):
     assert app.window.filters.kinds.all.text() == "All 0"
     app.search("boiler")
     assert app.window.results.view.isVisible()
+
+
+@pytest.mark.parametrize(("name", "key"), [("time", Key.Key_D), ("folder", Key.Key_F)])
+def test_every_filter_chip_has_a_key(app, name, key):
+    window, alt = app.window, Qt.KeyboardModifier.AltModifier
+    app.search("boiler warranty")
+    everything = app.names
+    app.press(Key.Key_2, alt)
+    assert app.names == ["costs.csv"]
+    app.press(Key.Key_1, alt)
+    assert app.names == everything
+    app.press(Key.Key_W, alt)
+    assert window.session.query.all_words
+    chip, opened = getattr(window.filters, name), []
+    chip.menu().aboutToShow.connect(lambda: opened.append(name))
+    chip.menu().aboutToShow.connect(chip.menu().close, Qt.ConnectionType.QueuedConnection)
+    app.press(key, alt)
+    assert opened == [name]
+
+
+def test_f1_names_the_actions_without_a_selection_of_the_past(app):
+    app.search("boiler")
+    app.press(Key.Key_A, CTRL)
+    app.window.results.view.menu_wanted.emit(app.window.pos())
+    app.window.result_actions.menu.close()
+    app.window.commands.show_syntax()
+    assert "Copy file" in [each.text() for each in app.window.commands.card.findChildren(QLabel)]
 
 
 def test_history_is_recalled_and_cleared(app, qtbot):
