@@ -5,6 +5,7 @@ letters, and English spelling decides which.
 """
 
 import re
+from ctypes import c_double
 from typing import Any
 
 import pypdfium2.raw as raw
@@ -27,7 +28,8 @@ _TWO_LETTERS = (
 _THREE_LETTERS = ((FFL, r"_(?:es?\b|e[dr]\b|in[eg]|ict|ue|oad)"), (FFI, "_"))
 _WIDTHS = 0.45, 0.72, 1.0
 """In em: the least for two letters, and the least and the most for three."""
-_LOWEST = 0.55
+_HEIGHTS = 0.55, 0.9
+"""In em above the baseline."""
 
 
 def with_ligatures(layer: Any, text: str) -> str:
@@ -41,9 +43,11 @@ def _ligature(layer: Any, suspect: re.Match[str]) -> str | None:
     if index < 0 or raw.FPDFText_IsHyphen(layer, index) == 1 or not (em := font_size(layer, index)):
         return None
     left, _, right, _ = layer.get_charbox(index, loose=True)
-    _, bottom, _, top = layer.get_charbox(index)
+    across, baseline = c_double(), c_double()
+    raw.FPDFText_GetCharOrigin(layer, index, across, baseline)
+    height = (layer.get_charbox(index)[3] - baseline.value) / em
     width = (right - left) / em
-    if top - bottom < _LOWEST * em or not _WIDTHS[0] < width < _WIDTHS[2]:
+    if not _HEIGHTS[0] < height < _HEIGHTS[1] or not _WIDTHS[0] < width < _WIDTHS[2]:
         return None
     before = re.split("[^A-Za-z]", text[max(0, at - 20) : at])[-1].lower()
     word = f"{before}_{re.split('[^a-zé]', text[at + 1 : at + 20])[0]}"

@@ -20,3 +20,14 @@ def test_an_anchor_places_the_snippet(opened):
     snapshot, highlighter, document = opened
     (snippet,) = snippets(snapshot, highlighter, np.array([0]), [document], {0: 1500})
     assert (snippet.text[:9], snippet.location) == ("w500 reed", "line 501")
+
+
+def test_a_snippet_leaves_out_quote_marks_and_addresses_without_a_match(make_index):
+    index = make_index(
+        {
+            "a.eml": "Subject: A\n\n> > the otter\n> is 2 > 1",
+            "b.md": "# A [heron](http://reed.example)\nwades",
+        }
+    )
+    shown = [index.search(word).results[0].snippet.text for word in ("otter", "heron", "reed")]
+    assert shown == ["the otter is 2 > 1", "A heron wades", "A heron (http://reed.example) wades"]

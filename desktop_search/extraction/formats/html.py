@@ -23,6 +23,12 @@ _SPACED = frozenset({"td", "th", "img", "label", "select", "input"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _TYPED_INPUTS = frozenset({"text", "email", "tel", "url", "number", "date", "search"})
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
+_NESTING_TAG = re.compile(
+    r"<(?P<closes>/)?(?:(?P<block>div|[uod]l|blockquote|pre|center|section|article|aside|nav|header"
+    r"|footer|details|figure|fieldset)|span|font|[biu]|em|strong|small|label)(?![\w:-])[^<>]*>",
+    re.IGNORECASE,
+)
+_MAX_DEPTH = 512
 _BOOKMARKS = re.compile(r"\s*<!DOCTYPE NETSCAPE-Bookmark", re.IGNORECASE)
 
 _NAVIGATION = frozenset({"nav", "navigation", "menubar", "menu", "search"})
@@ -48,7 +54,7 @@ def read(source: Source) -> Iterator[Item]:
 def parse(markup: str, *, is_mail: bool = False, with_addresses: bool = False) -> Document:
     """A page's title, author and marked text, not yet cleaned. Mail has no navigation."""
     # XHTML may close these in one tag, and an HTML parser would take the rest as their content.
-    tree = LexborHTMLParser(_SELF_CLOSED.sub("", markup))
+    tree = LexborHTMLParser(_flattened(_SELF_CLOSED.sub("", markup)))
     title = tree.css_first("title:not(svg title)")
     author = tree.css_first("meta[name=author i]")
     return Document(
@@ -57,6 +63,19 @@ def parse(markup: str, *, is_mail: bool = False, with_addresses: bool = False) -
         author=author.attributes.get("content") if author else None,
         text=_Page(is_mail, with_addresses).text(tree.body) if tree.body else "",
     )
+
+
+def _flattened(markup: str) -> str:
+    """Markup nested no deeper than browsers allow. The parser's cost for a tag grows with depth."""
+    depth = 0
+
+    def kept(tag: re.Match[str]) -> str:
+        nonlocal depth
+        is_too_deep = depth + (not tag["closes"]) > _MAX_DEPTH
+        depth = max(0, depth - 1) if tag["closes"] else depth + 1
+        return tag[0] if not is_too_deep else "<br>" if tag["block"] else ""
+
+    return _NESTING_TAG.sub(kept, markup) if markup.count("<") > 4 * _MAX_DEPTH else markup
 
 
 class _Element(NamedTuple):

@@ -28,7 +28,7 @@ _INLINE = re.compile(
     | <(?P<hidden>style|script)\b[^<>]*>[^<]*</(?P=hidden)>
     | </?(?:(?P<inline>{_INLINE_TAGS})|{_SPACED_TAGS})(?P<attributes>{_ATTRIBUTES})>
     | (?P<entity>&\#?\w{{1,32}};)
-    | \*\*(?P<strong>[^\s*](?:[^\n]|\n(?=\w)){{0,500}}?(?<!\s)\*?)\*\*
+    | \*\*(?P<strong>[^\s*](?:[^\n]|\n(?=[ \t]*[\w\[(])){{0,500}}?(?<!\s)\*?)\*\*
     | (?<![\w*])\*(?P<emphasis>(?![\s*./])[^*\n]{{1,500}}|\*\*[^*\n]{{1,500}}\*\*)(?<!\s)\*
     | \*(?P<ending>[^\W\d_]{{1,40}})\*(?![\w*])
     | (?<![\w/])(?P<lines>__?)(?P<underlined>[^\s_][^_\n]{{0,500}})(?<!\s)(?P=lines)(?![\w(]|\.\w)
@@ -101,7 +101,8 @@ def _with_targets_moved(text: str, references: set[str]) -> str:
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
         if "]" in line:
             line = _TARGET.sub(take, line)
-        if targets and (line.rstrip().endswith((".", "!", "?")) or _NEW_BLOCK.match(following)):
+        is_closed = line.startswith("#") or line.rstrip().endswith((".", "!", "?"))
+        if targets and (is_closed or _NEW_BLOCK.match(following)):
             line += "".join(targets)
             targets.clear()
         lines[number] = line

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate, compress
 from typing import NamedTuple
 
@@ -10,11 +11,12 @@ import numpy as np
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
-from desktop_search.common.documents import Location
+from desktop_search.common.documents import Kind, Location, Role
 from desktop_search.search.highlight.highlighter import PASSAGE_WORDS, Highlighter, MatchPositions
 from desktop_search.search.results import Highlight, Snippet
 from desktop_search.store.records import DocumentRow
 from desktop_search.store.snapshot import Snapshot
+from desktop_search.store.stretches import decode_stretches
 from desktop_search.store.texts import CHUNK_WORDS, LANDMARK_WORDS, location_at
 
 _LEAD_WORDS = 8
@@ -24,6 +26,7 @@ _CHARACTERS = 200
 _MAX_PIECE = 300  # characters between highlights, or within one
 # Any run of white space and control characters, except a lone space.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f](?:[\s\x00-\x1f\x7f-\x9f]+|(?<! ))")
+_QUOTE_MARKS = re.compile(r"^ {0,3}>[> ]*", re.MULTILINE)
 _SENTENCE_END = re.compile(r"\n|[.!?]\s|[。！？]")
 
 Span = tuple[int, int]
@@ -57,8 +60,8 @@ def snippets(
     excerpts = [_excerpt(snapshot, doc, places.get(doc, 0)) for doc in docs.tolist()]
     all_words = words_in([excerpt.text for excerpt in excerpts])
     for excerpt, words, document in zip(excerpts, all_words, documents, strict=True):
-        located = document if excerpt.doc in places else None
-        yield _snippet(highlighter, hits, excerpt, words, located) if len(words) else Snippet()
+        snippet = _snippet(highlighter, hits, excerpt, words, document) if len(words) else Snippet()
+        yield snippet if excerpt.doc in places else replace(snippet, location=None)
 
 
 def _snippet(
@@ -66,9 +69,8 @@ def _snippet(
     hits: MatchPositions,
     excerpt: _Excerpt,
     words: Indices,
-    document: DocumentRow | None,
+    document: DocumentRow,
 ) -> Snippet:
-    """Without `document`, the snippet has no location."""
     doc, anchor, text, base = excerpt.doc, excerpt.anchor, excerpt.text, excerpt.position
     near = hits.between(doc, anchor, anchor + PASSAGE_WORDS)
     covered = max((position + width for position, width, _ in near), default=1) - base
@@ -80,9 +82,27 @@ def _snippet(
     cut_before, cut_after = base + first > 0, base + stop < excerpt.doc_length
     start = int(words[first, 0]) if cut_before else 0
     end = int(words[stop - 1, 1]) if cut_after else len(text)
-    shown, moved = _on_one_line(text, start, end, highlights)
-    location = document and _location(document, excerpt, int(words[anchor - base, 0]))
+    shown, moved = _on_one_line(
+        _without_marks(excerpt, document, highlights), start, end, highlights
+    )
+    location = _location(document, excerpt, int(words[anchor - base, 0]))
     return Snippet(shown, moved, location, cut_before, cut_after)
+
+
+def _without_marks(excerpt: _Excerpt, document: DocumentRow, highlights: list[Highlight]) -> str:
+    """The text with spaces for mail's `>` marks, and for links' addresses that have no match."""
+    text = excerpt.text
+    if document.kind == Kind.MAIL:
+        text = _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text)
+    for start, end, role in decode_stretches(document.stretches):
+        start, end = max(start - excerpt.offset, 0), min(end - excerpt.offset, len(text))
+        if (
+            role is Role.LINK
+            and start < end
+            and not any(start <= h.start < end for h in highlights)
+        ):
+            text = text[:start] + " " * (end - start) + text[end:]
+    return text
 
 
 def name_highlights(
