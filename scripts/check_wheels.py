@@ -23,7 +23,7 @@ def complaint(system: str) -> str:
         *(sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", "--quiet"),
         *("--constraint", "constraints.txt", "--only-binary", ":all:"),
         *("--python-platform", system, "--python-version", OLDEST_PYTHON),
-        *("--extra", "meaning", "--extra", "dev"),
+        *("--extra", "meaning", "--extra", "ocr", "--extra", "dev"),
     ]
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS}
     done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, encoding="utf-8")

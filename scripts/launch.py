@@ -29,8 +29,8 @@ def run(arguments: list[str]) -> NoReturn:
     if set_up or opens_window:
         system.install(system.missing_for_window())
     if set_up:
-        # onnxruntime has no wheel for some systems, and word search works without it.
-        install(f"{ROOT}[meaning]", str(ROOT), serves=["run"])
+        # onnxruntime has no wheel for some systems, nor has the OpenCV that rapidocr asks for.
+        install(f"{ROOT}[meaning,ocr]", f"{ROOT}[meaning]", str(ROOT), serves=["run"])
     become([str(PROGRAMS / "desktop-search"), *arguments])
 
 

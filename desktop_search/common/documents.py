@@ -73,6 +73,16 @@ class Stretch(NamedTuple):
     role: Role
 
 
+class WordBox(NamedTuple):
+    """Where OCR saw a word, in shares of its picture's width and height."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """A file, or a member of one: a message, an attachment or an archive entry."""
@@ -99,6 +109,8 @@ class Document:
     """Rising offsets in `text` with their labels, such as "page 3". Plain text has none."""
     numbered_lines: bool = False
     """Whether a line of `text` is that line of the file, so that "line 14" is its location."""
+    boxes: dict[int, list[WordBox]] | None = None
+    """The words that OCR read, by page from 0."""
     reason: Reason | None = None
     message: str | None = None
     """A sentence for the user: why there is no text, or what is missing from it."""

@@ -71,7 +71,7 @@ FORMATS = (
     Format("tar", rb".{257}ustar(?:\x00|  \x00)"),
     Format("sevenzip", rb"7z\xbc\xaf\x27\x1c", signed="7z"),
     Format("image",
-           rb"\x89PNG\r\n|\xff\xd8\xff|II\*\x00|MM\x00\*|GIF8[79]a|RIFF....WEBP|BM....\x00{4}"
+           rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\x00|MM\x00[*+]|GIF8[79]a|RIFF....WEBP|BM....\x00{4}"
            rb"|\x00...ftyp(?:hei[cxms]|hev[cx]|m[is]f1|avi[fs])"),
     Format("media",
            rb"ID3[\x02-\x04]\x00|fLaC[\x00\x80]|OggS\x00|RIFF....(?:WAVE|AVI )|FORM....AIF[FC]"

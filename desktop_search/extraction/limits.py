@@ -21,5 +21,5 @@ EXPANSION_FLOOR = 512 * MB
 """A file may unpack to this much, plus `EXPANSION_RATIO` times its size."""
 OCR_PAGE_SECONDS = 100
 OCR_PAGE_PIXELS = 25_000_000
-"""A larger page of a PDF is rendered smaller for OCR."""
+"""A larger page or picture is scaled down for OCR."""
 IMAGE_PIXELS = 150_000_000

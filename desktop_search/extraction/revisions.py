@@ -28,6 +28,7 @@ _WITH_DEFAULT_PASSWORD = frozenset(
     "xls xlt xlsx xlsm xltx xltm ppt pps pptx pptm ppsx ppsm potx".split()  # noqa: SIM905
 )
 _ONCE_MISREAD = frozenset("rar xps oxps pub vsd wpd hwp chm mobi azw azw3 djvu djv".split())  # noqa: SIM905
+_READ_BY_OCR = ("", *"png jpg jpeg jpe jfif tif tiff gif webp bmp avif".split())  # noqa: SIM905
 _UNNAMED_OBJECT = re.compile(r"object|Object \d+|oleObject\d+\.bin")
 _KNOWN_NAMES = frozenset({*KINDS, "", "pub"})
 _NEW_IN_2 = frozenset(f"webarchive webloc p7m {GOOGLE_DRIVE_STUBS}".split())
@@ -60,6 +61,10 @@ def _changed_in_1(name: str, kind: str, reason: str | None) -> bool:
 
 def _changed_in_2(name: str, kind: str, reason: str | None) -> bool:
     extension = extension_of(name)
+    if kind == Kind.IMAGE:
+        return extension in _READ_BY_OCR and reason != Reason.EMPTY
+    if reason == Reason.EMPTY and extension in ("docx", "docm"):
+        return True  # It may hold only a pasted scan.
     if kind == Kind.MAIL:
         return reason != Reason.UNSUPPORTED
     if extension in _NEW_IN_2:

@@ -14,12 +14,14 @@ HEAD_BYTES = 64 * 1024
 @dataclass(frozen=True, slots=True)
 class Options:
     ocr: bool = False
-    """Run tesseract now, instead of reporting `needs-ocr`."""
+    """Run OCR now, instead of reporting `needs-ocr`."""
     ocr_languages: tuple[str, ...] = ("eng",)
+    """As tesseract names them."""
+    ocr_photos: bool = True
     read_images: bool = False
-    """Treat every image as a document, and not only those that look like scans."""
+    """Read every picture in full, with no quick look for text first."""
     on_progress: Callable[[], None] | None = None
-    """Called after each page of OCR."""
+    """Called as OCR makes progress."""
     on_member: Callable[[], None] | None = None
     """Called before each member is read. It may raise `RefusedError` to skip the member."""
 

@@ -35,7 +35,8 @@ _SHOWN_SCANS = (ScanStage.ADAPTING, ScanStage.SCANNING)
 
 def fixed_settings(settings: Settings) -> object:
     """The settings whose change needs a new pipeline."""
-    return attrgetter("folders", "exclude", "languages", "ocr", "ocr_languages")(settings)
+    names = "folders", "exclude", "languages", "ocr", "ocr_languages", "ocr_photos"
+    return attrgetter(*names)(settings)
 
 
 class Pipeline:
@@ -61,7 +62,7 @@ class Pipeline:
             self.updater, self._backlog, self._pool, settings, exclusions, self._scans.recheck
         )
         recall_ocr = partial(self._dispatcher.recall, [Priority.OCR])
-        self._ocr = OcrQueue(writer.lookup, self._backlog, settings.ocr, recall_ocr)
+        self._ocr = OcrQueue(writer, self._backlog, settings, recall_ocr)
         self._embedding = EmbeddingQueue(self.updater, self._pool)
         self._lanes: tuple[IdleLane, ...] = self._ocr, self._embedding
         self._home = home

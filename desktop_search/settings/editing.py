@@ -21,7 +21,7 @@ version = {version}
 
 # The folders to index, each written as "~/Documents" or, with its choices, as
 #   {{ path = "~/Scans", read_images = true, hide_offline = true }}
-# read_images reads the text in its images. hide_offline hides its files while it is unplugged.
+# read_images reads all of its pictures. hide_offline hides its files while it is unplugged.
 # Put a Windows path in single quotes: 'C:\\Users\\Ana\\Documents'.
 folders = {folders}
 
@@ -44,8 +44,10 @@ synonyms = {synonyms}
 meaning = {meaning}
 meaning_model = {meaning_model}
 
-# Read scanned pages with tesseract, if it is installed, in these of its languages.
+# Read the text in scans, screenshots and other pictures; and also in a camera's photos.
 ocr = {ocr}
+ocr_photos = {ocr_photos}
+# For scripts other than Latin, Chinese and Japanese: tesseract's languages, besides `languages`.
 ocr_languages = {ocr_languages}
 # Stop indexing for now. Searching still works.
 paused = {paused}

@@ -96,6 +96,7 @@ class Settings:
 
     ocr: bool = True
     ocr_languages: tuple[str, ...] = ("eng",)
+    ocr_photos: bool = True
     paused: bool = False
     wait_on_battery: bool = True
 
@@ -106,6 +107,10 @@ class Settings:
     start_at_login: bool = False
     keep_history: bool = True
     saved_searches: tuple[SavedSearch, ...] = ()
+
+    @property
+    def reads_photos(self) -> bool:
+        return self.ocr and self.ocr_photos
 
     def __post_init__(self) -> None:
         check_types(self)

@@ -112,14 +112,25 @@ class Lookup:
         unread = "SELECT file FROM documents WHERE kind = 'image' AND reason = 'unsupported'"
         return self._files(f"{_UNDER} AND files.id IN ({unread})", *_under(folder))
 
+    def awaiting_ocr(self) -> int:
+        query = "SELECT count(*) FROM files WHERE state != 0 AND state = ?"
+        return int(self._db.execute(query, (FileState.NEEDS_OCR,)).fetchone()[0])
+
+    def needing_ocr(self) -> dict[int, bool]:
+        """The files with text that OCR has not read, and whether each is a picture with a date."""
+        query = """SELECT file, min(kind = 'image' AND member IS NULL AND date NOT NULL)
+                   FROM documents WHERE reason != 'unsupported' AND reason = 'needs-ocr'
+                   GROUP BY +file"""
+        return dict(self._db.execute(query))
+
     def files_with(self, stamp: Stamp) -> list[FileRecord]:
         return self._files("size = ? AND mtime_ns = ? AND inode = ?", *stamp)
 
     def files_with_inode(self, inode: int) -> list[FileRecord]:
         return self._files("inode = ?", inode)
 
-    def files_in_state(self, state: FileState, limit: int = -1) -> list[FileRecord]:
-        return self._files("state != 0 AND state = ? LIMIT ?", state, limit)
+    def files_in_state(self, state: FileState) -> list[FileRecord]:
+        return self._files("state != 0 AND state = ?", state)
 
     def file_of(self, document: int) -> int | None:
         row = self._db.execute("SELECT file FROM documents WHERE id = ?", (document,)).fetchone()
@@ -190,10 +201,6 @@ class Lookup:
         """The documents that take their date or their size from the file."""
         query = "SELECT id FROM documents WHERE file = ? AND (date IS NULL OR size IS NULL)"
         return [document for (document,) in self._db.execute(query, (file,))]
-
-    def is_unsupported(self, file: int) -> bool:
-        query = "SELECT 1 FROM documents WHERE file = ? AND reason = 'unsupported'"
-        return self._db.execute(query, (file,)).fetchone() is not None
 
     def document_at(self, path: str, member: str | None) -> int | None:
         if (file := self.file(path)) is None:

@@ -43,6 +43,7 @@ ALTER TABLE documents ADD COLUMN is_bulk INTEGER;
 ALTER TABLE documents ADD COLUMN message_id TEXT;
 ALTER TABLE documents ADD COLUMN thread TEXT;
 ALTER TABLE documents ADD COLUMN stretches BLOB;
+ALTER TABLE documents ADD COLUMN boxes BLOB;
 UPDATE segments SET columns = widened(columns, 20, 41) WHERE family = 'text' AND columns NOT NULL;
 -- Earlier formats kept edited-out words and stray copies of deleted rows. Have them erased.
 DELETE FROM state WHERE key = 'removed' OR (key = 'scrub' AND value != '"merge"');

@@ -112,6 +112,7 @@ class DocumentRow(NamedTuple):
     message_id: str | None = None
     thread: str | None = None
     stretches: bytes | None = None
+    boxes: bytes | None = None
 
 
 class Placement(NamedTuple):

@@ -33,7 +33,8 @@ CREATE TABLE documents (
     title TEXT, author TEXT, recipients TEXT, date REAL, size INTEGER, reason TEXT, message TEXT,
     numbered_lines INTEGER NOT NULL, locations BLOB,
     labels TEXT, has_attachments INTEGER NOT NULL DEFAULT 0, checksum INTEGER,
-    cc TEXT, bcc TEXT, is_bulk INTEGER, message_id TEXT, thread TEXT, stretches BLOB);
+    cc TEXT, bcc TEXT, is_bulk INTEGER, message_id TEXT, thread TEXT, stretches BLOB,
+    boxes BLOB);
 CREATE INDEX documents_by_file ON documents (file, member);
 CREATE INDEX documents_unread ON documents (reason) WHERE reason != 'unsupported';
 CREATE TABLE chunks (

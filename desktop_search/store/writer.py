@@ -118,6 +118,11 @@ class Writer:
         query = "UPDATE files SET state = ?, resume = NULL WHERE id = ?"
         self._db.execute(query, (FileState.PARTIAL, file))
 
+    def mark_for_ocr(self, files: Iterable[int]) -> None:
+        self.begin()
+        query = "UPDATE files SET state = ? WHERE state = ? AND id = ?"
+        self._db.executemany(query, ((FileState.NEEDS_OCR, FileState.DONE, file) for file in files))
+
     def remove_file(self, file: int) -> None:
         self._vacate(file)
         self.discard_staged(file)

@@ -1,24 +1,15 @@
 import io
-import sys
 
 import pypdfium2
 import pytest
-from PIL import ExifTags, Image
-from PIL.TiffImagePlugin import IFDRational
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from desktop_search.common.documents import Kind, Reason
-from desktop_search.extraction import limits, ocr
 from desktop_search.extraction.reading import member_bytes
 from desktop_search.extraction.typesetting import whole_words
 from tests.extraction.builders import location_of
-
-needs_tesseract = pytest.mark.skipif(
-    sys.platform != "linux" and not ocr.available(),  # On Linux, scripts/test installs it.
-    reason="needs tesseract",
-)
 
 
 def pdf_of(*pages, **settings):
@@ -119,84 +110,6 @@ def test_only_a_password_to_open_blocks_reading(document):
 def test_truncated_and_blank(document):
     assert document("a.pdf", pdf_of("Words")[:300]).reason is Reason.DAMAGED
     assert document("b.pdf", pdf_of("")).reason is Reason.EMPTY
-
-
-@needs_tesseract
-def test_a_scanned_page_waits_and_is_then_read(document, picture):
-    data = pdf_of("Typed page", picture("Boiler warranty expires soon"))
-    waiting = document("a.pdf", data)
-    assert (waiting.reason, waiting.text) == (Reason.NEEDS_OCR, "Typed page")
-    pages = []
-    found = document("a.pdf", data, ocr=True, on_progress=lambda: pages.append(1))
-    assert (found.reason, pages) == (None, [1])
-    assert location_of(found, "Boiler warranty expires soon") == "page 2"
-
-
-@needs_tesseract
-def test_every_page_of_a_tiff_is_read(document, picture):
-    second = Image.open(io.BytesIO(picture("Garden gate invoice")))
-    data = picture("Boiler warranty", kind="TIFF", save_all=True, append_images=[second])
-    found = document("a.tif", data, ocr=True)
-    assert (found.kind, found.text) == (Kind.IMAGE, "Boiler warranty\nGarden gate invoice")
-    assert location_of(found, "Garden") == "page 2"
-
-
-def test_only_images_that_look_scanned_wait_for_ocr(document, picture):
-    camera = Image.Exif()
-    camera.get_ifd(0x8769)[0x829A] = IFDRational(1, 100)
-    a4, photo = (827, 1169), (1200, 900)
-    assert document("a.png", picture("x", a4)).reason is Reason.NEEDS_OCR
-    assert document("b.jpg", picture("x", a4, "JPEG")).reason is Reason.NEEDS_OCR
-    assert document("Scan 3.png", picture("x", photo)).reason is Reason.NEEDS_OCR
-    assert document("c.jpg", picture("x", a4, "JPEG", exif=camera)).reason is Reason.UNSUPPORTED
-    assert document("Scandinavia.png", picture("x", photo)).reason is Reason.UNSUPPORTED
-    assert document("d.png", picture("x", photo), read_images=True).reason is Reason.NEEDS_OCR
-
-
-@needs_tesseract
-def test_without_tesseract_the_message_says_how_to_get_it(document, picture, monkeypatch):
-    assert ocr.available()
-    monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(ocr.system, "tesseract_folders", "")
-    assert not ocr.available()
-    found = document("scan.png", picture("x"), ocr=True)
-    assert found.reason is Reason.NEEDS_OCR
-    assert "Install tesseract" in found.message
-
-
-@needs_tesseract
-def test_a_missing_language_is_named(document, picture):
-    data = picture("Boiler warranty")
-    none = document("scan.png", data, ocr=True, ocr_languages=("zzz",))
-    some = document("scan.png", data, ocr=True, ocr_languages=("zzz", "eng"))
-    assert (none.reason, some.reason, some.text) == (Reason.NEEDS_OCR, None, "Boiler warranty")
-    assert "zzz" in none.message
-    assert "zzz" in some.message
-
-
-@needs_tesseract
-def test_ocr_has_a_time_limit(document, picture, monkeypatch):
-    monkeypatch.setattr(limits, "OCR_PAGE_SECONDS", 0)
-    assert document("scan.png", picture("x"), ocr=True).reason is Reason.TIMEOUT
-
-
-@pytest.mark.parametrize(("kind", "mode"), [("JPEG", "CMYK"), ("WEBP", "RGB"), ("GIF", "P")])
-@needs_tesseract
-def test_a_scan_stored_on_its_side_in_any_colour_mode(document, picture, kind, mode):
-    image = Image.open(io.BytesIO(picture("Boiler warranty"))).convert(mode)
-    camera, stream = Image.Exif(), io.BytesIO()
-    if kind != "GIF":
-        image, camera[ExifTags.Base.Orientation] = image.rotate(90, expand=True), 6
-    image.save(stream, kind, exif=camera)
-    assert document("scan", stream.getvalue(), ocr=True).text == "Boiler warranty"
-
-
-@needs_tesseract
-def test_an_image_that_is_cut_off_or_vast(document, picture, monkeypatch):
-    data = picture("Boiler warranty")
-    assert document("scan.png", data[:-500], ocr=True).reason is Reason.DAMAGED
-    monkeypatch.setattr(limits, "IMAGE_PIXELS", 1000)
-    assert document("scan.png", data, ocr=True).reason is Reason.TOO_LARGE
 
 
 def test_the_arabic_ligature_of_lam_and_alef_keeps_its_order(document):

@@ -27,7 +27,7 @@ from desktop_search.extraction.revisions import REVISION, is_outdated
         ("server.key", "text", None, False),
         ("id_rsa.pub", "text", None, False),
         ("a.rar", "archive", "unsupported", False),
-        ("a.gif", "image", "unsupported", False),
+        ("a.ico", "image", "unsupported", False),
         ("a.exe", "other", "unsupported", False),
     ],
 )
@@ -45,6 +45,9 @@ def test_what_the_first_release_read_differently(name, kind, reason, outdated):
         ("a.canvas", "text", None, True),
         ("a.html", "web", None, True),
         ("a.docx", "document", "encrypted", False),
+        ("a.png", "image", "unsupported", True),
+        ("a.heic", "image", "unsupported", False),
+        ("a.docx", "document", "empty", True),
         ("Makefile", "text", None, False),
         ("a.c", "text", None, False),
         ("a.mp3", "audio", None, False),

@@ -9,6 +9,7 @@ import pytest
 from PIL import ExifTags, Image, PngImagePlugin
 
 from desktop_search.common.documents import Kind, Reason
+from tests.extraction.pictures import saved
 
 TAKEN = datetime(2019, 7, 14, 23, 30).timestamp()
 NOISE = random.Random(0).randbytes(3000)
@@ -57,6 +58,24 @@ def test_exif_and_xmp_in_every_container(document, picture, kind):
     photo = document(f"a.{kind}", data)
     assert (photo.kind, photo.title, photo.date) == (Kind.IMAGE, "Harbour", TAKEN)
     assert set(photo.text.split("\n")) == {"Harbour", "Malmö", "gulls", "Båt at dusk"}
+
+
+def test_extended_xmp_is_put_together_from_its_pieces(document, picture):
+    packet = XMP.replace(b"<d:subject>", b" " * 70_000 + b"<d:subject>")
+    header = b"http://ns.adobe.com/xmp/extension/\0" + b"A" * 32 + len(packet).to_bytes(4)
+    pieces = [header + at.to_bytes(4) + packet[at : at + 65_000] for at in (65_000, 0)]
+    segments = b"".join(b"\xff\xe1" + (len(piece) + 2).to_bytes(2) + piece for piece in pieces)
+    photo = document("a.jpg", b"\xff\xd8" + segments + picture("", (60, 40), "JPEG")[2:])
+    assert set(photo.text.split("\n")) == {"Harbour", "Malmö", "gulls"}
+
+
+@pytest.mark.parametrize("mode", ["L", "I;16B"])
+def test_bigtiff_has_tags_in_either_byte_order(document, mode):
+    tags = {ExifTags.Base.ImageDescription: "Harbour at dusk", ExifTags.Base.Artist: "Ann Lee"}
+    photo = document(
+        "a.tif", saved(Image.new(mode, (60, 40)), "TIFF", big_tiff=True, tiffinfo=tags)
+    )
+    assert (photo.text, photo.author) == ("Harbour at dusk", "Ann Lee")
 
 
 def test_a_caption_about_a_camera_is_kept(document, picture):

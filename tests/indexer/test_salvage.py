@@ -7,7 +7,7 @@ from desktop_search.extraction import reading
 from desktop_search.store.records import FileState
 from tests.extraction.builders import zip_of
 from tests.indexer.rig import mail
-from tests.indexer.test_scheduling import needs_tesseract, picture
+from tests.indexer.test_scheduling import picture
 from tests.indexer.test_upgrades import sql
 
 
@@ -44,7 +44,6 @@ def test_a_file_that_cannot_be_opened_keeps_its_text_through_every_try(rig, monk
         assert sql(rig, "SELECT state FROM files") == [(FileState.OUT_OF_REACH,)]
 
 
-@needs_tesseract
 def test_a_scan_keeps_its_recognised_text_until_ocr_runs_again(rig):
     scan = picture("grey heron nests", "PDF")
     headers = "Content-Type: multipart/mixed; boundary=b"

@@ -2,7 +2,6 @@
 
 import io
 import os
-import shutil
 import sys
 import threading
 from types import SimpleNamespace
@@ -11,21 +10,20 @@ import psutil
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from desktop_search.extraction import ocr
+from desktop_search.extraction.ocr import tesseract
 from desktop_search.indexer import loop, pipeline, service
 from desktop_search.indexer.crawl import scans
-from desktop_search.indexer.workers import jobs, pool
+from desktop_search.indexer.workers import jobs
 from desktop_search.settings.values import Folder
 from desktop_search.store.status import PauseReason
+from tests.extraction.pictures import RUSSIAN, camera, lettered
 from tests.indexer.rig import is_gone, until
 
-needs_tesseract = pytest.mark.skipif(not ocr.available(), reason="needs tesseract")
 
-
-def picture(words, kind):
+def picture(words, kind, **settings):
     image, saved = Image.new("L", (700, 200), 255), io.BytesIO()
     ImageDraw.Draw(image).text((40, 60), words, fill=0, font=ImageFont.load_default(48))
-    image.save(saved, kind, resolution=150)
+    image.save(saved, kind, resolution=150, **settings)
     return saved.getvalue()
 
 
@@ -37,32 +35,26 @@ def battery(monkeypatch):
     return state
 
 
-@needs_tesseract
-@pytest.mark.skipif(
-    bool(shutil.which("tesseract", path=ocr.system.tesseract_folders)),
-    reason="in its usual folder, tesseract cannot be hidden from a worker",
-)
-def test_a_scan_is_read_once_tesseract_appears(rig, monkeypatch):
-    rig.write({"scan.pdf": picture("grey heron nests", "PDF")})
-    with monkeypatch.context() as patch:
-        patch.setenv("PATH", "")
-        # A worker keeps the empty PATH for as long as it lives.
-        monkeypatch.setattr(pool, "READER", pool.READER._replace(idle_seconds=0.3))
-        rig.watch()
-        assert rig.problems() == {"scan.pdf": "needs-ocr"}
-        assert "Install tesseract" in rig.opened.problems()[0].message
-        until(lambda: not psutil.Process().children())
-    rig.finds("heron", "scan.pdf")
-    assert rig.problems() == {}
+def test_what_was_left_unread_is_tried_again_only_when_an_engine_appears(rig, reads, monkeypatch):
+    rig.write({"scan.png": lettered(RUSSIAN)})
+    for _ in range(2):
+        rig.catch_up()
+    assert (rig.problems(), reads.count("scan.png")) == ({"scan.png": "needs-ocr"}, 2)
+    monkeypatch.setattr(tesseract, "installed_languages", lambda: ["eng", "rus"])
+    rig.configure(languages=("english", "russian"))
+    rig.catch_up()
+    assert reads.count("scan.png") == 3
 
 
 def test_a_scan_that_is_replaced_does_not_wait_for_its_ocr(rig, monkeypatch):
     started, slow = rig.place / "started", rig.place / "bin/tesseract"
-    code = f"import os, time; open({str(started)!a}, 'w').write(str(os.getpid())); time.sleep(600)"
+    code = "import os, sys, time; print(); print('vie'); '--list-langs' in sys.argv and sys.exit()"
+    code += f"; open({str(started)!a}, 'w').write(str(os.getpid())); time.sleep(600)"
     if os.name == "nt":
-        slow, script = slow.with_suffix(".cmd"), f'@"{sys.executable}" -c "{code}"'
+        slow, script = slow.with_suffix(".cmd"), f'@"{sys.executable}" -c "{code}" %*'
     else:
-        script = f'#!/bin/sh\nexec "{sys.executable}" -c "{code}"'
+        script = f'#!/bin/sh\nexec "{sys.executable}" -c "{code}" "$@"'
+    rig.configure(ocr_languages=("vie",))  # For Vietnamese, tesseract reads every page.
     rig.write({slow.name: script}, slow.parent)
     slow.chmod(0o700)
     monkeypatch.setenv("PATH", str(slow.parent), prepend=os.pathsep)
@@ -74,26 +66,28 @@ def test_a_scan_that_is_replaced_does_not_wait_for_its_ocr(rig, monkeypatch):
     assert until(lambda: is_gone(program))
 
 
-@needs_tesseract
-def test_ocr_comes_last_and_a_missing_language_is_tried_once(rig, reads):
-    rig.write({"scan.pdf": picture("heron", "PDF")} | {f"{n}.txt": "egret" for n in range(50)})
-    rig.configure(ocr_languages=("absent",))
+def test_ocr_comes_last_and_photos_come_last_in_it(rig, reads):
+    files = {"scan.pdf": picture("heron", "PDF"), "shot.png": picture("heron", "PNG")}
+    files |= {"sent.jpg": picture("", "JPEG"), "photo.jpg": picture("", "JPEG", exif=camera())}
+    rig.write(files | {f"{n}.txt": "egret" for n in range(50)})
+    for day, name in enumerate(files):
+        os.utime(rig.root / name, (day * 86400, day * 86400))
     rig.catch_up()
-    assert (reads[-1], reads.count("scan.pdf")) == ("scan.pdf", 2)
-    assert "language data for absent" in rig.opened.problems()[0].message
+    assert reads[-4:] == ["shot.png", "scan.pdf", "sent.jpg", "photo.jpg"]
+    assert (sorted(rig.names("heron")), rig.problems()) == (["scan.pdf", "shot.png"], {})
 
 
-@needs_tesseract
-def test_pictures_are_read_once_their_folder_says_so(rig):
-    rig.write({"photo.jpg": picture("grey heron nests", "JPEG")})
+@pytest.mark.parametrize("by_folder", [False, True])
+def test_photos_that_were_left_out_are_read_once_the_settings_say_so(rig, by_folder):
+    rig.write({"photo.jpg": picture("grey heron nests", "JPEG", exif=camera())})
+    rig.configure(ocr_photos=False)
     rig.catch_up()
-    assert rig.names("heron") == []
-    rig.configure(folders=(Folder(rig.root, read_images=True),))
+    assert (rig.names("heron"), rig.problems()) == ([], {})
+    rig.configure(folders=(Folder(rig.root, read_images=by_folder),), ocr_photos=not by_folder)
     rig.catch_up()
     assert rig.names("heron") == ["photo.jpg"]
 
 
-@needs_tesseract
 def test_ocr_waits_on_battery(rig, battery):
     rig.write({"scan.pdf": picture("grey heron nests", "PDF")})
     rig.watch()

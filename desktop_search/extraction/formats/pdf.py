@@ -2,7 +2,6 @@
 
 import ctypes
 import io
-import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
@@ -13,19 +12,14 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from desktop_search.common.documents import Kind
-from desktop_search.extraction import limits
-from desktop_search.extraction.ocr import Recogniser
+from desktop_search.extraction.ocr.recogniser import Recogniser
 from desktop_search.extraction.pdf_layout import page_text
+from desktop_search.extraction.pdf_scans import with_recognised_text
 from desktop_search.extraction.pdf_title import title_on
 from desktop_search.extraction.pdf_unmapped import legible_part
 from desktop_search.extraction.source import Item, Member, Source, encrypted
 from desktop_search.extraction.text import END_MISSING, TextBuilder, real_title
 from desktop_search.extraction.typesetting import whole_words
-
-_OCR_DPI = 250
-_STAMP_CHARACTERS = 120
-"""A scanner or a court may stamp this much real text on a page that is otherwise a picture."""
-_OUTLINED_TEXT_SHAPES = 200
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -76,7 +70,7 @@ def _add_pages(pdf: Any, text: TextBuilder, recogniser: Recogniser, pinned: list
             text.locate(f"page {index + 1}")
             try:
                 with closing(pdf[index]) as page:
-                    words = _page_text(page, recogniser)
+                    words = _page_text(page, index, recogniser)
                     text.add(words)
                     for note in dict.fromkeys(_annotation_texts(page, form)):
                         text.add(note)
@@ -105,46 +99,12 @@ def _bookmarks(pdf: Any) -> dict[int, list[str]]:
     return by_page
 
 
-def _page_text(page: Any, recogniser: Recogniser) -> str:
+def _page_text(page: Any, index: int, recogniser: Recogniser) -> str:
     with closing(page.get_textpage()) as layer:
         legible = legible_part(layer)
         words = page_text(layer, page.get_width()) if legible is None else legible
-    length = len(words.strip())
-    if legible is not None:
-        use_ocr = recogniser.ready("A font in it does not say which letters it draws")
-    else:
-        use_ocr = length <= _STAMP_CHARACTERS and _is_scan(page, length > 0) and recogniser.ready()
-    if use_ocr:
-        seen = _recognised(page, recogniser)
-        flat = " ".join(seen.split())
-        stamps = [line for line in words.splitlines() if " ".join(line.split()) not in flat]
-        words = "\n".join([seen, *stamps])
+    words = with_recognised_text(page, index, words, recogniser, unmapped=legible is not None)
     return whole_words(words)
-
-
-def _is_scan(page: Any, has_text: bool) -> bool:
-    pictured = shapes = 0.0
-    for item in page.get_objects():
-        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            left, bottom, right, top = item.get_bounds()
-            pictured += (right - left) * (top - bottom)
-        elif item.type == raw.FPDF_PAGEOBJ_PATH:
-            shapes += 1
-        elif item.type == raw.FPDF_PAGEOBJ_TEXT and (
-            raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
-        ):
-            return not has_text  # Invisible text is what an earlier OCR leaves.
-    if has_text:
-        return bool(pictured > 0.6 * math.prod(page.get_size()))
-    return pictured > 0 or shapes > _OUTLINED_TEXT_SHAPES
-
-
-def _recognised(page: Any, recogniser: Recogniser) -> str:
-    scale = min(_OCR_DPI / 72, math.sqrt(limits.OCR_PAGE_PIXELS / math.prod(page.get_size())))
-    with closing(page.render(scale=scale, grayscale=True)) as bitmap:
-        image = bitmap.to_pil()
-        image.info["dpi"] = (scale * 72, scale * 72)
-        return recogniser.text(image)
 
 
 def _string(call: Callable[[Any, int], int]) -> str:

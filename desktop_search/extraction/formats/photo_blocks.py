@@ -8,6 +8,7 @@ import io
 import struct
 import zlib
 from collections.abc import Iterator
+from itertools import groupby
 from typing import IO
 
 from desktop_search.extraction import limits
@@ -19,6 +20,8 @@ Block = tuple[str, bytes]
 
 MAX_BLOCK = 4 * limits.MB
 _XMP_HEADER = b"http://ns.adobe.com/xap/1.0/\0"
+_EXTENDED_XMP_HEADER = b"http://ns.adobe.com/xmp/extension/\0"
+_MAX_EXTENDED_XMP = limits.MB  # A longer packet holds a phone's depth map.
 _APP1, _APP13, _COMMENT, _START_OF_SCAN = 0xE1, 0xED, 0xFE, 0xDA
 _PNG_CHUNKS = (b"tEXt", b"zTXt", b"iTXt", b"eXIf")
 _PNG_TAIL = 64 * 1024
@@ -36,7 +39,7 @@ def blocks(source: Source) -> Iterator[Block]:
 
 
 def _jpeg(stream: IO[bytes]) -> Iterator[Block]:
-    offset = stream.seek(2)
+    offset, extended = stream.seek(2), []
     while len(header := stream.read(4)) == 4 and header[0] == 0xFF and header[1] != _START_OF_SCAN:
         marker, size = header[1], max(2, int.from_bytes(header[2:]))
         if marker in (_APP1, _APP13, _COMMENT):
@@ -47,7 +50,13 @@ def _jpeg(stream: IO[bytes]) -> Iterator[Block]:
                 yield "exif", data
             elif data.startswith(_XMP_HEADER):
                 yield "xmp", data[len(_XMP_HEADER) :]
+            elif data.startswith(_EXTENDED_XMP_HEADER):
+                # XMP over 64 KB is cut into pieces: a digest, the full length, an offset and data.
+                piece = data[len(_EXTENDED_XMP_HEADER) :]
+                extended += [piece] * (int.from_bytes(piece[32:36]) <= _MAX_EXTENDED_XMP)
         offset = stream.seek(offset + (1 if marker == 0xFF else size + 2))  # 0xFF is padding.
+    for _, pieces in groupby(sorted(extended), key=lambda piece: piece[:32]):
+        yield "xmp", b"".join(piece[40:] for piece in pieces)
 
 
 def _webp(stream: IO[bytes]) -> Iterator[Block]:

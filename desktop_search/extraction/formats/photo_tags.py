@@ -116,20 +116,26 @@ def _decoded(data: bytes) -> str:
 
 
 def _exif(stream: IO[bytes]) -> Iterator[Tag]:
-    order = "<" if stream.read(4).startswith(b"II") else ">"
-    directories = [*struct.unpack(f"{order}I", stream.read(4))]
+    head = stream.read(4)
+    order = "<" if head.startswith(b"II") else ">"
+    # BigTIFF has the same directories, with counts and offsets of 8 bytes.
+    counter, pointer, width = ("Q", "Q", 8) if b"+" in head else ("H", "I", 4)
+    stream.seek(width)
+    directories = [*struct.unpack(order + pointer, stream.read(width))]
+    entry = struct.Struct(f"{order}HH{pointer}{width}s")
     for directory in directories:
         stream.seek(directory)
-        (count,) = struct.unpack(f"{order}H", stream.read(2))
-        for tag, kind, length, inline in struct.iter_unpack(
-            f"{order}HHI4s", stream.read(12 * count)
+        (count,) = struct.unpack(order + counter, stream.read(struct.calcsize(counter)))
+        for tag, kind, length, inline in entry.iter_unpack(
+            stream.read(entry.size * min(count, 0xFFFF))
         ):
             if tag not in _WANTED:
                 continue
-            (offset,) = struct.unpack(f"{order}I", inline)
+            (offset,) = struct.unpack(order + pointer, inline)
             size = min(length * (4 if kind == _LONG else 1), MAX_BLOCK)
-            stream.seek(offset)
-            data = stream.read(size) if size > 4 else inline[:size]
+            if size > width:
+                stream.seek(offset)
+            data = stream.read(size) if size > width else inline[:size]
             if tag == _EXIF_DIRECTORY:
                 directories[1:] = directories[1:] or [offset]
             elif tag in _TIFF_BLOCKS:

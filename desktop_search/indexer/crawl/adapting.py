@@ -16,7 +16,7 @@ from desktop_search.store.lookup import Outcome
 from desktop_search.store.records import FileRecord
 from desktop_search.store.writer import Writer
 
-_IMAGE_ROOTS, _RULES = "image_roots", "rules"
+_IMAGE_ROOTS, _PHOTOS, _RULES = "image_roots", "photos", "rules"
 _RULES_WITH_EXCEPTIONS = (".*", "*.key")
 """They spare Maildir folders and Keynote files, which can be told only from the disk."""
 _STEP = 500  # files
@@ -33,11 +33,7 @@ def adapt(updater: IndexUpdater, settings: Settings, home: Home) -> Steps:
         updater.request_scrub()
     if set(old) != set(new):
         _rename_for_roots(writer, old, new)
-    with_images = sorted(str(folder.path) for folder in settings.folders if folder.read_images)
-    for root in set(with_images) - set(writer.state(_IMAGE_ROOTS, ())):
-        for file in writer.lookup.unread_images_under(root):
-            writer.mark_unread(file.id)
-    writer.set_state(_IMAGE_ROOTS, with_images)
+    _read_more_pictures(writer, settings)
     dropped = [root for root in old if root not in new]
     return chain(_forget(updater, settings, home, dropped), _check_revisions(writer))
 
@@ -46,6 +42,19 @@ def outdate_all(writer: Writer) -> None:
     """Has every file read again when it is next scanned."""
     for folder in writer.lookup.folders().values():
         writer.set_revision([file.id for file in writer.lookup.files_in(folder)], _OUTDATED)
+
+
+def _read_more_pictures(writer: Writer, settings: Settings) -> None:
+    """Has the pictures without text read again, where the settings now ask for more."""
+    with_images = sorted(str(folder.path) for folder in settings.folders if folder.read_images)
+    widened = set(with_images) - set(writer.state(_IMAGE_ROOTS, ()))
+    if settings.reads_photos and not writer.state(_PHOTOS, True):
+        widened = {str(folder.path) for folder in settings.folders}
+    for root in widened:
+        for file in writer.lookup.unread_images_under(root):
+            writer.mark_unread(file.id)
+    writer.set_state(_IMAGE_ROOTS, with_images)
+    writer.set_state(_PHOTOS, settings.reads_photos)
 
 
 def _follow_link(updater: IndexUpdater, root: str, new: list[str]) -> str:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from desktop_search.common.documents import Kind, extension_of, kind_by_name
+from desktop_search.common.documents import extension_of
 from desktop_search.common.process import Steps
 from desktop_search.extraction.detection import is_ignored
 from desktop_search.extraction.revisions import REVISION
@@ -127,15 +127,13 @@ class ChangeClassifier:
         return file.state is FileState.PARTIAL or self._move_needs_read(file, path)
 
     def _move_needs_read(self, file: FileRecord, path: str) -> bool:
-        """Whether a move calls for a new read: a name sets the reader, OCR and mail flags."""
+        """Whether a move calls for a new read: a name sets the reader and mail flags."""
         if file.path == path:
             return False
         old, new = os.path.basename(file.path), os.path.basename(path)
         if any(of(old) != of(new) for of in (extension_of, _MAILDIR_FLAGS.findall, is_ignored)):
             return True
-        if extension_of(new) in _COMPRESSED:
-            return old != new and ".tar." not in new.lower()
-        return kind_by_name(new) is Kind.IMAGE and self._lookup.is_unsupported(file.id)
+        return extension_of(new) in _COMPRESSED and old != new and ".tar." not in new.lower()
 
     def _priorities(self, reads: list[_Read]) -> list[Priority]:
         """Up to 12 changes to a folder within 2 s count as saves. More count as a bulk change."""

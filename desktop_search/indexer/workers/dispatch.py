@@ -15,6 +15,7 @@ from desktop_search.indexer.disk import file_status, stamp_from, stamp_of
 from desktop_search.indexer.workers import crashes, jobs, pool
 from desktop_search.indexer.workers.jobs import FileToRead, Job, run_job
 from desktop_search.indexer.workers.messages import Exited, Ready
+from desktop_search.indexer.workers.ocr_queue import scan_languages
 from desktop_search.indexer.workers.pool import WorkerPool, WorkerProcess
 from desktop_search.indexer.writing.batches import Batch, FileReading, build_batch
 from desktop_search.indexer.writing.updater import IndexUpdater
@@ -148,7 +149,8 @@ class Dispatcher:
             files.append(
                 FileToRead(task.path, images, resume, state, task.skipped_members, indexed)
             )
-        return Job(files, self._updater.stems.languages, ocr, settings.ocr_languages)
+        languages = self._updater.stems.languages
+        return Job(files, languages, ocr, scan_languages(settings), settings.reads_photos)
 
     def _store(self, batch: Batch) -> None:
         self._updater.add(batch)

@@ -43,6 +43,7 @@ class Job:
     languages: tuple[str, ...]
     ocr: bool
     ocr_languages: tuple[str, ...]
+    ocr_photos: bool
 
 
 class _Tracker:
@@ -106,7 +107,11 @@ def run_job(job: Job, report: Callable[[Position], None]) -> Iterator[Batch]:
     tracker = _Tracker(job.files, report)
     batcher = _Batcher(Stems(job.languages), tracker)
     usual = Options(
-        job.ocr, job.ocr_languages, on_progress=tracker.repeat, on_member=tracker.begin_member
+        job.ocr,
+        job.ocr_languages,
+        job.ocr_photos,
+        on_progress=tracker.repeat,
+        on_member=tracker.begin_member,
     )
     with_images = replace(usual, read_images=True)
     for number, file in enumerate(job.files):
@@ -135,7 +140,8 @@ def _read_file(job: Job, file: FileToRead, options: Options, batcher: _Batcher) 
         batcher.count(document)
         has_text |= bool(document.text)
         if document.reason is Reason.NEEDS_OCR:
-            state, has_text = FileState.NEEDS_OCR, True  # the index may keep its earlier text
+            has_text = True  # the index may keep its earlier text
+            state = state if job.ocr else FileState.NEEDS_OCR
         elif document.reason in _OUT_OF_REACH and document.member is None:
             state = FileState.OUT_OF_REACH
 
@@ -143,6 +149,6 @@ def _read_file(job: Job, file: FileToRead, options: Options, batcher: _Batcher) 
     limit = _MAX_APPENDED_CRC_BYTES if reading.appended else _MAX_CRC_BYTES
     if stamp == file.indexed and not reading.appended and state is FileState.OUT_OF_REACH:
         done, documents = done._replace(resume=None, keeps_text=True), []
-    elif has_text and stamp.size <= limit and (job.ocr or kind_by_name(path) not in _MEDIA):
+    elif stamp.size <= limit and (job.ocr or (has_text and kind_by_name(path) not in _MEDIA)):
         done = done._replace(content_crc=content_crc(path, stamp, ctime_ns, reading.crc))
     batcher.readings.append((done, documents))

@@ -12,6 +12,7 @@ from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.tokens import tokenize, verbatim
 from desktop_search.common.documents import QUOTED_ROLES, Document, Kind
 from desktop_search.indexer.writing.segment_builder import build_segment, invert_texts
+from desktop_search.store.boxes import encode_boxes
 from desktop_search.store.conversations import hash_of
 from desktop_search.store.postings import bounds
 from desktop_search.store.records import COLUMNS, DocumentRow, Family, FileState, NewSegment, Stamp
@@ -120,6 +121,7 @@ def _row(document: Document) -> DocumentRow:
         document.message_id,
         document.thread,
         encode_stretches(document.stretches),
+        encode_boxes(document.boxes),
     )
 
 

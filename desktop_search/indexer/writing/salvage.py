@@ -61,7 +61,7 @@ def restore_texts(writer: Writer, file: int, salvage: Salvage, stems: Stems) -> 
         old, text = salvage.texts.get(new.member, (new, ""))
         if len(text) > len(writer.text_of(document)):
             if new.reason == Reason.NEEDS_OCR:
-                row = new._replace(locations=old.locations)
+                row = new._replace(locations=old.locations, boxes=old.boxes)
             else:
                 row = old._replace(reason=new.reason, message=new.message)
             restored[document] = file, row, text

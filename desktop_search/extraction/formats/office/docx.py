@@ -68,6 +68,7 @@ def read(source: Source) -> Iterator[Item]:
 def read_office(office: Office) -> Iterator[Item]:
     with office.text as text:
         office.add(office.main, _Body(text))
+        office.add_pictures(office.main)
         text.locate("drawings")
         office.add_attached(office.main, without="comments")
         for place in _PLACES:

@@ -135,6 +135,10 @@ class Office:
             elif link.role in _EMBEDDED and "/charts/" not in str(part):
                 self._embedded[link.part] = None
 
+    def add_pictures(self, part: str) -> None:
+        """Make members of a part's pictures, any of which may be a pasted scan."""
+        self._embedded |= dict.fromkeys(self.linked(part, "image"))
+
     def document(self, kind: Kind) -> Document:
         core = next(iter(self.linked("", "core-properties")), "docProps/core.xml")
         return self.text.document(kind, *self.package.properties(core))

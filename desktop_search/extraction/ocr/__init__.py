@@ -1,0 +1,1 @@
+"""Optical character recognition: the words in a picture, and where they stand."""
