@@ -19,6 +19,7 @@ from desktop_search.search.matching.patterns import (
     Near,
     Pattern,
     Phrase,
+    Without,
     phrase_of,
 )
 from desktop_search.search.matching.spans import NOWHERE, Occurrences, Spans, merged
@@ -111,6 +112,10 @@ class Finder:
                 )
             case AnyOf(choices):
                 return spans.union([self.find(each, field) for each in choices], self._max_doc)
+            case Without(kept, excluded):
+                return spans.without(
+                    self.find(kept, field), self.find(excluded, field), self._max_doc
+                )
             case Phrase((*earlier, BestOf(endings))):
                 return self._completed(self.find(phrase_of(earlier), field), endings, field)
             case Phrase((*earlier, last)) if ("find", phrase_of(earlier), field) in self._inherited:

@@ -44,7 +44,15 @@ class Near:
     distance: int
 
 
-Pattern = Forms | BestOf | AnyOf | Phrase | Near
+@dataclass(frozen=True, slots=True)
+class Without:
+    """The occurrences of `pattern` that do not start where one of `excluded` does."""
+
+    pattern: "Pattern"
+    excluded: "Pattern"
+
+
+Pattern = Forms | BestOf | AnyOf | Phrase | Near | Without
 FormsOf = Callable[[str], frozenset[str]]
 """The spellings that count as a folded word."""
 
@@ -116,5 +124,7 @@ def spellings_in(pattern: Pattern) -> frozenset[str]:
     match pattern:
         case Forms(spellings) | BestOf(spellings):
             return spellings
+        case Without(kept):
+            return spellings_in(kept)
         case AnyOf(inner) | Phrase(inner) | Near(inner):
             return frozenset().union(*map(spellings_in, inner))

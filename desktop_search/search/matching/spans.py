@@ -136,6 +136,23 @@ def phrase(links: Sequence[Occurrences], max_doc: int) -> Occurrences:
     return occurrences_at(spans)
 
 
+def without(kept: Occurrences, excluded: Occurrences, max_doc: int) -> Occurrences:
+    """Positions are read only in the docs that have both."""
+    if (shared := in_all([kept, excluded], max_doc)) is None:
+        return kept
+    dropped = kept.spans(shared).starts
+    dropped = dropped[_equal(dropped, excluded.spans(shared).starts)[0]]
+    docs, counts = run_lengths(dropped >> 32)
+    tf = kept.tf.astype(np.int64)
+    tf[kept.docs.searchsorted(docs)] -= counts
+
+    def spans(wanted: Mask) -> Spans:
+        every = kept.spans(wanted)
+        return every.take(~np.isin(every.starts, dropped))
+
+    return Occurrences(kept.docs[tf > 0], tf[tf > 0], spans)
+
+
 def among(starts: Indices, places: Indices) -> Indices:
     """Those of the starts that are among the ascending `places`."""
     # Most starts are not, and a table of the places' hashes rules them out without a search.
