@@ -4,6 +4,7 @@ It indexes the folder with the window open and in use, unless `--keep` already h
 from this benchmark or from `speed`.
 
 It needs a display. Under `xvfb-run`, give it one of 1400 by 900 pixels or more.
+The global key is timed only on X11, where xdotool presses it.
 """
 
 import argparse
@@ -113,6 +114,7 @@ def of_launches(checkouts: dict[str, Path], indexes: Path) -> Table:
 def of_use(name: str, home: Path, queries: list[str]) -> Figures:
     """Also prints the slowest keys, each with the text that it completed."""
     timed = probe(home, "use", *queries)
+    summons = timed.get("summons")
     texts = [query[: end + 1] for query in queries for end in range(len(query))]
     slowest = sorted(zip(timed["keys"], texts, strict=True), reverse=True)[:5]
     print(f"{name}, slowest keys:", "; ".join(f"`{t}` {1000 * s:.0f} ms" for s, t in slowest))
@@ -120,6 +122,7 @@ def of_use(name: str, home: Path, queries: list[str]) -> Figures:
         {"Files": timed["files"]}
         | of_spread("Keystroke to painted results", timed["keys"])
         | of_spread("Slider move to repainted list", timed["moves"])
+        | (of_spread("Global key to a box that takes keys", summons) if summons else {})
         | of_stalls("in use", timed["stalls"])
         | of_memory("before use", *timed["before"])
         | of_memory("after use", *timed["after"])

@@ -1,10 +1,13 @@
 """Runs the window's own command, works the window from inside, and prints what it timed."""
 
 import json
+import shutil
 import signal
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
@@ -15,10 +18,12 @@ from PySide6.QtWidgets import QApplication
 from desktop_search.cli.main import main
 from desktop_search.ui.look.formatting import is_indexing
 from desktop_search.ui.main_window import MainWindow
+from desktop_search.ui.quick.summoning import Summoning
 
 KEY_GAP, FRAME, REST = 0.1, 1 / 60, 8.0
 """In seconds: between an answer and the next key, between moves of a slider, and at rest."""
 TICK_MS = 2
+SUMMONS = 20
 
 
 class Probe(QObject):
@@ -32,7 +37,8 @@ class Probe(QObject):
         self._last_tick = 0.0
         self._ticker = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._ticker.timeout.connect(self._tick)
-        self._shown = False
+        self._exposed: set[QObject] = set()
+        """The widgets that have been painted."""
         for reply in (self.session.answered, self.session.refused):  # Even with the same words.
             reply.connect(lambda _: window.results.notice.update())
         for widget in (window.box, window.results.view.viewport(), window.results.notice):
@@ -41,7 +47,7 @@ class Probe(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The paint is done and flushed by the time that `until` looks again."""
         if event.type() == QEvent.Type.Paint:
-            self._shown = True
+            self._exposed.add(watched)
             if watched is not self.window.box:
                 self._painted = self.session.answer
         return False
@@ -90,6 +96,28 @@ class Probe(QObject):
             self.timed(lambda: self.session.set_parameters(before))
         return seconds
 
+    def summon(self) -> list[float]:
+        """From a real press of the hotkey until the small window is painted and has the keys."""
+        if QApplication.platformName() != "xcb" or not shutil.which("xdotool"):
+            return []
+        holder, seconds = self.window.holder, []
+        before = holder.settings.hotkey
+        holder.change(lambda settings: replace(settings, hotkey="Ctrl+Alt+F"))
+        self.pause(2)
+        box = self.window.findChild(Summoning).quick.box
+        box.installEventFilter(self)
+        with subprocess.Popen(["xdotool", "-"], stdin=subprocess.PIPE, bufsize=0) as keyboard:
+            for _ in range(SUMMONS):
+                self.pause(3 * KEY_GAP)
+                began = time.perf_counter()
+                keyboard.stdin.write(b"key --delay 0 ctrl+alt+f\n")
+                self.until(lambda: box in self._exposed and box.hasFocus())
+                seconds.append(time.perf_counter() - began)
+                box.window().hide()
+                self._exposed.clear()
+        holder.change(lambda settings: replace(settings, hotkey=before))
+        return seconds
+
     def watch_for_stalls(self) -> None:
         self._last_tick = time.perf_counter()
         self._ticker.start()
@@ -111,7 +139,7 @@ class Probe(QObject):
         return own.memory_info().rss, sum(child.memory_info().rss for child in children)
 
     def launch(self, _: list[str]) -> dict[str, Any]:
-        self.until(lambda: self._shown)
+        self.until(lambda: self._exposed)
         shown = time.time()
         self.until(lambda: self._painted)
         return {"window": shown, "results": time.time()}
@@ -124,7 +152,8 @@ class Probe(QObject):
             moves += self.drag()
         self._ticker.stop()
         found = {"keys": keys, "moves": moves, "stalls": self.stalls, "before": before}
-        return found | {"after": self.memory(), "files": self.window.watch.status.files}
+        found |= {"after": self.memory(), "files": self.window.watch.status.files}
+        return found | {"summons": self.summon()}
 
     def bulk(self, queries: list[str]) -> dict[str, Any]:
         """Types for as long as the first index takes."""

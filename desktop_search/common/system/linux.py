@@ -11,6 +11,7 @@ import signal
 import warnings
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -115,6 +116,15 @@ class Linux(Posix):
         """Under XWayland, a grab would work only over other X11 programs."""
         is_xwayland = display == "xcb" and os.environ.get("XDG_SESSION_TYPE") == "wayland"
         return display.startswith("wayland") or is_xwayland
+
+    def ask_window(self, address: str, message: bytes, seconds: float) -> bool:
+        answered = super().ask_window(address, message, seconds)
+        if answered and (startup_id := os.environb.get(b"DESKTOP_STARTUP_ID")):
+            with suppress(OSError):  # On Wayland there may be no X server.
+                from desktop_search.common.system import x11
+
+                x11.end_startup(startup_id)
+        return answered
 
     def serve_desktop(self, methods: Methods, is_needed: Callable[[], bool]) -> None:
         from desktop_search.common.system import bus_service

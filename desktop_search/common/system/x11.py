@@ -4,7 +4,7 @@ import ctypes
 import struct
 import threading
 from contextlib import closing
-from ctypes import POINTER, c_char_p, c_int, c_uint8, c_uint32, c_void_p
+from ctypes import POINTER, c_int, c_uint8, c_uint32, c_void_p
 from itertools import product, takewhile
 from select import select
 from socket import socketpair
@@ -16,7 +16,8 @@ _MODIFIERS = {"Shift": 1, "Ctrl": 4, "Alt": 8, "Meta": 64}
 _LOCKS = (0, 2, 16, 18)
 """Caps Lock and Num Lock count as modifiers, so each of their states needs its own grab."""
 _KEY_PRESS, _KEY_RELEASE, _CLIENT_MESSAGE = 2, 3, 33
-_ASYNC, _F1_KEYSYM, _FROM_PAGER, _TO_WINDOW_MANAGER = 1, 0xFFBE, 2, 0x180000
+_ASYNC, _F1_KEYSYM, _FROM_PAGER = 1, 0xFFBE, 2
+_TO_MANAGER, _TO_LAUNCHER = 0x180000, 0x400000  # The masks of substructure and property events
 _EVENT_BYTES = 32
 
 _xcb = ctypes.CDLL("libxcb.so.1")
@@ -42,7 +43,7 @@ class _Connection:
     def __init__(self) -> None:
         self._handle = _xcb.xcb_connect(None, None)
         if self.call("connection_has_error"):
-            raise HotkeyError("The X server cannot be reached.")
+            raise ConnectionError("The X server cannot be reached.")
         self.root = _xcb.xcb_setup_roots_iterator(self.call("get_setup")).root[0]
 
     def call(self, name: str, *arguments: object) -> Any:
@@ -58,6 +59,13 @@ class _Connection:
         ctypes.CDLL(None).free(found)
         _keysyms.xcb_key_symbols_free(table)
         return keycodes
+
+    def announce(self, kind: bytes, window: int, bits: int, data: bytes, listeners: int) -> None:
+        """Sends a client message to those that listen at the root window."""
+        reply = self.call("intern_atom_reply", self.call("intern_atom", 0, len(kind), kind), None)
+        (atom,) = struct.unpack_from("8xI", _take(reply))
+        event = struct.pack("BB2xII20s", _CLIENT_MESSAGE, bits, window, atom, data)
+        self.succeeds("send_event", 0, self.root, listeners, event)
 
     def close(self) -> None:
         self.call("disconnect")
@@ -108,9 +116,14 @@ def _listen(x: _Connection, stopped: int, listener: Listener) -> None:
 
 def bring_forward(window: int) -> None:
     """Asks as a task bar does. Qt asks as an application, which a window manager may refuse."""
-    name = b"_NET_ACTIVE_WINDOW"
     with closing(_Connection()) as x:
-        reply = x.call("intern_atom_reply", x.call("intern_atom", 0, len(name), name), None)
-        (atom,) = struct.unpack_from("8xI", _take(reply))
-        event = struct.pack("BB2xIII16x", _CLIENT_MESSAGE, 32, window, atom, _FROM_PAGER)
-        x.succeeds("send_event", 0, x.root, _TO_WINDOW_MANAGER, c_char_p(event))
+        x.announce(b"_NET_ACTIVE_WINDOW", window, 32, struct.pack("I", _FROM_PAGER), _TO_MANAGER)
+
+
+def end_startup(startup_id: bytes) -> None:
+    """Stops the launcher's busy cursor. Qt does that only in a process that shows a window."""
+    text = b'remove: ID="%s"\0' % startup_id.replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+    with closing(_Connection()) as x:
+        for at in range(0, len(text), 20):
+            kind = b"_NET_STARTUP_INFO" if at else b"_NET_STARTUP_INFO_BEGIN"
+            x.announce(kind, x.root, 8, text[at : at + 20], _TO_LAUNCHER)

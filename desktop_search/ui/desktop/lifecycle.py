@@ -3,6 +3,7 @@
 import logging
 import signal
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -159,7 +160,8 @@ class Lifecycle(QObject):
 def bring_forward(window: QWidget) -> None:
     window.raise_()
     window.activateWindow()
-    system.bring_forward(window.winId(), QApplication.platformName())
+    with suppress(OSError):
+        system.bring_forward(window.winId(), QApplication.platformName())
 
 
 def restore(home: Home, window: QWidget, splitters: Sequence[QSplitter]) -> dict[str, Any]:

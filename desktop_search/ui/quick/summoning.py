@@ -50,7 +50,8 @@ class Summoning(QObject):
 
     def answer(self, summons: Summons) -> None:
         """Until there are folders, the full window stands in for the small one."""
-        self._life.was_summoned |= summons.quick
+        if summons.quick and not (summons.chosen or self._hotkey):
+            self._life.was_summoned = True
         if not (summons.quick and self._full.holder.settings.folders):
             self._life.raise_window()
             self._full.look_for(summons.query)
