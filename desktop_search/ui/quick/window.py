@@ -8,6 +8,7 @@ from PySide6.QtGui import QCursor, QGuiApplication, QHideEvent, QKeyEvent, QKeyS
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit
 
 from desktop_search.common.wording import counted
+from desktop_search.explain.notes import sentences
 from desktop_search.settings.launcher import NAME
 from desktop_search.settings.summons import result_id
 from desktop_search.ui.engine.session import Answer, Held, Session
@@ -160,11 +161,11 @@ class QuickWindow(QFrame):
             return
         best = replace(response, results=response.results[:ROWS])
         self._show_rows(replace(answer, context=replace(context, response=best)))
-        sentences = [*response.notes]
+        notes = [*sentences(response, brief=True)]
         if not response.results and is_indexing(self._full.watch.status):
-            sentences.append("Some files have not been read yet.")
+            notes.append("Some files have not been read yet.")
         count = counted(response.total, "result") if response.total else "No results"
-        self._say(" ".join(sentences) or count)
+        self._say(" ".join(notes) or count)
 
     def _show_refusal(self, message: str) -> None:
         self._show_rows(None)

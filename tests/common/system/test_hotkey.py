@@ -41,6 +41,7 @@ def test_a_key_that_types_or_does_not_exist_is_refused(text):
 
 @needs("Xvfb", "xdotool")
 def test_on_x11_a_key_works_under_any_lock_and_has_one_owner(monkeypatch):
+    monkeypatch.setattr("desktop_search.common.system.x11.FOCUS_SECONDS", 0)
     with x_server(monkeypatch):
         heard, release = grab("Ctrl+Alt+F", "xcb")
         with pytest.raises(HotkeyError, match=r"Ctrl\+Alt\+F is taken"):
