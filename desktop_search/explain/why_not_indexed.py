@@ -200,11 +200,11 @@ def _reading_fix(
     document: DocumentRow, path: Path, settings: Settings, folder: Folder
 ) -> Fix | None:
     if document.reason == Reason.NEEDS_OCR and not settings.ocr:
-        return _changing("Turn on reading scans", lambda s: replace(s, ocr=True))
+        return _changing("Turn on reading pictures and scans", lambda s: replace(s, ocr=True))
     if (document.kind, document.reason) == (Kind.IMAGE, Reason.UNSUPPORTED):
         reading = replace(folder, read_images=True)
         fix = _changing(
-            f"Read the pictures in “{folder.path.name}”",
+            f"Read every picture in “{folder.path.name}”",
             lambda s: replace(_with_folder(s, reading), ocr=True),
         )
         return None if folder.read_images else fix

@@ -152,6 +152,7 @@ class Fetcher:
             locations,
             document.numbered_lines,
             attachments,
+            boxes=document.boxes,
         )
 
     def piece(self, doc: int, number: int) -> Piece | None:

@@ -144,3 +144,5 @@ class Outline:
     numbered_lines: bool = False
     """Whether a line of the text is that line of the file."""
     attachments: tuple[DocumentInfo, ...] = ()
+    boxes: bytes | None = None
+    """Where the words that OCR read are, for `store.boxes.decode_boxes`."""

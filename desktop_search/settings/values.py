@@ -61,7 +61,7 @@ class Folder:
     hide_offline: bool = False
     """Hide its files while it is offline, as for a locked vault."""
     read_images: bool = False
-    """Read the text in its images with OCR."""
+    """Read every picture in it with OCR, photos too, with no quick look for text first."""
 
     def __post_init__(self) -> None:
         check_types(self)

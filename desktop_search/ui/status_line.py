@@ -28,7 +28,7 @@ def state_text(status: Status | None) -> str:
     if progress.scanning:
         return "Looking for changes…"
     if progress.pending_ocr:
-        return f"Reading scans: {progress.pending_ocr:,} to go"
+        return f"Reading pictures and scans: {counted(progress.pending_ocr, 'file')} to go"
     if progress.pending_meaning:
         return f"Reading for meaning: {counted(progress.pending_meaning, 'passage')} to go"
     if status.folders:

@@ -35,7 +35,7 @@ def run(arguments: Namespace, home: Home) -> None:
 
 def _show(progress: Progress, bar: "tqdm[NoReturn]") -> None:
     only_ocr = progress.pending_ocr and not progress.pending
-    doing = "Scanning" if progress.scanning else "Reading scans" if only_ocr else "Indexing"
+    doing = "Scanning" if progress.scanning else "Reading pictures" if only_ocr else "Indexing"
     left, done, unit = progress.pending + progress.pending_ocr, progress.done, "files"
     if progress.pending_meaning and not (left or progress.scanning):
         doing, left, done, unit = "Reading for meaning", progress.pending_meaning, 0, "passages"

@@ -64,7 +64,7 @@ class FoldersDialog(Dialog):
             self.table.setColumnWidth(column, width * self.gap)
         self.chosen = label(role="heading", wrap=True)
         self.options = {
-            "read_images": QCheckBox("Read the text in its &images (takes seconds for each)"),
+            "read_images": QCheckBox("Read all of its &images in full, photos too"),
             "hide_offline": QCheckBox("&Hide its files while it is offline, as for a locked vault"),
         }
         self.remove = button("&Remove…", self._confirm_removal)

@@ -10,6 +10,7 @@ from desktop_search.common.errors import UserError
 from desktop_search.search.request import Query
 from desktop_search.search.results import DocumentInfo, Highlight, Outline, Piece
 from desktop_search.settings.values import Settings
+from desktop_search.store.boxes import decode_boxes
 from desktop_search.ui.desktop.originals import Pdf
 from desktop_search.ui.preview.find import with_text_found
 from desktop_search.ui.preview.passages import Passage, Passages, piece_loader
@@ -170,9 +171,13 @@ class Content:
         count = bisect_right(locations, offset, key=lambda location: location[0])
         return offset, locations[count - 1][1] if count else None
 
-    def highlights(self, pdf: Pdf, pages: list[int]) -> dict[int, tuple[PdfHighlight, ...]]:
+    def highlights(self, pdf: Pdf | None, pages: list[int]) -> dict[int, tuple[PdfHighlight, ...]]:
+        """Without a PDF, these are for a picture."""
+        spans, boxes = self._page_spans or {0: (0, self.passages.length)}, self.outline.boxes
         return {
-            page: highlights_on(pdf, page, self.passages.cut(*self._page_spans.get(page, (0, 0))))
+            page: highlights_on(
+                pdf, page, self.passages.cut(*spans.get(page, (0, 0))), decode_boxes(boxes, page)
+            )
             for page in pages
         }
 

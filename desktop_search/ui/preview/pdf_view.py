@@ -18,7 +18,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPalette,
-    QPen,
     QResizeEvent,
     QShowEvent,
     QWheelEvent,
@@ -150,13 +149,7 @@ class PagesView(QPdfView):
                 for box in self._in_viewport(page, self.selection.boxes.get(page, ())):
                     painter.fillRect(box.adjusted(0, -2, 0, 2), selected)
                 for highlight in self.highlights.get(page, ()):
-                    colour = QColor(colours().term(highlight.match.term_index).fill)
-                    is_current = highlight.match.number == self._current
-                    painter.setPen(QPen(colour.darker(120), 2) if is_current else Qt.PenStyle.NoPen)
-                    colour.setAlphaF(0.3)
-                    painter.setBrush(colour)
-                    for box in self.boxes(page, highlight):
-                        painter.drawRoundedRect(box.adjusted(-1.5, -2, 1.5, 2), 3, 3)
+                    highlight.paint(painter, self.boxes(page, highlight), self._current)
 
     def showEvent(self, event: QShowEvent) -> None:
         """Set the document late: QPdfView lays out all its pages again at every change."""

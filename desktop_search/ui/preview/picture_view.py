@@ -1,10 +1,11 @@
-"""A picture, shrunk to fit."""
+"""A picture, shrunk to fit, with the matches painted over it."""
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from desktop_search.ui.look.theme import em
+from desktop_search.ui.preview.pdf_highlights import PdfHighlight
 
 
 class PictureView(QWidget):
@@ -12,7 +13,13 @@ class PictureView(QWidget):
         super().__init__()
         self.setAccessibleName("Picture")
         self.picture = picture
+        self.highlights: tuple[PdfHighlight, ...] = ()
+        self._current: int | None = None
         self._fitted = QImage()
+
+    def mark(self, highlights: tuple[PdfHighlight, ...], current: int) -> None:
+        self.highlights, self._current = highlights, current
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         gap = em(self)
@@ -31,3 +38,7 @@ class PictureView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(place, Qt.GlobalColor.white)  # Transparent pictures assume white.
             painter.drawImage(place, self._fitted)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            to_view = QTransform(place.width(), 0, 0, place.height(), place.left(), place.top())
+            for highlight in self.highlights:
+                highlight.paint(painter, map(to_view.mapRect, highlight.boxes), self._current)

@@ -245,6 +245,9 @@ class Viewer(QStackedWidget):
                 self.grid.go_to(place.match)
             else:
                 self._load_sheet(content, place.offset)
+        elif isinstance(picture := self.original, PictureView):
+            show = partial(self._mark_picture, picture, place.match)
+            self._ask(CURRENT, partial(content.highlights, None, [0]), show)
         elif pages and content.matches and place.page in range(self.page_count):
             assert place.page is not None
             highlights = partial(content.highlights, pages.pdf, [place.page])
@@ -262,6 +265,11 @@ class Viewer(QStackedWidget):
         pages.add_highlights(highlights)
         self.unmarked = not pages.go_to(page, match)
         self.changed.emit()
+
+    def _mark_picture(
+        self, picture: PictureView, match: int, highlights: dict[int, tuple[PdfHighlight, ...]]
+    ) -> None:
+        picture.mark(highlights[0], match)
 
     def _turn_to_sheet(self, number: int) -> None:
         if content := self.content:

@@ -112,7 +112,7 @@ def test_settings_cover_every_setting_and_save_each(show, index, qtbot):
     wanted = Settings(
         index.settings.folders, ("*.log",), Parameters("tfidf", 2.5, 0.1, 0.3, weights),
         ("german", "french"), (("laptop", "notebook computer"),), False, Settings().meaning_model,
-        False, ("deu", "eng"), True, False, "dark", "Ctrl+Alt+K", True, True, False,
+        False, ("deu", "eng"), False, True, False, "dark", "Ctrl+Alt+K", True, True, False,
         (SavedSearch("Bills", "invoice ext:pdf"),),
     )  # fmt: skip
     values = {f.name: getattr(wanted, f.name) for f in fields(Settings)}

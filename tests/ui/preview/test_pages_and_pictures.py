@@ -8,9 +8,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 from reportlab.pdfgen.canvas import Canvas
 
+from desktop_search.extraction.reading import Options, read
 from desktop_search.ui.desktop import originals
 from desktop_search.ui.preview.pane import UNMARKED
 from tests.extraction.builders import zip_of
+from tests.extraction.pictures import drawn, saved
 
 
 def pdf_of(pages, count, note=None):
@@ -162,6 +164,19 @@ def test_a_picture_shows_as_a_picture_and_a_huge_one_is_shrunk(preview):
     view = shown.viewer.currentWidget()
     assert view.picture.size().toTuple() == (2400, 600)
     assert view.grab().toImage().pixelColor(view.rect().center()) == QColor("red")
+
+
+@pytest.mark.parametrize("kind", ["PNG", "PDF"])
+def test_words_that_ocr_read_are_marked_where_they_stand(preview, monkeypatch, kind):
+    monkeypatch.setattr(read, "__defaults__", (Options(ocr=True), None))
+    scan = drawn("The gate\nNew boiler", (200, 100))
+    shown = preview({f"a.{kind}": saved(scan, kind)}, "boiler")
+    view = shown.viewer.original
+    shown.qtbot.waitUntil(lambda: bool(view.highlights))
+    (highlight,) = view.highlights if kind == "PNG" else view.highlights[0]
+    centre, (width, height) = highlight.boxes[0].center(), (200, 100) if kind == "PNG" else (1, 1)
+    assert (centre.x() * width, centre.y() * height) == pytest.approx((105, 70), abs=8)
+    assert not shown.viewer.unmarked
 
 
 def test_tab_goes_through_the_pane_from_top_to_bottom(preview):
