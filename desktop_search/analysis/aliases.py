@@ -13,9 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.analysis.folding import MAX_WORD, fold
+from desktop_search.analysis.keys import ALIAS
 from desktop_search.analysis.subwords import subword_spans, subwords
 
 Numbers = NDArray[np.int32]
+Batch = tuple[list[str], NDArray[np.integer], NDArray[np.integer], int]
+"""Spellings, each occurrence's spelling number and position, and the span of their keys."""
 
 HASHTAG = re.compile(r"#(?<![\w&#/]#)(?=[^\W_])")
 UMLAUT_MARK = "¨"
@@ -46,8 +49,8 @@ def with_digraphs(word: str) -> str:
 
 def word_aliases(
     text: str, words: list[str], word_numbers: Numbers, offsets: Numbers
-) -> list[tuple[list[str], Numbers, Numbers]]:
-    """Batches of aliases: their spellings, and each occurrence's spelling number and position.
+) -> list[Batch]:
+    """The aliases of hashtags and umlauts.
 
     `words` are the text's distinct words. The arrays give each position's word and offset.
     """
@@ -56,7 +59,7 @@ def word_aliases(
     positions = positions[offsets.take(positions, mode="clip") == starts] if words else starts[:0]
     tagged, numbers = np.unique(word_numbers[positions], return_inverse=True)
     hashtags = ["#" + fold(words[number]) for number in tagged.tolist()]
-    batches = [(hashtags, numbers.astype(np.int32), positions)]
+    batches: list[Batch] = [(hashtags, numbers, positions, ALIAS)]
     if text.isascii():
         return batches
     accented = compress(enumerate(words), map(not_, map(str.isascii, words)))
@@ -68,7 +71,7 @@ def word_aliases(
         alias_of_word[list(present)] = np.arange(len(present))
         at_position = alias_of_word[word_numbers]
         positions = np.flatnonzero(at_position >= 0).astype(np.int32)
-        batches.append((list(present.values()), at_position[positions], positions))
+        batches.append((list(present.values()), at_position[positions], positions, ALIAS))
     return batches
 
 
@@ -93,7 +96,7 @@ def find_emoji(text: str, offset: int) -> list[tuple[int, str]]:
 
 def emoji_aliases(
     emoji: list[tuple[int, str]], offsets: Numbers, text_offsets: Numbers, bounds: Numbers
-) -> tuple[list[str], Numbers, Numbers]:
+) -> Batch:
     """One batch. An emoji takes the position of the word before it, or else of its text's first.
 
     The emoji are from joined texts, which start at `text_offsets` and at the positions in `bounds`.
@@ -108,4 +111,4 @@ def emoji_aliases(
         if position < stop
     }
     positions = np.array([position for _, position in placed], np.int32)
-    return [alias for alias, _ in placed], np.arange(len(placed), dtype=np.int32), positions
+    return [alias for alias, _ in placed], np.arange(len(placed), dtype=np.int32), positions, ALIAS

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.analysis.aliases import emoji_aliases, find_emoji, word_aliases
+from desktop_search.analysis.context import context_aliases
 from desktop_search.analysis.distinct import Fingerprinter, Fingerprints, number
 from desktop_search.analysis.folding import MAX_WORD, fold_all
 from desktop_search.analysis.keys import ALIAS, PART, PARTED, WORD, Field, suffix
@@ -19,7 +20,7 @@ from desktop_search.common.arrays import Indices
 
 Numbers = NDArray[np.int32]
 
-ANALYSIS_VERSION = 3
+ANALYSIS_VERSION = 4
 """Raise it when a text or a name gets other keys. The indexer then rebuilds older segments from
 the stored text. Word positions must never change."""
 
@@ -78,13 +79,14 @@ def tokenize(texts: Sequence[str], field: Field) -> tuple[Tokens, Numbers]:
     bounds = np.searchsorted(offsets, text_offsets).astype(np.int32)
     numbers = [word_numbers, compound_numbers + len(written), subword_numbers]
     positions = [np.arange(words.size, dtype=np.int32), compound_positions, subword_positions]
-    for aliases, alias_numbers, alias_positions in (
+    for aliases, alias_numbers, alias_positions, span in (
         *word_aliases(joined, written, word_numbers, offsets),
         emoji_aliases(emoji, offsets, text_offsets, bounds),
+        *context_aliases(joined, written, word_numbers, offsets, field),
     ):
-        numbers.append(alias_numbers + len(keys))
-        positions.append(alias_positions)
-        keys += map(add, aliases, repeat(suffixes[ALIAS]))
+        numbers.append(alias_numbers.astype(np.int32) + len(keys))
+        positions.append(alias_positions.astype(np.int32))
+        keys += map(add, aliases, repeat(suffixes[span]))
     offsets -= np.repeat(text_offsets[:-1], np.diff(bounds))
     return Tokens(keys, np.concatenate(numbers), np.concatenate(positions), bounds), offsets
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from desktop_search.analysis.aliases import UMLAUT_MARK, with_digraphs
+from desktop_search.analysis.english import other_spellings
 from desktop_search.analysis.folding import fold
 
 _UMLAUTS = {"ae": "ä", "oe": "ö", "ue": "ü", "aa": "å"}
@@ -11,6 +12,7 @@ _DIGRAPH = re.compile(r"ae|oe|(?<![aeq])ue|aa")
 _KANA_OFFSET = ord("ァ") - ord("ぁ")
 _OTHER_KANA = {code: code + _KANA_OFFSET for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _OTHER_KANA |= {katakana: hiragana for hiragana, katakana in _OTHER_KANA.items()}
+AND = frozenset(("and", "en", "et", "und", "e", "y"))
 _ARABIC_WORDS = re.compile(r"[\u0620-\u06ff\u200c]+(?: [\u0620-\u06ff\u200c]+)*")
 
 # What is written joined to a word: l'hôtel and dell'arte, בירושלים, 계약을.
@@ -30,6 +32,9 @@ def spellings(written: str, text: str, forms_of: Callable[[str], frozenset[str]]
     """Folded spellings that mean the same as one word of `text`."""
     word = fold(written)
     others = [word.translate(_OTHER_KANA)] if len(text) > 1 else []
+    others += (form for each in other_spellings(word) for form in (each, *sorted(forms_of(each))))
+    if word[-1:] in ("ة", "ه"):
+        others += (word[:-1] + "ة", word[:-1] + "ه")
     if not written.isascii() and (digraphs := with_digraphs(written)) != word:
         others += [digraphs, *sorted(forms_of(digraphs))]
     elif _DIGRAPH.search(word):

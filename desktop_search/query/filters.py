@@ -40,6 +40,13 @@ def _kinds(typed: str, value: str) -> Filter | None:
     return Kinds(typed, kinds) if kinds else None
 
 
+def _extensions_or_kinds(typed: str, value: str) -> Filter | None:
+    """As in web search, filetype:doc is an extension. filetype:spreadsheet is a type."""
+    names = {name.removesuffix("s") for name in _LIST_ITEM.findall(value.lower())}
+    are_kinds = names <= _KIND_NAMES.keys() - {"doc", "html", "page"}
+    return (_kinds if are_kinds else _extensions)(typed, value)
+
+
 def _has(typed: str, value: str) -> Filter:
     if not "attachments".startswith(value.lower()):
         raise QueryError(f"“has:{value}” is not a filter. Type has:attachment, or drop the colon.")
@@ -90,6 +97,7 @@ def _bytes(value: str) -> int:
 FILTERS: dict[str, Callable[[str, str], Filter | None]] = {
     "ext": _extensions,
     "type": _kinds,
+    "filetype": _extensions_or_kinds,
     "has": _has,
     **dict.fromkeys(("dir", "in", "folder"), InFolder),
     "date": partial(_compared, "date"),

@@ -23,9 +23,12 @@ QUOTES = '"“”„‟«»＂「」『』'
 _BOOST = r"\^(?P<boost>\d{1,20}(?:\.\d*)?|\.\d+|)"
 _NAMES = "|".join(sorted({*_FIELDS, *FILTERS}))
 _MONTHS = "|".join(" ".join(MONTH_NAMES).split())
+# After a minus sign, this is a negative amount and not an exclusion.
+_AMOUNT = r"""(?: [$€£¥]\d[\d.,]* | \d[\d.,]*[$€£¥] | \d{1,3}(?:,\d{3})+
+    | (?:\d+|\d{1,3}(?:[.,']\d{3})+)[.,]\d\d ) (?![^\s)）])"""
 _TOKEN = re.compile(
     rf"""(?P<bracket>[(（]|[)）](?:{_BOOST})?)
-    | (?P<sign>(?<![^\s(（])[-+−–](?![-+\s]))
+    | (?P<sign>(?<![^\s(（])[-+−–](?![-+\s]|(?<!\+){_AMOUNT}))
     | (?:(?P<name>(?i:{_NAMES}))(?::\s*|(?<=(?i:size|date))(?=[<>])))?
       (?: [{QUOTES}](?P<phrase>[^{QUOTES}]*)(?P<closed>[{QUOTES}])?(?P<tail>[~^][\d.~^]*)?
         | (?P<bare>(?:[^\s()（）{QUOTES}]|(?<=\d)["”](?=\s|$)|(?<=\d)[\u00a0\u202f](?=\d))+)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
+from itertools import product
 
 from desktop_search.analysis.folding import fold, fold_text
 from desktop_search.analysis.variants import is_in_arabic_script
@@ -18,11 +19,16 @@ _NUMBERED = re.compile(r"([a-z]*)0*([1-9][0-9]*)")
 _AMOUNT = re.compile(r"\W*(\d[\d.,'’\u00a0\u202f]*)([.,])(\d{1,6})\W*")
 _CODE = re.compile(r"(?=(?:[a-z]*\d){6})[a-z0-9]{7,34}")
 _IN_GROUPS = re.compile(r"\d[\d.-]*(?: \d[\d.-]*)+|[a-z]{2}\d\d(?: \w{1,4})* \w*\d\w*", re.I)
+_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d\d?)?")
+_UNGROUPED = re.compile(r"\W?([1-9]\d{3,11})([.,]\d\d?)?\W?")
+_CODE_APART = re.compile(r"[A-Za-z\d]{1,4}(?: [A-Za-z\d]{1,4}){1,2}")
 _YEARS = range(1500, 2200)
 
 
 def may_be_one_term(words: str) -> bool:
     """Whether several words of a query may together have another spelling."""
+    if regrouped(words):
+        return True
     if _IN_GROUPS.fullmatch(words):
         return bool(codes(words))
     if words.count(" ") == 1:
@@ -58,6 +64,19 @@ def amounts(text: str) -> Iterator[str]:
         yield whole
 
 
+def regrouped(text: str) -> list[str]:
+    """12 500 for 12500 and the reverse, and LS61AB for LS6 1AB."""
+    if _IN_THOUSANDS.fullmatch(text):
+        return [text.replace(" ", "")]
+    if (match := _UNGROUPED.fullmatch(text)) and (match[2] or int(match[1]) not in _YEARS):
+        return [f"{int(match[1]):,}".replace(",", " ") + (match[2] or "")]
+    # A code has a piece with both letters and digits, or is in capitals: "tax 2024" is none.
+    is_code = re.search(r"\d[A-Za-z]|[A-Za-z]\d", text) or (
+        text.isupper() and re.search(r"\d", text)
+    )
+    return [text.replace(" ", "").lower()] if is_code and _CODE_APART.fullmatch(text) else []
+
+
 def codes(text: str) -> list[str]:
     """A phone or account number without separators, and as dialled at home and from abroad."""
     code = fold_text(text)
@@ -89,6 +108,14 @@ def dates(text: str) -> dict[str, Words]:
         typed = f"{int(match[1]):02}/{int(match[2]):02}/"
         return {k: words for k, words in spellings.items() if "/" not in k or k.startswith(typed)}
     return spellings
+
+
+def short_dates(text: str) -> Iterator[tuple[str, set[str], Words]]:
+    """Those of `dates` that may have a two-digit year: a label, the spellings closed, the words."""
+    for label, words in dates(text).items():
+        if re.fullmatch(r"\d\d/\d\d/\d{4}|\d+ [a-z]{3} \d{4}", label):
+            short = (*words[:2], {label[-2:]})
+            yield label[:-4] + label[-2:], set(map("".join, product(*short))), short
 
 
 def _is_valid(year: int, month: int, day: int | None) -> bool:

@@ -14,6 +14,17 @@ _MAX_JOINED_WORDS = 9
 _MAX_JOINS_TRIED = 12
 
 
+def without_caps_lock(tree: Group) -> Group:
+    """In a query of several words that is all in capitals, they do not mark an acronym."""
+    typed = [text.text for text, _ in texts(tree) if text.text.isalpha()]
+    if not all(map(str.isupper, typed)) or len(typed) < 2 or len("".join(typed)) < 7:
+        return tree
+    lowered = (
+        replace(n, text=n.text.lower()) if isinstance(n, TextNode) else n for n in tree.nodes
+    )
+    return Group(tuple(lowered))
+
+
 def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group, tuple[str, ...]]:
     """Also gives the words that were left out. They stay if nothing else would be searched."""
     ignored: list[str] = []
@@ -21,8 +32,7 @@ def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group,
     def is_ignored(node: Node) -> bool:
         if not isinstance(node, TextNode) or node.syntax is not Syntax.WORD:
             return False
-        # IT, US and WHO are names, unless the whole query is in capitals.
-        is_acronym = len(node.text) > 1 and node.text.isupper() and not all_capitals
+        is_acronym = len(node.text) > 1 and node.text.isupper()  # IT, US and WHO
         if node.field or (node.boost != 1 and not node.cue) or is_acronym:
             return False
         return len(words := words_of(node.text)) == 1 and fold(words[0]) in stop_words
@@ -37,8 +47,6 @@ def without_stop_words(tree: Group, stop_words: Collection[str]) -> tuple[Group,
             return Group(tuple(map(visit, kept)))
         return replace(node, nodes=tuple(map(visit, node.nodes)))
 
-    typed = [text.text for text, _ in texts(tree)]
-    all_capitals = len(typed) > 2 and all(map(str.isupper, typed))
     rewritten = visit(tree)
     assert isinstance(rewritten, Group)
     return rewritten, tuple(dict.fromkeys(ignored))

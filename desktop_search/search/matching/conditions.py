@@ -39,7 +39,9 @@ class Condition:
 class Selector:
     def __init__(self, plan: Plan, finder: Finder) -> None:
         self._plan, self._finder, self._snapshot = plan, finder, finder.snapshot
-        self._cues = {word: cue for cue in plan.cues if not cue.is_off for word in cue.words}
+        self._cues = {
+            word.lower(): cue for cue in plan.cues if not cue.is_off for word in cue.words
+        }
         self._masks: dict[Term | ast.Filter, Mask] = {}
 
     def conditions(self, group: Group, all_words: bool, wanted: bool = True) -> Iterator[Condition]:
@@ -60,7 +62,7 @@ class Selector:
 
     def _with_admitted(self, mask: Mask, words: list[Node]) -> Mask:
         """A query of nothing but cues, such as "last month", also finds the docs that fit them."""
-        if len(words) > 1 and all(isinstance(n, TextNode) and n.text in self._cues for n in words):
+        if len(words) > 1 and all(isinstance(n, TextNode) and n.cue for n in words):
             mask = mask | all_of(self._snapshot, map(self.fitting, self._cues.values()))
         admitted = self._plan.admitted
         return mask | mask_of(admitted, len(mask)) if len(admitted) else mask
@@ -70,7 +72,7 @@ class Selector:
             case TextNode():
                 term = self._plan.by_text[node, wanted]
                 # A spreadsheet need not say "spreadsheet" to have every word.
-                cue = self._cues.get(node.text) if all_words and term.cue else None
+                cue = self._cues.get(node.text.lower()) if all_words and term.cue else None
                 return self.having(term) | self.fitting(cue) if cue else self.having(term)
             case Required(inner):
                 return self._mask(inner, all_words, wanted)

@@ -21,7 +21,8 @@ def corrections(draft: Draft) -> Iterator[Candidate]:
     for word in words:
         if not draft.exists(word_pattern(word, forms)):
             text = text.replace(word, next(iter(_corrected(draft, word)), word), 1)
-    yield Candidate(text.lower(), joined_pattern(text, forms))
+    if text != draft.node.text:
+        yield Candidate(text.lower(), joined_pattern(text, forms))
 
 
 def near_spellings(draft: Draft) -> Iterator[Candidate]:

@@ -131,6 +131,7 @@ class _Planner:
         self._typed, self._cues = with_cues(
             self._typed, query.text, date.today(), self._is_sender, query.cues_off
         )
+        self._typed = rewrite.without_caps_lock(self._typed)
         common = stop_words(languages, len(list(ast.texts(self._typed))))
         self._tree, ignored = rewrite.without_stop_words(self._typed, common)
         if ignored:

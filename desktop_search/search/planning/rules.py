@@ -7,7 +7,7 @@ from desktop_search.analysis.folding import fold
 from desktop_search.query.ast import Syntax
 from desktop_search.ranking.parts import Variant
 from desktop_search.search.matching.terms import Expansion
-from desktop_search.search.planning import completion, compounds, correction, spellings
+from desktop_search.search.planning import completion, compounds, correction, exact, spellings
 from desktop_search.search.planning.draft import Candidate, Draft
 
 RESPELLED = 0.9
@@ -89,16 +89,22 @@ SPELLINGS = (
     Rule(spellings.respelled, Variant.SPELLING, RESPELLED, syntax=_ANY),
     Rule(spellings.amounts, Variant.SPELLING, RESPELLED, syntax=_ANY),
     Rule(spellings.groupings, Variant.SPELLING, RESPELLED, syntax=_ANY),
+    Rule(spellings.short_dates, Variant.SPELLING, RESPELLED, syntax=_ANY),
+    Rule(spellings.ampersands, Variant.SPELLING, RESPELLED, syntax=_ANY),
+    Rule(spellings.surname_first, Variant.SPELLING, RESPELLED, syntax=_ANY),
+    Rule(spellings.irregular_plurals, Variant.FORM, RESPELLED),
     Rule(spellings.joined_short_words, Variant.FORM, IN_PLACE),
 )
 RULES = (
     *SPELLINGS,
+    Rule(exact.loosely, Variant.FORM, IN_PLACE, syntax=_ANY),
     *NEAR_SPELLINGS,
     Rule(spellings.synonyms, Variant.SYNONYM, IN_PLACE, syntax=Syntax.WORD | Syntax.FUZZY),
     Rule(spellings.untagged, Variant.PIECE, BESIDE, syntax=Syntax.HASHTAG),
 )
 """What means the same or was asked for. A word with one of these counts as found."""
 GUESSES = (
+    Rule(exact.initials, Variant.SPELLING, IN_PLACE),
     Rule(completion.completions, Variant.COMPLETION, BESIDE, typing, _UNCLOSED),
     Rule(completion.completions, Variant.COMPLETION, IN_PLACE, incomplete, _UNCLOSED),
     Rule(compounds.compounds, Variant.CONTAINS, BESIDE, well_spelled),

@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 
 from desktop_search.analysis import variants
+from desktop_search.analysis.context import AFTER_AMPERSAND
+from desktop_search.analysis.english import other_number
 from desktop_search.analysis.folding import MAX_WORD, fold, fold_text
+from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import words_of
 from desktop_search.query import numbers
 from desktop_search.search.matching.patterns import (
     Forms,
+    Near,
     Phrase,
     as_typed,
     joined_pattern,
@@ -39,8 +43,14 @@ def dates(draft: Draft) -> Iterator[Candidate]:
         yield Candidate(label, words_pattern(words))
 
 
+def short_dates(draft: Draft) -> Iterator[Candidate]:
+    """The closed spelling tells 10/12/23 from the time 10:12:23, and its words from a number."""
+    for label, closed, words in numbers.short_dates(draft.node.text):
+        yield Candidate(label, Near((words_pattern([closed]), words_pattern(words)), 0))
+
+
 def amounts(draft: Draft) -> Iterator[Candidate]:
-    for text in numbers.amounts(draft.node.text):
+    for text in (*numbers.amounts(draft.node.text), *numbers.regrouped(draft.node.text)):
         yield Candidate(text, joined_pattern(text, as_typed))
 
 
@@ -83,6 +93,39 @@ def joined_short_words(draft: Draft) -> Iterator[Candidate]:
     elif live := list(filter(draft.has, variants.with_hebrew_prefixes(fold(text)))):
         label = ", ".join(live[:3]) + ("…" if len(live) > 3 else "")
         yield Candidate(label, Forms(frozenset(live)))
+
+
+def irregular_plurals(draft: Draft) -> Iterator[Candidate]:
+    for word in other_number(fold(draft.node.text)):
+        yield Candidate(word, Forms(as_typed(word)))
+
+
+def ampersands(draft: Draft) -> Iterator[Candidate]:
+    """Hart & Finch for "hart and finch", and the reverse."""
+    text = draft.node.text
+    if (
+        "&" in text
+        and len(sides := [words_of(side) for side in text.split("&")]) == 2
+        and all(sides)
+    ):
+        before, after = ([[fold(word)] for word in side] for side in sides)
+        label = " and ".join(map(" ".join, sides)).lower()
+        yield Candidate(label, words_pattern([*before, variants.AND, *after]))
+    words = list(map(fold, words_of(text))) if " " in text else []
+    for at in (at for at in range(1, len(words) - 1) if words[at] in variants.AND):
+        marked = [*words[:at], AFTER_AMPERSAND + words[at + 1], *words[at + 2 :]]
+        yield Candidate(" ".join(marked).replace("&", "& "), words_pattern([w] for w in marked))
+
+
+def surname_first(draft: Draft) -> Iterator[Candidate]:
+    """Lowe, Kim for "Kim Lowe", and the reverse, if that is a sender or a recipient."""
+    text = draft.node.text
+    if draft.node.quoted and 1 < len(words := words_of(text)) <= 4 and words[-1].isalpha():
+        cut = len(words_of(text.partition(",")[0])) if "," in text else len(words) - 1
+        turned = " ".join(words[cut:] + words[:cut]).lower()
+        patterns = [joined_pattern(each, as_typed) for each in (turned, text)]
+        if any(draft.finder.exists(each, (Field.AUTHOR, Field.RECIPIENTS)) for each in patterns):
+            yield Candidate(turned if "," in text else turned.replace(" ", ", ", 1), patterns[0])
 
 
 def synonyms(draft: Draft) -> Iterator[Candidate]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from desktop_search.analysis.aliases import emoji_alias
+from desktop_search.analysis.context import is_acronym
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import words_of
@@ -12,7 +13,7 @@ from desktop_search.search.matching import patterns
 from desktop_search.search.matching.patterns import Forms, FormsOf, Near, Pattern, as_typed
 from desktop_search.search.matching.terms import ALL_FIELDS, Expansion, Term
 from desktop_search.search.notes import Substitution
-from desktop_search.search.planning import completion, rules
+from desktop_search.search.planning import completion, exact, rules
 from desktop_search.search.planning.draft import Draft
 from desktop_search.search.planning.rules import Rule
 
@@ -35,8 +36,8 @@ def _understood(draft: Draft, node: TextNode, forms_of: FormsOf) -> Pattern:
         if draft.exists(tag := patterns.words_pattern([w] for w in ("#" + first, *rest))):
             return tag
     if node.quoted or node.wildcard:
-        return _written(draft, node, forms_of)
-    return patterns.joined_pattern(node.text, forms_of, loose=True)
+        return exact.without_lookalikes(draft, _written(draft, node, forms_of))
+    return exact.without_lookalikes(draft, patterns.joined_pattern(node.text, forms_of, loose=True))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,11 +49,17 @@ class Mode:
     rules: Sequence[Rule] = ()
     guesses: Sequence[Rule] = ()
     pieces: Sequence[Rule] = ()
+    narrowed: Callable[[Draft, Pattern], Pattern | None] = lambda *_: None
 
 
-DEFAULT = Mode(ALL_FIELDS, _understood, rules.RULES, rules.GUESSES, rules.PIECES)
+DEFAULT = Mode(ALL_FIELDS, _understood, rules.RULES, rules.GUESSES, rules.PIECES, exact.as_written)
 LITERAL = replace(DEFAULT, guesses=())
 PLAIN = Mode((Field.CONTENT,), _written, rules.NEAR_SPELLINGS)
+
+
+def _is_fewer(draft: Draft, some: Pattern, every: Pattern) -> bool:
+    counts = (draft.finder.mask((each,), draft.fields).sum() for each in (some, every))
+    return bool(0 < next(counts) < next(counts))
 
 
 def term_of(draft: Draft, mode: Mode, nodes: Sequence[TextNode]) -> Term:
@@ -62,9 +69,12 @@ def term_of(draft: Draft, mode: Mode, nodes: Sequence[TextNode]) -> Term:
     if not (node.quoted or node.wildcard):
         each_typed = dict.fromkeys(mode.pattern(draft, each, as_typed) for each in nodes)
         typed = patterns.any_of(list(each_typed))
-    boosts = tuple(each.boost for each in nodes)
+    boosts, label = tuple(each.boost for each in nodes), node.label
     if not draft.is_wanted:
-        return Term(node.label, pattern, typed, draft.fields, boosts)
+        return Term(label, pattern, typed, draft.fields, boosts)
+    if (narrow := mode.narrowed(draft, pattern)) and _is_fewer(draft, narrow, pattern):
+        draft.loosely, pattern, typed = pattern, narrow, narrow
+        label = node.text if is_acronym(node.text) else label
     draft.is_found = draft.is_found or draft.exists(pattern)
     same: dict[str, Expansion] = {}
     for rule in mode.rules:
@@ -74,7 +84,7 @@ def term_of(draft: Draft, mode: Mode, nodes: Sequence[TextNode]) -> Term:
         draft.guesses += rule.expansions(draft)
     pieces = tuple(each for rule in mode.pieces for each in rule.expansions(draft))
     expansions = (*same.values(), *draft.guesses)
-    term = Term(node.label, pattern, typed, draft.fields, boosts, expansions, pieces, node.cue)
+    term = Term(label, pattern, typed, draft.fields, boosts, expansions, pieces, node.cue)
     if (guesses := draft.guesses) and not draft.is_found:
         searched = ", ".join(each.label for each in guesses)
         examples = tuple(
