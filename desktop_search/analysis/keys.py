@@ -3,6 +3,7 @@
 The spelling comes first, so that all its keys are adjacent in a sorted dictionary.
 """
 
+from collections.abc import Collection
 from enum import StrEnum
 
 
@@ -48,3 +49,20 @@ def key_range(spelling: str) -> tuple[str, str]:
 def split_key(key: str) -> tuple[str, str, int]:
     """A key's spelling, field and span."""
     return key[:-SUFFIX_LENGTH], key[-2], ord(key[-1]) - _ZERO
+
+
+def overlaps(keys: Collection[tuple[str, int]]) -> dict[tuple[str, int], list[tuple[str, int]]]:
+    """Of keys as spelling and span: each that may lie inside others, with those others.
+
+    So baker may share a position with baker's, and check with check-in.
+    """
+    outers: dict[tuple[str, int], list[tuple[str, int]]] = {}
+    for outer in (key for key in keys if key[1] != WORD):
+        for inner in keys:
+            if inner[0] != outer[0] and inner[0] in outer[0] and _fits(inner[1], outer[1]):
+                outers.setdefault(inner, []).append(outer)
+    return outers
+
+
+def _fits(inner: int, outer: int) -> bool:
+    return inner == PART if outer in (PART, PARTED) else inner < outer

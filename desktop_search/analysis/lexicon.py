@@ -7,11 +7,11 @@ take too long to load.
 import struct
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
-from operator import ne
+from operator import add, ne
 
 import numpy as np
 from numpy.typing import NDArray
@@ -88,6 +88,17 @@ class Lexicon:
         start, stop = self.stems.searchsorted(np.array([code, code | 0xFFFFFFFF], np.uint64))
         return [self.spelling(entry & 0xFFFFFFFF) for entry in self.stems[start:stop].tolist()]
 
+    def stem_pieces(self, count: int) -> Iterator[bytes]:
+        """The table of stems in pieces, for `piece_number` and `maybe_in_piece`."""
+        entries = self.stems.astype(np.int64)
+        codes, indices = entries >> 32 & 0xFFFFFFFF, entries & 0xFFFFFFFF
+        order = np.lexsort((indices, codes % count))
+        for piece in np.split(order, (codes % count)[order].searchsorted(range(1, count))):
+            lines = map(
+                add, map(_line_start, codes[piece].tolist()), self.spellings(indices[piece])
+            )
+            yield "".join(lines).encode()
+
     def with_prefix(self, prefix: str) -> Indices:
         indices = range(len(self.counts))
         start = bisect_left(indices, prefix, key=self.spelling)
@@ -140,6 +151,21 @@ class Lexicon:
             for batch in batches
         ]
         return (np.diff(ends) - 1).astype(np.int16), np.concatenate([_LETTER_BITS[:0], *sets])
+
+
+def piece_number(stem: str, count: int) -> int:
+    return zlib.crc32(stem.encode()) % count
+
+
+def maybe_in_piece(piece: bytes, stem: str) -> list[str]:
+    """As `Lexicon.maybe_from_stem`."""
+    lines = piece.split(_line_start(zlib.crc32(stem.encode())).encode())[1:]
+    return [line.partition(b"\n")[0].decode() for line in lines]
+
+
+def _line_start(code: int) -> str:
+    """In a piece, each spelling follows some bits of its stem's hash."""
+    return f"\n{code >> 24:02x}"
 
 
 _LETTER_BITS = (1 << np.arange(256) % 32).astype(np.uint32)

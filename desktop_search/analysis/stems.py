@@ -64,6 +64,11 @@ def _script(character: str) -> str:
     return unicodedata.name(character, "").partition(" ")[0]
 
 
+def group_name(stems: Iterable[tuple[str, str]]) -> str:
+    """Names the spellings that have any of these stems, each in its language."""
+    return " ".join(map(":".join, stems))
+
+
 class Stems:
     """Not for sharing between threads. With no languages, nothing is stemmed."""
 
@@ -79,7 +84,8 @@ class Stems:
 
     def of(self, word: str) -> tuple[tuple[str, str], ...]:
         """Each language that applies to a folded word, with the stem that it gives."""
-        return tuple((language, stems[0]) for language, _, stems in self.of_all([word]))
+        script = ("LATIN" if word.isalpha() else "") if word.isascii() else _script(word[-1])
+        return tuple((each, self.stem(each, [word])[0]) for each in self._by_script.get(script, ()))
 
     def of_all(self, words: Sequence[str]) -> Iterator[tuple[str, list[int], list[str]]]:
         """For each language: the indices of the words that it applies to, and their stems."""

@@ -22,3 +22,13 @@ def run_lengths(docs: Indices) -> tuple[Indices, Indices]:
         return NOTHING, NOTHING
     edges = np.flatnonzero(np.concatenate(([True], docs[1:] != docs[:-1], [True])))
     return docs[edges[:-1]], edges[1:] - edges[:-1]
+
+
+def outermost(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
+    """The spans in order, without any that lies inside another."""
+    order = np.argsort(starts, kind="stable")
+    starts, ends = starts[order], ends[order]
+    first = np.flatnonzero(np.diff(starts, prepend=-1))
+    starts, ends = starts[first], np.maximum.reduceat(ends, first)
+    keep = np.diff(np.maximum.accumulate(ends), prepend=-1) > 0
+    return starts[keep], ends[keep]

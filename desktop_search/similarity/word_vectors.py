@@ -109,7 +109,7 @@ class WordSpace:
                 postings.documents
                 for form in self.searcher.vocabulary.forms(self._spellings[stem])
                 for postings in self._snapshot.posting_lists(
-                    Family.TEXT, *key_range(form), self._blocks
+                    self._snapshot.segments[Family.TEXT], *key_range(form), self._blocks
                 )
                 if postings.key.endswith(_AS_WRITTEN)
             ]

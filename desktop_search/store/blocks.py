@@ -126,6 +126,12 @@ class BlockList(ABC):
         all_gaps = np.concatenate([tf[:0], *gaps])
         return Postings(keys.decode().split("\n"), df.astype(np.int64), slots, tf, all_gaps)
 
+    def key_counts(self, blocks: list[int]) -> tuple[list[str], Indices]:
+        """The keys of some blocks, and how many documents have each."""
+        keys = b"\n".join([decompress(self.read(block, "keys")) for block in blocks])
+        df = [join_planes(unpack_planes(self.read(block, "postings"))[0]) for block in blocks]
+        return keys.decode().split("\n"), np.concatenate(df, dtype=np.int64)
+
     def blocks_between(self, low: str, high: str) -> list[int]:
         first_keys, blocks = self.directory
         return blocks[max(bisect_right(first_keys, low) - 1, 0) : bisect_left(first_keys, high)]

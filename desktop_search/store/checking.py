@@ -12,6 +12,7 @@ from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import SegmentReader, ready_segments
 from desktop_search.store.segments import Segments, read_lexicon
 from desktop_search.store.snapshot import Snapshot
+from desktop_search.store.stem_rows import check_rows
 from desktop_search.store.texts import read_text
 
 _CATALOGUE = ("state", "folders", "files", "documents", "segments", "deleted", "unembedded")
@@ -54,6 +55,7 @@ def check(db: sqlite3.Connection, segments: Segments, damage: Damage) -> Iterato
 
 def _check_postings(db: sqlite3.Connection, reader: SegmentReader) -> Iterator[bool]:
     read_lexicon(db, reader.id)
+    yield from check_rows(db, reader.id)
     for count, block in enumerate(reader.directory[1], 1):
         for column in ("keys", "postings", "positions"):
             decompress(reader.read(block, column))

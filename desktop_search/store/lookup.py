@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from desktop_search.common.documents import decoded_name
 from desktop_search.store.compression import checksum, verify
 from desktop_search.store.errors import decoding
 from desktop_search.store.records import DocumentRow, FileRecord, FileState, Placement, Stamp
@@ -230,7 +231,7 @@ class Lookup:
         placements = {}
         for key, folder, path, file, stored, member, name, *rest in rows:
             verify(stored, path, file)
-            full_path, name = os.fsdecode(path + file), name or readable(file)
+            full_path, name = os.fsdecode(path + file), decoded_name(name or readable(file))
             placements[key] = Placement(key, folder, full_path, member, name, *rest)
         return placements
 

@@ -11,7 +11,7 @@ from desktop_search.common.arrays import Indices
 from desktop_search.store.blocks import BlockList, encode_blocks, insert_blocks
 from desktop_search.store.postings import Postings, concatenate, interleave
 from desktop_search.store.records import Family, NewSegment
-from desktop_search.store.segment_reader import SegmentReader, ready_segments
+from desktop_search.store.segment_reader import open_segment
 from desktop_search.store.segments import SegmentInfo, Segments
 
 _LAST_KEY = "\U0010ffff"
@@ -108,9 +108,9 @@ class Merge:
         self._kept = {}
         self._sources = []
         self._analysis = min((s.analysis for s in sources if s.deleted < s.documents), default=0)
-        keys, size = {key.id: key for key in ready_segments(db)}, 0
+        size = 0
         for source in sources:
-            reader = SegmentReader(db, keys[source.id])
+            reader = open_segment(db, source.id)
             live = segments.live(source.id, reader.columns)
             self._kept[source.id] = reader.columns[live]
             if live.any():
@@ -144,7 +144,7 @@ class Erasure:
     def __init__(self, db: sqlite3.Connection, segments: Segments, segment: SegmentInfo) -> None:
         self._db = db
         self._segments = segments
-        self._reader = SegmentReader(db, next(k for k in ready_segments(db) if k.id == segment.id))
+        self._reader = open_segment(db, segment.id)
         self._live = segments.live(segment.id, self._reader.columns)
         self._rewritten = segments.reserve(segment.family)
         self._replaced: list[int] = []

@@ -45,6 +45,9 @@ ALTER TABLE documents ADD COLUMN thread TEXT;
 ALTER TABLE documents ADD COLUMN stretches BLOB;
 ALTER TABLE documents ADD COLUMN boxes BLOB;
 UPDATE segments SET columns = widened(columns, 20, 41) WHERE family = 'text' AND columns NOT NULL;
+CREATE TABLE stem_rows (
+    key INTEGER NOT NULL UNIQUE, name TEXT NOT NULL, words TEXT NOT NULL, data BLOB NOT NULL,
+    checksum INTEGER NOT NULL);
 -- Earlier formats kept edited-out words and stray copies of deleted rows. Have them erased.
 DELETE FROM state WHERE key = 'removed' OR (key = 'scrub' AND value != '"merge"');
 INSERT OR IGNORE INTO state VALUES ('scrub', '"erase"')

@@ -49,6 +49,9 @@ CREATE TABLE blocks (
     id INTEGER PRIMARY KEY, segment INTEGER NOT NULL, first_key BLOB NOT NULL,
     keys BLOB NOT NULL, postings BLOB NOT NULL, positions BLOB NOT NULL);
 CREATE INDEX blocks_by_key ON blocks (segment, first_key);
+CREATE TABLE stem_rows (
+    key INTEGER NOT NULL UNIQUE, name TEXT NOT NULL, words TEXT NOT NULL, data BLOB NOT NULL,
+    checksum INTEGER NOT NULL);
 CREATE TABLE deleted (
     segment INTEGER, document INTEGER, PRIMARY KEY (segment, document)) WITHOUT ROWID;
 CREATE TABLE vectors (

@@ -9,8 +9,9 @@ import numpy as np
 
 from desktop_search.common.arrays import Indices, Mask
 from desktop_search.common.cancel import checkpoint
+from desktop_search.store import stem_rows
 from desktop_search.store.blocks import Block, BlockList, read_directory
-from desktop_search.store.compression import Counts, verify
+from desktop_search.store.compression import Counts, decompress, verify
 from desktop_search.store.errors import DamagedIndexError
 from desktop_search.store.postings import bounds, ranges, running_sums
 from desktop_search.store.records import Family
@@ -34,6 +35,10 @@ def ready_segments(db: sqlite3.Connection) -> list[SegmentKey]:
     return list(map(SegmentKey._make, db.execute(query)))
 
 
+def open_segment(db: sqlite3.Connection, segment: int) -> "SegmentReader":
+    return SegmentReader(db, next(key for key in ready_segments(db) if key.id == segment))
+
+
 class SegmentReader(BlockList):
     """The parts of a segment that snapshots share."""
 
@@ -51,6 +56,16 @@ class SegmentReader(BlockList):
         directory = read_directory(self.db, self.id)
         verify(self._checksum, *directory)
         return directory
+
+    @cached_property
+    def piece_count(self) -> int:
+        row = self.db.execute("SELECT weight FROM segments WHERE id = ?", (self.id,)).fetchone()
+        return stem_rows.piece_count(int(row[0]))
+
+    def stem_piece(self, languages: Sequence[str], number: int) -> bytes | None:
+        name = stem_rows.piece_name(languages, number, self.piece_count)
+        row = stem_rows.read_row(self.db, self.id, name)
+        return None if row is None else decompress(row[2])
 
     def block(self, number: int) -> Block:
         return Block(partial(self.read, number))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.common.arrays import Indices, Mask
+from desktop_search.store import stem_rows
 from desktop_search.store.blocks import insert_blocks, read_directory
 from desktop_search.store.compression import checksum, compress, decompress
 from desktop_search.store.lookup import Lookup
@@ -147,11 +148,19 @@ class Segments:
         return read_lexicon(self._db, segment)
 
     def set_lexicon(self, segment: int, lexicon: bytes, languages: tuple[str, ...]) -> None:
+        """It also deletes the stem rows, which repeat the old lexicon and its postings."""
         self._db.execute(
             "UPDATE segments SET lexicon = ?, languages = ? WHERE id = ?",
             (compress(lexicon), " ".join(languages), segment),
         )
         self.ready[segment].languages = languages
+        stem_rows.delete_rows(self._db, segment)
+
+    def has_stem_row(self, segment: int, name: str) -> bool:
+        return stem_rows.read_row(self._db, segment, name) is not None
+
+    def add_stem_rows(self, segment: int, rows: list[stem_rows.StemRow]) -> None:
+        stem_rows.insert_rows(self._db, segment, rows)
 
     def delete(self, family: Family, documents: list[int]) -> None:
         owners, rows = self._owners[family], []
@@ -164,6 +173,7 @@ class Segments:
 
     def drop(self, segment: int) -> None:
         self._db.execute("DELETE FROM blocks WHERE segment = ?", (segment,))
+        stem_rows.delete_rows(self._db, segment)
         self._db.execute("DELETE FROM deleted WHERE segment = ?", (segment,))
         self._db.execute("DELETE FROM segments WHERE id = ?", (segment,))
         self.ready.pop(segment, None)

@@ -5,7 +5,7 @@ until a merge, but are never listed.
 """
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from desktop_search.common.arrays import Indices, Mask
 from desktop_search.store.blocks import Block
+from desktop_search.store.compression import Counts
 from desktop_search.store.conversations import Hashes, conversations_of
 from desktop_search.store.embeddings import EmbeddingReader
 from desktop_search.store.errors import decoding
@@ -24,6 +25,7 @@ from desktop_search.store.postings import Postings
 from desktop_search.store.records import Family, Placement
 from desktop_search.store.segment_reader import PostingList, SegmentReader
 from desktop_search.store.segments import read_deleted, read_lexicon
+from desktop_search.store.stem_rows import read_list
 from desktop_search.store.texts import Chunk, read_chunk
 
 BlockCache = dict[int, Block]
@@ -42,7 +44,7 @@ class Snapshot:
         self.generation = generation
         self.lookup = Lookup(db)
         self.embeddings = EmbeddingReader(db)
-        self.segments = {f: [s for s in segments if s.family is f] for f in Family}
+        self.segments = {f: tuple(s for s in segments if s.family is f) for f in Family}
         deleted = {segment: read_deleted(db, segment.id) for segment in segments}
         self._numbering: Numbering = Numbering(deleted, earlier._numbering if earlier else None)
         self.max_doc = self._numbering.max_doc
@@ -120,12 +122,26 @@ class Snapshot:
     def lexicon(self, segment: SegmentReader) -> bytes:
         return read_lexicon(self._db, segment.id)
 
+    def stem_list(
+        self, segment: SegmentReader, name: str, spellings: frozenset[str]
+    ) -> dict[str, tuple[Indices, Counts]] | None:
+        """By field, the live docs and their tf. None unless it is stored for just these forms."""
+        stored = read_list(self._db, segment.id, name)
+        if stored is None or not spellings.issuperset(stored.spellings):
+            return None
+        lists = {}
+        for field, (steps, tf) in stored.fields.items():
+            docs = self._doc_of_slot[segment.id].take(np.add.accumulate(steps, dtype=np.int64))
+            all_live = self._all_live[segment.id]
+            lists[field] = (docs, tf) if all_live else (docs[live := docs >= 0], tf[live])
+        return lists
+
     def posting_lists(
-        self, family: Family, low: str, high: str, cache: BlockCache
+        self, segments: Iterable[SegmentReader], low: str, high: str, cache: BlockCache
     ) -> list[PostingList]:
         """Every key from `low` up to `high`. Consecutive keys share a block, hence the cache."""
         lists = []
-        for segment in self.segments[family]:
+        for segment in segments:
             docs, all_live = self._doc_of_slot[segment.id], self._all_live[segment.id]
             for number in segment.blocks_between(low, high):
                 if (block := cache.get(number)) is None:

@@ -23,6 +23,7 @@ from desktop_search.store.records import (
     NewSegment,
     Placement,
 )
+from desktop_search.store.segment_reader import SegmentReader, open_segment
 from desktop_search.store.segments import SegmentInfo, Segments, read_columns
 from desktop_search.store.status import Progress
 from desktop_search.store.texts import ChunkRow, delete_chunks, insert_chunks, read_text
@@ -207,6 +208,9 @@ class Writer:
     def start_erasure(self, segment: SegmentInfo) -> Erasure:
         self.begin()
         return Erasure(self._db, self.segments, segment)
+
+    def open_segment(self, segment: int) -> SegmentReader:
+        return open_segment(self._db, segment)
 
     def state(self, key: str, default: Any = None) -> Any:
         return schema.get_state(self._db, key, default)

@@ -21,7 +21,9 @@ SECRET = "zanzibarquux"
 def holds_secret(rig):
     """In the files' bytes, free pages included, or in anything that unpacks."""
     with closing(sqlite3.connect(rig.home.index_file)) as db:
-        query = "SELECT text FROM chunks UNION SELECT keys FROM blocks"
+        query = (
+            "SELECT text FROM chunks UNION SELECT keys FROM blocks UNION SELECT data FROM stem_rows"
+        )
         blobs = db.execute(f"{query} UNION SELECT lexicon FROM segments WHERE ready").fetchall()
     return SECRET.encode() in rig.stored_bytes() + b"".join(decompress(b) for (b,) in blobs)
 

@@ -44,7 +44,9 @@ def change(updater, chance, paths):
 def facts(snapshot, names):
     live = np.flatnonzero(snapshot.live_docs)
     assert snapshot.docs_of(snapshot.ids[live]).tolist() == live.tolist()
-    lists = (each for f in Family for each in snapshot.posting_lists(f, "", "z", {}))
+    lists = (
+        each for f in Family for each in snapshot.posting_lists(snapshot.segments[f], "", "z", {})
+    )
     return (
         live.tolist(),
         snapshot.doc_count,

@@ -1,15 +1,18 @@
-"""Background work on the index alone: merging, analysing again, and erasing deleted text."""
+"""Background work on the index alone: merging, analysing again, erasing, and listing stems."""
 
 import math
 import time
 from collections.abc import Callable, Iterator
 from enum import StrEnum
+from itertools import chain
 
 from desktop_search.analysis.lexicon import Lexicon, LexiconBuilder
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.tokens import ANALYSIS_VERSION
 from desktop_search.common.process import trim_heap
 from desktop_search.indexer.writing.batches import analyse
+from desktop_search.indexer.writing.stem_lists import piece_rows, stem_list_rows
+from desktop_search.store.compression import compress
 from desktop_search.store.merging import Erasure, Merge, choose_merge
 from desktop_search.store.records import Family
 from desktop_search.store.segments import DAMAGED, SegmentInfo
@@ -17,6 +20,8 @@ from desktop_search.store.writer import Writer
 
 ERASE_SECONDS = 120.0
 """How long deletions are collected before they are erased together."""
+MIN_WEIGHT = 200_000
+"""A segment with fewer bytes of postings is quick to search without stem rows."""
 _STEP_WORDS = 150_000
 _STEP_DOCUMENTS = 2000
 _SCRUB = "scrub"
@@ -63,7 +68,7 @@ class Maintenance:
             return True
         if busy:
             return False
-        if self._restem() or self._scrub(erase):
+        if self._restem() or self._scrub(erase) or (not paused and self._list_stems()):
             return True
         self._finished = self._writer.changes, paused, erase
         self._writer.release_memory()
@@ -114,6 +119,25 @@ class Maintenance:
                 self._segments.set_lexicon(segment.id, lexicon.to_bytes(), lexicon.languages)
                 return True
         return False
+
+    def _list_stems(self) -> bool:
+        """Starts on the stem rows of a large segment that lacks them. The last row says so."""
+        last_row = " ".join(self._stems.languages)
+        for segment in self._segments.ready.values() if last_row else ():
+            is_large = segment.weight >= MIN_WEIGHT
+            if is_large and not self._segments.has_stem_row(segment.id, last_row):
+                self._rewriting = self._stem_steps(segment.id, last_row)
+                return True
+        return False
+
+    def _stem_steps(self, segment: int, last_row: str) -> Iterator[bool]:
+        reader = self._writer.open_segment(segment)
+        pieces = piece_rows(Lexicon.from_bytes(self._segments.lexicon(segment)), reader.piece_count)
+        ending = [[(last_row, "", compress(b""))]]
+        for rows in chain(pieces, stem_list_rows(reader, self._stems), ending):
+            self._writer.begin()
+            self._segments.add_stem_rows(segment, rows)
+            yield True
 
     def _scrub(self, erase: bool) -> bool:
         writer, segments = self._writer, self._segments.ready.values()

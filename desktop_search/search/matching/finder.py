@@ -1,13 +1,13 @@
 """Finds patterns in a snapshot."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from desktop_search.analysis.keys import PART, PARTED, WORD, Field, key_range, split_key
+from desktop_search.analysis.keys import PART, WORD, Field, key_range, overlaps, split_key
 from desktop_search.common.arrays import Indices, Mask, mask_of, run_lengths
 from desktop_search.common.cancel import checkpoint
 from desktop_search.search.matching import spans
@@ -19,12 +19,14 @@ from desktop_search.search.matching.patterns import (
     Near,
     Pattern,
     Phrase,
+    StemGroup,
     Without,
     phrase_of,
 )
 from desktop_search.search.matching.spans import NOWHERE, Occurrences, Spans, merged
+from desktop_search.store.compression import Counts
 from desktop_search.store.records import Family
-from desktop_search.store.segment_reader import PositionReader, PostingList
+from desktop_search.store.segment_reader import PositionReader, PostingList, SegmentReader
 from desktop_search.store.snapshot import BlockCache, Snapshot
 
 NAME_FIELDS = frozenset((Field.NAME, Field.FOLDER, Field.WHOLE_NAME, Field.EXTENSION))
@@ -32,6 +34,7 @@ NAME_FIELDS = frozenset((Field.NAME, Field.FOLDER, Field.WHOLE_NAME, Field.EXTEN
 _BLOCKS_INHERITED = 200
 """The completions of the next key lie in the blocks that this one decoded."""
 Method = TypeVar("Method", bound=Callable[..., Any])
+Segments = tuple[SegmentReader, ...]
 PostingLists = dict[tuple[str, int], list[PostingList]]
 """By spelling and span."""
 
@@ -99,17 +102,10 @@ class Finder:
     @_cached
     def find(self, pattern: Pattern, field: Field, /) -> Occurrences:
         match pattern:
-            case Forms(spellings) | BestOf(spellings):
-                postings: PostingLists = {}
-                for spelling in spellings:
-                    postings |= self._postings(spelling, field)
-                if isinstance(pattern, Forms) and pattern.subwords_only:
-                    postings = {key: group for key, group in postings.items() if key[1] == PART}
-                return (
-                    self._occurrences(postings, isinstance(pattern, BestOf))
-                    if postings
-                    else NOWHERE
-                )
+            case Forms(StemGroup(name=name) as group, subwords_only=False) if name:
+                return self._stem_group(group, name, field)
+            case Forms() | BestOf():
+                return self._added_up(pattern, field, self._segments(field))
             case AnyOf(choices):
                 return spans.union([self.find(each, field) for each in choices], self._max_doc)
             case Without(kept, excluded):
@@ -151,32 +147,68 @@ class Finder:
         ]
         return spans.phrase([head, spans.occurrences_at(merged(following))], self._max_doc)
 
-    def _postings(self, spelling: str, field: Field) -> PostingLists:
-        family = Family.NAMES if field in NAME_FIELDS else Family.TEXT
-        return self._postings_by_field(spelling, family).get(field, {})
+    def _segments(self, field: Field) -> Segments:
+        return self.snapshot.segments[Family.NAMES if field in NAME_FIELDS else Family.TEXT]
+
+    def _stem_group(self, group: StemGroup, name: str, field: Field) -> Occurrences:
+        """From the stem lists. The keys are read only for positions, or where a list is missing."""
+        stored, unlisted = self._stem_lists(group, name, self._segments(field))
+        rest = self._added_up(Forms(group), field, unlisted) if unlisted else NOWHERE
+        if not (lists := [fields[field] for fields in stored if field in fields]):
+            return rest
+
+        def positions(wanted: Mask) -> Spans:
+            keys = self._keys(group, field, self._segments(field))
+            return merged(_spans(_readers(keys.items()), wanted), distinct=bool(overlaps(keys)))
+
+        return Occurrences(*spans.totals([*lists, (rest.docs, rest.tf)], self._max_doc), positions)
 
     @_cached
-    def _postings_by_field(self, spelling: str, family: Family, /) -> dict[str, PostingLists]:
+    def _stem_lists(
+        self, group: StemGroup, name: str, segments: Segments, /
+    ) -> tuple[list[dict[str, tuple[Indices, Counts]]], Segments]:
+        """Those that are stored, and the segments that have none."""
+        lists = {segment: self.snapshot.stem_list(segment, name, group) for segment in segments}
+        return list(filter(None, lists.values())), tuple(s for s in segments if not lists[s])
+
+    def _keys(self, spellings: Iterable[str], field: Field, segments: Segments) -> PostingLists:
+        postings: PostingLists = {}
+        for spelling in spellings:
+            postings |= self._postings_by_field(spelling, segments).get(field, {})
+        return postings
+
+    def _postings(self, spelling: str, field: Field) -> PostingLists:
+        return self._postings_by_field(spelling, self._segments(field)).get(field, {})
+
+    @_cached
+    def _postings_by_field(self, spelling: str, segments: Segments, /) -> dict[str, PostingLists]:
         by_field: dict[str, PostingLists] = {}
-        for each in self.snapshot.posting_lists(family, *key_range(spelling), self._blocks):
+        for each in self.snapshot.posting_lists(segments, *key_range(spelling), self._blocks):
             _, field, span = split_key(each.key)
             by_field.setdefault(field, {}).setdefault((spelling, span), []).append(each)
         return by_field
 
-    def _occurrences(self, postings: PostingLists, best_only: bool) -> Occurrences:
+    def _added_up(self, pattern: Forms | BestOf, field: Field, segments: Segments) -> Occurrences:
+        """From the posting list of each key."""
+        postings = self._keys(pattern.spellings, field, segments)
+        if isinstance(pattern, Forms) and pattern.subwords_only:
+            postings = {key: group for key, group in postings.items() if key[1] == PART}
+        if not postings:
+            return NOWHERE
+        best_only = isinstance(pattern, BestOf)
         lists = [each.documents for group in postings.values() for each in group]
         docs, tf = spans.totals(lists, self._max_doc, np.maximum if best_only else np.add)
-        overlaps = [] if best_only else list(_overlaps(postings))
+        nested = {} if best_only else overlaps(postings)
 
         readers = cache(lambda: _readers(postings.items()))
 
         def positions(wanted: Mask) -> Spans:
-            return merged(_spans(readers(), wanted), distinct=best_only or bool(overlaps))
+            return merged(_spans(readers(), wanted), distinct=best_only or bool(nested))
 
         # Two keys at one place are one occurrence, so docs that have both are counted again.
-        overlapping = np.zeros(self._max_doc if overlaps else 0, np.bool_)
+        overlapping = np.zeros(self._max_doc if nested else 0, np.bool_)
         involved: set[tuple[str, int]] = set()
-        for inner, outers in overlaps:
+        for inner, outers in nested.items():
             inner_docs = np.concatenate([each.documents[0] for each in postings[inner]])
             outer_docs = [each.documents[0] for outer in outers for each in postings[outer]]
             shared = inner_docs[mask_of(np.concatenate(outer_docs), self._max_doc)[inner_docs]]
@@ -208,17 +240,3 @@ def _readers(
 def _spans(readers: dict[int, PositionReader], wanted: Mask) -> list[Spans]:
     """They are not in order yet."""
     return [Spans(reader.read(wanted), width) for width, reader in readers.items()]
-
-
-def _overlaps(postings: PostingLists) -> Iterator[tuple[tuple[str, int], list[tuple[str, int]]]]:
-    """Keys that may share a position with others: baker in baker's, and check in check-in."""
-    outers = defaultdict(list)
-    for outer in (key for key in postings if key[1] != WORD):
-        for inner in postings:
-            if inner[0] != outer[0] and inner[0] in outer[0] and _fits(inner[1], outer[1]):
-                outers[inner].append(outer)
-    yield from outers.items()
-
-
-def _fits(inner: int, outer: int) -> bool:
-    return inner == PART if outer in (PART, PARTED) else inner < outer

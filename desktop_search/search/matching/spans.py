@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.common.arrays import NOTHING, Indices, Mask, mask_of, run_lengths
+from desktop_search.common.arrays import NOTHING, Indices, Mask, mask_of, outermost, run_lengths
 
 PairCounts = tuple[tuple[Indices, Indices], tuple[Indices, Indices]]
 _TABLE_SIZE = 1 << 20
@@ -64,13 +64,10 @@ def merged(many: Sequence[Spans], distinct: bool = True) -> Spans:
         starts.sort(kind="stable")
         return Spans(run_lengths(starts)[0] if distinct else starts)
     ends = np.concatenate([spans.ends for spans in many])
-    order = np.argsort(starts, kind="stable")
-    starts, ends = starts[order], ends[order]
     if distinct:
-        first = np.flatnonzero(np.diff(starts, prepend=-1))
-        starts, ends = starts[first], np.maximum.reduceat(ends, first)
-        keep = np.diff(np.maximum.accumulate(ends), prepend=-1) > 0
-        starts, ends = starts[keep], ends[keep]
+        starts, ends = outermost(starts, ends)
+    else:
+        starts, ends = starts[order := np.argsort(starts, kind="stable")], ends[order]
     return Spans(starts, ends - starts)
 
 

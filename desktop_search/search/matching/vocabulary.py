@@ -1,28 +1,30 @@
 """Which spellings the index has: by stem, by prefix, by wildcard and by edit distance.
 
-A spelling that only deleted documents had is listed until their segment is merged.
+A spelling that only deleted documents had is listed until they are erased.
 """
 
 import fnmatch
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable
-from functools import cached_property
 from itertools import compress
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
+from cachetools import LRUCache
 
-from desktop_search.analysis.lexicon import Lexicon
-from desktop_search.analysis.stems import Stems
+from desktop_search.analysis.lexicon import Lexicon, maybe_in_piece, piece_number
+from desktop_search.analysis.stems import Stems, group_name
 from desktop_search.common.arrays import Indices
+from desktop_search.search.matching.patterns import StemGroup
 from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import SegmentReader
 from desktop_search.store.snapshot import Snapshot
 
 T = TypeVar("T")
 _MAX_SCANS_KEPT = 64
+_MAX_FORMS_KEPT = 256
 _MAX_CONTAINING = 2000
 
 LexiconCache = WeakValueDictionary[int, Lexicon]
@@ -37,17 +39,22 @@ class Vocabulary:
         self._snapshot = snapshot
         self.stems = stems
         self._cache = cache
-        self._scans: dict[Hashable, Any] = {}
+        self._scans: LRUCache[Hashable, Any] = LRUCache(_MAX_SCANS_KEPT)
+        self._forms: LRUCache[str, frozenset[str]] = LRUCache(_MAX_FORMS_KEPT)
         self._segments = [segment for family in snapshot.segments.values() for segment in family]
         loaded = earlier._loaded if earlier and earlier.stems is stems else {}
         self._loaded: dict[SegmentReader, Lexicon] = {
             segment: loaded[segment] for segment in self._segments if segment in loaded
         }
 
-    @cached_property
+    @property
     def lexicons(self) -> list[Lexicon]:
-        self._loaded = {each: self._loaded.get(each) or self._load(each) for each in self._segments}
-        return list(self._loaded.values())
+        return list(map(self._lexicon, self._segments))
+
+    def _lexicon(self, segment: SegmentReader) -> Lexicon:
+        if segment not in self._loaded:
+            self._loaded[segment] = self._load(segment)
+        return self._loaded[segment]
 
     def _load(self, segment: SegmentReader) -> Lexicon:
         stored, lexicon = self._snapshot.lexicon(segment), self._cache.get(segment.id)
@@ -59,11 +66,25 @@ class Vocabulary:
 
     def forms(self, word: str) -> frozenset[str]:
         """The word, and the spellings that share a stem with it."""
-        forms = {word}
-        for language, stem in self.stems.of(word):
-            maybe = list({stem}.union(*(each.maybe_from_stem(stem) for each in self.lexicons)))
+        if (known := self._forms.get(word)) is not None:
+            return known
+        forms, stems = {word}, self.stems.of(word)
+        for language, stem in stems:
+            maybe = list({stem}.union(*(self._maybe_from(each, stem) for each in self._segments)))
             forms.update(compress(maybe, map(stem.__eq__, self.stems.stem(language, maybe))))
-        return frozenset(forms)
+        # A stem may end in another script than its word, and is then in no stem list.
+        is_whole = word.isascii() or all(self.stems.of(stem) for _, stem in stems)
+        group = self._forms[word] = StemGroup(forms)
+        group.name = group_name(stems) if is_whole else ""
+        return group
+
+    def _maybe_from(self, segment: SegmentReader, stem: str) -> list[str]:
+        """It loads the segment's lexicon only if that is not stored in pieces."""
+        if segment not in self._loaded:
+            number = piece_number(stem, segment.piece_count)
+            if (piece := segment.stem_piece(self.stems.languages, number)) is not None:
+                return maybe_in_piece(piece, stem)
+        return self._lexicon(segment).maybe_from_stem(stem)
 
     def prefix(self, prefix: str, limit: int, names_only: bool = False) -> list[str]:
         """The spellings that start with `prefix`, the commonest first."""
@@ -105,10 +126,9 @@ class Vocabulary:
 
     def _scanned(self, key: Hashable, scan: Callable[[], list[T]]) -> list[T]:
         """Keeps recent results, so that typing does not scan the lexicons for earlier words."""
-        result: list[T] = self._scans.pop(key) if key in self._scans else scan()
-        self._scans[key] = result
-        if len(self._scans) > _MAX_SCANS_KEPT:
-            del self._scans[next(iter(self._scans))]
+        if key not in self._scans:
+            self._scans[key] = scan()
+        result: list[T] = self._scans[key]
         return result
 
     def _fuzzy(self, word: str, edits: int) -> list[tuple[str, int]]:
@@ -130,9 +150,8 @@ class Vocabulary:
         self, candidates: Callable[[Lexicon], Indices], limit: int, names_only: bool = False
     ) -> list[str]:
         counts: Counter[str] = Counter()
-        for segment, lexicon in zip(self._segments, self.lexicons, strict=True):
-            if names_only and segment.family is not Family.NAMES:
-                continue
+        segments = self._snapshot.segments[Family.NAMES] if names_only else self._segments
+        for lexicon in map(self._lexicon, segments):
             indices = candidates(lexicon)
             if len(indices) > limit:
                 indices = indices[np.argsort(~lexicon.counts[indices], kind="stable")[:limit]]
