@@ -2,6 +2,7 @@
 
 import re
 import string
+import struct
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import pypdfium2.raw as raw
 
 from desktop_search.extraction.pdf_ligatures import with_ligatures
 
+_BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 _LINE = re.compile("[^\n\ufffe]*[\n\ufffe]?")
 _FRAGMENTS = re.compile(r"(?<!\S)(?:[^\W\d]{1,3} ){3,}[^\W\d]{1,3}(?!\S)")
 _SINGLE_CHARACTERS = re.compile(r"(?<!\S)\S(?: +\S{1,2}(?!\S)){2,}")
@@ -33,15 +35,20 @@ _NARROWEST_COLUMN = 0.2
 
 
 def page_text(layer: Any, width: float) -> str:
-    text: str = layer.get_text_range()
-    # String offsets equal PDFium's only while every character is one UTF-16 unit.
-    if len(text.encode("utf-16-le", "replace")) != 2 * len(text):
-        return text
+    text = with_surrogates(layer.get_text_range())
     text = _with_accents_placed(layer, with_ligatures(layer, text))
     text = _SINGLE_CHARACTERS.sub(lambda run: _without_even_spacing(layer, run), text)
     text = _FRAGMENTS.sub(lambda run: _without_letter_spacing(layer, run), text)
     text = _ALEF_LAM.sub(lambda pair: _as_written(layer, pair), text)
-    return _by_column(layer, text, width).replace(_REMOVED, "")
+    text = _by_column(layer, text, width).replace(_REMOVED, "")
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+
+
+def with_surrogates(text: str) -> str:
+    """A character beyond U+FFFF as its two UTF-16 units, so that offsets equal PDFium's."""
+    return _BEYOND_16_BITS.sub(
+        lambda wide: "".join(map(chr, struct.unpack("<2H", wide[0].encode("utf-16-le")))), text
+    )
 
 
 def _character(layer: Any, offset: int) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pypdfium2.raw as raw
 
-from desktop_search.extraction.pdf_layout import page_text
+from desktop_search.extraction.pdf_layout import page_text, with_surrogates
 from desktop_search.extraction.pdf_ligatures import font_size, with_ligatures
 from desktop_search.extraction.pdf_unmapped import legible_part
 from desktop_search.extraction.typesetting import whole_words
@@ -24,7 +24,7 @@ def title_on(page: Any) -> str | None:
     with closing(page.get_textpage()) as layer:
         if legible_part(layer) is not None:
             return None
-        text = with_ligatures(layer, layer.get_text_range())
+        text = with_ligatures(layer, with_surrogates(layer.get_text_range()))
         lines = list(_LINE.finditer(text))[:_MAX_LINES]
         # A line's first letter may be a drop capital, so its last one is measured.
         ends = [raw.FPDFText_GetCharIndexFromTextIndex(layer, line.end() - 1) for line in lines]

@@ -102,7 +102,9 @@ def test_outlook_gives_the_same_facts():
         0x0071: bytes(27),
     }
     people = [{mapi.NAME: name, 0x0C15: kind} for kind, name in enumerate(["Kim", "Ana", "Bo"], 1)]
-    (found,) = mapi.Message(properties, people, lambda: iter(())).items()
+    stored = mapi.Message(properties, people, lambda: iter(()))
+    (found,) = stored.items()
+    assert b"To: Kim\nCc: Ana\nBcc: Bo\n" in stored.as_member("a").open().read()
     assert (found.recipients, found.cc, found.bcc) == ("Kim, Ana, Bo", "Ana", "Bo")
     assert (found.is_bulk, found.message_id, found.thread) == (True, "b@x", "00" * 22)
     assert shown(found, Role.QUOTE) == ["> the budget"]

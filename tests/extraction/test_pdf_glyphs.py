@@ -90,9 +90,12 @@ def test_unmapped_glyphs_whose_codes_are_their_letters_are_text(document):
 
 
 def with_unnamed_ligature(word, ligature, mapped_to):
+    """A page that starts with an emoji, which takes two of PDFium's offsets."""
     before, after = word.split(ligature, 1)
-    content = f"BT /A 9 Tf 9 99 Td (a {before}) Tj /B 9 Tf (!) Tj /A 9 Tf ({after} b) Tj ET"
-    table = f"1 begincodespacerange <00><FF> endcodespacerange 1 beginbfchar <21><{mapped_to}>"
+    content = f"BT /B 9 Tf 9 99 Td (A) Tj /A 9 Tf ( a {before}) Tj /B 9 Tf (!) Tj"
+    content += f" /A 9 Tf ({after} b) Tj ET"
+    table = f"1 begincodespacerange <00><FF> endcodespacerange 2 beginbfchar <21><{mapped_to}>"
+    table += " <41><D83DDE00>"
     font = "<</Type/Font/Subtype/Type1/BaseFont/Times-Roman"
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -122,7 +125,7 @@ def with_unnamed_ligature(word, ligature, mapped_to):
 def test_a_ligature_that_maps_to_no_letters(document, ligature, words, mapped_to):
     for word in words.split():
         page = document("a.pdf", with_unnamed_ligature(word, ligature, mapped_to))
-        assert page.text == f"a {word} b"
+        assert page.text == f"😀 a {word} b"
 
 
 @pytest.mark.parametrize(
@@ -141,3 +144,9 @@ def test_a_title_from_the_first_page(document, lines, title):
             canvas.drawString(50, 750 - 30 * number, words)
 
     assert document("a.pdf", pdf_of(page)).title == title
+
+
+def test_a_form_whose_text_is_not_on_its_pages_says_so(document):
+    form = b"/Type/Catalog/NeedsRendering true/AcroForm<</XFA[]>>"
+    pdf = with_unmapped_font(b"").replace(b"/Type/Catalog", form)
+    assert "XFA" in document("a.pdf", pdf).message

@@ -13,13 +13,13 @@ from desktop_search.extraction.source import Item, Source
 from desktop_search.extraction.stretches import marked, marked_link
 from desktop_search.extraction.text import TextBuilder
 
-_NOT_TEXT = frozenset("script style template iframe noembed noframes rp rt annotation del".split())  # noqa: SIM905
+_NOT_TEXT = frozenset("script style template iframe noembed noframes rp rt annotation".split())  # noqa: SIM905
 _BLOCKS = frozenset(
     """address article aside blockquote br button caption center dd details div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav noscript ol option
     p pre section summary table text textarea title tr ul""".split()  # noqa: SIM905
 )
-_SPACED = frozenset({"td", "th", "img", "label", "select", "input"})
+_SPACED = frozenset({"td", "th", "img", "label", "select", "input", "del"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _TYPED_INPUTS = frozenset({"text", "email", "tel", "url", "number", "date", "search"})
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)

@@ -36,6 +36,8 @@ def read(source: Source) -> Iterator[Item]:
             _add_pages(pdf, text, recogniser, pinned)
         if not text.message and not _is_complete(source):
             text.message = END_MISSING
+        if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
+            text.message = "It is an XFA form, whose text is not read. Print it to a new PDF."
         title, author = (
             _string(partial(raw.FPDF_GetMetaText, pdf, key)) for key in (b"Title", b"Author")
         )

@@ -165,8 +165,10 @@ class Message:
         for item in self.items():
             if isinstance(item, Document):
                 date = formatdate(item.date) if item.date else None
-                headers = {"Subject": item.title, "From": item.author, "To": item.recipients}
-                for name, value in (headers | {"Date": date}).items():
+                copies = ", ".join(filter(None, (item.cc, item.bcc)))
+                to = (item.recipients or "").removesuffix(copies).rstrip(", ")
+                people = {"From": item.author, "To": to, "Cc": item.cc, "Bcc": item.bcc}
+                for name, value in {"Subject": item.title, **people, "Date": date}.items():
                     if value:
                         # As plain text: parsed as addresses, names without one would be lost.
                         message.set_raw(name, Header(value, header_name=name).encode())
