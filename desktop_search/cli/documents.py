@@ -1,27 +1,16 @@
-"""Opens the index for a command, and finds the document that a PATH argument names."""
+"""Finds the document that a PATH argument names."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from desktop_search.cli import terminal
 from desktop_search.common.documents import Address, address_named
 from desktop_search.common.errors import UsageError, UserError
 from desktop_search.explain.why_not_indexed import HEADLINES, diagnose_indexing
-from desktop_search.search.index import Index
 from desktop_search.search.searcher import Searcher
-from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 
 PATH_HELP = "a file; FILE!/MEMBER names a message, an attachment or an entry inside one"
-
-
-@contextmanager
-def searching(home: Home) -> Iterator[tuple[Searcher, Settings]]:
-    settings = load(home)
-    with Index(home.index_file) as index, index.searcher(settings) as searcher:
-        yield searcher, settings
 
 
 def address_from(text: str) -> Address:

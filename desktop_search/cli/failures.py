@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from desktop_search.cli import terminal
-from desktop_search.common.errors import DesktopSearchError, UsageError, describe
+from desktop_search.common.errors import UsageError, describe
 from desktop_search.common.files import write_atomically
 from desktop_search.settings.home import APPLICATION, Home
 
@@ -31,8 +31,6 @@ def exit_status(work: Callable[[], None]) -> int:
 
 def report(error: BaseException) -> int:
     """Prints what went wrong, and returns the exit status."""
-    if isinstance(error, DesktopSearchError):
-        error = error.__cause__ or error
     if (message := describe(error)) is None:
         message = f"Something unexpected went wrong ({error!r:.200}).{_keep_details(error)}"
     terminal.note(f"{APPLICATION}: {message}")

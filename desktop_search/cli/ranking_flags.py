@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from typing import cast
 
-from desktop_search.api import RankingFlags
 from desktop_search.cli.arguments import number
 from desktop_search.ranking.parameters import Model
+from desktop_search.service import RankingFlags
 
 
 def add_ranking_flags(parser: ArgumentParser) -> None:

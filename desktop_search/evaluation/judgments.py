@@ -1,6 +1,6 @@
 """Relevance judgments: which files are good or bad answers to a search. Users see "marks"."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -66,10 +66,19 @@ class JudgmentStore:
             for known, doc in docs.items()
             if doc is not None and not is_current(searcher, known, doc)
         }
-
+        for known, doc in docs.items():  # as after a folder was deleted from the settings file
+            if doc is None and (bare := _bare_outside(known, searcher.setup.roots)) != known:
+                changed[known] = bare
         if changed:
             self._change(lambda saved: [new for _, new in _followed(saved, changed)])
         return [(new, docs[old.document]) for old, new in _followed(marks, changed)]
+
+    def forget_outside(self, roots: Sequence[Path]) -> None:
+        """The marks outside these folders stay, and apply again if their folder is added again."""
+        documents = {mark.document for mark in self._decode(self._file.read())}
+        bare = {known: _bare_outside(known, roots) for known in documents}
+        if documents != set(bare.values()):
+            self._change(lambda saved: [new for _, new in _followed(saved, bare)])
 
     def set(self, searcher: Searcher, query: str, address: Address, grade: int) -> None:
         if not has_words(query):
@@ -102,6 +111,12 @@ class JudgmentStore:
         except (KeyError, TypeError, ValueError, AttributeError):
             name = shown(self._file.path)
             raise DamagedFile(f"{name} has a damaged mark; repair it or move it away") from None
+
+
+def _bare_outside(known: DocumentFingerprint, roots: Sequence[Path]) -> DocumentFingerprint:
+    """Nothing is kept of the subject or the words of a document in a folder that was removed."""
+    inside = any(map(known.address.path.is_relative_to, roots))
+    return known if inside else replace(known, name="", sketch=())
 
 
 def _followed(

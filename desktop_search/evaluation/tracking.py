@@ -50,7 +50,8 @@ def identify(searcher: Searcher, doc: int) -> DocumentFingerprint:
 def is_current(searcher: Searcher, known: DocumentFingerprint, doc: int) -> bool:
     file = searcher.snapshot.lookup.file(str(known.address.path))
     return (
-        doc == searcher.doc_of(known.address)
+        bool(known.name)
+        and doc == searcher.doc_of(known.address)
         and known.digest == int(searcher.snapshot.column("digest")[doc])
         and known.stamp == (file and file.stamp)
     )

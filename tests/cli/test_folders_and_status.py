@@ -79,3 +79,16 @@ def test_nothing_is_promised_or_changed_for_an_index_from_a_newer_version(cli, h
     assert "newer version" in cli(home, "status", "--rebuild").refusal(1)
     assert "newer version" in cli(home, "remove", folder).refusal(1)
     assert [each.path for each in load(home).folders] == [folder]
+
+
+def test_remove_leaves_no_subject_and_the_mark_applies_when_the_folder_is_back(cli, home, folder):
+    (folder / "in.mbox").write_text("From a Mon Jan  1 10:00:00 2024\nSubject: Zanzibar\n\nheron\n")
+    cli(home, "index", folder)
+    [result] = cli(home, "search", "heron", "--json").json["results"]
+    cli(home, "marks", "good", "heron", f"{result['path']}!/{result['member']}")
+    assert b"Zanzibar" in home.marks_file.read_bytes()
+    cli(home, "remove", folder)
+    files = [file for file in home.data_folder.rglob("*") if file.is_file()]
+    assert [file.name for file in files if b"zanzibar" in file.read_bytes().lower()] == []
+    cli(home, "index", folder)
+    assert [mark["indexed"] for mark in cli(home, "marks", "--json").json["marks"]] == [True]

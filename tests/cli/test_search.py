@@ -127,6 +127,15 @@ def test_a_line_is_answered_for_each_line_whatever_it_holds(cli, index):
     assert (list(bad), empty["total"], junk["total"]) == (["error"], 3, 0)
 
 
+@pytest.mark.parametrize(("flag", "end"), [("--paths", "\n"), ("--null", "\0")])
+def test_paths_are_all_given_in_order_unless_limited(cli, make_index, flag, end):
+    index = make_index({f"{n}.txt": "boiler " * n + "and more" for n in range(1, 31)})
+    results = cli(index.home, "search", "boiler", "--json", "--limit", 99).json["results"]
+    paths = [result["path"] + end for result in results]
+    assert (len(paths), cli(index.home, "search", "boiler", flag).out) == (30, "".join(paths))
+    assert cli(index.home, "search", "boiler", flag, "--limit", 3).out == "".join(paths[:3])
+
+
 def test_paths_names_each_file_once(cli, make_index):
     index = make_index({"box.zip": zip_of({"a.txt": "boiler", "b.txt": "a boiler"})})
     assert cli(index.home, "search", "boiler", "--paths").out == f"{index.root / 'box.zip'}\n"

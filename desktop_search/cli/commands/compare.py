@@ -2,10 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from desktop_search.api import parameters_for, query_for
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import query_text
-from desktop_search.cli.documents import PATH_HELP, indexed_address, place_of, searching
+from desktop_search.cli.documents import PATH_HELP, indexed_address, place_of
 from desktop_search.cli.ranking_flags import add_ranking_flags, flags_from
 from desktop_search.common.wording import ordinal
 from desktop_search.explain.breakdown import aligned, parameters_text, part_name
@@ -13,6 +12,7 @@ from desktop_search.explain.compare import Comparison, compare, fixed, signed
 from desktop_search.replies import result_reply
 from desktop_search.search.request import Page
 from desktop_search.search.search import Search
+from desktop_search.service import Service, parameters_for, query_for
 from desktop_search.settings.home import Home
 
 
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text, flags = query_text(arguments.query), flags_from(arguments)
-    with searching(home) as (searcher, settings):
+    with Service(home) as service, service.searching() as (searcher, settings):
         page = Page(parameters_for(flags, settings))
         first, second = (
             indexed_address(searcher, settings, home, each) for each in arguments.paths

@@ -4,10 +4,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from desktop_search.api import parameters_for, query_for
 from desktop_search.cli import terminal
 from desktop_search.cli.commands.marks import HOW_TO_MARK
-from desktop_search.cli.documents import searching
 from desktop_search.cli.ranking_flags import add_ranking_flags, flags_from
 from desktop_search.common.wording import searches
 from desktop_search.evaluation.judgments import JudgmentStore
@@ -21,6 +19,7 @@ from desktop_search.evaluation.metrics import (
 from desktop_search.explain.breakdown import aligned, parameters_text
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.searcher import Searcher
+from desktop_search.service import Service, parameters_for, query_for
 from desktop_search.settings.home import Home
 
 add_arguments = add_ranking_flags
@@ -33,7 +32,7 @@ def judging(
 ) -> Iterator[tuple[Searcher, JudgedQueries, Parameters]]:
     """Opens the index, and gives the marked searches and the ranking to measure on them."""
     flags = flags_from(arguments)
-    with searching(home) as (searcher, settings):
+    with Service(home) as service, service.searching() as (searcher, settings):
         parameters, marks = parameters_for(flags, settings), JudgmentStore(home).locate(searcher)
         yield searcher, judgments(searcher, marks, query_for(flags, "")), parameters
 

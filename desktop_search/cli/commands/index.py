@@ -6,12 +6,12 @@ from typing import NoReturn
 
 from tqdm import tqdm
 
-from desktop_search.api import DesktopSearch
 from desktop_search.cli import terminal
-from desktop_search.cli.commands.status import advice
+from desktop_search.cli.commands.status import advice, say_json_status
 from desktop_search.common.wording import counted
+from desktop_search.service import Service
 from desktop_search.settings.home import APPLICATION, Home
-from desktop_search.store.status import Progress, Status
+from desktop_search.store.status import Progress
 
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {n:,} of {total:,} {unit} [{elapsed}<{remaining}]"
 
@@ -22,15 +22,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     started = time.monotonic()
-    with DesktopSearch() as files:
+    with Service(home) as service:
         with tqdm(
             desc="Scanning", bar_format="{desc}", leave=False, disable=None, miniters=0
         ) as bar:
-            files._catch_up(arguments.folders, lambda progress: _show(progress, bar))
+            service.catch_up(arguments.folders, lambda progress: _show(progress, bar))
         if arguments.json:
-            terminal.say_json(files._index_reply())
+            say_json_status(service)
         else:
-            _say_outcome(home, files._status(0)[0], time.monotonic() - started)
+            _say_outcome(service, time.monotonic() - started)
 
 
 def _show(progress: Progress, bar: "tqdm[NoReturn]") -> None:
@@ -49,9 +49,10 @@ def _show(progress: Progress, bar: "tqdm[NoReturn]") -> None:
         bar.update(bar.total - left - bar.n)
 
 
-def _say_outcome(home: Home, status: Status, seconds: float) -> None:
+def _say_outcome(service: Service, seconds: float) -> None:
+    status, _ = service.status(0)
     if not status.folders:
-        terminal.note(advice(home, status) or "")
+        terminal.note(advice(service, status) or "")
         return
     held = f"{counted(status.documents, 'document')} in {counted(status.files, 'file')}"
     terminal.say(f"Up to date: {held} ({seconds:.1f} s).")
@@ -61,4 +62,6 @@ def _say_outcome(home: Home, status: Status, seconds: float) -> None:
     terminal.note(*status.index_state.progress.warnings)
     if status.problem_count:
         unread = counted(status.problem_count, "document")
-        terminal.note(f"{unread} could not be read. To see why: {APPLICATION} status")
+        terminal.note(
+            f"{unread} can be found by name only, or in part. To see why: {APPLICATION} status"
+        )

@@ -5,13 +5,14 @@ from dataclasses import asdict
 
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import query_text
-from desktop_search.cli.documents import address_from, indexed_address, place_of, searching
+from desktop_search.cli.documents import address_from, indexed_address, place_of
 from desktop_search.common.documents import Address
 from desktop_search.common.errors import UsageError
 from desktop_search.common.files import real_path
 from desktop_search.common.wording import counted
 from desktop_search.evaluation.beir import export_marks, import_marks
 from desktop_search.evaluation.judgments import BAD, GOOD, JudgmentStore, grade_text
+from desktop_search.service import Service
 from desktop_search.settings.home import APPLICATION, Home
 
 HOW_TO_MARK = f"Mark a result in the window, or run: {APPLICATION} marks good QUERY PATH"
@@ -55,7 +56,7 @@ def run(arguments: Namespace, home: Home) -> None:
 
 def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
     marks = JudgmentStore(home)
-    with searching(home) as (searcher, settings):
+    with Service(home) as service, service.searching() as (searcher, settings):
         match action, values:
             case "import", [folder]:
                 imported = import_marks(searcher, marks, real_path(folder))
@@ -82,7 +83,7 @@ def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
 
 
 def _list(home: Home, query: str | None, as_json: bool) -> None:
-    with searching(home) as (searcher, _):
+    with Service(home) as service, service.searching() as (searcher, _):
         located = sorted(
             JudgmentStore(home).locate(searcher, query), key=lambda entry: entry[0].query
         )

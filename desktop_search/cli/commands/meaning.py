@@ -7,13 +7,13 @@ from dataclasses import replace
 from tqdm import tqdm
 
 from desktop_search.cli import terminal
-from desktop_search.cli.commands.status import refuse_newer_index
 from desktop_search.common.errors import UsageError, UserError
 from desktop_search.common.files import real_path, shown
 from desktop_search.embedding import model, setup
 from desktop_search.embedding.download import Download
 from desktop_search.indexer import control
 from desktop_search.indexer.service import forget_removed
+from desktop_search.service import Service
 from desktop_search.settings.file import load, update
 from desktop_search.settings.home import APPLICATION, Home
 from desktop_search.settings.values import DEFAULT_MEANING_MODEL, MODEL_NAME, Settings
@@ -32,7 +32,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, home: Home) -> None:
     if arguments.state == "off" and arguments.model is not None:
         raise UsageError("--model goes with on, not with off")
-    refuse_newer_index(home)
+    with Service(home) as service:
+        service.refuse_newer_index()
     if arguments.state == "on":
         settings = _turn_on(home, arguments.model)
         sentence = f"Search by meaning is on, with {settings.meaning_model}."

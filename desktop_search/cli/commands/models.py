@@ -3,10 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from desktop_search.api import parameters_for, query_for
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import count, query_text
-from desktop_search.cli.documents import searching
 from desktop_search.cli.ranking_flags import add_ranking_flags, flags_from
 from desktop_search.common.wording import ordinal
 from desktop_search.explain.breakdown import MODEL_NAMES, aligned
@@ -16,6 +14,7 @@ from desktop_search.replies import result_reply, search_reply
 from desktop_search.search.request import Page
 from desktop_search.search.results import Response, Result
 from desktop_search.search.search import Search
+from desktop_search.service import Service, parameters_for, query_for
 from desktop_search.settings.home import Home
 
 
@@ -35,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text, flags = query_text(arguments.query), flags_from(arguments)
-    with searching(home) as (searcher, settings):
+    with Service(home) as service, service.searching() as (searcher, settings):
         page = Page(current := parameters_for(flags, settings), limit=arguments.limit)
         other = replace(current, model=Model(arguments.against or rival_of(current.model)))
         comparison = side_by_side(

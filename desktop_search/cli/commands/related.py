@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import count, query_text
-from desktop_search.cli.documents import searching
+from desktop_search.service import Service
 from desktop_search.settings.home import Home
 from desktop_search.similarity.related_words import related
 
@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text = query_text(arguments.word)
-    with searching(home) as (searcher, _):
+    with Service(home) as service, service.searching() as (searcher, _):
         words = related(searcher, text, arguments.limit)
     if arguments.json:
         results = [{"term": each.term, "score": each.score} for each in words]

@@ -5,7 +5,8 @@ from dataclasses import asdict
 
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import count
-from desktop_search.cli.documents import PATH_HELP, indexed_address, place_of, searching
+from desktop_search.cli.documents import PATH_HELP, indexed_address, place_of
+from desktop_search.service import Service
 from desktop_search.settings.home import Home
 from desktop_search.similarity.more_like_this import NONE_ALIKE, similar
 
@@ -16,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    with searching(home) as (searcher, settings):
+    with Service(home) as service, service.searching() as (searcher, settings):
         address = indexed_address(searcher, settings, home, arguments.path)
         neighbours = similar(searcher, address, arguments.limit)
     if arguments.json:

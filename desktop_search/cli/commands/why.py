@@ -3,15 +3,16 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
-from desktop_search.api import DesktopSearch
 from desktop_search.cli import terminal
 from desktop_search.cli.arguments import query_text
 from desktop_search.cli.documents import PATH_HELP, place_of
 from desktop_search.cli.ranking_flags import add_ranking_flags, flags_from
+from desktop_search.common.errors import UsageError
 from desktop_search.explain.breakdown import breakdown_text
 from desktop_search.explain.notes import sentences
 from desktop_search.explain.why_not_indexed import HEADLINES
-from desktop_search.replies import WhyIndexed
+from desktop_search.replies import WhyIndexed, why_reply
+from desktop_search.service import Service
 from desktop_search.settings.home import Home
 
 
@@ -24,13 +25,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text, flags = query_text(arguments.query), flags_from(arguments)
-    with DesktopSearch() as files:
-        if arguments.json:
-            reply = files.why(arguments.path, text, fix=arguments.fix, **flags)
-            keys = fields(reply if text else WhyIndexed)
-            terminal.say_json({key.name: getattr(reply, key.name) for key in keys})
-            return
-        indexing, ranking, others = files._why(arguments.path, text, arguments.fix, flags)
+    if not arguments.path:
+        raise UsageError("the path is empty")
+    with Service(home) as service:
+        indexing, ranking, others = service.why(arguments.path, text, arguments.fix, flags)
+    if arguments.json:
+        reply = why_reply(indexing, ranking, others)
+        keys = fields(reply if text else WhyIndexed)
+        terminal.say_json({key.name: getattr(reply, key.name) for key in keys})
+        return
     terminal.say(place_of(indexing.address), f"{HEADLINES[indexing.state]}. {indexing.message}")
     if indexing.fix:
         terminal.say(f"{'Done' if arguments.fix else 'With --fix'}: {indexing.fix.text}.")

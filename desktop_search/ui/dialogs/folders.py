@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_search.common.files import real_path
+from desktop_search.evaluation.judgments import JudgmentStore
 from desktop_search.extraction.mail_profiles import MailProfile, mail_profiles
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.folders import add_folders, remove_folders
@@ -178,13 +179,18 @@ class FoldersDialog(Dialog):
 
     def _confirm_removal(self) -> None:
         if folder := self._current:
-            job = partial(remove_folders, paths=[folder.path])
+            job = partial(_remove, path=folder.path)
             ask(
                 self,
                 f"Stop searching “{_name(folder.path)}”?",
                 "Its text is removed from the index. The files themselves are not touched.",
                 {"&Remove": lambda: self._holder.perform(job, self.say, self.complain)},
             )
+
+
+def _remove(home: Home, path: Path) -> None:
+    kept = remove_folders(home, [path]).folders
+    JudgmentStore(home).forget_outside([folder.path for folder in kept])
 
 
 def _mail_left_out(settings: Settings, home: Home) -> list[MailProfile]:
