@@ -88,7 +88,7 @@ class Service:
             page = Page(parameters_for(flags, settings), sort, limit=min(limit, MAX_LIMIT))
             query = query_for(flags, text).under(page.parameters)
             with self._index.searching(query, settings) as search:
-                if search.matcher.wants_folders:
+                if search.matcher.plan.lists_folders:
                     response = search.response(page)
                     addresses = [result.document.address for result in response.results]
                 else:

@@ -47,6 +47,7 @@ class Reason(StrEnum):
     EMPTY = "empty"
     UNREADABLE = "unreadable"
     ONLINE_ONLY = "online-only"
+    SECRET = "secret"
 
 
 class Role(StrEnum):

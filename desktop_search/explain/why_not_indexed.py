@@ -17,7 +17,7 @@ from desktop_search.indexer import control
 from desktop_search.indexer.disk import stamp_from
 from desktop_search.search.matching.conditions import under
 from desktop_search.search.searcher import Searcher
-from desktop_search.settings.exclusions import OWN_DATA, Exclusions
+from desktop_search.settings.exclusions import OWN_DATA, VAULT, Exclusions
 from desktop_search.settings.file import update
 from desktop_search.settings.folders import add_folders
 from desktop_search.settings.home import Home
@@ -94,12 +94,7 @@ def diagnose_indexing(
         return told(State.MISSING, f"It was moved or deleted, or its name is misspelt.{stale}")
     is_dir = stat.S_ISDIR(status.st_mode)
     if folder is None:
-        wanted = path if is_dir else path.parent
-        linked = any(map(given.is_relative_to, searcher.setup.roots))
-        message = f"A link leads to {shown(path)}, and links are not followed. " * linked
-        fix = Fix(f"Add the folder “{wanted.name or wanted}”", partial(add_folders, paths=[wanted]))
-        message += f"Only the folders that you added are searched, and {shown(wanted)} is in none."
-        return told(State.OUTSIDE, message, fix=None if wanted in home.folders else fix)
+        return _outside(searcher, address, given, is_dir, home)
     if rule := exclusions.rule_for(str(path), is_dir):
         return _excluded(address, rule, exclusions)
     if is_dir:
@@ -110,12 +105,31 @@ def diagnose_indexing(
     if is_ignored(path.name):
         message = "It is mail that is marked as deleted, or a mail program's summary file."
         return told(State.EXCLUDED, message)
+    if why := _why_unread(searcher, path, status):
+        return _pending(searcher, address, settings, home, why)
+    return _known(searcher, address, settings, folder, exclusions)
+
+
+def _outside(
+    searcher: Searcher, address: Address, given: Path, is_dir: bool, home: Home
+) -> IndexDiagnosis:
+    wanted = address.path if is_dir else address.path.parent
+    linked = any(map(given.is_relative_to, searcher.setup.roots))
+    message = (
+        f"A link leads to {shown(address.path)}, and links are not followed. " if linked else ""
+    )
+    message += f"Only the folders that you added are searched, and {shown(wanted)} is in none."
+    fix = None if wanted in home.folders else _adding(wanted)
+    return IndexDiagnosis(address, State.OUTSIDE, message, fix=fix)
+
+
+def _why_unread(searcher: Searcher, path: Path, status: os.stat_result) -> str | None:
     file = searcher.snapshot.lookup.file(str(path))
     if file is None or file.state is FileState.PARTIAL:
-        return _pending(searcher, address, settings, home, "It has not been read yet.")
+        return "It has not been read yet."
     if file.stamp[:2] != stamp_from(status)[:2]:
-        return _pending(searcher, address, settings, home, "It has changed since it was last read.")
-    return _known(searcher, address, settings, folder)
+        return "It has changed since it was last read."
+    return None
 
 
 def _docs(searcher: Searcher, address: Address) -> tuple[int, ...]:
@@ -130,6 +144,17 @@ def _changing(text: str, change: Callable[[Settings], Settings]) -> Fix:
     return Fix(text, partial(update, change=change))
 
 
+def _adding(folder: Path) -> Fix:
+    return Fix(f"Add the folder “{folder.name or folder}”", partial(add_folders, paths=[folder]))
+
+
+def _including(text: str, path: Path) -> Fix:
+    rule = f"!{rule_for_path(path)}"
+    return _changing(
+        text, lambda s: replace(s, exclude=(*(r for r in s.exclude if r != rule), rule))
+    )
+
+
 def _with_folder(settings: Settings, changed: Folder) -> Settings:
     folders = (changed if each.path == changed.path else each for each in settings.folders)
     return replace(settings, folders=tuple(folders))
@@ -137,6 +162,11 @@ def _with_folder(settings: Settings, changed: Folder) -> Settings:
 
 def _offline(searcher: Searcher, address: Address, folder: Folder) -> IndexDiagnosis:
     docs = _docs(searcher, address)
+    if folder.path in searcher.setup.hidden and not folder.hide_offline:
+        message = (
+            f"{shown(folder.path)} is in a locked vault. Its files are hidden until it is open."
+        )
+        return IndexDiagnosis(address, State.OFFLINE, message)
     if folder.hide_offline:
         effect = "Its files are set to be hidden until it is back."
     else:
@@ -150,14 +180,20 @@ def _excluded(address: Address, rule: str, exclusions: Exclusions) -> IndexDiagn
         return IndexDiagnosis(address, State.EXCLUDED, f"It is among {OWN_DATA}.", rule=rule)
     path = address.path
     top = next((up for up in reversed(path.parents) if exclusions.rule_for(str(up), True)), path)
+    if rule == VAULT:
+        message = f"{shown(top)} is {VAULT}, which is searched only if you add it."
+        message += " The index is not encrypted."
+        return IndexDiagnosis(address, State.EXCLUDED, message, rule=rule, fix=_adding(top))
+    return _excluded_by(address, rule, top)
+
+
+def _excluded_by(address: Address, rule: str, top: Path) -> IndexDiagnosis:
+    """`top` is what the rule matches: the file or member, or a folder that holds it."""
+    is_itself = top in (address.path, address.path / (address.member or ""))
     group = next((name for name, rules in EXCLUSION_GROUPS.items() if rule in rules), None)
-    what = "it" if top == path else f"the folder “{shown(top.name)}”, which holds it"
+    what = "it" if is_itself else f"the folder “{shown(top.name)}”, which holds it"
     why = f" That rule is for {group[0].lower()}{group[1:].partition(',')[0]}." if group else ""
-    including = f"!{rule_for_path(top)}"
-    fix = _changing(
-        "Include it" if top == path else f"Include the folder “{top.name}”",
-        lambda s: replace(s, exclude=(*(r for r in s.exclude if r != including), including)),
-    )
+    fix = _including("Include it" if is_itself else f"Include the folder “{top.name}”", top)
     message = f"The rule “{rule}” excludes {what}.{why}"
     return IndexDiagnosis(address, State.EXCLUDED, message, rule=rule, fix=fix)
 
@@ -177,15 +213,17 @@ def _pending(
 
 
 def _known(
-    searcher: Searcher, address: Address, settings: Settings, folder: Folder
+    searcher: Searcher, address: Address, settings: Settings, folder: Folder, exclusions: Exclusions
 ) -> IndexDiagnosis:
     if not (docs := _docs(searcher, address)):
         if not address.member:
             return IndexDiagnosis(address, State.EXCLUDED, "It is mail that is marked as deleted.")
+        if found := exclusions.rule_in_archive(str(address.path), address.member):
+            return _excluded_by(address, found[0], address.path / found[1])
         return IndexDiagnosis(address, State.MISSING, "The file holds nothing of that name.")
     document = searcher.snapshot.lookup.document(int(searcher.snapshot.ids[docs[0]]))
     words = int(searcher.snapshot.column("length")[list(docs)].sum())
-    fix = _reading_fix(document, address.path, settings, folder)
+    fix = _reading_fix(document, address, settings, folder)
     if document.reason and not words:
         message = document.message or "Its contents could not be read."
         return IndexDiagnosis(
@@ -197,8 +235,12 @@ def _known(
 
 
 def _reading_fix(
-    document: DocumentRow, path: Path, settings: Settings, folder: Folder
+    document: DocumentRow, address: Address, settings: Settings, folder: Folder
 ) -> Fix | None:
+    if document.reason == Reason.SECRET:
+        return _including(
+            "Index all of its text, unencrypted", address.path / (address.member or "")
+        )
     if document.reason == Reason.NEEDS_OCR and not settings.ocr:
         return _changing("Turn on reading pictures and scans", lambda s: replace(s, ocr=True))
     if (document.kind, document.reason) == (Kind.IMAGE, Reason.UNSUPPORTED):
@@ -209,5 +251,5 @@ def _reading_fix(
         )
         return None if folder.read_images else fix
     if document.reason in _WORTH_RETRYING:
-        return Fix("Try again", lambda home: control.request_retry(home, [path]))
+        return Fix("Try again", lambda home: control.request_retry(home, [address.path]))
     return None

@@ -86,10 +86,15 @@ def documents(
     message = outer if is_message else message
     try:
         for member in distinct(chain([first], items)):
-            if not detection.is_ignored(member.name):
+            if _is_wanted(member, source, outer.kind):
                 yield from _member_documents(member, source, outer.date, depth + 1, message)
     except Exception as error:
         yield replace(failure(outer.kind, error), member=THE_REST, name=THE_REST)
+
+
+def _is_wanted(member: Member, parent: Source, kind: Kind) -> bool:
+    excluded = kind is Kind.ARCHIVE and parent.options.is_excluded(parent.place + member.key)
+    return not (excluded or detection.is_ignored(member.name))
 
 
 def _is_message(document: Document) -> bool:
@@ -161,7 +166,9 @@ def _member_documents(
                 raise RefusedError(
                     Reason.TOO_LARGE, f"It is nested more than {limits.NESTING} levels deep."
                 )
-            inner = documents(stack.enter_context(opened(member, parent)), depth, message)
+            source = stack.enter_context(opened(member, parent))
+            source.place = f"{parent.place}{member.key}/"
+            inner = documents(source, depth, message)
         except Exception as error:
             inner = [_attached(failure(kind_by_name(member.name), error), message)]
         for document in inner:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
 from desktop_search.common.system.current import system
-from desktop_search.extraction import detection, limits, members
+from desktop_search.extraction import detection, limits, members, secrets
 from desktop_search.extraction.source import (
     HEAD_BYTES,
     Allowance,
@@ -56,7 +56,12 @@ class Reading:
                 self.crc = zlib.crc32(source.head) if source.whole is None else None
                 for document in members.documents(source):
                     self.appended = source.appended
-                    yield document
+                    safe = secrets.screened(document, document.name or path.name)
+                    yield (
+                        safe
+                        if safe is document or not options.is_let_in(document.member)
+                        else document
+                    )
                 self.resume = source.next_resume
         except (OSError, RefusedError) as error:
             yield members.failure(kind_by_name(path.name), error)

@@ -77,8 +77,12 @@ def _changed_in_2(name: str, kind: str, reason: str | None) -> bool:
 _CHANGES = (_changed_in_1, _changed_in_2)
 REVISION = len(_CHANGES)
 """Stored with each file that is read. Release 0.1.0 stored none, which counts as 0."""
+OUTDATED = -1
+"""As a file's revision, it has the file read again. Its text stays until that succeeds."""
 
 
 def is_outdated(revision: int, name: str, kind: str, reason: str | None) -> bool:
     """Whether a document stored at `revision`, a file or a member, needs its file read again."""
-    return any(changed(name, kind, reason) for changed in _CHANGES[revision:])
+    return revision == OUTDATED or any(
+        changed(name, kind, reason) for changed in _CHANGES[revision:]
+    )

@@ -24,6 +24,10 @@ class Options:
     """Called as OCR makes progress."""
     on_member: Callable[[], None] | None = None
     """Called before each member is read. It may raise `RefusedError` to skip the member."""
+    is_excluded: Callable[[str], bool] = lambda _: False
+    """Whether the rules leave out the entry of an archive that is this member of the file."""
+    is_let_in: Callable[[str | None], bool] = lambda _: False
+    """Whether a rule asks for this member, or for the file itself, although it holds a secret."""
 
 
 class RefusedError(Exception):
@@ -95,6 +99,8 @@ class Source:
     """See `Member.items`."""
     member_size: int = 0
     """How much `whole` would have to unpack, if that is known."""
+    place: str = ""
+    """How the members of this source begin, within the file: empty, or ending in `/`."""
 
     def stream(self) -> IO[bytes]:
         """A seekable stream at the start. Readers do not close it."""

@@ -124,6 +124,8 @@ class Loop:
         for request in waiting:
             if request not in self._requests:
                 self._accept(request, self._pipeline)
+        if self._pipeline.is_outdated():
+            self._start_pipeline(self._pipeline.settings, writer)
         self._pipeline.tick()
 
     def _accept(self, request: Request, pipeline: Pipeline) -> None:

@@ -86,6 +86,10 @@ class Pipeline:
             self._embedding.pending,
         )
 
+    def is_outdated(self) -> bool:
+        """Whether it must be replaced, because the mounts below its folders have changed."""
+        return self._scans.volumes_changed()
+
     def tick(self) -> None:
         """What needs doing a few times a second."""
         self._scans.check_roots()

@@ -69,9 +69,8 @@ class Index:
         settings = self._settings
         with self._reader.snapshot() as (snapshot, index_state):
             roots = tuple(folder.path for folder in settings.folders)
-            hidden = [
-                f.path for f in settings.folders if f.hide_offline and f.path in index_state.offline
-            ]
+            hiding = {folder.path for folder in settings.folders if folder.hide_offline}
+            hidden = sorted(index_state.locked | (hiding & index_state.offline))
             setup = Setup(roots, tuple(hidden), self._synonyms)
             searcher, wanted = self._searcher, (snapshot, setup, index_state.offline)
             if searcher is None or (searcher.snapshot, searcher.setup, searcher.offline) != wanted:

@@ -1,52 +1,37 @@
 """Which paths are indexed: those below an added folder that no rule excludes."""
 
-import glob
 import os
-import re
 import stat
+from collections.abc import Sequence
+from functools import cached_property
 
 from desktop_search.common.system.current import system
+from desktop_search.settings import volumes
 from desktop_search.settings.home import Home
-from desktop_search.settings.rules import Rule
+from desktop_search.settings.rules import Rule, RuleSet
 from desktop_search.settings.values import Folder, Settings
 
 OWN_DATA = "Desktop Search's own data"
 """The name of the built-in rule that excludes the index, the settings and the logs."""
+VAULT = "an encrypted vault"
+"""The name of the built-in rule that excludes a vault mounted below an added folder."""
 
 _LARGEST_KEY_BYTES = 32_000
 
 
 class Exclusions:
-    """Takes absolute paths with links resolved. Make a new one when the settings change."""
+    """Takes absolute paths with links resolved. It holds for one set of settings and mounts."""
 
     def __init__(self, settings: Settings, home: Home) -> None:
         self._roots = {str(folder.path): folder for folder in settings.folders}
         self._data_folders = {str(folder) for folder in home.folders}
-        self._rules = [rule for text in reversed(settings.exclude) if (rule := Rule.parse(text))]
-        self.markers = frozenset(rule.marker for rule in self._rules if rule.marker)
+        self._rules = RuleSet(settings.exclude)
+        self.markers = frozenset(rule.marker for rule in self._rules.rules if rule.marker)
         """The names in `has:` rules. Creating or deleting one can exclude or include its folder."""
 
-        # Most entries match no rule. To skip them quickly, collect the rules' literal names,
-        # prefixes, suffixes and parents. Only rules with none of these are tried on every entry.
-        self._names: set[str] = set()
-        self._unfiltered: list[Rule] = []
-        self._marker_rules = [rule for rule in self._rules if rule.marker and not rule.includes]
-        starts, ends, parents = [], [], []
-        for rule in self._rules:
-            if rule.includes or rule.marker:
-                continue
-            pieces = re.split(r"[][*?]", rule.patterns[-1])
-            if len(pieces) == 1:
-                self._names.add(pieces[0])
-            elif pieces[0]:
-                starts.append(pieces[0])
-            elif pieces[-1]:
-                ends.append(pieces[-1])
-            elif len(rule.patterns) > 1 and not glob.has_magic(rule.patterns[-2]):
-                parents.append(f"{os.sep}{rule.patterns[-2]}{os.sep}")
-            else:
-                self._unfiltered.append(rule)
-        self._starts, self._ends, self._parents = tuple(starts), tuple(ends), tuple(parents)
+    @cached_property
+    def mounts(self) -> dict[str, volumes.Volume]:
+        return volumes.mounted()
 
     def root_of(self, path: str) -> Folder | None:
         """The innermost added folder that is, or holds, the path."""
@@ -79,31 +64,61 @@ class Exclusions:
 
         `root` is that folder's innermost added folder, and `name` the end of `path`.
         """
-        parent, name = path[: -len(name)].lower(), name.lower()
         if is_dir:
             if path in self._data_folders:
                 return OWN_DATA
             if path in self._roots:
                 return None
-            if any(rule.matches(root, path, name, True) for rule in self._marker_rules):
-                return self._deciding_rule(root, path, name, True)
-        if (
-            name in self._names
-            or name.startswith(self._starts)
-            or name.endswith(self._ends)
-            or parent.endswith(self._parents)
-        ):
-            return self._deciding_rule(root, path, name, is_dir)
-        for rule in self._unfiltered:
-            if rule.matches(root, path, name, is_dir):
-                return self._deciding_rule(root, path, name, is_dir)
-        return None
-
-    def _deciding_rule(self, root: str, path: str, name: str, is_dir: bool) -> str | None:
-        for rule in self._rules:
-            if rule.matches(root, path, name, is_dir) and not _is_spared(rule, path, is_dir):
+            if path in self.mounts and self.mounts[path].is_vault:
+                return VAULT
+        for rule in self._matching(root, path, name, is_dir):
+            if not _is_spared(rule, path, is_dir):
                 return None if rule.includes else rule.text
         return None
+
+    def rule_in_archive(self, path: str, member: str) -> tuple[str, str] | None:
+        """The rule that excludes a member of an indexed file, and the part of `member` it fits."""
+        root, names = self._root_text(path), member.split("/")
+        for depth, name in enumerate(names, 1):
+            path, inner = os.path.join(path, name), names[depth:]
+            for rule in self._matching(root, path, name, bool(inner)):
+                if rule.includes:
+                    break
+                if not _is_spared_in_archive(rule, name, inner):
+                    return rule.text, "/".join(names[:depth])
+        return None
+
+    def lets_in(self, path: str, member: str | None = None) -> bool:
+        """Whether a ! rule fits this very file or member, and not just a folder that holds it."""
+        entry = os.path.join(path, *member.split("/")) if member else path
+        rules = self._matching(self._root_text(path), entry, os.path.basename(entry), False)
+        return any(rule.includes for rule in rules)
+
+    def reaches(self, path: str) -> bool:
+        """Whether any rule may match this file, or something inside it."""
+        root = self._root_text(path)
+        return any(rule.reaches(root, path) for rule in self._rules.rules)
+
+    def _root_text(self, path: str) -> str:
+        return str(folder.path) if (folder := self.root_of(path)) else ""
+
+    def _matching(self, root: str, path: str, name: str, is_dir: bool) -> Sequence[Rule]:
+        """The rules that match an entry, the deciding one first."""
+        folder, name = path[: -len(name)], name.lower()
+        rules = self._rules.candidates(folder, name, is_dir)
+        return rules and [rule for rule in rules if rule.matches(root, path, name, is_dir)]
+
+
+def _is_spared_in_archive(rule: Rule, name: str, inner: list[str]) -> bool:
+    """As `_is_spared`, but an entry is known only by its path: `inner` are the names below it."""
+    match rule.text:
+        case ".*":
+            return name == ".." or inner[:1] in (["cur"], ["new"])
+        case "*.key":  # A private key is told by its content.
+            return True
+        case "*.app/":
+            return inner[:1] != ["Contents"]
+    return False
 
 
 def _is_spared(rule: Rule, path: str, is_dir: bool) -> bool:

@@ -1,10 +1,11 @@
-"""One exclusion rule, written as in .gitignore but case-insensitive."""
+"""The exclusion rules, written as in .gitignore but case-insensitive."""
 
 import fnmatch
 import glob
 import os
 import re
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,6 +56,18 @@ class Rule:
         absolute = bool(Path(body).anchor) and "*" not in levels[0]
         return cls(text, includes, body.endswith("/"), "", tuple(levels), anchored, absolute)
 
+    @property
+    def clues(self) -> list[tuple[str, str]]:
+        """Literal texts that every path it matches has, each with its place. The best is first."""
+        if self.marker:
+            return []
+        *folders, name = self.patterns
+        start, *rest = re.split(r"\[.*\]|[*?]", name)
+        end, inside = rest[-1] if rest else "", max(rest[:-1], key=len, default="")
+        clues = [("start" if rest else "name", start), ("end", end)]
+        clues += [("folder", each) for each in reversed(folders) if not glob.has_magic(each)]
+        return [clue for clue in (*clues, ("inside", inside)) if clue[1]]
+
     def matches(self, root: str, path: str, name: str, is_dir: bool) -> bool:
         """Whether it matches the entry itself, ignoring its parents. `name` is in lower case."""
         if self.folders_only and not is_dir:
@@ -68,6 +81,59 @@ class Rule:
             or _matches_path(self.patterns, path[len(root) :])
             or (self.absolute and _matches_path(self.patterns, path))
         )
+
+    def reaches(self, root: str, path: str) -> bool:
+        """Whether it may match the entry, or one below it."""
+        if not self.anchored or "**" in self.patterns:
+            return True
+        forms = (form.lower().strip(os.sep).split(os.sep) for form in (path[len(root) :], path))
+        return any(all(map(fnmatch.fnmatchcase, names, self.patterns)) for names in forms)
+
+
+class RuleSet:
+    """Files each rule under its rarest clue, so that an entry is tried against only a few."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.rules = [rule for text in texts if (rule := Rule.parse(text))]
+        counts = Counter(clue for rule in self.rules for clue in rule.clues)
+        self._filed: dict[str, dict[str, list[int]]] = defaultdict(dict)
+        self._unfiled: dict[bool, list[int]] = {False: [], True: []}
+        for number, rule in enumerate(self.rules):
+            if clues := rule.clues:
+                place, text = min(clues, key=counts.__getitem__)
+                self._filed[place].setdefault(text, []).append(number)
+            else:
+                for is_dir in {True, rule.folders_only}:
+                    self._unfiled[is_dir].append(number)
+        self._start_lengths = _lengths_by_letter(self._filed["start"], 0)
+        self._end_lengths = _lengths_by_letter(self._filed["end"], -1)
+        self._inside_lengths = set(map(len, self._filed["inside"]))
+        self._last_folder: tuple[str, list[int]] = "", []
+
+    def candidates(self, folder: str, name: str, is_dir: bool) -> list[Rule]:
+        """The rules that may match an entry, the last first. `name` is in lower case."""
+        filed, (last, numbers) = self._filed, self._last_folder
+        if folder != last:
+            levels = folder.lower().split(os.sep)
+            numbers = [number for level in levels for number in filed["folder"].get(level, ())]
+            self._last_folder = folder, numbers
+        numbers = numbers + self._unfiled[is_dir]
+        numbers += filed["name"].get(name, ())
+        for length in self._start_lengths.get(name[:1], ()):
+            numbers += filed["start"].get(name[:length], ())
+        for length in self._end_lengths.get(name[-1:], ()):
+            numbers += filed["end"].get(name[-length:], ())
+        for length in self._inside_lengths:
+            for at in range(len(name) - length + 1):
+                numbers += filed["inside"].get(name[at : at + length], ())
+        return [self.rules[number] for number in sorted(numbers, reverse=True)] if numbers else []
+
+
+def _lengths_by_letter(texts: Iterable[str], at: int) -> dict[str, set[int]]:
+    lengths: dict[str, set[int]] = {}
+    for text in texts:
+        lengths.setdefault(text[at], set()).add(len(text))
+    return lengths
 
 
 def rule_for_path(path: Path) -> str:

@@ -41,8 +41,8 @@ def readable(name: bytes) -> str:
 
 
 def _problem(serious: bool) -> str:
-    """Unsupported files never count. Empty files and pictures awaiting OCR are not serious."""
-    harmless = "d.reason = 'empty' OR d.reason = 'needs-ocr' AND d.kind = 'image'"
+    """Unsupported files never count. Empty files, secrets and waiting pictures are not serious."""
+    harmless = "d.reason IN ('empty', 'secret') OR d.reason = 'needs-ocr' AND d.kind = 'image'"
     return "d.reason != 'unsupported'" + f" AND NOT ({harmless})" * serious
 
 
@@ -123,6 +123,10 @@ class Lookup:
                    FROM documents WHERE reason != 'unsupported' AND reason = 'needs-ocr'
                    GROUP BY +file"""
         return dict(self._db.execute(query))
+
+    def files_with_archives_or_secrets(self) -> list[FileRecord]:
+        holders = "SELECT file FROM documents WHERE kind = 'archive' OR reason = 'secret'"
+        return self._files(f"files.id IN ({holders})")
 
     def files_with(self, stamp: Stamp) -> list[FileRecord]:
         return self._files("size = ? AND mtime_ns = ? AND inode = ?", *stamp)

@@ -1,5 +1,6 @@
 """A reader's connection, which follows the index through commits and rebuilds."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -105,8 +106,12 @@ def _index_state(db: sqlite3.Connection, path: Path) -> IndexState:
     progress = schema.get_state(db, "progress", {})
     paused = PauseReason.__members__.get(progress.get("paused"))
     progress["paused"] = PauseReason.DISK_FULL if health.has(path, health.Note.FULL) else paused
+    # A vault may have been locked since an indexer last ran.
+    vaults = schema.get_state(db, "vaults", {})
+    locked = frozenset(Path(root) for root, mount in vaults.items() if not os.path.ismount(mount))
     return IndexState(
         schema.get_state(db, "generation"),
         Progress(**progress | {"warnings": tuple(progress.get("warnings", ()))}),
-        frozenset(map(Path, schema.get_state(db, "offline", ()))),
+        frozenset(map(Path, schema.get_state(db, "offline", ()))) | locked,
+        locked,
     )

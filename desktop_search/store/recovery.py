@@ -51,6 +51,12 @@ class Remains:
             return {path: drive for path, drive in roots.items() if not drive or len(drive) == 3}
         return {}
 
+    def vaults(self) -> dict[str, str]:
+        """The added folders that are in a vault, whose text is hidden while that is locked."""
+        with suppress(*_UNREADABLE):
+            return dict(schema.get_state(self._db, "vaults", {}))
+        return {}
+
     def files(self) -> Iterator[tuple[FileRecord, list[int]]]:
         """Each file whose path is intact, with the ids of its documents."""
         by_file = defaultdict(list)

@@ -54,6 +54,8 @@ class IndexState:
     generation: int
     progress: Progress
     offline: frozenset[Path]
+    locked: frozenset[Path] = frozenset()
+    """The offline folders that are in an encrypted vault."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,9 @@ from desktop_search.extraction.revisions import REVISION
 from desktop_search.indexer.disk import stamp_of
 from desktop_search.indexer.workers.jobs import FileToRead, Job, run_job
 from desktop_search.indexer.writing import maintenance
+from desktop_search.settings.exclusions import Exclusions
+from desktop_search.settings.home import Home
+from desktop_search.settings.values import Settings
 from desktop_search.store.records import FileState, Stamp
 from tests.extraction.builders import zip_of
 from tests.indexer.rig import mail
@@ -45,7 +48,10 @@ def test_an_outdated_file_that_cannot_be_opened_keeps_its_text(tmp_path, monkeyp
     monkeypatch.setattr(system, "open_for_reading", refuse)
     for indexed, keeps in (stamp_of(path), True), (Stamp(1, 2, 3), False):
         file = FileToRead(str(path), False, None, FileState.DONE, (), indexed)
-        [batch] = run_job(Job([file], ("english",), False, ()), lambda _: None)
+        [batch] = run_job(
+            Job([file], Exclusions(Settings(), Home.at(tmp_path)), ("english",), False, (), False),
+            lambda _: None,
+        )
         assert (batch.files[0].keeps_text, len(batch.documents)) == (keeps, not keeps)
 
 

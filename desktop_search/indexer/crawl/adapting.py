@@ -2,17 +2,17 @@
 
 import os
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, starmap
 
 from desktop_search.common.paths import split_at_root
 from desktop_search.common.process import Steps
-from desktop_search.extraction.revisions import REVISION, is_outdated
+from desktop_search.extraction.revisions import OUTDATED, REVISION, is_outdated
 from desktop_search.indexer.crawl import roots
+from desktop_search.indexer.crawl.screening import screen
 from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
-from desktop_search.store.lookup import Outcome
 from desktop_search.store.records import FileRecord
 from desktop_search.store.writer import Writer
 
@@ -20,8 +20,6 @@ _IMAGE_ROOTS, _PHOTOS, _RULES = "image_roots", "photos", "rules"
 _RULES_WITH_EXCEPTIONS = (".*", "*.key")
 """They spare Maildir folders and Keynote files, which can be told only from the disk."""
 _STEP = 500  # files
-_OUTDATED = -1
-"""As a file's revision, it has the file read again. Its text stays until that succeeds."""
 
 
 def adapt(updater: IndexUpdater, settings: Settings, home: Home) -> Steps:
@@ -35,13 +33,17 @@ def adapt(updater: IndexUpdater, settings: Settings, home: Home) -> Steps:
         _rename_for_roots(writer, old, new)
     _read_more_pictures(writer, settings)
     dropped = [root for root in old if root not in new]
-    return chain(_forget(updater, settings, home, dropped), _check_revisions(writer))
+    return chain(
+        _forget(updater, settings, home, dropped),
+        screen(updater, settings, home),
+        _check_revisions(writer),
+    )
 
 
 def outdate_all(writer: Writer) -> None:
     """Has every file read again when it is next scanned."""
     for folder in writer.lookup.folders().values():
-        writer.set_revision([file.id for file in writer.lookup.files_in(folder)], _OUTDATED)
+        writer.set_revision([file.id for file in writer.lookup.files_in(folder)], OUTDATED)
 
 
 def _read_more_pictures(writer: Writer, settings: Settings) -> None:
@@ -113,10 +115,6 @@ def _excluded(
     return [f for f in files if rules.rule_for_entry(root, f.path, os.path.basename(f.path), False)]
 
 
-def _is_outdated(outcome: Outcome) -> bool:
-    return outcome[0] == _OUTDATED or is_outdated(*outcome)
-
-
 def _check_revisions(writer: Writer) -> Steps:
     """Raises the revision of each file that today's readers would read the same.
 
@@ -124,7 +122,7 @@ def _check_revisions(writer: Writer) -> Steps:
     """
     last = 0
     while files := writer.lookup.files_before(REVISION, last, _STEP):
-        current = [file for file, stored in files.items() if not any(map(_is_outdated, stored))]
+        current = [file for file, stored in files.items() if not any(starmap(is_outdated, stored))]
         writer.set_revision(current, REVISION)
         last = max(files)
         yield True

@@ -13,10 +13,12 @@ from desktop_search.common.documents import extension_of
 from desktop_search.common.process import Steps
 from desktop_search.extraction.detection import is_ignored
 from desktop_search.extraction.revisions import REVISION
+from desktop_search.extraction.secrets import is_telling
 from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.crawl.roots import parents
 from desktop_search.indexer.disk import PathChecker, content_crc, is_readable, stamp_of
 from desktop_search.indexer.writing.updater import IndexUpdater
+from desktop_search.settings.exclusions import Exclusions
 from desktop_search.store.records import FileRecord, FileState, Stamp
 
 _FEW = 32  # files; a scan that finds no more starts no worker for plain text
@@ -45,7 +47,8 @@ class _Read(NamedTuple):
 
 
 class ChangeClassifier:
-    def __init__(self, updater: IndexUpdater, backlog: Backlog) -> None:
+    def __init__(self, updater: IndexUpdater, backlog: Backlog, exclusions: Exclusions) -> None:
+        self._lets_in = exclusions.lets_in
         self._updater = updater
         self._lookup = updater.writer.lookup
         self._backlog = backlog
@@ -130,8 +133,13 @@ class ChangeClassifier:
         """Whether a move calls for a new read: a name sets the reader and mail flags."""
         if file.path == path:
             return False
+        if self._lets_in(file.path) != self._lets_in(path):
+            return True
         old, new = os.path.basename(file.path), os.path.basename(path)
-        if any(of(old) != of(new) for of in (extension_of, _MAILDIR_FLAGS.findall, is_ignored)):
+        if any(
+            of(old) != of(new)
+            for of in (extension_of, _MAILDIR_FLAGS.findall, is_ignored, is_telling)
+        ):
             return True
         return extension_of(new) in _COMPRESSED and old != new and ".tar." not in new.lower()
 

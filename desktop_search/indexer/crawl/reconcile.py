@@ -24,6 +24,13 @@ _NO_STAMP = Stamp(0, 0, 0)
 _ENCODING = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
 
 
+def _outermost(folders: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Of folders with their roots, those that the scan of no other one covers."""
+    for folder, root in folders.items():
+        if not any(parent in folders for parent in parents(folder, root)):
+            yield folder, root
+
+
 class Reconciler:
     def __init__(
         self, updater: IndexUpdater, backlog: Backlog, exclusions: Exclusions, roots: Roots
@@ -33,7 +40,7 @@ class Reconciler:
         self._backlog = backlog
         self._exclusions = exclusions
         self._roots = roots
-        self._classifier = ChangeClassifier(updater, backlog)
+        self._classifier = ChangeClassifier(updater, backlog, exclusions)
         self.unlisted: set[str] = set()
         """Folders that could not be listed. What the index has of them is kept."""
         self.advice = ""
@@ -98,9 +105,8 @@ class Reconciler:
                 self.unlisted.discard(path)
                 gone += self._files_below(path, root, set())
         yield from self._classifier.classify(changes, required_reads)
-        for folder, root in folders.items():
-            if not any(parent in folders for parent in parents(folder, root)):
-                yield from self._scan(folder, root, gone, inodes, required_reads)
+        for folder, root in _outermost(folders):
+            yield from self._scan(folder, root, gone, inodes, required_reads)
         yield from self._remove(gone)
 
     def _inodes_at(self, path: str) -> Iterator[int]:
@@ -185,16 +191,27 @@ class Reconciler:
                 except OSError as error:
                     unexamined[name] = error
         yield from self._classifier.classify(changes, required_reads)
-        complete = True
+        complete = self._note_unexamined(folder, root, unexamined, known)
+        gone += (prefix + os.fsdecode(name) for name in known)
+        return complete
+
+    def _note_unexamined(
+        self,
+        folder: str,
+        root: str,
+        unexamined: dict[str, OSError],
+        known: dict[bytes, tuple[int, int, int, int]],
+    ) -> bool:
+        """Takes them out of `known`, so that they stay. Returns whether none was indexed before."""
+        complete, prefix = True, os.path.join(folder, "")
         # Most entries that cannot be examined have just been deleted.
         for name in unexamined.keys() & os.listdir(system.native(folder)) if unexamined else ():
-            if rule_for(root, prefix + name, name, False):
+            if self._exclusions.rule_for_entry(root, prefix + name, name, False):
                 continue
             if (old := known.pop(name.encode(*_ENCODING), None)) is None:
                 self._record_problem(prefix + name, unexamined[name])
             elif old[1:3] != _NO_STAMP[1:]:
                 complete = False
-        gone += (prefix + os.fsdecode(name) for name in known)
         return complete
 
     def _record_problem(self, path: str, error: OSError) -> None:

@@ -4,12 +4,11 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import psutil
-
 from desktop_search.common.system.current import system
+from desktop_search.settings import volumes
 from desktop_search.store.writer import Writer
 
-_STATE = "roots"
+_STATE, _VAULTS = "roots", "vaults"
 _SAMPLE = 50
 _NETWORK = (
     "nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "ceph", "vboxsf", "virtiofs", "drvfs",
@@ -30,6 +29,8 @@ class Drive(NamedTuple):
     keeps_inodes: bool
     unwatchable: bool
     """A watch would keep it from being ejected."""
+    vault: str | None
+    """The mount point, if it is an encrypted vault."""
 
 
 def is_under(path: str, folder: str) -> bool:
@@ -43,12 +44,13 @@ def parents(path: str, top: str = "") -> Iterator[str]:
 
 
 def drive_of(root: str) -> Drive:
-    mounts = [m for m in psutil.disk_partitions(all=True) if is_under(root, m.mountpoint)]
-    mount = max(reversed(mounts), key=lambda m: len(m.mountpoint), default=None)
-    kind = mount.fstype.lower() if mount else ""
+    mounts = volumes.mounted()
+    mount = next((mounts[each] for each in (root, *parents(root)) if each in mounts), None)
+    kind = mount.file_system if mount else ""
     remote = root.startswith("\\\\") or kind.startswith(_NETWORK)
     keeps_inodes = not remote and not kind.startswith(_UNSTABLE_INODES)
-    return Drive(remote, keeps_inodes, system.watch_blocks_ejecting(root))
+    vault = mount.path if mount and mount.is_vault else None
+    return Drive(remote, keeps_inodes, system.watch_blocks_ejecting(root), vault)
 
 
 def remembered(writer: Writer) -> list[str]:
@@ -117,3 +119,7 @@ class Roots:
     def _save(self) -> None:
         stored = {path: known and list(known) for path, known in self._known.items()}
         self._writer.set_state(_STATE, stored)
+        vaults = self._writer.state(_VAULTS, {}) | {
+            root: d.vault for root, d in self.drives.items()
+        }
+        self._writer.set_state(_VAULTS, {root: vaults[root] for root in stored if vaults.get(root)})

@@ -10,12 +10,13 @@ from desktop_search.common.files import shown
 from desktop_search.common.process import Every, Steps, run_until
 from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.crawl.reconcile import Reconciler
-from desktop_search.indexer.crawl.roots import Roots
+from desktop_search.indexer.crawl.roots import Roots, drive_of
 from desktop_search.indexer.crawl.schedule import Schedule
 from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.crawl.watches import Watches
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.writing.updater import IndexUpdater
+from desktop_search.settings import volumes
 from desktop_search.settings.exclusions import Exclusions
 
 ROOT_CHECK_SECONDS = 1.0
@@ -65,8 +66,10 @@ class Scans:
         self._when_idle: set[str] = set()
         self._required_hints = False
         self._scan_seconds = 0.0
-        self._root_check = Every(ROOT_CHECK_SECONDS)
+        self._root_check, self._mount_check = Every(ROOT_CHECK_SECONDS), Every(ROOT_CHECK_SECONDS)
         self._routine = False
+        self._volumes = self._volumes_below(exclusions.mounts)
+        self._remote = [path for path in self._volumes if drive_of(path).remote]
 
     @property
     def stage(self) -> ScanStage:
@@ -75,6 +78,19 @@ class Scans:
         if self._scan or self._wanted:
             return ScanStage.ROUTINE if self._routine else ScanStage.SCANNING
         return ScanStage.ROUTINE if any(self._rechecks) or self._required_hints else ScanStage.IDLE
+
+    def volumes_changed(self) -> bool:
+        """Whether one was mounted or unmounted below a root. That raises no event."""
+        due = self._mount_check.due() or self.stage is not ScanStage.IDLE
+        return due and self._volumes_below(volumes.mounted()) != self._volumes
+
+    def _volumes_below(self, mounts: dict[str, volumes.Volume]) -> dict[str, volumes.Volume]:
+        rules = self._exclusions
+        return {
+            path: volume
+            for path, volume in mounts.items()
+            if rules.root_of(folder := os.path.dirname(path)) and not rules.rule_for(folder, True)
+        }
 
     def warnings(self) -> list[str]:
         warnings = list(self._watches.watcher.unwatched.values()) if self._watches else []
@@ -116,7 +132,7 @@ class Scans:
             elif self._schedule.is_partial_scan_due() and self.stage is ScanStage.IDLE:
                 drives = ((root, self._roots.drives[root]) for root in self._roots.online)
                 silent = [root for root, drive in drives if drive.remote or drive.unwatchable]
-                self.want([*silent, *unwatched, *unlisted], routine=True)
+                self.want([*silent, *self._remote, *unwatched, *unlisted], routine=True)
         self.want(arrived)
 
     def advance(self, paused: bool) -> bool:

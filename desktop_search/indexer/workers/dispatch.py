@@ -150,7 +150,9 @@ class Dispatcher:
                 FileToRead(task.path, images, resume, state, task.skipped_members, indexed)
             )
         languages = self._updater.stems.languages
-        return Job(files, languages, ocr, scan_languages(settings), settings.reads_photos)
+        return Job(
+            files, self._exclusions, languages, ocr, scan_languages(settings), settings.reads_photos
+        )
 
     def _store(self, batch: Batch) -> None:
         self._updater.add(batch)

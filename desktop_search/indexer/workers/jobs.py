@@ -16,6 +16,7 @@ from desktop_search.indexer.disk import content_crc, file_status, stamp_from
 from desktop_search.indexer.workers.messages import UNKNOWN, Position
 from desktop_search.indexer.workers.validation import validated
 from desktop_search.indexer.writing.batches import Batch, FileReading, build_batch
+from desktop_search.settings.exclusions import Exclusions
 from desktop_search.store.records import FileState, Stamp
 
 BATCH_CHARACTERS = 6_000_000
@@ -40,6 +41,7 @@ class FileToRead(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Job:
     files: list[FileToRead]
+    exclusions: Exclusions
     languages: tuple[str, ...]
     ocr: bool
     ocr_languages: tuple[str, ...]
@@ -124,6 +126,11 @@ def _read_file(job: Job, file: FileToRead, options: Options, batcher: _Batcher) 
     if (status := file_status(file.path)) is None:
         return
     path, stamp, ctime_ns = file.path, stamp_from(status), status.st_ctime_ns
+    options = replace(
+        options,
+        is_excluded=lambda member: bool(job.exclusions.rule_in_archive(path, member)),
+        is_let_in=partial(job.exclusions.lets_in, path),
+    )
     reading = read(Path(path), options, file.resume)
     appends = has_text = reading.appended
     state = file.state if appends else FileState.DONE

@@ -35,6 +35,7 @@ def recover(writer: Writer, damaged: Path) -> None:
                     writer.add_documents(*analyse(batch, stems))
                     batch, size = [], 0
         roots = remains.roots()  # they tell an empty mount point from an emptied folder
+        writer.set_state("vaults", remains.vaults())
     if batch:
         writer.add_documents(*analyse(batch, stems))
     writer.set_state("roots", roots)

@@ -1,0 +1,91 @@
+"""Applies the rules and the test for secrets to stored documents. It opens no file."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import chain, filterfalse
+
+from desktop_search.common.documents import Document, Kind, Reason
+from desktop_search.common.process import Steps
+from desktop_search.extraction import secrets
+from desktop_search.extraction.revisions import OUTDATED
+from desktop_search.indexer.writing.batches import analyse
+from desktop_search.indexer.writing.updater import IndexUpdater
+from desktop_search.settings.exclusions import Exclusions
+from desktop_search.settings.home import Home
+from desktop_search.settings.values import Settings
+from desktop_search.store.errors import DamagedIndexError
+from desktop_search.store.records import DocumentRow, FileRecord
+
+_STATE = "screened"
+
+
+def screen(updater: IndexUpdater, settings: Settings, home: Home) -> Steps:
+    """Brings the index in line with new rules, or with a release that knows more secrets."""
+    writer, rules = updater.writer, list(settings.exclude)
+    version, earlier = writer.state(_STATE, (0, rules))
+    if (version, earlier) == (secrets.VERSION, rules):
+        return
+    steps = SequenceMatcher(a=earlier, b=rules, autojunk=False).get_opcodes()
+    removed = [rule for step, a, b, *_ in steps if step != "equal" for rule in earlier[a:b]]
+    added = [rule for step, *_, a, b in steps if step != "equal" for rule in rules[a:b]]
+    looser = (*filter(_includes, added), *filterfalse(_includes, removed))
+    texts = version != secrets.VERSION or any(map(_includes, removed))
+    exclusions, loosened = (
+        Exclusions(settings, home),
+        Exclusions(replace(settings, exclude=looser), home),
+    )
+    files: Iterable[FileRecord] = writer.lookup.files_with_archives_or_secrets()
+    writer.set_revision([file.id for file in files if loosened.reaches(file.path)], OUTDATED)
+    if texts:
+        files = chain.from_iterable(map(writer.lookup.files_in, writer.lookup.folders().values()))
+    for file in files:
+        _screen_file(updater, file, exclusions, texts)
+        yield True
+    writer.set_state(_STATE, [secrets.VERSION, rules])
+
+
+def _includes(rule: str) -> bool:
+    return rule.strip().startswith("!")
+
+
+def _screen_file(
+    updater: IndexUpdater, file: FileRecord, exclusions: Exclusions, texts: bool
+) -> None:
+    """Erases the entries of archives that are excluded and, with `texts`, the secrets."""
+    writer = updater.writer
+    rows = {each: writer.lookup.document(each) for each in writer.lookup.documents_of(file.id)}
+    archives = tuple(
+        f"{r.member}/" if r.member else "" for r in rows.values() if r.kind == Kind.ARCHIVE
+    )
+    kept = {
+        document: row
+        for document, row in rows.items()
+        if not (row.member and row.member.startswith(archives))
+        or not exclusions.rule_in_archive(file.path, row.member)
+    }
+    safe = dict(_without_secrets(updater, file, kept, exclusions)) if texts else {}
+    if safe or len(kept) < len(rows):
+        writer.remove_documents(file.id, kept.keys() - safe.keys())
+        updater.request_scrub()
+    if safe:
+        writer.add_documents(*analyse(list(safe.values()), updater.stems))
+
+
+def _without_secrets(
+    updater: IndexUpdater, file: FileRecord, rows: dict[int, DocumentRow], exclusions: Exclusions
+) -> Iterator[tuple[int, tuple[int, DocumentRow, str]]]:
+    for document, row in rows.items():
+        with suppress(DamagedIndexError):  # Its repair has the file read again.
+            text = updater.writer.text_of(document)
+            stored = Document(Kind(row.kind), text, title=row.title, message=row.message)
+            safe = secrets.screened(stored, row.name or os.path.basename(file.path))
+            if safe is not stored and not exclusions.lets_in(file.path, row.member):
+                row = row._replace(
+                    title=safe.title, reason=Reason.SECRET.value, message=safe.message
+                )
+                if not safe.text:
+                    row = row._replace(locations=None, stretches=None, boxes=None)
+                yield document, (file.id, row, safe.text)
