@@ -6,6 +6,7 @@ import random
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -20,7 +21,8 @@ QUERIES = 200
 PARTS = ("search", "catch-up", "save", "Recoll", *PEERS)
 PRESENTING, RANKING = "Top 20 with snippets, ms", "Top 20, ranking alone, ms"
 PIPED = "The same as JSON through a pipe, ms"
-_PROBE = Path(__file__).with_name("speed_probe.py")
+ONE_SHOT = "One search command from a cold start, ms"
+_ONE_SHOT_QUERIES = 21
 
 
 def some_queries(files: list[Path]) -> list[str]:
@@ -54,10 +56,12 @@ def of_first_index(folder: Path, home: Path, text_size: int) -> Figures:
 
 
 def of_searching(home: Path, queries: list[str]) -> Figures:
-    command = [sys.executable, "-P", _PROBE, home, *queries]
+    command = [sys.executable, "-m", "benchmarks.speed_probe", home, *queries]
     presenting, ranking = json.loads(subprocess.check_output(command))
     with product.searching(home) as ask:
-        return {PRESENTING: presenting, PIPED: median_ms(ask, queries), RANKING: ranking}
+        piped = median_ms(ask, queries)
+    one_shot = median_ms(partial(product.run, home, "search"), queries[:_ONE_SHOT_QUERIES])
+    return {PRESENTING: presenting, PIPED: piped, RANKING: ranking, ONE_SHOT: one_shot}
 
 
 def of_catching_up(command: list[str | Path], environment: dict[str, str] | None = None) -> Figures:

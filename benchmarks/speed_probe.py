@@ -1,6 +1,6 @@
 """Times searches inside the process, as the peers are timed, and prints the medians.
 
-`speed` runs this file with either checkout on the path. Its arguments are a home and the queries.
+`speed` runs each checkout's own copy of this file. Its arguments are a home and the queries.
 """
 
 import json
@@ -9,27 +9,19 @@ from pathlib import Path
 
 from benchmarks.meter import median_ms
 from desktop_search.ranking.parameters import Parameters
+from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query
+from desktop_search.search.search import Search
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 
 HOME, QUERIES = Home.at(Path(sys.argv[1])), sys.argv[2:]
 PAGE, SETTINGS = Page(Parameters()), load(HOME)
 
-if Path("desktop_search/search/index.py").exists():
-    from desktop_search.search.index import Index
-    from desktop_search.search.search import Search
 
-    def rank(text: str) -> object:
-        with index.searcher(SETTINGS) as searcher:
-            return Search(searcher, Query(text, plain=True)).top_docs(PAGE).first(20)
-
-else:  # the same calls, as ca57210 names them
-    from desktop_search.search.searcher import Searcher as Index
-
-    def rank(text: str) -> object:
-        with index.view(SETTINGS) as view:
-            return view.ordering(view.matches(Query(text, plain=True)), PAGE).first(20)
+def rank(text: str) -> object:
+    with index.searcher(SETTINGS) as searcher:
+        return Search(searcher, Query(text, plain=True)).top_docs(PAGE).first(20)
 
 
 with Index(HOME.index_file) as index:  # the call that the window makes
