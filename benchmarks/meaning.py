@@ -1,6 +1,6 @@
-"""What search by meaning costs: time and memory with 200,000 passages, and the rate of embedding.
+"""What search by meaning costs: time and memory with 500,000 passages, and the rate of embedding.
 
-The 200,000 vectors are random, because embedding that many takes hours. The time and memory of a
+The 500,000 vectors are random, because embedding that many takes hours. The time and memory of a
 search do not depend on their values. The model and everything else are real.
 """
 
@@ -29,10 +29,11 @@ from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query
 from desktop_search.settings.file import load, update
 from desktop_search.settings.home import Home
-from desktop_search.store.embeddings import MAX_PASSAGES, PASSAGE_WORDS, Place, Wanted, quantise
+from desktop_search.store.embeddings import PASSAGE_WORDS, Cut, Place, Wanted, quantise
 from desktop_search.store.writer import Writer
 
 SEARCHES = 30
+PASSAGES_EACH = 10
 ROOT = Path(__file__).parent.parent
 WORDS = [
     word
@@ -66,11 +67,11 @@ def add_random_vectors(home: Home, folder: Path, documents: int) -> None:
         store = writer.embeddings
         store.set_model(f"{encoder.identity}/{PASSAGE_VERSION}")
         for first in store.wanted(documents):
-            for number in range(MAX_PASSAGES):
+            for number in range(PASSAGES_EACH):
                 vector = quantise(rng.standard_normal(dimensions, np.float32))
                 wanted = Wanted(first.ticket, first.document, number, first.blocks)
-                digest, last = int(rng.integers(2**62)), number == MAX_PASSAGES - 1
-                store.store(wanted, Place(0, 1, 0, 1), digest, vector, last)
+                digest, last = int(rng.integers(2**62)), number == PASSAGES_EACH - 1
+                store.store(wanted, Cut(Place(0, 1, 0, 1), digest, True, last), vector)
         writer.commit()
 
 
@@ -88,7 +89,7 @@ def search_cost(home: Home, meaning: bool) -> tuple[float, ...]:
 
 
 def searching(place: Path, folder: Path, passages: int) -> None:
-    documents = passages // MAX_PASSAGES
+    documents = passages // PASSAGES_EACH
     home = indexed(place, texts(documents, 30))
     turn_on(home, folder)
     add_random_vectors(home, folder, documents)
@@ -130,7 +131,7 @@ def embedding(place: Path, folder: Path, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", help="as for `meaning on`; by default, it is downloaded")
-    parser.add_argument("--passages", type=int, default=200_000, help="to search; 0 skips it")
+    parser.add_argument("--passages", type=int, default=500_000, help="to search; 0 skips it")
     parser.add_argument("--embed", type=int, default=1000, help="passages to embed; 0 skips it")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:

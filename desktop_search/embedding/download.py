@@ -1,12 +1,15 @@
 """Fetches a model from Hugging Face. This is the program's only use of the network."""
 
+import json
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
+
+from filelock import FileLock
 
 from desktop_search.common.files import shown
 from desktop_search.embedding import model
@@ -14,11 +17,18 @@ from desktop_search.embedding.model import MeaningError
 
 _WAIT_SECONDS = 30
 _CHUNK_BYTES = 256 * 1024
+_SHA256_DIGITS = 64
 _NOT_SERVED = (401, 403, 404)
 _OTHER_MODEL = "Check the name, or give --model a folder that holds the model."
 
 OnProgress = Callable[[int, int], None]
-"""Takes the bytes so far and in all. To cancel, it raises an exception, which is passed on."""
+"""Takes the bytes so far and in all. To cancel, it raises a `MeaningError`, which is passed on."""
+
+
+class HubFile(NamedTuple):
+    size: int
+    etag: str
+    """For a large file, its SHA-256."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +37,13 @@ class Download:
 
     name: str
     host: str
-    files: dict[str, tuple[str, int]]
-    """By path within the model's folder: the address and the size."""
+    revision: str
+    files: dict[str, HubFile]
+    """By path within the model's folder."""
 
     @property
     def size(self) -> int:
-        return sum(size for _, size in self.files.values())
+        return sum(file.size for file in self.files.values())
 
     def __str__(self) -> str:
         return f"{self.name} ({self.size / 1e6:,.0f} MB) from {self.host}"
@@ -50,7 +61,7 @@ def plan(name: str) -> Download:
         if weights is None or model.TOKENIZER not in offered:
             lacking = model.TOKENIZER if weights else "weights in ONNX format"
             raise MeaningError(
-                f"{name} on {host} has no {lacking}. Name a model that has {model.WEIGHTS[2]} "
+                f"{name} on {host} has no {lacking}. Name a model that has {model.FULL_WEIGHTS} "
                 f"and {model.TOKENIZER}."
             )
         files = {}
@@ -58,35 +69,72 @@ def plan(name: str) -> Download:
             if file in offered:
                 url = hub.hf_hub_url(name, file, revision=info.sha)
                 metadata = hub.get_hf_file_metadata(url, token=False, timeout=_WAIT_SECONDS)
-                files[file] = url, metadata.size or 0
-    return Download(name, host, files)
+                files[file] = HubFile(metadata.size or 0, metadata.etag or "")
+    return Download(name, host, info.sha, files)
 
 
 def fetch(download: Download, folder: Path, on_progress: OnProgress) -> None:
-    """Replaces `folder` once every file has arrived. Until then, nothing is left behind."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".download-") as temporary:
-        arrived, received = Path(temporary, "model"), 0
-        on_progress(0, download.size)
-        for name, (url, _) in download.files.items():
-            (arrived / name).parent.mkdir(parents=True, exist_ok=True)
-            with (arrived / name).open("wb") as file:
-                for chunk in _chunks(download, url):
-                    received += file.write(chunk)
-                    on_progress(min(received, download.size), download.size)
-        shutil.rmtree(folder, ignore_errors=True)
-        arrived.rename(folder)
+    """Replaces `folder` once every file has arrived whole."""
+    models = folder.parent
+    models.mkdir(parents=True, exist_ok=True)
+    with FileLock(models.with_suffix(".lock")):
+        for left_by_a_kill in models.glob(".download*"):
+            shutil.rmtree(left_by_a_kill, ignore_errors=True)
+        arriving = models / ".download"
+        try:
+            _receive(download, arriving, on_progress)
+            _record_checksums(download, arriving)
+            shutil.rmtree(folder, ignore_errors=True)
+            arriving.rename(folder)
+        finally:
+            shutil.rmtree(arriving, ignore_errors=True)
 
 
-def _chunks(download: Download, url: str) -> Iterator[bytes]:
-    """`hf_hub_download` reports progress, and so can be cancelled, only every 10 MB."""
-    hub = model.library("huggingface_hub")
-    with (
-        _network_errors(download.name, download.host),
-        hub.get_session().stream("GET", url, timeout=_WAIT_SECONDS, follow_redirects=True) as reply,
-    ):
-        reply.raise_for_status()
-        yield from reply.iter_bytes(_CHUNK_BYTES)
+def _receive(download: Download, folder: Path, on_progress: OnProgress) -> None:
+    hub, progress = model.library("huggingface_hub"), _Progress(download.size, on_progress)
+    # By default it reports progress, and so can be cancelled, only every 10 MB.
+    hub.constants.DOWNLOAD_CHUNK_SIZE = _CHUNK_BYTES
+    progress.update(0)
+    with _network_errors(download.name, download.host):
+        for name in download.files:
+            hub.hf_hub_download(
+                download.name,
+                name,
+                revision=download.revision,
+                local_dir=folder,
+                cache_dir=folder / ".cache",
+                token=False,
+                tqdm_class=lambda **_: progress,
+            )
+    shutil.rmtree(folder / ".cache")
+
+
+def _record_checksums(download: Download, folder: Path) -> None:
+    """So that the encoder notices later damage. The hub's library checks only a file's size."""
+    checksums = {name: model.sha256_of(folder / name) for name in download.files}
+    for name, file in download.files.items():
+        if ".onnx" in name and len(file.etag) == _SHA256_DIGITS and file.etag != checksums[name]:
+            raise MeaningError(f"{name} arrived damaged from {download.host}. Try again.")
+    (folder / model.CHECKSUMS).write_text(json.dumps(checksums, indent=1), encoding="utf-8")
+
+
+@dataclass(slots=True)
+class _Progress:
+    """Stands in for the progress bar of each file, and reports their sum."""
+
+    total: int
+    report: OnProgress
+    received: int = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        pass
+
+    def update(self, count: int) -> None:
+        self.received += count
+        self.report(min(self.received, self.total), self.total)
 
 
 @contextmanager

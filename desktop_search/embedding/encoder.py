@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import astuple
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.embedding import model
+from desktop_search.embedding import background, model
 from desktop_search.embedding.model import Pooling
 
 Vector = NDArray[np.float32]
@@ -18,13 +19,8 @@ Vector = NDArray[np.float32]
 _POOLED_OUTPUT = "sentence_embedding"
 _MAX_CHARACTERS = 10_000  # far more than a model reads; it bounds the tokenizer's work
 _ONLY_FATAL = 4  # onnxruntime would also print each error that it raises
-_BYTES_PER_TOKEN = 3.5  # random letters give about 2, made-up words up to 3.3, and English 5
-_UNRELATED = (
-    ("where is the nearest station", "Whisk the eggs with the sugar until they are pale."),
-    ("how to prune roses", "The invoice is due within thirty days."),
-    ("football results", "Restart the router if its light stays red."),
-)
-_USUAL_BASELINE = 0.15
+_MAX_PIECES = 4
+_RANDOM_LETTERS = "qzvk wxjfh bnmtpl ydcgrs ufkeq zoxwiv"
 
 
 class Encoder:
@@ -60,21 +56,43 @@ class Encoder:
         return self._encode(self.recipe.query_prefix + text)
 
     def passage(self, text: str) -> Vector:
-        return self._encode(self.recipe.passage_prefix + text)
+        """A text that is too long for the model is read in pieces, whose vectors are averaged."""
+        prefix, text = self.recipe.passage_prefix, _readable(text)
+        pieces = min(len(self._tokens(prefix + text)) // self.recipe.max_tokens + 1, _MAX_PIECES)
+        if pieces == 1:
+            return self._encode(prefix + text)
+        words, separator = (text.split(" "), " ") if text.count(" ") >= pieces else (text, "")
+        cuts = (len(words) * number // pieces for number in range(pieces + 1))
+        texts = (separator.join(words[start:stop]) for start, stop in pairwise(cuts))
+        total = np.sum([self._encode(prefix + each) for each in texts], axis=0)
+        unit: Vector = total / np.linalg.norm(total)
+        return unit
 
     def reads_as_language(self, text: str) -> bool:
         """Whether the tokenizer finds whole words in it, and not just scraps of them."""
-        ids = self._tokenizer.encode(_readable(text), add_special_tokens=False).ids
-        known = self._tokenizer.decode(ids) + " "  # without its unknown tokens
-        return len(known.encode()) >= _BYTES_PER_TOKEN * max(len(ids), 1)
+        return self._bytes_per_token(text) >= self._least_bytes_per_token
 
     @cached_property
-    def baseline(self) -> float:
-        """The cosine of unrelated texts, for a model in which that is well above 0. Else 0."""
-        cosine = float(
-            np.mean([self.query(one) @ self.passage(other) for one, other in _UNRELATED])
-        )
-        return min(cosine, 0.99) if cosine > _USUAL_BASELINE else 0.0
+    def background(self) -> NDArray[np.float32]:
+        """The vectors of passages on unrelated subjects, in rows."""
+        return np.array([self.passage(text) for text in background.PASSAGES])
+
+    @cached_property
+    def _least_bytes_per_token(self) -> float:
+        """Halfway between prose and random letters, since tokenizers differ in both."""
+        prose = self._bytes_per_token(" ".join(background.PASSAGES))
+        return (prose + self._bytes_per_token(_RANDOM_LETTERS)) / 2
+
+    def _bytes_per_token(self, text: str) -> float:
+        ids = self._tokens(text, special=False)
+        known = self._tokenizer.decode(ids) + " "  # without its unknown tokens
+        return len(known.encode()) / max(len(ids), 1)
+
+    def _tokens(self, text: str, special: bool = True) -> list[int]:
+        """With `special`, also those that the model expects around a text."""
+        with self._blaming_model():
+            encode = self._tokenizer.encode
+            return list(encode(_readable(text), add_special_tokens=special, truncation=None).ids)
 
     def _choose_output(self) -> str:
         outputs: list[str] = [each.name for each in self._session.get_outputs()]
@@ -93,8 +111,7 @@ class Encoder:
             self._folder / model.TOKENIZER,
             *sorted(weights.parent.glob(f"{weights.name}*")),
         ):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
+            digest.update(bytes.fromhex(model.verified_sha256(self._folder, path)))
         return digest.hexdigest()
 
     def _encode(self, text: str) -> Vector:

@@ -1,5 +1,6 @@
 """Where a model is kept, and what its own files say about how to run it. Quick to import."""
 
+import hashlib
 import importlib
 import json
 import os
@@ -14,9 +15,13 @@ from desktop_search.common.errors import UserError
 from desktop_search.common.files import shown
 
 MAX_TOKENS = 256
-"""Whatever the model allows. A passage of prose has about 170; this bounds the cost of the rest."""
+"""The most that go through a model at once. A passage of English prose has about 170."""
 
-WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+FULL_WEIGHTS = "onnx/model.onnx"
+_QUANTISED = ("model_quantized", "model_quint8_avx2", "model_int8", "model_qint8_arm64")
+WEIGHTS = tuple(
+    f"{folder}{name}.onnx" for name in (*_QUANTISED, "model") for folder in ("onnx/", "")
+)
 """The first that a model has is used."""
 TOKENIZER = "tokenizer.json"
 CONFIGURATION = (
@@ -28,8 +33,15 @@ CONFIGURATION = (
     "1_Pooling/config.json",
 )
 """A model need not have these."""
+CHECKSUMS = "checksums.json"
+"""The SHA-256 of each file, as it was downloaded."""
 
-_NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+_SWITCHES = {
+    "ORT_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_XET": "1",  # That client keeps a cache and logs outside our folders.
+    "HF_HUB_VERBOSITY": "error",
+}
 _POOLING_FLAG = "pooling_mode_"
 
 
@@ -58,8 +70,8 @@ class Recipe:
 
 
 def library(name: str) -> ModuleType:
-    """Imports a library of the `meaning` extra. They read the telemetry switches on import."""
-    os.environ.update(_NO_TELEMETRY)
+    """Imports a library of the `meaning` extra. They read their switches on import."""
+    os.environ.update(_SWITCHES)
     try:
         return importlib.import_module(name)
     except ImportError as cause:
@@ -98,7 +110,20 @@ def weights_of(folder: Path) -> Path:
     for name in WEIGHTS:
         if (folder / name).is_file():
             return folder / name
-    raise unusable(folder, f"it has no weights in ONNX format, such as {WEIGHTS[2]}")
+    raise unusable(folder, f"it has no weights in ONNX format, such as {FULL_WEIGHTS}")
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def verified_sha256(folder: Path, path: Path) -> str:
+    """Raises ValueError if the file is no longer as it was downloaded."""
+    name, checksum = path.relative_to(folder).as_posix(), sha256_of(path)
+    if _read_json(folder, CHECKSUMS).get(name, checksum) != checksum:
+        raise ValueError(f"its {name} has changed since it was downloaded")
+    return checksum
 
 
 def read_recipe(folder: Path) -> Recipe:

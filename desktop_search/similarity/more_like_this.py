@@ -88,7 +88,8 @@ def _by_meaning(
     if not (vectors.passages[doc] and len(embedded)) or len(embedded) < MIN_EMBEDDED * len(others):
         return None
     (centroid,) = vectors.centroids(np.array([doc]))
-    closest = TopDocs(searcher.snapshot, embedded, meaning.closeness_to(centroid).similarity)
+    similarity = meaning.closeness_to(centroid, vectors.first_passages).similarity
+    closest = TopDocs(searcher.snapshot, embedded, similarity)
     docs = closest.first(max(MEANING_SHORTLIST, limit))
     scores = np.zeros(searcher.snapshot.max_doc)
     scores[docs] = (vectors.centroids(docs) * centroid).sum(axis=1).clip(0, 1)

@@ -4,6 +4,7 @@ Each vector is a row with an ever higher id. A removed document leaves a row num
 a reader learns of every change by reading on from the last id that it saw.
 """
 
+import json
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -24,15 +25,25 @@ from desktop_search.store.texts import (
 )
 
 PASSAGE_WORDS = LANDMARK_WORDS
-MAX_PASSAGES = 4
+MAX_PASSAGES = 10_000
+"""Of one document."""
+BUDGET = 500_000
+"""Passages in the index. Past it, a document gets only those of its first turns."""
 REMOVED = -1
-NUMBER_BITS = 8
 PLACE = np.dtype([(name, "<i4") for name in ("position", "words", "offset", "characters")])
 """Where a passage is. A row's `record` is this, then a signed byte for each dimension."""
 
 _MODEL = "embedding_model"
+_TURNS_PAST_BUDGET = 4
+_TURNS_FOR_OTHER_TEXT = 50
+"""After a passage of code or figures, a document waits so many turns. After prose it waits one."""
+_NEVER = 2**62
 _ROWS_AT_ONCE = 4096
 _MAX_RECENT = 100_000  # vectors, of about 500 bytes each
+_SELECT = """SELECT id, CAST(document AS INT), CAST(number AS INT),
+                    CAST(ifnull(record, '') AS BLOB), checksum FROM vectors"""
+
+_Row = tuple[int, int, int, bytes, int]
 
 
 class Place(NamedTuple):
@@ -61,13 +72,27 @@ class Wanted(NamedTuple):
     """The document's length in runs of `PASSAGE_WORDS`, rounded up."""
 
 
+class Passages(NamedTuple):
+    places: NDArray[np.void]
+    vectors: NDArray[np.float32]
+    """In rows, each of length 1."""
+
+
 class VectorRows(NamedTuple):
     ids: Indices
     documents: Indices
     numbers: Indices
-    places: NDArray[np.void]
-    vectors: NDArray[np.int8]
-    """`places` and `vectors` have no entries for the rows numbered `REMOVED`."""
+    passages: Passages
+    """Of the rows that are not numbered `REMOVED`."""
+
+
+class Cut(NamedTuple):
+    """What is stored of a passage besides its vector."""
+
+    place: Place
+    digest: int
+    is_prose: bool
+    is_last: bool
 
 
 def quantise(vector: NDArray[np.float32]) -> bytes:
@@ -90,21 +115,16 @@ class EmbeddingReader:
 
     def rows_after(self, last: int) -> Iterator[VectorRows]:
         while rows := self._rows(last):
-            with decoding("a vector"):
-                if not _intact(rows).all():
-                    raise DamagedIndexError("a checksum does not match")
-                ids, documents, numbers, records, _ = zip(*rows, strict=True)
-                width = max(PLACE.itemsize, *map(len, records))
-                data = np.frombuffer(b"".join(records), np.int8).reshape(-1, width)
-            places, vectors = data[:, : PLACE.itemsize].copy(), data[:, PLACE.itemsize :]
-            yield VectorRows(
-                np.array(ids),
-                np.array(documents),
-                np.array(numbers),
-                places.view(PLACE)[:, 0],
-                vectors,
-            )
-            last = ids[-1]
+            yield _decoded(rows)
+            last = rows[-1][0]
+
+    def passages(self, ids: Indices) -> Passages:
+        """`ids` must be in order."""
+        query = f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
+        rows = self._db.execute(query, (json.dumps(ids.tolist()),)).fetchall()
+        if len(rows) != len(ids):
+            raise DamagedIndexError("a vector is missing")
+        return _decoded(rows).passages
 
     def check(self, damaged: list[int]) -> Iterator[bool]:
         """Adds the ids of damaged rows to the list, a step at a time."""
@@ -114,10 +134,8 @@ class EmbeddingReader:
             last = rows[-1][0]
             yield True
 
-    def _rows(self, last: int) -> list[tuple[int, int, int, bytes, int]]:
-        query = """SELECT id, CAST(document AS INT), CAST(number AS INT),
-                          CAST(ifnull(record, '') AS BLOB), checksum
-                   FROM vectors WHERE id > ? ORDER BY id LIMIT ?"""
+    def _rows(self, last: int) -> list[_Row]:
+        query = f"{_SELECT} WHERE id > ? ORDER BY id LIMIT ?"
         return self._db.execute(query, (last, _ROWS_AT_ONCE)).fetchall()
 
 
@@ -130,11 +148,18 @@ class EmbeddingWriter(EmbeddingReader):
         self.identity = stored.identity if (stored := self.model()) else None
         self._recent: dict[int, bytes] = {}
         """By digest, the vectors of removed documents: most of an edited file comes back."""
+        self._room = 0
+        """For how many more passages the budget has room, at least."""
+        self._is_full = False
 
     def set_model(self, identity: str | None) -> None:
-        """Deletes every vector. With a model, queues every document."""
+        """With a model, queues every document. An identity is MODEL/PASSAGE_VERSION.
+
+        Another model's vectors are deleted. This model's serve until they are replaced.
+        """
         self._begin(True)
-        self._db.execute("DELETE FROM vectors")
+        if (identity or "").split("/")[0] != (self.identity or "").split("/")[0]:
+            self._db.execute("DELETE FROM vectors")
         self._db.execute("DELETE FROM unembedded")
         self.identity = identity
         self._recent.clear()
@@ -159,6 +184,7 @@ class EmbeddingWriter(EmbeddingReader):
                        RETURNING digest, document, number, record, checksum"""
             if rows := self._db.execute(query, (document,)).fetchall():
                 self._put(document, REMOVED, 0, b"")
+                self._is_full = False
                 if len(self._recent) < _MAX_RECENT:
                     self._recent.update(_vectors_by_digest(rows))
 
@@ -170,23 +196,38 @@ class EmbeddingWriter(EmbeddingReader):
 
     def _start_over(self) -> None:
         """Queues every document, and has readers load the vectors afresh."""
+        self._is_full = False
         generation = schema.get_state(self._db, "generation")
         schema.set_state(self._db, _MODEL, self.identity and [self.identity, generation])
         self.enqueue(each for (each,) in self._db.execute("SELECT id FROM documents"))
 
     def wanted(self, limit: int) -> list[Wanted]:
-        """Every first passage comes before any second, and so on. Within that, the newest first."""
-        query = """SELECT id, document, number, blocks FROM unembedded
-                   ORDER BY number, date DESC LIMIT ?"""
-        rows = self._db.execute(query, (limit,)).fetchall()
+        """Documents take turns, so that every first passage comes before any second.
+
+        Within a turn, the newest document comes first.
+        """
+        query = """SELECT id, document, number, blocks FROM unembedded WHERE turn < ?
+                   ORDER BY turn, date DESC LIMIT ?"""
+        rows = self._db.execute(query, (self._turns(), limit)).fetchall()
         if not rows and not self._db.in_transaction:  # new documents are queued at the commit
             self._recent.clear()
-        return [Wanted(*row) for row in rows if row[2] == rows[0][2]]
+        return [Wanted(*row) for row in rows]
 
     def pending(self) -> int:
         """How many passages wait, at most."""
-        query = "SELECT total(max(1, min(blocks, ?) - number)) FROM unembedded"
-        return int(self._db.execute(query, (MAX_PASSAGES,)).fetchone()[0])
+        query = """SELECT total(max(1, min(blocks, ?) - number)),
+                          total(turn < ?) FROM unembedded WHERE turn < ?"""
+        values = MAX_PASSAGES, _TURNS_PAST_BUDGET, self._turns()
+        waiting, assured = self._db.execute(query, values).fetchone()
+        return int(min(waiting, max(self._room, assured * _TURNS_PAST_BUDGET)))
+
+    def _turns(self) -> int:
+        """The first turn that the budget has no room for. Counting is slow, so it is rare."""
+        if self._room <= 0 and not self._is_full:
+            query = "SELECT count(*) FROM vectors WHERE number >= 0"
+            self._room = BUDGET - self._db.execute(query).fetchone()[0]
+            self._is_full = self._room <= 0
+        return _TURNS_PAST_BUDGET if self._is_full else _NEVER
 
     def chunk(self, document: int, number: int) -> Chunk:
         """Raises if it is missing, so ask only for a chunk that the document has."""
@@ -201,13 +242,16 @@ class EmbeddingWriter(EmbeddingReader):
         rows = self._db.execute(query, (digest,)).fetchall()
         return _vectors_by_digest(rows).get(digest) or self._recent.get(digest)
 
-    def store(self, wanted: Wanted, place: Place, digest: int, vector: bytes, last: bool) -> None:
+    def store(self, wanted: Wanted, cut: Cut, vector: bytes) -> None:
         """Does nothing if the document was removed or renamed meanwhile."""
         self._begin(False)
-        advance = "DELETE FROM unembedded" if last else "UPDATE unembedded SET number = number + 1"
-        if self._db.execute(f"{advance} WHERE id = ?", (wanted.ticket,)).rowcount:
-            record = np.array(place, "<i4").tobytes() + vector
-            self._put(wanted.document, wanted.number, digest, record)
+        wait = 1 if cut.is_prose else _TURNS_FOR_OTHER_TEXT
+        advance = f"UPDATE unembedded SET number = number + 1, turn = turn + {wait}"
+        statement = "DELETE FROM unembedded" if cut.is_last else advance
+        if self._db.execute(f"{statement} WHERE id = ?", (wanted.ticket,)).rowcount:
+            record = np.array(cut.place, "<i4").tobytes() + vector
+            self._put(wanted.document, wanted.number, cut.digest, record)
+            self._room -= 1
 
     def _put(self, document: int, number: int, digest: int, record: bytes) -> None:
         self._db.execute(
@@ -219,14 +263,28 @@ class EmbeddingWriter(EmbeddingReader):
 
 def _checksum(document: int, number: int, record: bytes) -> int:
     """`compression.checksum` would take seconds over all the vectors that a search loads."""
-    return zlib.crc32(record, (document << NUMBER_BITS) + number & 0xFFFFFFFF)
+    return zlib.crc32(record, (document << 8) + number & 0xFFFFFFFF)
 
 
-def _intact(rows: Sequence[tuple[int, int, int, bytes, int]]) -> Mask:
+def _intact(rows: Sequence[_Row]) -> Mask:
     return np.array([_checksum(row[1], row[2], row[3]) == row[4] for row in rows], np.bool_)
 
 
-def _vectors_by_digest(rows: Sequence[tuple[int, int, int, bytes, int]]) -> dict[int, bytes]:
+def _decoded(rows: Sequence[_Row]) -> VectorRows:
+    with decoding("a vector"):
+        if not _intact(rows).all():
+            raise DamagedIndexError("a checksum does not match")
+        ids, documents, numbers = (np.array([row[at] for row in rows], np.int64) for at in range(3))
+        records = [row[3] for row in rows]
+        width = max([PLACE.itemsize, *map(len, records)])
+        data = np.frombuffer(b"".join(records), np.int8).reshape(-1, width)
+    places = data[:, : PLACE.itemsize].copy().view(PLACE)[:, 0]
+    vectors = data[:, PLACE.itemsize :].astype(np.float32)
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    return VectorRows(ids, documents, numbers, Passages(places, vectors))
+
+
+def _vectors_by_digest(rows: Sequence[_Row]) -> dict[int, bytes]:
     with decoding("a vector"):
         pairs = zip(rows, _intact(rows), strict=True)
         return {row[0]: row[3][PLACE.itemsize :] for row, intact in pairs if intact}

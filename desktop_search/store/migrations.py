@@ -48,6 +48,9 @@ UPDATE segments SET columns = widened(columns, 20, 41) WHERE family = 'text' AND
 CREATE TABLE stem_rows (
     key INTEGER NOT NULL UNIQUE, name TEXT NOT NULL, words TEXT NOT NULL, data BLOB NOT NULL,
     checksum INTEGER NOT NULL);
+ALTER TABLE unembedded ADD COLUMN turn INTEGER NOT NULL DEFAULT 0;
+DROP INDEX unembedded_in_order;
+CREATE INDEX unembedded_in_order ON unembedded (turn, date DESC);
 -- Earlier formats kept edited-out words and stray copies of deleted rows. Have them erased.
 DELETE FROM state WHERE key = 'removed' OR (key = 'scrub' AND value != '"merge"');
 INSERT OR IGNORE INTO state VALUES ('scrub', '"erase"')

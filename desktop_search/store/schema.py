@@ -61,8 +61,9 @@ CREATE TABLE vectors (
 CREATE INDEX vectors_by_digest ON vectors (digest);
 CREATE TABLE unembedded (
     id INTEGER PRIMARY KEY AUTOINCREMENT, document INTEGER NOT NULL UNIQUE,
-    number INTEGER NOT NULL, date REAL NOT NULL, blocks INTEGER NOT NULL);
-CREATE INDEX unembedded_in_order ON unembedded (number, date DESC)
+    number INTEGER NOT NULL, date REAL NOT NULL, blocks INTEGER NOT NULL,
+    turn INTEGER NOT NULL DEFAULT 0);
+CREATE INDEX unembedded_in_order ON unembedded (turn, date DESC)
 """
 
 

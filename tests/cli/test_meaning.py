@@ -4,16 +4,14 @@ import json
 import os
 import subprocess
 import sys
-import threading
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from desktop_search.embedding import model, setup
+from desktop_search.embedding.model import MeaningError
 from desktop_search.settings.file import load
 from desktop_search.settings.values import DEFAULT_MEANING_MODEL
-from tests.meaning_model import model_folder
+from tests.meaning_model import model_folder, serving_hub
 
 LIBRARIES = {"onnxruntime", "tokenizers", "huggingface_hub"}
 FILES = {
@@ -32,46 +30,7 @@ sys.addaudithook(witness)
 """
 
 
-class Hub(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        folder, revision = self.server.folder, "a" * 40
-        self.server.asked.append(self.path)
-        names = [path.relative_to(folder).as_posix() for path in folder.rglob("*.*")]
-        name = self.path.removeprefix(f"/{DEFAULT_MEANING_MODEL}/resolve/{revision}/")
-        listings = {DEFAULT_MEANING_MODEL: [*names, "onnx/model.onnx"], "some/torch": ["model.bin"]}
-        body = b""
-        if listing := listings.get(self.path.removeprefix("/api/models/")):
-            files = [{"rfilename": each} for each in listing]
-            body = json.dumps({"id": "x/y", "sha": revision, "siblings": files}).encode()
-        elif name in names:
-            body = (folder / name).read_bytes()
-        self.send_response(200 if body else 404)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        return body[:1_000_000] if self.server.breaks_off else body
-
-    def do_GET(self):
-        with suppress(ConnectionError):
-            self.wfile.write(self.do_HEAD())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def hub(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.folder, server.asked, server.breaks_off = model_folder(), [], False
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        constants = model.library("huggingface_hub.constants")
-        local = f"http://127.0.0.1:{server.server_port}"
-        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, local)
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-        monkeypatch.setattr(constants, "ENDPOINT", local)
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        model.library("huggingface_hub").close_session()
-        yield server
-        server.shutdown()
+hub = pytest.fixture(serving_hub)
 
 
 def test_on_says_what_it_downloads_and_needs_the_hub_only_once(cli, home, hub):
@@ -86,19 +45,36 @@ def test_on_says_what_it_downloads_and_needs_the_hub_only_once(cli, home, hub):
 
 
 def test_a_cancelled_download_leaves_nothing(home, hub):
-    class Cancelled(Exception):
+    class Cancelled(MeaningError):
         pass
 
     def on_progress(received, total):
         seen.append(received / total)
         if received > 2_000_000:
-            raise Cancelled
+            raise Cancelled("cancelled")
 
     seen, needed = [], setup.needed_download(DEFAULT_MEANING_MODEL, home.data_folder)
     with pytest.raises(Cancelled):
         setup.install(needed, home.data_folder, on_progress)
     assert seen == sorted(seen) and seen[0] == 0 and seen[-1] < 0.1
     assert list((home.data_folder / "models").iterdir()) == []
+
+
+def test_a_download_that_breaks_off_goes_on_and_clears_what_a_killed_one_left(cli, home, hub):
+    models = home.data_folder / "models"
+    (models / ".download-killed").mkdir(parents=True)
+    hub.breaks = 1
+    assert cli(home, "meaning", "on").status == 0
+    assert (hub.breaks, [each.name for each in models.iterdir()]) == (0, [model_folder().name])
+
+
+def test_on_downloads_damaged_weights_again(cli, home, hub):
+    cli(home, "meaning", "on")
+    weights = model.weights_of(model.locate(DEFAULT_MEANING_MODEL, home.data_folder))
+    sound = weights.read_bytes()
+    weights.write_bytes(sound[:3_000_000] + bytes(1000) + sound[3_001_000:])
+    assert "Downloading" in cli(home, "meaning", "on").err
+    assert weights.read_bytes() == sound
 
 
 def test_each_failure_is_one_line_and_leaves_it_off(cli, home, hub, tmp_path):
@@ -109,8 +85,8 @@ def test_each_failure_is_one_line_and_leaves_it_off(cli, home, hub, tmp_path):
     assert "has no weights in ONNX format" in refusal("some/torch")
     assert "neither a folder nor a model's name" in refusal(tmp_path / "absent")
     assert "it has no tokenizer.json" in refusal(tmp_path)
-    hub.breaks_off = True
-    assert "could not be downloaded" in cli(home, "meaning", "on").err
+    hub.spoil = lambda body: body[:3_000_000] + bytes(len(body[3_000_000:]))
+    assert "arrived damaged" in cli(home, "meaning", "on").err
     hub.shutdown()
     hub.server_close()
     assert "Check the connection" in refusal(DEFAULT_MEANING_MODEL)

@@ -50,7 +50,8 @@ def test_pooling_length_and_prefixes_come_from_the_models_files(encoder, folder)
     other = Encoder(folder)
     assert other.identity != encoder.identity
     assert other.passage("red door") @ encoder.passage("red door") < 0.9
-    assert np.array_equal(other.passage("a b c d e"), other.passage("a b c d f"))
+    assert np.array_equal(other.query("a b e"), other.query("a b f"))
+    assert not np.array_equal(other.passage("a b c d e"), other.passage("a b c d f"))
     assert not np.array_equal(other.passage("a b c d"), other.passage("a b c f"))
     assert np.array_equal(other.query("door"), other.passage("query: door"))
 
@@ -90,6 +91,17 @@ def test_a_broken_model_gets_one_line_with_cause_and_remedy(folder, capfd, name,
     with pytest.raises(MeaningError, match=f"^[^\n]*{cause}[^\n]*--model.$"):
         Encoder(folder)
     assert capfd.readouterr() == ("", "")
+
+
+def test_weights_that_changed_since_their_download_are_refused(folder):
+    weights = model.weights_of(folder)
+    write(folder, model.CHECKSUMS, {"onnx/model_quantized.onnx": model.sha256_of(weights)})
+    Encoder(folder)
+    with weights.open("r+b") as file:
+        file.seek(3_000_000)
+        file.write(bytes(1000))
+    with pytest.raises(MeaningError, match="has changed since it was downloaded"):
+        Encoder(folder)
 
 
 def test_without_the_libraries_it_says_what_to_install(monkeypatch, folder):

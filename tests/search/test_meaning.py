@@ -17,6 +17,7 @@ from desktop_search.explain.compare import compare
 from desktop_search.explain.notes import sentences
 from desktop_search.indexer.workers import pool
 from desktop_search.search.index import Index
+from desktop_search.search.meaning.closeness import LEAST_DEVIATIONS
 from desktop_search.search.request import Page, Query
 from desktop_search.similarity.more_like_this import similar
 from tests.indexer.rig import Rig
@@ -148,16 +149,14 @@ def test_a_broken_model_gives_a_note_and_the_results_for_the_words(rig, tmp_path
     assert sum("it has no tokenizer.json" in note for note in sentences(response)) == 1
 
 
-def test_only_a_model_whose_cosines_are_all_high_is_rescaled(rig, tmp_path):
+def test_a_model_whose_cosines_are_all_high_finds_the_same(tmp_path, rig):
     folder = shutil.copytree(model_folder(), tmp_path / "model")
     rig.write({"1_Pooling/config.json": '{"pooling_mode": "max"}'}, folder)
-    assert Encoder(folder).baseline > 0.4
-    with rig.opened.searcher(rig.settings) as searcher:
-        meaning, doc = searcher.meaning, searcher.doc_at(Address(rig.root / "peas.md"))
-        assert meaning.encoder.baseline == 0
-        raw = meaning.closeness("soup").similarity[doc]
-        rescaled = meaning.closeness_to(meaning.encoder.query("soup"), 0.2).similarity[doc]
-    assert rescaled == pytest.approx((raw - 0.2) / 0.8)
+    encoder = Encoder(folder)
+    usual = encoder.background @ (query := encoder.query(QUERY))
+    soup, leave = (query @ encoder.passage(text) for text in (FILES["peas.md"], LEAVE))
+    assert soup > 0.3
+    assert soup < usual.mean() + LEAST_DEVIATIONS * usual.std() < leave
 
 
 def test_similar_uses_the_vectors(rig):

@@ -116,7 +116,7 @@ class EmbeddingQueue:
         passages = []
         for wanted in self._store.wanted(limit):
             passage = cut(self._writer, self._updater.roots, wanted)
-            if vector := self._store.known(passage.digest):
+            if vector := self._store.known(passage.cut.digest):
                 self._save(passage, vector)
             else:
                 passages.append(passage)
@@ -143,9 +143,9 @@ class EmbeddingQueue:
                 self._give_up(str(model.unusable(self._folder, cause)))
 
     def _save(self, passage: Passage, vector: bytes) -> None:
-        self._store.store(passage.wanted, passage.place, passage.digest, vector, passage.is_last)
+        self._store.store(passage.wanted, passage.cut, vector)
         self._unpublished = True
-        if passage.is_last and not self._store.wanted(1):
+        if passage.cut.is_last and not self._store.wanted(1):
             self._publish()
 
     def _publish(self) -> None:

@@ -4,47 +4,58 @@ import hashlib
 import os
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
+
+import regex
 
 from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
 from desktop_search.common.documents import Kind
 from desktop_search.common.paths import split_at_root
-from desktop_search.store.embeddings import MAX_PASSAGES, PASSAGE_WORDS, Place, Wanted
+from desktop_search.store.embeddings import MAX_PASSAGES, PASSAGE_WORDS, Cut, Place, Wanted
 from desktop_search.store.errors import decoding
 from desktop_search.store.lookup import readable
 from desktop_search.store.texts import CHUNK_WORDS, Chunk
 from desktop_search.store.writer import Writer
 
-PASSAGE_VERSION = 1
+PASSAGE_VERSION = 2
 """Raise it when passages are cut or worded differently, so that all are embedded again."""
 _SPARE_WORDS = 16  # so few are not worth another passage
 _MAX_CHARACTERS = 2000
+_PLAIN_WORDS = regex.compile(
+    r"\p{Lo}[\p{Lo}\p{M}]*|(?<!\S)\p{P}?\p{L}[\p{L}\p{M}'’-]*+\p{P}?(?!\S)"
+)
+"""A run of a script without letter case, or a word with at most one sign at either end."""
+_PROSE_SHARE = 0.6
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,5}$")
 
 
 class Passage(NamedTuple):
     wanted: Wanted
-    place: Place
+    cut: Cut
     text: str
     """What the model reads."""
-    is_last: bool
-
-    @property
-    def digest(self) -> int:
-        digest = hashlib.blake2b(self.text.encode(errors="replace"), digest_size=8).digest()
-        return int.from_bytes(digest, signed=True)
 
 
+@lru_cache(256)
 def spread(length: int) -> list[range]:
-    """The word positions of each passage. The first opens the text, and the last ends it."""
+    """The word positions of each passage: the opening first, and the others by halving.
+
+    So the passages that have been read at any time are spread evenly over the text.
+    """
     count = min(MAX_PASSAGES, -(-(length - _SPARE_WORDS) // PASSAGE_WORDS))
     if count <= 1:
         return [range(length)]
-    starts = (number * (length - PASSAGE_WORDS) // (count - 1) for number in range(count))
+    numbers = sorted(range(count), key=lambda number: f"{number:b}"[::-1])
+    starts = (number * (length - PASSAGE_WORDS) // (count - 1) for number in numbers)
     return [range(start, start + PASSAGE_WORDS) for start in starts]
+
+
+def is_prose(text: str) -> bool:
+    """Whether most of it is plain words, unlike code and tables of figures."""
+    return sum(map(len, _PLAIN_WORDS.findall(text))) >= _PROSE_SHARE * len("".join(text.split()))
 
 
 def cut(writer: Writer, roots: Sequence[Path], wanted: Wanted) -> Passage:
@@ -66,9 +77,12 @@ def cut(writer: Writer, roots: Sequence[Path], wanted: Wanted) -> Passage:
             text += chunk.text[start:end]
         text = text[:_MAX_CHARACTERS].rstrip()
         place = Place(words.start, len(words), offset, len(text))
+        prose = is_prose(text)
         if wanted.number == 0:
             text = f"{_heading(writer, roots, wanted.document)}\n{text}"
-    return Passage(wanted, place, text, wanted.number == len(passages) - 1)
+    digest = hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()
+    is_last = wanted.number == len(passages) - 1
+    return Passage(wanted, Cut(place, int.from_bytes(digest, signed=True), prose, is_last), text)
 
 
 def _heading(writer: Writer, roots: Sequence[Path], document: int) -> str:

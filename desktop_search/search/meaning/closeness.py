@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.common.arrays import NOTHING, Floats, Indices
+from desktop_search.common.arrays import Floats, Indices
 from desktop_search.embedding import model
 from desktop_search.embedding.encoder import Encoder, Vector
 from desktop_search.embedding.model import MeaningError
@@ -17,6 +17,16 @@ from desktop_search.store.embeddings import Place
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import CHUNK_WORDS
 
+LEAST_DEVIATIONS = 2
+"""How far above the mean a cosine must be to count."""
+DEVIATIONS_PER_LOG_PASSAGE = 0.25
+"""A long document has more chances of a close passage."""
+NEAR_IDENTICAL = 0.9
+"""The cosine of two passages that differ in little but a name, a date or an amount."""
+
+_FEWEST_DOCUMENTS = 100
+"""With fewer, the mean and deviation are those of the encoder's background passages."""
+_LEVELLED = 300
 _CACHED_QUERIES = 64
 _OTHER_MODEL = (
     "Search by meaning waits until the index is made with the chosen model. "
@@ -49,7 +59,7 @@ class MeaningCache:
     def vectors(self, snapshot: Snapshot) -> VectorView:
         stored = snapshot.embeddings.model()
         with self._lock:
-            if (table := self._table) is None or table.model != stored or table.is_wasteful:
+            if (table := self._table) is None or table.model != stored or table.is_stale:
                 table = self._table = VectorTable(stored)
             return table.view(snapshot)
 
@@ -59,15 +69,18 @@ class Closeness:
     """Arrays by doc."""
 
     similarity: Floats
-    """The cosine of its closest passage. 0 if it has no vector, or is deleted."""
+    """The cosine of its closest passage. 0 if none of its passages is on the shortlist."""
+    strength: Floats
+    """By how many deviations that cosine is more than chance would give. At least 0."""
     passages: Indices
     """How many of its passages have a vector."""
-    _vectors: VectorView
-    _best_rows: Indices
+    _docs: Indices
+    _places: NDArray[np.void]
 
     def place(self, doc: int) -> Place | None:
         """Of the closest passage. It has no words if the document has no text."""
-        return self._vectors.place(self._best_rows[doc]) if self.passages[doc] else None
+        at = np.flatnonzero(self._docs == doc)
+        return Place(*self._places[at[0]].tolist()) if len(at) else None
 
 
 class MeaningIndex:
@@ -92,21 +105,26 @@ class MeaningIndex:
         if stored and not stored.identity.startswith(encoder.identity):
             raise MeaningError(_OTHER_MODEL)
         vector = self._cache.query_vector(encoder, " ".join(text.split()))
-        return self.closeness_to(vector, encoder.baseline)
+        has_enough = np.count_nonzero(self.vectors.passages) >= _FEWEST_DOCUMENTS
+        others = self.vectors.first_passages if has_enough else encoder.background
+        return self.closeness_to(vector, others)
 
-    def closeness_to(self, vector: Vector, baseline: float = 0.0) -> Closeness:
-        """Cosines are rescaled so that `baseline` becomes 0, and 1 stays 1."""
-        vectors, max_doc = self.vectors, self._snapshot.max_doc
-        cosines = vectors.cosines(vector)
-        # Dead rows have doc -1, so they land on a spare entry at the end.
-        best: NDArray[np.float32] = np.full(max_doc + 1, -np.inf, np.float32)
-        np.maximum.at(best, vectors.docs, cosines)
-        rows = np.flatnonzero(cosines == best[vectors.docs]) if len(cosines) else NOTHING
-        best_rows = np.zeros(max_doc + 1, np.int64)
-        best_rows[vectors.docs[rows[::-1]]] = rows[::-1]
-        rescaled = (best[:-1].astype(np.float64) - baseline) / (1 - baseline)
-        similarity = np.where(vectors.passages > 0, rescaled.clip(-1, 1), 0.0)
-        return Closeness(similarity, vectors.passages, vectors, best_rows)
+    def closeness_to(self, vector: Vector, others: NDArray[np.float32]) -> Closeness:
+        """`others` are the vectors whose cosines give the mean and the deviation."""
+        view, (similarity, strength) = self.vectors, np.zeros((2, self._snapshot.max_doc))
+        rows = view.shortlist(vector)
+        places, vectors = view.read(rows)
+        if not len(rows):
+            return Closeness(similarity, strength, view.passages, rows, places)
+        cosines = (vectors * vector).sum(axis=1)  # Unlike with `@`, equal passages tie exactly.
+        closest_first = np.argsort(-cosines, kind="stable")
+        docs, first = np.unique(view.docs[rows][closest_first], return_index=True)
+        best, usual = closest_first[first], others @ vector
+        deviations = (cosines[best] - usual.mean()) / max(usual.std(), 1e-3)
+        by_chance = LEAST_DEVIATIONS + DEVIATIONS_PER_LOG_PASSAGE * np.log(view.passages[docs])
+        similarity[docs] = cosines[best].clip(-1, 1)
+        strength[docs] = _levelled((deviations - by_chance).clip(0), vectors[best])
+        return Closeness(similarity, strength, view.passages, docs, places[best])
 
     def text(self, doc: int, place: Place) -> str:
         """A passage as the document has it."""
@@ -114,3 +132,15 @@ class MeaningIndex:
         chunks = [chunk for n in range(first, stop) if (chunk := self._snapshot.chunk(doc, n))]
         start = place.offset - chunks[0].offset if chunks else 0
         return "".join(chunk.text for chunk in chunks)[start : start + place.characters]
+
+
+def _levelled(strengths: Floats, vectors: NDArray[np.float32]) -> Floats:
+    """Gives near-identical passages the strength of the strongest, since they differ by noise."""
+    levelled = strengths.copy()
+    leaders = np.argsort(-strengths, kind="stable")[: min(np.count_nonzero(strengths), _LEVELLED)]
+    is_free = np.ones(len(strengths), np.bool_)
+    for leader, cosines in zip(leaders.tolist(), vectors[leaders] @ vectors.T, strict=True):
+        if is_free[leader]:
+            alike = is_free & (cosines >= NEAR_IDENTICAL)
+            levelled[alike], is_free[alike] = strengths[leader], False
+    return levelled

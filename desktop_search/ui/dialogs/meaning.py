@@ -6,15 +6,15 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QProgressBar, QWidget
 
-from desktop_search.common.errors import UserError
 from desktop_search.embedding import setup
 from desktop_search.embedding.download import Download
+from desktop_search.embedding.model import MeaningError
 from desktop_search.settings.values import DEFAULT_MEANING_MODEL
 from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.engine.background import JobThread
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.formatting import size_text
-from desktop_search.ui.widgets.controls import button, label, pack
+from desktop_search.ui.widgets.controls import button, column, label, pack
 
 _ABOUT = (
     "This also finds files that say the same in other words, such as “bereavement leave” for “time"
@@ -34,7 +34,7 @@ class _Transfer:
     def report(self, received: int, total: int) -> None:
         self.received = received
         if not self.wanted:
-            raise UserError("The download was cancelled.")
+            raise MeaningError("The download was cancelled.")
 
 
 class MeaningDialog(Dialog):
@@ -51,16 +51,16 @@ class MeaningDialog(Dialog):
         self.off.setToolTip("The index forgets what the model has read. The model stays on disk.")
         self.off.setVisible(holder.settings.meaning)
         state = label(f"Search by meaning is {'on' if holder.settings.meaning else 'off'}", "title")
-        choice = pack(QHBoxLayout(), label("Model"), (self.model, 1))
-        pack(
-            self.body,
-            state,
-            label(_ABOUT, wrap=True),
-            choice,
-            label(_MODEL_HINT, "small", wrap=True),
-            None,
-            self.progress,
-        )
+        choice = QWidget()
+        line = pack(QHBoxLayout(), label("Model"), (self.model, 1))
+        pack(column(choice, gap=0.4), line, label(_MODEL_HINT, "small", wrap=True))
+        self.advanced = button("Advanced", role="quiet")
+        self.advanced.setCheckable(True)
+        self.advanced.setAutoDefault(False)
+        self.advanced.toggled.connect(choice.setVisible)
+        choice.hide()
+        opener = pack(QHBoxLayout(), self.advanced, None)
+        pack(self.body, state, label(_ABOUT, wrap=True), opener, choice, None, self.progress)
         self.add_buttons([self.off], [button("Cancel", self.reject), self.go])
         self.go.setDefault(True)
         self._timer = QTimer(self, interval=200)

@@ -2,17 +2,16 @@
 
 import os
 import threading
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from desktop_search.embedding import setup
-from desktop_search.embedding.download import Download
 from desktop_search.indexer.service import catch_up
 from desktop_search.settings.file import load
-from tests.meaning_model import model_folder
+from tests.meaning_model import model_folder, serving_hub
+
+hub = pytest.fixture(serving_hub)
 
 LEAVE = "Bereavement leave: staff may take five paid days after the death of a family member."
 FILES = {
@@ -28,6 +27,9 @@ def test_meaning_is_turned_on_and_arrives_after_the_words(indexed, home, drive, 
     window, pane = app.window, app.window.results
     app.choose(window.commands.menu, "Search by meaning")
     dialog = window.dialogs.open["meaning"]
+    assert not dialog.model.isVisible()
+    app.click(dialog.advanced)
+    assert dialog.model.isVisible()
     dialog.model.setText(str(tmp_path / "nowhere"))
     app.click(dialog.go)
     qtbot.waitUntil(dialog.go.isEnabled, timeout=30_000)
@@ -63,31 +65,17 @@ def test_meaning_is_turned_on_and_arrives_after_the_words(indexed, home, drive, 
     assert app.names == ["oven.txt"]
 
 
-def test_a_cancelled_download_stops_and_leaves_nothing(indexed, home, drive, qtbot, monkeypatch):
-    megabyte, cancelled = bytes(2**20), threading.Event()
-
-    class Stalling(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + megabyte)
-            cancelled.wait(30)
-            with suppress(OSError):
-                while True:  # Only the client can end it.
-                    self.wfile.write(megabyte)
-
+def test_a_cancelled_download_stops_and_leaves_nothing(indexed, home, drive, qtbot, hub):
+    hub.stall = threading.Event()
     indexed({"a.txt": "a"})
     app = drive(home)
-    with HTTPServer(("127.0.0.1", 0), Stalling) as server:
-        threading.Thread(target=server.handle_request, daemon=True).start()
-        files = {"model.onnx": (f"http://127.0.0.1:{server.server_port}/", 4 * len(megabyte))}
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(setup, "needed_download", lambda *_: Download("a/b", "here", files))
-        app.choose(app.window.commands.menu, "Search by meaning")
-        dialog = app.window.dialogs.open["meaning"]
-        dialog.go.click()
-        qtbot.waitUntil(lambda: "a/b (4 MB) from here" in dialog.message.text())
-        dialog.go.click()
-        qtbot.waitUntil(lambda: dialog.progress.value() > 0, timeout=30_000)
-        qtbot.keyClick(dialog, Qt.Key.Key_Escape)
-        cancelled.set()
-        qtbot.waitUntil(lambda: not os.listdir(home.data_folder / "models"), timeout=30_000)
+    app.choose(app.window.commands.menu, "Search by meaning")
+    dialog = app.window.dialogs.open["meaning"]
+    dialog.go.click()
+    qtbot.waitUntil(lambda: "(24 MB) from 127.0.0.1" in dialog.message.text(), timeout=30_000)
+    dialog.go.click()
+    qtbot.waitUntil(lambda: dialog.progress.value() > 50, timeout=30_000)
+    qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    hub.stall.set()
+    qtbot.waitUntil(lambda: not os.listdir(home.data_folder / "models"), timeout=30_000)
     assert not load(home).meaning

@@ -1,0 +1,28 @@
+"""Everyday passages on many subjects. They show how a model treats texts that do not match."""
+
+PASSAGES = (
+    "Whisk the eggs with the sugar until they are pale, then fold in the flour.",
+    "The invoice is due within thirty days. Please quote its number when you pay.",
+    "Restart the router if its light stays red for more than two minutes.",
+    "Our train was late, so we walked from the station and arrived after dark.",
+    "The committee approved the minutes and moved on to next year's budget.",
+    "Prune the roses in early spring, just above a bud that faces outward.",
+    "The home side scored twice in the second half and won the match.",
+    "Take one tablet with water each morning, and see a doctor if the rash returns.",
+    "The tenant must give two months' notice in writing before leaving.",
+    "This function returns the first item of the list, or nothing if it is empty.",
+    "The orchestra played the slow movement far more quietly than usual.",
+    "Glaciers carved these valleys during the last ice age.",
+    "Thank you for the lovely card. The children send their love.",
+    "Pupils should bring a calculator and a ruler to the examination.",
+    "The king raised an army and crossed the river in the autumn of that year.",
+    "Check the oil level when the engine is cold and the car stands on flat ground.",
+    "Share prices fell after the bank raised its interest rate again.",
+    "The jacket is made of wool, has two pockets, and comes in grey or blue.",
+    "Expect rain in the north tomorrow, with strong winds along the coast.",
+    "She closed the door behind her and listened to the footsteps on the stairs.",
+    "We measured each sample three times and report the mean.",
+    "Applicants need two years of experience and a driving licence.",
+    "Owls hunt at night and swallow small prey whole.",
+    "Sand the board, wipe off the dust, and apply two thin coats of varnish.",
+)
