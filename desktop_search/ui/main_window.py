@@ -78,7 +78,11 @@ class MainWindow(QWidget):
         self.filters = FilterBar(self.session, holder)
         self.warning_bar = WarningBar()
         self.results = ResultsPane(
-            self.session, view, self.dialogs.show_folders, self.commands.show_syntax
+            self.session,
+            view,
+            self.side_runner,
+            self.dialogs.show_folders,
+            self.commands.show_syntax,
         )
         self.result_actions = ResultActions(view, self.session, self.opener, self.slow_runner)
         self.tabs = SideTabs()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, cast
 from desktop_search.ui.engine.session import Context
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.main_window import PREVIEW, MainWindow
+from desktop_search.ui.results.cue_chips import KEYS as CUE_KEYS
 from desktop_search.ui.results.folder_actions import FolderActions
 from desktop_search.ui.side_tabs import Tab
 from desktop_search.ui.tuning.marking import BAD_KEYS, GOOD_KEYS, Marking
@@ -183,6 +184,10 @@ def _add_keys(window: MainWindow) -> None:
     add("Has every word", filters.every_word.click, "Alt+W")
     add("Filter by date", filters.time.showMenu, "Alt+D")
     add("Filter by folder", filters.folder.showMenu, "Alt+F")
+    for kind, key in CUE_KEYS.items():
+        for switch, held in enumerate(("Alt", "Alt+Shift")):
+            add("", partial(window.results.cues.press, kind, bool(switch)), f"{held}+{key}")
+    add("Follow the link above the list", window.results.follow_link, "Alt+A")
     add("Pages or text in the preview", lambda: _preview(window).switch_view(), "Ctrl+Shift+P")
     add("", lambda: box.start_over() if box.hasFocus() else box.take_focus(), "Esc")
     for at in range(tabs.count()):

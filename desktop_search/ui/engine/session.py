@@ -176,7 +176,9 @@ class Session(QObject):
         return self.settings.meaning and bool(self.query.text.strip()) and not self._has_meaning
 
     def set_text(self, text: str, typing: bool = False) -> None:
-        self.ask(text=text, typing=typing, literal=self.query.literal and text == self.query.text)
+        literal = self.query.literal and text == self.query.text
+        cues_off = frozenset(cue for cue in self.query.cues_off if cue in text)
+        self.ask(text=text, typing=typing, literal=literal, cues_off=cues_off)
 
     def add_word(self, word: str) -> None:
         self.set_text(f"{self.query.text.rstrip()} {word}".lstrip())

@@ -1,6 +1,6 @@
 """How each kind of document is named and coloured."""
 
-from pathlib import PurePath
+import os
 from typing import NamedTuple
 
 from desktop_search.common.documents import Kind
@@ -32,7 +32,7 @@ KINDS = {
 
 def badge_text(document: DocumentInfo) -> str:
     """The extension, where the name has a short one. A message's subject has none."""
-    extension = PurePath(document.name).suffix[1:].upper()
+    extension = os.path.splitext(document.name)[1][1:].upper()
     named = extension.isalnum() and extension[0].isalpha() and len(extension) <= 4
     return (
         extension

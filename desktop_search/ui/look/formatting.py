@@ -17,10 +17,10 @@ DOT = "  ·  "
 """Separates the items on one line."""
 _EMPTY_WORDS = re.compile(
     r"(attachment|copy|doc(ument)?|download|dscn?|file|image|img|index|message|msg|page|photo"
-    r"|print|pxl|scan(ned)?|temp|tmp|untitled)s?|[a-f]{1,4}|..?",
+    r"|print|pxl|scan(ned)?|temp|tmp|untitled)s?|.",
     re.IGNORECASE,
 )
-"""Letters that say nothing of a file: what programs call files, scraps of a hash, and initials."""
+"""Words that say nothing of a file: what programs call files, and single letters."""
 _MAILDIR = ("cur", "new", "tmp")
 
 
@@ -63,6 +63,7 @@ def _says_nothing(name: str) -> bool:
     stem = os.path.splitext(name)[0]
     if re.match(r"\d{9,}\.\w*\d", name):  # A message in a Maildir: the time, an id, the host.
         return True
+    stem = re.sub(r"(?i)(?<![a-z])(?=[a-f]*\d)[\da-f]{4,}(?![a-z])", "", stem)  # A hash or an id.
     return all(w.isascii() and _EMPTY_WORDS.fullmatch(w) for w in re.findall(r"[^\W\d_]+", stem))
 
 

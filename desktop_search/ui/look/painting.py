@@ -34,6 +34,7 @@ _ONE_LINE.setWrapMode(QTextOption.WrapMode.WrapAnywhere)
 _PROSE = "The quick brown fox jumps over the lazy dog, and then it is gone"
 _NARROW = re.compile("[\x00-\u052f\u2000-\u206f]*")
 """Latin, Greek and Cyrillic text, whose width can be estimated from its length."""
+_CAPITALS = re.compile("[A-ZА-Я]{4}")
 
 
 def draw_text(
@@ -98,8 +99,8 @@ class Line:
         text, start = one_line(text), 0
         if keep_end and not highlights:
             text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideLeft, width)
-        is_narrow = _NARROW.fullmatch(text)
-        sample = _PROSE if is_narrow else text
+        # Shaping is the slow part, so the text is cut to a little more than can fit.
+        sample = _PROSE if _NARROW.fullmatch(text) and not _CAPITALS.search(text) else text
         room = max(int(width * len(sample) / (text_width(font, sample) or 1)), 0)
         if highlights and highlights[-1].end * 1.1 > room:
             start = max(best_start(text, highlights, int(room / 1.1)) - 1, 0)
@@ -127,6 +128,10 @@ class Line:
             self.width += self._dots.width
             if _runs_leftward(text):
                 self._shift, self._dots_at = self._dots.width, 0
+
+    @property
+    def shown(self) -> str:
+        return self._layout.text()[: self._line.textLength()]
 
     def draw(self, painter: QPainter, left: float, baseline: float, colour: QColor) -> None:
         painter.setPen(colour)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from functools import lru_cache
 
+from cachetools import LRUCache
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPixmap, QTransform
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
@@ -217,7 +218,7 @@ class RowDelegate(_Delegate):
 
     def measure(self) -> None:
         super().measure()
-        self._strokes: dict[Address, tuple[object, list[Stroke]]] = {}
+        self._strokes: LRUCache[Address, tuple[object, list[Stroke]]] = LRUCache(MAX_KEPT)
         self._label = scaled(self._plain, LABEL)
         self._number_width = text_width(self._bold, "000.00")
 
@@ -292,8 +293,6 @@ class RowDelegate(_Delegate):
             self._name(_Cursor(strokes, left, name_end, NAME_LINE * unit), result, self._large)
             self._facts(_Cursor(strokes, left, right, PLACE_LINE * unit), result)
             self._snippet(_Cursor(strokes, left, right, SNIPPET_LINE * unit), result)
-            if len(self._strokes) > MAX_KEPT:
-                self._strokes.clear()
             self._strokes[document.address] = key, strokes
         return strokes
 

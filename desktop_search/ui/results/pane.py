@@ -1,8 +1,10 @@
 """The left half of the window: a heading, and the list or the reason that there is none."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
@@ -13,10 +15,12 @@ from desktop_search.common.wording import counted, listed
 from desktop_search.explain.notes import sentences
 from desktop_search.search.request import Sort
 from desktop_search.store.status import Status
+from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Answer, Context, Session
-from desktop_search.ui.look.formatting import is_indexing
+from desktop_search.ui.look.formatting import is_indexing, leading_title
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.results.columns import ORDERS
+from desktop_search.ui.results.cue_chips import CueChips
 from desktop_search.ui.results.folder_strip import FolderStrip, matches_well
 from desktop_search.ui.results.list_view import ResultView
 from desktop_search.ui.widgets.chips import Chips
@@ -36,6 +40,10 @@ from desktop_search.ui.widgets.controls import (
 )
 from desktop_search.ui.widgets.notice import Notice, Remedy
 
+if TYPE_CHECKING:
+    from desktop_search.explain.hidden_match import HiddenMatch
+    from desktop_search.search.index import Index
+
 ROOMY_WIDTH = 36
 """In lines of text. A narrower pane has a shorter heading."""
 
@@ -47,11 +55,13 @@ class ResultsPane(QWidget):
         self,
         session: Session,
         view: ResultView,
+        runner: Runner,
         show_folders: Callable[[], None],
         show_syntax: Callable[[], None],
     ) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._runner = session, runner
+        self._hidden: HiddenMatch | None = None
         self._status: Status | None = None
         self._folders: Remedy = ("Folders…", show_folders)
         self._syntax: Remedy = ("Search syntax", show_syntax)
@@ -60,14 +70,20 @@ class ResultsPane(QWidget):
         self.heading = frame("note")
         self.note = ElidedLabel("muted", Qt.TextElideMode.ElideRight)
         """Always one line, so that the list does not move as notes appear during typing."""
-        self.undo = button("", self._toggle_literal, "link")
         self.sort = chooser("Sort", self._fill_sorts, "quiet")
+        self.undo = button("", self._toggle_literal, "link")
         self.rest = button("", lambda: session.ask(all_words=False), "link")
-        self.rest.setToolTip("Also show the files that lack some of the words")
+        self.unhide = button("Show it", self._drop_filters, "link")
         self.meaning = button("Add meaning", session.show_meaning, "link")
-        self.meaning.setToolTip(
-            "Results by meaning are ready. They wait while you point at the list."
-        )
+        self._links = {
+            self.undo: "Turn corrections off or on",
+            self.rest: "Also show the files that lack some of the words",
+            self.unhide: "Search without the filters",
+            self.meaning: "Results by meaning are ready. They wait while you point at the list",
+        }
+        for link, tip in self._links.items():
+            link.setToolTip(f"{tip} (Alt+A)")
+        self.cues = CueChips(session)
         self.table = button("Table", role="quiet")
         self.table.setCheckable(True)
         self.table.setToolTip("Show the results as a table (Ctrl+Shift+T)")
@@ -79,21 +95,19 @@ class ResultsPane(QWidget):
 
         line = row(self.heading, 0.6, 0.2, 0.4)
         line.addSpacing(line.contentsMargins().left())
-        pack(line, (self.note, 1), self.folders, self.undo, self.rest, self.meaning)
-        pack(line, self.sort, self.table)
+        pack(line, (self.note, 1), *self._links, self.cues, self.folders, self.sort, self.table)
         self.note.setMinimumWidth(round(5.5 * em(self)))
         pack(row(self._examples_bar, 1.2, 0.4, 0.6), label("Try", "muted"), (self.examples, 1))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.view)
         self._pages.addWidget(self.notice)
         pack(column(self), self.heading, self._examples_bar, (self._pages, 1))
-        self.undo.hide()
-        self.rest.hide()
-        self.meaning.hide()
+        self._show_link(None)
         self._examples_bar.hide()
 
         session.meaning_ready.connect(self._offer_meaning)
         self.view.pointer_left.connect(lambda: None if self._is_busy() else session.show_meaning())
+        session.asked.connect(self._forget_hidden)
         session.completed.connect(self._show_heading)
         session.answered.connect(self._show_answer)
         session.refused.connect(self._show_refusal)
@@ -113,6 +127,11 @@ class ResultsPane(QWidget):
         if (answer := self._session.answer) and not answer.context.response.results:
             self._explain_nothing(answer.context)
 
+    def follow_link(self) -> None:
+        """The one in the heading, if there is one."""
+        for link in [each for each in self._links if each.isVisible()]:
+            link.click()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         if answer := self._session.answer:
             self._head(answer.context)
@@ -125,8 +144,8 @@ class ResultsPane(QWidget):
             self._explain_nothing(answer.context)
 
     def _show_heading(self, answer: Answer) -> None:
-        self.meaning.hide()
         self._head(answer.context)
+        self._look_for_hidden(answer.context)
         self._name_sort()
         self._offer_examples(answer.context)
         self.view.fill()
@@ -135,33 +154,63 @@ class ResultsPane(QWidget):
         self.view.set_answer(None)
         self.folders.hide()
         self.note.set_text("")
-        self.undo.hide()
-        self.rest.hide()
-        self.meaning.hide()
+        self.cues.show_cues(())
+        self._show_link(None)
         self._tell("That cannot be searched", [message], [self._syntax])
 
     def _head(self, context: Context) -> None:
         query, response = context.query, context.response
-        notes = " ".join(sentences(response)) if response.results else ""
         is_narrowed, is_wide = _left_out(context) > 0, self.width() >= ROOMY_WIDTH * em(self)
+        notes = brief = sentences(response) if response.results else ()
+        if notes and not is_wide:
+            brief = sentences(response, brief=True)
+        typed = listed([*dict.fromkeys(f"“{each.typed}”" for each in response.substitutions)])
+        link = self.undo if typed or query.literal else self.rest if is_narrowed else None
+        if self._hidden and not typed:
+            name = leading_title(self._hidden.document) or self._hidden.document.name
+            brief, link = (f"A filter hides a much better match: {name}",), self.unhide
+            notes = (*brief, *notes)
         count = self._count_text(context) + " with every word" * (is_narrowed and is_wide)
-        # In a narrow pane, the full opening would leave no room for the corrected word.
-        brief = notes and " ".join(sentences(response, brief=not is_wide))
-        self.note.set_text(brief or count)
-        self.note.setToolTip(tooltip("\n".join(sentences(response))) if notes else "")
+        self.note.set_text(" ".join(brief) or count)
+        self.note.setToolTip(tooltip("\n".join(notes)))
         set_role(self.note, "" if notes else "muted")
-        typed = listed(
-            [f"“{word}”" for word in dict.fromkeys(r.typed for r in response.substitutions)]
-        )
-        roomy = len(typed) <= 24 and is_wide
-        undo = f"Search for {typed} instead" if roomy else "As typed"
+        is_roomy = len(typed) <= 24 and is_wide and not response.cues
+        undo = f"Search for {typed} instead" if is_roomy else "As typed"
         self.undo.setText("Allow corrections" if query.literal else menu_text(undo))
-        self.undo.setVisible(bool(typed) or query.literal)
         self.rest.setText(f"Show {_left_out(context):,} more")
-        self.rest.setVisible(is_narrowed and self.undo.isHidden())
+        self._show_link(link)
+        self.cues.show_cues(response.cues)
         others = (each for each in response.folders if each.document.address.path != query.folder)
-        room = 0 if notes or is_narrowed or query.literal else 2 if is_wide else 1
+        room = 0 if notes or link or response.cues else 2 if is_wide else 1
         self.folders.show_folders([*filter(matches_well, others)][:room], self.view.rows.roots)
+
+    def _show_link(self, shown: QWidget | None) -> None:
+        for link in self._links:
+            link.setVisible(link is shown)
+
+    def _look_for_hidden(self, context: Context) -> None:
+        def job(index: "Index") -> "HiddenMatch | None":
+            from desktop_search.explain.hidden_match import hidden_match
+
+            query = replace(context.query, meaning=False)
+            return hidden_match(index, query, context.response.parameters, context.settings)
+
+        def show(hidden: "HiddenMatch | None") -> None:
+            if hidden != self._hidden:
+                self._hidden = hidden
+                self._head(context)
+
+        if context.is_scored() and (self._session.filtered or ":" in context.query.text):
+            self._runner.run("hidden match", job, show, lambda _: None)
+
+    def _forget_hidden(self) -> None:
+        self._hidden = None
+        self._runner.cancel("hidden match")
+
+    def _drop_filters(self) -> None:
+        if hidden := self._hidden:
+            self._session.clear_filters()
+            self._session.ask(text=hidden.text)
 
     def _count_text(self, context: Context) -> str:
         if context.query.text.strip() or self._session.filtered:
@@ -215,9 +264,7 @@ class ResultsPane(QWidget):
         """The list must not change order under the pointer."""
         view = self.view
         if reorders and view.isVisible() and (view.viewport().underMouse() or self._is_busy()):
-            for other in (self.undo, self.rest, self.folders):
-                other.hide()
-            self.meaning.show()
+            self._show_link(self.meaning)
         else:
             self._session.show_meaning()
 

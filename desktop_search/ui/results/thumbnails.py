@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from cachetools import LRUCache
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
@@ -22,7 +23,7 @@ class Thumbnails(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs = JobThread(self)
-        self._pictures: dict[DocumentInfo, QImage | None] = {}
+        self._pictures: LRUCache[DocumentInfo, QImage | None] = LRUCache(MAX_KEPT)
         self._waiting: list[DocumentInfo] = []
 
     def get(self, document: DocumentInfo, load: bool) -> QImage | None:
@@ -43,8 +44,6 @@ class Thumbnails(QObject):
     def _keep(self, document: DocumentInfo, picture: QImage | None) -> None:
         self._waiting.remove(document)
         self._pictures[document] = picture
-        if len(self._pictures) > MAX_KEPT:
-            del self._pictures[next(iter(self._pictures))]
         self.loaded.emit()
 
 

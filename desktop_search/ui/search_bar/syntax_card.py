@@ -21,6 +21,7 @@ SYNTAX: dict[str, Entries] = {
         ("warr* *ranty", "Starts with, ends with"),
         ("warrenty~", "Near spellings"),
         ("boiler^2", "Counts double"),
+        ("latest pdf from anna march 2025", "Lifts the files that fit"),
     ),
     "Fields": (
         ("name:invoice", "In the file's name"),
@@ -47,6 +48,8 @@ _BASIC_KEYS = (
     ("Ctrl+click", "Select another result; Why compares two"),
     ("Ctrl+A", "Select all results"),
     ("Alt+1 to Alt+9", "Choose a type's chip"),
+    ("Alt+T, Y, P, N", "Keep to the time, type or person that you named, or the newest"),
+    ("The same with Shift", "Search for that only as words"),
 )
 
 

@@ -4,10 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from desktop_search.search.results import Highlight
-from desktop_search.ui.look.formatting import date_text, folder_text, size_text
+from desktop_search.common.documents import Address, Kind
+from desktop_search.search.results import DocumentInfo, Highlight
+from desktop_search.ui.look.formatting import (
+    date_text,
+    folder_text,
+    leading_title,
+    place_text,
+    size_text,
+)
 from desktop_search.ui.look.offsets import Offsets, one_line
-from desktop_search.ui.look.painting import best_start
+from desktop_search.ui.look.painting import Line, best_start
 from desktop_search.ui.look.theme import TEXT_CONTRAST, colours, contrast
 
 
@@ -41,3 +48,42 @@ def test_sizes_dates_and_places():
     assert sizes == ["1 byte", "999 bytes", "1.2 kB", "1.0 MB"]
     assert date_text(1e18) == ""
     assert folder_text(Path("/a/Docs/Tax"), [Path("/a/Do"), Path("/a/Docs")]) == "Docs › Tax"
+
+
+def document(path, kind=Kind.PDF, title=None, member=None):
+    address = Address(Path(path), member)
+    return DocumentInfo(address, address.path.name, title, None, kind, 0, 0, 0, False, None, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "leads"),
+    [
+        *(("9555784.pdf", True), ("Scan_0042 (1).pdf", True), ("3fa9c07be1.pdf", True)),
+        *(("1700000000.M1P2.laptop,S", True), ("index.html", True)),
+        *(("tax 2024.pdf", False), ("CV.pdf", False), ("face.jpg", False), ("合同.pdf", False)),
+    ],
+)
+def test_the_title_leads_when_the_name_says_nothing(name, leads):
+    assert bool(leading_title(document(f"/a/{name}", title="Pension statement"))) == leads
+    assert not leading_title(document(f"/a/{name}", title="Untitled 1"))
+
+
+@pytest.mark.parametrize(
+    ("path", "member", "place"),
+    [
+        ("/m/x1.default/ImapMail/imap.example/INBOX.sbd/Bills", "7", "Bills"),
+        ("/m/Maildir/.Sent/cur/1700000000.M1P2.laptop,S", None, "Sent"),
+        ("/m/V10/A1/Work.mbox/B2/Data/3/Messages/12.emlx", None, "Work"),
+        ("/m/Saved/new/offer.eml", None, "m › Saved › new"),
+    ],
+)
+def test_a_message_is_placed_by_its_mailbox(path, member, place):
+    assert place_text(document(path, Kind.MAIL, member=member), [Path("/m")]) == place
+
+
+@pytest.mark.parametrize("text", ["word " * 60, "WWWW " * 60, "il " * 99, "語" * 99, "מילה " * 60])
+def test_a_line_shows_its_match_within_its_width(qapp, text):
+    mark = Highlight(len(text) - 5, len(text) - 2, 0)
+    assert 250 < Line(text, (), qapp.font(), 400, colours()).width <= 401
+    line = Line(f"{text[: mark.start]}###", (mark,), qapp.font(), 400, colours())
+    assert line.width <= 401 and line.shown.endswith("###")

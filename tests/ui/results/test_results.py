@@ -3,12 +3,15 @@
 import csv
 import os
 import sys
+from dataclasses import replace
+from datetime import datetime
 
 import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
+from desktop_search.common.documents import Kind
 from desktop_search.indexer import control
 from desktop_search.ui.engine import index_watch
 from desktop_search.ui.results.model import ResultModel
@@ -153,3 +156,49 @@ def test_the_first_screen_is_painted_before_the_rest_is_asked_for(open_window):
     app.window.look_for("boiler")
     app.settle()
     assert list(dict.fromkeys(events)) == [view.visible_rows(), "paint", "rest", 20]
+
+
+ALT, SHIFT = Qt.KeyboardModifier.AltModifier, Qt.KeyboardModifier.ShiftModifier
+MARCH = datetime(2025, 3, 15).timestamp()
+
+
+def test_a_cue_is_turned_off_and_made_a_filter_by_click_and_by_key(open_window):
+    app = open_window({"old.txt": ("gas bill", MARCH), "new.txt": "gas bill due", "a.csv": "gas"})
+    app.search("gas bill march 2025")
+    window, cues = app.window, app.window.results.cues
+    (chip,) = cues.shown
+    assert chip.name.accessibleName() == "March 2025"
+    app.click(chip.switch)
+    assert chip.cue.is_off and chip.switch.text() == "Turn on"
+    app.press(Key.Key_T, ALT | SHIFT)
+    assert not chip.cue.is_off
+    app.press(Key.Key_T, ALT)
+    assert (window.box.text(), app.names) == ("gas bill date:2025-03", ["old.txt"])
+    assert not cues.isVisible()
+    app.search("latest gas bill")
+    app.click(cues.shown[0].only)
+    assert (window.box.text(), app.names) == ("gas bill", ["new.txt", "old.txt"])
+
+
+@pytest.mark.parametrize("typed", ["", " type:spreadsheet"])
+def test_a_filter_that_hides_a_much_better_match_says_so(open_window, typed):
+    app = open_window({"warranty.txt": "boiler warranty", "costs.csv": "boiler,12", "a.txt": "a"})
+    pane = app.window.results
+    app.window.session.ask(kinds=frozenset(() if typed else [Kind.SPREADSHEET]))
+    app.search(f"boiler{typed}")
+    assert pane.note.accessibleName() == "1 result"
+    app.search(f"boiler warranty{typed}")
+    assert pane.note.accessibleName() == "A filter hides a much better match: warranty.txt"
+    app.press(Key.Key_A, ALT)
+    assert (app.names[0], pane.note.accessibleName()) == ("warranty.txt", "2 results")
+
+
+def test_an_empty_box_is_no_search(open_window):
+    app = open_window({"bill.txt": "gas"})
+    pane, answer = app.window.results, app.window.session.answer
+    assert (pane.note.text(), pane.sort.text()) == ("Recent files", "Sort: Newest")
+    before = replace(answer.context.response, results=(), total=0, generation=-1)
+    app.window.session.answered.emit(
+        replace(answer, context=replace(answer.context, response=before))
+    )
+    assert pane.notice.title.text() == "Reading your files…"

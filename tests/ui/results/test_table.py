@@ -103,3 +103,22 @@ def test_a_folder_is_offered_opened_and_searched_in(open_window, system, qtbot):
     assert app.window.tabs.tab("Preview").empty.text().startswith("It is a folder.")
     app.press(Key.Key_Return)
     assert system.opened == [folder, folder]
+
+
+def test_folders_that_match_well_do_not_move_the_list(open_window):
+    app = open_window({"Tax/a.txt": "form", "Letters about tax and more/b.txt": "tax gas"})
+    pane = app.window.results
+    top = pane.view.mapTo(pane, QPoint()).y()
+    for text, folders in (("tax", ["Documents › Tax"]), ("tax gas", [])):
+        app.search(text)
+        assert [b.accessibleName() for b in pane.folders.buttons if b.isVisible()] == folders
+        assert pane.view.mapTo(pane, QPoint()).y() == top
+
+
+def test_an_author_is_not_called_a_sender(open_window, mail):
+    page = '<title>Gas</title><meta name="author" content="Kim Lee"><p>gas leak'
+    app = open_window({"a.html": page, "b.eml": mail("Gas", "gas bill")})
+    for text, heading in (("leak", "Author"), ("bill", "Sender"), ("gas", "Sender or author")):
+        app.search(text)
+        model = app.window.results.view.rows
+        assert model.headerData(Column.SENDER, Qt.Orientation.Horizontal) == heading
