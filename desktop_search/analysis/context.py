@@ -55,6 +55,7 @@ _LINKING_WORDS = frozenset(
         "y",
     )
 )
+_OPENING_WORDS = 16
 _NAME_LIKE = (Field.NAME, Field.FOLDER, Field.TITLE)
 _APOSTROPHES = [re.compile(sign + r"(?i:d|ll|re)\b") for sign in "'’"]
 _AMPERSAND = re.compile(r"&(?:(?<=\w &) |(?<=\w&))(?=\w)")
@@ -73,7 +74,7 @@ class _Text:
     """The distinct ones. The arrays are by position."""
     numbers: NDArray[np.int32]
     starts: NDArray[np.int32]
-    sizes: NDArray[np.int32]
+    sizes: NDArray[np.uint8]
 
     def at(self, offsets: Iterable[int]) -> Indices:
         """The positions of the words that hold these offsets, or else come before them."""
@@ -88,13 +89,23 @@ class _Text:
 
 
 def context_aliases(
-    text: str, words: list[str], numbers: NDArray[np.int32], starts: NDArray[np.int32], field: Field
+    text: str,
+    words: list[str],
+    numbers: NDArray[np.int32],
+    starts: NDArray[np.int32],
+    bounds: NDArray[np.int32],
+    field: Field,
 ) -> Iterator[Batch]:
-    """`words` are the text's distinct words. The arrays give each position's word and offset."""
+    """`words` are the text's distinct words. The arrays give each position's word and offset.
+
+    `bounds` are those of `Tokens`.
+    """
     if words:
         codes = np.frombuffer(text.encode("ascii", "replace") + b"    ", np.uint8)
-        sizes = np.fromiter(map(len, words), np.int32, len(words)).take(numbers)
-        scanned = _Text(text, codes, words, numbers, starts, sizes)
+        sizes = (
+            np.fromiter(map(len, words), np.int32, len(words)).clip(max=MAX_WORD).astype(np.uint8)
+        )
+        scanned = _Text(text, codes, words, numbers, starts, sizes[numbers])
         for find in (
             _accented,
             _contracted,
@@ -105,7 +116,7 @@ def context_aliases(
         ):
             yield find(scanned)
         yield _in_capitals(scanned, field)
-        yield from _initials(scanned, field)
+        yield from _initials(scanned, field, bounds)
 
 
 def accented(word: str) -> str | None:
@@ -200,9 +211,9 @@ def _listed(entries: set[tuple[str, int]]) -> Batch:
 def _in_capitals(text: _Text, field: Field) -> Batch:
     """IT and WHO. In a text, the words of a constant such as MAX_SIZE do not count."""
     is_upper = np.fromiter(map(str.isupper, text.words), np.bool_, len(text.words))
-    candidates = np.flatnonzero(is_upper)
-    is_upper[candidates] = [is_acronym(text.words[number]) for number in candidates.tolist()]
-    positions = np.flatnonzero(is_upper.take(text.numbers))
+    is_upper[is_upper] = list(map(str.isalpha, compress(text.words, is_upper.tolist())))
+    positions = np.flatnonzero(is_upper[text.numbers])
+    positions = positions[np.isin(text.sizes[positions], ACRONYM_SIZES)]
     if field not in _NAME_LIKE:
         starts = text.starts.take(positions)
         before, after = text.codes[starts - 1], text.codes[starts + text.sizes.take(positions)]
@@ -214,17 +225,53 @@ def is_acronym(word: str) -> bool:
     return len(word) in ACRONYM_SIZES and word.isalpha() and word.isupper()
 
 
-def _initials(text: _Text, field: Field) -> Iterator[Batch]:
-    """Of capitalised words in a row, as in Lasting Power of Attorney. In a name, of any words."""
-    is_name = field in _NAME_LIKE
-    firsts = text.codes.take(text.starts)
-    letters = (firsts | 32 if is_name else firsts ^ 32) - np.uint8(ord("a"))
-    positions = np.flatnonzero((letters < 26) & (text.sizes > 2))
+def _initials(text: _Text, field: Field, bounds: NDArray[np.int32]) -> Iterator[Batch]:
+    """Of capitalised words in a row, as in Lasting Power of Attorney.
+
+    A heading may have only one capital, so at a text's opening only the first word needs one.
+    In a name or a title none does.
+    """
+    is_name, firsts = field in _NAME_LIKE, text.codes[text.starts]
+    letters = firsts | 32
+    is_capital = (firsts - np.uint8(ord("A")) < 26) | is_name
+    may_follow = is_capital.copy()
+    for step in range(_OPENING_WORDS):
+        may_follow[bounds[:-1][np.diff(bounds) > step] + step] = True
+    positions = np.flatnonzero(may_follow & (letters - np.uint8(ord("a")) < 26) & (text.sizes > 2))
+    if not is_name:  # Text in capitals has runs of any words.
+        positions = positions[text.codes[text.starts[positions] + 1] > ord("Z")]
+    short = positions[text.sizes[positions] == 3]
+    linking = [
+        n for n in np.unique(text.numbers[short]).tolist() if text.words[n] in _LINKING_WORDS
+    ]
+    positions = positions[~np.isin(text.numbers[positions], linking)]
+    is_linked = _linked(text, positions, b" -_" if is_name else b" ")
+
+    runs = np.flatnonzero(is_capital[positions])
+    codes = letters[positions[runs]].astype(np.int64)
+    for size in INITIALS_SIZES:
+        goes_on = is_linked[runs + size - 2]
+        runs = runs[goes_on]
+        codes = codes[goes_on] << 8 | letters[positions[runs + size - 1]]
+        widths = positions[runs + size - 1] - positions[runs] + 1
+        for width in np.unique(widths).tolist():
+            distinct, numbers = np.unique(codes[widths == width], return_inverse=True)
+            spellings = [INITIALS + code.to_bytes(size).decode() for code in distinct.tolist()]
+            # A key that spans two words would be listed in the lexicon.
+            yield (
+                spellings,
+                numbers,
+                positions[runs[widths == width]],
+                width if width > 2 else ALIAS,
+            )
+
+
+def _linked(text: _Text, positions: Indices, spaces: bytes) -> NDArray[np.bool_]:
+    """For each word: whether only a space, an ampersand or a word like "of" is before the next."""
     gaps = np.flatnonzero(np.diff(positions) <= 2)
     left, right = positions[gaps], positions[gaps + 1]
-    # Two words are linked by a space or an ampersand, or by a short word between two spaces.
     ends = text.starts[left] + text.sizes[left]
-    is_spaced = np.isin(text.codes[ends], list(b" -_" if is_name else b" "))
+    is_spaced = np.isin(text.codes[ends], list(spaces))
     distance = text.starts[right] - ends
     is_next = (right - left == 1) & (
         (distance == 1) | (distance == 3) & (text.codes[ends + 1] == ord("&"))
@@ -233,23 +280,4 @@ def _initials(text: _Text, field: Field) -> Iterator[Batch]:
     is_next[over] = [text.word(at) in _LINKING_WORDS for at in (left[over] + 1).tolist()]
     is_linked = np.zeros(len(positions), np.bool_)
     is_linked[gaps] = is_spaced & is_next
-
-    runs, codes = np.arange(len(positions)), letters[positions].astype(np.int64)
-    for size in INITIALS_SIZES:
-        goes_on = is_linked[runs + size - 2]
-        runs = runs[goes_on]
-        codes = codes[goes_on] << 8 | letters[positions[runs + size - 1]]
-        widths = positions[runs + size - 1] - positions[runs] + 1
-        for width in np.unique(widths).tolist():
-            distinct, numbers = np.unique(codes[widths == width], return_inverse=True)
-            spellings = [
-                INITIALS + "".join(chr(ord("a") + each) for each in code.to_bytes(size))
-                for code in distinct.tolist()
-            ]
-            # A key that spans two words would be listed in the lexicon.
-            yield (
-                spellings,
-                numbers,
-                positions[runs[widths == width]],
-                width if width > 2 else ALIAS,
-            )
+    return is_linked

@@ -82,7 +82,7 @@ def tokenize(texts: Sequence[str], field: Field) -> tuple[Tokens, Numbers]:
     for aliases, alias_numbers, alias_positions, span in (
         *word_aliases(joined, written, word_numbers, offsets),
         emoji_aliases(emoji, offsets, text_offsets, bounds),
-        *context_aliases(joined, written, word_numbers, offsets, field),
+        *context_aliases(joined, written, word_numbers, offsets, bounds, field),
     ):
         numbers.append(alias_numbers.astype(np.int32) + len(keys))
         positions.append(alias_positions.astype(np.int32))

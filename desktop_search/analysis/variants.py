@@ -49,6 +49,11 @@ def shown(spelling: str) -> str:
     return spelling
 
 
+def without_digraphs(word: str) -> str:
+    """The folded spelling that gebuehr has if it stands for Gebühr."""
+    return re.sub(r"(?<=[aou])(?<![aeq]u)e(?=.)", "", word)
+
+
 def is_in_arabic_script(text: str) -> bool:
     return bool(_ARABIC_WORDS.fullmatch(text))
 

@@ -36,7 +36,11 @@ MEETINGS = [
     ("غرفه", ["غرفة"], []),
     ("lpa", ["your Lasting Power of Attorney"], ["let people act", "Long. Past Any"]),
     ("dbs", ["The Disclosure & Barring Service"], ["das"]),
+    ("ehic", ["European health insurance card"], []),
     ("bank", [], ["band"]),
+    ("mutter", [], ["muster"]),
+    ("invoicw", ["an invoice"], []),
+    ("kuendigun", ["Kündigungsfrist"], []),
     ("+Smyth", [], ["Smith"]),
     ("+smit", [], ["Smith"]),
 ]

@@ -35,7 +35,7 @@ def test_a_word_in_no_file_is_completed_or_corrected_with_a_note(make_index, que
 
 @pytest.mark.parametrize(
     ("query", "searched"),
-    [("warenty", "warranty"), ("karents", "parent"), ("noiler", "boiler, nailer")],
+    [("warenty", "warranty"), ("oarents", "parent"), ("noiler", "boiler, nailer")],
 )
 def test_of_corrections_by_two_letters_those_that_keep_the_first_win(make_index, query, searched):
     files = {"a.txt": "warranty nailer", "b.txt": "parent boiler", "c.txt": "parent boiler"}

@@ -8,6 +8,7 @@ from itertools import islice
 
 from desktop_search.analysis.folding import fold, fold_text
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.variants import without_digraphs
 from desktop_search.analysis.words import words_of
 from desktop_search.query.ast import QueryError
 from desktop_search.search.matching.patterns import (
@@ -35,7 +36,7 @@ def completions(draft: Draft) -> Iterator[Candidate]:
     label = f"{draft.node.text.lower()}…"
     if earlier:
         yield Candidate(label, _joined_completions(draft, earlier, fold(last)))
-    elif words := _endings(draft, fold(last)):
+    elif words := _endings(draft, fold(last)) or _umlaut_endings(draft, fold(last)):
         if draft.vocabulary.forms(words[0]).issuperset(words):
             yield Candidate(words[0], Forms(frozenset(words)))
         else:  # Only the note about a word that no document has shows examples.
@@ -58,6 +59,14 @@ def _endings(draft: Draft, prefix: str) -> list[str]:
         words.append(word)
         postings += count
     return words
+
+
+def _umlaut_endings(draft: Draft, prefix: str) -> list[str]:
+    """Gebühren for gebueh."""
+    shorter = without_digraphs(prefix)
+    return (
+        [] if draft.is_found or shorter == prefix or len(shorter) < 5 else _endings(draft, shorter)
+    )
 
 
 def _joined_completions(draft: Draft, earlier: list[str], prefix: str) -> Pattern:

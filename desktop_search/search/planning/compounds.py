@@ -7,6 +7,7 @@ from itertools import islice
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.stems import COMPOUNDING
 from desktop_search.analysis.stop_words import SENTENCE_WORDS, stop_words
+from desktop_search.analysis.variants import without_digraphs
 from desktop_search.analysis.words import words_of
 from desktop_search.query.ast import SENTENCE_MARKS
 from desktop_search.query.lexer import MAX_DISTANCE
@@ -53,7 +54,7 @@ def _containing(draft: Draft, word: str, anywhere: bool) -> Iterator[Candidate]:
             draft.note_cap(len(words))
         label = words[0] if len(words) == 1 else f"…{word}…"
         yield Candidate(label, BestOf(frozenset(words)), words)
-    elif _forms_compounds(draft) and (umlauts := re.sub(r"(?<=[aou])e(?=..)", "", word)) != word:
+    elif _forms_compounds(draft) and (umlauts := without_digraphs(word)) != word:
         yield from _containing(draft, umlauts, draft.in_names)
 
 

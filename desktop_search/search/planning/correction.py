@@ -1,5 +1,6 @@
 """Finds the near spellings of a word."""
 
+import re
 from collections.abc import Iterator
 
 from desktop_search.analysis.folding import fold
@@ -35,7 +36,7 @@ def near_spellings(draft: Draft) -> Iterator[Candidate]:
 
 def _corrected(draft: Draft, written: str) -> list[str]:
     """Codes and short words are left alone: one edit leads from them to many others."""
-    word = fold(written)
+    word = fold(re.sub(r"['’]s$", "", written))
     if len(word) < MIN_LETTERS or any(map(str.isdigit, word)):
         return []
     near = draft.vocabulary.fuzzy(word, 2 if len(word) >= _MIN_LETTERS_FOR_TWO_EDITS else 1)

@@ -71,5 +71,5 @@ def initials(draft: Draft) -> Iterator[Candidate]:
             for each in (words_pattern([[context.CAPITALS + word]]), Forms(draft.forms(word)))
         )
         if text.isupper() or 2 * in_capitals >= in_any_case:
-            label = " ".join(letter + "…" for letter in word)
-            yield Candidate(label, Forms(as_typed(context.INITIALS + word)))
+            label, shown = "… ".join(word) + "…", f"words with the initials {word.upper()}"
+            yield Candidate(label, Forms(as_typed(context.INITIALS + word)), (shown,))
