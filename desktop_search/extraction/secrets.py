@@ -48,7 +48,7 @@ _JSON_KEY = re.compile(
     re.IGNORECASE,
 )
 _SETTINGS_EXTENSIONS = ("txt", "ini", "cfg", "conf", "toml", "sh")
-_SETTING_LINE = re.compile(r"\s*([#;].*|\[.*\]|(export +)?[\w.-]+ *=.*)?\s*")
+_SETTING_LINE = re.compile(r"\s*+([#;].*|\[.*\]\s*|(export +)?[\w.-]+ *=.*)?")
 _SECRET_SETTING = re.compile(
     r"^ *(export +)?(\w*(_PASSWORD|_PASS|SECRET|_TOKEN|API_?KEY|ACCESS_KEY|SECRET_KEY)"
     r"|\w*secret_(access_)?key|AWSSecretKey|PrivateKey) *= *[\"']?[^\s\"'$<]{6}",
@@ -74,6 +74,7 @@ _CODES_MENTIONED = re.compile(
     r"(recovery|back.?up|emergency|scratch|verification|2fa)[-_ ]?(code|key|kit)"
     r"|wiederherstellungs|codes? de (secours|récupération)|códigos? de (recuperación|respaldo)"
 )
+_NOTE_EXTENSIONS = ("txt", "text", "md", "markdown", "org")
 _LIST_MARK = re.compile(r"(?<!\S)(\d{1,2}[.):]|[^\w\s]+)(?!\S)")
 _LONG_CODE = re.compile(r"\b[A-Z0-9]{4,6}(-[A-Z0-9]{4,6}){4,}\b")
 _BARE_CODES = re.compile(r"\s*(?=[\d\s-]*[a-f])([0-9a-f]{5}-[0-9a-f]{5}\s*){8,}")
@@ -175,8 +176,10 @@ def _keys(text: str) -> Iterator[_Span]:
 
 def _recovery_codes(name: str, text: str) -> Iterator[_Span]:
     """Codes of one shape, near the start of a text whose name or words announce them."""
+    if kind_by_name(name) is Kind.TEXT and extension_of(name) not in _NOTE_EXTENSIONS:
+        return
     head, named = text[:_HEAD], _CODES_MENTIONED.search(name.lower())
-    if not (named or _CODES_MENTIONED.search(head.lower())):
+    if not (named or _CODES_MENTIONED.search(head[: _HEAD // 2].lower())):
         return
     yield from ((_CODES, *code.span()) for code in _LONG_CODE.finditer(head))
     lines = {line.span(): _code_groups(line[0]) for line in re.finditer(r"\S.*", head)}
