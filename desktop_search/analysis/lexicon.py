@@ -153,6 +153,11 @@ class Lexicon:
         return (np.diff(ends) - 1).astype(np.int16), np.concatenate([_LETTER_BITS[:0], *sets])
 
 
+def is_listed(field: str, span: int) -> bool:
+    """Whether a key's spelling goes in the lexicon, as `LexiconBuilder.add` decides for many."""
+    return ALIAS < span <= _MAX_SPAN and ord(field) not in _UNLISTED_FIELDS
+
+
 def piece_number(stem: str, count: int) -> int:
     return zlib.crc32(stem.encode()) % count
 
@@ -190,8 +195,8 @@ class LexiconBuilder:
         text = np.frombuffer(data, np.uint8)
         line_ends = np.flatnonzero(text == ord("\n"))
         spans = text[line_ends - 1].astype(np.int8) - ord("0")
-        is_listed = (spans > ALIAS) & (spans <= _MAX_SPAN) & _IS_LISTED[text[line_ends - 2]]
-        if not len(listed := np.flatnonzero(is_listed)):
+        is_wanted = (spans > ALIAS) & (spans <= _MAX_SPAN) & _IS_LISTED[text[line_ends - 2]]
+        if not len(listed := np.flatnonzero(is_wanted)):
             return
         starts, ends = np.append(0, line_ends + 1)[listed], line_ends[listed] - SUFFIX_LENGTH
         prints = Fingerprinter(data).of(starts, ends)

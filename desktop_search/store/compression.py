@@ -61,6 +61,11 @@ def pack(*arrays: Counts) -> bytes:
         planes = array.astype("<u4", copy=False).view(np.uint8)
         pieces.append(_ARRAY.pack(len(array), width))
         pieces += [planes[plane::4].tobytes() for plane in range(width)]
+    return compress_numbers(pieces)
+
+
+def compress_numbers(pieces: list[bytes]) -> bytes:
+    """Each long piece is coded by its own frequencies."""
     stream = _contexts.numbers.compressobj(size=sum(map(len, pieces)))
     output = []
     for piece in pieces:

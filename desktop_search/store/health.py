@@ -78,7 +78,7 @@ def leave(index: Path, note: Note) -> None:
 
 
 def has(index: Path, note: Note) -> bool:
-    return _beside(index, note).exists()
+    return os.access(f"{index}{note}", os.F_OK)  # the quickest way, since each search asks
 
 
 def withdraw(index: Path, note: Note) -> bool:

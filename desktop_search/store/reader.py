@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from desktop_search.common.system.current import system
@@ -27,6 +28,8 @@ class Reader:
         """The device and inode that are open. None while there is no index file."""
         self._segments: dict[SegmentKey, SegmentReader] = {}
         self._snapshot: Snapshot | None = None
+        self._stored: tuple[int, IndexState, dict[str, str]] | None = None
+        """SQLite's count of commits, with the state and the vaults that were stored then."""
         self._lock = threading.RLock()
         self._closed = threading.Event()
 
@@ -35,7 +38,7 @@ class Reader:
             self._closed.set()
             if self._db:
                 self._db.close()
-            self._db = self._file = self._snapshot = None
+            self._db = self._file = self._snapshot = self._stored = None
             self._segments = {}
 
     def _make_way(self) -> None:
@@ -49,13 +52,13 @@ class Reader:
 
     def index_state(self) -> IndexState:
         with self._transaction() as db:
-            return _index_state(db, self._path)
+            return self._index_state(db)
 
     @contextmanager
     def snapshot(self) -> Iterator[tuple[Snapshot, IndexState]]:
         """The newest commit. It is the same object for as long as no document changes."""
         with self._transaction() as db:
-            state = _index_state(db, self._path)
+            state = self._index_state(db)
             if self._snapshot is None or self._snapshot.generation != state.generation:
                 with decoding("a segment"):
                     self._segments = {
@@ -66,6 +69,18 @@ class Reader:
                     self._snapshot = Snapshot(db, state.generation, segments, self._snapshot)
             yield self._snapshot, state
 
+    def _index_state(self, db: sqlite3.Connection) -> IndexState:
+        commits = db.execute("PRAGMA data_version").fetchone()[0]
+        if self._stored is None or self._stored[0] != commits:
+            schema.supported_version(db)
+            self._stored = commits, _stored_state(db), schema.get_state(db, "vaults", {})
+        _, state, vaults = self._stored
+        if health.has(self._path, health.Note.FULL):
+            state = replace(state, progress=replace(state.progress, paused=PauseReason.DISK_FULL))
+        # A vault may have been locked since an indexer last ran.
+        locked = frozenset(Path(root) for root, at in vaults.items() if not os.path.ismount(at))
+        return replace(state, offline=state.offline | locked, locked=locked) if locked else state
+
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         try:
@@ -73,7 +88,6 @@ class Reader:
                 db = self._connection()
                 db.execute("BEGIN")
                 try:
-                    schema.supported_version(db)
                     yield db
                 finally:
                     db.rollback()
@@ -102,16 +116,11 @@ class Reader:
 
 
 @decoding("its state")
-def _index_state(db: sqlite3.Connection, path: Path) -> IndexState:
+def _stored_state(db: sqlite3.Connection) -> IndexState:
     progress = schema.get_state(db, "progress", {})
-    paused = PauseReason.__members__.get(progress.get("paused"))
-    progress["paused"] = PauseReason.DISK_FULL if health.has(path, health.Note.FULL) else paused
-    # A vault may have been locked since an indexer last ran.
-    vaults = schema.get_state(db, "vaults", {})
-    locked = frozenset(Path(root) for root, mount in vaults.items() if not os.path.ismount(mount))
+    progress["paused"] = PauseReason.__members__.get(progress.get("paused"))
     return IndexState(
         schema.get_state(db, "generation"),
         Progress(**progress | {"warnings": tuple(progress.get("warnings", ()))}),
-        frozenset(map(Path, schema.get_state(db, "offline", ()))) | locked,
-        locked,
+        frozenset(map(Path, schema.get_state(db, "offline", ()))),
     )

@@ -64,7 +64,7 @@ class SegmentReader(BlockList):
 
     def stem_piece(self, languages: Sequence[str], number: int) -> bytes | None:
         name = stem_rows.piece_name(languages, number, self.piece_count)
-        row = stem_rows.read_row(self.db, self.id, name)
+        row = stem_rows.read_rows(self.db, [self.id], name).get(self.id)
         return None if row is None else decompress(row[2])
 
     def block(self, number: int) -> Block:

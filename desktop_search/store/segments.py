@@ -157,7 +157,7 @@ class Segments:
         stem_rows.delete_rows(self._db, segment)
 
     def has_stem_row(self, segment: int, name: str) -> bool:
-        return stem_rows.read_row(self._db, segment, name) is not None
+        return bool(stem_rows.read_rows(self._db, [segment], name))
 
     def add_stem_rows(self, segment: int, rows: list[stem_rows.StemRow]) -> None:
         stem_rows.insert_rows(self._db, segment, rows)

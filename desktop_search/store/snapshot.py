@@ -25,7 +25,7 @@ from desktop_search.store.postings import Postings
 from desktop_search.store.records import Family, Placement
 from desktop_search.store.segment_reader import PostingList, SegmentReader
 from desktop_search.store.segments import read_deleted, read_lexicon
-from desktop_search.store.stem_rows import read_list
+from desktop_search.store.stem_rows import StemList, read_rows
 from desktop_search.store.texts import Chunk, read_chunk
 
 BlockCache = dict[int, Block]
@@ -45,6 +45,7 @@ class Snapshot:
         self.lookup = Lookup(db)
         self.embeddings = EmbeddingReader(db)
         self.segments = {f: tuple(s for s in segments if s.family is f) for f in Family}
+        self._by_id = {segment.id: segment for segment in segments}
         deleted = {segment: read_deleted(db, segment.id) for segment in segments}
         self._numbering: Numbering = Numbering(deleted, earlier._numbering if earlier else None)
         self.max_doc = self._numbering.max_doc
@@ -122,19 +123,17 @@ class Snapshot:
     def lexicon(self, segment: SegmentReader) -> bytes:
         return read_lexicon(self._db, segment.id)
 
-    def stem_list(
-        self, segment: SegmentReader, name: str, spellings: frozenset[str]
-    ) -> dict[str, tuple[Indices, Counts]] | None:
-        """By field, the live docs and their tf. None unless it is stored for just these forms."""
-        stored = read_list(self._db, segment.id, name)
-        if stored is None or not spellings.issuperset(stored.spellings):
-            return None
-        lists = {}
-        for field, (steps, tf) in stored.fields.items():
-            docs = self._doc_of_slot[segment.id].take(np.add.accumulate(steps, dtype=np.int64))
-            all_live = self._all_live[segment.id]
-            lists[field] = (docs, tf) if all_live else (docs[live := docs >= 0], tf[live])
-        return lists
+    def stem_lists(self, name: str) -> dict[SegmentReader, StemList]:
+        """Of the segments that store one."""
+        rows = read_rows(self._db, self._by_id, name)
+        return {self._by_id[segment]: StemList(*row[1:]) for segment, row in rows.items()}
+
+    def documents(
+        self, segment: SegmentReader, steps: Counts, tf: Counts
+    ) -> tuple[Indices, Counts]:
+        """The live docs and their tf, for one field of a stem list."""
+        docs = self._doc_of_slot[segment.id].take(np.add.accumulate(steps, dtype=np.int64))
+        return (docs, tf) if self._all_live[segment.id] else (docs[live := docs >= 0], tf[live])
 
     def posting_lists(
         self, segments: Iterable[SegmentReader], low: str, high: str, cache: BlockCache

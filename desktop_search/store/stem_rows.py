@@ -6,24 +6,40 @@ any that is missing. Each is right for as long as it exists.
 """
 
 import sqlite3
+import struct
 import zlib
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
-from desktop_search.store.compression import Counts, decompress, pack, unpack
+import numpy as np
+
+from desktop_search.store.compression import Counts, compress_numbers, decompress
 from desktop_search.store.errors import DamagedIndexError
 
 _PIECE_WEIGHT = 32_768  # bytes of postings for each piece, which then has some hundred spellings
+_FIELD = struct.Struct("<BIBB")  # its letter, its df, and the bytes of a step and of a tf
+_TYPES = [np.dtype(name) for name in ("u1", "u1", "<u2", "<u4", "<u4")]
 
 StemRow = tuple[str, str, bytes]
 """Its name, words that describe it, and its compressed data."""
 
 
-class StemList(NamedTuple):
-    spellings: list[str]
-    """Every spelling of the segment that has the stem."""
-    fields: dict[str, tuple[Counts, Counts]]
-    """The steps from slot to slot, and each slot's tf."""
+class StemList:
+    """Its postings are unpacked when they are first needed."""
+
+    def __init__(self, words: str, data: bytes) -> None:
+        self.listed, self.unlisted = (s.split("\n")[1:] for s in words.split("\1"))
+        """The segment's spellings with the stem: those that its lexicon has, and the others."""
+        self._data = data
+
+    def fields(self) -> Iterator[tuple[str, Counts, Counts]]:
+        """Each with the steps from slot to slot, and each slot's tf."""
+        data, at = decompress(self._data), 0
+        while at < len(data):
+            field, size, step_width, tf_width = _FIELD.unpack_from(data, at)
+            steps = np.frombuffer(data, _TYPES[step_width], size, at := at + _FIELD.size)
+            tf = np.frombuffer(data, _TYPES[tf_width], size, at := at + steps.nbytes)
+            yield chr(field), steps, tf
+            at += tf.nbytes
 
 
 def piece_count(weight: int) -> int:
@@ -34,24 +50,28 @@ def piece_name(languages: Sequence[str], number: int, count: int) -> str:
     return f"{' '.join(languages)} {number}/{count}"
 
 
-def list_row(name: str, stem_list: StemList) -> StemRow:
-    words = "\n".join(["".join(stem_list.fields), *stem_list.spellings])
-    return name, words, pack(*(array for pair in stem_list.fields.values() for array in pair))
+def list_row(
+    name: str, listed: set[str], unlisted: set[str], fields: dict[str, tuple[Counts, Counts]]
+) -> StemRow:
+    """Byte planes would be a little smaller than these plain arrays, and slower to read."""
+    pieces = []
+    for field, (steps, tf) in fields.items():
+        step_width, tf_width = ((int(a.max()).bit_length() + 7) // 8 for a in (steps, tf))
+        pieces.append(_FIELD.pack(ord(field), len(tf), step_width, tf_width))
+        pieces.append(steps.astype(_TYPES[step_width]).tobytes())
+        pieces.append(tf.astype(_TYPES[tf_width]).tobytes())
+    words = "\1".join("\n".join(["", *sorted(each)]) for each in (listed, unlisted))
+    return name, words, compress_numbers(pieces)
 
 
-def read_list(db: sqlite3.Connection, segment: int, name: str) -> StemList | None:
-    if (row := read_row(db, segment, name)) is None:
-        return None
-    (fields, *spellings), arrays = row[1].split("\n"), iter(unpack(row[2]))
-    return StemList(spellings, {field: (next(arrays), next(arrays)) for field in fields})
-
-
-def read_row(db: sqlite3.Connection, segment: int, name: str) -> StemRow | None:
-    query = "SELECT name, words, data, checksum FROM stem_rows WHERE key = ?"
-    if (row := db.execute(query, (key := _key(segment, name),)).fetchone()) is None:
-        return None
-    _verify(key, *row)
-    return row[:3] if row[0] == name else None
+def read_rows(db: sqlite3.Connection, segments: Iterable[int], name: str) -> dict[int, StemRow]:
+    """The row of this name, by each segment that has one."""
+    keys = [_key(segment, name) for segment in segments]
+    query = f"SELECT * FROM stem_rows WHERE key IN ({','.join('?' * len(keys))})"
+    rows = db.execute(query, keys).fetchall()
+    for row in rows:
+        _verify(*row)
+    return {row[0] >> 32: row[1:4] for row in rows if row[1] == name}
 
 
 def insert_rows(db: sqlite3.Connection, segment: int, rows: Sequence[StemRow]) -> None:

@@ -97,7 +97,7 @@ def test_lists_are_erased_with_their_documents(rig):
     assert not holds_secret(rig)
 
 
-@pytest.mark.parametrize("change", ["words = 'c'", "data = substr(data, 2)", "name = 'english:x'"])
+@pytest.mark.parametrize("change", ["words = 'x'", "data = substr(data, 2)", "name = 'english:x'"])
 def test_a_damaged_list_is_an_error_and_is_built_again(rig, change):
     rig.write({f"{n}.txt": "heron" for n in range(3)})
     rig.catch_up()

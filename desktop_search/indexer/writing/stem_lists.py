@@ -12,15 +12,15 @@ from itertools import pairwise
 import numpy as np
 
 from desktop_search.analysis.keys import SUFFIX_LENGTH, WORD, overlaps, split_key
-from desktop_search.analysis.lexicon import Lexicon
+from desktop_search.analysis.lexicon import Lexicon, is_listed
 from desktop_search.analysis.stems import Stems, group_name
 from desktop_search.common.arrays import NOTHING, Indices, mask_of, outermost, run_lengths
 from desktop_search.store.blocks import BlockList
 from desktop_search.store.compression import Counts, compress
 from desktop_search.store.postings import Postings, bounds, ranges, running_sums, steps_between
-from desktop_search.store.stem_rows import StemList, StemRow, list_row, piece_name
+from desktop_search.store.stem_rows import StemRow, list_row, piece_name
 
-MIN_POSTINGS = 24
+MIN_POSTINGS = 48
 """A word with fewer in a segment is about as quick to add up when it is searched for."""
 _STEP_BLOCKS = 64
 
@@ -87,9 +87,11 @@ def _rows(postings: Postings, members: Iterator[tuple[int, int]], stems: Stems) 
     lists = _summed(postings, [keys for fields in groups.values() for keys in fields.values()])
     rows = []
     for group, fields in groups.items():
-        spellings = sorted({spelling for keys in fields.values() for spelling, _ in keys})
-        name = group_name(stems.of(split_key(postings.keys[group])[0]))
-        rows.append(list_row(name, StemList(spellings, {field: next(lists) for field in fields})))
+        keys = [(*key, field) for field in fields for key in fields[field]]
+        listed = {spelling for spelling, span, field in keys if is_listed(field, span)}
+        unlisted = {spelling for spelling, _, _ in keys} - listed
+        name = group_name(stems.of(postings.keys[group][:-SUFFIX_LENGTH]))
+        rows.append(list_row(name, listed, unlisted, {field: next(lists) for field in fields}))
     return rows
 
 

@@ -19,11 +19,11 @@ from desktop_search.search.matching.patterns import (
     Near,
     Pattern,
     Phrase,
-    StemGroup,
     Without,
     phrase_of,
 )
 from desktop_search.search.matching.spans import NOWHERE, Occurrences, Spans, merged
+from desktop_search.search.matching.vocabulary import StemGroup
 from desktop_search.store.compression import Counts
 from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import PositionReader, PostingList, SegmentReader
@@ -35,6 +35,8 @@ _BLOCKS_INHERITED = 200
 """The completions of the next key lie in the blocks that this one decoded."""
 Method = TypeVar("Method", bound=Callable[..., Any])
 Segments = tuple[SegmentReader, ...]
+Documents = dict[str, list[tuple[Indices, Counts]]]
+"""By field: the docs and tf of each segment."""
 PostingLists = dict[tuple[str, int], list[PostingList]]
 """By spelling and span."""
 
@@ -102,8 +104,8 @@ class Finder:
     @_cached
     def find(self, pattern: Pattern, field: Field, /) -> Occurrences:
         match pattern:
-            case Forms(StemGroup(name=name) as group, subwords_only=False) if name:
-                return self._stem_group(group, name, field)
+            case Forms(StemGroup() as group, subwords_only=False):
+                return self._stem_group(group, field)
             case Forms() | BestOf():
                 return self._added_up(pattern, field, self._segments(field))
             case AnyOf(choices):
@@ -150,11 +152,11 @@ class Finder:
     def _segments(self, field: Field) -> Segments:
         return self.snapshot.segments[Family.NAMES if field in NAME_FIELDS else Family.TEXT]
 
-    def _stem_group(self, group: StemGroup, name: str, field: Field) -> Occurrences:
+    def _stem_group(self, group: StemGroup, field: Field) -> Occurrences:
         """From the stem lists. The keys are read only for positions, or where a list is missing."""
-        stored, unlisted = self._stem_lists(group, name, self._segments(field))
-        rest = self._added_up(Forms(group), field, unlisted) if unlisted else NOWHERE
-        if not (lists := [fields[field] for fields in stored if field in fields]):
+        by_field, others = self._stem_lists(group, self._segments(field))
+        rest = self._added_up(Forms(group), field, others) if others else NOWHERE
+        if not (lists := by_field.get(field)):
             return rest
 
         def positions(wanted: Mask) -> Spans:
@@ -164,12 +166,13 @@ class Finder:
         return Occurrences(*spans.totals([*lists, (rest.docs, rest.tf)], self._max_doc), positions)
 
     @_cached
-    def _stem_lists(
-        self, group: StemGroup, name: str, segments: Segments, /
-    ) -> tuple[list[dict[str, tuple[Indices, Counts]]], Segments]:
-        """Those that are stored, and the segments that have none."""
-        lists = {segment: self.snapshot.stem_list(segment, name, group) for segment in segments}
-        return list(filter(None, lists.values())), tuple(s for s in segments if not lists[s])
+    def _stem_lists(self, group: StemGroup, segments: Segments, /) -> tuple[Documents, Segments]:
+        """What their stem lists hold, and the segments that have none."""
+        by_field: Documents = {}
+        for segment in filter(group.lists.__contains__, segments):
+            for field, steps, tf in group.lists[segment].fields():
+                by_field.setdefault(field, []).append(self.snapshot.documents(segment, steps, tf))
+        return by_field, tuple(segment for segment in segments if segment not in group.lists)
 
     def _keys(self, spellings: Iterable[str], field: Field, segments: Segments) -> PostingLists:
         postings: PostingLists = {}

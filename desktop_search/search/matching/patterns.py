@@ -9,13 +9,6 @@ from desktop_search.analysis.subwords import MAX_SUBWORDS, pieces
 from desktop_search.analysis.words import find_words, words_of
 
 
-class StemGroup(frozenset[str]):
-    """All the spellings that share a stem with a word. The index may hold one list for them."""
-
-    name: str
-    """Of that list. Empty if there can be none."""
-
-
 @dataclass(frozen=True, slots=True)
 class Forms:
     """Any of these spellings: as a word, a subword or a closed compound."""

@@ -17,18 +17,25 @@ from cachetools import LRUCache
 from desktop_search.analysis.lexicon import Lexicon, maybe_in_piece, piece_number
 from desktop_search.analysis.stems import Stems, group_name
 from desktop_search.common.arrays import Indices
-from desktop_search.search.matching.patterns import StemGroup
 from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import SegmentReader
 from desktop_search.store.snapshot import Snapshot
+from desktop_search.store.stem_rows import StemList
 
 T = TypeVar("T")
 _MAX_SCANS_KEPT = 64
-_MAX_FORMS_KEPT = 256
+_MAX_FORMS_KEPT = 64
 _MAX_CONTAINING = 2000
 
 LexiconCache = WeakValueDictionary[int, Lexicon]
 """The lexicons that any thread is using, by segment id."""
+
+
+class StemGroup(frozenset[str]):
+    """The spellings that share a stem with a word."""
+
+    lists: dict[SegmentReader, StemList]
+    """Of the segments that store the postings of just these spellings as one list."""
 
 
 class Vocabulary:
@@ -69,13 +76,16 @@ class Vocabulary:
         if (known := self._forms.get(word)) is not None:
             return known
         forms, stems = {word}, self.stems.of(word)
+        # A stem that ends in another script than its word is itself in no stem list.
+        is_listed = stems and (word.isascii() or all(self.stems.of(stem) for _, stem in stems))
+        lists = self._snapshot.stem_lists(group_name(stems)) if is_listed else {}
+        forms.update(*(each.listed for each in lists.values()))
+        others = [segment for segment in self._segments if segment not in lists]
         for language, stem in stems:
-            maybe = list({stem}.union(*(self._maybe_from(each, stem) for each in self._segments)))
+            maybe = list({stem}.union(*(self._maybe_from(each, stem) for each in others)))
             forms.update(compress(maybe, map(stem.__eq__, self.stems.stem(language, maybe))))
-        # A stem may end in another script than its word, and is then in no stem list.
-        is_whole = word.isascii() or all(self.stems.of(stem) for _, stem in stems)
         group = self._forms[word] = StemGroup(forms)
-        group.name = group_name(stems) if is_whole else ""
+        group.lists = {s: each for s, each in lists.items() if forms.issuperset(each.unlisted)}
         return group
 
     def _maybe_from(self, segment: SegmentReader, stem: str) -> list[str]:
