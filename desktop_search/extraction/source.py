@@ -20,6 +20,8 @@ class Options:
     ocr_photos: bool = True
     read_images: bool = False
     """Read every picture in full, with no quick look for text first."""
+    recognised: frozenset[str] = frozenset()
+    """Members that OCR has read before. They report `needs-ocr`, and keep their stored text."""
     on_progress: Callable[[], None] | None = None
     """Called as OCR makes progress."""
     on_member: Callable[[], None] | None = None

@@ -128,6 +128,12 @@ class Lookup:
         holders = "SELECT file FROM documents WHERE kind = 'archive' OR reason = 'secret'"
         return self._files(f"files.id IN ({holders})")
 
+    def recognised_members(self, file: int) -> frozenset[str]:
+        """The pictures and PDFs inside a file that do not wait for OCR."""
+        query = """SELECT member FROM documents WHERE file = ? AND member NOT NULL
+                   AND kind IN ('image', 'pdf') AND reason IS NOT 'needs-ocr'"""
+        return frozenset(member for (member,) in self._db.execute(query, (file,)))
+
     def files_with(self, stamp: Stamp) -> list[FileRecord]:
         return self._files("size = ? AND mtime_ns = ? AND inode = ?", *stamp)
 

@@ -171,6 +171,8 @@ def test_a_scan_pasted_into_word_or_attached_to_mail(documents):
     mail.add_attachment(saved(SCAN), "image", "png", filename="a.png")
     for name, content in ("a.docx", word), ("a.eml", bytes(mail)):
         assert [each.text for each in documents(name, content, ocr=True)] == ["See below", WORDS]
+    attached = documents("a.eml", bytes(mail), ocr=True, recognised=frozenset({"a.png"}))[1]
+    assert (attached.text, attached.reason) == ("", Reason.NEEDS_OCR)
 
 
 def test_only_the_model_files_of_rapidocr_are_loaded_and_only_for_ocr(tmp_path):

@@ -4,6 +4,7 @@ import base64
 import os
 
 from desktop_search.extraction import reading
+from desktop_search.indexer.workers.pool import WorkerProcess
 from desktop_search.store.records import FileState
 from tests.extraction.builders import zip_of
 from tests.indexer.rig import mail
@@ -42,6 +43,21 @@ def test_a_file_that_cannot_be_opened_keeps_its_text_through_every_try(rig, monk
         rig.catch_up()
         assert rig.names("heron") == ["a.txt"]
         assert sql(rig, "SELECT state FROM files") == [(FileState.OUT_OF_REACH,)]
+
+
+def test_in_a_mailbox_that_grows_only_the_new_pictures_get_ocr(rig, monkeypatch):
+    def letter(words):
+        headers = "Content-Type: image/png; name=a.png\nContent-Transfer-Encoding: base64"
+        return mail(f"Shot\n{headers}", base64.encodebytes(picture(words, "PNG")).decode())
+
+    rig.write({"in.mbox": letter("heron") + letter("")})
+    rig.catch_up()
+    given, give = [], WorkerProcess.give
+    monkeypatch.setattr(WorkerProcess, "give", lambda *all: (given.append(all[-1]), give(*all)))
+    rig.write({"in.mbox": letter("heron") + letter("") + letter("egret")})
+    rig.catch_up()
+    assert len(given[-1].files[0].recognised) == 2
+    assert (len(rig.names("heron")), len(rig.names("egret")), rig.problems()) == (1, 1, {})
 
 
 def test_a_scan_keeps_its_recognised_text_until_ocr_runs_again(rig):

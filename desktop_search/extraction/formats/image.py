@@ -48,7 +48,7 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def _scan(source: Source) -> Document:
-    recogniser, reads_all = Recogniser(source.options), source.options.read_images
+    recogniser, reads_all = Recogniser(source), source.options.read_images
     with _opened(source) as image:
         if not reads_all:
             _refuse_if_left_out(image, source)

@@ -30,7 +30,7 @@ def read(source: Source) -> Iterator[Item]:
             raise encrypted() from None
         raise
     with closing(pdf):
-        text, recogniser = TextBuilder(), Recogniser(source.options)
+        text, recogniser = TextBuilder(), Recogniser(source)
         pinned: list[int] = []
         with text:
             _add_pages(pdf, text, recogniser, pinned)

@@ -17,6 +17,8 @@ _LOOK_PIXELS = 350_000
 _PAGE_PIXELS = 1_000_000
 _PAGE_SHORT_SIDE = 768
 """A long receipt or a scrolling screenshot keeps this width, however many pixels that takes."""
+_SCREEN_SHAPE, _SCREEN_SCALE = 1.55, 0.6
+"""A picture this wide may be of a large screen, whose small print must not shrink further."""
 _MAX_PIXELS = 16_000_000
 _SMALL_PRINT = 13
 """Lines lower than this, in the detector's pixels, are looked for again at a larger scale."""
@@ -73,6 +75,8 @@ def find_lines(picture: Image.Image) -> list[Line]:
     pixels = math.prod(picture.size)
     largest = min(math.sqrt(_MAX_PIXELS / pixels), 2)
     scale = max(math.sqrt(_PAGE_PIXELS / pixels), _PAGE_SHORT_SIDE / min(picture.size))
+    if picture.width >= _SCREEN_SHAPE * picture.height:
+        scale = max(scale, _SCREEN_SCALE)
     lines = _lines_at(picture, scale := min(scale, largest, 1))
     if lines and (height := median(line.height for line in lines) * scale) < _SMALL_PRINT:
         lines = _lines_at(picture, min(scale * 1.4 * _SMALL_PRINT / height, largest))

@@ -18,7 +18,8 @@ _SQUEEZE = 0.8
 """Reading takes time by the pixel, and most print is read as well from a narrower strip."""
 _FULL_LINE = 1.5
 """Characters for each height of its length. Latin print has about two."""
-_UNREAD_SHARE = 0.25
+_UNREAD_SHARE, _DOUBTFUL_SHARE = 0.25, 0.75
+"""Either share of such lines shows that a page is in a script that the reader lacks."""
 _UNREAD_HEIGHTS = 15
 """Less than this length of unread lines may be a pattern, a logo or a signature."""
 _SAMPLE_LINES, _SAMPLE_HEIGHTS = 3, 8
@@ -58,9 +59,12 @@ def read_page(picture: Image.Image, on_line: Callable[[], None]) -> PageText:
     for line in lines:
         read.append(_read_upright(picture, line, forward))
         on_line()
-    has_unread = _has_unread(read)
+    is_foreign = _covers([each.is_unread for each in read], lines, _UNREAD_SHARE) or _covers(
+        [each.confidence < _SURE for each in read], lines, _DOUBTFUL_SHARE
+    )
+    has_unread = is_foreign or _covers([not each.confidence for each in read], lines, 0)
     # Among lines in another script, even a fair reading is made of look-alike letters.
-    least = _CERTAIN if has_unread else _LEGIBLE
+    least = _CERTAIN if is_foreign else _LEGIBLE
     kept = [
         each
         for each in read
@@ -77,14 +81,10 @@ def read_page(picture: Image.Image, on_line: Callable[[], None]) -> PageText:
     )
 
 
-def _has_unread(read: list[_ReadLine]) -> bool:
-    long = [each for each in read if each.line.is_long]
-    lengths = [each.line.length / each.line.height for each in long]
-    unread = sum(compress(lengths, (each.is_unread for each in long)))
-    doubtful = sum(compress(lengths, (each.confidence < _SURE for each in long)))
-    return unread > max(_UNREAD_SHARE * sum(lengths), _UNREAD_HEIGHTS) or doubtful > max(
-        (1 - _UNREAD_SHARE) * sum(lengths), _UNREAD_HEIGHTS
-    )
+def _covers(chosen: list[bool], lines: list[Line], share: float) -> bool:
+    """Whether the chosen lines make up over this share of the print, and more than a few words."""
+    lengths = [line.is_long * line.length / line.height for line in lines]
+    return sum(compress(lengths, chosen)) > max(share * sum(lengths), _UNREAD_HEIGHTS)
 
 
 def _reading_direction(picture: Image.Image, lines: list[Line]) -> complex:

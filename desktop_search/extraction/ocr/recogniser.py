@@ -9,7 +9,7 @@ from desktop_search.common.documents import Document, Reason, WordBox
 from desktop_search.common.system.current import system
 from desktop_search.extraction.ocr import installation, tesseract
 from desktop_search.extraction.ocr.page_text import PageText
-from desktop_search.extraction.source import Options, RefusedError
+from desktop_search.extraction.source import RefusedError, Source
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -24,19 +24,20 @@ def engines(languages: Iterable[str]) -> list[str]:
 class Recogniser:
     """Reads the pictures of one document."""
 
-    def __init__(self, options: Options) -> None:
-        self._options = options
+    def __init__(self, source: Source) -> None:
+        self._options = source.options
+        self._runs = source.options.ocr and source.place[:-1] not in source.options.recognised
         self._problem: RefusedError | None = None
         self._boxes: dict[int, list[WordBox]] = {}
 
     def ready(self, cause: str) -> bool:
         """Call this for a picture that may hold text. If OCR cannot run now, it records why."""
-        if not self._options.ocr:
+        if not self._runs:
             message = f"{cause}, and OCR has not read it yet."
             if not (installation.has_models() or tesseract.is_installed()):
                 message = f"{cause}. {installation.ADVICE}"
             self._problem = RefusedError(Reason.NEEDS_OCR, message)
-        return self._options.ocr
+        return self._runs
 
     def sees_text(self, picture: "Image") -> bool:
         """The quick look. It needs the models: without them, any picture may hold text."""

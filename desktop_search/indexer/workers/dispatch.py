@@ -138,17 +138,19 @@ class Dispatcher:
 
     def _job(self, tasks: list[Task]) -> Job:
         ocr, files, settings = tasks[0].priority is Priority.OCR, [], self._settings
+        lookup = self._updater.writer.lookup
         for task in tasks:
-            file = self._updater.writer.lookup.file(task.path) if task.known else None
+            file = lookup.file(task.path) if task.known else None
             root = self._exclusions.root_of(task.path) if self._any_images else None
             resume, state = None, FileState.DONE
             if file and file.revision >= REVISION and not (ocr or task.crash_score):
                 resume, state = file.resume, file.state
             indexed = file.stamp if file and file.state is not FileState.PARTIAL else None
             images = bool(root and root.read_images)
-            files.append(
-                FileToRead(task.path, images, resume, state, task.skipped_members, indexed)
-            )
+            to_read = FileToRead(task.path, images, resume, state, task.skipped_members, indexed)
+            if ocr and file and file.revision >= REVISION:  # as in a mailbox that has grown
+                to_read = to_read._replace(recognised=lookup.recognised_members(file.id))
+            files.append(to_read)
         languages = self._updater.stems.languages
         return Job(
             files, self._exclusions, languages, ocr, scan_languages(settings), settings.reads_photos

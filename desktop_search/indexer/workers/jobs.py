@@ -36,6 +36,8 @@ class FileToRead(NamedTuple):
     skipped_members: SkippedMembers
     indexed: Stamp | None
     """Its stamp in the index, unless its last read was left unfinished."""
+    recognised: frozenset[str] = frozenset()
+    """The members that need no OCR again, unless the file has changed since `indexed`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +130,7 @@ def _read_file(job: Job, file: FileToRead, options: Options, batcher: _Batcher) 
     path, stamp, ctime_ns = file.path, stamp_from(status), status.st_ctime_ns
     options = replace(
         options,
+        recognised=file.recognised if stamp == file.indexed else frozenset(),
         is_excluded=lambda member: bool(job.exclusions.rule_in_archive(path, member)),
         is_let_in=partial(job.exclusions.lets_in, path),
     )

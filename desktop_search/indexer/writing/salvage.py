@@ -21,6 +21,8 @@ class Salvage:
     """The old row and text for each new document that failed, by the new one's member."""
     unreached: set[int] = field(default_factory=set)
     """The old documents that the new read did not get to. They stay as they are."""
+    after_ocr: bool = False
+    """OCR has just run, and has passed over the members that it had read before."""
 
 
 def find_salvage(
@@ -59,7 +61,10 @@ def restore_texts(writer: Writer, file: int, salvage: Salvage, stems: Stems) -> 
     for document in writer.lookup.documents_with(file, FAILURES) if salvage.texts else ():
         new = writer.lookup.document(document)
         old, text = salvage.texts.get(new.member, (new, ""))
-        if len(text) > len(writer.text_of(document)):
+        was_passed_over = new.reason == Reason.NEEDS_OCR != old.reason and new.member is not None
+        if salvage.after_ocr and was_passed_over:
+            restored[document] = file, old, text
+        elif len(text) > len(writer.text_of(document)):
             if new.reason == Reason.NEEDS_OCR:
                 row = new._replace(locations=old.locations, boxes=old.boxes)
             else:

@@ -62,7 +62,9 @@ class IndexUpdater:
             writer.discard_staged(old.id)
         elif not writer.has_staged(old.id):  # nothing is replaced
             return Salvage()
-        return find_salvage(writer, old.id, rows, _is_unchanged(old, file))
+        salvage = find_salvage(writer, old.id, rows, unchanged := _is_unchanged(old, file))
+        salvage.after_ocr = unchanged and file.state is FileState.DONE and old.revision >= REVISION
+        return salvage
 
     def _make_way(self, file_id: int, file: FileReading, spared: set[int]) -> None:
         """Removes the documents that this read replaces."""
