@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QCursor, QGuiApplication, QHideEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QFrame, QLineEdit
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QWidget
 
 from desktop_search.common.wording import counted
 from desktop_search.explain.notes import sentences
@@ -79,7 +79,7 @@ class QuickWindow(QFrame):
             room, tallest = screen.availableGeometry(), self._height_for(ROWS)
             self.setFixedWidth(min(WIDTH * em(self), room.width()))
             top = room.top() + max(room.height() - tallest, 0) // 3
-            self.move(room.center().x() - self.width() // 2, top)
+            self.move(room.left() + (room.width() - self.width()) // 2, top)
         self.box.setText(text)
         self.show()
         if chosen:
@@ -129,11 +129,14 @@ class QuickWindow(QFrame):
         self._top, self._bottom = frame("top"), frame("status")
         row(self._top, 0.6, 0.6).addWidget(self.box)
         keys = {"Enter": "Open", "Ctrl+Enter": "Show in folder", "Tab": "Full window"}
-        line = pack(row(self._bottom, 0.8, 0.35, 0.4), (self.note, 1))
+        self._keys = QWidget()
+        pack(row(self._bottom, 0.8, 0.35), (self.note, 1), self._keys)
+        line = row(self._keys, gap=0.4)
         for key, act in keys.items():
             name = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
             pack(line, label(name, "key"), label(f"{act} ", "small"))
         pack(column(self), self._top, (self.view, 1), self._bottom)
+        self._bottom.setFixedHeight(self._bottom.sizeHint().height())
         self.box.setFocus()
 
     def _connect(self) -> None:
@@ -178,10 +181,13 @@ class QuickWindow(QFrame):
         self.setFixedHeight(min(self._height_for(rows), self.screen().availableSize().height()))
 
     def _height_for(self, rows: int) -> int:
-        around = self._top.sizeHint().height() + self._bottom.sizeHint().height()
+        around = self._top.sizeHint().height() + self._bottom.height()
         return around + 2 * self.frameWidth() + rows * self.view.delegate.row_height()
 
     def _say(self, sentence: str) -> None:
+        """The hints give way to a long sentence."""
+        room = self.width() - self._keys.sizeHint().width() - 2 * em(self)
+        self._keys.setVisible(self.note.fontMetrics().horizontalAdvance(sentence) <= room)
         self.note.set_text(sentence)
         self.note.setToolTip(tooltip(sentence))
 
