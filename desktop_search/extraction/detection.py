@@ -82,6 +82,8 @@ FORMATS = (
            binary=f"rar pub vsd wpd hwp chm mobi azw azw3 djvu djv {_MEDIA}",
            zip_parts="FixedDocSeq.fdseq|FixedDocumentSequence.fdseq",
            ole_streams="Quill|VisioDocument|BodyText"),
+    Format("signed",  # The object identifier of signed or enveloped data.
+           rb"\x30.{1,5}\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07[\x02\x03]"),
     Format("safari", binary="webarchive webloc", extensions="webarchive webloc"),
     Format("google_drive", extensions=GOOGLE_DRIVE_STUBS),
     Format("html", extensions="html htm xhtml shtml", often_misnamed=True,

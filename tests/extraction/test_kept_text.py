@@ -5,6 +5,7 @@ import plistlib
 import random
 
 import pytest
+from asn1crypto import cms
 
 from desktop_search.common.documents import Kind, Reason, decoded_name
 from desktop_search.extraction.formats.plain import without_base64
@@ -98,6 +99,22 @@ def test_what_safari_saves(document, form):
 def test_exported_bookmarks_have_their_addresses(document):
     page = b'<!DOCTYPE NETSCAPE-Bookmark-file-1><DL><DT><A HREF="https://x.example/">Boats</A>'
     assert document("a.html", page).text == "Boats (https://x.example/)"
+
+
+def signed(content):
+    inside = {"content_type": "data", "content": content}
+    data = {"version": 1, "digest_algorithms": [], "encap_content_info": inside, "signer_infos": []}
+    return cms.ContentInfo({"content_type": "signed_data", "content": data}).dump()
+
+
+def test_signed_mail_and_files(document):
+    inner = signed(b"Content-Type: text/html\r\n\r\n<p>The notary comes" + b" " * 200)
+    head = (
+        b"Subject: A\nContent-Type: application/pkcs7-mime\nContent-Transfer-Encoding: base64\n\n"
+    )
+    assert document("a.eml", head + base64.encodebytes(inner)).text == "The notary comes"
+    assert document("smime.p7m", inner).text == "The notary comes"
+    assert document("deed.rtf.p7m", signed(signed(rb"{\rtf1 Deed}"))).text == "Deed"
 
 
 @pytest.mark.parametrize(

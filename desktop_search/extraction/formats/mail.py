@@ -20,9 +20,10 @@ from desktop_search.extraction.formats import cards, html
 from desktop_search.extraction.formats.office import rtf
 from desktop_search.extraction.formats.plain import without_base64
 from desktop_search.extraction.messages import mail_document
-from desktop_search.extraction.source import Item, Member, Source, member_of
+from desktop_search.extraction.source import Item, Member, RefusedError, Source, member_of
 from desktop_search.extraction.text import clean, one_line
 
+_SMIME = "smime.p7m"
 _SIGNATURES = ("pgp-signature", "pkcs7-signature")
 _DECORATION = re.compile(r"^image/|font|/css$|script$|^text/xml$|officetheme$")
 _AUTOMATIC_LABEL = re.compile("|Opened|Unread|Category .*|IMAP_.*")
@@ -142,10 +143,10 @@ def _gather(part: Message, contents: _Contents, *, decoration: bool = False) -> 
         if part.is_multipart()
         else []
     )
-    if sub == "encrypted" or (
-        sub.endswith("pkcs7-mime") and "signed" not in str(part["content-type"])
-    ):
+    if sub == "encrypted":
         contents.encrypted = True
+    elif sub.endswith("pkcs7-mime") and (_file_name(part) or _SMIME).lower() == _SMIME:
+        _gather_signed(part, contents)
     elif main == "message" and sub in ("rfc822", "global") and children:
         contents.attachments.append(
             member_of("message.eml", _as_bytes(part, children[0]), named_by_title=True)
@@ -157,6 +158,20 @@ def _gather(part: Message, contents: _Contents, *, decoration: bool = False) -> 
             _gather(child, contents, decoration=sub == "related" and index > 0)
     elif not sub.endswith(_SIGNATURES):
         _gather_leaf(part, contents, decoration)
+
+
+def _gather_signed(part: Message, contents: _Contents) -> None:
+    from desktop_search.extraction.formats.signed import signed_content  # Slow to import.
+
+    try:
+        inner = message_from_bytes(signed_content(_payload(part)))
+    except (RefusedError, ValueError):
+        if "signed" in str(part["content-type"]):  # As an attachment, it is listed as damaged.
+            contents.attachments.append(member_of(_SMIME, _payload(part)))
+        else:
+            contents.encrypted = True
+    else:
+        _gather(inner, contents)
 
 
 def _as_bytes(part: Message, inner: Message) -> bytes:
