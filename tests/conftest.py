@@ -2,6 +2,7 @@ import os
 import random
 import signal
 import sys
+import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from importlib import resources
@@ -22,6 +23,9 @@ from desktop_search.settings.home import Home
 from desktop_search.settings.values import Folder, Settings
 from desktop_search.store.records import Stamp
 from desktop_search.store.writer import Writer
+
+STARTED = time.time()
+"""New files all get this date, so that those which tie stand in order of their paths."""
 
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis_settings.load_profile("seeded")
@@ -52,8 +56,9 @@ class Indexed:
         """Writes the files. A content may be text, bytes, or either with a modification time."""
         readings = []
         for name, content in files.items():
-            content, modified = content if isinstance(content, tuple) else (content, None)
             path = self.root / name
+            default = None if path.exists() else STARTED
+            content, modified = content if isinstance(content, tuple) else (content, default)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content.encode() if isinstance(content, str) else content)
             if modified is not None:

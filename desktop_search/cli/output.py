@@ -12,7 +12,7 @@ INDENT = " " * 5
 def say_result(result: Result, response: Response, explain: bool = False) -> None:
     """Prints the rank, path and score, then the snippet, then the query words that it lacks."""
     document, snippet = result.document, result.snippet
-    facts = [f"{points(result.score, response.parameters.model)} points"] if result.parts else []
+    facts = [f"{points(result.score, response.parameters.model)} points"] if result.rows else []
     facts += filter(None, (snippet.location, "offline" if document.offline else None))
     terminal.say_styled(
         [

@@ -84,7 +84,7 @@ def compare(search: Search, page: Page, first: Address, second: Address) -> Comp
             )
         return replace(comparison, headline="Neither is among the results", sentence=why)
     headline, sentence = _verdict(one, other, names, parameters, search.query.plain)
-    moving = sweeps(search, parameters, docs)
+    moving = sweeps(search, parameters, (one, other))
     return replace(comparison, headline=headline, sentence=sentence, sweeps=moving)
 
 
@@ -107,21 +107,17 @@ def _verdict(
     side = lead((first.score, second.score))
     if side == 0:
         score = points(first.score, parameters.model)
-        which = (
-            "Files that tie stand"
-            if plain
-            else "Messages that tie stand newest first, and other files"
-        )
-        return f"They tie, with {score} points each", f"{which} in order of their paths."
+        order = "in order of their paths" if plain else "newest first, then in order of their paths"
+        return f"They tie, with {score} points each", f"Files that tie stand {order}."
     (winner, loser), (ahead, behind) = (first, second)[::side], names[::side]
     headline = f"{ahead} leads by {points(winner.score - loser.score, parameters.model)} points"
-    if not (causes := advantages(winner, loser, parameters)):
+    if not (causes := advantages(winner, loser)):
         return headline, "They all but tie."
     (most, deciding), *others = causes
     sentence = f"{'Mainly because' if others else 'Because'} {deciding}."
     if others and others[0][0] >= most * _WORTH_SAYING:
         sentence += f" Also, {others[0][1]}."
-    for weight, clause in advantages(loser, winner, parameters)[:1]:
+    for weight, clause in advantages(loser, winner)[:1]:
         if weight >= most * _WORTH_SAYING:
             sentence += f" In favour of {behind}, {clause}."
     return headline, sentence

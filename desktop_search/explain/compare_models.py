@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from desktop_search.common.wording import counted, ordinal, times
 from desktop_search.explain.breakdown import MODEL_NAMES
 from desktop_search.ranking.parameters import Model, Parameters
-from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.search.request import Page, Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.search.search import Search
@@ -49,10 +48,11 @@ def _sentence(left: Response, right: Response) -> str:
         f"{here} puts {riser.document.name} {ordinal(riser.rank)};"
         f" {there} puts it {ordinal(other_rank(riser))}."
     )
-    if content := [part for part in riser.parts if part.label.kind is PartKind.CONTENT]:
-        part = max(content, key=lambda part: part.score)
+    if rows := [row for row in riser.rows if row.word and row.word.in_text]:
+        word, length = max(rows, key=lambda row: row.score).word, riser.document.length
+        assert word is not None
         sentence += (
-            f" It has “{part.label.term}” {times(part.tf)} in {counted(part.length, 'word')}"
+            f" It has “{word.term}” {times(word.in_text)} in {counted(length, 'word')}"
             f" (the average file has {right.average_length:,.0f})."
         )
     return sentence

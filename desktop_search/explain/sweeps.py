@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from desktop_search.ranking.parameters import Parameters
+from desktop_search.ranking.scoring import rescored
+from desktop_search.search.results import Result
 from desktop_search.search.search import Search
 
 _FRACTIONS = np.linspace(0, 1, 41).tolist()
@@ -41,14 +43,15 @@ class Sweep:
     """The one nearest to the current value."""
 
 
-def sweeps(search: Search, parameters: Parameters, docs: tuple[int, int]) -> tuple[Sweep, ...]:
+def sweeps(
+    search: Search, parameters: Parameters, pair: tuple[Result, Result]
+) -> tuple[Sweep, ...]:
     """One for each parameter that the model has."""
 
     def scores_along(name: str) -> Scores:
         def scores(value: Any) -> tuple[float, float]:
-            scorer = search.scorer(replace(parameters, **{name: value}))
-            first, second = scorer.scores_of(np.array(docs)).tolist()
-            return first, second
+            weighting = search.scorer(replace(parameters, **{name: value})).weighting
+            return rescored(pair[0].rows, weighting), rescored(pair[1].rows, weighting)
 
         return scores
 

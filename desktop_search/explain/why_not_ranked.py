@@ -79,11 +79,11 @@ def diagnose_rank(search: Search, page: Page, docs: Sequence[int]) -> RankDiagno
         remarks.append(f"The list shows an identical copy in its place: {copy.path}.")
     if result.rank:
         headline = f"It is {ordinal(result.rank)} of {response.total:,}"
-    if result.rank and result.parts:
+    if result.rank and result.rows:
         headline += f", with {points(result.score, page.parameters.model)} points"
     if result.rank > 1 and page.sort is Sort.BEST and not page.reverse:
         first = response.results[0]
-        for _, cause in advantages(first, result, page.parameters)[:1]:
+        for _, cause in advantages(first, result)[:1]:
             remarks.append(
                 f"The first result, {first.document.name}, is ahead mainly because {cause}."
             )

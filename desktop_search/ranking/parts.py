@@ -1,21 +1,22 @@
-"""What the index knows about a term (a feature), and what that is worth in a score (a part)."""
+"""A score, taken apart. It is the sum of its rows, and a row is the sum of its parts."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from desktop_search.common.wording import figure
 from desktop_search.ranking.part_kinds import PartKind
 
 if TYPE_CHECKING:  # The window imports this, and must paint before NumPy has loaded.
-    import numpy as np
-    from numpy.typing import NDArray
+    from desktop_search.common.arrays import Floats, Indices, Mask
+    from desktop_search.ranking.weighting import Weighting
 
 
 class Variant(StrEnum):
-    """How a part differs from the plain case of its kind."""
+    """How a word that is searched for relates to the word that was typed."""
 
     COMPLETION = "completion"
     CORRECTION = "correction"
@@ -26,83 +27,157 @@ class Variant(StrEnum):
     CONTAINS = "contains"
     PIECE = "piece"
     """A part of the term, such as one word of a hyphenated one."""
-    WHOLE_NAME = "whole-name"
-    """The file is named as the query. Its idf exceeds the best score of all other parts."""
-    EVERY_WORD = "every-word"
-    """The document has all of the query's terms. That counts as one mention of a further term."""
-    IN_ORDER = "in-order"
-    NEARBY = "nearby"
-    PASSAGE = "passage"
-    """Three or more of the query's words within one short passage."""
 
 
-@dataclass(frozen=True, slots=True)
-class Label:
-    """Says which part of a score this is. It is the same for every document in a search."""
+class Label(NamedTuple):
+    """Says which part of a score this is."""
 
     kind: PartKind
     term: str
-    term_index: int | None = None
-    """The query term that it belongs to, which gives its colour."""
-    variant: Variant | None = None
+    variant: str | None = None
     stands_for: str | None = None
-    """The word as typed, for a completion, a correction, a synonym or a piece."""
+    """The word as typed, for an expansion."""
 
 
 class ScorePart(NamedTuple):
-    """One row of a breakdown. In every model, score = weight * idf * tf_component."""
+    """What the JSON lists. In every formula, score = weight * idf * tf_component."""
 
     label: Label
+    name: str
+    """What to call it under its row."""
     weight: float
-    tf: int
-    """Occurrences. For recency, the age in days; for a passage, how many of the words it has."""
-    df: int
     idf: float
-    length: int
-    """Words in the field that holds the term: the content, the name or the title.
-
-    For a passage, the number of words in the query. For meaning, the document's passages.
-    """
-    average_length: float
-    length_norm: float
-    """BM25's length factor; the (pivoted) vector norm in the cosine models; else 1."""
     tf_component: float
-    score: float
-    df_kind: PartKind = PartKind.CONTENT
-    """The kind whose field `df` was counted in."""
+    tf: int = 1
+    df: int = 0
+    length_norm: float = 1.0
     similarity: float | None = None
-    """For meaning: the cosine of the query and the document's closest passage."""
     passage: str | None = None
 
+    @property
+    def score(self) -> float:
+        return self.weight * self.idf * self.tf_component
 
-@dataclass(frozen=True, slots=True)
-class Norms:
-    """The Euclidean length of each document's vector, by doc, and the mean over N."""
-
-    values: NDArray[np.float64]
-    mean: float
+    @property
+    def product_text(self) -> str:
+        factors = self.idf, self.tf_component, self.weight
+        return " × ".join(figure(factor) for factor in factors if factor != 1) or "1"
 
 
-@dataclass(frozen=True, slots=True)
-class Feature:
-    """The documents that have one term in one field."""
+class Step(NamedTuple):
+    """One line of a formula, with a document's numbers in it."""
 
-    label: Label
-    docs: NDArray[np.int64]
-    """Rising."""
-    tf: NDArray[np.float64]
-    lengths: NDArray[np.float64]
-    average_length: float
+    name: str
+    expression: str
+    value: float
+
+
+class Cause(NamedTuple):
+    """Points that one document has over another, and a clause about "it" that says why."""
+
+    points: float
+    clause: str
+    word: str = ""
+    """Goes in place of the clause's {}, with the words of like causes."""
+
+
+class WordScore(NamedTuple):
+    """A word's figures in one document. Its points are weight * idf * (tf_component + floor)."""
+
+    term: str
     df: int
-    weight: float = 1.0
-    """Boosts and discounts, multiplied. The scorer applies the weight of the feature's kind."""
-    repeats: int = 1
-    """How many times the query has the term."""
-    typed_df: int = 0
-    """For an expansion, the df of the word as typed, whose idf it may not exceed."""
-    df_kind: PartKind = PartKind.CONTENT
-    term_dfs: tuple[int, ...] = ()
-    """For a part that stands for the whole query: each term's df. Its idf is the sum of theirs."""
-    count: Callable[[NDArray[np.int64]], NDArray[np.float64]] | None = None
-    """Set if tf needs positions. Then `tf` is an upper bound, and this gives the true values, at
-    least for the docs that it is passed."""
+    weight: float
+    idf: float
+    mentions: float
+    tf_component: float
+    floor: float
+    in_text: int
+    """How many times the text has it."""
+
+
+class Formula:
+    """One row of the breakdown, for every document of a search. It both scores and explains.
+
+    A new kind needs `score`, `parts` and `because`, and a place in `search/features.py`.
+    """
+
+    title: str
+    short: str
+    """Labels its section of the score bar."""
+    term_index: int | None = None
+    """The query term that it belongs to, which gives its colour."""
+
+    def score(self, docs: Indices, weighting: Weighting, so_far: Floats) -> tuple[Mask, Floats]:
+        """Which of the docs have this row, and each one's points. `so_far` sums the rows above."""
+        raise NotImplementedError
+
+    def add_to(self, least: Floats, gain: Floats, weighting: Weighting) -> None:
+        """Adds every doc's points to `least`, or their upper bound to `gain` if they are costly."""
+        import numpy as np
+
+        least += self.score(np.arange(len(least)), weighting, least)[1]
+
+    def load(self, docs: Indices) -> None:
+        """Reads what explaining these docs needs. Rows are explained after the index is let go."""
+
+    def parts(self, row: Row) -> list[ScorePart]:
+        raise NotImplementedError
+
+    def because(self, row: Row) -> str:
+        """A clause that follows "It scores because"."""
+        raise NotImplementedError
+
+    def name(self, row: Row) -> str:
+        return self.title
+
+    def steps(self, row: Row) -> list[Step]:
+        """The last one gives the row's points."""
+        return [Step("points", row.parts[0].product_text, row.score)]
+
+    def causes(self, row: Row | None, other: Row | None) -> list[Cause]:
+        """Why one document's row is worth more than another's. One of them may lack it."""
+        return [Cause(row.score - (other.score if other else 0), self.because(row))] if row else []
+
+    def word_score(self, row: Row) -> WordScore | None:
+        return None
+
+
+@dataclass
+class Row:
+    """One document's points from one formula. Its explanation is worked out on demand."""
+
+    formula: Formula = field(compare=False)
+    weighting: Weighting = field(compare=False, repr=False)
+    doc: int
+    score: float
+    """Negative for a mark-down."""
+    so_far: float
+    """The sum of the rows above it."""
+
+    @property
+    def name(self) -> str:
+        return self.formula.name(self)
+
+    @property
+    def short(self) -> str:
+        return self.formula.short
+
+    @property
+    def term_index(self) -> int | None:
+        return self.formula.term_index
+
+    @cached_property
+    def parts(self) -> list[ScorePart]:
+        return self.formula.parts(self)
+
+    @cached_property
+    def word(self) -> WordScore | None:
+        return self.formula.word_score(self)
+
+    @property
+    def steps(self) -> list[Step]:
+        return self.formula.steps(self)
+
+    @property
+    def because(self) -> str:
+        return self.formula.because(self)

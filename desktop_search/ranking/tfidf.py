@@ -20,11 +20,3 @@ def log_tf(tf: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def pivoted(norm: NDArray[np.float64], mean_norm: float, slope: float) -> NDArray[np.float64]:
     return (1 - slope) * mean_norm + slope * norm
-
-
-def cosine_component(tf: NDArray[np.float64], norm: NDArray[np.float64]) -> NDArray[np.float64]:
-    """log_tf / norm, or 0 where the norm is 0."""
-    component: NDArray[np.float64] = np.divide(
-        log_tf(tf), norm, out=np.zeros_like(tf), where=norm > 0
-    )
-    return component

@@ -1,209 +1,161 @@
-"""Reads what the scorer needs from the index: each term's tf, df and lengths."""
+"""Reads from the index what each row of a breakdown needs, and makes its formula."""
 
-import time
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import reduce
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
-from desktop_search.common.arrays import Indices, mask_of
-from desktop_search.query.ast import wanted_texts
-from desktop_search.ranking.parameters import Weights
-from desktop_search.ranking.part_kinds import EXTRAS, PART_KINDS, PartKind
-from desktop_search.ranking.parts import Feature, Label, Variant
-from desktop_search.search.matching import spans
+from desktop_search.analysis.words import words_of
+from desktop_search.common.arrays import mask_of
+from desktop_search.ranking.closeness import Closeness
+from desktop_search.ranking.parameters import Parameters, Weights
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.ranking.parts import Formula
+from desktop_search.ranking.scoring import Scorer
+from desktop_search.ranking.weighting import QueryTerm, Weighting
+from desktop_search.ranking.whole_name import FullName, WholeName
+from desktop_search.ranking.word import Form, Postings, Word
+from desktop_search.search import proximity
 from desktop_search.search.matching.matcher import Matcher
-from desktop_search.search.matching.patterns import Pattern
+from desktop_search.search.matching.patterns import Forms, Pattern, as_typed
 from desktop_search.search.matching.terms import Term
 from desktop_search.search.meaning.by_meaning import Meaning
-from desktop_search.search.proximity import Word, proximity_features
+from desktop_search.search.searcher import Searcher
 
-OTHER_FORM = 0.5
-"""The share of a coverage part for having only another form than the one that was typed."""
-EVERY_WORD_WEIGHT = 2.0
-
-_FIELDS = {kind: [Field[name] for name in info.fields] for kind, info in PART_KINDS.items()}
-_DAY = 86_400
+Kept = TypeVar("Kept")
 
 
-class FeatureExtractor:
-    """Gathers each kind of feature when it is first needed, and keeps it. No weight changes one."""
+class Features:
+    """Makes each formula when it is first needed, and keeps it. No parameter changes one."""
 
-    def __init__(self, matcher: Matcher, meaning: Meaning | None) -> None:
-        self._matcher, self._meaning = matcher, meaning
-        self._snapshot = matcher.snapshot
-        self._finder = matcher.finder
-        self._gathered: dict[tuple[object, ...], list[Feature]] = {}
+    def __init__(
+        self,
+        searcher: Searcher,
+        matcher: Matcher,
+        meaning: Meaning | None,
+        earlier: "Features | None" = None,
+    ) -> None:
+        """Words and pairs that the `earlier` search also had are reused, with their tables."""
+        self._searcher, self._matcher, self._meaning = searcher, matcher, meaning
+        self._terms, self._finder = matcher.plan.terms, matcher.finder
+        self._max_doc = searcher.snapshot.max_doc
+        self._kept: dict[Hashable, Any] = {}
+        self._inherited = earlier._kept if earlier else {}
 
-    def features(self, weights: Weights) -> list[Feature]:
-        """In the order of a breakdown. A kind whose weight is 0 is not gathered."""
-        terms, plain = range(len(self._matcher.plan.terms)), self._matcher.query.plain
-        kinds = [PartKind.CONTENT] if plain else list(filter(weights.of, PartKind))
-        cls = FeatureExtractor
-        steps: list[tuple[Any, ...]] = [
-            (cls._of_term, index, kind) for index in terms for kind in kinds
-        ]
-        if terms and not plain:
-            steps += [(cls._of_pieces, index) for index in terms]
-            if PartKind.COVERAGE in kinds:
-                steps += [(cls._of_coverage, index) for index in terms]
-            of_query = {
-                PartKind.COVERAGE: cls._of_every_word,
-                PartKind.PROXIMITY: cls._of_proximity,
-                PartKind.RECENCY: cls._of_recency,
-                PartKind.MEANING: cls._of_meaning,
-                PartKind.NAME: cls._of_whole_name,
-            }
-            steps += [(gather,) for kind, gather in of_query.items() if kind in kinds]
-        for step in steps:
-            if step not in self._gathered:
-                self._gathered[step] = list(step[0](self, *step[1:]))
-        return [feature for step in steps for feature in self._gathered[step]]
+    def scorer(self, parameters: Parameters) -> Scorer:
+        formulas = self._formulas(parameters.weights)
+        norms = self._searcher.norms if formulas and parameters.model.uses_norms else None
+        terms = [term for term, _ in self._words]
+        return Scorer(
+            formulas, Weighting(parameters, self._searcher.snapshot.doc_count, terms, norms)
+        )
 
-    def _of_term(self, index: int, kind: PartKind) -> Iterator[Feature]:
-        term = self._matcher.plan.terms[index]
-        if not (fields := [f for f in term.fields if f in _FIELDS[kind]]):
-            return
-        counted = np.zeros(self._snapshot.max_doc if term.expansions else 0, np.bool_)
-        for expansion in (None, *term.expansions):
-            pattern = expansion.pattern if expansion else term.pattern
-            docs, tf = self._documents(pattern, fields)
-            # A file gets one part for the word and its completions and corrections together.
-            if expansion and expansion.variant is not Variant.SYNONYM:
-                docs, tf = docs[~counted[docs]], tf[~counted[docs]]
-            if not len(docs):
-                continue
-            if term.expansions:
-                counted[docs] = True
-            feature = self._feature(Label(kind, term.label, index), docs, tf, pattern)
-            feature = replace(feature, weight=term.boost, repeats=len(term.boosts))
-            if expansion:
-                label = Label(kind, expansion.label, index, expansion.variant, term.label)
-                weight, typed_df = feature.weight * expansion.discount, self._df(term.pattern)
-                feature = replace(feature, label=label, weight=weight, typed_df=typed_df)
-            yield feature
+    def _formulas(self, weights: Weights) -> list[Formula]:
+        """In the order of a breakdown. One whose weight is 0 is not made."""
+        formulas: list[Formula] = [word for _, words in self._words for word in words]
+        if self._matcher.query.plain or not self._terms:
+            return formulas
+        for kind, make in (
+            (PartKind.PROXIMITY, Features._closeness),
+            (PartKind.NAME, Features._whole_name),
+            (PartKind.MEANING, Features._by_meaning),
+            (PartKind.RECENCY, Features._recent),
+        ):
+            if weights.of(kind):
+                if make not in self._kept:
+                    self._kept[make] = list(make(self))
+                formulas += self._kept[make]
+        return [*formulas, *self._full_name(formulas)] if weights.of(PartKind.NAME) else formulas
 
-    def _of_pieces(self, index: int) -> Iterator[Feature]:
-        """The words of a hyphenated term. They share its weight, so the whole term scores more."""
-        term = self._matcher.plan.terms[index]
-        if not term.pieces or Field.CONTENT not in term.fields:
-            return
-        whole = self._in_content(term).occurrences
-        has_whole = mask_of(whole.docs, self._snapshot.max_doc)
-        for each in term.pieces:
-            word, pattern, weight = each.label, each.pattern, term.boost * each.discount
-            piece = self._finder.find(pattern, Field.CONTENT)
-            if (apart := ~has_whole[piece.docs]).any():
-                label = Label(PartKind.CONTENT, word, index, Variant.PIECE, term.label)
-                feature = self._feature(label, piece.docs[apart], piece.tf[apart], pattern)
-                yield replace(feature, weight=weight, repeats=len(term.boosts))
+    def _keep(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
+        kept: Kept = self._inherited[key] if key in self._inherited else make()
+        self._kept[key] = kept
+        return kept
 
-    def _of_coverage(self, index: int) -> Iterator[Feature]:
-        """One part for having the term in any field. The form that was typed is worth most."""
-        term = self._matcher.plan.terms[index]
-        label = Label(PartKind.COVERAGE, term.label, index)
-        choices = [
-            (term.typed, term.pattern, label, 1.0),
-            (term.pattern, term.pattern, replace(label, variant=Variant.FORM), OTHER_FORM),
-        ]
+    @cached_property
+    def _words(self) -> list[tuple[QueryTerm, list[Word]]]:
+        return [self._keep((n, t), lambda: self._word(n, t)) for n, t in enumerate(self._terms)]  # noqa: B023
+
+    def _word(self, index: int, term: Term) -> tuple[QueryTerm, list[Word]]:
+        """Its row, and for a hyphenated term that a text lacks, a row for each of its words."""
+        forms = list(self._form(term.label, term.pattern, term.fields))
         for each in term.expansions:
-            label = Label(PartKind.COVERAGE, each.label, index, each.variant, term.label)
-            choices.append((each.pattern, each.pattern, label, each.discount * OTHER_FORM))
-        counted = np.zeros(self._snapshot.max_doc, np.bool_)
-        for pattern, every_form, label, discount in choices:
-            has = self._finder.mask((pattern,), term.fields)
-            docs, counted = np.flatnonzero(has > counted), counted | has
-            if len(docs):
-                yield replace(
-                    self._feature(label, docs, docs, every_form),
-                    weight=term.boost * discount,
-                    repeats=len(term.boosts),
-                    typed_df=self._df(term.pattern) if label.stands_for else 0,
+            forms += self._form(each.label, each.pattern, term.fields, each.variant, each.discount)
+        in_query = QueryTerm(forms[0].df if forms else 0, term.boost, len(term.boosts))
+        words = []
+        if forms:
+            plain = self._matcher.query.plain
+            typed = None if plain else self._finder.mask((term.typed,), term.fields)
+            words.append(Word(term.label, index, forms, in_query, self._max_doc, typed))
+        for each in term.pieces if Field.CONTENT in term.fields else ():
+            piece = self._finder.find(each.pattern, Field.CONTENT)
+            lacks = ~np.isin(piece.docs, words[0].docs if forms else ())
+            if lacks.any():
+                text = Postings(
+                    self._searcher.places[Field.CONTENT], piece.docs[lacks], piece.tf[lacks]
                 )
+                form = Form(
+                    each.label, [text], self._max_doc, each.variant, each.discount, len(piece.docs)
+                )
+                words.append(Word(term.label, index, [form], in_query, self._max_doc))
+        return in_query, words
 
-    def _of_every_word(self) -> Iterator[Feature]:
-        """Lifts a file above one that repeats a single term in its name, folder and text.
+    def _form(
+        self, label: str, pattern: Pattern, fields: Sequence[Field], *origin: Any
+    ) -> Iterator[Form]:
+        postings = []
+        for field in fields:
+            if len((found := self._finder.find(pattern, field)).docs):
+                postings.append(Postings(self._searcher.places[field], found.docs, found.tf))
+        if postings:
+            yield Form(label, postings, self._max_doc, *origin)
 
-        The text's length counts, since a long one has any few words by chance.
-        """
-        plan, snapshot = self._matcher.plan, self._snapshot
-        terms = list(dict.fromkeys(plan.by_text[text, True] for text in wanted_texts(plan.tree)))
-        if len(terms) < 2:
-            return
-        docs = np.flatnonzero(reduce(np.logical_and, map(self._matcher.mask, terms)))
-        if len(docs):
-            text = " ".join(term.label for term in terms)
-            yield Feature(
-                Label(PartKind.COVERAGE, text, variant=Variant.EVERY_WORD),
-                docs,
-                np.ones(len(docs)),
-                snapshot.column("length")[docs].astype(np.float64),
-                snapshot.average("length") or 1.0,
-                len(docs),
-                EVERY_WORD_WEIGHT * min(term.boost for term in terms),
-            )
+    def _closeness(self) -> Iterator[Formula]:
+        in_text = {t: self._in_text(t) for t in self._terms if Field.CONTENT in t.fields}
+        text, pairs, neighbours = self._searcher.places[Field.CONTENT], [], []
+        for first, second, gap in self._matcher.plan.pairs[: proximity.MAX_PAIRS]:
+            words = in_text[first], in_text[second]
+            if pair := self._keep((first, second, gap), lambda: proximity.pair(*words, text)):  # noqa: B023
+                pairs.append(pair)
+                neighbours.append((*words, gap))
+        counter = proximity.Counter(list(in_text.values()), neighbours, self._max_doc)
+        if len((bound := counter.passage_bound())[0]) or pairs:
+            yield Closeness([word.label for word in in_text.values()], pairs, bound, counter.count)
 
-    def _of_proximity(self) -> Iterator[Feature]:
-        terms = [term for term in self._matcher.plan.terms if Field.CONTENT in term.fields]
-        words = {term: self._in_content(term) for term in terms}
-        pairs = self._matcher.plan.pairs
-        pairs_of_words = [(words[first], words[second], gap) for first, second, gap in pairs]
-        return proximity_features(self._snapshot, list(words.values()), pairs_of_words)
+    def _in_text(self, term: Term) -> proximity.TextWord:
+        """If no text has the term, its first expansion."""
+        found = self._finder.find(term.pattern, Field.CONTENT)
+        if len(found.docs) or not term.expansions:
+            return proximity.TextWord(term.label, found, 1.0)
+        first = term.expansions[0]
+        found = self._finder.find(first.pattern, Field.CONTENT)
+        return proximity.TextWord(first.label, found, first.discount)
 
-    def _of_meaning(self) -> Iterable[Feature]:
-        return self._meaning.features() if self._meaning else ()
+    @cached_property
+    def _has_extension(self) -> Any:
+        """For each of the named docs: whether the query ends with its extension."""
+        if not len(docs := self._matcher.plan.named_docs):
+            return np.zeros(0, np.bool_)
+        last = fold("".join(words_of(self._matcher.plan.whole_name)[1:][-1:]))
+        with_it = self._finder.find(Forms(as_typed(last)), Field.EXTENSION).docs
+        return mask_of(with_it, self._max_doc)[docs]
 
-    def _of_whole_name(self) -> Iterator[Feature]:
-        if len(docs := self._matcher.plan.named_docs):
-            label = Label(PartKind.NAME, self._matcher.plan.whole_name, variant=Variant.WHOLE_NAME)
-            ones = np.ones(len(docs))
-            yield Feature(label, docs, ones, ones, 1.0, len(docs))
+    def _whole_name(self) -> Iterator[Formula]:
+        if len(docs := self._matcher.plan.named_docs[~self._has_extension]):
+            yield WholeName(self._matcher.plan.whole_name, docs)
 
-    def _of_recency(self) -> Iterator[Feature]:
-        if len(docs := self._matcher.docs):
-            ages = np.floor((time.time() - self._snapshot.column("date")[docs]) / _DAY).clip(0)
-            yield Feature(
-                Label(PartKind.RECENCY, ""), docs, ages, np.ones(len(docs)), 1.0, len(docs)
-            )
+    def _full_name(self, others: Sequence[Formula]) -> Iterator[Formula]:
+        if len(docs := self._matcher.plan.named_docs[self._has_extension]):
+            key = FullName, *others
+            name = self._matcher.plan.whole_name
+            yield self._kept.setdefault(key, FullName(name, docs, others, self._max_doc))
 
-    def _in_content(self, term: Term) -> Word:
-        """The term in the content. If no document has it, its first expansion."""
-        if term.expansions and not self._df(term.pattern):
-            first = term.expansions[0]
-            return Word(
-                first.label, self._finder.find(first.pattern, Field.CONTENT), first.discount
-            )
-        return Word(term.label, self._finder.find(term.pattern, Field.CONTENT), 1.0)
+    def _by_meaning(self) -> Iterator[Formula]:
+        if self._meaning:
+            yield from self._meaning.formulas()
 
-    def _df(self, pattern: Pattern) -> int:
-        return len(self._finder.find(pattern, Field.CONTENT).docs)
-
-    def _documents(
-        self, pattern: Pattern, fields: list[Field]
-    ) -> tuple[Indices, NDArray[np.integer]]:
-        by_field = [self._finder.find(pattern, field) for field in fields]
-        if len(by_field) == 1:
-            return by_field[0].docs, by_field[0].tf
-        return spans.totals([(each.docs, each.tf) for each in by_field], self._snapshot.max_doc)
-
-    def _feature(
-        self, label: Label, docs: Indices, tf: NDArray[np.integer], pattern: Pattern
-    ) -> Feature:
-        """An extra takes the word's df in the content, or in its own field if that is higher."""
-        df, df_kind = self._df(pattern), PartKind.CONTENT
-        for kind in EXTRAS if label.kind is PartKind.COVERAGE else EXTRAS.keys() & {label.kind}:
-            for field in _FIELDS[kind]:
-                if (in_field := len(self._finder.find(pattern, field).docs)) > df:
-                    df, df_kind = in_field, kind
-        if column := PART_KINDS[label.kind].length_column:
-            lengths = self._snapshot.column(column)[docs].astype(np.float64)
-            average = self._snapshot.average(column)
-            return Feature(
-                label, docs, tf.astype(np.float64), lengths, average, df, df_kind=df_kind
-            )
-        ones = np.broadcast_to(1.0, len(docs))
-        return Feature(label, docs, ones, ones, 1.0, df, df_kind=df_kind)
+    def _recent(self) -> Iterator[Formula]:
+        yield self._searcher.recent()

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,6 @@ from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import Indices
 from desktop_search.common.cancel import checkpoint
 from desktop_search.common.documents import Address, Kind, Reason
-from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.scoring import Scorer
 from desktop_search.search.highlight.highlighter import Highlighter, MatchPositions
 from desktop_search.search.highlight.snippets import name_highlights, snippets, words_in
@@ -36,7 +34,6 @@ class Fetcher:
 
     def __init__(self, searcher: Searcher, matcher: Matcher, meaning: Meaning | None) -> None:
         self._meaning = meaning
-        self._passage = lru_cache(_MAX_REMEMBERED)(meaning.passage) if meaning else None
         self._searcher, self._matcher, self._snapshot = searcher, matcher, searcher.snapshot
         self._highlighter = Highlighter(matcher.plan.terms, matcher.finder)
         self._unscored: dict[int, Result] = {}
@@ -47,20 +44,12 @@ class Fetcher:
             self._unscored.clear()
         if new := [doc for doc in docs.tolist() if doc not in self._unscored]:
             self._fetch(np.array(new))
-        results = []
-        for doc, rank, parts in zip(docs.tolist(), ranks, scorer.parts(docs), strict=True):
-            score = 0.0
-            for part in parts:  # From Python 3.12, `sum` rounds differently from the scorer.
-                score += part.score
-            if self._passage:
-                parts = tuple(
-                    part._replace(passage=self._passage(doc))
-                    if part.label.kind is PartKind.MEANING
-                    else part
-                    for part in parts
-                )
-            results.append(replace(self._unscored[doc], rank=rank, score=score, parts=parts))
-        return results
+        return [
+            replace(self._unscored[doc], rank=rank, score=score, rows=rows)
+            for doc, rank, (score, rows) in zip(
+                docs.tolist(), ranks, scorer.rows(docs), strict=True
+            )
+        ]
 
     def _fetch(self, docs: Indices) -> None:
         snapshot, highlighter = self._snapshot, self._highlighter

@@ -15,8 +15,9 @@ from desktop_search.common.paths import split_at_root
 from desktop_search.common.wording import counted
 from desktop_search.query import ast
 from desktop_search.ranking.part_kinds import PartKind
-from desktop_search.ranking.parts import Feature, Label
 from desktop_search.ranking.scoring import Scorer
+from desktop_search.ranking.weighting import QueryTerm, Weighting
+from desktop_search.ranking.word import Form, Place, Postings, Word
 from desktop_search.search.fetch import without_separators
 from desktop_search.search.highlight.highlighter import Highlighter
 from desktop_search.search.highlight.snippets import name_highlights, words_in
@@ -171,31 +172,30 @@ class FolderSearch:
                 by_level.setdefault(path.count(os.sep, 0, end), set()).add(term)
             yield by_level
 
-    def _features(self, folders: list[_Folder]) -> Iterator[Feature]:
-        """A folder part for each term in the path, and a name part for each in its own name."""
+    def _scorer(self, folders: list[_Folder], page: Page) -> Scorer:
+        """A term counts for being in the path, and again for being in the folder's own name."""
         names = [as_indexed(os.path.basename(folder.path)) for folder in folders]
-        lengths = np.array(list(map(len, words_in(names))), np.float64)
+        lengths = np.array(list(map(len, words_in(names)))).clip(1)
+        name = Place(PartKind.NAME, "name", 1.0, lengths, float(lengths.mean()))
+        terms, words, find = [], [], self._matcher.finder.find
         for index, term in enumerate(self._terms):
-            df, df_kind = max(
-                (len(self._matcher.finder.find(pattern, Field[kind.name]).docs), kind)
-                for pattern in term.patterns
-                for kind in (PartKind.CONTENT, PartKind.FOLDER)
+            fields = Field.CONTENT, Field.FOLDER
+            df = max(len(find(pattern, f).docs) for pattern in term.patterns for f in fields)
+            terms.append(QueryTerm(df, term.boost, len(term.boosts)))
+            places = (
+                (name, [index in each.named_terms for each in folders]),
+                (self._searcher.places[Field.FOLDER], [index in each.terms for each in folders]),
             )
-            for kind in PartKind.NAME, PartKind.FOLDER:
-                is_name = kind is PartKind.NAME
-                has = [index in (each.named_terms if is_name else each.terms) for each in folders]
-                if len(at := np.flatnonzero(has)):
-                    ones, label = np.ones(len(at)), Label(kind, term.label, index)
-                    length = (lengths[at], float(lengths.mean())) if is_name else (ones, 1.0)
-                    yield Feature(
-                        label, at, ones, *length, df, term.boost, len(term.boosts), df_kind=df_kind
-                    )
+            found = [(place, np.flatnonzero(has)) for place, has in places if any(has)]
+            if postings := [Postings(place, at, np.ones(len(at))) for place, at in found]:
+                form = Form(term.label, postings, len(folders), df=df)
+                words.append(Word(term.label, index, [form], terms[-1], len(folders)))
+        return Scorer(words, Weighting(page.parameters, self._snapshot.doc_count, terms))
 
     def _results(self, page: Page, folders: list[_Folder], start: int, stop: int) -> list[Result]:
         if not folders:
             return []
-        features, documents = list(self._features(folders)), self._snapshot.doc_count
-        scorer = Scorer(features, documents, page.parameters, query_kind=PartKind.FOLDER)
+        scorer = self._scorer(folders, page)
         scores = scorer.scores_of(np.arange(len(folders))).tolist()
 
         def key(at: int) -> tuple[float | str, str]:
@@ -209,10 +209,10 @@ class FolderSearch:
             return keys.get(page.sort, 0), folder.path
 
         order = sorted(range(len(folders)), key=key, reverse=page.reverse)[start:stop]
-        parts = scorer.parts(np.array(order, np.int64))
+        scored = scorer.rows(np.array(order, np.int64))
         return [
-            replace(self._described(folders[at]), rank=rank, score=scores[at], parts=its_parts)
-            for rank, (at, its_parts) in enumerate(zip(order, parts, strict=True), start + 1)
+            replace(self._described(folders[at]), rank=rank, score=score, rows=rows)
+            for rank, (at, (score, rows)) in enumerate(zip(order, scored, strict=True), start + 1)
         ]
 
     def _described(self, folder: _Folder) -> Result:

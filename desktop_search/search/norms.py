@@ -5,7 +5,7 @@ import numpy as np
 from desktop_search.analysis.keys import PARTED, SUFFIX_LENGTH, WORD, Field, suffix
 from desktop_search.analysis.stems import Stems
 from desktop_search.common.arrays import NOTHING, Indices, run_lengths
-from desktop_search.ranking.parts import Norms
+from desktop_search.ranking.weighting import Norms
 from desktop_search.store.postings import Postings
 from desktop_search.store.snapshot import Snapshot
 

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from desktop_search.common.documents import Address, Kind, Location
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.ranking.part_kinds import PartKind
-from desktop_search.ranking.parts import ScorePart
+from desktop_search.ranking.parts import Row, ScorePart
 from desktop_search.search.notes import Note, Substitution
 
 if TYPE_CHECKING:  # The window imports this, and must paint before NumPy has loaded.
@@ -62,7 +61,7 @@ class Result:
     rank: int
     document: DocumentInfo
     score: float
-    parts: tuple[ScorePart, ...]
+    rows: tuple[Row, ...]
     snippet: Snippet
     name_highlights: tuple[Highlight, ...]
     missing: tuple[str, ...]
@@ -76,10 +75,14 @@ class Result:
     copy_count: int = 0
 
     @property
+    def parts(self) -> list[ScorePart]:
+        return [part for row in self.rows for part in row.parts]
+
+    @property
     def by_meaning(self) -> bool:
         """It has none of the words, and is a result for its meaning alone."""
-        kinds = {part.label.kind for part in self.parts} - {PartKind.RECENCY}
-        return kinds == {PartKind.MEANING}
+        first = self.rows[0] if self.rows else None
+        return bool(first and first.term_index is None and first.parts[0].similarity is not None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,8 +111,6 @@ class Response:
     counts: Counts
     generation: int
     """Changes whenever the indexed documents do."""
-    mean_norm: float = 0.0
-    """The mean length of the documents' vectors, if the model uses it."""
     folders: tuple[Result, ...] = ()
     """The folders whose paths have the most of the words, to show above the list."""
 

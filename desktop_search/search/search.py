@@ -7,8 +7,8 @@ import numpy as np
 from desktop_search.common.arrays import NOTHING, Floats, Indices
 from desktop_search.embedding.model import MeaningError
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.ranking.scoring import Scorer
-from desktop_search.search.features import FeatureExtractor
+from desktop_search.ranking.scoring import Scorer, bounds
+from desktop_search.search.features import Features
 from desktop_search.search.fetch import Fetcher
 from desktop_search.search.folders import FolderSearch
 from desktop_search.search.matching.finder import Finder
@@ -49,13 +49,13 @@ class Search:
                 self._notes = (Remark(Event.MEANING_FAILED, (str(error),)),)
         self.fetcher = Fetcher(searcher, self.matcher, meaning)
         self._folders = FolderSearch(searcher, self.matcher)
-        self._extractor = FeatureExtractor(self.matcher, meaning)
+        self._features: Features = Features(
+            searcher, self.matcher, meaning, earlier._features if earlier else None
+        )
         self._bounds: dict[Parameters, _Bounds] = {}
 
     def scorer(self, parameters: Parameters) -> Scorer:
-        features = self._extractor.features(parameters.weights)
-        norms = self.searcher.norms if features and parameters.model.uses_norms else None
-        return Scorer(features, self._snapshot.doc_count, parameters, norms)
+        return self._features.scorer(parameters)
 
     def top_docs(
         self, page: Page, ranked: Indices = NOTHING, among: Indices | None = None
@@ -74,7 +74,7 @@ class Search:
             self._snapshot,
             docs,
             values,
-            None if by_name or self.query.plain else self.searcher.mail_dates,
+            None if by_name or self.query.plain else self._snapshot.column("date"),
             by_name=by_name,
             collapse_duplicates=page.collapse_duplicates,
             reverse=page.reverse,
@@ -87,6 +87,8 @@ class Search:
         score that the others would have to reach.
         """
         scorer, scores, gain = self._bounds_under(page.parameters)
+        if self.query.plain:
+            return scores
         count = page.offset + page.limit
         distinct = docs[~self._snapshot.has_copy[docs]] if page.collapse_duplicates else docs
         prunes = 0 < count < len(distinct) and not page.reverse
@@ -105,11 +107,11 @@ class Search:
 
     def _bounds_under(self, parameters: Parameters) -> _Bounds:
         """The last two are kept, with the scores made exact so far: a slider's and its baseline."""
-        if (bounds := self._bounds.pop(parameters, None)) is None:
+        if (kept := self._bounds.pop(parameters, None)) is None:
             scorer = self.scorer(parameters)
-            bounds = scorer, *scorer.bounds(self._snapshot.max_doc)
-        self._bounds = dict(list(self._bounds.items())[-1:]) | {parameters: bounds}
-        return bounds
+            kept = scorer, *bounds(scorer.formulas, self._snapshot.max_doc, scorer.weighting)
+        self._bounds = dict(list(self._bounds.items())[-1:]) | {parameters: kept}
+        return kept
 
     def response(self, page: Page) -> Response:
         """A query that asks for folders matches no files."""
@@ -139,7 +141,6 @@ class Search:
             cues=matcher.plan.cues,
             counts=matcher.counts(page.collapse_duplicates),
             generation=self._snapshot.generation,
-            mean_norm=scorer.norms.mean if scorer.norms else 0.0,
             folders=tuple(self._folders.best(page)) if shows_best_folders else (),
         )
 

@@ -1,6 +1,7 @@
 """One snapshot under one set of settings, and what is known of it whatever the query."""
 
 import os
+import time
 from collections import Counter
 from functools import cached_property
 from itertools import groupby
@@ -11,13 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.analysis.folding import fold_all
+from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import find_words
-from desktop_search.common.arrays import Floats, Indices, Mask
-from desktop_search.common.documents import STORED_KINDS, Address, Kind
+from desktop_search.common.arrays import Indices, Mask
+from desktop_search.common.documents import Address
 from desktop_search.common.errors import UserError
 from desktop_search.common.files import shown
 from desktop_search.common.paths import split_at_root
-from desktop_search.ranking.parts import Norms
+from desktop_search.ranking.adjustments import Recent
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.ranking.weighting import Norms
+from desktop_search.ranking.word import Place
 from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.meaning.closeness import MeaningIndex
@@ -27,6 +32,8 @@ from desktop_search.search.request import Sort
 from desktop_search.store.lookup import readable
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import CHUNK_WORDS
+
+_DAY = 86_400
 
 
 def as_indexed(path: str) -> str:
@@ -49,19 +56,41 @@ class Searcher:
         self.vocabulary = vocabulary
         self.setup = setup
         self.offline = offline
+        self._recent: tuple[float, Recent] | None = None
         self._folder_texts: dict[int, str] = {}
         self.meaning = meaning
         """None while search by meaning is off."""
 
     @cached_property
-    def norms(self) -> Norms:
-        return document_norms(self.snapshot, self.vocabulary.stems)
+    def places(self) -> dict[Field, Place]:
+        """Where a word counts, for each field that a query can look in."""
+
+        def measured(kind: PartKind, name: str, column: str) -> Place:
+            return Place(
+                kind, name, 1.0, self.snapshot.column(column), self.snapshot.average(column)
+            )
+
+        recipients = Place(PartKind.PEOPLE, "list of recipients", 0.2)
+        return dict.fromkeys((Field.RECIPIENTS, Field.CC, Field.BCC), recipients) | {
+            Field.CONTENT: measured(PartKind.CONTENT, "text", "length"),
+            Field.NAME: measured(PartKind.NAME, "name", "name_length"),
+            Field.TITLE: measured(PartKind.TITLE, "title", "title_length"),
+            Field.FOLDER: Place(PartKind.FOLDER, "folder name"),
+            Field.AUTHOR: Place(PartKind.PEOPLE, "author or sender"),
+            Field.LABEL: Place(PartKind.LABEL, "mail label"),
+        }
+
+    def recent(self) -> Recent:
+        """Ages go by whole days, so that a score holds still through the day."""
+        today = time.time() // _DAY
+        if self._recent is None or self._recent[0] != today:
+            ages = (today - self.snapshot.column("date") // _DAY).clip(0)
+            self._recent = today, Recent(ages)
+        return self._recent[1]
 
     @cached_property
-    def mail_dates(self) -> Floats:
-        """By doc: a message's date, and 0 for anything else."""
-        is_mail = self.snapshot.column("kind") == STORED_KINDS.index(Kind.MAIL)
-        return np.where(is_mail, self.snapshot.column("date"), 0.0)
+    def norms(self) -> Norms:
+        return document_norms(self.snapshot, self.vocabulary.stems)
 
     def sort_values(self, sort: Sort) -> NDArray[Any]:
         """By doc: what an order other than by score goes by. The highest come first."""

@@ -26,7 +26,7 @@ from desktop_search.settings.migrations import MIGRATIONS
 from desktop_search.settings.parsing import StraySetting, decode
 from desktop_search.settings.values import Settings
 
-VERSION = 2
+VERSION = 3
 
 
 class SettingsError(UserFileError):

@@ -21,24 +21,29 @@ FILES = {
             "boiler",
             "a.txt",
             {},
-            "It scores because its text has boiler: a common word (in the text of 2 files), used"
-            " twice in a file that is much shorter than average.",
+            "It scores mostly because it has “boiler” twice in its text. That is a common word, in"
+            " 2 files, and the text is much shorter than average.",
         ),
         ("boiler warranty", "b.txt", {}, "much longer than average. It lacks “warranty”."),
         (
             "boiler warranty",
             "a.txt",
             {},
-            "It helps that it has every word and the words stand close together.",
+            "It helps that it has “boiler” twice in its text, and that the words stand close",
         ),
-        ("boiler", "b.txt", {"b": 0}, "used once; the file's length does not count."),
+        ("boiler", "b.txt", {"b": 0}, "in 2 files; the file's length does not count."),
         ("boiler", "b.txt", {"k1": 0}, "with k1 at 0, neither repeats nor length count."),
-        ("warrenty", "a.txt", {}, "its text has warranty (in place of “warrenty”): a rare word"),
+        (
+            "warrenty",
+            "a.txt",
+            {},
+            "“warranty” (in place of “warrenty”) once in its text",
+        ),
         (
             "kettle lid",
             "old kettle.txt",
             {"k1": 9},
-            "that “kettle” is in the name and the folder name.",
+            "“kettle” in its folder name, in its name and once in its text",
         ),
         ("word", "b.txt", {"model": "tfidf"}, "It matches, but earns no points"),
     ],
@@ -49,10 +54,19 @@ def test_the_sentence(make_index, text, name, options, expected):
     assert expected in "".join(words.text for words in sentence(result, response))
 
 
-def test_a_file_named_as_the_search_is_not_also_said_to_have_it_in_its_name(make_index):
-    response = make_index(FILES).search("toaster")
-    (words,) = sentence(response.results[0], response)
-    assert words.text == "It scores mostly because its name is just what you searched for."
+def test_a_name_with_its_extension_decides_the_rank(make_index):
+    response = make_index(FILES).search("toaster.txt")
+    words = sentence(response.results[0], response)[0]
+    assert words.text.startswith("It scores mostly because its name is just what you searched for.")
+
+
+def test_a_word_has_its_colour_in_the_sentence(make_index):
+    response = make_index(FILES).search("boiler warranty")
+    words = sentence(response.results[0], response)
+    assert [each for each in words if each.term_index is not None] == [
+        ("warranty", 1),
+        ("boiler", 0),
+    ]
 
 
 def test_numbers_in_words():

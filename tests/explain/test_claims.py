@@ -39,9 +39,6 @@ def test_each_claim_is_true_of_the_files(make_index, seed):
         places = {"text": text, "name": path.name, "folder name": path.parent.name}
         return {place: stems(words) for place, words in places.items()}, f"{path} {text}"
 
-    def has_all(everything):
-        return all(stems(everything)[word] for word in response.terms)
-
     def check(claim, said, holds):
         for groups in re.finditer(claim, said):
             checked[claim] += 1
@@ -56,37 +53,27 @@ def test_each_claim_is_true_of_the_files(make_index, seed):
             lambda: all(stems(everything)[w] and not stems(other_everything)[w] for w in words),
         )
         check(
-            "it has every word, and the other does not",
+            "in its (text|name|folder name), and the other does not",
             said,
-            lambda: has_all(everything) and not has_all(other_everything),
+            lambda place: all(has[place][w] and not other_has[place][w] for w in words),
         )
         check(
-            "the other's does not",
+            "as typed",
             said,
-            lambda: all(has["text"][w] and not other_has["text"][w] for w in words),
-        )
-        check(
-            "in its (name|folder name)",
-            said,
-            lambda place: all(has[place][w] for w in words),
-        )
-        check(
-            "“(.*)” as typed",
-            said,
-            lambda w: (
+            lambda: all(
                 w in re.split(r"\W", everything) and w not in re.split(r"\W", other_everything)
+                for w in words
             ),
         )
         check(
-            "“(.*)” more often: (.*), against (.*)",
+            "its text has .* more often: (.*), against (.*)",
             said,
-            lambda w, a, b: (
-                (has["text"][w], other_has["text"][w]) == (number(a), number(b))
-                and number(a) > number(b)
+            lambda a, b: all(
+                has["text"][w] == number(a) > number(b) == other_has["text"][w] for w in words
             ),
         )
         check(
-            r"shorter: (\d+) words?, against (\d+)",
+            r"it is shorter: (\d+) words?, against (\d+)",
             said,
             lambda a, b: has["text"].total() == int(a) < int(b) == other_has["text"].total(),
         )
@@ -94,22 +81,27 @@ def test_each_claim_is_true_of_the_files(make_index, seed):
     def check_one(result):
         has, everything = facts(result)
         said = "".join(words.text for words in sentence(result, response))
+        every_file = [facts(each)[0] for each in response.results]
         check(
-            r"has (\w+): .*? in the text of (\d+)",
-            said.replace("(", ""),
-            lambda w, df: sum(w in stems(text) for text in files.values()) == int(df),
+            r"because it has “(\w+)”.*? word, in (\d+) file",
+            said,
+            lambda w, df: int(df) == max(sum(w in f[place] for f in every_file) for place in has),
         )
         check(
             "It lacks (.*)",
             said,
             lambda some: not any(stems(everything)[w] for w in re.findall("“(.*?)”", some)),
         )
-        check("it has every word", said, lambda: has_all(everything))
-        check(r"“(\w+)” is in the (name|folder name)", said, lambda w, place: has[place][w])
+        check(r"“(\w+)” in its (name|folder name)", said, lambda w, place: has[place][w])
+        check(
+            r"“(\w+)”[^“]*? (once|twice|\d+ times) in its text",
+            said,
+            lambda w, count: has["text"][w] == number(count),
+        )
 
     for first in response.results:
         check_one(first)
         for second in response.results:
-            for _, said in advantages(first, second, response.parameters):
+            for _, said in advantages(first, second):
                 check_pair(first, second, said)
     assert len(checked) >= 8

@@ -1,11 +1,12 @@
 import random
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from desktop_search.common.documents import Address
 from desktop_search.common.errors import UserError
-from desktop_search.explain.causes import shares
+from desktop_search.explain.causes import part_differences
 from desktop_search.explain.compare import compare
 from desktop_search.explain.compare_models import other_rank, side_by_side
 from desktop_search.ranking.parameters import Model, Parameters
@@ -48,9 +49,12 @@ def test_the_order_flips_across_each_reported_swap_and_nowhere_else(
         found = compared(index, text, first, second, now)
 
         gap = found.first.score - found.second.score
-        assert sum(each.difference for each in found.differences) == pytest.approx(gap)
-        causes = shares(found.differences, now).values()
-        assert sum(share for own in causes for share, _ in own) == pytest.approx(gap)
+        assert sum(a - b for *_, (a, b) in found.differences) == pytest.approx(gap)
+        assert sum(part_differences(found.first, found.second).values()) == pytest.approx(gap)
+        for row, other in product(found.first.rows, found.second.rows):
+            if row.word and row.formula is other.formula:
+                causes = row.formula.causes(row, other)
+                assert sum(c.points for c in causes) == pytest.approx(row.score - other.score)
         assert [sweep.name for sweep in found.sweeps] == list(model.parameter_names)
         for sweep in found.sweeps:
 
@@ -77,14 +81,14 @@ def worked_case(make_index):
 
 def test_the_worked_case_swaps_at_nine_fourteenths_and_at_no_k1(worked_case):
     found = compared(worked_case, "kiln", "B.txt", "A.txt")
-    assert found.first.parts[0].average_length == 400
+    assert found.first.parts[0].length_norm == 0.25 + 0.75 * 5000 / 400
     assert found.swap_at("b") == pytest.approx(9 / 14, abs=1e-9)
     assert found.swap_at("k1") is None
     assert found.sweeps[1].swap.past == 0.64
     assert found.headline.startswith("A.txt leads by")
     assert found.sentence == (
         "Because it is shorter: 300 words, against 5,000. "
-        "In favour of B.txt, it mentions “kiln” more often: 40 times, against 4 times."
+        "In favour of B.txt, its text has “kiln” more often: 40 times, against 4 times."
     )
     assert found.swaps_text == "They swap when b goes below 0.6429. No value of k1 swaps them."
 
@@ -105,12 +109,12 @@ def test_the_long_file_wins_under_tfidf_and_loses_under_bm25(worked_case):
 @pytest.mark.parametrize(
     ("text", "first", "second", "cause"),
     [
-        ("kiln", "thrice.txt", "once.txt", "it mentions “kiln” more often: 3 times, against once"),
+        ("kiln", "thrice.txt", "once.txt", "its text has “kiln” more often: 3 times, against once"),
         ("kiln", "short.txt", "once.txt", "it is shorter: 10 words, against 40"),
-        ("kiln glaze", "rare.txt", "once.txt", "a rarer word: “glaze” is in the text of 1 file"),
+        ("kiln glaze", "rare.txt", "once.txt", "it has “glaze”, which the other lacks"),
         ("kiln clay", "both.txt", "once.txt", "it has “clay”, which the other lacks"),
         ("kiln", "kiln log.txt", "once.txt", "it has “kiln” in its name"),
-        ("kiln log", "kiln log.txt", "thrice.txt", "its name is just what you searched for"),
+        ("kiln log.txt", "kiln log.txt", "thrice.txt", "its name is just what you searched for"),
     ],
 )
 def test_the_sentence_names_the_deciding_cause(make_index, text, first, second, cause):
@@ -147,7 +151,7 @@ def test_ties_non_matches_and_namesakes(make_index):
 def test_a_file_that_is_named_as_the_query_can_be_compared(make_index):
     files = {"book club.txt": "minutes", "a.txt": "book club news", "z.txt": "a club, a book"}
     with (index := make_index(files)).opened.searching(
-        Query("book club"), index.settings
+        Query("book club.txt"), index.settings
     ) as search:
         pair = Address(index.root / "book club.txt"), Address(index.root / "a.txt")
         comparison = compare(search, Page(Parameters()), *pair)
@@ -155,4 +159,4 @@ def test_a_file_that_is_named_as_the_query_can_be_compared(make_index):
     for sweep in comparison.sweeps:
         assert all(first > second for first, second in sweep.scores)
         now = sweep.scores[sweep.values.index(sweep.current)]
-        assert now == (comparison.first.score, comparison.second.score)
+        assert now == pytest.approx((comparison.first.score, comparison.second.score))

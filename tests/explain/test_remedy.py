@@ -56,14 +56,6 @@ def test_nothing_is_said_to_be_ahead_in_a_list_that_starts_with_the_worst(make_i
     assert (diagnosis.result.rank, diagnosis.remarks) == (2, ())
 
 
-def test_a_folder_is_not_said_to_be_ahead_for_its_score(make_index):
-    index = make_index({"Roof/roof.txt": "roof", "c.txt": "x"})
-    with index.opened.searching(Query("type:folder,text roof"), index.settings) as search:
-        doc = search.searcher.doc_at(Address(index.root / "Roof/roof.txt"))
-        diagnosis = diagnose_rank(search, Page(Parameters()), [doc])
-    assert (diagnosis.result.rank, diagnosis.remarks) == (2, ("Folders are listed before files.",))
-
-
 @pytest.mark.parametrize(
     ("text", "names"),
     [

@@ -6,7 +6,6 @@ from itertools import pairwise
 import pytest
 
 from desktop_search.ranking.part_kinds import PartKind
-from desktop_search.ranking.parts import Variant
 
 WORDS = ["boiler", "warranty", "door", "of"]
 
@@ -65,8 +64,8 @@ def test_proximity_counts_pairs_in_order_and_nearby(collection, query):
         places = [(at, word) for at, word in enumerate(words) if word in (first, second)]
         return sum(a != b and stop - start <= 7 for (start, a), (stop, b) in pairwise(places))
 
-    assert counts(index, query, PartKind.PROXIMITY, Variant.IN_ORDER) == expected(texts, in_order)
-    assert counts(index, query, PartKind.PROXIMITY, Variant.NEARBY) == expected(texts, nearby)
+    assert counts(index, query, PartKind.PROXIMITY, "in-order") == expected(texts, in_order)
+    assert counts(index, query, PartKind.PROXIMITY, "nearby") == expected(texts, nearby)
 
 
 @pytest.mark.parametrize("other", ["boiler", "warranty"])
@@ -74,4 +73,4 @@ def test_a_proximity_count_does_not_depend_on_other_documents(make_index, other)
     index = make_index(
         {"a.txt": "boiler boiler warranty", "b.txt": f"warranty boiler {other} " * 9}
     )
-    assert counts(index, "boiler of warranty", PartKind.PROXIMITY, Variant.IN_ORDER)["a.txt"] == 1
+    assert counts(index, "boiler of warranty", PartKind.PROXIMITY, "in-order")["a.txt"] == 1

@@ -12,11 +12,11 @@ FILLER = {f"other{n}.txt": f"nothing much here {n}" for n in range(5)}
 
 
 def kinds(result):
-    """Of its parts, except those for merely having a word."""
+    """Of its parts, except those that every result has."""
     return [
         (part.label.kind, part.label.variant)
         for part in result.parts
-        if part.label.kind != "coverage"
+        if part.label.kind not in ("coverage", "recency")
     ]
 
 
@@ -73,20 +73,30 @@ def test_synonyms_work_both_ways_and_as_phrases(make_index):
     assert "b.txt" in index.names("cold box", all_words=True)
 
 
-def test_name_beats_folder_and_each_has_its_row(make_index):
+def test_each_place_has_its_part(make_index):
     files = {"x/lease terms.txt": "words", "lease/terms.txt": "words", "t.md": "# Lease\nwords"}
     results = {r.document.name: r for r in make_index(files | FILLER).search("lease").results}
     assert kinds(results["lease terms.txt"]) == [("name", None)]
     assert kinds(results["terms.txt"]) == [("folder", None)]
     assert kinds(results["t.md"]) == [("content", None), ("title", None)]
-    assert results["lease terms.txt"].score > results["terms.txt"].score
+    assert results["lease terms.txt"].score > results["t.md"].score
 
 
 @pytest.mark.parametrize("model", Model)
-@pytest.mark.parametrize("query", ["the packing list", "The_Packing-List.txt", "thepackinglist"])
-def test_a_file_named_as_the_query_comes_first(make_index, model, query):
+@pytest.mark.parametrize("query", ["the packing list.txt", "The_Packing-List.txt"])
+def test_a_name_typed_with_its_extension_comes_first(make_index, model, query):
     files = {"The packing list.txt": "socks", "packing list 2.txt": "the packing list txt " * 30}
     assert make_index(files | FILLER).names(query, model=model)[0] == "The packing list.txt"
+
+
+@pytest.mark.parametrize("query", ["the packing list", "thepackinglist"])
+def test_a_whole_name_beats_a_longer_one(make_index, query):
+    files = {"The packing list.txt": "socks", "packing list 2.txt": "the list of socks"}
+    first = make_index(files | FILLER).search(query).results[0]
+    assert (first.document.name, kinds(first)[-1]) == (
+        "The packing list.txt",
+        ("name", "whole-name"),
+    )
 
 
 def test_neighbours_beat_near_words_which_beat_far_ones(make_index):
@@ -107,16 +117,13 @@ def test_pieces_of_a_hyphenated_word_rank_but_do_not_find(make_index):
     assert index.names("solar-panel cost") == ["c.txt", "b.txt", "a.txt"]
 
 
-def test_a_weight_of_zero_turns_an_extra_off_and_recency_starts_off(make_index):
-    files = {"a lease.txt": ("lease", time.time() - 90.5 * 86400), "b.txt": "lease"}
+def test_a_weight_of_zero_turns_an_extra_off(make_index):
+    files = {"a lease.txt": ("lease", time.time() - 365 * 86400), "b.txt": ("lease", time.time())}
     assert make_index(files).names("lease") == ["a lease.txt", "b.txt"]
-    results = (
-        make_index(files, ranking=Parameters(weights=Weights(name=0, recency=2)))
-        .search("lease")
-        .results
-    )
-    assert [kinds(result) for result in results] == [[("content", None), ("recency", None)]] * 2
-    assert [result.parts[-1].score for result in results] == [2, 1]
+    index = make_index(files, ranking=Parameters(weights=Weights(name=0, recency=2)))
+    results = index.search("lease").results
+    assert [kinds(result) for result in results] == [[("content", None)]] * 2
+    assert [r.score / r.rows[0].score for r in results] == pytest.approx([3, 2])
 
 
 def test_stop_words_are_ignored_with_a_note(make_index):

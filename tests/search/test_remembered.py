@@ -55,7 +55,7 @@ def test_a_half_remembered_passage_finds_a_long_book(make_index):
     )
     first = response.results[0]
     (passage,) = (part for part in first.parts if part.label.variant == "passage")
-    assert (first.document.name, passage.tf, passage.length) == ("book.txt", 4, 5)
+    assert (first.document.name, passage.tf) == ("book.txt", 4)
     assert passage.tf_component == pytest.approx(0.8**3)
     assert all(part.length_norm <= 1 for part in first.parts if part.label.kind == "proximity")
 
@@ -176,35 +176,17 @@ def test_having_each_word_beats_one_word_in_the_name_folder_and_text(make_index)
     files |= {f"form{n}.txt": f"the tax office wants form {n} back" for n in range(6)}
     files |= {f"note{n}.txt": f"note {n} " * 10 for n in range(30)}
     results = make_index(files).search("tax 2023").results
-    assert [each.missing for each in results[:3]] == [(), (), ("tax",)]
-    rows = [[p for p in each.parts if p.label.variant == "every-word"] for each in results]
-    assert [(row.weight, row.tf, row.df) for (row,) in rows[:2]] == [(1 / 3, 1, 2)] * 2
-    assert not any(rows[2:])
-
-
-def every_word_rows(index, text, **options):
-    results = index.search(text, **options).results
-    rows = ((each.document.name, part) for each in results for part in each.parts)
-    return {name: part for name, part in rows if part.label.variant == "every-word"}
+    assert [each.document.folder for each in results[:2]] == ["Pay", "Pay"]
 
 
 @pytest.mark.parametrize("model", Model)
-def test_a_file_without_text_gets_the_whole_bonus_for_every_word(make_index, model):
-    files = {"cat dog pic.bin": b"\0\1\2", "cat dog note.txt": "word", "pets.txt": "cat dog"}
-    index = make_index(files | FILLER)
-    rows = every_word_rows(index, "cat dog", model=model)
-    assert rows["cat dog pic.bin"].score == rows["cat dog note.txt"].score > 0
-
-
-def test_the_bonus_is_for_the_words_as_typed_and_follows_their_boosts(make_index):
-    files = {"closed.txt": "ring 02079460958", "apart.txt": "020 x 7946 y 0958", "some.txt": "020"}
-    index = make_index(files)
-    assert every_word_rows(index, "020 7946 0958").keys() == {"closed.txt", "apart.txt"}
-    assert every_word_rows(index, "x^0.1 y^3")["apart.txt"].weight == pytest.approx(0.1)
+def test_a_file_without_text_scores_by_its_name(make_index, model):
+    files = {"cat dog pic.bin": b"\0\1\2", "pets.txt": "cat dog" + " pad" * 9}
+    first, second = make_index(files | FILLER).search("cat", model=model).results
+    assert (first.document.name, first.score > second.score) == ("cat dog pic.bin", True)
 
 
 @pytest.mark.parametrize("other", ["from:bob", "title:cat", "+zebra", "+a", "(zebra AND lion)"])
 def test_a_whole_name_meets_no_other_condition(make_index, other):
     index = make_index({"cat.txt": "cat cat cat"})
     assert index.names(f"cat {other}", all_words=True, literal=True) == []
-    assert not every_word_rows(index, f"cat {other}")

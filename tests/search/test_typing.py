@@ -70,7 +70,7 @@ def test_a_new_weight_keeps_the_search_and_its_snippets(make_index):
     assert (
         kinds
         == {part.label.kind for part in before.parts} - {"proximity"}
-        == {"content", "coverage"}
+        == {"content", "coverage", "recency"}
     )
 
 

@@ -109,9 +109,9 @@ def test_found_and_highlighted(make_index, query, marked, other):
     ],
 )
 def test_other_spellings_add_no_length_and_no_second_count(make_index, query, text, tf, length):
-    parts = make_index({"one.txt": text}).search(query).results[0].parts
-    (part,) = (each for each in parts if each.label.kind == "content")
-    assert (part.tf, part.length) == (tf, length)
+    (result,) = make_index({"one.txt": text}).search(query).results
+    (part,) = (each for each in result.parts if each.label.kind == "content")
+    assert (part.tf, result.document.length) == (tf, length)
 
 
 def test_a_run_of_several_words_is_searched_by_its_parts(make_index):

@@ -88,7 +88,7 @@ def test_folders_are_written_as_people_would(home, user_folder):
         ('[[folders]]\npath = "~"\n[[folders]]\nread_images = true\n', 3, "with a path"),
         ('note = """\nk1 = 1\n"""\nk1 = -1\n', 4, "k1 must be"),
         ('\nversion = "one"\n', 2, "whole number"),
-        ("\nversion = 3\nk1 = 'a new kind'\n", 2, "newer version"),
+        ("\nversion = 4\nk1 = 'a new kind'\n", 2, "newer version"),
         (b"b = 1\n# caf\xe9\n", 2, "save the file as UTF-8"),
         ("b = 1".encode("utf-16"), 1, "save the file as UTF-8"),
     ],
@@ -113,7 +113,7 @@ def test_a_home_that_is_a_file_gives_a_message(home):
 
 def test_comments_and_unknown_keys_survive(home, user_folder):
     text = """\
-version = 2
+version = 3
 k1 = 1.2  # suits my notes
 colour = "green"
 exclude = [
@@ -227,7 +227,7 @@ OLD_WEIGHTS = (
         ("name = 0.5\n", Weights()),
         (
             OLD_WEIGHTS.replace("recency = 0.0", "recency = 1"),
-            Weights(name=0.5, folder=0.15, title=0.3, people=0.3, proximity=1.0, recency=1.0),
+            Weights(recency=0.2),
         ),
     ],
 )
@@ -236,9 +236,24 @@ def test_weights_that_were_never_changed_follow_the_defaults(home, written, expe
     assert load(home).ranking.weights == expected
     change(home, b=0.1)
     assert load(home).ranking.weights == expected
-    assert "version = 2" in read(home)
+    assert "version = 3" in read(home)
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("name = 3.0\ntitle = 1\nfolder = 2.5\nrecency = 0.0\nmeaning = 4.0\n", Weights()),
+        (
+            "name = 6\ntitle = 1.0\nfolder = 0\nmeaning = 1\n",
+            Weights(name=20, folder=0, meaning=0.2),
+        ),
+    ],
+)
+def test_weights_of_version_2_keep_their_proportions(home, written, expected):
+    write(home, f"version = 2\n[weights]\n{written}")
+    assert load(home).ranking.weights == expected
 
 
 def test_the_old_default_weights_can_be_chosen_again(home):
-    write(home, f"version = 2\n[weights]\n{OLD_WEIGHTS}")
+    write(home, f"version = 3\n[weights]\n{OLD_WEIGHTS}")
     assert load(home).ranking.weights.name == 0.5

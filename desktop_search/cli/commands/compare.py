@@ -7,7 +7,8 @@ from desktop_search.cli.arguments import query_text
 from desktop_search.cli.documents import PATH_HELP, indexed_address, place_of
 from desktop_search.cli.ranking_flags import add_ranking_flags, flags_from
 from desktop_search.common.wording import ordinal
-from desktop_search.explain.breakdown import aligned, parameters_text, part_name
+from desktop_search.explain.breakdown import aligned, parameters_text
+from desktop_search.explain.causes import part_differences
 from desktop_search.explain.compare import Comparison, compare, fixed, signed
 from desktop_search.replies import result_reply
 from desktop_search.search.request import Page
@@ -43,13 +44,8 @@ def _json(comparison: Comparison) -> dict[str, object]:
         "first": vars(result_reply(comparison.first)) | {"rank": comparison.first.rank or None},
         "second": vars(result_reply(comparison.second)) | {"rank": comparison.second.rank or None},
         "differences": [
-            {
-                "kind": each.label.kind,
-                "term": each.label.term,
-                "variant": each.label.variant,
-                "difference": each.difference,
-            }
-            for each in comparison.differences
+            {"kind": label.kind, "term": label.term, "variant": label.variant, "difference": gap}
+            for label, gap in part_differences(comparison.first, comparison.second).items()
         ],
         **{f"swap_at_{name}": comparison.swap_at(name) for name in ("b", "k1", "slope")},
         "message": f"{comparison.headline}. {comparison.sentence} {comparison.swaps_text}",
@@ -67,7 +63,7 @@ def _say(comparison: Comparison) -> None:
         comparison.sentence,
         "",
     )
-    rows = [(part_name(each.label), *each.scores) for each in comparison.differences]
+    rows = [(each.name, *each.scores) for each in comparison.differences]
     table = [
         (name, fixed(a, model), fixed(b, model), signed(a - b, model))
         for name, a, b in (*rows, ("Total", comparison.first.score, comparison.second.score))

@@ -41,7 +41,7 @@ def run(arguments: Namespace, home: Home) -> None:
         terminal.say("", f"{ranking.headline}.", *ranking.sentences)
         if ranking.remedy:
             terminal.say(ranking.remedy.sentence)
-        if ranking.result.rank and ranking.result.parts:
+        if ranking.result.rank and ranking.result.rows:
             terminal.say("", *breakdown_text(ranking.result, ranking.response).split("\n")[1:])
         if ranking.response.total:
             terminal.note(*sentences(ranking.response))

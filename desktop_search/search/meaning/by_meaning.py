@@ -6,9 +6,7 @@ import numpy as np
 
 from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import Indices, Mask
-from desktop_search.ranking.part_kinds import PartKind
-from desktop_search.ranking.parts import Feature, Label
-from desktop_search.ranking.scoring import meaning_component
+from desktop_search.ranking import meaning
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.meaning.closeness import MeaningIndex
 from desktop_search.store.embeddings import Place
@@ -38,20 +36,13 @@ class Meaning:
         docs = np.flatnonzero(candidates & (similarity >= MIN_SIMILARITY))
         return docs[np.argsort(-similarity[docs], kind="stable")[:MAX_WITHOUT_WORDS]]
 
-    def features(self) -> Iterator[Feature]:
-        docs, find = self.matcher.docs, self.matcher.finder.find
-        similarity = self._closeness.similarity[docs]
-        passages = self._closeness.passages[docs].clip(1).astype(np.float64)
-        if (close := meaning_component(similarity, passages) > 0).any():
-            # A word that no text has is taken to be as rare as a word can be.
-            dfs = tuple(
-                next(filter(None, (len(find(p, Field.CONTENT).docs) for p in term.patterns)), 1)
-                for term in self.matcher.plan.terms
-            )
-            label, df = Label(PartKind.MEANING, self.matcher.plan.sentence), int(close.sum())
-            yield Feature(
-                label, docs[close], similarity[close], passages[close], 1.0, df, term_dfs=dfs
-            )
+    def formulas(self) -> Iterator[meaning.Meaning]:
+        docs = self.matcher.docs
+        similarity, passages = self._closeness.similarity[docs], self._closeness.passages[docs]
+        strength = self._closeness.strength[docs]
+        if (close := strength > 0).any():
+            columns = docs[close], strength[close], similarity[close], passages[close]
+            yield meaning.Meaning(self.matcher.plan.sentence, *columns, self.passage)
 
     def passage(self, doc: int) -> str:
         """The text of its closest passage, on one line."""

@@ -7,18 +7,14 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop_search.common.wording import ordinal
-from desktop_search.explain.breakdown import part_name, points
+from desktop_search.explain.breakdown import points
 from desktop_search.explain.compare import Comparison, fixed, signed
-from desktop_search.ranking.part_kinds import EXTRAS, PartKind
-from desktop_search.ranking.parts import Variant
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import CENTRE, RIGHT, draw_text, fill_dot, fill_rounded
 from desktop_search.ui.look.theme import colours, em, scaled, text_on
 from desktop_search.ui.widgets.score_bar import draw_bar
 
 _PAIR_ROW, _TABLE_ROW = 3.0, 1.55
-_MAX_ALIKE = 2
-"""More extras of one kind than these share a row."""
 
 
 def side_colours() -> tuple[QColor, QColor]:
@@ -68,7 +64,7 @@ class PairView(_ComparisonView):
                 painter, bar, points(result.score, comparison.parameters.model), c.text, RIGHT
             )
             painter.setFont(scaled(self.font(), 0.86, bold=True))
-            draw_bar(painter, bar.adjusted(0, 1, -3.4 * unit, -1), result.parts, full)
+            draw_bar(painter, bar.adjusted(0, 1, -3.4 * unit, -1), result.rows, full)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,28 +75,14 @@ class Line:
     second: float
 
 
-def lines_of(comparison: Comparison) -> list[Line]:
-    lines = []
-    for kind in PartKind:
-        differences = [each for each in comparison.differences if each.label.kind is kind]
-        named = any(each.label.variant is Variant.WHOLE_NAME for each in differences)
-        if kind in EXTRAS and len(differences) > _MAX_ALIKE and not named:
-            first, second = map(sum, zip(*(each.scores for each in differences), strict=True))
-            info = EXTRAS[kind]
-            name = f"words in the {info.place}" if info.place else info.title.lower()
-            lines.append(Line(name, None, first, second))
-            continue
-        for each in differences:
-            index = each.label.term_index if kind is PartKind.CONTENT else None
-            lines.append(Line(one_line(part_name(each.label)), index, *each.scores))
-    return lines
-
-
 class DifferenceView(_ComparisonView):
     """A row for each part: both scores, and a bar that points to the one that gains."""
 
     def show_comparison(self, comparison: Comparison) -> None:
-        self.comparison, self.lines = comparison, lines_of(comparison)
+        self.comparison = comparison
+        self.lines = [
+            Line(one_line(d.name), d.term_index, *d.scores) for d in comparison.differences
+        ]
         self.setFixedHeight(round(em(self) * (_TABLE_ROW * (len(self.lines) + 2) + 0.8)))
         self.setAccessibleName("The difference in each part")
         model = comparison.parameters.model

@@ -84,4 +84,4 @@ class _Bar(QWidget):
             box = QRectF(0, (self.height() - em(self)) // 2, self.width(), em(self))
             with QPainter(self) as painter:
                 painter.setFont(scaled(self.font(), 0.86, bold=True))
-                draw_bar(painter, box, self.result.parts, self.result.score)
+                draw_bar(painter, box, self.result.rows, self.result.score)

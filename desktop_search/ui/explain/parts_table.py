@@ -6,9 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from desktop_search.explain.breakdown import COLUMNS, Row, cells, part_name, points, table_rows
-from desktop_search.ranking.part_kinds import PartKind
-from desktop_search.ranking.parts import Label
+from desktop_search.explain.breakdown import COLUMNS, cells, main_row, points
+from desktop_search.ranking.parts import Row
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import (
@@ -35,19 +34,21 @@ class Line:
     """Under `COLUMNS`, or just the points."""
     row: Row | None = None
     """None for the heading and the total."""
-    inner: bool = False
+    inner: str | None = None
+    """For one part of the row, its name."""
 
     @property
-    def key(self) -> Label | PartKind | None:
-        """Identifies the row across results, so that it stays selected."""
-        if self.row is None:
-            return None
-        label = self.row.parts[0].label
-        return label if len(self.row.parts) == 1 else label.kind
+    def key(self) -> object:
+        """Identifies the line across results, so that it stays selected."""
+        return self.row and (self.row.term_index, self.row.short, self.inner)
+
+    @property
+    def opens(self) -> bool:
+        return bool(self.row and not self.inner and (self.row.word or len(self.row.parts) > 1))
 
 
 class PartsTable(QListWidget):
-    """A row that sums several extras opens, on a click or with Right, to show them."""
+    """A row opens, on a click or with Right, to show its parts: for a word, its places."""
 
     chosen = Signal()
 
@@ -74,19 +75,17 @@ class PartsTable(QListWidget):
         return self.lines[self.currentRow()].row if self.lines else None
 
     def show_result(self, result: Result, response: Response) -> None:
+        if self._shown and self._shown[0].document.address != result.document.address:
+            self._wanted = None
         self._shown = result, response
         model = response.parameters.model
         lines = [Line("Part", COLUMNS)]
-        for each in table_rows(result, response):
-            first = each.parts[0]
-            content = first.label.kind is PartKind.CONTENT
-            figures = cells(first, model) if content else (points(each.score, model),)
-            lines.append(Line(each.name, figures, each))
-            if lines[-1].key in self.opened:
-                for part in each.parts:
-                    inner = Row(part_name(part.label), (part,))
-                    lines.append(Line(inner.name, (points(part.score, model),), inner, inner=True))
-        self._fill([*lines, Line("Total", (points(result.score, model),))])
+        for row in result.rows:
+            lines.append(Line(row.name, cells(row)[0 if row.word else -1 :], row))
+            for part in row.parts if lines[-1].key in self.opened else ():
+                lines.append(Line(part.name, (points(part.score, model),), row, part.name))
+        main = main_row(result) if result.rows else None
+        self._fill([*lines, Line("Total", (points(result.score, model),))], main)
 
     def columns(self, width: int) -> list[tuple[int, float]]:
         """The columns that fit, from right to left, with their widths."""
@@ -108,7 +107,7 @@ class PartsTable(QListWidget):
         else:
             super().keyPressEvent(event)
 
-    def _fill(self, lines: list[Line]) -> None:
+    def _fill(self, lines: list[Line], main: Row | None) -> None:
         self.lines, font = lines, self.font()
         full = [line for line in lines if len(line.figures) > 1]
         heading = scaled(font, HEADING_SIZE)
@@ -118,9 +117,9 @@ class PartsTable(QListWidget):
         }
         bold = scaled(font, 1, bold=True)
         self.name_width = max(text_width(bold, line.name) for line in full)
-        if len(full) == 1:  # No word is in the text, so only points stand under the heading.
+        if len(full) == 1:  # No row is a word, so only points stand under the heading.
             self.widths = {_POINTS: self.widths[_POINTS]}
-        elif all(line.row.parts[0].weight == 1 for line in full if line.row):
+        elif all(line.row.word.weight == 1 for line in full if line.row and line.row.word):
             del self.widths[_WEIGHT]
         self.blockSignals(True)
         while self.count() > len(lines):
@@ -133,9 +132,9 @@ class PartsTable(QListWidget):
             self.item(at).setText(one_line(", ".join([line.name, *facts])))
             self.item(at).setToolTip(tooltip(self.item(at).text()) if line.row else "")
             self.item(at).setFlags(usable if line.row else Qt.ItemFlag.NoItemFlags)
-        # The row that was chosen, or else the word that earns most.
+        # The row that was chosen, or else the one that decided the rank.
         ranks = {
-            at: (line.key == self._wanted, len(line.figures), line.row.score)
+            at: (line.key == self._wanted, line.row is main)
             for at, line in enumerate(lines)
             if line.row
         }
@@ -150,7 +149,7 @@ class PartsTable(QListWidget):
 
     def _open(self, opened: bool) -> None:
         self._wanted = key = self.lines[self.currentRow()].key
-        if isinstance(key, PartKind) and self._shown:
+        if self.lines[self.currentRow()].opens and self._shown:
             self.opened = self.opened | {key} if opened else self.opened - {key}
             self.show_result(*self._shown)
 
@@ -190,15 +189,14 @@ class _LineDelegate(QStyledItemDelegate):
             painter.setFont(scaled(table.font(), 1, bold=len(line.figures) > 1))
         box.setLeft(box.left() + (0 if heading else unit * 1.1))
         used = draw_text(painter, box, one_line(line.name), ink)
-        if isinstance(line.key, PartKind):
+        if line.opens:
             self._chevron(painter, QPointF(box.left() + used + unit * 0.6, box.center().y()), line)
         painter.restore()
 
     def _bullet(self, painter: QPainter, centre: QPointF, line: Line) -> None:
         assert line.row is not None
         radius = em(self._table) * (0.2 if line.inner else 0.32)
-        term_index = line.row.parts[0].label.term_index if len(line.figures) > 1 else None
-        fill_dot(painter, centre, radius, colours().term(term_index).fill)
+        fill_dot(painter, centre, radius, colours().term(line.row.term_index).fill)
 
     def _chevron(self, painter: QPainter, centre: QPointF, line: Line) -> None:
         size = em(self._table) / 4.5

@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 
 from desktop_search.ranking import bm25, tfidf
 from desktop_search.ranking.parameters import Model
-from desktop_search.ranking.parts import ScorePart
-from desktop_search.ranking.scoring import idf, tf_component
-from desktop_search.search.results import Response
+from desktop_search.ranking.parts import Row, WordScore
+from desktop_search.search.results import Response, Result
 from desktop_search.ui.look.theme import colours
 from desktop_search.ui.widgets.plot import Axis, Curve, Histogram, Plot, PlotPoint, Rule, round_up
 
@@ -25,26 +24,30 @@ def length_histogram(lengths: NDArray[np.integer]) -> Histogram:
     return Histogram(edges.tolist(), np.histogram(lengths, edges)[0].tolist(), "your files")
 
 
-def _point(part: ScorePart, x: float, y: float) -> PlotPoint:
-    return PlotPoint(x, y, colours().term(part.label.term_index).fill, part.label.term)
+def _word(row: Row) -> WordScore:
+    assert row.word is not None
+    return row.word
 
 
-def repeats_plot(parts: Sequence[ScorePart], response: Response) -> Plot:
-    """`parts` are one file's content parts, so they share a length."""
-    c, parameters = colours(), response.parameters
-    model, most = parameters.model, max(part.tf for part in parts)
-    right = max(round_up(most * 1.15), 10)
-    # Closer together near 0, where the curve bends. At 0 itself, k1 = 0 gives 0 / 0.
-    tf = np.linspace(1e-3, 1, POINTS) ** 2 * right
+def _point(row: Row, x: float, y: float, text: str = "") -> PlotPoint:
+    return PlotPoint(x, y, colours().term(row.term_index).fill, text or _word(row).term)
+
+
+def repeats_plot(rows: Sequence[Row]) -> Plot:
+    """Each of one file's words, at its weighted mentions on the model's curve."""
+    c, weighting = colours(), rows[0].weighting
+    model, parameters = weighting.model, weighting.parameters
+    right = max(round_up(max(_word(row).mentions for row in rows) * 1.15), 10)
+    tf = np.linspace(1e-3, 1, POINTS) ** 2 * right  # Closer together near 0, where it bends.
 
     def curve(norm: float) -> list[float]:
-        return [0.0, *tf_component(parameters, tf, np.full_like(tf, norm)).tolist()]
+        return [0.0, *weighting.tf_component(tf, norm).tolist()]
 
-    xs = [0.0, *tf.tolist()]
-    curves = [Curve(xs, curve(parts[0].length_norm), c.accent, "this file")]
+    xs, name = [0.0, *tf.tolist()], "this file" if model.uses_norms else ""
+    curves = [Curve(xs, curve(weighting.vector_norm(rows[0].doc)), c.accent, name)]
     rules = []
-    if model is not Model.TFIDF:
-        average = curve(response.mean_norm if model.uses_norms else 1)
+    if model.uses_norms:
+        average = curve(weighting.average_norm)
         curves.append(Curve(xs, average, c.muted, "average length", dashed=True))
     if model is Model.BM25:
         rules.append(Rule(parameters.k1 + 1, f"ceiling k1 + 1 = {parameters.k1 + 1:g}"))
@@ -55,33 +58,34 @@ def repeats_plot(parts: Sequence[ScorePart], response: Response) -> Plot:
         top = rules[0].value
     else:
         rules = []
-    title = "More repeats count for less and less"
+    title = "More mentions count for less and less"
     if model is Model.TFIDF:
-        title = "Every repeat counts in full"
+        title = "Every mention counts in full"
     elif model.saturates and parameters.k1 == 0:
         title = "With k1 at 0, once is enough"
     return Plot(
         title,
-        Axis(0, right, "times in the file", whole=True),
-        Axis(0, top or 1, "prominence"),
+        Axis(0, right, "mentions, weighted by place and length", whole=True),
+        Axis(0, top or 1, "what they add to prominence"),
         curves,
-        [_point(part, part.tf, part.tf_component) for part in parts],
+        [_point(row, _word(row).mentions, _word(row).tf_component) for row in rows],
         rules,
     )
 
 
-def length_plot(part: ScorePart, response: Response, histogram: Histogram | None) -> Plot:
-    """What the part's repeats would be worth in a file of any other length."""
+def length_plot(row: Row, result: Result, response: Response, histogram: Histogram | None) -> Plot:
+    """What the word's repeats in the text would be worth in a text of any other length."""
     c, parameters = colours(), response.parameters
     if parameters.model.uses_norms:
-        return _vector_plot(part, response)
-    ends = [part.length / 1.5, part.length * 1.5, *(histogram.edges if histogram else ())]
+        return _vector_plot(row)
+    length, average, word = result.document.length, response.average_length, _word(row)
+    ends = [length / 1.5, length * 1.5, *(histogram.edges if histogram else ())]
     lengths = np.geomspace(max(min(ends), 1), max(ends), POINTS)
-    tf = np.full_like(lengths, part.tf)
+    tf = np.full_like(lengths, word.in_text)
 
     def curve(b: float) -> list[float]:
-        norms = bm25.length_norm(lengths, part.average_length, b)
-        values: list[float] = tf_component(parameters, tf, norms).tolist()
+        norms = bm25.length_norm(lengths, average, b)
+        values: list[float] = row.weighting.tf_component(tf, norms).tolist()
         return values
 
     xs, counts = lengths.tolist(), parameters.model.saturates and parameters.b and parameters.k1
@@ -89,25 +93,25 @@ def length_plot(part: ScorePart, response: Response, histogram: Histogram | None
     curves = [Curve(xs, curve(parameters.b), c.accent, name)]
     if counts:
         curves.append(Curve(xs, curve(0), c.muted, "b = 0", dashed=True))
-    words = f"this file: {part.length:,}"
+    here = row.weighting.tf_component(word.in_text, row.weighting.length_norm(length, average))
     return Plot(
         "The same repeats count for less in a longer file" if counts else "Length does not count",
         Axis(xs[0], xs[-1], "words in the file", logarithmic=True),
-        Axis(0, max(each.ys[0] for each in curves) * 1.15, f"prominence of “{part.label.term}”"),
+        Axis(0, max(each.ys[0] for each in curves) * 1.15, f"“{word.term}” in the text"),
         curves,
-        [PlotPoint(part.length, part.tf_component, c.term(part.label.term_index).fill, words)],
-        [Rule(part.average_length, f"average {part.average_length:,.0f}", upright=True)],
+        [_point(row, length, here, f"this file: {length:,}")],
+        [Rule(average, f"average {average:,.0f}", upright=True)],
         histogram,
     )
 
 
-def _vector_plot(part: ScorePart, response: Response) -> Plot:
+def _vector_plot(row: Row) -> Plot:
     """The cosine models measure a file by its vector, not by its words."""
-    c, mean = colours(), response.mean_norm
-    pivots = response.parameters.model is Model.TFIDF_PIVOTED
-    slope = response.parameters.slope if pivots else 1
-    norm = (part.length_norm - (1 - slope) * mean) / slope if slope else None
-    right = max(norm or 0, mean) * 1.5 or 1
+    c, weighting = colours(), row.weighting
+    mean, pivots = weighting.average_norm, weighting.model is Model.TFIDF_PIVOTED
+    slope = weighting.parameters.slope if pivots else 1
+    norm = (weighting.norms and float(weighting.norms.values[row.doc])) or mean
+    right = max(norm, mean) * 1.5
     xs = [0, right]
     divisors = tfidf.pivoted(np.array(xs), mean, slope).tolist()
     curves = [Curve(xs, divisors, c.accent, f"slope = {slope:g}" if pivots else "")]
@@ -118,19 +122,19 @@ def _vector_plot(part: ScorePart, response: Response) -> Plot:
         Axis(0, right, "length of the file's vector"),
         Axis(0, right, "divisor"),
         curves,
-        [] if norm is None else [PlotPoint(norm, part.length_norm, c.accent, "this file")],
+        [PlotPoint(norm, float(weighting.vector_norm(row.doc)), c.accent, "this file")],
         [Rule(mean, f"average {mean:.3g}", upright=True)],
     )
 
 
-def rarity_plot(parts: Sequence[ScorePart], response: Response) -> Plot:
-    model, documents = response.parameters.model, max(response.documents, 1)
+def rarity_plot(rows: Sequence[Row]) -> Plot:
+    documents = max(rows[0].weighting.documents, 1)
     counts = np.unique(np.geomspace(1, documents, POINTS).round().astype(int)).tolist()
-    idfs = [idf(model, documents, df) for df in counts]
+    idfs = [rows[0].weighting.idf(df) for df in counts]
     return Plot(
         "Rarer words count for more",
         Axis(1, max(documents, 2), "files that have the word", logarithmic=True),
         Axis(0, idfs[0] * 1.1 or 1, "rarity (IDF)"),
         [Curve(counts, idfs, colours().accent)],
-        [_point(part, part.df, part.idf) for part in parts],
+        [_point(row, min(_word(row).df, documents), _word(row).idf) for row in rows],
     )

@@ -8,7 +8,6 @@ from desktop_search.common.documents import Address
 from desktop_search.common.wording import counted, ordinal
 from desktop_search.explain.breakdown import points
 from desktop_search.explain.compare_models import SideBySide, other_rank
-from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.look.formatting import address_text
 from desktop_search.ui.look.offsets import one_line
@@ -100,7 +99,7 @@ class RankChart(QWidget):
             there = f"from {there}" if side else f"to {there}"
             width = draw_text(painter, line, there, self._ink(side, result), RIGHT)
             line.setRight(line.right() - width - unit * 0.3)
-        uses = sum(part.tf for part in result.parts if part.label.kind is PartKind.CONTENT)
+        uses = sum(row.word.in_text for row in result.rows if row.word)
         mentions = counted(uses, "mention") if box.width() > unit * 13 else f"{uses:,}×"
         draw_text(
             painter, line, f"{mentions} in {counted(result.document.length, 'word')}", c.muted

@@ -14,10 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_search.common.wording import figure
-from desktop_search.explain.breakdown import Row, Words, headline, part_name, sentence
-from desktop_search.explain.formula import Step, formula_steps
-from desktop_search.ranking.part_kinds import PartKind
-from desktop_search.ranking.parts import ScorePart
+from desktop_search.explain.breakdown import Words, headline, sentence
+from desktop_search.ranking.parts import Row, Step
 from desktop_search.search.request import Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.engine.background import Runner
@@ -45,14 +43,9 @@ class FormulaCard(QFrame):
         self._grid.setVerticalSpacing(unit // 3)
         self._grid.setColumnStretch(1, 1)
 
-    def show_row(self, row: Row, response: Response) -> None:
-        if len(row.parts) == 1:
-            self.steps = formula_steps(row.parts[0], response)
-            self.setAccessibleName(one_line(f"Formula for {part_name(row.parts[0].label)}"))
-        else:
-            addends = " + ".join(figure(part.score) for part in row.parts)
-            self.steps = [Step("points", addends, row.score)]
-            self.setAccessibleName(one_line(f"Sum for {row.name}"))
+    def show_row(self, row: Row) -> None:
+        self.steps = row.steps
+        self.setAccessibleName(one_line(f"Formula for {row.name}"))
         while len(self._lines) < len(self.steps):
             self._add_line()
         for (name, expression, value), step in zip(self._lines, self.steps, strict=False):
@@ -150,34 +143,28 @@ class WhyPane(AnswerPane):
         response, chosen = self._context.response, self.table.row_chosen
         self.formula.setVisible(chosen is not None)
         if chosen:
-            self.formula.show_row(chosen, response)
-        passage = " ".join((chosen.parts[0].passage or "").split()) if chosen else ""
+            self.formula.show_row(chosen)
+        passage = chosen.parts[0].passage if chosen and chosen.parts else None
         self.passage.setText(one_line(f"The closest passage: “{passage}”"))
         self.passage.setVisible(bool(passage))
-        parts = _in_text(result)
-        for view in (self.repeats, self.length, self.rarity):
-            view.setVisible(bool(parts))
-        if parts:
-            best = max(parts, key=lambda p: (bool(chosen and p in chosen.parts), p.score))
-            self.repeats.set_plot(plots.repeats_plot(parts, response))
-            self.length.set_plot(plots.length_plot(best, response, self._histogram))
-            self.rarity.set_plot(plots.rarity_plot(_every_term(result, response), response))
+        words = [row for row in result.rows if row.word]
+        in_text = [row for row in words if row.word and row.word.in_text]
+        self.repeats.setVisible(bool(words))
+        self.rarity.setVisible(bool(words))
+        self.length.setVisible(bool(in_text))
+        if words:
+            self.repeats.set_plot(plots.repeats_plot(words))
+            self.rarity.set_plot(plots.rarity_plot(_every_word(result, response)))
+        if in_text:
+            best = max(in_text, key=lambda row: (row is chosen, row.score))
+            self.length.set_plot(plots.length_plot(best, result, response, self._histogram))
 
 
-def _in_text(result: Result) -> list[ScorePart]:
-    return [part for part in result.parts if part.label.kind is PartKind.CONTENT]
-
-
-def _every_term(result: Result, response: Response) -> list[ScorePart]:
-    """The file's content parts, plus a part from another result for each word that it lacks."""
-    parts = _in_text(result)
-    seen = {part.label.term_index for part in parts}
-    for other in response.results if result.missing else ():
-        for part in _in_text(other):
-            if part.label.term_index not in seen:
-                seen.add(part.label.term_index)
-                parts.append(part)
-    return parts
+def _every_word(result: Result, response: Response) -> list[Row]:
+    """The file's words, plus a row from another result for each word that it lacks."""
+    results = (*reversed(response.results), result) if result.missing else (result,)
+    rows = (row for each in results for row in each.rows if row.term_index is not None)
+    return list({row.term_index: row for row in rows}.values())
 
 
 def _marked_up(words: Words) -> str:

@@ -250,7 +250,7 @@ class RowDelegate(_Delegate):
             left, length = self._bar_span(width)
             painter.setFont(self._label)
             bar = QRectF(left, unit * 0.1, length, unit * 1.2)
-            draw_bar(painter, bar, result.parts, model.full_score, named=selected)
+            draw_bar(painter, bar, result.rows, model.full_score, named=selected)
 
     def _bar_span(self, width: int) -> tuple[int, float]:
         unit = self._unit

@@ -23,7 +23,7 @@ from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import LEFT, RIGHT, ModelIndex
 from desktop_search.ui.results.columns import NUMERIC, Column
 from desktop_search.ui.widgets.controls import tooltip
-from desktop_search.ui.widgets.score_bar import bar_sections, gained
+from desktop_search.ui.widgets.score_bar import gained
 
 ROOT = QModelIndex()
 _SELECTABLE = (
@@ -51,7 +51,7 @@ class ResultModel(QAbstractTableModel):
         results = answer.context.response.results if answer else ()
         self.answer = answer
         self.roots = tuple(each.path for each in answer.context.settings.folders) if answer else ()
-        self.full_score = max((gained(bar_sections(r.parts)) for r in results), default=0.0)
+        self.full_score = max((gained(r.rows) for r in results), default=0.0)
         self.scored = bool(answer and answer.context.response.terms)
         old, new = len(self.results), len(results)
         if new < old:
@@ -138,7 +138,7 @@ class ResultModel(QAbstractTableModel):
         if document.has_attachments:
             facts.append("Has attachments")
         if self.scored:
-            parts = ", ".join(f"{row.short} {row.score:.2f}" for row in bar_sections(result.parts))
+            parts = ", ".join(f"{row.short} {row.score:.2f}" for row in result.rows)
             facts.append(f"{self.score_text(result)} points: {parts}")
         if result.by_meaning:
             facts.append("Found by meaning: it has none of the words")

@@ -129,7 +129,7 @@ class TuningBar(QFrame):
             before: QWidget = self.extras
             for at, (name, kind) in enumerate(EXTRAS.items()):
                 control = self.weights[name] = NumberSlider(
-                    Scale(kind.title, top=6, open_ended=True)
+                    Scale(kind.title, top=2 * max(kind.default_weight, 0.5), open_ended=True)
                 )
                 control.setToolTip(kind.hint)
                 control.moved.connect(partial(self._set_weight, name))

@@ -1,43 +1,17 @@
 """The stacked bar: a score as its parts, each term in its colour."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from desktop_search.ranking.part_kinds import EXTRAS, PartKind
-from desktop_search.ranking.parts import ScorePart
+from desktop_search.ranking.parts import Row
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import NO_PEN, SMOOTH, draw_text, text_width
 from desktop_search.ui.look.theme import colours
 
 GAP, THICKNESS = 2, 0.3
 """In pixels between the pieces, and as a share of the box's height."""
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    short: str
-    term_index: int | None
-    """None for an extra."""
-    score: float
-
-
-def bar_sections(parts: Sequence[ScorePart]) -> list[Row]:
-    """One for each term in the content, with its expansions, then one for each kind of extra."""
-    terms: dict[int | None, list[ScorePart]] = {}
-    extras: dict[PartKind, float] = {}
-    for part in parts:
-        if part.label.kind is PartKind.CONTENT:
-            terms.setdefault(part.label.term_index, []).append(part)
-        else:
-            extras[part.label.kind] = extras.get(part.label.kind, 0) + part.score
-    sections = [
-        Row(max(group, key=lambda p: p.score).label.term, index, sum(p.score for p in group))
-        for index, group in sorted(terms.items(), key=lambda item: item[0] or 0)
-    ]
-    return sections + [Row(EXTRAS[kind].short, None, score) for kind, score in extras.items()]
 
 
 def gained(rows: Sequence[Row]) -> float:
@@ -48,7 +22,7 @@ def gained(rows: Sequence[Row]) -> float:
 def draw_bar(
     painter: QPainter,
     box: QRectF,
-    parts: Sequence[ScorePart],
+    rows: Sequence[Row],
     full_score: float,
     named: bool = True,
 ) -> None:
@@ -66,7 +40,7 @@ def draw_bar(
     scale, lost, names = width / (full_score or 1), 0.0, []
     painter.setRenderHint(SMOOTH)
     painter.setPen(NO_PEN)
-    for row in bar_sections(parts):
+    for row in rows:
         if (length := row.score * scale) <= 0:
             lost -= length
             continue

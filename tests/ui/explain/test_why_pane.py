@@ -53,15 +53,16 @@ def test_the_length_plot_counts_every_file(why):
     assert sum(why.length.plot.histogram.counts) == len(FILES)
 
 
-def test_a_sum_of_extras_opens_to_show_each_formula(app, why):
+def test_a_word_is_one_row_that_opens_to_show_its_places(app, why):
     table = why.table
+    assert table.row_chosen.score == max(row.score for row in app.results[0].rows)
     table.setFocus()
-    app.press(Key.Key_End)
-    summed = table.row_chosen
-    assert summed.name == "words that stand close together"
+    app.press(Key.Key_Home)
     app.press(Key.Key_Right)
-    app.press(Key.Key_Down)
-    assert why.formula.steps[-1].value == summed.parts[0].score
+    assert [line.name for line in table.lines[1:]] == [
+        "boiler", "in the text, twice", "for having it at all", "warranty", "words close together",
+        "how recent it is", "Total",
+    ]  # fmt: skip
     outer = [line.row.score for line in table.lines if line.row and not line.inner]
     assert sum(outer) == pytest.approx(app.results[0].score)
 

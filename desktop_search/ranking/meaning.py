@@ -1,0 +1,74 @@
+"""Points for a passage that is close in meaning to the search."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from desktop_search.common.arrays import Floats, Indices
+from desktop_search.common.wording import counted
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.ranking.parts import Cause, Label, Row, ScorePart, Step
+from desktop_search.ranking.tables import Tabled
+from desktop_search.ranking.weighting import QUERY_IDF_TEXT, Weighting
+
+
+class Meaning(Tabled):
+    title, short = "close in meaning", "meaning"
+
+    def __init__(
+        self,
+        sentence: str,
+        docs: Indices,
+        strength: Floats,
+        similarity: Floats,
+        passages: Indices,
+        passage_text: Callable[[int], str],
+    ) -> None:
+        """For each of `docs`: how far it stands out, its best cosine, and how many passages."""
+        super().__init__(docs)
+        self._label = Label(PartKind.MEANING, sentence)
+        self._strength, self._similarity, self._passages = strength, similarity, passages
+        self._passage_text = passage_text
+        self._texts: dict[int, str] = {}
+
+    def points(self, weighting: Weighting) -> Floats:
+        return weighting.weights.of(PartKind.MEANING) * weighting.query_idf * self._strength
+
+    def load(self, docs: Indices) -> None:
+        for doc in set(np.intersect1d(docs, self.docs).tolist()) - self._texts.keys():
+            self._texts[doc] = self._passage_text(doc)
+
+    def parts(self, row: Row) -> list[ScorePart]:
+        at, weighting = self.docs.searchsorted(row.doc), row.weighting
+        weight, strength = weighting.weights.of(PartKind.MEANING), self._strength.item(at)
+        part = ScorePart(self._label, self.title, weight, weighting.query_idf, strength)
+        similarity, passage = self._similarity.item(at), self._texts[row.doc]
+        return [part._replace(df=len(self.docs), similarity=similarity, passage=passage)]
+
+    def steps(self, row: Row) -> list[Step]:
+        at = self.docs.searchsorted(row.doc)
+        passages = counted(self._passages.item(at), "passage")
+        beyond = f"how far that is beyond chance, for a file of {passages}"
+        return [
+            Step("rarity", QUERY_IDF_TEXT, row.weighting.query_idf),
+            Step(
+                "similarity",
+                "the cosine of the search and its closest passage",
+                self._similarity.item(at),
+            ),
+            Step("strength", beyond, self._strength.item(at)),
+            *super().steps(row),
+        ]
+
+    def because(self, row: Row) -> str:
+        closest = "a passage" if self._texts[row.doc] else "its name"
+        return f"{closest} is close in meaning to the search"
+
+    def causes(self, row: Row | None, other: Row | None) -> list[Cause]:
+        if not (row and other):
+            return super().causes(row, other)
+        ours, theirs = self._similarity[self.docs.searchsorted([row.doc, other.doc])]
+        clause = "it is closer in meaning to the search"
+        if ours <= theirs:
+            clause = "it is nearly as close in meaning, with fewer passages to choose from"
+        return [Cause(row.score - other.score, clause)]

@@ -1,0 +1,294 @@
+"""A word's points, by BM25F with a floor.
+
+mentions = sum over its places of  weight * tf / length_norm
+points   = idf * (tf_component(mentions) + floor)
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_search.common.arrays import Floats, Indices, Mask, mask_of
+from desktop_search.common.wording import counted, figure, listed, times
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.ranking.parts import Cause, Label, Row, ScorePart, Step, Variant, WordScore
+from desktop_search.ranking.tables import Tabled, position
+from desktop_search.ranking.weighting import Numbers, QueryTerm, Weighting
+
+OTHER_FORM = 0.5
+"""The share of the floor for a document that lacks the word just as it was typed."""
+
+_RELATIONS: dict[str | None, str] = {
+    Variant.COMPLETION: "completes",
+    Variant.CORRECTION: "corrects",
+    Variant.SYNONYM: "synonym of",
+    Variant.SPELLING: "another spelling of",
+    Variant.FORM: "another form of",
+    Variant.CONTAINS: "contains",
+    Variant.PIECE: "part of",
+}
+
+
+class Place(NamedTuple):
+    """Somewhere in a document that a word can stand."""
+
+    kind: PartKind
+    name: str
+    """To follow "in its"."""
+    share: float = 1.0
+    """Of the weight of its kind."""
+    lengths: NDArray[Any] | None = None
+    """By doc. In a place without a length, a word counts once."""
+    average_length: float = 1.0
+
+
+class Postings(NamedTuple):
+    place: Place
+    docs: Indices
+    tf: NDArray[Any]
+
+    def weighted(self, at: Numbers, weighting: Weighting) -> tuple[Numbers, Numbers]:
+        """The weighted tf and the length_norm of the docs at these positions."""
+        place = self.place
+        weight = weighting.weights.of(place.kind) * place.share
+        if place.lengths is None:
+            return weight, 1.0
+        lengths = place.lengths[self.docs[at]]
+        return weight * self.tf[at], weighting.length_norm(lengths, place.average_length)
+
+
+class Form:
+    """The word itself, or one expansion of it: where it stands, and how rare it is."""
+
+    def __init__(
+        self,
+        term: str,
+        postings: Sequence[Postings],
+        max_doc: int,
+        variant: str | None = None,
+        discount: float = 1.0,
+        df: int = 0,
+    ) -> None:
+        """No list of postings is empty. Unless given, its df is that of the longest."""
+        self.term, self.postings, self.variant, self.discount = term, postings, variant, discount
+        self.docs = _union([each.docs for each in postings], max_doc)
+        self.df = df or max(len(each.docs) for each in postings)
+
+    def tf_components(self, weighting: Weighting) -> Numbers:
+        """For each of `docs`."""
+        vector_norms = weighting.vector_norm(self.docs)
+        if len(self.postings) == 1:
+            tf, norms = self.postings[0].weighted(slice(None), weighting)
+            return weighting.tf_component(tf, norms * vector_norms)
+        mentions = np.zeros(self.docs[-1] + 1)
+        for each in self.postings:
+            tf, norms = each.weighted(slice(None), weighting)
+            np.add.at(mentions, each.docs, tf / norms)
+        return weighting.tf_component(mentions[self.docs], vector_norms)
+
+
+def _union(lists: Sequence[Indices], max_doc: int) -> Indices:
+    return lists[0] if len(lists) == 1 else mask_of(np.concatenate(lists), max_doc).nonzero()[0]
+
+
+class _Mention(NamedTuple):
+    """A word in one place of one document."""
+
+    tf: int
+    weighted_tf: float
+    norm: float
+    place: Place
+
+
+class _Found(NamedTuple):
+    """A form in one document."""
+
+    form: Form
+    mentions: list[_Mention]
+    vector_norm: float
+    score: WordScore
+
+
+class Word(Tabled):
+    """One term of the query. A document earns the points of the best form that it has."""
+
+    def __init__(
+        self,
+        typed: str,
+        index: int,
+        forms: Sequence[Form],
+        term: QueryTerm,
+        max_doc: int,
+        as_typed: Mask | None = None,
+    ) -> None:
+        """`as_typed` has the docs with the word just as typed. Without it there is no floor."""
+        super().__init__(_union([form.docs for form in forms], max_doc))
+        self.title, self.short, self.term_index = typed, forms[0].term, index
+        self._forms, self._term, self._as_typed = forms, term, as_typed
+
+    def points(self, weighting: Weighting) -> Floats:
+        tables = []
+        for form in self._forms:
+            prominence = form.tf_components(weighting) + self._floor(form.docs, weighting)
+            points = self._weight(form, weighting) * weighting.idf(form.df) * prominence
+            tables.append(points if np.ndim(points) else np.full(len(form.docs), points))
+        if len(tables) == 1:
+            return tables[0]
+        best = np.zeros(self.docs[-1] + 1)
+        for form, table in zip(self._forms, tables, strict=True):
+            np.maximum.at(best, form.docs, table)
+        return best[self.docs]
+
+    def _floor(self, docs: Numbers, weighting: Weighting) -> Numbers:
+        if self._as_typed is None:
+            return 0.0
+        floor = weighting.weights.of(PartKind.COVERAGE) * weighting.one_mention
+        return floor * OTHER_FORM + floor * (1 - OTHER_FORM) * self._as_typed[docs]
+
+    def _weight(self, form: Form, weighting: Weighting) -> float:
+        term, weight = self._term, self._term.boost * form.discount
+        if form.variant and not self._forms[0].variant and form.df < term.df:
+            # A rare expansion must not outrank the word as typed. A cosine has the idf twice.
+            ratio = weighting.idf(term.df) / (weighting.idf(form.df) or 1)
+            weight *= ratio ** (2 if weighting.model.uses_norms else 1)
+        return weight * weighting.query_weight(term.repeats, form.df)
+
+    def _found(self, row: Row) -> _Found:
+        """`points` once more, for one document, keeping each figure."""
+        doc, weighting, found = row.doc, row.weighting, []
+        norm, floor = float(weighting.vector_norm(doc)), float(self._floor(doc, weighting))
+        for form in self._forms:
+            mentions, total, in_text = [], 0.0, 0
+            for each in form.postings:
+                if (at := position(each.docs, doc)) is not None:
+                    weighted_tf, length_norm = map(float, each.weighted(at, weighting))
+                    tf = 1 if each.place.lengths is None else int(each.tf[at])
+                    mentions.append(_Mention(tf, weighted_tf, length_norm, each.place))
+                    total += weighted_tf / length_norm
+                    in_text += tf * (each.place.kind is PartKind.CONTENT)
+            if mentions:
+                factors = self._weight(form, weighting), weighting.idf(form.df)
+                component = float(weighting.tf_component(total, norm))
+                score = WordScore(form.term, form.df, *factors, total, component, floor, in_text)
+                found.append(_Found(form, mentions, norm, score))
+        return max(
+            found, key=lambda f: f.score.weight * f.score.idf * (f.score.tf_component + floor)
+        )
+
+    def word_score(self, row: Row) -> WordScore:
+        return self._found(row).score
+
+    def name(self, row: Row) -> str:
+        form = self._found(row).form
+        relation = _RELATIONS.get(form.variant, "in place of")
+        return f"{form.term} ({relation} {self.title})" if form.variant else form.term
+
+    def parts(self, row: Row) -> list[ScorePart]:
+        """One for each place, with its share of the tf_component, and one for the floor."""
+        form, mentions, vector_norm, word = self._found(row)
+        origin = (form.variant, self.title) if form.variant else ()
+        parts = []
+        for tf, weighted_tf, norm, place in mentions:
+            if weighted_tf:
+                label = Label(place.kind, form.term, *origin)
+                name = f"in the {place.name}" + (f", {times(tf)}" if tf > 1 else "")
+                share = word.tf_component * (weighted_tf / norm / word.mentions)
+                figures = word.weight, word.idf, share, tf, form.df, norm * vector_norm
+                parts.append(ScorePart(label, name, *figures))
+        if word.floor:
+            name = "for having it at all"
+            if not (form.variant or (self._as_typed is not None and self._as_typed[row.doc])):
+                name, origin = "for having it in another form", (Variant.FORM, None)  # type: ignore[assignment]
+            label = Label(PartKind.COVERAGE, form.term, *origin)
+            parts.append(ScorePart(label, name, word.weight, word.idf, word.floor, df=form.df))
+        return parts
+
+    def steps(self, row: Row) -> list[Step]:
+        (form, mentions, vector_norm, word), weighting = self._found(row), row.weighting
+        steps = [Step("rarity", weighting.idf_text(form.df), word.idf)]
+        for tf, weighted_tf, norm, place in mentions:
+            text = f"{tf}" if weighted_tf == tf else f"{tf} × {weighted_tf / tf:g}"
+            if place.lengths is not None and weighting.model.saturates:
+                length = int(place.lengths[row.doc])
+                text += f" / ({weighting.length_norm_text(length, place.average_length)})"
+            steps.append(Step(f"in the {place.name}", text, weighted_tf / norm))
+        if len(mentions) > 1:
+            addends = " + ".join(figure(step.value) for step in steps[1:])
+            steps.append(Step("mentions", addends, word.mentions))
+        if weighting.model.uses_norms:
+            steps.append(Step("length", "the length of the file's vector", vector_norm))
+            steps.append(Step("weight", "the word's share of the search's vector", word.weight))
+        text = weighting.tf_component_text(word.mentions, vector_norm)
+        text += f" + {word.floor:.3g}" if word.floor else ""
+        steps.append(Step("prominence", text, prominence := word.tf_component + word.floor))
+        factors = (word.idf, prominence, word.weight)[: 2 if word.weight == 1 else 3]
+        return [*steps, Step("points", " × ".join(map(figure, factors)), row.score)]
+
+    def because(self, row: Row) -> str:
+        form, mentions, *_ = self._found(row)
+        mentions.sort(key=lambda each: -each.weighted_tf / each.norm)
+        places = [
+            f"{times(tf)} in its text" if place.kind is PartKind.CONTENT else f"in its {place.name}"
+            for tf, _, _, place in mentions
+        ]
+        differs = form.variant and form.term not in (self.title, f"{self.title}…")
+        instead = f" (in place of “{self.title}”)" if differs else ""
+        return f"it has “{form.term}”{instead} {listed(places)}"
+
+    def causes(self, row: Row | None, other: Row | None) -> list[Cause]:
+        if row is None:
+            return []
+        own = self._found(row)
+        word = own.form.term
+        if other is None:
+            return [Cause(row.score, "it has {}, which the other lacks", word)]
+        rival = self._found(other)
+        if own.form is not rival.form:
+            clause = f"“{word}” earns it more than “{rival.form.term}” earns the other"
+            return [Cause(row.score - other.score, clause)]
+        scale = own.score.weight * own.score.idf
+        as_typed = "it has {} as typed, and the other has only another form"
+        causes = [Cause(own.score.floor - rival.score.floor, as_typed, word)]
+        causes += _from_mentions(own, rival, row, other)
+        return [each._replace(points=each.points * scale) for each in causes]
+
+
+def _from_mentions(own: _Found, rival: _Found, row: Row, other: Row) -> Iterator[Cause]:
+    """Splits the gap in tf_component among the count and the length in each place.
+
+    The rival's figures are changed to ours one at a time, in both directions, and each is
+    credited with the mean of what it adds.
+    """
+    word, clauses, ours, theirs = own.form.term, [], [], []
+    for place in (each.place for each in own.form.postings):
+        a, b = (next((m for m in f.mentions if m.place is place), None) for f in (own, rival))
+        if either := a or b:
+            lacking = _Mention(0, 0.0, either.norm, place)
+            a, b = a or lacking, b or lacking
+            ours += [a.weighted_tf, a.norm]
+            theirs += [b.weighted_tf, b.norm]
+            more = f"it has {{}} in its {place.name}, and the other does not"
+            if b.tf:
+                more = f"its {place.name} has {{}} more often: {times(a.tf)}, against {times(b.tf)}"
+            shorter = ""
+            if place.lengths is not None:
+                subject = "it" if place.kind is PartKind.CONTENT else f"its {place.name}"
+                length, other_length = place.lengths[[row.doc, other.doc]].tolist()
+                shorter = (
+                    f"{subject} is shorter: {counted(length, 'word')}, against {other_length:,}"
+                )
+            clauses += [more, shorter]
+    ours.append(own.vector_norm)
+    theirs.append(rival.vector_norm)
+    clauses.append("less of it is about other things, so its vector is shorter")
+
+    def component(figures: list[float]) -> float:
+        mentions = sum(tf / norm for tf, norm in zip(figures[::2], figures[1::2], strict=False))
+        return float(row.weighting.tf_component(mentions, figures[-1]))
+
+    for at, clause in enumerate(clauses):
+        forward = component(ours[: at + 1] + theirs[at + 1 :]) - component(ours[:at] + theirs[at:])
+        back = component(theirs[:at] + ours[at:]) - component(theirs[: at + 1] + ours[at + 1 :])
+        yield Cause((forward + back) / 2, clause, word if "{}" in clause else "")
