@@ -5,7 +5,7 @@ Modules that load NumPy or watchdog are imported by the method that needs them.
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict
@@ -14,10 +14,9 @@ from desktop_search.common.documents import Address
 from desktop_search.common.errors import UsageError
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query, Sort
-from desktop_search.search.results import Response
 from desktop_search.settings.folders import add_folders, remove_folders
 from desktop_search.settings.follower import SettingsFollower
-from desktop_search.settings.home import Home
+from desktop_search.settings.home import APPLICATION, Home
 from desktop_search.settings.values import Settings
 from desktop_search.store.errors import DamagedIndexError
 from desktop_search.store.status import Problem, Progress, Status
@@ -25,7 +24,10 @@ from desktop_search.store.status import Problem, Progress, Status
 if TYPE_CHECKING:
     from desktop_search.explain.why_not_indexed import IndexDiagnosis
     from desktop_search.explain.why_not_ranked import RankDiagnosis
+    from desktop_search.search.index import Index
+    from desktop_search.search.results import Response
     from desktop_search.search.searcher import Searcher
+    from desktop_search.store.reader import Reader
 
 MAX_LIMIT = 2**31
 
@@ -46,10 +48,8 @@ class Service:
     """One index and its settings. Every call sees the newest of both, and any thread may call."""
 
     def __init__(self, home: Home) -> None:
-        from desktop_search.search.index import Index
-
         self.home = home
-        self._index = Index(home.index_file)
+        self._opened: Index | None = None
         self._follower = SettingsFollower(home)
         self._lock = threading.RLock()
         self._closed = False
@@ -63,7 +63,8 @@ class Service:
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            self._index.close()
+            if self._opened:
+                self._opened.close()
 
     def settings(self) -> Settings:
         with self._reading() as settings:
@@ -75,14 +76,14 @@ class Service:
         with self._reading() as settings, self._index.searcher(settings) as searcher:
             yield searcher, settings
 
-    def search(self, text: str, limit: int, sort: Sort, flags: RankingFlags) -> Response:
+    def search(self, text: str, limit: int, sort: Sort, flags: RankingFlags) -> "Response":
         with self._reading() as settings:
             page = Page(parameters_for(flags, settings), sort, limit=min(limit, MAX_LIMIT))
             return self._index.search(query_for(flags, text), page, settings)
 
     def paths(
         self, text: str, limit: int, sort: Sort, flags: RankingFlags
-    ) -> tuple[list[Path], Response]:
+    ) -> tuple[list[Path], "Response"]:
         """The results' files, each once, and a response for its notes. No snippet is made."""
         with self._reading() as settings:
             page = Page(parameters_for(flags, settings), sort, limit=min(limit, MAX_LIMIT))
@@ -123,8 +124,28 @@ class Service:
         return indexing, ranking, others
 
     def status(self, limit: int | None = None) -> tuple[Status, list[Problem]]:
-        with self._reading() as settings:
-            return self._index.status(settings), self._index.problems(limit)
+        from desktop_search.store.overview import status_of
+
+        with (
+            self._reading() as settings,
+            self._reader() as reader,
+            reader.snapshot() as (snapshot, state),
+        ):
+            status = status_of(snapshot, state, [folder.path for folder in settings.folders])
+            return status, snapshot.lookup.problems(limit)
+
+    def advice(self, found: bool = False) -> str | None:
+        """Why a search may miss files, and what to do. `found`: the index is not empty."""
+        if not self.settings().folders:
+            return f"No folder is indexed yet. Run: {APPLICATION} index FOLDER"
+        with self._reading(), self._reader() as reader:
+            progress = reader.index_state().progress
+        unfinished = progress.scanning or progress.pending
+        if (unfinished or progress.paused or not found) and self.is_indexing():
+            return progress.paused or ("Indexing is still under way." if unfinished else None)
+        if unfinished or not (found or self.status(0)[0].files):
+            return f"The index is not complete. Run: {APPLICATION} index"
+        return None
 
     def is_indexing(self) -> bool:
         """Whether an indexer is running."""
@@ -134,8 +155,8 @@ class Service:
 
     def refuse_newer_index(self) -> None:
         """Raises an error if a newer version wrote the index. A damaged index is accepted."""
-        with self._reading(), suppress(DamagedIndexError):
-            self._index.index_state()
+        with self._reading(), self._reader() as reader, suppress(DamagedIndexError):
+            reader.index_state()
 
     def catch_up(
         self, folders: Sequence[str], report: Callable[[Progress], None] = lambda _: None
@@ -156,10 +177,22 @@ class Service:
         self.refuse_newer_index()
         settings = remove_folders(self.home, folders)
         if self.home.index_file.exists():
-            self._index.close()
             forget_removed(self.home)
         JudgmentStore(self.home).forget_outside([folder.path for folder in settings.folders])
         return settings
+
+    @property
+    def _index(self) -> "Index":
+        from desktop_search.search.index import Index
+
+        self._opened = self._opened or Index(self.home.index_file)
+        return self._opened
+
+    def _reader(self) -> "closing[Reader]":
+        """For questions that need no search engine."""
+        from desktop_search.store.reader import Reader
+
+        return closing(Reader(self.home.index_file))
 
     @contextmanager
     def _reading(self) -> Iterator[Settings]:

@@ -2,10 +2,13 @@
 
 import unicodedata
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import regex
 
 OTHER = 0
 LETTER = 1
@@ -42,7 +45,9 @@ _SIGNS = {
 
 
 @cache
-def _patterns() -> tuple[tuple[regex.Pattern[str], int], ...]:
+def _patterns() -> "tuple[tuple[regex.Pattern[str], int], ...]":
+    import regex  # slow to import, and not needed for ASCII
+
     scripts = "Han Hiragana Katakana Bopomofo Hangul Thai Lao Khmer Myanmar Tibetan"
     unspaced = "".join(rf"\p{{scx={script}}}" for script in scripts.split())
     # Besides marks: invisible joiners and hyphens, the Arabic stretch sign, the vowels and finals

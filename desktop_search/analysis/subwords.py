@@ -2,10 +2,12 @@
 
 import re
 from functools import cache, lru_cache
-
-import regex
+from typing import TYPE_CHECKING
 
 from desktop_search.analysis.folding import MAX_WORD, fold
+
+if TYPE_CHECKING:
+    import regex
 
 MAX_SUBWORDS = 8  # a word with more is a hash or an encoding, whose subwords mean nothing
 
@@ -14,7 +16,9 @@ _PLAIN_FINE = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]*[a-z]+|[A-Z]+|[0-9]+")
 
 
 @cache
-def _patterns() -> tuple[regex.Pattern[str], regex.Pattern[str]]:
+def _patterns() -> "tuple[regex.Pattern[str], regex.Pattern[str]]":
+    import regex  # slow to import, and not needed for ASCII
+
     letters_or_digits = r"[[\p{L}\p{M}\p{Cf}]--[ʼʻʹ]]+|\p{N}+"
     humps = (
         r"(?:\p{Lu}\p{M}*)+(?=\p{Lu}\p{M}*(?:\p{Ll}\p{M}*){2})"  # the HTTP of HTTPServer

@@ -52,6 +52,10 @@ def _run(words: list[str]) -> None:
         name = words.pop(0)
         parser = _command_parser(name)
         parser.add_argument("--json", action="store_true", help="report as JSON")
+        # A command is short. Starting OpenBLAS's threads, and collecting garbage while the engine
+        # is imported, would each add about a tenth to it.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        gc.set_threshold(100_000)
     else:
         name, parser = "window", _window_parser()
     command = _load(name)

@@ -3,10 +3,6 @@
 import codecs
 import re
 
-from chardet import EncodingEra
-from chardet.pipeline.orchestrator import _run_pipeline_core
-from chardet.registry import lookup_encoding
-
 # Left to choose from every encoding it knows, chardet takes short Western text for rare ones.
 _COMMON = frozenset(
     """utf-8 ascii utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1250 cp1251
@@ -33,12 +29,17 @@ codecs.register_error("stray-bytes", _as_western)
 
 def codec_for(label: str) -> str | None:
     """The codec that a character set's label means in practice."""
+    from chardet.registry import lookup_encoding  # A catch-up that reads nothing does not load it.
+
     codec = lookup_encoding(label)
     return _SUPERSETS.get(codec, codec) if codec else None
 
 
 def encoding_of(data: bytes, *named: str) -> str:
     """UTF-8, or one of the `named` encodings. If none is named, any common one."""
+    from chardet import EncodingEra
+    from chardet.pipeline.orchestrator import _run_pipeline_core
+
     known = [codec for codec in map(codec_for, named) if codec and codec not in _ALWAYS]
     default = known[0] if known else "utf-8"
     # This is `chardet.detect` without its guess at the language, which is nine tenths of its

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from desktop_search.common.process import Every, Steps, run_until
 from desktop_search.indexer import control
@@ -13,7 +14,6 @@ from desktop_search.indexer.activity import Activity, Phase
 from desktop_search.indexer.control import Request, RequestKind
 from desktop_search.indexer.crawl import roots
 from desktop_search.indexer.crawl.adapting import outdate_all
-from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.pipeline import Pipeline, fixed_settings
 from desktop_search.settings.file import remembered_part
@@ -25,6 +25,9 @@ from desktop_search.store.checking import Damage
 from desktop_search.store.errors import StoreError
 from desktop_search.store.status import Progress
 from desktop_search.store.writer import Writer
+
+if TYPE_CHECKING:
+    from desktop_search.indexer.crawl.watcher import Watcher
 
 TICK_SECONDS = 0.25
 BULK_COMMIT_SECONDS = 0.5
@@ -75,7 +78,9 @@ class Loop:
 
     def run(self, writer: Writer) -> None:
         with ExitStack() as stack:
-            if not self._goal:
+            if not self._goal:  # A catch-up need not import watchdog.
+                from desktop_search.indexer.crawl.watcher import Watcher
+
                 self._watcher = stack.enter_context(closing(Watcher(self._wake.set)))
             stack.callback(self._close_pipeline)
             while not self._stop.is_set():

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 import psutil
 
@@ -15,7 +16,6 @@ from desktop_search.indexer.control import RequestKind
 from desktop_search.indexer.crawl import roots
 from desktop_search.indexer.crawl.adapting import adapt
 from desktop_search.indexer.crawl.scans import Scans, ScanStage
-from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.workers.dispatch import Dispatcher
 from desktop_search.indexer.workers.embedding_queue import EmbeddingQueue
 from desktop_search.indexer.workers.ocr_queue import OcrQueue
@@ -26,6 +26,9 @@ from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.store.status import PauseReason, Progress
 from desktop_search.store.writer import Writer
+
+if TYPE_CHECKING:
+    from desktop_search.indexer.crawl.watcher import Watcher
 
 BATTERY_FILES = 1000
 """On battery, only this many files of a bulk job are read, the most recent first."""
@@ -45,7 +48,7 @@ class Pipeline:
         home: Home,
         settings: Settings,
         writer: Writer,
-        watcher: Watcher | None,
+        watcher: "Watcher | None",
         wake: Callable[[], None],
     ) -> None:
         self.settings = settings

@@ -25,8 +25,9 @@ from desktop_search.search.results import Outline, Piece, Response
 from desktop_search.search.search import Search
 from desktop_search.search.searcher import Searcher
 from desktop_search.settings.values import Settings
+from desktop_search.store.overview import status_of
 from desktop_search.store.reader import Reader
-from desktop_search.store.status import FolderStatus, IndexState, Problem, Status
+from desktop_search.store.status import IndexState, Problem, Status
 
 
 class Index:
@@ -154,21 +155,9 @@ class Index:
         return self._reader.index_state()
 
     def status(self, settings: Settings, serious: bool = False) -> Status:
-        """With `serious`, empty files and pictures that wait for OCR are no problems."""
         self._adopt(settings)
-        with self._reader.snapshot() as (snapshot, index_state):
-            folders = tuple(
-                FolderStatus(
-                    folder.path,
-                    folder.path in index_state.offline,
-                    int(np.count_nonzero(under(snapshot, [folder.path]) & snapshot.live_docs)),
-                )
-                for folder in settings.folders
-            )
-            lookup, documents = snapshot.lookup, int(np.count_nonzero(snapshot.live_docs))
-            return Status(
-                index_state, folders, lookup.file_count(), documents, lookup.problem_count(serious)
-            )
+        with self._reader.snapshot() as (snapshot, state):
+            return status_of(snapshot, state, [each.path for each in settings.folders], serious)
 
     def problems(self, limit: int | None = None, serious: bool = False) -> list[Problem]:
         with self._reader.snapshot() as (snapshot, _):

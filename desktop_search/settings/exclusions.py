@@ -2,7 +2,6 @@
 
 import os
 import stat
-from collections.abc import Sequence
 from functools import cached_property
 
 from desktop_search.common.system.current import system
@@ -71,7 +70,7 @@ class Exclusions:
                 return None
             if path in self.mounts and self.mounts[path].is_vault:
                 return VAULT
-        for rule in self._matching(root, path, name, is_dir):
+        for rule in self._rules.matching(root, path, name, is_dir):
             if not _is_spared(rule, path, is_dir):
                 return None if rule.includes else rule.text
         return None
@@ -81,7 +80,7 @@ class Exclusions:
         root, names = self._root_text(path), member.split("/")
         for depth, name in enumerate(names, 1):
             path, inner = os.path.join(path, name), names[depth:]
-            for rule in self._matching(root, path, name, bool(inner)):
+            for rule in self._rules.matching(root, path, name, bool(inner)):
                 if rule.includes:
                     break
                 if not _is_spared_in_archive(rule, name, inner):
@@ -91,7 +90,7 @@ class Exclusions:
     def lets_in(self, path: str, member: str | None = None) -> bool:
         """Whether a ! rule fits this very file or member, and not just a folder that holds it."""
         entry = os.path.join(path, *member.split("/")) if member else path
-        rules = self._matching(self._root_text(path), entry, os.path.basename(entry), False)
+        rules = self._rules.matching(self._root_text(path), entry, os.path.basename(entry), False)
         return any(rule.includes for rule in rules)
 
     def reaches(self, path: str) -> bool:
@@ -101,12 +100,6 @@ class Exclusions:
 
     def _root_text(self, path: str) -> str:
         return str(folder.path) if (folder := self.root_of(path)) else ""
-
-    def _matching(self, root: str, path: str, name: str, is_dir: bool) -> Sequence[Rule]:
-        """The rules that match an entry, the deciding one first."""
-        folder, name = path[: -len(name)], name.lower()
-        rules = self._rules.candidates(folder, name, is_dir)
-        return rules and [rule for rule in rules if rule.matches(root, path, name, is_dir)]
 
 
 def _is_spared_in_archive(rule: Rule, name: str, inner: list[str]) -> bool:

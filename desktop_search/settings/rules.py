@@ -96,29 +96,29 @@ class RuleSet:
     def __init__(self, texts: Sequence[str]) -> None:
         self.rules = [rule for text in texts if (rule := Rule.parse(text))]
         counts = Counter(clue for rule in self.rules for clue in rule.clues)
-        self._filed: dict[str, dict[str, list[int]]] = defaultdict(dict)
-        self._unfiled: dict[bool, list[int]] = {False: [], True: []}
+        self._filed: dict[str, dict[str, tuple[int, ...]]] = defaultdict(dict)
+        self._unfiled: dict[bool, tuple[int, ...]] = {False: (), True: ()}
         for number, rule in enumerate(self.rules):
             if clues := rule.clues:
                 place, text = min(clues, key=counts.__getitem__)
-                self._filed[place].setdefault(text, []).append(number)
+                self._filed[place][text] = (*self._filed[place].get(text, ()), number)
             else:
                 for is_dir in {True, rule.folders_only}:
-                    self._unfiled[is_dir].append(number)
+                    self._unfiled[is_dir] += (number,)
         self._start_lengths = _lengths_by_letter(self._filed["start"], 0)
         self._end_lengths = _lengths_by_letter(self._filed["end"], -1)
         self._inside_lengths = set(map(len, self._filed["inside"]))
-        self._last_folder: tuple[str, list[int]] = "", []
+        self._last_folder: tuple[str, tuple[int, ...]] = "", ()
 
-    def candidates(self, folder: str, name: str, is_dir: bool) -> list[Rule]:
-        """The rules that may match an entry, the last first. `name` is in lower case."""
+    def matching(self, root: str, path: str, name: str, is_dir: bool) -> Sequence[Rule]:
+        """The rules that match an entry, the deciding one first. `name` is the end of `path`."""
+        folder, name = path[: -len(name)], name.lower()
         filed, (last, numbers) = self._filed, self._last_folder
         if folder != last:
             levels = folder.lower().split(os.sep)
-            numbers = [number for level in levels for number in filed["folder"].get(level, ())]
+            numbers = tuple(number for level in levels for number in filed["folder"].get(level, ()))
             self._last_folder = folder, numbers
-        numbers = numbers + self._unfiled[is_dir]
-        numbers += filed["name"].get(name, ())
+        numbers += self._unfiled[is_dir] + filed["name"].get(name, ())
         for length in self._start_lengths.get(name[:1], ()):
             numbers += filed["start"].get(name[:length], ())
         for length in self._end_lengths.get(name[-1:], ()):
@@ -126,7 +126,10 @@ class RuleSet:
         for length in self._inside_lengths:
             for at in range(len(name) - length + 1):
                 numbers += filed["inside"].get(name[at : at + length], ())
-        return [self.rules[number] for number in sorted(numbers, reverse=True)] if numbers else []
+        if not numbers:
+            return ()
+        rules = (self.rules[number] for number in sorted(numbers, reverse=True))
+        return [rule for rule in rules if rule.matches(root, path, name, is_dir)]
 
 
 def _lengths_by_letter(texts: Iterable[str], at: int) -> dict[str, set[int]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from desktop_search.settings.exclusions import OWN_DATA, Exclusions
-from desktop_search.settings.rules import RuleSet, rule_for_path
+from desktop_search.settings.rules import Rule, rule_for_path
 from desktop_search.settings.values import DEFAULT_EXCLUSIONS, Folder, Settings
 
 
@@ -174,10 +174,8 @@ def test_of_a_macs_library_only_cloud_drives_and_mail_are_indexed(rule, user_fol
 
 
 @pytest.mark.parametrize("form", ["p{}x", "p{}x*", "*.p{}x", "*p{}x*", "/p{}x/*.log", "/a/p{}x"])
-def test_an_entry_is_tried_against_few_of_a_thousand_rules(form):
-    rules = RuleSet([form.format(number) for number in range(1000)])
-    path = form.format(500).replace("*", "b").replace("/", os.sep)
-    name = os.path.basename(path)
-    assert [rule.text for rule in rules.candidates(path[: -len(name)], name, False)] == [
-        form.format(500)
-    ]
+def test_an_entry_is_tried_against_one_of_a_thousand_rules(rule, monkeypatch, form):
+    tried, matches = [], Rule.matches
+    monkeypatch.setattr(Rule, "matches", lambda *given: tried.append(1) or matches(*given))
+    wanted, rules = form.format(500), [form.format(number) for number in range(1000)]
+    assert (rule(wanted.replace("*", "b").lstrip("/"), rules), len(tried)) == (wanted, 1)

@@ -74,14 +74,13 @@ def _say_json(text: str, response: Response) -> None:
 
 
 def _say_text(response: Response, explain: bool, service: Service) -> None:
-    from desktop_search.cli.commands.status import advice
     from desktop_search.cli.output import say_result
 
     terminal.note(*sentences(response))
     for result in response.results:
         say_result(result, response, explain)
     terminal.note(_tally(response))
-    if caveat := advice(service, service.status(0)[0]):
+    if caveat := service.advice(found=bool(response.total)):
         terminal.note(caveat)
 
 

@@ -47,19 +47,6 @@ def say_json_status(service: Service, limit: int | None = None) -> None:
     terminal.say_json(index_reply(service.home, *service.status(limit), service.is_indexing()))
 
 
-def advice(service: Service, status: Status) -> str | None:
-    """Why a search may miss files, and what to do about it."""
-    progress = status.index_state.progress
-    if not status.folders:
-        return f"No folder is indexed yet. Run: {APPLICATION} index FOLDER"
-    unfinished = progress.scanning or progress.pending
-    if service.is_indexing():
-        return progress.paused or ("Indexing is still under way." if unfinished else None)
-    if unfinished or not status.files:
-        return f"The index is not complete. Run: {APPLICATION} index"
-    return None
-
-
 def _say_status(service: Service, limit: int) -> None:
     status, problems = service.status(limit)
     home, settings = service.home, service.settings()
@@ -83,7 +70,7 @@ def _say_status(service: Service, limit: int) -> None:
         terminal.say(f"  {where}", f"    {problem.reason}: {problem.message}")
     if (more := status.problem_count - len(problems)) > 0:
         terminal.say(f"  and {more:,} more; --limit shows them")
-    if sentence := advice(service, status):
+    if sentence := service.advice():
         terminal.note(sentence)
 
 

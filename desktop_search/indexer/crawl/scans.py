@@ -5,6 +5,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from desktop_search.common.files import shown
 from desktop_search.common.process import Every, Steps, run_until
@@ -12,12 +13,14 @@ from desktop_search.indexer.backlog import Backlog, Priority, Task
 from desktop_search.indexer.crawl.reconcile import Reconciler
 from desktop_search.indexer.crawl.roots import Roots, drive_of
 from desktop_search.indexer.crawl.schedule import Schedule
-from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.indexer.crawl.watches import Watches
 from desktop_search.indexer.logs import log
 from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.settings import volumes
 from desktop_search.settings.exclusions import Exclusions
+
+if TYPE_CHECKING:
+    from desktop_search.indexer.crawl.watcher import Watcher
 
 ROOT_CHECK_SECONDS = 1.0
 _REQUIRED_READS = 2
@@ -49,7 +52,7 @@ class Scans:
         backlog: Backlog,
         exclusions: Exclusions,
         roots: Roots,
-        watcher: Watcher | None,
+        watcher: "Watcher | None",
         adapting: Steps,
     ) -> None:
         self._backlog = backlog

@@ -1,16 +1,19 @@
 """Keeps a working watch on each online root. A root whose watch was restarted needs a scan."""
 
 import time
+from typing import TYPE_CHECKING
 
 from desktop_search.indexer.crawl.roots import Roots
-from desktop_search.indexer.crawl.watcher import Watcher
 from desktop_search.settings.exclusions import Exclusions
+
+if TYPE_CHECKING:
+    from desktop_search.indexer.crawl.watcher import Watcher
 
 _DELAY_PER_SECOND_RENEWING = 30
 
 
 class Watches:
-    def __init__(self, watcher: Watcher, roots: Roots, exclusions: Exclusions) -> None:
+    def __init__(self, watcher: "Watcher", roots: Roots, exclusions: Exclusions) -> None:
         self.watcher = watcher
         self._roots = roots
         self._exclusions = exclusions

@@ -8,8 +8,6 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-import regex
-
 from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
 from desktop_search.common.documents import Kind
@@ -24,9 +22,7 @@ PASSAGE_VERSION = 2
 """Raise it when passages are cut or worded differently, so that all are embedded again."""
 _SPARE_WORDS = 16  # so few are not worth another passage
 _MAX_CHARACTERS = 2000
-_PLAIN_WORDS = regex.compile(
-    r"\p{Lo}[\p{Lo}\p{M}]*|(?<!\S)\p{P}?\p{L}[\p{L}\p{M}'’-]*+\p{P}?(?!\S)"
-)
+_PLAIN_WORDS = r"\p{Lo}[\p{Lo}\p{M}]*|(?<!\S)\p{P}?\p{L}[\p{L}\p{M}'’-]*+\p{P}?(?!\S)"
 """A run of a script without letter case, or a word with at most one sign at either end."""
 _PROSE_SHARE = 0.6
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,5}$")
@@ -55,7 +51,11 @@ def spread(length: int) -> list[range]:
 
 def is_prose(text: str) -> bool:
     """Whether most of it is plain words, unlike code and tables of figures."""
-    return sum(map(len, _PLAIN_WORDS.findall(text))) >= _PROSE_SHARE * len("".join(text.split()))
+    import regex  # slow to import, which a catch-up would pay
+
+    return sum(map(len, regex.findall(_PLAIN_WORDS, text))) >= _PROSE_SHARE * len(
+        "".join(text.split())
+    )
 
 
 def cut(writer: Writer, roots: Sequence[Path], wanted: Wanted) -> Passage:
