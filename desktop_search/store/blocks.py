@@ -2,7 +2,7 @@
 
 import sqlite3
 from abc import ABC, abstractmethod
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
@@ -131,10 +131,6 @@ class BlockList(ABC):
         keys = b"\n".join([decompress(self.read(block, "keys")) for block in blocks])
         df = [join_planes(unpack_planes(self.read(block, "postings"))[0]) for block in blocks]
         return keys.decode().split("\n"), np.concatenate(df, dtype=np.int64)
-
-    def blocks_between(self, low: str, high: str) -> list[int]:
-        first_keys, blocks = self.directory
-        return blocks[max(bisect_right(first_keys, low) - 1, 0) : bisect_left(first_keys, high)]
 
 
 class BlocksInMemory(BlockList):

@@ -1,6 +1,7 @@
 """Reading one segment: where a key is, and the documents and positions that it lists."""
 
 import sqlite3
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -58,12 +59,24 @@ class SegmentReader(BlockList):
         return directory
 
     @cached_property
+    def _quick_directory(self) -> tuple[list[str], list[int]]:
+        """From its copy among the stem rows, which is one row in place of thousands."""
+        copy = self._stored(stem_rows.DIRECTORY)
+        return self.directory if copy is None else stem_rows.decode_directory(copy)
+
+    def blocks_between(self, low: str, high: str) -> list[int]:
+        first_keys, blocks = self._quick_directory
+        return blocks[max(bisect_right(first_keys, low) - 1, 0) : bisect_left(first_keys, high)]
+
+    @cached_property
     def piece_count(self) -> int:
         row = self.db.execute("SELECT weight FROM segments WHERE id = ?", (self.id,)).fetchone()
         return stem_rows.piece_count(int(row[0]))
 
     def stem_piece(self, languages: Sequence[str], number: int) -> bytes | None:
-        name = stem_rows.piece_name(languages, number, self.piece_count)
+        return self._stored(stem_rows.piece_name(languages, number, self.piece_count))
+
+    def _stored(self, name: str) -> bytes | None:
         row = stem_rows.read_rows(self.db, [self.id], name).get(self.id)
         return None if row is None else decompress(row[2])
 

@@ -156,8 +156,8 @@ class Segments:
         self.ready[segment].languages = languages
         stem_rows.delete_rows(self._db, segment)
 
-    def has_stem_row(self, segment: int, name: str) -> bool:
-        return bool(stem_rows.read_rows(self._db, [segment], name))
+    def has_stem_rows(self, segment: int) -> bool:
+        return bool(stem_rows.read_rows(self._db, [segment], stem_rows.DIRECTORY))
 
     def add_stem_rows(self, segment: int, rows: list[stem_rows.StemRow]) -> None:
         stem_rows.insert_rows(self._db, segment, rows)

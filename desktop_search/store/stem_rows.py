@@ -1,10 +1,11 @@
 """Rows that spare a search the lexicon and the blocks of a large segment.
 
 A stem list has the docs and tf of all the forms of a word together, in each field. A piece is a
-part of the lexicon's table of stems. Both repeat what the segment holds, so a search does without
-any that is missing. Each is right for as long as it exists.
+part of the lexicon's table of stems. One row is a copy of the directory of blocks. All repeat what
+the segment holds, so a search does without any that is missing.
 """
 
+import json
 import sqlite3
 import struct
 import zlib
@@ -12,9 +13,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from desktop_search.store.compression import Counts, compress_numbers, decompress
+from desktop_search.store.compression import Counts, compress, compress_numbers, decompress
 from desktop_search.store.errors import DamagedIndexError
 
+DIRECTORY = "directory"
 _PIECE_WEIGHT = 32_768  # bytes of postings for each piece, which then has some hundred spellings
 _FIELD = struct.Struct("<BIBB")  # its letter, its df, and the bytes of a step and of a tf
 _TYPES = [np.dtype(name) for name in ("u1", "u1", "<u2", "<u4", "<u4")]
@@ -48,6 +50,15 @@ def piece_count(weight: int) -> int:
 
 def piece_name(languages: Sequence[str], number: int, count: int) -> str:
     return f"{' '.join(languages)} {number}/{count}"
+
+
+def directory_row(first_keys: list[str], blocks: list[int]) -> StemRow:
+    return DIRECTORY, "", compress("\n".join([json.dumps(blocks), *first_keys]).encode())
+
+
+def decode_directory(data: bytes) -> tuple[list[str], list[int]]:
+    blocks, *first_keys = data.decode().split("\n")
+    return first_keys, json.loads(blocks)
 
 
 def list_row(

@@ -12,10 +12,10 @@ from desktop_search.analysis.tokens import ANALYSIS_VERSION
 from desktop_search.common.process import trim_heap
 from desktop_search.indexer.writing.batches import analyse
 from desktop_search.indexer.writing.stem_lists import piece_rows, stem_list_rows
-from desktop_search.store.compression import compress
 from desktop_search.store.merging import Erasure, Merge, choose_merge
 from desktop_search.store.records import Family
 from desktop_search.store.segments import DAMAGED, SegmentInfo
+from desktop_search.store.stem_rows import directory_row
 from desktop_search.store.writer import Writer
 
 ERASE_SECONDS = 120.0
@@ -121,20 +121,18 @@ class Maintenance:
         return False
 
     def _list_stems(self) -> bool:
-        """Starts on the stem rows of a large segment that lacks them. The last row says so."""
-        last_row = " ".join(self._stems.languages)
-        for segment in self._segments.ready.values() if last_row else ():
-            is_large = segment.weight >= MIN_WEIGHT
-            if is_large and not self._segments.has_stem_row(segment.id, last_row):
-                self._rewriting = self._stem_steps(segment.id, last_row)
+        """Starts on the stem rows of a large segment that lacks them. The directory comes last."""
+        for segment in self._segments.ready.values():
+            if segment.weight >= MIN_WEIGHT and not self._segments.has_stem_rows(segment.id):
+                self._rewriting = self._stem_steps(segment.id)
                 return True
         return False
 
-    def _stem_steps(self, segment: int, last_row: str) -> Iterator[bool]:
+    def _stem_steps(self, segment: int) -> Iterator[bool]:
         reader = self._writer.open_segment(segment)
         pieces = piece_rows(Lexicon.from_bytes(self._segments.lexicon(segment)), reader.piece_count)
-        ending = [[(last_row, "", compress(b""))]]
-        for rows in chain(pieces, stem_list_rows(reader, self._stems), ending):
+        directory = [directory_row(*reader.directory)]
+        for rows in chain(pieces, stem_list_rows(reader, self._stems), [directory]):
             self._writer.begin()
             self._segments.add_stem_rows(segment, rows)
             yield True
