@@ -11,7 +11,7 @@ from operator import and_, not_
 
 import Stemmer
 
-_LANGUAGE_CODES = {
+LANGUAGE_CODES = {
     "ar": "arabic", "ca": "catalan", "cs": "czech", "da": "danish", "de": "german",
     "el": "greek", "en": "english", "eo": "esperanto", "es": "spanish", "et": "estonian",
     "eu": "basque", "fa": "persian", "fi": "finnish", "fr": "french", "ga": "irish",
@@ -20,6 +20,7 @@ _LANGUAGE_CODES = {
     "no": "norwegian", "pl": "polish", "pt": "portuguese", "ro": "romanian", "ru": "russian",
     "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish", "yi": "yiddish",
 }  # fmt: skip
+"""The index stores a language by its order here, so new ones go at the end."""
 # The script decides the language, unless another of its languages is chosen.
 _SCRIPT_DEFAULTS = {
     "ARABIC": "arabic",
@@ -50,7 +51,7 @@ _ENDINGS = {
 def system_language() -> str | None:
     name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None)
     name = (name or locale.getlocale()[0] or "").lower().split("_")[0]  # Windows: German_Austria
-    language = _LANGUAGE_CODES.get(name, name)
+    language = LANGUAGE_CODES.get(name, name)
     return language if language in Stemmer.algorithms() else None
 
 

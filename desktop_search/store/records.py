@@ -30,6 +30,7 @@ COLUMNS = {
             ("is_bulk", "?"),
             ("message_id", "<u8"),
             ("thread", "<u8"),
+            ("language", "u1"),
         ]
     ),
     Family.NAMES: np.dtype(

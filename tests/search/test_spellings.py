@@ -103,7 +103,8 @@ def test_compounds_are_searched_only_in_languages_that_form_them(make_index):
     assert german.names("rechnungen") == ["f.txt"]
     assert german.names("gebuehr") == ["g.txt"]
     assert german.names("arbeitsvertrag") == ["d.txt", "b.txt"]
-    assert make_index(files).names("vertrag") == ["b.txt", "d.txt"]
+    english = {"a.txt": "They sent us the Mietvertrag last week", "b.txt": "It is called a Vertrag"}
+    assert make_index(english).names("vertrag") == ["b.txt"]
 
 
 def test_names(make_index):

@@ -120,7 +120,7 @@ def test_a_run_of_several_words_is_searched_by_its_parts(make_index):
 
 
 def test_a_new_language_needs_no_new_reading(make_index):
-    index = make_index({"one.txt": "zwei Rechnungen"})
+    index = make_index({"one.txt": "They sent us both of the Rechnungen last week"})
     assert index.names("rechnung", literal=True) == []
     index.settings = replace(index.settings, languages=("english", "german"))
     assert index.names("rechnung", literal=True) == ["one.txt"]

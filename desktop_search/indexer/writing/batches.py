@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.languages import language_number
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.tokens import tokenize, verbatim
 from desktop_search.common.documents import QUOTED_ROLES, Document, Kind
@@ -87,6 +88,7 @@ def analyse(
     ]
     del offsets
     columns["length"] = lengths
+    columns["language"] = [language_number(text) for *_, text in documents]
     columns["is_bulk"] = [row.is_bulk for row in rows]
     columns["message_id"] = [hash_of(row.message_id) for row in rows]
     columns["thread"] = [hash_of(row.thread) for row in rows]

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from desktop_search.analysis.keys import PART, WORD, Field, key_range, overlaps, split_key
+from desktop_search.analysis.languages import STORED_LANGUAGES
 from desktop_search.common.arrays import Indices, Mask, mask_of, run_lengths
 from desktop_search.common.cancel import checkpoint
 from desktop_search.search.matching import spans
@@ -16,6 +17,7 @@ from desktop_search.search.matching.patterns import (
     AnyOf,
     BestOf,
     Forms,
+    InLanguages,
     Near,
     Pattern,
     Phrase,
@@ -110,6 +112,10 @@ class Finder:
                 return self._added_up(pattern, field, self._segments(field))
             case AnyOf(choices):
                 return spans.union([self.find(each, field) for each in choices], self._max_doc)
+            case InLanguages(inner_pattern, languages):
+                numbers = list(map(STORED_LANGUAGES.index, languages))
+                allowed = np.isin(self.snapshot.column("language"), numbers, kind="table")
+                return spans.restricted(self.find(inner_pattern, field), allowed)
             case Without(kept, excluded):
                 return spans.without(
                     self.find(kept, field), self.find(excluded, field), self._max_doc

@@ -52,7 +52,15 @@ class Without:
     excluded: "Pattern"
 
 
-Pattern = Forms | BestOf | AnyOf | Phrase | Near | Without
+@dataclass(frozen=True, slots=True)
+class InLanguages:
+    """The occurrences of `pattern` in the documents that are in one of these languages."""
+
+    pattern: "Pattern"
+    languages: tuple[str, ...]
+
+
+Pattern = Forms | BestOf | AnyOf | Phrase | Near | Without | InLanguages
 FormsOf = Callable[[str], frozenset[str]]
 """The spellings that count as a folded word."""
 
@@ -124,7 +132,7 @@ def spellings_in(pattern: Pattern) -> frozenset[str]:
     match pattern:
         case Forms(spellings) | BestOf(spellings):
             return spellings
-        case Without(kept):
+        case Without(kept) | InLanguages(kept):
             return spellings_in(kept)
         case AnyOf(inner) | Phrase(inner) | Near(inner):
             return frozenset().union(*map(spellings_in, inner))

@@ -133,6 +133,11 @@ def phrase(links: Sequence[Occurrences], max_doc: int) -> Occurrences:
     return occurrences_at(spans)
 
 
+def restricted(found: Occurrences, allowed: Mask) -> Occurrences:
+    kept = allowed[found.docs]
+    return Occurrences(found.docs[kept], found.tf[kept], lambda docs: found.spans(docs & allowed))
+
+
 def without(kept: Occurrences, excluded: Occurrences, max_doc: int) -> Occurrences:
     """Positions are read only in the docs that have both."""
     if (shared := in_all([kept, excluded], max_doc)) is None:

@@ -7,13 +7,16 @@ import fnmatch
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable
-from itertools import compress
+from functools import cached_property
+from itertools import compress, takewhile
+from operator import eq
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
 from cachetools import LRUCache
 
+from desktop_search.analysis.languages import WITHOUT_STEMMER, document_counts
 from desktop_search.analysis.lexicon import Lexicon, maybe_in_piece, piece_number
 from desktop_search.analysis.stems import Stems, group_name
 from desktop_search.common.arrays import Indices
@@ -26,6 +29,10 @@ T = TypeVar("T")
 _MAX_SCANS_KEPT = 64
 _MAX_FORMS_KEPT = 64
 _MAX_CONTAINING = 2000
+_MAX_FORMS_TRIED = 1000
+_SHORTEST_STEM = 3
+_LEAST_SHARE = 1 / 10_000
+"""Of the documents. Fewer than that may be detected wrongly."""
 
 LexiconCache = WeakValueDictionary[int, Lexicon]
 """The lexicons that any thread is using, by segment id."""
@@ -95,6 +102,24 @@ class Vocabulary:
             if (piece := segment.stem_piece(self.stems.languages, number)) is not None:
                 return maybe_in_piece(piece, stem)
         return self._lexicon(segment).maybe_from_stem(stem)
+
+    @cached_property
+    def other_languages(self) -> dict[str, int]:
+        """How many documents are in each language that `stems` lacks. Strays are left out."""
+        counts = document_counts(self._snapshot.column("language")[self._snapshot.live_docs])
+        least = sum(counts.values()) * _LEAST_SHARE if self.stems.languages else np.inf
+        skipped = WITHOUT_STEMMER, *self.stems.languages
+        return {each: n for each, n in counts.items() if n >= least and each not in skipped}
+
+    def forms_in(self, language: str, word: str) -> frozenset[str]:
+        """As `forms`, for a language without a table of stems. Its forms begin alike."""
+        (stem,) = self.stems.stem(language, [word])
+        shared = len(list(takewhile(bool, map(eq, word, stem))))
+        if shared < _SHORTEST_STEM:
+            return frozenset()
+        start = word[: max(shared - 1, _SHORTEST_STEM)]  # Chevaux has the stem cheval.
+        maybe = self._scanned(("prefix", start), lambda: self.prefix(start, _MAX_FORMS_TRIED))
+        return frozenset(compress(maybe, map(stem.__eq__, self.stems.stem(language, maybe))))
 
     def prefix(self, prefix: str, limit: int, names_only: bool = False) -> list[str]:
         """The spellings that start with `prefix`, the commonest first."""

@@ -11,8 +11,17 @@ from desktop_search.analysis.variants import without_digraphs
 from desktop_search.analysis.words import words_of
 from desktop_search.query.ast import SENTENCE_MARKS
 from desktop_search.query.lexer import MAX_DISTANCE
-from desktop_search.search.matching.patterns import BestOf, Forms, Near, word_pattern, words_pattern
+from desktop_search.search.matching.patterns import (
+    BestOf,
+    Forms,
+    InLanguages,
+    Near,
+    Pattern,
+    word_pattern,
+    words_pattern,
+)
 from desktop_search.search.planning.draft import MAX_CANDIDATES, Candidate, Draft
+from desktop_search.search.planning.languages import other_languages
 
 MAX_COMPOUNDS = 100
 MAX_CONTAINING = 400
@@ -26,7 +35,7 @@ def compounds(draft: Draft) -> Iterator[Candidate]:
 
     So for a word that is spelled right, only names and some languages' compounds are searched.
     """
-    if draft.in_names or (_forms_compounds(draft) and draft.node.text.isalpha()):
+    if draft.in_names or (_compounding(draft) and draft.node.text.isalpha()):
         yield from _containing(draft, fold(draft.node.text), draft.in_names)
 
 
@@ -53,19 +62,29 @@ def _containing(draft: Draft, word: str, anywhere: bool) -> Iterator[Candidate]:
         if next(longer, None):
             draft.note_cap(len(words))
         label = words[0] if len(words) == 1 else f"…{word}…"
-        yield Candidate(label, BestOf(frozenset(words)), words)
-    elif _forms_compounds(draft) and (umlauts := without_digraphs(word)) != word:
+        pattern = BestOf(frozenset(words))
+        yield Candidate(label, pattern if anywhere else _where_compounded(draft, pattern), words)
+    elif _compounding(draft) and (umlauts := without_digraphs(word)) != word:
         yield from _containing(draft, umlauts, draft.in_names)
 
 
 def _without_ending(draft: Draft, word: str) -> str:
     """Versicherung for Versicherungen, since a compound may have another form of the word."""
-    base, stems = re.sub(r"(?<=.{5})(?:e[nr]?|[ns])$", "", word), draft.vocabulary.stems
-    return base if _forms_compounds(draft) and set(stems.of(base)) & set(stems.of(word)) else word
+    base, stem = re.sub(r"(?<=.{5})(?:e[nr]?|[ns])$", "", word), draft.vocabulary.stems.stem
+    is_form = any(len(set(stem(each, [base, word]))) == 1 for each in _compounding(draft))
+    return base if is_form else word
 
 
-def _forms_compounds(draft: Draft) -> bool:
-    return not COMPOUNDING.isdisjoint(draft.vocabulary.stems.languages)
+def _compounding(draft: Draft) -> tuple[str, ...]:
+    """The languages that the word may be of, and that write several words as one."""
+    languages = *draft.vocabulary.stems.languages, *other_languages(draft)
+    return tuple(each for each in languages if each in COMPOUNDING)
+
+
+def _where_compounded(draft: Draft, pattern: Pattern) -> Pattern:
+    """A language of the settings applies to every document, and another only to its own."""
+    is_set = not COMPOUNDING.isdisjoint(draft.vocabulary.stems.languages)
+    return pattern if is_set else InLanguages(pattern, _compounding(draft))
 
 
 def written_apart(draft: Draft) -> Iterator[Candidate]:
@@ -80,16 +99,17 @@ def written_apart(draft: Draft) -> Iterator[Candidate]:
 def compound_words(draft: Draft) -> Iterator[Candidate]:
     """For a compound that no document has: its two words together, and then each alone."""
     word, forms = fold(draft.node.text), draft.vocabulary.forms
-    if not (_forms_compounds(draft) and draft.node.text.isalpha()):
+    if not (_compounding(draft) and draft.node.text.isalpha()):
         return
     for cut in range(_MIN_PIECE, len(word) - _MIN_PIECE + 1):
         first, last = word[:cut], word[cut:]
         if draft.exists(head := Forms(forms(last))):
             # An s often joins the words, as in Arbeitsvertrag.
             modifier = Forms(forms(first) | forms(first.removesuffix("s")))
-            yield Candidate(f"{first} + {last}", Near((head, modifier), MAX_DISTANCE))
-            yield Candidate(last, head, share=0.5)
-            yield Candidate(first, modifier, share=0.5)
+            both = Near((head, modifier), MAX_DISTANCE)
+            yield Candidate(f"{first} + {last}", _where_compounded(draft, both))
+            yield Candidate(last, _where_compounded(draft, head), share=0.5)
+            yield Candidate(first, _where_compounded(draft, modifier), share=0.5)
             return
 
 

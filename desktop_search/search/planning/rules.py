@@ -7,7 +7,14 @@ from desktop_search.analysis.folding import fold
 from desktop_search.query.ast import Syntax
 from desktop_search.ranking.parts import Variant
 from desktop_search.search.matching.terms import Expansion
-from desktop_search.search.planning import completion, compounds, correction, exact, spellings
+from desktop_search.search.planning import (
+    completion,
+    compounds,
+    correction,
+    exact,
+    languages,
+    spellings,
+)
 from desktop_search.search.planning.draft import Candidate, Draft
 
 RESPELLED = 0.9
@@ -97,6 +104,7 @@ SPELLINGS = (
 )
 RULES = (
     *SPELLINGS,
+    Rule(languages.forms, Variant.FORM, RESPELLED),
     Rule(exact.loosely, Variant.FORM, IN_PLACE, syntax=_ANY),
     *NEAR_SPELLINGS,
     Rule(spellings.synonyms, Variant.SYNONYM, IN_PLACE, syntax=Syntax.WORD | Syntax.FUZZY),
