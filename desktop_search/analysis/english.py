@@ -13,11 +13,11 @@ _SPELLINGS = [
     (".{3,}[^aeiou]", ("is", "iz"), "(?:e[sdr]?|ers|ing|ations?|ational|able)"),
     (".{3,}l", ("ys", "yz"), "(?:e[sdr]?|ing)"),
     (".*(?:cent|met|lit|theat|fib|calib|somb|meag|lust)", ("re", "er"), "s?"),
-    ("(?:lic|def|off|pret)en", ("c", "s"), "es?"),
-    ("(?:cata|dia|ana)log", ("ue", ""), "s?"),
+    ("lic|def|off|pret", ("ence", "ense"), "s?"),
+    ("cata|dia|ana", ("logue", "log"), "s?"),
     (
-        ".*(?:trav|canc|lab|mod|fu|couns|lev|chann|tunn|marv|pan)e",
-        ("ll", "l"),
+        ".*(?:trav|canc|lab|mod|fu|couns|lev|chann|tunn|marv|pan)",
+        ("ell", "el"),
         "(?:ed|ing|[eo]rs?)",
     ),
     ("(?:enro|fulfi|insta|ski|wi)", ("l", "ll"), "(?:ments?|ful)"),
@@ -26,11 +26,6 @@ _SPELLINGS = [
         ("ae", "e"),
         "(?:di[ac].*|mi[ac]|sth.*|[cm]?o[lgr].+)",
     ),
-]
-_RESPELLINGS = [
-    (re.compile(f"({before}){one}({after})").fullmatch, other)
-    for before, pair, after in _SPELLINGS
-    for one, other in (pair, pair[::-1])
 ]
 _WORDS = """grey:gray tyre:tire mould:mold plough:plow programme:program jewellery:jewelry
     aluminium:aluminum pyjamas:pajamas sceptical:skeptical cosy:cozy moustache:mustache mum:mom
@@ -44,14 +39,10 @@ _PLURALS = """child:children grandchild:grandchildren man:men woman:women person
     curriculum:curricula bacterium:bacteria memorandum:memoranda addendum:addenda formula:formulae
     vertebra:vertebrae larva:larvae antenna:antennae bus:buses gas:gases"""
 _PLURAL_ENDINGS = [
-    (re.compile(f"({before}){one}").fullmatch, other)
-    for before, pair in [
-        (".*(?:kni|wi)|li", ("fe", "ves")),
-        (".*(?:el|al|ol|loa|lea|thie|scar|hoo|dwar|whar)", ("f", "ves")),
-        (".{4,}m", ("an", "en")),
-        (".*(?:analys|thes|diagnos|prognos|cris|oas|synops)", ("is", "es")),
-    ]
-    for one, other in (pair, pair[::-1])
+    (".*(?:kni|wi)|li", ("fe", "ves"), ""),
+    (".*(?:el|al|ol|loa|lea|thie|scar|hoo|dwar|whar)", ("f", "ves"), ""),
+    (".{4,}", ("man", "men"), ""),
+    (".*(?:analy|the|diagno|progno|cri|oa|synop)", ("sis", "ses"), ""),
 ]
 
 
@@ -69,11 +60,20 @@ def other_spellings(word: str) -> list[str]:
         return [other, other + "s"]
     if other := _OTHER_WORD.get(word.removesuffix("s"), ""):
         return [other + "s", other]
-    return [m[1] + other + m[2] for fits, other in _RESPELLINGS if (m := fits(word))]
+    return _swapped(word, _SPELLINGS)
 
 
 def other_number(word: str) -> list[str]:
     """The irregular plural of a folded word, or its singular."""
     if word in _OTHER_NUMBER:
         return [_OTHER_NUMBER[word]]
-    return [m[1] + other for fits, other in _PLURAL_ENDINGS if (m := fits(word))]
+    return _swapped(word, _PLURAL_ENDINGS)
+
+
+def _swapped(word: str, table: list[tuple[str, tuple[str, str], str]]) -> list[str]:
+    return [
+        match[1] + other + match[2]
+        for before, pair, after in table
+        for one, other in (pair, pair[::-1])
+        if one in word and (match := re.fullmatch(f"({before}){one}({after})", word))
+    ]

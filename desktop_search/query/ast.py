@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import IntFlag, StrEnum, auto
+from enum import Enum, StrEnum, auto
 from functools import cached_property
 
 from desktop_search.analysis.aliases import EMOJI, HASHTAG
@@ -13,7 +13,7 @@ from desktop_search.common.errors import UsageError
 SENTENCE_MARKS = ".'‘’"
 
 
-class Syntax(IntFlag):
+class Syntax(Enum):
     """The kinds of text."""
 
     WORD = auto()
@@ -50,6 +50,9 @@ class TextNode:
     """It is neither completed nor corrected."""
     cue: CueKind | None = None
 
+    def __hash__(self) -> int:
+        return hash(self.text)  # Planning looks nodes up often, and few share a text.
+
     @cached_property
     def syntax(self) -> Syntax:
         if self.wildcard or self.is_emoji or (self.quoted and self.distance is not None):
@@ -75,7 +78,7 @@ class TextNode:
 
     @property
     def is_emoji(self) -> bool:
-        return bool(EMOJI.fullmatch(self.text))
+        return not self.text.isascii() and bool(EMOJI.fullmatch(self.text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +173,10 @@ def leaves(node: Node, wanted: bool = True) -> Iterator[tuple[TextNode | Filter,
             yield from leaves(inner, not wanted)
         case And(nodes) | Or(nodes) | Group(nodes):
             for inner in nodes:
-                yield from leaves(inner, wanted)
+                if type(inner) is TextNode:
+                    yield inner, wanted
+                else:
+                    yield from leaves(inner, wanted)
         case _:
             yield node, wanted
 
@@ -188,7 +194,7 @@ def required_texts(node: Node) -> set[TextNode]:
     if isinstance(node, Required):
         return set(wanted_texts(node))
     inner = node.nodes if isinstance(node, And | Or | Group) else ()
-    return set().union(*map(required_texts, inner))
+    return set().union(*(required_texts(each) for each in inner if type(each) is not TextNode))
 
 
 def name_texts(tree: Group) -> list[TextNode]:

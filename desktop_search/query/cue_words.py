@@ -1,7 +1,7 @@
 """The words of cues, in English, Dutch, French, German, Italian, Portuguese and Spanish.
 
-A comma separates entries. Case, accents and hyphens do not matter. An ending in brackets is
-optional, and a slash separates several: "vorig(e/en)" is vorig, vorige and vorigen.
+A comma separates entries. Write them in small letters and without accents. An ending in brackets
+is optional, and a slash separates several: "vorig(e/en)" is vorig, vorige and vorigen.
 """
 
 LATEST = """latest, newest, most recent, recent(s/e/es/i), current, last, up to date, most current,

@@ -240,9 +240,11 @@ def _month_name(month: int) -> str:
 def _meanings() -> dict[str, dict[str, Any]]:
     """By folded entry."""
     tables = {role: table for role, table in vars(cue_words).items() if role.isupper()}
-    months = {(_month_name(n), n, 1): ",".join(s.split()) for n, s in enumerate(MONTH_NAMES, 1)}
+    months = {
+        (_month_name(n), n, 1): ",".join(map(fold, s.split())) for n, s in enumerate(MONTH_NAMES, 1)
+    }
     tables["PARTS_OF_A_YEAR"] = tables["PARTS_OF_A_YEAR"] | months
-    full_names = (name for names in MONTH_NAMES for name in names.split() if len(name) > 3)
+    full_names = (fold(name) for names in MONTH_NAMES for name in names.split() if len(name) > 3)
     tables["ALONE"] = ",".join(set(full_names) - {"mars", "sept"})
     meanings: dict[str, dict[str, Any]] = {}
     for role, table in tables.items():
@@ -250,7 +252,7 @@ def _meanings() -> dict[str, dict[str, Any]]:
             for entry in entries.split(","):
                 before, endings, after, *_ = *re.split("[()]", entry), "", ""
                 for ending in ("", *endings.split("/")):
-                    key = " ".join(map(fold, f"{before}{ending}{after}".split()))
+                    key = " ".join(f"{before}{ending}{after}".replace("'", "").split())
                     meanings.setdefault(key, {})[role] = meaning
     return meanings
 

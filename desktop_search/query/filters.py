@@ -107,5 +107,5 @@ FILTERS: dict[str, Callable[[str, str], Filter | None]] = {
 }
 """Each filter's name and parser. A parser takes the filter as typed and its value, and returns a
 node, or None while the value is unfinished. To add a filter, add an entry here. If it needs a new
-class of `ast.Filter`, add a case for that to `Selector._filter` in search/matching/conditions.py.
+class of `ast.Filter`, add a case for that to `Selector._passing` in search/matching/conditions.py.
 """

@@ -36,15 +36,12 @@ _TOKEN = re.compile(
     re.VERBOSE | re.ASCII,
 )
 # The spaces in "size > 2 MB" and "date:last week" do not end the filter.
-_SPACED_FILTER = re.compile(
-    rf"""(?<![^\s(（]) [-+]?
+_SPACED_FILTER = rf"""(?<![^\s(（]) [-+]?
         (?: size (?: :\ *[<>]?=? | \ *[<>]=? ) \ * [\d.]+
                 (?: \ ?[kmgt]?i?b?\.\.[\d.]+ )? (?: \ (?:[kmgt]i?b?|b|bytes)\b )?
         | date (?: :\ * | \ * ) [<>]=? \ * (?=\d)
         | (?:date|after|before): \ * (?:this|last) \ (?:week|month|year)\b
-        | (?:date|after|before): \ * [<>]?=? (?:{_MONTHS}) \ (?=\d{{4}}\b) )""",
-    re.VERBOSE | re.IGNORECASE,
-)
+        | (?:date|after|before): \ * [<>]?=? (?:{_MONTHS}) \ (?=\d{{4}}\b) )"""
 _TAIL = re.compile(r"[~^][\d.~^]*$")
 # Punctuation that separates two words even without a space, as in "note:plumber" but not in 10:30.
 _BREAK = re.compile(r"(?<!\d)[,;:!?](?!//)|[,;:!?](?!\d|//)|\.\.+|--+|[—…，、。；：！？|]")
@@ -63,8 +60,7 @@ def tokens(query: str, plain: bool, fits_a_name: Callable[[str], bool]) -> Itera
         at_end = match.end() == len(query)
         if bracket := match["bracket"]:
             yield "(" if bracket in "(（" else ")"
-            if match["boost"]:
-                yield _boost(match["boost"])
+            yield from map(_boost, filter(None, [match["boost"]]))
         elif match["sign"]:
             yield "+" if match["sign"] == "+" else "NOT"
         elif name in FILTERS:
@@ -74,16 +70,20 @@ def tokens(query: str, plain: bool, fits_a_name: Callable[[str], bool]) -> Itera
         elif not plain and _is_name_pattern(name, bare, phrase, fits_a_name):
             yield NamePattern(match[0], bare or phrase)
         elif phrase is not None and (plain or words_of(phrase)):
-            unfinished = not match["closed"] and not phrase.endswith(" ")
-            text = TextNode(phrase.strip(), _FIELDS.get(name), quoted=True, unfinished=unfinished)
-            if words_of(phrase):
-                yield _with_tail(text, match["tail"] or "")
+            yield from _phrase(match, _FIELDS.get(name))
         elif bare is None and phrase is None:
             yield _FIELDS[name]
         elif bare in ("AND", "OR", "NOT") and not name:
             yield bare
         elif words := _words(bare or phrase, _FIELDS.get(name), at_end, plain):
             yield words[0] if len(words) == 1 else Group(tuple(words))
+
+
+def _phrase(match: re.Match[str], field: Field | None) -> Iterator[TextNode]:
+    if words_of(phrase := match["phrase"]):
+        unfinished = not match["closed"] and not phrase.endswith(" ")
+        text = TextNode(phrase.strip(), field, quoted=True, unfinished=unfinished)
+        yield _with_tail(text, match["tail"] or "")
 
 
 def _is_name_pattern(
@@ -99,15 +99,24 @@ def _is_name_pattern(
 
 
 def _without_spaces_in_filters(query: str) -> str:
+    if not any(sign in query for sign in ":<>"):
+        return query
     pieces = re.split(f"([{QUOTES}][^{QUOTES}]*[{QUOTES}]?)", query)
     pieces[::2] = (
-        _SPACED_FILTER.sub(lambda match: match[0].replace(" ", ""), outside_quotes)
+        re.sub(
+            _SPACED_FILTER,
+            lambda match: match[0].replace(" ", ""),
+            outside_quotes,
+            flags=re.X | re.I,
+        )
         for outside_quotes in pieces[::2]
     )
     return "".join(pieces)
 
 
 def _words(bare: str, field: Field | None, at_end: bool, plain: bool) -> list[TextNode]:
+    if bare.isascii() and bare.isalnum():
+        return [TextNode(bare, field, unfinished=at_end)]
     tail = match[0] if (match := _TAIL.search(bare)) else ""
     body = bare.removesuffix(tail)
     emoji = [] if plain else EMOJI.findall(body)

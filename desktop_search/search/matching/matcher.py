@@ -86,26 +86,32 @@ class Matcher:
 
     def counts(self, collapse_duplicates: bool) -> Counts:
         if collapse_duplicates not in self._counts:
-            any_kind = self._meeting(c for c in self.conditions if c.source != Source.TYPE_CONTROL)
-            listed = self._distinct if collapse_duplicates else np.flatnonzero
-            docs = listed(any_kind)
-            kinds = np.bincount(self.snapshot.column("kind").take(docs)).tolist()
-            now = len(listed(self._meeting(self.conditions)) if self.query.kinds else docs)
-            other = len(listed(self._meeting(self._conditions(not self.query.all_words))))
-            self._counts[collapse_duplicates] = Counts(
-                {Kind(STORED_KINDS[kind]): count for kind, count in enumerate(kinds) if count},
-                *((now, other) if self.query.all_words else (other, now)),
-            )
+            self._counts[collapse_duplicates] = self._counted(collapse_duplicates)
         return self._counts[collapse_duplicates]
 
-    def _distinct(self, mask: Mask) -> Indices:
+    def _counted(self, collapse_duplicates: bool) -> Counts:
+        def listed(conditions: Iterable[Condition]) -> Mask:
+            mask = self._meeting(conditions)
+            return self._distinct(mask) if collapse_duplicates else mask
+
+        query = self.query
+        docs = listed(each for each in self.conditions if each.source is not Source.TYPE_CONTROL)
+        kinds = np.bincount(self.snapshot.column("kind").compress(docs)).tolist()
+        by_kind = {Kind(STORED_KINDS[kind]): count for kind, count in enumerate(kinds) if count}
+        now = other = int(np.count_nonzero(listed(self.conditions) if query.kinds else docs))
+        if len(self.plan.by_text) > 1 or len(self.plan.tree.nodes) > 1:
+            other = int(np.count_nonzero(listed(self._conditions(not query.all_words))))
+        return Counts(by_kind, now, other) if query.all_words else Counts(by_kind, other, now)
+
+    def _distinct(self, mask: Mask) -> Mask:
         """One doc of each set of identical ones."""
         copies = np.flatnonzero(mask & self.snapshot.has_copy)
         if len(copies) > 1:
             _, first = np.unique(self.snapshot.column("digest")[copies], return_index=True)
             mask = mask.copy()
-            mask[np.delete(copies, first)] = False
-        return np.flatnonzero(mask)
+            mask[copies] = False
+            mask[copies[first]] = True
+        return mask
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:

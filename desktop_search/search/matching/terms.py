@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import NOTHING, Indices, Mask
@@ -94,7 +95,7 @@ class Plan:
     """The docs whose whole name is `whole_name`."""
     cues: tuple[Cue, ...]
     notes: tuple[Note, ...]
-    kept: Mapping[Hashable, object]
+    kept: Mapping[Hashable, Any]
     """What the plan of the next key may reuse."""
     admitted: Indices = field(default_factory=lambda: NOTHING)
     """Docs that match with none of the optional words, for their meaning."""

@@ -20,10 +20,13 @@ from desktop_search.search.matching.patterns import (
     phrase_of,
     word_pattern,
 )
+from desktop_search.search.matching.terms import ALL_FIELDS
 from desktop_search.search.planning.draft import MAX_CANDIDATES, Candidate, Draft
 
 MAX_WILDCARD_WORDS = 500
 MAX_COMPLETIONS = 40
+MAX_BESIDE = 16
+"""Completions of what is a word itself, which are searched only while it is being typed."""
 MAX_POSTINGS = (40_000, 40_000, 100_000, math.inf)
 """Of the completions of 1, 2, 3 or more letters. A short prefix begins the commonest words."""
 _MAX_FOLLOWERS = 400
@@ -45,19 +48,20 @@ def completions(draft: Draft) -> Iterator[Candidate]:
 
 
 def _endings(draft: Draft, prefix: str) -> list[str]:
-    known, postings = draft.forms(prefix), 0
+    known, postings, words = draft.forms(prefix), 0, list[str]()
+    most = MAX_BESIDE if draft.is_found else MAX_COMPLETIONS
     most_postings = MAX_POSTINGS[min(len(prefix), len(MAX_POSTINGS)) - 1]
-    commonest = partial(draft.vocabulary.prefix, prefix, names_only=draft.in_names)
-    words: list[str] = []
-    for word in draft.live(commonest, 2 * MAX_COMPLETIONS):
-        if word in known or not (count := draft.finder.postings_in(word, draft.fields)):
-            continue
-        if len(words) == MAX_COMPLETIONS or (draft.typing and postings > most_postings):
-            if not draft.is_found:
-                draft.note_cap(len(words))
+    with_prefix = partial(draft.vocabulary.prefix, prefix, names_only=draft.in_names)
+    for word in draft.commonest(with_prefix, 2 * most):
+        is_full = len(words) == most or (draft.typing and postings > most_postings)
+        if is_full and draft.is_found:
             break
-        words.append(word)
-        postings += count
+        if word not in known and (count := draft.finder.postings_in(word, draft.fields)):
+            if is_full:
+                draft.note_cap(len(words))
+                break
+            words.append(word)
+            postings += count
     return words
 
 
@@ -120,14 +124,16 @@ def wildcard(draft: Draft) -> Pattern:
 
 def _fitting(draft: Draft, typed: str) -> Pattern:
     pieces = [fold_text(piece) for piece in typed.split("*")]
-    commonest = partial(draft.vocabulary.wildcard, pieces, names_only=draft.in_names)
+    fitting = partial(draft.vocabulary.wildcard, pieces, names_only=draft.in_names)
     if not any(pieces):
         return Forms(frozenset())
     if not draft.is_wanted:  # With a cap, files that fit would stay in the results.
-        if len(words := commonest(MAX_CANDIDATES + 1)) > MAX_CANDIDATES:
+        if len(words := fitting(MAX_CANDIDATES + 1)) > MAX_CANDIDATES:
             raise QueryError(f"“{typed}” fits too many words to exclude. Type more of the word.")
         return BestOf(frozenset(words))
-    words = list(islice(draft.live(commonest, MAX_WILDCARD_WORDS + 1), MAX_WILDCARD_WORDS + 1))
+    fields, most = draft.fields if draft.in_names else ALL_FIELDS, MAX_WILDCARD_WORDS + 1
+    live = (each for each in draft.commonest(fitting, most) if draft.finder.has(each, fields))
+    words = list(islice(live, most))
     if len(words) > MAX_WILDCARD_WORDS:
         draft.note_cap(MAX_WILDCARD_WORDS)
     return Forms(frozenset(words[:MAX_WILDCARD_WORDS]))

@@ -8,7 +8,7 @@ from desktop_search.analysis.keys import Field
 from desktop_search.query.ast import TextNode
 from desktop_search.search.matching.finder import NAME_FIELDS, Finder
 from desktop_search.search.matching.patterns import FormsOf, Pattern, as_typed
-from desktop_search.search.matching.terms import ALL_FIELDS, Expansion
+from desktop_search.search.matching.terms import Expansion
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.notes import Event, Note, Remark
 
@@ -61,15 +61,15 @@ class Draft:
     def has(self, spelling: str, written: bool = False) -> bool:
         return self.finder.has(spelling, self.fields, written=written)
 
-    def live(self, commonest: Callable[[int], list[str]], first: int) -> Iterator[str]:
-        """Those of the `commonest(limit)` spellings that a live document has, in any field.
+    def commonest(self, spellings: Callable[[int], list[str]], first: int) -> Iterator[str]:
+        """The `spellings(limit)` of the lexicons, with a higher limit once the `first` are used up.
 
-        A lexicon also lists the words of deleted documents, so the `first` limit may be too low.
+        A lexicon also lists the words of deleted documents, which the caller must pass over.
         """
-        fields, seen = self.fields if self.in_names else ALL_FIELDS, set[str]()
+        seen: set[str] = set()
         for limit in first, MAX_CANDIDATES:
-            words = commonest(limit)
-            yield from (w for w in words if w not in seen and self.finder.has(w, fields))
+            words = spellings(limit)
+            yield from (w for w in words if w not in seen)
             if len(words) < limit:
                 return
             seen.update(words)

@@ -62,6 +62,7 @@ class _Planner:
         self._covered: dict[TextNode, list[Indices]] = defaultdict(list)
         self._synonyms: dict[TextNode, tuple[tuple[str, str], ...]] = defaultdict(tuple)
         self._joined: list[TextNode] = []
+        self._neighbours: list[tuple[TextNode, TextNode, int]] = []
         self._whole_name, self._named_docs = "", NOTHING
         self._mode = words.LITERAL if query.literal else words.DEFAULT
         self._tree = self._typed = parse(query.text, query.plain, self._fits_a_name)
@@ -74,14 +75,17 @@ class _Planner:
             self._find_whole_name()
             self._find_joined()
             self._find_synonyms()
+            self._neighbours = list(rewrite.neighbours(self._typed, self._tree))
         by_text = self._terms()
         covered: dict[Term, list[Indices]] = {}
         for text, docs in self._covered.items():
             if term := by_text.get((text, True)):
                 covered.setdefault(term, []).extend(docs)
         selections = dict(self._selections())
-        pairs = rewrite.neighbours(self._typed, self._tree)
-        terms = ((by_text[first, True], by_text[second, True], gap) for first, second, gap in pairs)
+        terms = (
+            (by_text[first, True], by_text[second, True], gap)
+            for first, second, gap in self._neighbours
+        )
         return Plan(
             self._query,
             self._tree,
@@ -101,9 +105,10 @@ class _Planner:
     def _once(self, make: Callable[..., T], *arguments: Hashable) -> T:
         """Calls a method, unless this plan or the one before has its result for these arguments."""
         key = (make.__name__, *arguments)
-        if key not in self._kept:
-            self._kept[key] = self._earlier[key] if key in self._earlier else make(*arguments)
-        result: T = self._kept[key]
+        result: T | None = self._kept.get(key)
+        if result is None:
+            result = self._earlier.get(key)
+            result = self._kept[key] = make(*arguments) if result is None else result
         return result
 
     def _named_like(self, glob: str) -> Selection:

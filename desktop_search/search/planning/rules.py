@@ -29,6 +29,10 @@ def always(_: Draft) -> bool:
     return True
 
 
+def numeric(draft: Draft) -> bool:
+    return any(map(str.isdigit, draft.node.text))
+
+
 def found(draft: Draft) -> bool:
     return draft.is_found
 
@@ -70,11 +74,11 @@ class Rule:
     variant: Variant
     discount: float
     when: Callable[[Draft], bool] = always
-    syntax: Syntax = Syntax.WORD
+    syntax: tuple[Syntax, ...] = (Syntax.WORD,)
     """The kinds of text that it applies to."""
 
     def expansions(self, draft: Draft) -> list[Expansion]:
-        if not (draft.node.syntax & self.syntax and self.when(draft)):
+        if draft.node.syntax not in self.syntax or not self.when(draft):
             return []
         return [
             Expansion(label, self.variant, pattern, self.discount * share, examples)
@@ -83,20 +87,20 @@ class Rule:
         ]
 
 
-_ANY = Syntax.WORD | Syntax.OPEN_PHRASE | Syntax.PHRASE
-_UNCLOSED = Syntax.WORD | Syntax.OPEN_PHRASE
+_UNCLOSED = (Syntax.WORD, Syntax.OPEN_PHRASE)
+_ANY = (*_UNCLOSED, Syntax.PHRASE)
 
 # The rules run in order. A file is scored for the first expansion that it has.
 NEAR_SPELLINGS = (
-    Rule(correction.near_spellings, Variant.CORRECTION, BESIDE, found, Syntax.FUZZY),
-    Rule(correction.near_spellings, Variant.CORRECTION, IN_PLACE, absent, Syntax.FUZZY),
+    Rule(correction.near_spellings, Variant.CORRECTION, BESIDE, found, (Syntax.FUZZY,)),
+    Rule(correction.near_spellings, Variant.CORRECTION, IN_PLACE, absent, (Syntax.FUZZY,)),
 )
 SPELLINGS = (
-    Rule(spellings.dates, Variant.SPELLING, RESPELLED, syntax=_ANY),
+    Rule(spellings.dates, Variant.SPELLING, RESPELLED, numeric, _ANY),
     Rule(spellings.respelled, Variant.SPELLING, RESPELLED, syntax=_ANY),
-    Rule(spellings.amounts, Variant.SPELLING, RESPELLED, syntax=_ANY),
+    Rule(spellings.amounts, Variant.SPELLING, RESPELLED, numeric, _ANY),
     Rule(spellings.groupings, Variant.SPELLING, RESPELLED, syntax=_ANY),
-    Rule(spellings.short_dates, Variant.SPELLING, RESPELLED, syntax=_ANY),
+    Rule(spellings.short_dates, Variant.SPELLING, RESPELLED, numeric, _ANY),
     Rule(spellings.ampersands, Variant.SPELLING, RESPELLED, syntax=_ANY),
     Rule(spellings.surname_first, Variant.SPELLING, RESPELLED, syntax=_ANY),
     Rule(spellings.irregular_plurals, Variant.FORM, RESPELLED),
@@ -107,8 +111,8 @@ RULES = (
     Rule(languages.forms, Variant.FORM, RESPELLED),
     Rule(exact.loosely, Variant.FORM, IN_PLACE, syntax=_ANY),
     *NEAR_SPELLINGS,
-    Rule(spellings.synonyms, Variant.SYNONYM, IN_PLACE, syntax=Syntax.WORD | Syntax.FUZZY),
-    Rule(spellings.untagged, Variant.PIECE, BESIDE, syntax=Syntax.HASHTAG),
+    Rule(spellings.synonyms, Variant.SYNONYM, IN_PLACE, syntax=(Syntax.WORD, Syntax.FUZZY)),
+    Rule(spellings.untagged, Variant.PIECE, BESIDE, syntax=(Syntax.HASHTAG,)),
 )
 """What means the same or was asked for. A word with one of these counts as found."""
 GUESSES = (

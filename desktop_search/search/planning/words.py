@@ -78,8 +78,10 @@ def term_of(draft: Draft, mode: Mode, nodes: Sequence[TextNode]) -> Term:
     draft.is_found = draft.is_found or draft.exists(pattern)
     same: dict[str, Expansion] = {}
     for rule in mode.rules:
-        same |= {each.label: each for each in rule.expansions(draft) if each.pattern != pattern}
-        draft.is_found = draft.is_found or (bool(same) and rule.when is rules.always)
+        for each in rule.expansions(draft):
+            if each.pattern != pattern:
+                same[each.label] = each
+                draft.is_found = True
     for rule in () if node.literal else mode.guesses:
         draft.guesses += rule.expansions(draft)
     pieces = tuple(each for rule in mode.pieces for each in rule.expansions(draft))
