@@ -1,6 +1,6 @@
 """Draws the pictures of docs/ranking.md: the real window, on the sample folder."""
 
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 from screenshot import PICTURE, sample_window, wait_until
 
 from desktop_search.common.documents import Address
@@ -8,6 +8,7 @@ from desktop_search.common.resources import SAMPLE_FOLDER
 from desktop_search.evaluation.judgments import GOOD, JudgmentStore
 from desktop_search.search.index import Index
 from desktop_search.ui.main_window import MainWindow
+from desktop_search.ui.side_tabs import COMPARE, MODELS, SCORE, SIMILAR, WHY
 
 MANUAL = "House/Hearthwell H30 manual.pdf"
 GUARANTEE = "House/Hearthwell guarantee.md"
@@ -38,7 +39,7 @@ def save(window: MainWindow, name: str, widget: QWidget) -> None:
     print(path)
 
 
-def draw_tab(window: MainWindow, name: str, title: str, *files: str) -> None:
+def draw_tab(window: MainWindow, name: str, titles: tuple[str, ...], *files: str) -> None:
     view = window.results.view
     paths = [result.document.address.path for result in view.rows.results]
     model = view.selectionModel()
@@ -48,9 +49,9 @@ def draw_tab(window: MainWindow, name: str, title: str, *files: str) -> None:
             view.row_index(paths.index(SAMPLE_FOLDER / file)),
             model.SelectionFlag.Select | model.SelectionFlag.Rows,
         )
-    window.tabs.bring_up(title)
+    window.tabs.bring_up(*titles)
     wait_until(lambda: window.settled)
-    save(window, name, window.tabs.currentWidget().findChild(QScrollArea).widget())
+    save(window, name, window.tabs.tab(*titles).page)
 
 
 def open_dialog(window: MainWindow, command: str, name: str) -> QWidget:
@@ -61,10 +62,10 @@ def open_dialog(window: MainWindow, command: str, name: str) -> QWidget:
 def main() -> None:
     with sample_window() as window:
         window.resize(window.width(), 700)
-        draw_tab(window, "why", "Why this rank", MANUAL)
-        draw_tab(window, "compare", "Compare", GUARANTEE, MANUAL)
-        draw_tab(window, "models", "Models", MANUAL)
-        draw_tab(window, "similar", "Similar", GUARANTEE)
+        draw_tab(window, "why", (WHY, SCORE), MANUAL)
+        draw_tab(window, "compare", (WHY, COMPARE), GUARANTEE, MANUAL)
+        draw_tab(window, "models", (WHY, MODELS), MANUAL)
+        draw_tab(window, "similar", (SIMILAR,), GUARANTEE)
 
         window.look_for('"boiler warranty"')
         dialog = open_dialog(window, "Why is a file missing", "missing")

@@ -19,7 +19,8 @@ from desktop_search.settings.folders import add_folders
 from desktop_search.settings.home import Home
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.style import Look
-from desktop_search.ui.main_window import WHY, MainWindow
+from desktop_search.ui.main_window import MainWindow
+from desktop_search.ui.side_tabs import WHY
 from desktop_search.ui.wiring import build_window
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "window.png"

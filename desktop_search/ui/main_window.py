@@ -27,7 +27,7 @@ from desktop_search.ui.results.list_view import ResultView
 from desktop_search.ui.results.pane import ResultsPane
 from desktop_search.ui.search_bar.filter_bar import FilterBar
 from desktop_search.ui.search_bar.search_box import SearchBox
-from desktop_search.ui.side_tabs import SideTabs, Tab
+from desktop_search.ui.side_tabs import PREVIEW, WHY, SideTabs, Tab
 from desktop_search.ui.status_line import StatusLine, state_text
 from desktop_search.ui.tuning.tuning_bar import TuningBar
 from desktop_search.ui.warning_bar import WarningBar
@@ -36,7 +36,6 @@ from desktop_search.ui.widgets.controls import button, column, frame, is_enter, 
 if TYPE_CHECKING:
     from desktop_search.ui.welcome import Welcome
 
-PREVIEW, WHY = "Preview", "Why this rank"
 LIST_WIDTH, SIDE_BY_SIDE_WIDTH = 32, 58
 """In lines of text. A window that is narrower than the second has its tabs below the list."""
 SHARES = (5800, 4200)
@@ -85,13 +84,12 @@ class MainWindow(QWidget):
             self.commands.show_syntax,
         )
         self.result_actions = ResultActions(view, self.session, self.opener, self.slow_runner)
-        self.tabs = SideTabs()
+        self.tabs = SideTabs("About the chosen result")
         self._tabs_due = QTimer(self, singleShot=True, interval=TAB_DELAY_MS)
         self.tuning = TuningBar(self.session)
         self.status_line = StatusLine()
         self.welcome: Welcome | None = None
         self.tabs.add(PREVIEW, self._make_preview)
-        self.tabs.add(WHY, self._make_why, needs_scores=True)
         self._arrange()
         self._connect()
         self._choose_page()
@@ -103,11 +101,6 @@ class MainWindow(QWidget):
         pane = PreviewPane(self.search_runner, self.opener)
         self.session.asked.connect(pane.stop_loading)
         return pane
-
-    def _make_why(self) -> Tab:
-        from desktop_search.ui.explain.why_pane import WhyPane
-
-        return WhyPane(self.side_runner, self.result_actions.copy_breakdown)
 
     def start(self, query: str | None = None) -> None:
         """Load the engine on the next turn of the event loop, so that the window shows first."""
@@ -132,10 +125,12 @@ class MainWindow(QWidget):
 
     def choices(self) -> dict[str, Any]:
         """What is remembered for the next launch."""
-        return {"table": self.results.table.isChecked(), "tab": self.tabs.chosen}
+        table, folded = self.results.table.isChecked(), self.tuning.isHidden()
+        return {"table": table, "tab": self.tabs.chosen, "folded": folded}
 
     def restore_choices(self, state: dict[str, Any]) -> None:
         self.results.table.setChecked(state.get("table") is True)
+        self.tuning.set_folded(state.get("folded") is True)
         for at in range(self.tabs.count()):
             if self.tabs.tabText(at) == state.get("tab"):
                 self.tabs.setCurrentIndex(at)
@@ -187,11 +182,13 @@ class MainWindow(QWidget):
         pack(column(top, 1.2, 0.75, 0.65), line, self.filters)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         self.results.setMinimumSize(LIST_WIDTH * unit, 10 * unit)
+        self.tabs.setMinimumSize(23 * unit, 12 * unit)
         self.splitter.addWidget(self.results)
         self.splitter.addWidget(self.tabs)
         self.splitter.setMinimumWidth(LIST_WIDTH * unit)
         self.splitter.setSizes(SHARES)
         self.results.heading.setMinimumHeight(self.tabs.tabBar().sizeHint().height())
+        self.status_line.add_link(self.tuning.unfold)
         self._search_page = QWidget()
         pack(column(self._search_page), top, (self.splitter, 1), self.tuning, self.status_line)
         self._pages = QStackedWidget()

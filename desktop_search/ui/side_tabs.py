@@ -9,8 +9,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from desktop_search.ui.engine.session import Context
-from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.controls import frame, row
+
+PREVIEW, WHY, SIMILAR = "Preview", "Why", "Similar"
+SCORE, COMPARE, MODELS = "Score", "Compare results", "Compare models"
+"""The tabs inside Why."""
 
 
 class Tab(Protocol):
@@ -20,7 +23,9 @@ class Tab(Protocol):
 
 
 class SideTabs(QTabWidget):
-    def __init__(self) -> None:
+    """It is a `Tab` too, so a tab can have tabs of its own."""
+
+    def __init__(self, name: str) -> None:
         super().__init__()
         self.context: Context | None = None
         self._makers: dict[str, Callable[[], Tab]] = {}
@@ -28,7 +33,7 @@ class SideTabs(QTabWidget):
         self._need_scores: set[str] = set()
         self._put_aside: str | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.tabBar().setAccessibleName("About the chosen result")
+        self.tabBar().setAccessibleName(name)
         self.currentChanged.connect(self._chosen)
 
     @property
@@ -46,10 +51,8 @@ class SideTabs(QTabWidget):
         if needs_scores:
             self._need_scores.add(title)
         self.addTab(frame("page"), title)
-        unit = em(self)
-        self.setMinimumSize(max(22 * unit, self.tabBar().sizeHint().width() + unit), 12 * unit)
 
-    def tab(self, title: str) -> Tab:
+    def tab(self, title: str, *inner: str) -> Tab:
         if title not in self._built:
             self._built[title] = tab = self._makers[title]()
             page = self.widget(list(self._makers).index(title))
@@ -57,9 +60,11 @@ class SideTabs(QTabWidget):
             row(page).addWidget(cast(QWidget, tab))
             cast(QWidget, tab).show()
             self._put_in_order(page)
-        return self._built[title]
+        return cast(SideTabs, self._built[title]).tab(*inner) if inner else self._built[title]
 
-    def bring_up(self, title: str) -> None:
+    def bring_up(self, title: str, *inner: str) -> None:
+        if inner:
+            cast(SideTabs, self.tab(title)).bring_up(*inner)
         self.setCurrentIndex(list(self._makers).index(title))
 
     def show_context(self, context: Context | None) -> None:
@@ -96,3 +101,19 @@ class SideTabs(QTabWidget):
     def _tell(self) -> None:
         if self.isVisible() and (self.context or self.title in self._built):
             self.tab(self.title).show_context(self.context)
+
+
+class WhyTabs(SideTabs):
+    """The score of one result, or else its comparison with another result or another model."""
+
+    def __init__(self) -> None:
+        super().__init__("What to explain")
+
+    def show_context(self, context: Context | None) -> None:
+        """Selecting a second result compares the two, and going back to one ends that."""
+        was_two, is_two = (bool(c and len(c.selected) == 2) for c in (self.context, context))
+        if was_two != is_two and self.title == (SCORE if is_two else COMPARE):
+            self.context = context
+            self.bring_up(COMPARE if is_two else SCORE)
+        else:
+            super().show_context(context)

@@ -1,7 +1,5 @@
 """The line at the foot of the window: the state of the index, and brief messages."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QPointF, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
@@ -61,9 +59,8 @@ class StatusLine(QFrame):
         self._timer.timeout.connect(lambda: self.say(""))
         self._refresh()
 
-    def add_link(self, text: str, follow: Callable[[], object]) -> QPushButton:
-        self._row.addWidget(link := button(text, follow, "link"))
-        return link
+    def add_link(self, link: QPushButton) -> None:
+        self._row.addWidget(link)
 
     def say(self, message: str, undoable: bool = False) -> None:
         """Show a message for a few seconds, in place of the usual text."""

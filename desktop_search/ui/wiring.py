@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, cast
 
 from desktop_search.ui.engine.session import Context
 from desktop_search.ui.engine.settings_holder import SettingsHolder
-from desktop_search.ui.main_window import PREVIEW, MainWindow
+from desktop_search.ui.main_window import MainWindow
 from desktop_search.ui.results.cue_chips import KEYS as CUE_KEYS
 from desktop_search.ui.results.folder_actions import FolderActions
-from desktop_search.ui.side_tabs import Tab
+from desktop_search.ui.side_tabs import COMPARE, MODELS, PREVIEW, SCORE, SIMILAR, WHY, Tab, WhyTabs
 from desktop_search.ui.tuning.marking import BAD_KEYS, GOOD_KEYS, Marking
+from desktop_search.ui.tuning.tuning_bar import FOLD_KEYS
 from desktop_search.ui.widgets.controls import button
 from desktop_search.ui.widgets.drops import FileDrop
 
 if TYPE_CHECKING:
     from desktop_search.ui.preview.pane import PreviewPane
 
-COMPARE, SIMILAR, MODELS = "Compare", "Similar", "Models"
 MISSING = "Why is a file missing?"
 
 
@@ -98,17 +98,21 @@ def _add_dialogs(window: MainWindow) -> None:
         if path:
             dialog.ask_about(path)
 
-    window.tuning.add_button(tune := button("Tune…", show_tuning))
-    tune.setToolTip("Find the settings that suit the results that you marked (Ctrl+T)")
+    window.tuning.commands.append(("Tune from my marks…", show_tuning))
     window.commands.add(MISSING, show_missing, "Ctrl+I")
     window.commands.add("Tune from my marks…", show_tuning, "Ctrl+T")
-    window.status_line.add_link(MISSING, show_missing)
+    window.status_line.add_link(button(MISSING, show_missing, "link"))
     window.results.remedies.append((MISSING, show_missing))
     FileDrop(window, lambda paths: show_missing(paths[0]))
 
 
 def _add_tabs(window: MainWindow) -> None:
     tabs, session, runner = window.tabs, window.session, window.slow_runner
+
+    def score() -> Tab:
+        from desktop_search.ui.explain.why_pane import WhyPane
+
+        return WhyPane(window.side_runner, window.result_actions.copy_breakdown)
 
     def compare() -> Tab:
         from desktop_search.ui.explain.compare_pane import ComparePane
@@ -125,18 +129,18 @@ def _add_tabs(window: MainWindow) -> None:
 
         return ModelsPane(runner, session)
 
-    def compare_if_two() -> None:
-        if len(window.results.view.selected) == 2 and session.query.text.strip():
-            tabs.bring_up(COMPARE)
+    def why() -> Tab:
+        inner = WhyTabs()
+        for title, make in ((SCORE, score), (COMPARE, compare), (MODELS, models)):
+            inner.add(title, make)
+        return inner
 
-    tabs.add(COMPARE, compare, needs_scores=True)
+    tabs.add(WHY, why, needs_scores=True)
     tabs.add(SIMILAR, similar)
-    tabs.add(MODELS, models, needs_scores=True)
-    window.results.view.clicked.connect(compare_if_two)
     actions = window.result_actions
     actions.add("More like this", lambda _: tabs.bring_up(SIMILAR))
     actions.add("Copy breakdown", lambda _: actions.copy_breakdown(), "Ctrl+B", Context.is_scored)
-    window.tuning.model_commands.append(("Two models side by side", lambda: tabs.bring_up(MODELS)))
+    window.tuning.commands.append(("Two models side by side", partial(tabs.bring_up, WHY, MODELS)))
 
 
 def _add_search_commands(window: MainWindow) -> None:
@@ -190,12 +194,17 @@ def _add_keys(window: MainWindow) -> None:
     add("Follow the link above the list", window.results.follow_link, "Alt+A")
     add("Pages or text in the preview", lambda: _preview(window).switch_view(), "Ctrl+Shift+P")
     add("", lambda: box.start_over() if box.hasFocus() else box.take_focus(), "Esc")
-    for at in range(tabs.count()):
-        add(tabs.tabText(at), partial(tabs.setCurrentIndex, at), f"Ctrl+{at + 1}")
+    add("Preview", partial(tabs.bring_up, PREVIEW), "Ctrl+1")
+    add("Why this rank", partial(tabs.bring_up, WHY, SCORE), "Ctrl+2")
+    add("Similar files", partial(tabs.bring_up, SIMILAR), "Ctrl+3")
+    add("Compare with another result", partial(tabs.bring_up, WHY, COMPARE), "Ctrl+4")
+    add("Compare with another model", partial(tabs.bring_up, WHY, MODELS), "Ctrl+5")
     add("Next match in the preview", lambda: _preview(window).next_match(), "F3")
     add("Previous match", lambda: _preview(window).previous_match(), "Shift+F3")
     add("Go to the k1 slider", partial(window.tuning.focus_slider, 0), "Alt+K")
     add("Go to the b slider", partial(window.tuning.focus_slider, 1), "Alt+B")
+    add("Model, weights and Tune", window.tuning.show_menu, "Alt+R")
+    add("Fold or show the sliders", window.tuning.toggle, FOLD_KEYS)
     add("Reset the ranking", window.tuning.reset_all, "Ctrl+0")
     add("", window.commands.show_menu, "F10")
     add("", window.close, "Ctrl+W")

@@ -184,7 +184,7 @@ def app(open_window):
 @pytest.fixture
 def why(app):
     app.press(Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
-    return app.window.tabs.tab("Why this rank")
+    return app.window.tabs.tab("Why", "Score")
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """The window opens what any released format stored. `tests/kept/make.py` made these."""
 
+import json
 import shutil
 
 import pytest
@@ -29,3 +30,14 @@ def test_the_size_and_the_divider_come_back(kept, qtbot):
     lifecycle.restore(kept, window, [window])
     assert (window.width(), window.height()) == (611, 433)
     assert window.sizes()[1] / window.sizes()[0] == pytest.approx(3, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("stored", "tab"),
+    [("Why this rank", "Why"), ("Compare", "Why"), ("Models", "Why"), ("Similar", "Similar")],
+)
+def test_a_tab_of_an_earlier_release_comes_back(home, stored, tab, qtbot):
+    home.window_file.write_text(json.dumps({"version": 1, "tab": stored, "table": True}))
+    qtbot.addWidget(window := QWidget())
+    state = lifecycle.restore(home, window, [])
+    assert (state["tab"], state["table"]) == (tab, True)

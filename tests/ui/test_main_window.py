@@ -11,8 +11,9 @@ def test_the_smallest_window_fits_a_small_screen_and_squeezes_no_control(app):
     window = app.window
     app.search("warrenty boiler")
     window.resize(1, 1)
-    app.qtbot.waitUntil(lambda: window.tuning.model.y() < window.tuning.reset.y())
-    assert window.width() <= 800 and window.height() <= 600
+    app.qtbot.waitUntil(lambda: window.tabs.y() > 0)
+    app.settle()
+    assert window.width() <= 720 and window.height() <= 600
     for button in window.findChildren(QPushButton):
         assert not button.isVisible() or button.width() >= button.sizeHint().width(), button.text()
     for label in window.tuning.findChildren(QLabel):
@@ -22,14 +23,14 @@ def test_the_smallest_window_fits_a_small_screen_and_squeezes_no_control(app):
 
 def test_tab_goes_round_every_control_in_reading_order(app, why):
     window, tuning = app.window, app.window.tuning
-    app.click(tuning.extras)
+    app.choose(tuning.ranking, "Weights")
     window.box.setFocus()
     stops = []
     while window.box not in stops and len(stops) < 60:
         app.qtbot.keyClick(window.focusWidget(), Key.Key_Tab)
         stops.append(window.focusWidget())
     wanted = [window.filters.time, window.results.view, window.tabs.tabBar(), why.table]
-    wanted += [tuning.sliders["k1"].slider, tuning.weights["recency"].box, tuning.reset, window.box]
+    wanted += [tuning.sliders["k1"].slider, tuning.ranking, tuning.weights["name"].box, window.box]
     assert [stop for stop in stops if stop in wanted] == wanted
 
 
@@ -42,10 +43,10 @@ def test_typing_after_moving_a_slider_goes_on_in_the_box(app):
 
 
 def test_enter_presses_the_focused_button(app):
-    extras = app.window.tuning.extras
-    extras.setFocus()
+    table = app.window.results.table
+    table.setFocus()
     app.press(Qt.Key.Key_Return)
-    assert extras.isChecked()
+    assert table.isChecked()
 
 
 def test_every_tab_is_in_sight_however_the_window_is_divided(app):

@@ -63,7 +63,7 @@ def test_first_run_to_result_breakdown_slider_and_live_update(
 
     # ln(1.6) × 2 × 2.5 / (2 + 1.5 × (0.25 + 0.75 × 10 / 110)), and 0.5 × ln(1.6) for having it
     app.press(Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
-    why = window.tabs.tab("Why this rank")
+    why = window.tabs.tab("Why", "Score")
     assert why.isVisible()
     assert why.headline.text() == "1st of 2, with 1.18 points"
     assert why.table.lines[1].figures == ("2", "2", "0.470", "2.018", "1.000", "0.95")

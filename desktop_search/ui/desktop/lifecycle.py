@@ -2,7 +2,7 @@
 
 import logging
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -21,10 +21,17 @@ from desktop_search.ui.engine.supervisor import Supervisor
 
 SETTLE_MS = 300
 """The indexer starts this much later, so that it does not slow the first paint and search."""
-VERSION = 1
-MIGRATIONS: Migrations = {}
+VERSION = 2
 
 log = logging.getLogger(__name__)
+
+
+def _merge_tabs(state: MutableMapping[str, Any]) -> None:
+    if state.get("tab") in ("Why this rank", "Compare", "Models"):
+        state["tab"] = "Why"
+
+
+MIGRATIONS: Migrations = {1: _merge_tabs}
 
 
 class Lifecycle(QObject):

@@ -24,7 +24,9 @@ class About(QWidget):
         self.details = ElidedLabel("muted")
         self.recipients = ElidedLabel("muted", Qt.TextElideMode.ElideRight)
         self.links = Chips()
-        pack(column(self, gap=0.25), self.details, self.recipients, self.links)
+        self.facts = QWidget()
+        pack(column(self.facts, gap=0.25), self.details, self.recipients)
+        pack(column(self, gap=0.25), self.facts, self.links)
 
     def show_document(
         self, document: DocumentInfo, attachments: tuple[DocumentInfo, ...], pages: int

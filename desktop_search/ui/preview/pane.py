@@ -212,7 +212,7 @@ class PreviewPane(QWidget):
         viewer, request = self.viewer, self._request
         for part in (self._top, self._rules[0]):
             part.setVisible(request is not None)
-        for repeated in (self._title, self.about.details, self._rules[1], self._bottom):
+        for repeated in (self._title, self.about.facts, self._rules[1], self._bottom):
             repeated.setVisible(request is not None and self.height() >= ROOMY_LINES * em(self))
         self._list_passages()
         if request is None:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from desktop_search.common.documents import Stretch
 from desktop_search.common.errors import UserError
 from desktop_search.search.request import Query
 from desktop_search.search.results import Outline, Piece
@@ -41,6 +42,8 @@ class Passage:
     matches: tuple[Match, ...]
     locations: tuple[tuple[int, str], ...]
     is_last: bool
+    stretches: tuple[Stretch, ...] = ()
+    """The headings, quotes and the like that reach into it."""
 
     @property
     def end(self) -> int:
@@ -70,7 +73,7 @@ class Passages:
         self._piece = piece
         self._count = len(outline.matches_by_piece)
         self._first_matches = list(accumulate(outline.matches_by_piece, initial=0))
-        self._locations = outline.locations
+        self._locations, self._stretches = outline.locations, outline.stretches
         last = piece(self._count - 1) if self._count else Piece(0, "", ())
         self.length = last.offset + len(last.text)
 
@@ -107,7 +110,8 @@ class Passages:
                 break
         low, high = (bisect_left(self._locations, (edge,)) for edge in (start, end))
         places = self._locations[low:high]
-        return Passage(start, "".join(texts), tuple(matches), places, end >= self.length)
+        stretches = tuple(s for s in self._stretches if s.start < end and s.end > start)
+        return Passage(start, "".join(texts), tuple(matches), places, end >= self.length, stretches)
 
     def break_near(self, offset: int) -> int:
         """A place to cut near an offset: after a line if there is one, or else after a word."""

@@ -1,6 +1,7 @@
 """A document's text, with its matches in colour. It holds only the part that is being read."""
 
 import re
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import (
@@ -13,14 +14,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QTextEdit
 
-from desktop_search.common.documents import Kind, extension_of
+from desktop_search.common.documents import Kind, Role, extension_of
 from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.look.offsets import displayable
-from desktop_search.ui.look.theme import colours, em, fixed_font
+from desktop_search.ui.look.theme import colours, em, fixed_font, scaled
 from desktop_search.ui.preview.passages import Match, Passage
 
 _LINE_BREAK = re.compile("\r\n?|[\v\f]")
-_LINE_HEIGHT = 115
+_LAST_BREAK = re.compile("\r\n\\Z|[\r\n\v\f]\\Z")
+_LINE_HEIGHT, _HEADING_SIZE = 115, 1.25
+_DIMMED = {Role.QUOTE, Role.SIGNATURE, Role.LINK}
 _WRITTEN_IN_PARAGRAPHS = (Kind.DOCUMENT, Kind.PRESENTATION, Kind.WEB)
 _PROSE_EXTENSIONS = ("txt", "text", "md", "markdown")
 
@@ -152,7 +155,6 @@ class TextView(QTextEdit):
         body = QTextBlockFormat()
         body.setLineHeight(_LINE_HEIGHT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         body.setBottomMargin(self._paragraph_gap)
-        plain = QTextCharFormat()
         places = {}
         at = passage.start
         cursor.beginEditBlock()
@@ -160,23 +162,41 @@ class TextView(QTextEdit):
         starts: list[tuple[int, str | Match]] = [*passage.locations]
         starts += ((match.start, match) for match in passage.matches)
         for start, what in sorted(starts, key=lambda each: each[0]):
-            text = _printable(passage.between(at, start))
-            at = max(at, start)
             if isinstance(what, str):
-                cursor.insertText(text.rstrip(), plain)
+                self._insert(cursor, passage, at, at + len(passage.between(at, start).rstrip()))
                 self._write_location(cursor, what)
-                cursor.insertBlock(body, plain)
+                cursor.insertBlock(body, QTextCharFormat())
+                at = max(at, start)
                 continue
-            cursor.insertText(text, plain)
-            style = QTextCharFormat()
-            style.setBackground(colours().term(what.term_index).wash)
+            self._insert(cursor, passage, at, start)
             position = cursor.position()
-            cursor.insertText(_printable(passage.between(at, what.end)), style)
+            self._insert(cursor, passage, max(at, start), what.end, what.term_index)
             places[what.number] = (position, cursor.position(), what.term_index)
             at = max(at, what.end)
-        cursor.insertText(_printable(passage.between(at, passage.end)).removesuffix("\n"), plain)
+        ending = _LAST_BREAK.search(passage.text[-2:])
+        self._insert(cursor, passage, at, passage.end - (len(ending[0]) if ending else 0))
         cursor.endEditBlock()
         return places
+
+    def _insert(
+        self, cursor: QTextCursor, passage: Passage, start: int, end: int, term: int | None = None
+    ) -> None:
+        """Write a part of the passage, with headings large and quotes dim, and a term's colour."""
+        within = [each for each in passage.stretches if each.start < end and each.end > start]
+        edges = {edge for each in within for edge in each[:2] if start < edge < end}
+        for first, stop in pairwise([start, *sorted(edges), end]):
+            roles, style = {s.role for s in within if s.start <= first < s.end}, QTextCharFormat()
+            if Role.HEADING in roles:
+                style.setFont(scaled(self.document().defaultFont(), _HEADING_SIZE, bold=True))
+            if Role.STRONG in roles:
+                style.setFontWeight(QFont.Weight.DemiBold)
+            if Role.EMPHASIS in roles:
+                style.setFontItalic(True)
+            if term is not None:
+                style.setBackground(colours().term(term).wash)
+            elif roles & _DIMMED:
+                style.setForeground(colours().muted)
+            cursor.insertText(_printable(passage.between(first, stop)), style)
 
     def _write_location(self, cursor: QTextCursor, label: str) -> None:
         gap = em(self)

@@ -147,7 +147,7 @@ class _Delegate(QStyledItemDelegate):
             line.strokes.append(lambda painter: icon("attachment").paint(painter, box))
             line.left += unit
         line.left += unit * 0.6
-        if second[0].casefold() not in first[0].casefold() and line.room > unit * 6:
+        if line.room > unit * 6 and _bare(second[0]) not in _bare(first[0]):
             line.write(second[0], self._small, c.muted, second[1])
 
     def _place(self, line: _Cursor, result: Result, leaving: float = 0) -> None:
@@ -329,6 +329,10 @@ class RowDelegate(_Delegate):
             text = f"…{text}"
             highlights = tuple(Highlight(start + 1, end + 1, n) for start, end, n in highlights)
         line.write(text, self._plain, c.text, highlights)
+
+
+def _bare(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _copies_text(result: Result) -> str:

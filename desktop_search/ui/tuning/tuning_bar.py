@@ -1,22 +1,23 @@
-"""The controls of the ranking: the model, its parameters and the weights of the extras."""
+"""The ranking strip: k1 and b on one line, and the rest of the ranking behind one button."""
 
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QPushButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QWidget
 
-from desktop_search.explain.breakdown import MODEL_NAMES
+from desktop_search.explain.breakdown import MODEL_NAMES, parameters_text
 from desktop_search.ranking.parameters import Model, Parameters, Weights
 from desktop_search.ranking.part_kinds import EXTRAS, PartKind
 from desktop_search.ui.engine.session import Session
+from desktop_search.ui.look.style import icon
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.controls import (
+    ElidedLabel,
     add_choice,
     button,
     chooser,
     column,
-    direction,
     label,
     pack,
     row,
@@ -25,14 +26,13 @@ from desktop_search.ui.widgets.controls import (
 from desktop_search.ui.widgets.notice import Remedy
 from desktop_search.ui.widgets.slider import NumberSlider, Scale
 
-LEAST_WIDTH, ONE_ROW_WIDTH = 44, 67
-"""In lines of text. Below the second, the buttons take two rows."""
+FOLD_KEYS = "Ctrl+Shift+K"
+SLIDER_WIDTH, WEIGHT_WIDTH = 22, 18
+"""In lines of text: the most for k1 or b, and the least for a weight."""
 PARAMETERS = {
-    "k1": Scale(
-        "k1  ·  how much repeats count", ("once is enough", "every repeat counts"), 3, True
-    ),
-    "b": Scale("b  ·  how much length counts", ("ignore length", "favour short files")),
-    "slope": Scale("slope  ·  how much length counts", ("ignore length", "as cosine does")),
+    "k1": Scale("k1 · repeats", "How much repeats count. At 0, once is enough.", 3, True),
+    "b": Scale("b · length", "How much length counts. At 1, short files are favoured."),
+    "slope": Scale("slope · length", "How much length counts. At 1, it is as with cosine."),
 }
 _ABOUT = {
     Model.BM25: "Repeats level off, and long files are held back.",
@@ -50,95 +50,103 @@ class TuningBar(QFrame):
         self.setProperty("role", "bottom")
         self.sliders = {name: NumberSlider(scale) for name, scale in PARAMETERS.items()}
         self.weights: dict[str, NumberSlider] = {}
-        self.model_commands: list[Remedy] = []
-        """Extra items for the model menu."""
-        self._about = label(role="muted", wrap=True)
-        self.model = chooser("Ranking model", self._fill_models)
-        self.extras = button("Extras", self._toggle_extras)
-        self.extras.setCheckable(True)
-        self.extras.setToolTip("How much names, folders, senders and more count beside the text")
-        self.reset = button("Reset", self.reset_all)
-        self.reset.setToolTip("Back to BM25 and the usual values (Ctrl+0)")
+        self.commands: list[Remedy] = []
+        """Further items for the menu."""
+        self._about = ElidedLabel("muted", Qt.TextElideMode.ElideRight)
+        self.ranking = chooser("Ranking", self._fill_menu, "quiet")
+        self.ranking.setToolTip("The model, the weights, Tune and Reset (Alt+R)")
+        self.fold = button("", self.toggle, "quiet")
+        self.fold.setIcon(icon("clear"))
+        self.fold.setAccessibleName("Fold the ranking away")
+        self.fold.setToolTip(f"Fold the ranking away ({FOLD_KEYS})")
+        self.unfold = button("", self.toggle, "link")
+        """Stands for the strip while that is folded. The window puts it in the status line."""
+        self.unfold.setToolTip(f"Show the sliders ({FOLD_KEYS})")
+        self.unfold.hide()
 
-        first, self._panel = QWidget(), QWidget()
-        self._row = row(first, gap=0.6)
+        strip, self._panel = QWidget(), QWidget()
+        line = row(strip, gap=0.2)
         for name, control in self.sliders.items():
-            control.moved.connect(partial(self._session.set_parameter, name))
-            control.setContentsMargins(0, 0, 2 * self._row.spacing(), 0)
-            self._row.addWidget(control, 100)
-        self._row.addWidget(self._about, 100)
-        self._row.addStretch(1)
-        self._buttons, self._small_buttons = QHBoxLayout(), QHBoxLayout()
-        self._row.addLayout(self._buttons)
-        self._buttons.setSpacing(em(self) * 2 // 5)
-        pack(self._buttons, self.model, self._small_buttons)
-        pack(self._small_buttons, self.extras, self.reset)
-        self.setMinimumWidth(LEAST_WIDTH * em(self))
-        layout = column(self, 1.2, 0.7, 0.4)
-        # The panel opens upward, so that its button stays under the pointer.
-        pack(layout, self._panel, first)
-        first.setMinimumHeight(self.sliders["k1"].sizeHint().height())
+            control.moved.connect(partial(session.set_parameter, name))
+            control.setContentsMargins(0, 0, em(self), 0)
+            control.setMaximumWidth(SLIDER_WIDTH * em(self))
+            line.addWidget(control, 100)
+        pack(line, (self._about, 100))
+        line.addStretch(1)
+        pack(line, self.ranking, self.fold)
+        # The panel opens upward, so that the strip stays under the pointer.
+        pack(column(self, 1.2, 0.3, 0.4), self._panel, strip)
         self._panel.hide()
         session.tuned.connect(self._follow)
-        session.answered.connect(self._follow_meaning)
+        session.completed.connect(self._follow_meaning)
         self._follow()
 
-    def add_button(self, extra: QPushButton) -> None:
-        self._small_buttons.insertWidget(self._small_buttons.indexOf(self.reset), extra)
-        self.setTabOrder(self.extras, extra)
+    def toggle(self) -> None:
+        self.set_folded(not self.isHidden())
+
+    def set_folded(self, folded: bool) -> None:
+        self.setHidden(folded)
+        self.unfold.setVisible(folded)
 
     def focus_slider(self, position: int) -> None:
+        self.set_folded(False)
         if names := self._session.parameters.model.parameter_names:
             self.sliders[names[min(position, len(names) - 1)]].slider.setFocus()
 
+    def show_menu(self) -> None:
+        self.set_folded(False)
+        self.ranking.showMenu()
+
     def reset_all(self) -> None:
         """Reset the parameters. The weights are reset only while their panel is open."""
-        weights = Weights() if self.extras.isChecked() else self._session.parameters.weights
+        weights = Weights() if self._panel.isVisible() else self._session.parameters.weights
         self._session.set_parameters(Parameters(weights=weights))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._buttons.setDirection(direction(self, ONE_ROW_WIDTH))
 
     def _set_weight(self, name: str, value: float) -> None:
         self._session.set_parameter(
             "weights", replace(self._session.parameters.weights, **{name: value})
         )
 
-    def _fill_models(self, menu: QMenu) -> None:
+    def _fill_menu(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
         for model, name in MODEL_NAMES.items():
             chosen = model is self._session.parameters.model
             add_choice(menu, name, chosen, partial(self._session.set_parameter, "model", model))
             menu.actions()[-1].setToolTip(_ABOUT[model])
         menu.addSeparator()
-        for text, act in self.model_commands:
+        add_choice(menu, "Weights", self._panel.isVisible(), self._toggle_weights)
+        for text, act in self.commands:
             menu.addAction(text, act)
+        menu.addAction("Reset", self.reset_all)
 
-    def _toggle_extras(self) -> None:
+    def _toggle_weights(self) -> None:
         if not self.weights:
-            unit, grid = em(self), QGridLayout(self._panel)
-            grid.setContentsMargins(0, 0, 0, 0)
-            grid.setHorizontalSpacing(unit * 3 // 2)
-            grid.setVerticalSpacing(unit // 3)
-            grid.addWidget(
-                label("How much each extra counts beside the text", "heading"), 0, 0, 1, 3
-            )
-            last = 2 + (len(EXTRAS) - 1) // 3
-            grid.addWidget(rule(), last, 0, 1, 3)
-            grid.setRowMinimumHeight(last, unit // 2)
-            before: QWidget = self.extras
-            for at, (name, kind) in enumerate(EXTRAS.items()):
-                control = self.weights[name] = NumberSlider(
-                    Scale(kind.title, top=2 * max(kind.default_weight, 0.5), open_ended=True)
-                )
-                control.setToolTip(kind.hint)
-                control.moved.connect(partial(self._set_weight, name))
-                grid.addWidget(control, 1 + at // 3, at % 3)
-                self.setTabOrder(before, control.slider)
-                self.setTabOrder(control.slider, before := control.box)
-            self._follow()
-            self._follow_meaning()
-        self._panel.setVisible(self.extras.isChecked())
+            self._make_weights()
+        self._panel.setVisible(self._panel.isHidden())
+
+    def _make_weights(self) -> None:
+        unit, grid = em(self), QGridLayout(self._panel)
+        across = 3 if self.width() >= 3 * WEIGHT_WIDTH * unit else 2
+        grid.setContentsMargins(0, unit // 3, 0, 0)
+        grid.setHorizontalSpacing(unit * 3 // 2)
+        grid.setVerticalSpacing(unit // 3)
+        heading = label("How much each counts beside the text. 0 turns one off.", "heading")
+        grid.addWidget(heading, 0, 0, 1, across)
+        before: QWidget = self.fold
+        for at, (name, kind) in enumerate(EXTRAS.items()):
+            scale = Scale(kind.title, kind.hint, 2 * max(kind.default_weight, 0.5), True)
+            control = self.weights[name] = NumberSlider(scale)
+            control.moved.connect(partial(self._set_weight, name))
+            grid.addWidget(control, 1 + at // across, at % across)
+            self.setTabOrder(before, control.slider)
+            self.setTabOrder(control.slider, before := control.box)
+        widest = max(control.title.sizeHint().width() for control in self.weights.values())
+        for control in self.weights.values():
+            control.title.setMinimumWidth(widest)
+        grid.addWidget(rule(), last := grid.rowCount(), 0, 1, across)
+        grid.setRowMinimumHeight(last, unit // 2)
+        self._follow()
+        self._follow_meaning()
 
     def _follow_meaning(self) -> None:
         if control := self.weights.get(PartKind.MEANING):
@@ -152,8 +160,8 @@ class TuningBar(QFrame):
             control.setVisible(name in names)
         for name, control in self.weights.items():
             control.set_value(getattr(parameters.weights, name))
-        self._about.setText(
-            "" if names else f"{_ABOUT[parameters.model]} It has nothing to adjust."
-        )
+        self._about.set_text(f"{MODEL_NAMES[parameters.model]}: {_ABOUT[parameters.model]}")
         self._about.setVisible(not names)
-        self.model.setText(f"Model: {MODEL_NAMES[parameters.model]}")
+        is_usual = parameters.model is Model.BM25 or not names
+        self.ranking.setText("Ranking" if is_usual else MODEL_NAMES[parameters.model])
+        self.unfold.setText(parameters_text(parameters))

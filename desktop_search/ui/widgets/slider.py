@@ -4,11 +4,11 @@ import sys
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSlider, QWidget
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
 
 from desktop_search.ui.look.theme import em
-from desktop_search.ui.widgets.controls import ElidedLabel, label, pack, row
+from desktop_search.ui.widgets.controls import label, pack, row
 
 STEPS = 100
 """The slider's positions in each unit."""
@@ -17,8 +17,7 @@ STEPS = 100
 @dataclass(frozen=True, slots=True)
 class Scale:
     title: str
-    ends: tuple[str, str] | None = None
-    """What the two ends mean. A slider without them takes a single line."""
+    hint: str
     top: float = 1.0
     """Where the slider ends."""
     open_ended: bool = False
@@ -37,21 +36,6 @@ class _Slider(QSlider):
         super().mousePressEvent(event)
 
 
-class _Ends(QWidget):
-    """The captions under a slider. They are hidden when they would overlap."""
-
-    def __init__(self, low: str, high: str) -> None:
-        super().__init__()
-        self._captions = label(low, "small"), label(high, "small")
-        pack(row(self), (self._captions[0], 1), self._captions[1])
-        self.setMinimumSize(1, em(self))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        needed = sum(caption.sizeHint().width() for caption in self._captions) + em(self) // 2
-        for caption in self._captions:
-            caption.setVisible(needed <= self.width())
-
-
 class NumberSlider(QWidget):
     moved = Signal(float)
     """The user has changed the value. `set_value` does not emit this."""
@@ -68,34 +52,18 @@ class NumberSlider(QWidget):
         self.box.setProperty("bare", True)
         self.box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.box.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.box.setFixedSize(round(em(self) * 3.4), round(em(self) * 1.65))
+        self.box.setFixedSize(round(em(self) * 3), round(em(self) * 1.5))
         for control in (self.slider, self.box):
             control.setAccessibleName(scale.title)
         self.slider.valueChanged.connect(lambda position: self.moved.emit(position / STEPS))
         self.box.valueChanged.connect(self.moved)
-        if scale.ends:
-            self._stack(scale.title, *scale.ends)
-        else:
-            line, title = row(self, gap=0.6), label(scale.title)
-            title.setMinimumWidth(round(em(self) * 6.8))
-            pack(line, title, (self.slider, 1), self.box)
+        self.title = label(scale.title)
+        self.setToolTip(scale.hint)
+        self.slider.setAccessibleDescription(scale.hint)
+        self.slider.setMinimumWidth(3 * em(self))
+        pack(row(self, gap=0.6), self.title, (self.slider, 1), self.box)
 
     def set_value(self, value: float) -> None:
         with QSignalBlocker(self.slider), QSignalBlocker(self.box):
             self.slider.setValue(round(min(value * STEPS, self.slider.maximum())))
             self.box.setValue(value)
-
-    def _stack(self, title: str, low: str, high: str) -> None:
-        self.slider.setAccessibleDescription(f"From “{low}” to “{high}”")
-        heading = ElidedLabel("heading", Qt.TextElideMode.ElideRight)
-        heading.set_text(title)
-        ends = _Ends(low, high)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setHorizontalSpacing(em(self) * 3 // 4)
-        grid.setVerticalSpacing(em(self) // 8)
-        grid.addWidget(heading, 0, 0, 1, 2)
-        grid.addWidget(self.slider, 1, 0)
-        grid.addWidget(self.box, 1, 1)
-        grid.addWidget(ends, 2, 0)
-        self.setMaximumWidth(em(self) * 25)

@@ -58,7 +58,7 @@ def test_meaning_is_turned_on_and_arrives_after_the_words(indexed, home, drive, 
     assert preview.count.text().startswith("Closest in meaning")
     assert preview.viewer.text.extraSelections()[0].cursor.selectedText() in (LEAVE, LEAVE[:-1])
     app.press(Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
-    assert LEAVE[:-1] in window.tabs.tab("Why this rank").passage.text()
+    assert LEAVE[:-1] in window.tabs.tab("Why", "Score").passage.text()
 
     app.choose(window.commands.menu, "Search by meaning")
     app.click(window.dialogs.open["meaning"].off)

@@ -24,16 +24,20 @@ def driver(open_window):
 
 
 def tab(driver, title):
-    driver.window.tabs.bring_up(title)
+    titles = [title] if title == "Similar" else ["Why", title]
+    driver.window.tabs.bring_up(*titles)
     driver.settle()
-    return driver.window.tabs.tab(title)
+    return driver.window.tabs.tab(*titles)
 
 
 def test_picking_two_results_compares_them_and_a_click_swaps_them(driver, qtbot):
     assert driver.names[:2] == ["short &b.txt", "long.txt"]
     driver.pick("short &b.txt")
     driver.pick("long.txt", CTRL)
-    pane = driver.window.tabs.tab(driver.window.tabs.title)
+    assert driver.window.tabs.title == "Preview"
+    driver.window.tabs.bring_up("Why")
+    driver.settle()
+    pane = driver.window.tabs.tab("Why", "Compare results")
     assert pane.headline.text().startswith("short &b.txt leads by")
     assert "it is shorter" in pane.sentence.text()
     gains = [(line.name, line.first > line.second) for line in pane.table.lines]
@@ -54,7 +58,7 @@ def test_picking_two_results_compares_them_and_a_click_swaps_them(driver, qtbot)
 
 def test_one_result_is_compared_with_the_one_above_under_any_model(driver):
     driver.pick("middle.txt")
-    pane, session = tab(driver, "Compare"), driver.window.session
+    pane, session = tab(driver, "Compare results"), driver.window.session
     assert pane.comparison.names == ("long.txt", "middle.txt")
     for model in Model:
         session.set_parameters(replace(session.parameters, model=model))
@@ -67,7 +71,7 @@ def test_one_result_is_compared_with_the_one_above_under_any_model(driver):
 
 
 def test_two_models_stand_side_by_side(driver):
-    pane = tab(driver, "Models")
+    pane = tab(driver, "Compare models")
     assert pane.sentence.text().startswith("TF-IDF puts long.txt 1st; BM25 puts it 2nd.")
     assert "short &b.txt: 1st, against 3rd" in pane.chart.accessibleDescription()
     driver.click(pane.use)
@@ -93,7 +97,7 @@ def test_twelve_terms_fit_a_narrow_tab_in_both_themes(open_window, look):
     driver = open_window({"a.txt": " ".join(words), "b.txt": " ".join(words[3:] * 2), "c.txt": "x"})
     driver.window.resize(900, 600)
     driver.search(" ".join(words))
-    for title in ("Similar", "Models", "Compare"):
+    for title in ("Similar", "Compare models", "Compare results"):
         look.apply("light")
         pane = tab(driver, title)
         look.apply("dark")
@@ -107,7 +111,7 @@ def test_a_file_named_as_the_query_can_be_compared(open_window):
     paths = (path for path in SAMPLE_FOLDER.rglob("*") if path.is_file())
     driver = open_window({path.relative_to(SAMPLE_FOLDER): path.read_bytes() for path in paths})
     driver.search("book club")
-    driver.press(Qt.Key.Key_3, CTRL)
-    pane = driver.window.tabs.tab("Compare")
+    driver.press(Qt.Key.Key_4, CTRL)
+    pane = driver.window.tabs.tab("Why", "Compare results")
     assert pane.headline.isVisible()
     assert pane.headline.text().startswith(f"{driver.names[0]} leads by")

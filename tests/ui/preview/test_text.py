@@ -165,3 +165,35 @@ def test_highlights_follow_the_theme(preview, look, qtbot):
     shown = preview({"a.txt": "the boiler"}, "boiler")
     look.apply("dark")
     qtbot.waitUntil(lambda: highlighted(shown.viewer.text) == [("boiler", 0)])
+
+
+def style_of(shown, word):
+    return shown.viewer.text.document().find(word).charFormat()
+
+
+def test_markdown_is_formatted(preview):
+    shown = preview({"a.md": "# Boiler care\n\nBleed it **yearly**, or *sooner*.\n"}, "boiler")
+    text = shown.viewer.text
+    assert text.toPlainText().split() == [
+        "Boiler",
+        "care",
+        "Bleed",
+        "it",
+        "yearly,",
+        "or",
+        "sooner.",
+    ]
+    usual = text.document().defaultFont().pointSizeF()
+    assert (
+        style_of(shown, "Boiler").fontPointSize() == style_of(shown, "care").fontPointSize() > usual
+    )
+    assert style_of(shown, "yearly").fontWeight() > style_of(shown, "Bleed").fontWeight()
+    assert style_of(shown, "sooner").fontItalic()
+
+
+def test_quoted_mail_is_dimmed(preview, mail):
+    shown = preview({"a.eml": mail("Re: Boiler", "Agreed.\n\n> Shall we wait?\n")}, "boiler")
+    dimmed = [
+        style_of(shown, w).foreground().color() == colours().muted for w in ("Agreed", "wait")
+    ]
+    assert dimmed == [False, True]

@@ -21,7 +21,7 @@ def test_the_list_reranks_before_the_knob_is_let_go(app, qtbot):
     assert (app.names[0], app.results[0].moved) == ("manual.txt", 1)
     qtbot.mouseRelease(slider, LEFT, pos=QPoint(0, middle))
     assert not slider.isSliderDown()
-    app.click(app.window.tuning.reset)
+    app.choose(app.window.tuning.ranking, "Reset")
     assert app.window.session.parameters == Parameters()
     assert (app.names[0], app.results[0].moved) == ("note.txt", 0)
 
@@ -36,6 +36,18 @@ def test_a_typed_value_past_the_sliders_end_is_kept_for_the_next_launch(app, dri
     assert drive(app.index.home).window.tuning.sliders["k1"].box.value() == 12
 
 
+def test_the_strip_is_one_line_and_stays_folded_until_it_is_wanted(app, drive):
+    tuning = app.window.tuning
+    assert tuning.height() < 2.6 * tuning.fontMetrics().height()
+    app.click(tuning.fold)
+    assert tuning.isHidden() and "k1 = 1.5" in tuning.unfold.text() and tuning.unfold.isVisible()
+    again = drive(app.index.home)
+    again.window.restore_choices(app.window.choices())
+    assert again.window.tuning.isHidden()
+    again.press(Key.Key_B, Qt.KeyboardModifier.AltModifier)
+    assert again.window.tuning.sliders["b"].slider.hasFocus()
+
+
 def test_values_changed_in_the_file_move_the_sliders(app, qtbot):
     file.update(
         app.index.home, lambda settings: replace(settings, ranking=replace(settings.ranking, b=0.0))
@@ -48,7 +60,7 @@ def test_a_weight_of_zero_takes_an_extra_out_of_the_table(app, why):
     tuning = app.window.tuning
     app.pick("boiler care.txt")
     assert "boiler in the name" in [line.name for line in why.table.lines]
-    app.click(tuning.extras)
+    app.choose(tuning.ranking, "Weights")
     tuning.weights["name"].slider.setValue(0)
     app.settle()
     assert [line.name for line in why.table.lines] == ["Part", "boiler", "boiler found", "Total"]
