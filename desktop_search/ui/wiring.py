@@ -179,6 +179,7 @@ def _add_keys(window: MainWindow) -> None:
             box.take_focus()
 
     add("Go to the search box", box.take_focus, "Ctrl+L")
+    add("Go into the preview, to select text", lambda: _preview(window).take_focus(), "F6")
     add("Find in the preview", find, "Ctrl+F")
     add("List the matching passages", lambda: _preview(window).toggle_passages(), "Ctrl+P")
     add("List or table", window.results.table.toggle, "Ctrl+Shift+T")

@@ -9,7 +9,7 @@ Key, CTRL, LEFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.Le
 
 def test_the_smallest_window_fits_a_small_screen_and_squeezes_no_control(app):
     window = app.window
-    app.search("warrenty boiler")
+    app.search("warrenty boiler latest pdf march 2025")
     window.resize(1, 1)
     app.qtbot.waitUntil(lambda: window.tabs.y() > 0)
     app.settle()

@@ -129,6 +129,10 @@ class PreviewPane(QWidget):
         if self.listing.isChecked():
             self.passages.setFocus()
 
+    def take_focus(self) -> None:
+        if view := self.viewer.currentWidget():
+            view.setFocus()
+
     def switch_view(self) -> None:
         (self.as_original if self.as_text.isChecked() else self.as_text).click()
 
@@ -138,8 +142,8 @@ class PreviewPane(QWidget):
             self.find_box.setFocus()
             self.find_box.selectAll()
         else:
-            if self.find_box.hasFocus() and (view := self.viewer.currentWidget()):
-                view.setFocus()
+            if self.find_box.hasFocus():
+                self.take_focus()
             self.find_box.hide()
             self.find_box.clear()
 

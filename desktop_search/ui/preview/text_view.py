@@ -37,6 +37,9 @@ class TextView(QTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
         self.setAccessibleName("Text of the document")
+        self.setTextInteractionFlags(
+            self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setStyleSheet("QTextEdit { border: none; border-radius: 0; padding: 0; }")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -118,6 +121,7 @@ class TextView(QTextEdit):
         across, width = self.horizontalScrollBar(), self.viewport().width()
         if not 0 < (left := self.cursorRect(cursor).left()) < width * 4 // 5:
             across.setValue(across.value() + left - width // 2)
+        self.setTextCursor(cursor)  # A selection by keyboard starts at the match.
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         style = QTextCharFormat()
         style.setBackground(colours().term(term).fill)
@@ -138,7 +142,9 @@ class TextView(QTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys = QKeySequence.StandardKey
-        if event.key() == Qt.Key.Key_End or event.matches(keys.MoveToEndOfDocument):
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            super().keyPressEvent(event)
+        elif event.key() == Qt.Key.Key_End or event.matches(keys.MoveToEndOfDocument):
             self.edge_wanted.emit(True)
         elif event.key() == Qt.Key.Key_Home or event.matches(keys.MoveToStartOfDocument):
             self.edge_wanted.emit(False)

@@ -43,7 +43,7 @@ _SAMPLES = {
     Column.SIZE: "000 bytes",
     Column.SCORE: "Score 00",
 }
-_SHARES = {Column.NAME: 5, Column.FOLDER: 4, Column.SENDER: 3.3}
+_SHARES = {Column.NAME: 5.6, Column.FOLDER: 3.5, Column.SENDER: 2.9}
 _OPTIONAL = (Column.SIZE, Column.SENDER, Column.SCORE, Column.FOLDER)
 """A narrow table drops these, in this order."""
 _MIN_SHARE = 2.1

@@ -99,6 +99,7 @@ class CueChips(QWidget):
         self.shown = self._chips[: len(cues)]
         for chip, cue in zip(self.shown, cues, strict=True):
             chip.show_cue(cue)
+            chip.name.updateGeometry()
         for chip in self._chips:
             chip.setVisible(chip in self.shown)
         self.setVisible(bool(cues))

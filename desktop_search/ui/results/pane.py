@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QStackedWidget, QWidget
 
 from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 from desktop_search.common.wording import counted, listed
@@ -93,8 +93,9 @@ class ResultsPane(QWidget):
         self.examples = Chips()
         self._examples_bar = frame("note")
 
-        line = row(self.heading, 0.6, 0.2, 0.4)
-        line.addSpacing(line.contentsMargins().left())
+        line = self._line = QHBoxLayout()
+        self._lines = pack(column(self.heading, 0.6, 0.2, 0.3), line)
+        line.addSpacing(em(self) * 3 // 5)
         pack(line, (self.note, 1), *self._links, self.cues, self.folders, self.sort, self.table)
         self.note.setMinimumWidth(round(5.5 * em(self)))
         pack(row(self._examples_bar, 1.2, 0.4, 0.6), label("Try", "muted"), (self.examples, 1))
@@ -180,9 +181,21 @@ class ResultsPane(QWidget):
         self.rest.setText(f"Show {_left_out(context):,} more")
         self._show_link(link)
         self.cues.show_cues(response.cues)
+        if response.cues:
+            self._place_cues((ROOMY_WIDTH // 3 if notes else 6) * em(self), link)
         others = (each for each in response.folders if each.document.address.path != query.folder)
         room = 0 if notes or link or response.cues else 2 if is_wide else 1
         self.folders.show_folders([*filter(matches_well, others)][:room], self.view.rows.roots)
+
+    def _place_cues(self, note_width: int, link: QWidget | None) -> None:
+        """Beside the note, or below it if they would be cut short."""
+        parts = filter(None, (link, self.cues, self.sort, self.table))
+        needed = note_width + sum(each.sizeHint().width() + em(self) // 2 for each in parts)
+        is_beside = self._line.indexOf(self.cues) >= 0
+        if needed > self.width() and is_beside:
+            self._lines.addWidget(self.cues, 0, Qt.AlignmentFlag.AlignRight)
+        elif needed <= self.width() and not is_beside:
+            self._line.insertWidget(self._line.indexOf(self.folders), self.cues)
 
     def _show_link(self, shown: QWidget | None) -> None:
         for link in self._links:

@@ -21,7 +21,7 @@ SYNTAX: dict[str, Entries] = {
         ("warr* *ranty", "Starts with, ends with"),
         ("warrenty~", "Near spellings"),
         ("boiler^2", "Counts double"),
-        ("latest pdf from anna march 2025", "Lifts the files that fit"),
+        ("latest pdf from anna", "Cues lift the files that fit"),
     ),
     "Fields": (
         ("name:invoice", "In the file's name"),
@@ -48,8 +48,8 @@ _BASIC_KEYS = (
     ("Ctrl+click", "Select another result; Why compares two"),
     ("Ctrl+A", "Select all results"),
     ("Alt+1 to Alt+9", "Choose a type's chip"),
-    ("Alt+T, Y, P, N", "Keep to the time, type or person that you named, or the newest"),
-    ("The same with Shift", "Search for that only as words"),
+    ("Alt+T, Y, P, N", "Only this time, type, person; newest first"),
+    ("…with Shift", "Turn that cue off or on"),
 )
 
 
@@ -61,6 +61,8 @@ class SyntaxCard(QDialog):
         sides = row(page, 1.6, 1, 2.5)
         sides.addLayout(self._grid(SYNTAX | {"For the selected results": result_keys}))
         sides.addLayout(self._grid({"Keys": [*_BASIC_KEYS, *keys]}))
+        if page.sizeHint().width() > self.screen().availableSize().width() * 0.9:
+            sides.setDirection(sides.Direction.TopToBottom)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setAccessibleName(self.windowTitle())
         scroller.setWidget(page)

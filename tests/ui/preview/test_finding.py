@@ -109,6 +109,18 @@ def test_a_double_click_selects_a_word_in_a_pdf(preview, qtbot):
     assert selected == ["Policy"] * 2 + ["HP-2291/7"] * 2 + ["yearly"] * 2
 
 
+def test_a_number_in_a_pdf_is_copied_by_keyboard(open_window, qtbot):
+    app = open_window({"a.pdf": pdf_of(["Your cover", "Policy 5234471"])})
+    app.search("policy")
+    viewer, both = app.window.tabs.tab("Preview").viewer, CTRL | Qt.KeyboardModifier.ShiftModifier
+    qtbot.waitUntil(lambda: viewer.original is not None)
+    app.press(Key.Key_F6)
+    for key, held in ((Key.Key_P, both), (Key.Key_Right, CTRL), (Key.Key_Right, both)):
+        app.press(key, held)
+    app.press(Key.Key_C, CTRL)
+    assert QGuiApplication.clipboard().text() == "5234471"
+
+
 def current_row(shown):
     grid = shown.viewer.grid
     row, column = grid.cells.current
