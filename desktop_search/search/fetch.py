@@ -20,6 +20,7 @@ from desktop_search.search.results import DocumentInfo, Outline, Piece, Result
 from desktop_search.search.searcher import Searcher
 from desktop_search.store.embeddings import Place
 from desktop_search.store.records import DocumentRow, Placement
+from desktop_search.store.stretches import decode_stretches
 from desktop_search.store.texts import CHUNK_WORDS, decode_locations
 
 _MAX_REMEMBERED = 2000
@@ -141,6 +142,7 @@ class Fetcher:
             locations,
             document.numbered_lines,
             attachments,
+            stretches=decode_stretches(document.stretches),
             boxes=document.boxes,
         )
 

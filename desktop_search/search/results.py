@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from desktop_search.common.documents import Address, Kind, Location
+from desktop_search.common.documents import Address, Kind, Location, Stretch
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.ranking.parts import Row, ScorePart
 from desktop_search.search.notes import Note, Substitution
@@ -145,5 +145,7 @@ class Outline:
     numbered_lines: bool = False
     """Whether a line of the text is that line of the file."""
     attachments: tuple[DocumentInfo, ...] = ()
+    stretches: tuple[Stretch, ...] = ()
+    """Its headings, quotes and the like."""
     boxes: bytes | None = None
     """Where the words that OCR read are, for `store.boxes.decode_boxes`."""

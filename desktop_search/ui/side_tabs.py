@@ -108,6 +108,8 @@ class WhyTabs(SideTabs):
 
     def __init__(self) -> None:
         super().__init__("What to explain")
+        self.setFocusProxy(None)  # type: ignore[arg-type]
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Or Tab would come back to its bar for ever.
 
     def show_context(self, context: Context | None) -> None:
         """Selecting a second result compares the two, and going back to one ends that."""

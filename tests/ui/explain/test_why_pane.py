@@ -21,7 +21,7 @@ def worked_out(expression):
 @pytest.mark.parametrize("model", Model)
 def test_each_model_has_its_own_controls_formula_and_curves(app, why, model):
     tuning = app.window.tuning
-    app.choose(tuning.model, MODEL_NAMES[model])
+    app.choose(tuning.ranking, MODEL_NAMES[model])
     names = ["k1", "b"] if "bm25" in model else ["slope"] if "pivoted" in model else []
     assert [name for name, control in tuning.sliders.items() if control.isVisible()] == names
     expected = app.index.search("boiler warranty", model=model).results
