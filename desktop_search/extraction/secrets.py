@@ -71,7 +71,7 @@ _TOKENS = (
 """A text that is quick to look for, what it announces, and a pattern whose group is the secret."""
 
 _CODES_MENTIONED = re.compile(
-    r"(recovery|back.?up|emergency|scratch|verification|2fa)[-_ ]?(code|key|kit)"
+    r"(recovery|back.?up|emergency|scratch|2fa)( verification)?[-_ ]?(code|key|kit)"
     r"|wiederherstellungs|codes? de (secours|récupération)|códigos? de (recuperación|respaldo)"
 )
 _NOTE_EXTENSIONS = ("txt", "text", "md", "markdown", "org")
@@ -86,7 +86,8 @@ def screened(document: Document, name: str) -> Document:
     """The document without its secrets. It is the same object if it has none."""
     if not (text := document.text):
         return document
-    what = _kind_of_secret_named(name) or _kind_of_secret_in(name, text)
+    is_file_name = document.kind in (Kind.TEXT, Kind.SPREADSHEET)  # and not a message's subject
+    what = (is_file_name and _kind_of_secret_named(name)) or _kind_of_secret_in(name, text)
     if not what:
         if not (spans := sorted([*_keys(text), *_recovery_codes(name, text)], key=lambda s: s[1])):
             return document

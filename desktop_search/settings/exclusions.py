@@ -88,10 +88,14 @@ class Exclusions:
         return None
 
     def lets_in(self, path: str, member: str | None = None) -> bool:
-        """Whether a ! rule fits this very file or member, and not just a folder that holds it."""
+        """Whether a ! rule fits this very file or member, and not just a folder that holds it.
+
+        Beside a rule such as * or .*, one such as !*.csv chooses types of file, and not secrets.
+        """
         entry = os.path.join(path, *member.split("/")) if member else path
         rules = self._rules.matching(self._root_text(path), entry, os.path.basename(entry), False)
-        return any(rule.includes for rule in rules)
+        by_type = any(rule.text.strip() in ("*", ".*") for rule in rules)
+        return any(rule.includes and not (by_type and "*" in rule.text) for rule in rules)
 
     def reaches(self, path: str) -> bool:
         """Whether any rule may match this file, or something inside it."""

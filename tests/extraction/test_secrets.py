@@ -62,6 +62,7 @@ HARMLESS = {
     "en.json": json.dumps({"items": "Items", "login": {"password": "Password"}}),
     "audit.csv": "user,password changed\nkim,2024\n",
     "aws.md": "Set aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY there.\n",
+    "in.mbox": "From a Mon Jan  1 10:00:00 2024\nSubject: Where is prod.env\n\nAsk Ana.\n",
     "orders.txt": "123456\n234567\n345678\n456789\n567890\n",
 }
 
@@ -92,7 +93,7 @@ def test_a_workbook_of_passwords(tmp_path):
 
 @pytest.mark.parametrize("name", HARMLESS)
 def test_a_mention_is_no_secret(tmp_path, name):
-    [document] = documents(tmp_path, name, HARMLESS[name])
+    document = documents(tmp_path, name, HARMLESS[name])[-1]
     assert (document.reason, bool(document.text)) == (None, True)
 
 

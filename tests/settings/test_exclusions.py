@@ -179,3 +179,18 @@ def test_an_entry_is_tried_against_one_of_a_thousand_rules(rule, monkeypatch, fo
     monkeypatch.setattr(Rule, "matches", lambda *given: tried.append(1) or matches(*given))
     wanted, rules = form.format(500), [form.format(number) for number in range(1000)]
     assert (rule(wanted.replace("*", "b").lstrip("/"), rules), len(tried)) == (wanted, 1)
+
+
+@pytest.mark.parametrize(
+    ("rules", "is_let_in"),
+    [
+        (["!a.csv"], True),
+        (["!*.csv"], True),
+        (["!bank/"], False),
+        (["*", "!*/", "!*.csv"], False),
+        (["*", "!*/", "!a.csv"], True),
+    ],
+)
+def test_only_a_rule_that_is_meant_for_it_lets_a_secret_in(home, tmp_path, rules, is_let_in):
+    exclusions = Exclusions(Settings(folders=(Folder(tmp_path),), exclude=tuple(rules)), home)
+    assert exclusions.lets_in(str(tmp_path / "bank" / "a.csv")) is is_let_in

@@ -80,11 +80,14 @@ def _without_secrets(
     for document, row in rows.items():
         with suppress(DamagedIndexError):  # Its repair has the file read again.
             text = updater.writer.text_of(document)
-            stored = Document(Kind(row.kind), text, title=row.title, message=row.message)
+            reason = Reason(row.reason) if row.reason else None
+            stored = Document(
+                Kind(row.kind), text, title=row.title, reason=reason, message=row.message
+            )
             safe = secrets.screened(stored, row.name or os.path.basename(file.path))
             if safe is not stored and not exclusions.lets_in(file.path, row.member):
                 row = row._replace(
-                    title=safe.title, reason=Reason.SECRET.value, message=safe.message
+                    title=safe.title, reason=safe.reason and safe.reason.value, message=safe.message
                 )
                 if not safe.text:
                     row = row._replace(locations=None, stretches=None, boxes=None)
