@@ -37,14 +37,17 @@ _WROTE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El|Il|Em|No|Op|Den|W dniu) .*\d")
+_DATED_ATTRIBUTION = re.compile(
+    rf"^(?={_ATTRIBUTION_START.pattern}).{{0,200}}(?:\d:\d\d|\w@\w).{{0,200}}:[ \t]*$", re.MULTILINE
+)
 _TIME_OR_ADDRESS = re.compile(r"\d:\d\d|\w@\w")
 _MARKED_LINES = re.compile(r"^(?: {0,3}>(?!From ).*\n?)+", re.MULTILINE)
 _SIGNATURE = _lines(
-    r"""--\ ?$ | (?:(?:(?:with\ )?(?:kind|best|warm)(?:est)?\ )?regards|(?:yours\ )?sincerely
+    r"""--[ \t]*$ | (?:(?:(?:with\ )?(?:kind|best|warm)(?:est)?\ )?regards|(?:yours\ )?sincerely
     |(?:mit\ )?(?:freundlichen?|besten?|viele)\ grü(?:ß|ss)en?|(?:bien\ )?cordialement|atentamente
-    |saludos|cordiali\ saluti|cumprimentos|met\ vriendelijke\ groet(?:en)?)[,.]?\ ?$
+    |saludos|cordiali\ saluti|cumprimentos|met\ vriendelijke\ groet(?:en)?)[,.]?[ \t]*$
     |(?:sent\ from\ my|get\ outlook\ for|von\ meinem|envoyé\ de\ mon|enviado\ d\w+\ m\w+|inviato\ da
-    |verstuurd\ vanaf\ mijn)\ (?:iphone|ipad|ios|android|phone|samsung|galaxy)\b.{0,30}$"""
+    |verstuurd\ vanaf\ mijn)\ (?:iphone|ipad|ios|android|phone|samsung|galaxy)\b.{0,40}$"""
 )
 _POSTSCRIPT = re.compile(r"^P\.? ?S\b", re.MULTILINE | re.IGNORECASE)
 _LONGEST_SIGNATURE = 1500  # characters, with a firm's legal notice
@@ -53,7 +56,10 @@ _LONGEST_ATTRIBUTION = 300
 
 def with_quotes_found(text: str, subject: str, known: Sequence[Stretch]) -> tuple[Stretch, ...]:
     """`known`, which the message's HTML gave, and the stretches that its lines show."""
-    quotes = _joined(text, [*_quotes(text), *(each for each in known if each.role is Role.QUOTE)])
+    quotes = [*_quotes(text), *(each for each in known if each.role is Role.QUOTE)]
+    if not quotes and (line := _DATED_ATTRIBUTION.search(text)) and _WROTE.search(line[0]):
+        quotes = [Stretch(line.start(), len(text), Role.QUOTE)]  # Its lines have no marks.
+    quotes = _joined(text, quotes)
     end = _start_of_forward(text, subject, quotes)
     quotes = [quote._replace(end=min(quote.end, end)) for quote in quotes if quote.start < end]
     signatures = [each for each in known if each.role is Role.SIGNATURE and each.end <= end]

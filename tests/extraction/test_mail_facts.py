@@ -29,6 +29,7 @@ def shown(found, role):
         "Le 5 mars 2024, Ana a écrit :\n> the budget",
         "вт, 5 мар. 2024 г. в 10:00, Ana <ana@x.example>:\n> the budget",
         "-----Original Message-----\nFrom: Ana\n\nthe budget\n-- \nAna",
+        "On 5 March 2024 at 10:00, Ana wrote:\nthe budget",
         "-----Ursprüngliche Nachricht-----\nthe budget",
         "____________\nDe : Ana\nEnvoyé : mardi\nÀ : Kim\nObjet : Plans\n\nthe budget",
         "From: Ana\nSent: Tuesday\nSubject: Fwd: A\n\n--- Forwarded message ---\nthe budget",
@@ -42,9 +43,9 @@ def test_quoted_text_and_a_signature(message, quoted):
 
 
 def test_answers_between_quotes_are_the_senders(message):
-    found = message("> when?\nOn Friday.\n> where?\nHere.\nKind regards,\nKim\nPS: bring keys")
+    found = message("> when?\nOn Friday.\n> where?\nHere.\nKind regards,  \nKim\nPS: bring keys")
     assert shown(found, Role.QUOTE) == ["> when?", "> where?"]
-    assert shown(found, Role.SIGNATURE) == ["Kind regards,\nKim"]
+    assert shown(found, Role.SIGNATURE) == ["Kind regards,  \nKim"]
 
 
 @pytest.mark.parametrize(

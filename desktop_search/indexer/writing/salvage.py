@@ -66,7 +66,9 @@ def restore_texts(writer: Writer, file: int, salvage: Salvage, stems: Stems) -> 
             restored[document] = file, old, text
         elif len(text) > len(writer.text_of(document)):
             if new.reason == Reason.NEEDS_OCR:
-                row = new._replace(locations=old.locations, boxes=old.boxes)
+                row = new._replace(
+                    locations=old.locations, boxes=old.boxes, stretches=old.stretches
+                )
             else:
                 row = old._replace(reason=new.reason, message=new.message)
             restored[document] = file, row, text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate, compress
 from typing import NamedTuple
 
@@ -94,15 +95,16 @@ def _without_marks(excerpt: _Excerpt, document: DocumentRow, highlights: list[Hi
     text = excerpt.text
     if document.kind == Kind.MAIL:
         text = _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text)
-    for start, end, role in decode_stretches(document.stretches):
+    for start, end in _links(document.stretches) if "(" in text else ():
         start, end = max(start - excerpt.offset, 0), min(end - excerpt.offset, len(text))
-        if (
-            role is Role.LINK
-            and start < end
-            and not any(start <= h.start < end for h in highlights)
-        ):
+        if start < end and not any(start <= each.start < end for each in highlights):
             text = text[:start] + " " * (end - start) + text[end:]
     return text
+
+
+@lru_cache(256)  # The next keystroke mostly shows the same documents.
+def _links(stretches: bytes | None) -> list[Span]:
+    return [(start, end) for start, end, role in decode_stretches(stretches) if role is Role.LINK]
 
 
 def name_highlights(
