@@ -14,10 +14,10 @@ from desktop_search.store.merging import scan_postings
 from desktop_search.store.reader import Reader
 from desktop_search.store.segments import read_deleted
 
-Place = tuple[str, str | None]
+Address = tuple[str, str | None]
 
 
-def contents(index_file: Path) -> dict[Place, dict[str, Any]]:
+def contents(index_file: Path) -> dict[Address, dict[str, Any]]:
     """For each document: its row, its text, and each of its keys with count and positions."""
     with closing(Reader(index_file)) as reader, reader.snapshot() as (snapshot, _):
         keys = defaultdict(dict)

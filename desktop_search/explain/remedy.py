@@ -27,7 +27,7 @@ _WORDS_TRIED = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Remedy:
+class Improvement:
     change: str
     """As a button would say it."""
     query: Query
@@ -39,7 +39,7 @@ class Remedy:
         return f"{self.change}, and it is {ordinal(self.rank)}."
 
 
-def best_remedy(search: Search, page: Page, doc: int, rank: int) -> Remedy | None:
+def best_remedy(search: Search, page: Page, doc: int, rank: int) -> Improvement | None:
     """`rank` is 0 if it does not match. Of equal remedies, the first that is tried wins."""
     if rank == 1 or page.sort is not Sort.BEST or page.reverse:
         return None
@@ -51,7 +51,7 @@ def best_remedy(search: Search, page: Page, doc: int, rank: int) -> Remedy | Non
         changed = search if query == search.query else Search(search.searcher, query, search)
         new_rank, _ = changed.rank_of(replace(page, parameters=parameters), doc)
         if new_rank and (new_rank < rank or not rank):
-            best, rank = Remedy(change, changed.query, parameters, new_rank), new_rank
+            best, rank = Improvement(change, changed.query, parameters, new_rank), new_rank
         if rank == 1:
             break
     return best

@@ -12,7 +12,7 @@ from desktop_search.common.wording import listed, ordinal
 from desktop_search.explain.breakdown import points
 from desktop_search.explain.causes import advantages
 from desktop_search.explain.notes import named
-from desktop_search.explain.remedy import Remedy, best_remedy
+from desktop_search.explain.remedy import Improvement, best_remedy
 from desktop_search.query import ast
 from desktop_search.search.matching.conditions import Condition
 from desktop_search.search.notes import Source
@@ -54,7 +54,7 @@ class RankDiagnosis:
     """For each query word that it lacks, similar words that it has."""
     remarks: tuple[str, ...]
     """For one that matches: what is listed in its place, and why the first result is ahead."""
-    remedy: Remedy | None
+    remedy: Improvement | None
 
     @property
     def sentences(self) -> list[str]:

@@ -158,5 +158,5 @@ class Fetcher:
 
     def _marks(self, doc: int) -> MatchPositions:
         if self._previewed is None or self._previewed[0] != doc:
-            self._previewed = doc, self._highlighter.marks(np.array([doc]), Field.CONTENT)
+            self._previewed = doc, self._highlighter.positions(np.array([doc]), Field.CONTENT)
         return self._previewed[1]

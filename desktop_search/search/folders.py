@@ -163,7 +163,7 @@ class FolderSearch:
         if not self._terms:
             yield from ({n: set[int]() for n in range(p.count(os.sep) + bool(p))} for p in paths)
             return
-        matches = self._highlighter.marks(docs, Field.FOLDER)
+        matches = self._highlighter.positions(docs, Field.FOLDER)
         all_words = words_in(list(map(without_separators, paths)))
         for doc, path, words in zip(docs.tolist(), paths, all_words, strict=True):
             by_level: dict[int, set[int]] = {}

@@ -19,7 +19,7 @@ from desktop_search.search.matching.spans import merged
 from desktop_search.search.matching.terms import Term
 from desktop_search.search.results import Highlight
 
-PASSAGE_WORDS = 22
+SNIPPET_WORDS = 22
 """A snippet's matches lie within this many words."""
 _MAX_GAP = 200  # characters before a text's first word that are searched for an emoji
 
@@ -43,7 +43,7 @@ class Highlighter:
     def __init__(self, terms: Sequence[Term], finder: Finder) -> None:
         self._terms, self._finder = terms, finder
 
-    def marks(self, docs: Indices, field: Field) -> MatchPositions:
+    def positions(self, docs: Indices, field: Field) -> MatchPositions:
         finder, wanted = self._finder, mask_of(docs, self._finder.snapshot.max_doc)
         columns = [(NOTHING, NOTHING, NOTHING)]
         for index, term in enumerate(self._terms):
@@ -64,7 +64,7 @@ class Highlighter:
         if not len(starts):
             return {}
         here = np.arange(len(starts))
-        stops = starts.searchsorted(starts + PASSAGE_WORDS)
+        stops = starts.searchsorted(starts + SNIPPET_WORDS)
         score = np.minimum(stops - here, 4) / 1000
         for index in np.flatnonzero(np.bincount(matches.terms)).tolist():
             seen = np.append(0, np.cumsum(matches.terms == index))

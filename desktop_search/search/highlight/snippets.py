@@ -13,7 +13,7 @@ from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
 from desktop_search.common.documents import Kind, Location, Role
-from desktop_search.search.highlight.highlighter import PASSAGE_WORDS, Highlighter, MatchPositions
+from desktop_search.search.highlight.highlighter import SNIPPET_WORDS, Highlighter, MatchPositions
 from desktop_search.search.results import Highlight, Snippet
 from desktop_search.store.records import DocumentRow
 from desktop_search.store.snapshot import Snapshot
@@ -54,7 +54,7 @@ def snippets(
     anchors: Mapping[int, int] | None = None,
 ) -> Iterator[Snippet]:
     """Each doc's best passage, or the one at the word position that `anchors` gives for it."""
-    hits = highlighter.marks(docs, Field.CONTENT)
+    hits = highlighter.positions(docs, Field.CONTENT)
     best = highlighter.best_passages(hits)
     places = {doc: int(hits.starts[hit]) & 0xFFFFFFFF for doc, hit in best.items()}
     places.update(anchors or {})
@@ -73,7 +73,7 @@ def _snippet(
     document: DocumentRow,
 ) -> Snippet:
     doc, anchor, text, base = excerpt.doc, excerpt.anchor, excerpt.text, excerpt.position
-    near = hits.between(doc, anchor, anchor + PASSAGE_WORDS)
+    near = hits.between(doc, anchor, anchor + SNIPPET_WORDS)
     covered = max((position + width for position, width, _ in near), default=1) - base
     first, stop = _extent(text, words, anchor - base, covered)
     highlights = [
@@ -110,7 +110,7 @@ def _links(stretches: bytes | None) -> list[Span]:
 def name_highlights(
     highlighter: Highlighter, docs: Indices, names: Sequence[str], field: Field = Field.NAME
 ) -> Iterator[tuple[Highlight, ...]]:
-    matches = highlighter.marks(docs, field)
+    matches = highlighter.positions(docs, field)
     spans = [
         matches.between(doc, 0, len(name)) for doc, name in zip(docs.tolist(), names, strict=True)
     ]

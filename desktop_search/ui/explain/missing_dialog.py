@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QScrollArea, 
 from desktop_search.common.documents import Address
 from desktop_search.explain.breakdown import breakdown_text
 from desktop_search.explain.find_file import files_meant
-from desktop_search.explain.remedy import Remedy
+from desktop_search.explain.remedy import Improvement
 from desktop_search.explain.why_not_indexed import (
     HEADLINES,
     IndexDiagnosis,
@@ -210,7 +210,7 @@ class MissingDialog(Dialog):
         score = (result, numbers) if result.rank and result.score else None
         self.in_search.tell(caption, bool(result.rank), ranking.headline, sentences, offers, score)
 
-    def _apply(self, remedy: Remedy) -> None:
+    def _apply(self, remedy: Improvement) -> None:
         self._session.set_parameters(remedy.parameters)
         query = remedy.query
         self._session.ask(text=query.text, typing=query.typing, literal=query.literal)

@@ -47,7 +47,7 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class LocatedMatch:
     """Where a match is."""
 
     match: int
@@ -134,10 +134,10 @@ class Content:
             if (page := _page(label)) is not None
         }
 
-    def place(self, match: int) -> Place:
+    def place(self, match: int) -> LocatedMatch:
         """With no matches, this is the start of the text."""
         offset, label = self._locate(match)
-        return Place(match, label, _page(label), self.passages.around(offset), offset)
+        return LocatedMatch(match, label, _page(label), self.passages.around(offset), offset)
 
     def entries(self) -> list[Entry]:
         """The matching passages, in order. Matches that are close together share one."""

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.desktop.originals import Pdf, has_original, load_original
 from desktop_search.ui.engine.background import JobSlot, JobThread, Runner
-from desktop_search.ui.preview.content import Content, Place, Request, load_content
+from desktop_search.ui.preview.content import Content, LocatedMatch, Request, load_content
 from desktop_search.ui.preview.grid_view import GridView
 from desktop_search.ui.preview.passages import Passage
 from desktop_search.ui.preview.pdf_highlights import PdfHighlight
@@ -46,7 +46,7 @@ class Viewer(QStackedWidget):
     def __init__(self, runner: Runner) -> None:
         super().__init__()
         self.content: Content | None = None
-        self.place: Place | None = None
+        self.place: LocatedMatch | None = None
         self.original: PagesView | PictureView | None = None
         self.failure: str | None = None
         """Why there is no content, or why there are no pages or picture."""
@@ -81,7 +81,7 @@ class Viewer(QStackedWidget):
         same = old.outline if old and old.request.subject == request.subject else None
         match = self._match
 
-        def read(index: "Index") -> tuple[Content, Place] | None:
+        def read(index: "Index") -> tuple[Content, LocatedMatch] | None:
             content = load_content(index, request)
             if content.outline == same:
                 return None
@@ -125,7 +125,7 @@ class Viewer(QStackedWidget):
         """Failures are ignored: they mean that the document changed, and a reload follows."""
         self._runner.run(channel, lambda _: job(), done, lambda _: None)
 
-    def _show_content(self, loaded: tuple[Content, Place] | None) -> None:
+    def _show_content(self, loaded: tuple[Content, LocatedMatch] | None) -> None:
         if loaded is None:
             return
         self.content, place = loaded
@@ -140,7 +140,7 @@ class Viewer(QStackedWidget):
                 )
         self._restart(place)
 
-    def _restart(self, place: Place) -> None:
+    def _restart(self, place: LocatedMatch) -> None:
         self._runner.cancel(*_PARTS)
         self.place, self._match, self.unmarked = place, place.match, False
         if pages := self._pages:
@@ -225,7 +225,7 @@ class Viewer(QStackedWidget):
             self.setCurrentWidget(self.blank)
         self.changed.emit()
 
-    def _show_place(self, place: Place) -> None:
+    def _show_place(self, place: LocatedMatch) -> None:
         self.place = place
         self._reveal()
         self.changed.emit()

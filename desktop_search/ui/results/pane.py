@@ -38,7 +38,7 @@ from desktop_search.ui.widgets.controls import (
     set_role,
     tooltip,
 )
-from desktop_search.ui.widgets.notice import Notice, Remedy
+from desktop_search.ui.widgets.notice import Notice, Offer
 
 if TYPE_CHECKING:
     from desktop_search.explain.hidden_match import HiddenMatch
@@ -63,9 +63,9 @@ class ResultsPane(QWidget):
         self._session, self._runner = session, runner
         self._hidden: HiddenMatch | None = None
         self._status: Status | None = None
-        self._folders: Remedy = ("Folders…", show_folders)
-        self._syntax: Remedy = ("Search syntax", show_syntax)
-        self.remedies: list[Remedy] = []
+        self._folders: Offer = ("Folders…", show_folders)
+        self._syntax: Offer = ("Search syntax", show_syntax)
+        self.remedies: list[Offer] = []
         """Offered whenever a search finds nothing."""
         self.heading = frame("note")
         self.note = ElidedLabel("muted", Qt.TextElideMode.ElideRight)
@@ -257,12 +257,12 @@ class ResultsPane(QWidget):
             causes.append("The search by meaning has not finished yet.")
         if is_indexing(status):
             causes.append("Some files have not been read yet.")
-        clear: list[Remedy] = [("Clear the filters", self._session.clear_filters)] * filtered
+        clear: list[Offer] = [("Clear the filters", self._session.clear_filters)] * filtered
         if _left_out(context):
             clear.append(("Allow missing words", self.rest.click))
         self._tell("No results", causes, [*clear, *self.remedies, self._syntax])
 
-    def _tell(self, title: str, lines: Sequence[str], remedies: Sequence[Remedy]) -> None:
+    def _tell(self, title: str, lines: Sequence[str], remedies: Sequence[Offer]) -> None:
         self.notice.tell(title, "\n".join(lines), remedies)
         self._pages.setCurrentWidget(self.notice)
 

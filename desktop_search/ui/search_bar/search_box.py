@@ -18,7 +18,7 @@ from desktop_search.ui.widgets.controls import add_caption, menu_text
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
 
-Place = QLineEdit.ActionPosition
+Position = QLineEdit.ActionPosition
 
 
 def _completion(word: str, index: "Index") -> str:
@@ -43,7 +43,7 @@ class SearchBox(CompletingEdit):
         self.setAccessibleName("Search")
         self.setPlaceholderText("Search your files")
         self.setAcceptDrops(False)
-        self.addAction(icon("search"), Place.LeadingPosition).triggered.connect(self.take_focus)
+        self.addAction(icon("search"), Position.LeadingPosition).triggered.connect(self.take_focus)
         self._add_button("history", "Recent and saved searches (Ctrl+R)").triggered.connect(
             self.show_history
         )
@@ -120,7 +120,7 @@ class SearchBox(CompletingEdit):
 
     def _add_button(self, picture: str, name: str) -> QAction:
         action = QAction(icon(picture), name, self)
-        self.addAction(action, Place.TrailingPosition)
+        self.addAction(action, Position.TrailingPosition)
         return action
 
     def _edited(self, text: str) -> None:

@@ -23,7 +23,7 @@ from desktop_search.ui.widgets.controls import (
     row,
     rule,
 )
-from desktop_search.ui.widgets.notice import Remedy
+from desktop_search.ui.widgets.notice import Offer
 from desktop_search.ui.widgets.slider import NumberSlider, Scale
 
 FOLD_KEYS = "Ctrl+Shift+K"
@@ -50,7 +50,7 @@ class TuningBar(QFrame):
         self.setProperty("role", "bottom")
         self.sliders = {name: NumberSlider(scale) for name, scale in PARAMETERS.items()}
         self.weights: dict[str, NumberSlider] = {}
-        self.commands: list[Remedy] = []
+        self.commands: list[Offer] = []
         """Further items for the menu."""
         self._about = ElidedLabel("muted", Qt.TextElideMode.ElideRight)
         self.ranking = chooser("Ranking", self._fill_menu, "quiet")

@@ -8,7 +8,7 @@ from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.look.painting import CENTRE
 from desktop_search.ui.widgets.controls import button, column, label, row
 
-Remedy = tuple[str, Callable[[], object]]
+Offer = tuple[str, Callable[[], object]]
 """A button's text, and what it does."""
 
 
@@ -30,7 +30,7 @@ class Notice(QFrame):
         layout.addWidget(holder, 0, CENTRE)
         layout.addStretch(3)
 
-    def tell(self, title: str, text: str, remedies: Sequence[Remedy] = ()) -> None:
+    def tell(self, title: str, text: str, remedies: Sequence[Offer] = ()) -> None:
         self.title.setText(title)
         self.text.setText(displayable(text))
         if [name for name, _ in remedies] == list(self.buttons):
