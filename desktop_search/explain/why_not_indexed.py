@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import partial
 from pathlib import Path
 
-from desktop_search.common.documents import Address, Kind, Reason
+from desktop_search.common.documents import Address, Reason, extension_of
 from desktop_search.common.files import real_path, shown
 from desktop_search.common.system.current import system
 from desktop_search.common.wording import counted
@@ -243,7 +243,8 @@ def _reading_fix(
         )
     if document.reason == Reason.NEEDS_OCR and not settings.ocr:
         return _changing("Turn on reading pictures and scans", lambda s: replace(s, ocr=True))
-    if (document.kind, document.reason) == (Kind.IMAGE, Reason.UNSUPPORTED):
+    is_jpeg = extension_of(address.member or address.path.name) in ("jpg", "jpeg")
+    if is_jpeg and document.reason == Reason.UNSUPPORTED:  # left out, or only looked at
         reading = replace(folder, read_images=True)
         fix = _changing(
             f"Read every picture in “{folder.path.name}”",

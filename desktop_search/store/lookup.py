@@ -40,9 +40,13 @@ def readable(name: bytes) -> str:
     return name.decode(errors="replace")
 
 
+_WAITS = f"""d.reason = 'needs-ocr'
+    AND (SELECT state FROM files WHERE files.id = d.file) = {FileState.NEEDS_OCR:d}"""
+
+
 def _problem(serious: bool) -> str:
-    """Unsupported files never count. Empty files, secrets and waiting pictures are not serious."""
-    harmless = "d.reason IN ('empty', 'secret') OR d.reason = 'needs-ocr' AND d.kind = 'image'"
+    """Unsupported files never count. Empty files, secrets and waits for OCR are not serious."""
+    harmless = f"d.reason IN ('empty', 'secret') OR {_WAITS}"
     return "d.reason != 'unsupported'" + f" AND NOT ({harmless})" * serious
 
 
@@ -252,7 +256,7 @@ class Lookup:
     def problems(self, limit: int | None = None, serious: bool = False) -> list[Problem]:
         rows = self._db.execute(
             f"""SELECT folders.path, f.name, d.member, d.reason, coalesce(d.message, '')
-                FROM {_DOCUMENTS} WHERE {_problem(serious)} ORDER BY 1, 2, 3 LIMIT ?""",
+                FROM {_DOCUMENTS} WHERE {_problem(serious)} ORDER BY {_WAITS}, 1, 2, 3 LIMIT ?""",
             (-1 if limit is None else limit,),
         )
         return [Problem(Path(os.fsdecode(folder + name)), *rest) for folder, name, *rest in rows]

@@ -12,7 +12,7 @@ from desktop_search.store.status import FolderStatus, IndexState, Status
 def status_of(
     snapshot: Snapshot, state: IndexState, roots: Iterable[Path], serious: bool = False
 ) -> Status:
-    """With `serious`, empty files, secrets and pictures that wait for OCR are no problems."""
+    """With `serious`, empty files, secrets and files that wait for OCR are no problems."""
     lookup, folder_ids = snapshot.lookup, snapshot.column("folder")[snapshot.live_docs]
 
     def count(root: Path) -> int:

@@ -40,6 +40,7 @@ def test_what_was_left_unread_is_tried_again_only_when_an_engine_appears(rig, re
     for _ in range(2):
         rig.catch_up()
     assert (rig.problems(), reads.count("scan.png")) == ({"scan.png": "needs-ocr"}, 2)
+    assert len(rig.opened.problems(serious=True)) == 1
     monkeypatch.setattr(tesseract, "installed_languages", lambda: ["eng", "rus"])
     rig.configure(languages=("english", "russian"))
     rig.catch_up()
@@ -93,6 +94,7 @@ def test_ocr_waits_on_battery(rig, battery):
     rig.watch()
     until(lambda: rig.progress.paused is PauseReason.ON_BATTERY)
     assert (rig.progress.pending_ocr, rig.names("heron")) == (1, [])
+    assert rig.opened.problems(serious=True) == []
     battery.power_plugged = True
     rig.finds("heron", "scan.pdf")
 
