@@ -95,7 +95,8 @@ def screened(document: Document, name: str) -> Document:
         if len(_ARMOURED.sub("", text).split(maxsplit=_FEW_WORDS[what])) > _FEW_WORDS[what]:
             note = f"What looks like {what} is left out of its text. {document.message or ''}"
             reason = document.reason or Reason.SECRET
-            return replace(document, text=text, reason=reason, message=note.strip())
+            # The word boxes of a picture spell out its text too.
+            return replace(document, text=text, boxes=None, reason=reason, message=note.strip())
     return replace(
         document,
         text="",

@@ -12,9 +12,9 @@ from PIL import ExifTags, Image, ImageOps
 from PIL.TiffImagePlugin import IFDRational
 from reportlab.lib.utils import ImageReader
 
-from desktop_search.common.documents import Kind, Reason
-from desktop_search.extraction import limits
-from desktop_search.extraction.ocr import installation, order, page, tesseract
+from desktop_search.common.documents import Document, Kind, Reason, WordBox
+from desktop_search.extraction import limits, secrets
+from desktop_search.extraction.ocr import installation, models, order, page, tesseract
 from tests.extraction.builders import location_of
 from tests.extraction.pictures import RUSSIAN, camera, drawn, lettered, saved
 from tests.extraction.test_pdf_and_scans import pdf_of
@@ -111,6 +111,22 @@ def test_another_script_is_not_indexed_as_gibberish(document, no_tesseract, text
     found = document("a.png", lettered(text), ocr=True)
     assert (found.text, found.reason) == ("", Reason.NEEDS_OCR)
     assert "install tesseract (" in found.message
+
+
+def test_a_secret_in_a_picture_is_not_kept_in_its_word_boxes():
+    codes = [f"k{number}j4-9xq2" for number in range(5)]
+    text = "\n".join(["Your recovery codes", *codes, "some words " * 500])
+    boxes = {0: [WordBox(codes[0], 0, 0, 1, 1)]}
+    safe = secrets.screened(Document(Kind.IMAGE, text, boxes=boxes), "a.png")
+    assert "some words" in safe.text and codes[0] not in repr(safe)
+
+
+def test_a_runtime_that_cannot_load_is_named(document, monkeypatch):
+    assert installation.has_models()
+    monkeypatch.setattr(models, "_session", models._session.__wrapped__)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    found = document("a.jpg", saved(SCAN, "JPEG"), ocr=True)
+    assert (found.reason, "onnxruntime" in found.message) == (Reason.NEEDS_OCR, True)
 
 
 def test_languages_have_the_codes_that_tesseract_gives_them():

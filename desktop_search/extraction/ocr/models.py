@@ -13,7 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from desktop_search.common.documents import Reason
 from desktop_search.extraction.ocr.installation import DETECTOR, READER, model_file
+from desktop_search.extraction.source import RefusedError
 
 LINE_HEIGHT = 48
 """In pixels, of a line as `read_line` takes it."""
@@ -33,7 +35,11 @@ class Character(NamedTuple):
 @cache
 def _session(name: str) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read on import.
-    import onnxruntime
+    try:
+        import onnxruntime
+    except ImportError as error:  # as on a Windows without the Visual C++ runtime
+        message = "OCR cannot run, because onnxruntime cannot be loaded on this system."
+        raise RefusedError(Reason.NEEDS_OCR, message) from error
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

@@ -1,6 +1,7 @@
 """Reads a picture with the built-in models."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import compress
 from statistics import fmean
 
@@ -23,6 +24,7 @@ _UNREAD_SHARE, _DOUBTFUL_SHARE = 0.25, 0.75
 _UNREAD_HEIGHTS = 15
 """Less than this length of unread lines may be a pattern, a logo or a signature."""
 _SAMPLE_LINES, _SAMPLE_HEIGHTS = 3, 8
+_LETTER_HEIGHT = 0.7  # of a line with its margins
 _ALIGNED = 0.7  # the cosine of 45°
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[^\s\p{Han}\p{Hiragana}\p{Katakana}]+")
 # The reader leaves out the words of a script that it lacks, but keeps the spaces between them.
@@ -48,7 +50,8 @@ class _ReadLine:
         for word in _WORD.finditer(self.text):
             first, last = self.characters[word.start()], self.characters[word.end() - 1]
             part = self.line.part(first.place - margin, last.place + margin)
-            yield word_box(word[0], part.corners(), size)
+            letters = replace(part, height=_LETTER_HEIGHT * part.height)
+            yield word_box(word[0], letters.corners(), size)
 
 
 def read_page(picture: Image.Image, on_line: Callable[[], None]) -> PageText:

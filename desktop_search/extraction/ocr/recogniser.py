@@ -1,6 +1,7 @@
 """Chooses the engine for each page of a document, and says why a page was not read."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -46,7 +47,9 @@ class Recogniser:
         from desktop_search.extraction.ocr.lines import has_text
 
         self._report_progress()
-        return has_text(picture)
+        with suppress(RefusedError):  # Reading it then reports the cause.
+            return has_text(picture)
+        return True
 
     def text(self, picture: "Image", page: int) -> str:
         """The words in an RGB or greyscale picture. Pages count from 0."""

@@ -89,6 +89,7 @@ def _without_secrets(
                 row = row._replace(
                     title=safe.title, reason=safe.reason and safe.reason.value, message=safe.message
                 )
+                row = row._replace(boxes=None)
                 if not safe.text:
-                    row = row._replace(locations=None, stretches=None, boxes=None)
+                    row = row._replace(locations=None, stretches=None)
                 yield document, (file.id, row, safe.text)

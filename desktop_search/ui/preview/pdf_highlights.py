@@ -65,7 +65,7 @@ def highlights_on(
             boxes = by_line(shape.boundingRect() for shape in bounds)
         else:
             words = dict.fromkeys(seen_at[max(start - typed, 0) : end - typed])
-            boxes = tuple(_rectangle(each, *size) for each in words)
+            boxes = by_line(_rectangle(each, *size) for each in words)
         highlights.append(PdfHighlight(match, boxes))
     return tuple(highlight for highlight in highlights if highlight.boxes)
 
