@@ -61,18 +61,19 @@ def test_first_run_to_result_breakdown_slider_and_live_update(
     qtbot.waitUntil(lambda: "Up to date" in window.status_line.text.text(), timeout=PATIENCE_MS)
     app.settle()
 
-    # ln(1.6) × 2 × 2.5 / (2 + 1.5 × (0.25 + 0.75 × 10 / 110)), and 0.5 × ln(1.6) for having it
+    # ln(1.6) × 2 × 2.5 / (2 + 1.5 × (0.25 + 0.75 × 10 / 110)), and 0.5 × ln(1.6) for having it.
+    # A file of today then gains a tenth.
     app.press(Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
     why = window.tabs.tab("Why", "Score")
     assert why.isVisible()
-    assert why.headline.text() == "1st of 2, with 1.18 points"
-    assert why.table.lines[1].figures == ("2", "2", "0.470", "2.018", "1.000", "0.95")
+    assert why.headline.text() == "1st of 2, with 1.30 points"
+    assert why.table.lines[1].figures == ("6.3", "2", "0.470", "2.518", "1.000", "1.18")
 
     window.tuning.sliders["b"].slider.setFocus()
     app.press(Qt.Key.Key_Home)
     assert app.names == ["manual.txt", "note.txt"]
     assert [result.moved for result in app.results] == [1, -1]
-    assert why.headline.text() == "2nd of 2, with 0.91 points"
+    assert why.headline.text() == "2nd of 2, with 1.00 points"
     qtbot.waitUntil(lambda: file.load(home).ranking.b == 0)
 
     (folder / "new.txt").write_text("boiler " * 9)

@@ -1,4 +1,4 @@
-"""The Compare tab: why one result is above another, and what would swap them."""
+"""Why one result is above another, and what would swap them."""
 
 from functools import partial
 
@@ -107,11 +107,10 @@ class ComparePane(AnswerPane):
         sweeps = {sweep.name: sweep for sweep in comparison.sweeps}
         for name, plot in self.plots.items():
             sweep = sweeps.get(name)
-            plot.setVisible(sweep is not None)
-            self.buttons[name].setVisible(bool(sweep and sweep.swap))
-            if sweep:
-                plot.set_plot(_plot(sweep))
+            for part in (plot, self.buttons[name]):  # With no swap, the lines would not meet.
+                part.setVisible(bool(sweep and sweep.swap))
             if sweep and sweep.swap:
+                plot.set_plot(_plot(sweep))
                 self.buttons[name].setText(f"Try {name} = {sweep.swap.past:.6g}")
 
     def _sweep(self, name: str) -> Sweep:

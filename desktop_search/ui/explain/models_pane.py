@@ -1,4 +1,4 @@
-"""The Models tab: the same search under two models, with lines that join each file's places."""
+"""The same search under two models, with lines that join each file's places."""
 
 from dataclasses import replace
 from functools import partial
@@ -60,6 +60,7 @@ class ModelsPane(AnswerPane):
         self.other.setText(other)
         self.use.setToolTip(f"Rank the list with {other}")
         self.chart.show_sides(rankings)
+        self.chart.setVisible(any(result.moved for result in rankings.left.results))
 
     def _fill_models(self, menu: QMenu) -> None:
         in_use = self._session.parameters.model

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.ranking import bm25, tfidf
-from desktop_search.ranking.parameters import Model
+from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.ranking.parts import Row, WordScore
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.look.theme import colours
@@ -61,8 +61,6 @@ def repeats_plot(rows: Sequence[Row]) -> Plot:
     title = "More mentions count for less and less"
     if model is Model.TFIDF:
         title = "Every mention counts in full"
-    elif model.saturates and parameters.k1 == 0:
-        title = "With k1 at 0, once is enough"
     return Plot(
         title,
         Axis(0, right, "mentions, weighted by place and length", whole=True),
@@ -70,6 +68,14 @@ def repeats_plot(rows: Sequence[Row]) -> Plot:
         curves,
         [_point(row, _word(row).mentions, _word(row).tf_component) for row in rows],
         rules,
+    )
+
+
+def length_counts(parameters: Parameters) -> bool:
+    if parameters.model.saturates:
+        return bool(parameters.b and parameters.k1)
+    return parameters.model.uses_norms and bool(
+        parameters.model is not Model.TFIDF_PIVOTED or parameters.slope
     )
 
 
@@ -88,14 +94,14 @@ def length_plot(row: Row, result: Result, response: Response, histogram: Histogr
         values: list[float] = row.weighting.tf_component(tf, norms).tolist()
         return values
 
-    xs, counts = lengths.tolist(), parameters.model.saturates and parameters.b and parameters.k1
-    name = f"b = {parameters.b:g}" if parameters.model.saturates else ""
-    curves = [Curve(xs, curve(parameters.b), c.accent, name)]
-    if counts:
-        curves.append(Curve(xs, curve(0), c.muted, "b = 0", dashed=True))
+    xs = lengths.tolist()
+    curves = [
+        Curve(xs, curve(parameters.b), c.accent, f"b = {parameters.b:g}"),
+        Curve(xs, curve(0), c.muted, "b = 0", dashed=True),
+    ]
     here = row.weighting.tf_component(word.in_text, row.weighting.length_norm(length, average))
     return Plot(
-        "The same repeats count for less in a longer file" if counts else "Length does not count",
+        "The same repeats count for less in a longer file",
         Axis(xs[0], xs[-1], "words in the file", logarithmic=True),
         Axis(0, max(each.ys[0] for each in curves) * 1.15, f"“{word.term}” in the text"),
         curves,
@@ -118,7 +124,7 @@ def _vector_plot(row: Row) -> Plot:
     if pivots:
         curves.append(Curve(xs, xs, c.muted, "cosine", dashed=True))
     return Plot(
-        "A file with a longer vector is divided by more" if slope else "Length does not count",
+        "A file with a longer vector is divided by more",
         Axis(0, right, "length of the file's vector"),
         Axis(0, right, "divisor"),
         curves,

@@ -11,6 +11,7 @@ from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Context
 from desktop_search.ui.explain.answer_pane import AnswerPane
 from desktop_search.ui.explain.similar_list import NeighbourList
+from desktop_search.ui.look.formatting import leading_title
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.chips import Chips
@@ -49,7 +50,7 @@ class SimilarPane(AnswerPane):
             return words, similar(search.searcher, document.address, MAX_FILES)
 
         self.files.roots = [folder.path for folder in context.settings.folders]
-        show = partial(self._show, asked, document.name)
+        show = partial(self._show, asked, leading_title(document) or document.name)
         self.ask(context, (searched, document.address, context.settings.folders), job, show)
 
     def _show(

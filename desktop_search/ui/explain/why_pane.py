@@ -1,4 +1,4 @@
-"""The "Why this rank" tab: a sentence, the score parts, a formula and three plots."""
+"""Why a result has its score: a sentence, the rows, a formula and up to three plots."""
 
 import html
 from collections.abc import Callable
@@ -147,15 +147,23 @@ class WhyPane(AnswerPane):
         passage = chosen.parts[0].passage if chosen and chosen.parts else None
         self.passage.setText(one_line(f"The closest passage: “{passage}”"))
         self.passage.setVisible(bool(passage))
+        self._show_plots(result, response, chosen)
+
+    def _show_plots(self, result: Result, response: Response, chosen: Row | None) -> None:
+        """Only those that would not be a flat line or a lone point."""
+        parameters = response.parameters
         words = [row for row in result.rows if row.word]
         in_text = [row for row in words if row.word and row.word.in_text]
-        self.repeats.setVisible(bool(words))
-        self.rarity.setVisible(bool(words))
-        self.length.setVisible(bool(in_text))
-        if words:
+        every_word = _every_word(result, response)
+        repeats_count = not (parameters.model.saturates and parameters.k1 == 0)
+        self.repeats.setVisible(bool(words) and repeats_count)
+        self.length.setVisible(bool(in_text) and plots.length_counts(parameters))
+        self.rarity.setVisible(len(every_word) > 1)
+        if not self.repeats.isHidden():
             self.repeats.set_plot(plots.repeats_plot(words))
-            self.rarity.set_plot(plots.rarity_plot(_every_word(result, response)))
-        if in_text:
+        if not self.rarity.isHidden():
+            self.rarity.set_plot(plots.rarity_plot(every_word))
+        if not self.length.isHidden():
             best = max(in_text, key=lambda row: (row is chosen, row.score))
             self.length.set_plot(plots.length_plot(best, result, response, self._histogram))
 
@@ -163,7 +171,7 @@ class WhyPane(AnswerPane):
 def _every_word(result: Result, response: Response) -> list[Row]:
     """The file's words, plus a row from another result for each word that it lacks."""
     results = (*reversed(response.results), result) if result.missing else (result,)
-    rows = (row for each in results for row in each.rows if row.term_index is not None)
+    rows = (row for each in results for row in each.rows if row.word)
     return list({row.term_index: row for row in rows}.values())
 
 

@@ -20,24 +20,15 @@ def gained(rows: Sequence[Row]) -> float:
 
 
 def draw_bar(
-    painter: QPainter,
-    box: QRectF,
-    rows: Sequence[Row],
-    full_score: float,
-    named: bool = True,
+    painter: QPainter, box: QRectF, rows: Sequence[Row], full_score: float, named: bool = True
 ) -> None:
     """Along the foot of the box, which `full_score` fills. Points that were taken off are faded.
 
     If `named`, each piece has its name above it, in the painter's font, where all of it fits.
     """
-    palette, left, width, height = (
-        colours(),
-        box.left(),
-        box.width(),
-        round(box.height() * THICKNESS),
-    )
-    top = round(box.bottom()) - height
-    scale, lost, names = width / (full_score or 1), 0.0, []
+    palette, height = colours(), round(box.height() * THICKNESS)
+    left, top = box.left(), round(box.bottom()) - height
+    scale, lost, names = box.width() / (full_score or 1), 0.0, []
     painter.setRenderHint(SMOOTH)
     painter.setPen(NO_PEN)
     for row in rows:
@@ -45,6 +36,8 @@ def draw_bar(
             lost -= length
             continue
         start, left = round(left), left + length
+        if length < 1:
+            continue
         painter.setBrush(palette.term(row.term_index).fill)
         painter.drawRoundedRect(QRectF(start, top, max(round(left) - start - GAP, 1), height), 2, 2)
         names.append((row, start, length - GAP))

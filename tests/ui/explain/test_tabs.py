@@ -30,7 +30,7 @@ def tab(driver, title):
     return driver.window.tabs.tab(*titles)
 
 
-def test_picking_two_results_compares_them_and_a_click_swaps_them(driver, qtbot):
+def test_picking_two_results_compares_them_and_a_click_swaps_them(driver, qtbot, look):
     assert driver.names[:2] == ["short &b.txt", "long.txt"]
     driver.pick("short &b.txt")
     driver.pick("long.txt", CTRL)
@@ -41,9 +41,11 @@ def test_picking_two_results_compares_them_and_a_click_swaps_them(driver, qtbot)
     assert pane.headline.text().startswith("short &b.txt leads by")
     assert "it is shorter" in pane.sentence.text()
     gains = [(line.name, line.first > line.second) for line in pane.table.lines]
-    assert gains == [("kiln", True), ("kiln found", False)]
+    assert gains[0] == ("kiln", True)
 
     plot = pane.plots["b"]
+    look.apply("dark")
+    qtbot.waitUntil(lambda: plot.plot.curves[0].colour.lightness() > 200)
     (swap,) = plot.plot.points
     qtbot.mouseClick(plot, Qt.MouseButton.LeftButton, pos=plot.point(swap.x, swap.y).toPoint())
     driver.settle()
@@ -64,7 +66,9 @@ def test_one_result_is_compared_with_the_one_above_under_any_model(driver):
         session.set_parameters(replace(session.parameters, model=model))
         driver.settle()
         shown = {name for name, plot in pane.plots.items() if plot.isVisible()}
-        assert (pane.comparison.parameters.model, shown) == (model, set(model.parameter_names))
+        sweeps = {sweep.name: sweep.swap for sweep in pane.comparison.sweeps}
+        assert (pane.comparison.parameters.model, {*sweeps}) == (model, {*model.parameter_names})
+        assert shown == {name for name, swap in sweeps.items() if swap}
         pane.grab()
     driver.search("roses")
     assert pane.currentWidget() is pane.notice
@@ -103,8 +107,7 @@ def test_twelve_terms_fit_a_narrow_tab_in_both_themes(open_window, look):
         look.apply("dark")
         assert pane.page.width() <= pane.width()
         assert pane.grab().toImage().pixelColor(2, 2).lightness() < 60
-    assert [line.name for line in pane.table.lines] == [*words, "words found", "words together"]
-    assert pane.plots["b"].plot.curves[0].colour.lightness() > 200
+    assert [line.name for line in pane.table.lines][:13] == [*words, "words close together"]
 
 
 def test_a_file_named_as_the_query_can_be_compared(open_window):

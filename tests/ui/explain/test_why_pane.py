@@ -33,6 +33,9 @@ def test_each_model_has_its_own_controls_formula_and_curves(app, why, model):
             assert worked_out(step.expression) == pytest.approx(step.value, rel=0.01)
     assert why.formula.steps[-1].value == why.table.row_chosen.score
     for view, points in ((why.repeats, 2), (why.length, 1), (why.rarity, 2)):
+        if view is why.length and model is Model.TFIDF:
+            assert view.isHidden()
+            continue
         curve = view.plot.curves[0]
         assert len(view.plot.points) == points
         for dot in view.plot.points:
@@ -40,11 +43,22 @@ def test_each_model_has_its_own_controls_formula_and_curves(app, why, model):
         assert not view.grab().isNull()
 
 
-@pytest.mark.parametrize("values", [{"k1": 0}, {"b": 0}, {"b": 1}, {"k1": 1e308}])
-def test_the_ends_of_the_ranges_are_drawn(app, why, values):
+@pytest.mark.parametrize(
+    ("text", "values", "drawn"),
+    [
+        ("boiler warranty", {"k1": 0}, ["rarity"]),
+        ("boiler warranty", {"b": 0}, ["repeats", "rarity"]),
+        ("boiler", {"b": 1}, ["repeats", "length"]),
+        ("boiler warranty", {"k1": 1e308}, ["repeats", "length", "rarity"]),
+    ],
+)
+def test_a_chart_is_drawn_only_if_it_has_something_to_show(app, why, text, values, drawn):
+    app.search(text)
     app.window.session.set_parameters(Parameters(**values))
-    app.settle()
-    for view in (why.repeats, why.length, why.rarity):
+    app.pick("note.txt")
+    views = {name: getattr(why, name) for name in ("repeats", "length", "rarity")}
+    assert [name for name, view in views.items() if view.isVisible()] == drawn
+    for view in map(views.get, drawn):
         assert all(np.isfinite(curve.ys).all() for curve in view.plot.curves)
         assert not view.grab().isNull()
 

@@ -99,7 +99,7 @@ def test_a_folder_is_offered_opened_and_searched_in(open_window, system, qtbot):
     assert (filters.kinds.all.text(), filters.every_word.text()) == ("All", "Has every word")
     for key in (Key.Key_2, Key.Key_3, Key.Key_4, Key.Key_5, Key.Key_G, Key.Key_1):
         app.press(key, CTRL)
-    assert len(app.window.tabs.tab("Why", "Score").table.columns(2000)) == 1
+    assert app.window.tabs.tab("Why", "Score").table.lines[1].name == "tax"
     assert app.window.tabs.tab("Preview").empty.text().startswith("It is a folder.")
     app.press(Key.Key_Return)
     assert system.opened == [folder, folder]

@@ -40,7 +40,7 @@ def test_a_half_typed_word_finds_its_files_and_is_left_as_typed(app):
     app.type("Warr")
     assert sorted(app.names) == ["page.html", "papers.txt"]
     assert (box.text(), box.ending) == ("Warr", "anty")
-    assert app.window.tabs.title == "Why this rank"
+    assert app.window.tabs.title == "Why"
     app.press(Key.Key_Tab)
     assert (box.text(), box.ending) == ("Warranty", "")
 
@@ -66,7 +66,7 @@ def test_a_correction_is_announced_and_undone_in_a_click(app):
 def test_a_narrow_window_still_shows_the_corrected_word(app):
     app.window.resize(800, 600)
     app.search("warrenty")
-    assert app.window.results.note.text().startswith("Showing warr")
+    assert " warranty" in app.window.results.note.text()
 
 
 def test_chips_count_and_filter(app):

@@ -59,11 +59,11 @@ def test_values_changed_in_the_file_move_the_sliders(app, qtbot):
 def test_a_weight_of_zero_takes_an_extra_out_of_the_table(app, why):
     tuning = app.window.tuning
     app.pick("boiler care.txt")
-    assert "boiler in the name" in [line.name for line in why.table.lines]
+    assert "how recent it is" in [line.name for line in why.table.lines]
     app.choose(tuning.ranking, "Weights")
-    tuning.weights["name"].slider.setValue(0)
+    tuning.weights["recency"].slider.setValue(0)
     app.settle()
-    assert [line.name for line in why.table.lines] == ["Part", "boiler", "boiler found", "Total"]
+    assert [line.name for line in why.table.lines] == ["Part", "boiler", "Total"]
 
 
 def test_a_slow_model_can_be_left_before_it_answers(app, qtbot):
