@@ -19,7 +19,7 @@ from desktop_search.analysis.aliases import Batch
 from desktop_search.analysis.folding import MAX_WORD, fold
 from desktop_search.analysis.keys import ALIAS, Field
 from desktop_search.analysis.subwords import pieces, subwords
-from desktop_search.common.arrays import Indices
+from desktop_search.common.arrays import NOTHING, Indices
 
 # The sign that each kind of alias starts with.
 ACCENTED = "´"
@@ -30,46 +30,37 @@ INSIDE = "^"
 AFTER_AMPERSAND = "&"
 INITIALS = "~"
 
-CONTRACTIONS = frozenset(("hell", "id", "ill", "shed", "shell", "wed", "well", "were", "whore"))
-"""Those that are another word without their apostrophe."""
 ACRONYM_SIZES = range(2, 5)
 INITIALS_SIZES = range(2, 6)
 CHANCE_SIZES = range(2, 6)
 """Random letters seldom spell a longer word."""
+_CONTRACTED = frozenset(
+    case(word).replace("'", sign)
+    for word in ("he'll", "i'd", "i'll", "she'd", "she'll", "we'd", "we'll", "we're", "who're")
+    for case in (str.lower, str.capitalize, str.upper)
+    for sign in "'’"
+)
+CONTRACTIONS = frozenset(re.sub("['’]", "", word).lower() for word in _CONTRACTED)
+"""Those that are another word without their apostrophe."""
 _LINKING_WORDS = frozenset(
-    (
-        "and",
-        "of",
-        "for",
-        "the",
-        "on",
-        "und",
-        "für",
-        "der",
-        "en",
-        "van",
-        "et",
-        "de",
-        "du",
-        "des",
-        "y",
-    )
+    re.findall(r"\w+", "and of for the on und für der en van et de du des y")
 )
 _OPENING_WORDS = 16
 _NAME_LIKE = (Field.NAME, Field.FOLDER, Field.TITLE)
-_APOSTROPHES = [re.compile(sign + r"(?i:d|ll|re)\b") for sign in "'’"]
-_AMPERSAND = re.compile(r"&(?:(?<=\w &) |(?<=\w&))(?=\w)")
-_AT = re.compile(r"@(?<=\w@)\w")
-_LOCAL_PART = string.ascii_letters + string.digits + "._+-"
-_LINK = re.compile(r"://[^\s<>\"]{30,}")
-_CODE_IN_LINK = re.compile(r"[\w-]{16,}", re.ASCII)
+# These read `_Text.data`. Each starts with a fixed character, which is quick to scan for.
+_AMPERSAND = re.compile(rb"&(?:(?<=[\w?] &) |(?<=\w&))(?=[\w?])")
+_AT = re.compile(rb"@(?<=\w@)[\w-]+\.[A-Za-z]")
+_LINK = re.compile(rb"://[^\s<>\"]{30,}")
+_CODE_IN_LINK = re.compile(rb"[\w-]{16,}")
+_LOCAL_PART = (string.ascii_letters + string.digits + "._+-").encode()
 
 
 @dataclass(frozen=True, slots=True)
 class _Text:
-    text: str
+    data: bytes
+    """A byte for each character, with ? for those outside ASCII, and a few spaces at the end."""
     codes: NDArray[np.uint8]
-    """A byte for each character, and a few spaces after the last."""
+    """The same, as an array."""
     words: list[str]
     """The distinct ones. The arrays are by position."""
     numbers: NDArray[np.int32]
@@ -101,20 +92,11 @@ def context_aliases(
     `bounds` are those of `Tokens`.
     """
     if words:
-        codes = np.frombuffer(text.encode("ascii", "replace") + b"    ", np.uint8)
-        sizes = (
-            np.fromiter(map(len, words), np.int32, len(words)).clip(max=MAX_WORD).astype(np.uint8)
-        )
-        scanned = _Text(text, codes, words, numbers, starts, sizes[numbers])
-        for find in (
-            _accented,
-            _contracted,
-            _in_amounts,
-            _in_addresses,
-            _in_links,
-            _after_ampersand,
-        ):
-            yield find(scanned)
+        data = text.encode("ascii", "replace") + b"    "
+        sizes = np.fromiter(map(len, words), np.int32).clip(max=MAX_WORD).astype(np.uint8)
+        scanned = _Text(data, np.frombuffer(data, np.uint8), words, numbers, starts, sizes[numbers])
+        yield from (find(scanned) for find in (_accented, _contracted, _after_ampersand))
+        yield from (find(scanned) for find in (_in_amounts, _in_addresses, _in_links))
         yield _in_capitals(scanned, field)
         yield from _initials(scanned, field, bounds)
 
@@ -136,17 +118,17 @@ def _accented(text: _Text) -> Batch:
 
 
 def _contracted(text: _Text) -> Batch:
-    positions = text.at(m.start() for each in _APOSTROPHES for m in each.finditer(text.text))
-    is_word = [at >= 0 and is_contraction(text.word(at)) for at in positions.tolist()]
-    return text.marked(CONTRACTED, np.unique(positions[np.array(is_word, np.bool_)]))
+    is_contracted = np.fromiter(map(_CONTRACTED.__contains__, text.words), np.bool_)
+    positions = np.flatnonzero(is_contracted[text.numbers]) if is_contracted.any() else NOTHING
+    return text.marked(CONTRACTED, positions)
 
 
 def is_contraction(word: str) -> bool:
-    return fold(word) in CONTRACTIONS and bool(re.search(r"\w['’]\w", word))
+    return word.lower() in _CONTRACTED
 
 
 def _after_ampersand(text: _Text) -> Batch:
-    positions = text.at(match.end() for match in _AMPERSAND.finditer(text.text))
+    positions = text.at(match.end() for match in _AMPERSAND.finditer(text.data))
     return text.marked(AFTER_AMPERSAND, np.unique(positions[positions >= 0]))
 
 
@@ -166,27 +148,27 @@ def _is_digit(codes: NDArray[np.uint8]) -> NDArray[np.bool_]:
 
 def _in_addresses(text: _Text) -> Batch:
     """The ann of mary.ann@example.org, and of JoAnn@example.org."""
-    ends = [match.start() for match in _AT.finditer(text.text)]
-    before = (text.text[max(end - MAX_WORD, 0) : end] for end in ends)
-    sizes = (len(each[len(each.rstrip(_LOCAL_PART)) :].lstrip("._+-")) for each in before)
+    ends = [match.start() for match in _AT.finditer(text.data)]
+    before = (text.data[max(end - MAX_WORD, 0) : end] for end in ends)
+    sizes = (len(each[len(each.rstrip(_LOCAL_PART)) :].lstrip(b"._+-")) for each in before)
     firsts = text.at(end - size for end, size in zip(ends, sizes, strict=True))
-    entries = set()
+    entries: set[tuple[str, int]] = set()
     for first, last in zip(firsts.clip(0).tolist(), text.at(ends).tolist(), strict=True):
-        for at in range(first, last + 1):
+        entries |= {(INSIDE + each, first) for each in subwords(text.word(first))}
+        for at in range(first + 1, last + 1):
             word = text.word(at)
-            entries |= {(INSIDE + each, at) for each in subwords(word)}
-            entries |= {(INSIDE + fold(word), at)} if at > first else set()
+            entries |= {(INSIDE + each, at) for each in (fold(word), *subwords(word))}
     return _listed(entries)
 
 
 def _in_links(text: _Text) -> Batch:
     """The Tax of Zk9TaxQ2b, in the code of a tracking link."""
-    links = _LINK.finditer(text.text)
-    codes = (code for link in links for code in _CODE_IN_LINK.finditer(text.text, *link.span()))
+    links = _LINK.finditer(text.data)
+    codes = (code for link in links for code in _CODE_IN_LINK.finditer(text.data, *link.span()))
     edges = text.at(
-        at for code in codes if _is_random(code[0]) for at in (code.start(), code.end())
+        at for code in codes if _is_random(code[0].decode()) for at in (code.start(), code.end())
     )
-    entries = set()
+    entries: set[tuple[str, int]] = set()
     for first, last in edges.clip(0).reshape(-1, 2).tolist():
         for at in range(first, last + 1):
             spellings = (fold(word := text.word(at)), *subwords(word))
@@ -197,9 +179,11 @@ def _in_links(text: _Text) -> Batch:
 
 def _is_random(code: str) -> bool:
     """It switches between capitals, small letters and digits far more often than words do."""
+    if code.islower() or code.isupper():
+        return False
     sizes = [end - start for start, end in pieces(code)]
     switches = len(sizes) - len(re.findall("[A-Za-z0-9]+", code))
-    return not (code.islower() or code.isupper()) and sum(sizes) < 4 * switches
+    return sum(sizes) < 4 * switches
 
 
 def _listed(entries: set[tuple[str, int]]) -> Batch:

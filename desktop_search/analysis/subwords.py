@@ -30,13 +30,16 @@ def _patterns() -> "tuple[regex.Pattern[str], regex.Pattern[str]]":
 
 def pieces(word: str) -> list[tuple[int, int]]:
     """Where the word's smallest pieces lie, in order."""
+    if word.isascii():
+        return [match.span() for match in _PLAIN_FINE.finditer(word)]
     coarse, fine = _patterns()
     return [m.span() for run in coarse.finditer(word) for m in fine.finditer(word, *run.span())]
 
 
 def subword_spans(word: str) -> list[tuple[int, int]]:
     """Where every subword lies: iPhone15 has iPhone, 15, i and Phone."""
-    return [match.span() for match in _patterns()[0].finditer(word)] + pieces(word)
+    coarse = _PLAIN_COARSE if word.isascii() else _patterns()[0]
+    return [match.span() for match in coarse.finditer(word)] + pieces(word)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -18,7 +18,7 @@ from desktop_search.query.ast import CueKind, Filter, Group, QueryError, Syntax,
 from desktop_search.query.dates import readings
 from desktop_search.query.filters import FILTERS
 from desktop_search.query.lexer import QUOTES
-from desktop_search.query.months import MONTH_NAMES
+from desktop_search.query.months import FOLDED_MONTHS, MONTH_NAMES
 
 CUE_BOOST = 1 / 3
 """A cue's words still count as words, for "theresa may speech" and "excel tips"."""
@@ -240,12 +240,10 @@ def _month_name(month: int) -> str:
 def _meanings() -> dict[str, dict[str, Any]]:
     """By folded entry."""
     tables = {role: table for role, table in vars(cue_words).items() if role.isupper()}
-    months = {
-        (_month_name(n), n, 1): ",".join(map(fold, s.split())) for n, s in enumerate(MONTH_NAMES, 1)
-    }
+    months = {(_month_name(n), n, 1): ",".join(names) for n, names in enumerate(FOLDED_MONTHS, 1)}
     tables["PARTS_OF_A_YEAR"] = tables["PARTS_OF_A_YEAR"] | months
-    full_names = (fold(name) for names in MONTH_NAMES for name in names.split() if len(name) > 3)
-    tables["ALONE"] = ",".join(set(full_names) - {"mars", "sept"})
+    full_names = (name for names in FOLDED_MONTHS for name in names if len(name) > 3)
+    tables["ALONE"] = ",".join(set(full_names) - {"marco", "mars", "julio", "mayo", "sept"})
     meanings: dict[str, dict[str, Any]] = {}
     for role, table in tables.items():
         for meaning, entries in table.items() if isinstance(table, dict) else [(role, table)]:

@@ -64,12 +64,18 @@ def loosely(draft: Draft) -> Iterator[Candidate]:
 def initials(draft: Draft) -> Iterator[Candidate]:
     """For a word that is typed in capitals, mostly written in them, or in no document."""
     text = draft.node.text
-    if len(text) in context.INITIALS_SIZES and text.isascii() and text.isalpha():
+    if (
+        len(text) in context.INITIALS_SIZES
+        and text.isascii()
+        and text.isalpha()
+        and not draft.is_meant
+    ):
         word = text.lower()
         in_capitals, in_any_case = (
             draft.finder.mask((each,), draft.fields).sum() if draft.is_found else 0
             for each in (words_pattern([[context.CAPITALS + word]]), Forms(draft.forms(word)))
         )
         if text.isupper() or 2 * in_capitals >= in_any_case:
+            share = 0.5 if draft.is_found and len(word) == 2 else 1.0  # Many names fit two.
             label, shown = "… ".join(word) + "…", f"words with the initials {word.upper()}"
-            yield Candidate(label, Forms(as_typed(context.INITIALS + word)), (shown,))
+            yield Candidate(label, Forms(as_typed(context.INITIALS + word)), (shown,), share)

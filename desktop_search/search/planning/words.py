@@ -89,9 +89,7 @@ def term_of(draft: Draft, mode: Mode, nodes: Sequence[TextNode]) -> Term:
     term = Term(label, pattern, typed, draft.fields, boosts, expansions, pieces, node.cue)
     if (guesses := draft.guesses) and not draft.is_found:
         searched = ", ".join(each.label for each in guesses)
-        examples = tuple(
-            dict.fromkeys(w for each in guesses for w in each.examples or [each.label])
-        )
-        note = Substitution(node.text, searched, guesses[0].variant, examples, term.absence)
+        examples = dict.fromkeys(w for each in guesses for w in each.examples or [each.label])
+        note = Substitution(node.text, searched, guesses[0].variant, (*examples,), term.absence)
         draft.notes.insert(0, note)
     return term
