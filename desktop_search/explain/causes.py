@@ -47,9 +47,11 @@ def advantages(first: Result, second: Result) -> list[tuple[float, str]]:
     """What speaks for the first, the largest cause first: its points, and a clause about "it"."""
     by_clause: dict[str, list[Cause]] = defaultdict(list)
     for formula, row, other in _paired(first, second):
+        excuse = formula.excuse(second.rows[0].doc) if second.rows else ""
         for cause in formula.causes(row, other):
             if cause.points > 1e-9 * max(first.score, second.score):
-                by_clause[cause.clause].append(cause)
+                clause = cause.clause + excuse
+                by_clause[clause].append(cause._replace(clause=clause))
     return sorted(map(_joined, by_clause.values()), reverse=True)
 
 

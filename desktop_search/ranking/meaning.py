@@ -23,12 +23,13 @@ class Meaning(Tabled):
         similarity: Floats,
         passages: Indices,
         passage_text: Callable[[int], str],
+        is_waiting: Callable[[int], bool],
     ) -> None:
         """For each of `docs`: how far it stands out, its best cosine, and how many passages."""
         super().__init__(docs)
         self._label = Label(PartKind.MEANING, sentence)
         self._strength, self._similarity, self._passages = strength, similarity, passages
-        self._passage_text = passage_text
+        self._passage_text, self._is_waiting = passage_text, is_waiting
         self._texts: dict[int, str] = {}
 
     def points(self, weighting: Weighting) -> Floats:
@@ -48,7 +49,7 @@ class Meaning(Tabled):
     def steps(self, row: Row) -> list[Step]:
         at = self.docs.searchsorted(row.doc)
         passages = counted(self._passages.item(at), "passage")
-        beyond = f"how far that is beyond chance, for a file of {passages}"
+        beyond = f"how far that or a near-identical passage is beyond chance, given {passages}"
         return [
             Step("rarity", QUERY_IDF_TEXT, row.weighting.query_idf),
             Step(
@@ -72,3 +73,7 @@ class Meaning(Tabled):
         if ours <= theirs:
             clause = "it is nearly as close in meaning, with fewer passages to choose from"
         return [Cause(row.score - other.score, clause)]
+
+    def excuse(self, doc: int) -> str:
+        waits = ", while the other still waits to be read for meaning"
+        return waits if self._is_waiting(doc) else ""

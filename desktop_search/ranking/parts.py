@@ -138,6 +138,10 @@ class Formula:
         """Why one document's row is worth more than another's. One of them may lack it."""
         return [Cause(row.score - (other.score if other else 0), self.because(row))] if row else []
 
+    def excuse(self, doc: int) -> str:
+        """What to add to a cause, if this document is behind for a reason that will pass."""
+        return ""
+
     def word_score(self, row: Row) -> WordScore | None:
         return None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.analysis.folding import fold
+from desktop_search.analysis.languages import document_counts
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.synonyms import Synonyms
 from desktop_search.common.documents import Address
@@ -157,7 +159,10 @@ class Index:
     def status(self, settings: Settings, serious: bool = False) -> Status:
         self._adopt(settings)
         with self._reader.snapshot() as (snapshot, state):
-            return status_of(snapshot, state, [each.path for each in settings.folders], serious)
+            status = status_of(snapshot, state, [each.path for each in settings.folders], serious)
+            languages = document_counts(snapshot.column("language")[snapshot.live_docs])
+        english, others = languages.pop("english", 0), sum(languages.values())
+        return replace(status, not_english=others / max(english + others, 1))
 
     def problems(self, limit: int | None = None, serious: bool = False) -> list[Problem]:
         with self._reader.snapshot() as (snapshot, _):

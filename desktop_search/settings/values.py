@@ -12,6 +12,9 @@ from desktop_search.common.validation import InvalidValue, check_choice, check_t
 from desktop_search.ranking.parameters import Parameters
 
 DEFAULT_MEANING_MODEL = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
+MODEL_MEGABYTES = {DEFAULT_MEANING_MODEL: 24, MULTILINGUAL_MODEL: 124}
+"""For offering a download without asking the network first."""
 MODEL_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 SUGGESTED_HOTKEY = "Ctrl+Alt+F"
 THEMES = ("system", "light", "dark")

@@ -33,6 +33,7 @@ REMOVED = -1
 PLACE = np.dtype([(name, "<i4") for name in ("position", "words", "offset", "characters")])
 """Where a passage is. A row's `record` is this, then a signed byte for each dimension."""
 
+_SPARE_WORDS = 16  # so few are not worth another passage
 _MODEL = "embedding_model"
 _TURNS_PAST_BUDGET = 4
 _TURNS_FOR_OTHER_TEXT = 50
@@ -93,6 +94,10 @@ class Cut(NamedTuple):
     digest: int
     is_prose: bool
     is_last: bool
+
+
+def passage_count(words: int) -> int:
+    return min(MAX_PASSAGES, max(1, -(-(words - _SPARE_WORDS) // PASSAGE_WORDS)))
 
 
 def quantise(vector: NDArray[np.float32]) -> bytes:

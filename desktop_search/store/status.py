@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+MULTILINGUAL_SHARE = 0.15
+
 
 class PauseReason(StrEnum):
     """The names are stored in the index, and the values are shown to the user."""
@@ -65,3 +67,9 @@ class Status:
     files: int
     documents: int
     problem_count: int
+    not_english: float = 0.0
+    """The share of such documents, among those whose language is known."""
+
+    @property
+    def is_multilingual(self) -> bool:
+        return self.not_english >= MULTILINGUAL_SHARE

@@ -195,6 +195,10 @@ class Writer:
         self.segments.delete(Family.NAMES, documents)
         self._unnamed.update(documents)
 
+    @property
+    def has_unnamed(self) -> bool:
+        return bool(self._unnamed)
+
     def take_unnamed(self, limit: int) -> list[Placement]:
         """Documents that are in no names segment. Each must be put in one before the commit."""
         ids = [self._unnamed.pop() for _ in range(min(limit, len(self._unnamed)))]

@@ -266,6 +266,7 @@ class MainWindow(QWidget):
             self.welcome = Welcome(holder)
             self.welcome.suggested.connect(self.look_for)
             self.welcome.suggested.connect(lambda: self.tabs.bring_up(WHY))
+            self.welcome.model_wanted.connect(self.dialogs.show_meaning)
             self._pages.addWidget(self.welcome)
         page = self.welcome if first_run and self.welcome else self._search_page
         if page is not self._pages.currentWidget() or not self.isVisible():

@@ -1,7 +1,7 @@
 """Warnings that stay visible until their cause is fixed or the user dismisses them."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.widgets.controls import button, label, pack, row
@@ -16,8 +16,15 @@ class WarningBar(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.dismiss = button("Dismiss", self._dismiss, "link")
-        pack(row(self, 1.2, 0.5, 1), (self.text, 1), self.dismiss)
+        self._remedies: dict[str, QWidget] = {}
+        self._line = pack(row(self, 1.2, 0.5, 1), (self.text, 1), self.dismiss)
         self.hide()
+
+    def add_remedy(self, source: str, remedy: QWidget) -> None:
+        """It shows beside this source's warning."""
+        self._remedies[source] = remedy
+        self._line.insertWidget(1, remedy)
+        self._refresh()
 
     def report(self, source: str, message: str | None) -> None:
         """Replace this source's warning. None removes it."""
@@ -37,4 +44,6 @@ class WarningBar(QFrame):
     def _refresh(self) -> None:
         lines = dict.fromkeys(line for each in self._active() for line in each.split("\n"))
         self.text.setText(displayable("\n".join(lines)))
+        for source, remedy in self._remedies.items():
+            remedy.setVisible(self._by_source.get(source) in self._active())
         self.setVisible(bool(self.text.text()))

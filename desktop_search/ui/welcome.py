@@ -23,7 +23,7 @@ from desktop_search.extraction.mail_profiles import MailProfile, mail_profiles
 from desktop_search.settings.file import update
 from desktop_search.settings.folders import add_folders
 from desktop_search.settings.home import Home
-from desktop_search.settings.values import SUGGESTED_HOTKEY
+from desktop_search.settings.values import DEFAULT_MEANING_MODEL, MODEL_MEGABYTES, SUGGESTED_HOTKEY
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.look.painting import CENTRE, RIGHT
@@ -61,6 +61,7 @@ def usual_folders() -> list[Path]:
 class Welcome(QFrame):
     suggested = Signal(str)
     """A search to begin with."""
+    model_wanted = Signal(str)
 
     def __init__(self, holder: SettingsHolder) -> None:
         super().__init__()
@@ -78,6 +79,9 @@ class Welcome(QFrame):
         self.hotkey.setToolTip("Desktop Search then keeps running when you close its window.")
         self.at_login = QCheckBox("Start in the background when I log in")
         self.at_login.setChecked(holder.settings.start_at_login)
+        size = MODEL_MEGABYTES[DEFAULT_MEANING_MODEL]
+        self.meaning = QCheckBox(f"Also find files by meaning (downloads {size} MB once)")
+        self.meaning.setToolTip("Finds “bereavement leave” for “time off when a relative dies”.")
         self.error = label(role="error", wrap=True)
         self._zone = frame("drop")
         FileDrop(self, self._take).hovering.connect(partial(restyle, self._zone, "chosen"))
@@ -129,7 +133,7 @@ class Welcome(QFrame):
         layout.addSpacing(unit // 2)
         layout.addWidget(self._zone)
         layout.addWidget(self.sample, 0, CENTRE)
-        pack(column(choices := QWidget(), 0, 0.4, 0.5), self.hotkey, self.at_login)
+        pack(column(choices := QWidget(), 0, 0.4, 0.5), self.hotkey, self.at_login, self.meaning)
         layout.addWidget(choices, 0, CENTRE)
         self.error.setAlignment(CENTRE)
         layout.addWidget(self.error)
@@ -171,4 +175,10 @@ class Welcome(QFrame):
             add_folders(home, paths)
             update(home, lambda settings: replace(settings, hotkey=hotkey, start_at_login=at_login))
 
-        self._holder.perform(job, done, lambda why: self.error.setText(displayable(why)))
+        def added() -> None:
+            if done:
+                done()
+            if self.meaning.isChecked():
+                self.model_wanted.emit(self._holder.settings.meaning_model)
+
+        self._holder.perform(job, added, lambda why: self.error.setText(displayable(why)))

@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from desktop_search.settings.values import DEFAULT_MEANING_MODEL
+from desktop_search.store.status import Status
 from desktop_search.ui.engine.session import Context
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.main_window import MainWindow
@@ -28,6 +30,7 @@ def build_window(holder: SettingsHolder) -> MainWindow:
     _add_places(window)
     _add_tabs(window)
     _add_dialogs(window)
+    _offer_multilingual_model(window)
     _add_keys(window)
     _add_window_commands(window)
     return window
@@ -62,6 +65,22 @@ def _add_places(window: MainWindow) -> None:
     actions.add("Exclude this folder", folders.exclude, "Ctrl+Shift+X")
     window.commands.add_key("Undo excluding a folder", folders.undo, "Ctrl+Z")
     actions.menu.addSeparator()
+
+
+def _offer_multilingual_model(window: MainWindow) -> None:
+    """While the English model has much left to read, since a change then loses least."""
+    remedy = button("Choose a model…", window.dialogs.show_meaning, "link")
+    window.warning_bar.add_remedy("languages", remedy)
+
+    def follow(status: Status) -> None:
+        window.dialogs.is_multilingual = status.is_multilingual
+        is_reading = status.index_state.progress.pending_meaning > status.documents / 2
+        is_english = window.holder.settings.meaning_model == DEFAULT_MEANING_MODEL
+        offer = "Many of your files are not in English, the one language of the model for meaning."
+        is_due = status.is_multilingual and is_reading and is_english
+        window.warning_bar.report("languages", offer if is_due else None)
+
+    window.watch.reported.connect(follow)
 
 
 def _add_dialogs(window: MainWindow) -> None:

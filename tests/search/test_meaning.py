@@ -15,6 +15,7 @@ from desktop_search.evaluation.metrics import Judged, JudgedQueries, evaluate
 from desktop_search.evaluation.tuning import tune
 from desktop_search.explain.compare import compare
 from desktop_search.explain.notes import sentences
+from desktop_search.indexer.service import catch_up
 from desktop_search.indexer.workers import pool
 from desktop_search.search.index import Index
 from desktop_search.search.meaning.closeness import LEAST_DEVIATIONS
@@ -167,3 +168,13 @@ def test_similar_uses_the_vectors(rig):
     soups, rest = neighbours[:6], neighbours[6:]
     assert all("onion" in each.shared_terms and each.score > 0.5 for each in soups)
     assert rest and all(each.score < 0.25 for each in rest)
+
+
+def test_a_comparison_says_when_a_file_still_waits_for_its_vectors(make_index):
+    indexed = make_index({"old.txt": LEAVE}, meaning=True, meaning_model=str(model_folder()))
+    catch_up(indexed.home)
+    indexed.add({"new.txt": LEAVE})
+    with indexed.opened.searching(Query("bereavement", meaning=True), indexed.settings) as found:
+        pair = (Address(indexed.root / name) for name in ("old.txt", "new.txt"))
+        comparison = compare(found, Page(indexed.settings.ranking), *pair)
+    assert "the other still waits to be read for meaning" in comparison.sentence

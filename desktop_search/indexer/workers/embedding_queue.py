@@ -99,6 +99,8 @@ class EmbeddingQueue:
         worker = next(iter(self._pool.of(pool.EMBEDDER)), None)
         if (worker and not worker.free) or not self.has_work:
             return False
+        if self._writer.has_unnamed:  # They join the queue at the commit, and may belong first.
+            return True
         threads = min(_MAX_THREADS, self._cores if awaited else max(1, self._cores // 8))
         passages = self._next_passages(threads * _PASSAGES_PER_THREAD) if self._verified else None
         if passages == []:

@@ -12,7 +12,7 @@ from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
 from desktop_search.common.documents import Kind
 from desktop_search.common.paths import split_at_root
-from desktop_search.store.embeddings import MAX_PASSAGES, PASSAGE_WORDS, Cut, Place, Wanted
+from desktop_search.store.embeddings import PASSAGE_WORDS, Cut, Place, Wanted, passage_count
 from desktop_search.store.errors import decoding
 from desktop_search.store.lookup import readable
 from desktop_search.store.texts import CHUNK_WORDS, Chunk
@@ -20,7 +20,6 @@ from desktop_search.store.writer import Writer
 
 PASSAGE_VERSION = 2
 """Raise it when passages are cut or worded differently, so that all are embedded again."""
-_SPARE_WORDS = 16  # so few are not worth another passage
 _MAX_CHARACTERS = 2000
 _PLAIN_WORDS = r"\p{Lo}[\p{Lo}\p{M}]*|(?<!\S)\p{P}?\p{L}[\p{L}\p{M}'’-]*+\p{P}?(?!\S)"
 """A run of a script without letter case, or a word with at most one sign at either end."""
@@ -41,8 +40,7 @@ def spread(length: int) -> list[range]:
 
     So the passages that have been read at any time are spread evenly over the text.
     """
-    count = min(MAX_PASSAGES, -(-(length - _SPARE_WORDS) // PASSAGE_WORDS))
-    if count <= 1:
+    if (count := passage_count(length)) == 1:
         return [range(length)]
     numbers = sorted(range(count), key=lambda number: f"{number:b}"[::-1])
     starts = (number * (length - PASSAGE_WORDS) // (count - 1) for number in numbers)

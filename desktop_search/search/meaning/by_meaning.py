@@ -9,10 +9,10 @@ from desktop_search.common.arrays import Indices, Mask
 from desktop_search.ranking import meaning
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.meaning.closeness import MeaningIndex
-from desktop_search.store.embeddings import Place
+from desktop_search.store.embeddings import Place, passage_count
 
 MAX_WITHOUT_WORDS = 5
-MIN_SIMILARITY = 0.3
+LEAST_STRENGTH = 1.0
 """For a document that has none of the words to be a result."""
 
 
@@ -21,6 +21,7 @@ class Meaning:
         """Its own `matcher` also admits the closest documents. Raises `MeaningError`."""
         self._index, self.matcher = index, matcher
         self._closeness = index.closeness(matcher.plan.sentence)
+        self._lengths = matcher.snapshot.column("length")
         if self._is_language():
             self.matcher = matcher.admitting(self._closest(matcher.lacking_words()))
 
@@ -32,9 +33,9 @@ class Meaning:
         )
 
     def _closest(self, candidates: Mask) -> Indices:
-        similarity = self._closeness.similarity
-        docs = np.flatnonzero(candidates & (similarity >= MIN_SIMILARITY))
-        return docs[np.argsort(-similarity[docs], kind="stable")[:MAX_WITHOUT_WORDS]]
+        similarity, strength = self._closeness.similarity, self._closeness.strength
+        docs = np.flatnonzero(candidates & (strength >= LEAST_STRENGTH))
+        return docs[np.lexsort((-similarity[docs], -strength[docs]))[:MAX_WITHOUT_WORDS]]
 
     def formulas(self) -> Iterator[meaning.Meaning]:
         docs = self.matcher.docs
@@ -42,7 +43,11 @@ class Meaning:
         strength = self._closeness.strength[docs]
         if (close := strength > 0).any():
             columns = docs[close], strength[close], similarity[close], passages[close]
-            yield meaning.Meaning(self.matcher.plan.sentence, *columns, self.passage)
+            sentence = self.matcher.plan.sentence
+            yield meaning.Meaning(sentence, *columns, self.passage, self._is_waiting)
+
+    def _is_waiting(self, doc: int) -> bool:
+        return bool(self._closeness.passages[doc] < passage_count(int(self._lengths[doc])))
 
     def passage(self, doc: int) -> str:
         """The text of its closest passage, on one line."""
@@ -51,7 +56,7 @@ class Meaning:
 
     def place_to_show(self, doc: int, missing: int) -> Place | None:
         """Its closest passage, if that tells more than its words do: it lacks half or more."""
-        is_close = self._closeness.similarity[doc] >= MIN_SIMILARITY
+        is_close = self._closeness.strength[doc] >= LEAST_STRENGTH
         place = self._closeness.place(doc) if is_close else None
         lacks_half = 2 * missing >= len(self.matcher.plan.terms)
         return place if place and place.words and lacks_half else None

@@ -27,6 +27,8 @@ class Dialogs:
         self._opener = opener
         self._window = window
         self.open: dict[str, Dialog] = {}
+        self.is_multilingual = False
+        """Much of the indexed text is not in English."""
 
     def show_folders(self) -> None:
         from desktop_search.ui.dialogs.folders import FoldersDialog
@@ -51,10 +53,14 @@ class Dialogs:
             lambda: form(settings_pages(self.show_folders, self.show_meaning, self._rebuild)),
         )
 
-    def show_meaning(self) -> None:
+    def show_meaning(self, model: str | None = None) -> None:
+        """With a model, it starts at once to get that one."""
         from desktop_search.ui.dialogs.meaning import MeaningDialog
 
-        self.show("meaning", lambda: MeaningDialog(self._holder, self._window))
+        make = partial(MeaningDialog, self._holder, self._window, self.is_multilingual)
+        dialog = self.show("meaning", make)
+        if model:
+            dialog.use(model)
 
     def show_problems(self) -> None:
         from desktop_search.ui.dialogs.problems import ProblemsDialog

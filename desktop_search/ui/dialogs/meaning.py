@@ -9,7 +9,11 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QProgressBar, QWidget
 from desktop_search.embedding import setup
 from desktop_search.embedding.download import Download
 from desktop_search.embedding.model import MeaningError
-from desktop_search.settings.values import DEFAULT_MEANING_MODEL
+from desktop_search.settings.values import (
+    DEFAULT_MEANING_MODEL,
+    MODEL_MEGABYTES,
+    MULTILINGUAL_MODEL,
+)
 from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.engine.background import JobThread
 from desktop_search.ui.engine.settings_holder import SettingsHolder
@@ -20,6 +24,11 @@ _ABOUT = (
     "This also finds files that say the same in other words, such as “bereavement leave” for “time"
     " off when a relative dies”. A small language model reads your files in the background, on this"
     " computer. Nothing of yours is sent anywhere."
+)
+_FOR_OTHER_LANGUAGES = (
+    "The default model knows only English. A multilingual one also finds a German letter from an"
+    " English search, and takes over twice as long to read your files. It was tested on one folder"
+    " of English and German files, with a copy of the model that was converted for the test."
 )
 _MODEL_HINT = "A name on Hugging Face, or the full path of a folder. The default is for English."
 
@@ -38,8 +47,11 @@ class _Transfer:
 
 
 class MeaningDialog(Dialog):
-    def __init__(self, holder: SettingsHolder, parent: QWidget) -> None:
-        super().__init__(parent, "Search by meaning", 38, 18)
+    def __init__(self, holder: SettingsHolder, parent: QWidget, multilingual: bool) -> None:
+        """`multilingual`: much of the user's text is not in English."""
+        super().__init__(parent, "Search by meaning", 38, 25 if multilingual else 18)
+        self._is_agreed = False
+        """The user has seen the size of the download, and asked for it."""
         self._holder, self._jobs, self._transfer = holder, JobThread(self), _Transfer()
         self._needed: Download | None = None
         self.model = QLineEdit(holder.settings.meaning_model, placeholderText=DEFAULT_MEANING_MODEL)
@@ -60,7 +72,16 @@ class MeaningDialog(Dialog):
         self.advanced.toggled.connect(choice.setVisible)
         choice.hide()
         opener = pack(QHBoxLayout(), self.advanced, None)
-        pack(self.body, state, label(_ABOUT, wrap=True), opener, choice, None, self.progress)
+        size = MODEL_MEGABYTES[MULTILINGUAL_MODEL]
+        self.multilingual = button(
+            f"Download the &multilingual model ({size} MB)", partial(self.use, MULTILINGUAL_MODEL)
+        )
+        self.multilingual.setAutoDefault(False)
+        offer = QWidget()
+        line = pack(QHBoxLayout(), self.multilingual, None)
+        pack(column(offer, gap=0.5), label(_FOR_OTHER_LANGUAGES, "muted", wrap=True), line)
+        pack(self.body, state, label(_ABOUT, wrap=True), offer, opener, choice, None, self.progress)
+        offer.setVisible(multilingual and holder.settings.meaning_model == DEFAULT_MEANING_MODEL)
         self.add_buttons([self.off], [button("Cancel", self.reject), self.go])
         self.go.setDefault(True)
         self._timer = QTimer(self, interval=200)
@@ -69,12 +90,18 @@ class MeaningDialog(Dialog):
         self.finished.connect(self._stop)
         self._start_over("")
 
+    def use(self, name: str) -> None:
+        """Turns it on with this model, which is downloaded without another question."""
+        self.model.setText(name)
+        self._is_agreed = True
+        self._go_on()
+
     @property
     def _name(self) -> str:
         return self.model.text().strip() or DEFAULT_MEANING_MODEL
 
     def _start_over(self, complaint: str) -> None:
-        settings, self._needed = self._holder.settings, None
+        settings, self._needed, self._is_agreed = self._holder.settings, None, False
         self._set_busy(False)
         self.complain(complaint)
         self.go.setText("Use this model" if settings.meaning else "Turn on")
@@ -83,7 +110,7 @@ class MeaningDialog(Dialog):
     def _set_busy(self, busy: bool) -> None:
         self._timer.stop()
         self.progress.hide()
-        for control in (self.go, self.off, self.model):
+        for control in (self.go, self.off, self.model, self.multilingual):
             control.setEnabled(not busy)
 
     def _go_on(self) -> None:
@@ -109,6 +136,9 @@ class MeaningDialog(Dialog):
         self._needed = needed
         if needed is None:
             self._save(True)
+            return
+        if self._is_agreed:
+            self._go_on()
             return
         self._set_busy(False)
         self.say(f"This needs one download: {needed}. After that it works offline.", "")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_search.indexer.service import catch_up
 from desktop_search.settings.file import load
+from desktop_search.settings.values import MULTILINGUAL_MODEL
 from tests.meaning_model import model_folder, serving_hub
 
 hub = pytest.fixture(serving_hub)
@@ -79,3 +80,28 @@ def test_a_cancelled_download_stops_and_leaves_nothing(indexed, home, drive, qtb
     hub.stall.set()
     qtbot.waitUntil(lambda: not os.listdir(home.data_folder / "models"), timeout=30_000)
     assert not load(home).meaning
+
+
+def test_the_first_run_offers_it_with_its_size(home, drive, qtbot, hub):
+    welcome = drive(home).window.welcome
+    assert "24 MB" in welcome.meaning.text() and not welcome.meaning.isChecked()
+    welcome.meaning.setChecked(True)
+    welcome.hotkey.setChecked(False)
+    welcome.sample.click()
+    qtbot.waitUntil(lambda: load(home).meaning, timeout=60_000)
+
+
+@pytest.mark.parametrize("is_german", [False, True])
+def test_a_multilingual_model_is_offered_for_a_folder_in_other_languages(
+    indexed, home, drive, qtbot, hub, is_german
+):
+    letter = "Wir haben die Wohnung im zweiten Stock gemietet." if is_german else LEAVE
+    indexed(FILES | {"letter.txt": letter, "copy.txt": letter})
+    app = drive(home)
+    app.choose(app.window.commands.menu, "Search by meaning")
+    dialog = app.window.dialogs.open["meaning"]
+    assert dialog.multilingual.isVisible() is is_german
+    if is_german:
+        dialog.multilingual.click()
+        qtbot.waitUntil(lambda: MULTILINGUAL_MODEL in dialog.message.text(), timeout=30_000)
+        assert f"/api/models/{MULTILINGUAL_MODEL}" in hub.asked
