@@ -66,6 +66,8 @@ def class_of(character: str) -> int:
         return _SIGNS[character]
     if character.isascii():
         return LETTER if character.isalpha() else DIGIT if character.isdigit() else OTHER
+    if character < "\u0250" and character.isalpha():  # Latin, without importing `regex`
+        return LETTER
     for pattern, kind in _patterns():
         if pattern.match(character):
             return kind

@@ -2,6 +2,7 @@
 
 import random
 import sqlite3
+import weakref
 from contextlib import closing
 from itertools import product
 
@@ -86,6 +87,17 @@ def test_an_offline_index_gains_lists_which_need_no_block_and_no_lexicon(rig, mo
     with rig.opened.searcher(rig.settings) as searcher:
         pattern = Forms(searcher.vocabulary.forms("checked"))
         assert Finder(searcher.snapshot).find(pattern, Field.CONTENT).tf.tolist() == [2] * 5
+
+
+def test_a_result_that_is_handed_on_keeps_no_earlier_finder_alive(rig):
+    rig.write({f"{n}.txt": "heron" for n in range(3)})
+    rig.catch_up()
+    with rig.opened.searcher(rig.settings) as searcher:
+        pattern, finder = Forms(searcher.vocabulary.forms("heron")), Finder(searcher.snapshot)
+        first, occurrences = weakref.ref(finder), finder.find(pattern, Field.CONTENT)
+        finder = Finder(searcher.snapshot, finder)
+        assert finder.find(pattern, Field.CONTENT) is occurrences
+        assert first() is None
 
 
 def test_lists_are_erased_with_their_documents(rig):

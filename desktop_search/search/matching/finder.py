@@ -164,11 +164,9 @@ class Finder:
         rest = self._added_up(Forms(group), field, others) if others else NOWHERE
         if not (lists := by_field.get(field)):
             return rest
-
-        def positions(wanted: Mask) -> Spans:
-            keys = self._keys(group, field, self._segments(field))
-            return merged(_spans(_readers(keys.items()), wanted), distinct=bool(overlaps(keys)))
-
+        positions = _positions_later(
+            self.snapshot, self._segments(field), self._blocks, group, field
+        )
         return Occurrences(*spans.totals([*lists, (rest.docs, rest.tf)], self._max_doc), positions)
 
     @_cached
@@ -180,26 +178,18 @@ class Finder:
                 by_field.setdefault(field, []).append(self.snapshot.documents(segment, steps, tf))
         return by_field, tuple(segment for segment in segments if segment not in group.lists)
 
-    def _keys(self, spellings: Iterable[str], field: Field, segments: Segments) -> PostingLists:
-        postings: PostingLists = {}
-        for spelling in spellings:
-            postings |= self._postings_by_field(spelling, segments).get(field, {})
-        return postings
-
     def _postings(self, spelling: str, field: Field) -> PostingLists:
         return self._postings_by_field(spelling, self._segments(field)).get(field, {})
 
     @_cached
     def _postings_by_field(self, spelling: str, segments: Segments, /) -> dict[str, PostingLists]:
-        by_field: dict[str, PostingLists] = {}
-        for each in self.snapshot.posting_lists(segments, *key_range(spelling), self._blocks):
-            _, field, span = split_key(each.key)
-            by_field.setdefault(field, {}).setdefault((spelling, span), []).append(each)
-        return by_field
+        return _lists_by_field(self.snapshot, segments, self._blocks, spelling)
 
     def _added_up(self, pattern: Forms | BestOf, field: Field, segments: Segments) -> Occurrences:
         """From the posting list of each key."""
-        postings = self._keys(pattern.spellings, field, segments)
+        postings: PostingLists = {}
+        for spelling in pattern.spellings:
+            postings |= self._postings_by_field(spelling, segments).get(field, {})
         if isinstance(pattern, Forms) and pattern.subwords_only:
             postings = {key: group for key, group in postings.items() if key[1] == PART}
         if not postings:
@@ -230,6 +220,35 @@ class Finder:
                 recounted, counts = run_lengths(merged(many, distinct).starts >> 32)
                 tf[docs.searchsorted(recounted)] += sign * counts
         return Occurrences(docs, tf, positions)
+
+
+def _lists_by_field(
+    snapshot: Snapshot, segments: Segments, blocks: BlockCache, spelling: str
+) -> dict[str, PostingLists]:
+    by_field: dict[str, PostingLists] = {}
+    for each in snapshot.posting_lists(segments, *key_range(spelling), blocks):
+        _, field, span = split_key(each.key)
+        by_field.setdefault(field, {}).setdefault((spelling, span), []).append(each)
+    return by_field
+
+
+def _positions_later(
+    snapshot: Snapshot, segments: Segments, blocks: BlockCache, group: StemGroup, field: Field
+) -> Callable[[Mask], Spans]:
+    """It holds no finder: a result that is handed from key to key would keep every one alive."""
+
+    @cache
+    def opened() -> tuple[dict[int, PositionReader], bool]:
+        postings: PostingLists = {}
+        for spelling in group:
+            postings |= _lists_by_field(snapshot, segments, blocks, spelling).get(field, {})
+        return _readers(postings.items()), bool(overlaps(postings))
+
+    def positions(wanted: Mask) -> Spans:
+        readers, may_overlap = opened()
+        return merged(_spans(readers, wanted), distinct=may_overlap)
+
+    return positions
 
 
 def _spread(values: Indices, most: int) -> Indices:
