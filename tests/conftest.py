@@ -39,6 +39,12 @@ if sys.platform == "win32":  # There, Qt's offscreen platform finds no fonts by 
 KEPT = sorted(file.parent for file in Path(__file__).parent.glob("kept/*/settings.toml"))
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if hasattr(item.module, "model_folder"):
+            item.add_marker("model")
+
+
 @dataclass
 class Indexed:
     """A folder and its index, written in this process: no watcher and no workers."""

@@ -16,7 +16,7 @@ jobs:
         include:
           # .ci/run starts with scripts/test. "3.x" is the newest Python.
           - { system: ubuntu-latest, python: "3.11", command: .ci/run }
-          - { system: ubuntu-latest, python: "3.x", command: scripts/test }
+          - { system: ubuntu-latest, python: "3.x", command: scripts/test -n auto --cov }
           - { system: macos-latest, python: "3.11", command: scripts/test }
           - { system: windows-latest, python: "3.11", command: scripts\test.cmd }
     runs-on: ${{ matrix.system }}
