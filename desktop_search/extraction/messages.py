@@ -11,6 +11,15 @@ from desktop_search.extraction.text import TextBuilder, one_line
 _MESSAGE_ID = re.compile(r"<([^<>\s]+)>")
 _BULK_HEADERS = ("list-unsubscribe", "list-id", "list-post", "x-campaign", "x-campaignid")
 _BULK_PRECEDENCE = ("bulk", "list", "junk")
+_OPT_OUT = re.compile(
+    r"\b(unsubscribe|abbestellen|(hier|newsletter) abmelden|d[ée]sabonne[rz]|d[ée]sinscri[rv]e"
+    r"|dar[ts]e de baja|cancelar (la |tu |su |a )?(suscripción|inscrição)|descadastr"
+    r"|disiscriv|annulla l['’]iscrizione|uitschrijven)",
+    re.IGNORECASE,
+)
+_FOOTER_CHARACTERS = 1000
+_PASSED_ON = re.compile(r"\w{1,3}: ")
+"""Re:, Fwd:, AW: and the like."""
 
 
 def mail_document(
@@ -26,6 +35,9 @@ def mail_document(
     to, cc, bcc = (one_line(header(name)) for name in ("to", "cc", "bcc"))
     own_id = _first_id(header("message-id"))
     earliest_id = _first_id(header("references")) or _first_id(header("in-reply-to"))
+    # Many senders of adverts set no header, but the law makes them offer a way out.
+    is_own = not (earliest_id or _PASSED_ON.match(subject or ""))
+    offers_opt_out = is_own and bool(_OPT_OUT.search(document.text[-_FOOTER_CHARACTERS:]))
     return replace(
         document,
         title=subject,
@@ -34,7 +46,8 @@ def mail_document(
         cc=cc,
         bcc=bcc,
         date=date,
-        is_bulk=any(map(header, _BULK_HEADERS))
+        is_bulk=offers_opt_out
+        or any(map(header, _BULK_HEADERS))
         or header("precedence").strip().lower() in _BULK_PRECEDENCE,
         message_id=own_id,
         thread=earliest_id or outlook_thread[:22].hex() or own_id,

@@ -106,9 +106,11 @@ class Closeness(Formula):
         if new := sorted(set(docs.tolist()) - self._counts.keys()):
             counts = self._count(unread := np.array(new))
             for at, pair in enumerate(self._pairs):
-                # A completion's tf is that of its most used word, so its pairs can exceed it.
+                # Positions include quotes, and each of a prefix's completions. The bounds do not.
                 most = np.outer(look_up(pair.docs, pair.fewer, unread)[1], (1, 2))
                 counts[:, 2 * at : 2 * at + 2] = np.minimum(counts[:, 2 * at : 2 * at + 2], most)
+            most = look_up(self._passage_docs, self._passage_bound, unread)[1]
+            counts[:, -1] = np.minimum(counts[:, -1], most)
             self._counts.update(zip(new, counts.tolist(), strict=True))
 
     def score(self, docs: Indices, weighting: Weighting, so_far: Floats) -> tuple[Mask, Floats]:

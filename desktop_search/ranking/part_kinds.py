@@ -11,10 +11,13 @@ class PartKind(StrEnum):
     FOLDER = "folder"
     PEOPLE = "people"
     LABEL = "label"
+    QUOTED = "quoted"
     COVERAGE = "coverage"
     PROXIMITY = "proximity"
     RECENCY = "recency"
     MEANING = "meaning"
+    CUE = "cue"
+    BULK = "bulk"
 
 
 class Extra(NamedTuple):
@@ -30,8 +33,13 @@ EXTRAS = {
     PartKind.FOLDER: Extra(10.0, "Folder name", f"A word in a folder above the file {_WORTH}"),
     PartKind.PEOPLE: Extra(10.0, "People", f"A word in the author's or sender's name {_WORTH}"),
     PartKind.LABEL: Extra(5.0, "Mail label", f"A word in one of a message's labels {_WORTH}"),
+    PartKind.QUOTED: Extra(0.1, "Quoted mail", f"A word in a quote or a signature {_WORTH}"),
     PartKind.COVERAGE: Extra(0.5, "Words found", "The least that a word earns, in any file."),
     PartKind.PROXIMITY: Extra(2.0, "Words together", "The words stand close together."),
     PartKind.RECENCY: Extra(0.1, "Recent files", "The share that a new file adds to its points."),
     PartKind.MEANING: Extra(0.8, "Meaning", "A passage is close in meaning to the search."),
+    PartKind.CUE: Extra(
+        2.0, "Time, type, sender", "The share added for fitting “pdf” or “latest”."
+    ),
+    PartKind.BULK: Extra(1.0, "Bulk mail", "A newsletter's points are divided by 1 plus this."),
 }

@@ -12,6 +12,8 @@ from desktop_search.ranking.weighting import Weighting
 
 def look_up(listed: Indices, values: NDArray[Any], docs: Indices) -> tuple[Mask, NDArray[Any]]:
     """Which docs are among the rising `listed`, and their values. The others get 0."""
+    if not len(listed):
+        return np.zeros(len(docs), np.bool_), np.zeros(len(docs), values.dtype)
     at = listed.searchsorted(docs)
     has = listed.take(at, mode="clip") == docs
     return has, values.take(at, mode="clip") * has

@@ -49,6 +49,9 @@ class Postings(NamedTuple):
     docs: Indices
     tf: NDArray[Any]
 
+    def only(self, chosen: Mask) -> "Postings":
+        return Postings(self.place, self.docs[chosen], self.tf[chosen])
+
     def weighted(self, at: Numbers, weighting: Weighting) -> tuple[Numbers, Numbers]:
         """The weighted tf and the length_norm of the docs at these positions."""
         place = self.place

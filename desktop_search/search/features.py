@@ -1,7 +1,7 @@
 """Reads from the index what each row of a breakdown needs, and makes its formula."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,15 +10,18 @@ from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import words_of
 from desktop_search.common.arrays import mask_of
+from desktop_search.common.documents import STORED_KINDS, Kind
 from desktop_search.ranking.closeness import Closeness
 from desktop_search.ranking.parameters import Parameters, Weights
 from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.parts import Formula
 from desktop_search.ranking.scoring import Scorer
+from desktop_search.ranking.tables import look_up
 from desktop_search.ranking.weighting import QueryTerm, Weighting
 from desktop_search.ranking.whole_name import FullName, WholeName
 from desktop_search.ranking.word import Form, Postings, Word
 from desktop_search.search import proximity
+from desktop_search.search.adjustments import ADJUSTMENTS
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.matching.patterns import Forms, Pattern, as_typed
 from desktop_search.search.matching.terms import Term
@@ -26,6 +29,7 @@ from desktop_search.search.meaning.by_meaning import Meaning
 from desktop_search.search.searcher import Searcher
 
 Kept = TypeVar("Kept")
+_MAIL = STORED_KINDS.index(Kind.MAIL)
 
 
 class Features:
@@ -58,16 +62,17 @@ class Features:
         formulas: list[Formula] = [word for _, words in self._words for word in words]
         if self._matcher.query.plain or not self._terms:
             return formulas
-        for kind, make in (
-            (PartKind.PROXIMITY, Features._closeness),
-            (PartKind.NAME, Features._whole_name),
-            (PartKind.MEANING, Features._by_meaning),
-            (PartKind.RECENCY, Features._recent),
-        ):
+        makers = [
+            (PartKind.PROXIMITY, self._closeness),
+            (PartKind.NAME, self._whole_name),
+            (PartKind.MEANING, self._meaning.formulas if self._meaning else tuple),
+            *((kind, partial(make, self._searcher, self._matcher)) for kind, make in ADJUSTMENTS),
+        ]
+        for number, (kind, make) in enumerate(makers):
             if weights.of(kind):
-                if make not in self._kept:
-                    self._kept[make] = list(make(self))
-                formulas += self._kept[make]
+                if number not in self._kept:
+                    self._kept[number] = list(make())
+                formulas += self._kept[number]
         return [*formulas, *self._full_name(formulas)] if weights.of(PartKind.NAME) else formulas
 
     def _keep(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
@@ -104,14 +109,39 @@ class Features:
         return in_query, words
 
     def _form(
-        self, label: str, pattern: Pattern, fields: Sequence[Field], *origin: Any
+        self,
+        label: str,
+        pattern: Pattern,
+        fields: Sequence[Field],
+        variant: str | None = None,
+        discount: float = 1.0,
     ) -> Iterator[Form]:
-        postings = []
-        for field in fields:
-            if len((found := self._finder.find(pattern, field)).docs):
-                postings.append(Postings(self._searcher.places[field], found.docs, found.tf))
-        if postings:
-            yield Form(label, postings, self._max_doc, *origin)
+        found = {field: self._finder.find(pattern, field) for field in fields}
+        places = self._searcher.places
+        postings = {f: Postings(places[f], o.docs, o.tf) for f, o in found.items() if len(o.docs)}
+        if not postings:
+            return
+        df = max(len(each.docs) for each in postings.values())
+        if Field.CONTENT in postings and not self._matcher.query.plain:
+            postings[Field.CONTENT], postings[Field.QUOTED] = self._own_and_quoted(pattern)
+        if (title := postings.get(Field.TITLE)) and (name := postings.get(Field.NAME)):
+            # A message is named after its subject.
+            is_mail = self._searcher.snapshot.column("kind")[title.docs] == _MAIL
+            in_name, _ = look_up(name.docs, name.tf, title.docs)
+            postings[Field.TITLE] = title.only(~(is_mail & in_name))
+        lists = [each for each in postings.values() if len(each.docs)]
+        yield Form(label, lists, self._max_doc, variant, discount, df)
+
+    def _own_and_quoted(self, pattern: Pattern) -> tuple[Postings, Postings]:
+        """Splits the content's postings into the writer's own words, and quotes and signatures."""
+        places, find = self._searcher.places, self._finder.find
+        whole, quoted = find(pattern, Field.CONTENT), find(pattern, Field.QUOTED)
+        text = Postings(places[Field.CONTENT], whole.docs, whole.tf)
+        if not len(quoted.docs):
+            return text, Postings(places[Field.QUOTED], quoted.docs, quoted.tf)
+        tf = np.minimum(look_up(quoted.docs, quoted.tf, whole.docs)[1], whole.tf)
+        own = text._replace(tf=whole.tf - tf).only(whole.tf > tf)
+        return own, Postings(places[Field.QUOTED], whole.docs, tf).only(tf > 0)
 
     def _closeness(self) -> Iterator[Formula]:
         in_text = {t: self._in_text(t) for t in self._terms if Field.CONTENT in t.fields}
@@ -127,12 +157,12 @@ class Features:
 
     def _in_text(self, term: Term) -> proximity.TextWord:
         """If no text has the term, its first expansion."""
-        found = self._finder.find(term.pattern, Field.CONTENT)
-        if len(found.docs) or not term.expansions:
-            return proximity.TextWord(term.label, found, 1.0)
-        first = term.expansions[0]
-        found = self._finder.find(first.pattern, Field.CONTENT)
-        return proximity.TextWord(first.label, found, first.discount)
+        label, pattern, discount = term.label, term.pattern, 1.0
+        if term.expansions and not self._finder.exists(pattern, (Field.CONTENT,)):
+            first = term.expansions[0]
+            label, pattern, discount = first.label, first.pattern, first.discount
+        spans = self._finder.find(pattern, Field.CONTENT).spans
+        return proximity.TextWord(label, self._own_and_quoted(pattern)[0], spans, discount)
 
     @cached_property
     def _has_extension(self) -> Any:
@@ -152,10 +182,3 @@ class Features:
             key = FullName, *others
             name = self._matcher.plan.whole_name
             yield self._kept.setdefault(key, FullName(name, docs, others, self._max_doc))
-
-    def _by_meaning(self) -> Iterator[Formula]:
-        if self._meaning:
-            yield from self._meaning.formulas()
-
-    def _recent(self) -> Iterator[Formula]:
-        yield self._searcher.recent()

@@ -1,16 +1,16 @@
 """Counts, from positions, how often a query's words stand together in a text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.common.arrays import NOTHING, Indices, mask_of, run_lengths
+from desktop_search.common.arrays import NOTHING, Indices, Mask, mask_of, run_lengths
 from desktop_search.ranking.closeness import Pair
-from desktop_search.ranking.word import Place
-from desktop_search.search.matching.spans import Occurrences, proximity_counts
+from desktop_search.ranking.word import Place, Postings
+from desktop_search.search.matching.spans import Spans, proximity_counts
 
 NEARBY_WORDS = 7
 MAX_PAIRS = 64
@@ -23,13 +23,15 @@ class TextWord:
     """A query term in the content."""
 
     label: str
-    occurrences: Occurrences
+    own: Postings
+    """Without quotes and signatures. No count exceeds what these allow."""
+    spans: Callable[[Mask], Spans]
     discount: float
 
 
 def pair(first: TextWord, second: TextWord, text: Place) -> Pair | None:
     """None if no text has both."""
-    few, many = sorted((first.occurrences, second.occurrences), key=lambda each: len(each.docs))
+    few, many = sorted((first.own, second.own), key=lambda each: len(each.docs))
     if not len(few.docs):
         return None
     tf = np.zeros(max(few.docs[-1], many.docs[-1]) + 1, many.tf.dtype)
@@ -58,7 +60,7 @@ class Counter:
         """The docs with enough of the words for a passage, and how many each has."""
         present = np.zeros(self._max_doc if self._passage else 0, np.int8)
         for word in self._passage:
-            present += mask_of(word.occurrences.docs, self._max_doc)
+            present += mask_of(word.own.docs, self._max_doc)
         docs = (present >= MIN_PASSAGE_TERMS).nonzero()[0]
         return docs, present[docs]
 
@@ -66,7 +68,7 @@ class Counter:
         """For each of the rising docs: each pair in order and nearby, then its best passage."""
         wanted = mask_of(docs, self._max_doc)
         words = {*self._passage, *(word for each in self._neighbours for word in each[:2])}
-        spans = {word: word.occurrences.spans(wanted) for word in words}
+        spans = {word: word.spans(wanted) for word in words}
         columns: list[tuple[Indices, Indices]] = []
         for first, second, gap in self._neighbours:
             if len(spans[first].starts) and len(spans[second].starts):

@@ -14,12 +14,11 @@ from numpy.typing import NDArray
 from desktop_search.analysis.folding import fold_all
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.words import find_words
-from desktop_search.common.arrays import Indices, Mask
+from desktop_search.common.arrays import Floats, Indices, Mask
 from desktop_search.common.documents import Address
 from desktop_search.common.errors import UserError
 from desktop_search.common.files import shown
 from desktop_search.common.paths import split_at_root
-from desktop_search.ranking.adjustments import Recent
 from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.weighting import Norms
 from desktop_search.ranking.word import Place
@@ -56,7 +55,7 @@ class Searcher:
         self.vocabulary = vocabulary
         self.setup = setup
         self.offline = offline
-        self._recent: tuple[float, Recent] | None = None
+        self._ages: tuple[float, Floats] | None = None
         self._folder_texts: dict[int, str] = {}
         self.meaning = meaning
         """None while search by meaning is off."""
@@ -73,6 +72,7 @@ class Searcher:
         recipients = Place(PartKind.PEOPLE, "list of recipients", 0.2)
         return dict.fromkeys((Field.RECIPIENTS, Field.CC, Field.BCC), recipients) | {
             Field.CONTENT: measured(PartKind.CONTENT, "text", "length"),
+            Field.QUOTED: measured(PartKind.QUOTED, "quotes or signature", "length"),
             Field.NAME: measured(PartKind.NAME, "name", "name_length"),
             Field.TITLE: measured(PartKind.TITLE, "title", "title_length"),
             Field.FOLDER: Place(PartKind.FOLDER, "folder name"),
@@ -80,13 +80,12 @@ class Searcher:
             Field.LABEL: Place(PartKind.LABEL, "mail label"),
         }
 
-    def recent(self) -> Recent:
-        """Ages go by whole days, so that a score holds still through the day."""
+    def ages(self) -> Floats:
+        """By doc, in whole days, so that a score holds still through the day."""
         today = time.time() // _DAY
-        if self._recent is None or self._recent[0] != today:
-            ages = (today - self.snapshot.column("date") // _DAY).clip(0)
-            self._recent = today, Recent(ages)
-        return self._recent[1]
+        if self._ages is None or self._ages[0] != today:
+            self._ages = today, (today - np.floor(self.snapshot.column("date") / _DAY)).clip(0)
+        return self._ages[1]
 
     @cached_property
     def norms(self) -> Norms:

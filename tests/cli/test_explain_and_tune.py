@@ -49,10 +49,11 @@ def test_compare(run):
     found = run("compare", "kiln", "long.txt", "short.txt", "--json").json
     results = run("search", "kiln", "--json").json["results"]
     assert [found["second"], found["first"]] == results
-    difference, coverage = found["differences"]
+    difference, coverage, recency = found["differences"]
     assert (coverage["kind"], coverage["difference"]) == ("coverage", 0)
     assert (difference["kind"], difference["term"]) == ("content", "kiln")
-    assert difference["difference"] == pytest.approx(results[1]["score"] - results[0]["score"])
+    gap = results[1]["score"] - results[0]["score"]
+    assert difference["difference"] + recency["difference"] == pytest.approx(gap)
     assert found["swap_at_k1"] is found["swap_at_slope"] is None
     below = run("compare", "kiln", "long.txt", "short.txt", "--b", found["swap_at_b"] - 1e-6)
     assert "long.txt leads" in below.out

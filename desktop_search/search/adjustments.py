@@ -1,0 +1,103 @@
+"""The adjustments of a score. To add one, write a function here and list it in `ADJUSTMENTS`."""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+
+import numpy as np
+
+from desktop_search.analysis.keys import Field
+from desktop_search.common.arrays import Mask
+from desktop_search.common.wording import counted
+from desktop_search.query.ast import CueKind
+from desktop_search.query.cues import Cue
+from desktop_search.ranking.adjustments import Adjustment, MarkDown
+from desktop_search.ranking.part_kinds import PartKind
+from desktop_search.search.matching.matcher import Matcher
+from desktop_search.search.searcher import Searcher
+
+RECENT_DAYS, LATEST_DAYS = 365, 60
+"""The age at which a file gets half of the gain."""
+ONLY_MENTIONED = 0.75
+"""The strength for a file that has a time's words, but another date."""
+
+
+def _cues(matcher: Matcher, *kinds: CueKind) -> list[Cue]:
+    return [cue for cue in matcher.plan.cues if cue.kind in kinds and not cue.is_off]
+
+
+def _time(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
+    for cue in _cues(matcher, CueKind.TIME):
+        dated = matcher.fitting(cue)
+        words = [t for t in matcher.plan.terms if t.cue is cue.kind and t.label in cue.text.lower()]
+        strengths = dated.astype(np.float64)
+        # "March 2025" means the same in any file, and "last month" does not.
+        if any(len(term.label) >= 4 and term.label[:4].isdigit() for term in words):
+            mentioned = reduce(np.logical_and, map(matcher.mask, words))
+            strengths = np.maximum(strengths, ONLY_MENTIONED * mentioned)
+
+        def reason(doc: int, dated: Mask = dated, text: str = cue.text) -> str:
+            return f"its date fits “{text}”" if dated[doc] else f"it has the words of “{text}”"
+
+        rule = f"1 if its date fits, or {ONLY_MENTIONED} if it only has the words"
+        title = f"{cue.label}, as you asked"
+        yield Adjustment(PartKind.CUE, title, "date", strengths, rule, reason, term=cue.text)
+
+
+def _type_or_sender(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
+    for cue in _cues(matcher, CueKind.TYPE, CueKind.SENDER):
+        what = "type" if cue.kind is CueKind.TYPE else "sender"
+        title, clause = f"{cue.label}, as you asked", f"its {what} fits “{cue.text}”"
+        rule, fits = f"1, as {clause}", matcher.fitting(cue)
+        yield Adjustment(PartKind.CUE, title, what, fits, rule, _always(clause), term=cue.text)
+
+
+def _always(clause: str) -> Callable[[int], str]:
+    return lambda _: clause
+
+
+def _by_age(
+    searcher: Searcher, kind: PartKind, title: str, days: int, term: str = ""
+) -> Adjustment:
+    ages = searcher.ages()
+
+    def reason(doc: int) -> str:
+        return f"it is {counted(int(ages[doc]), 'day')} old" if ages[doc] else "it is from today"
+
+    rule, strengths = f"1 / (1 + its age in days / {days})", days / (days + ages)
+    return Adjustment(kind, title, "recent", strengths, rule, reason, "it is newer", term)
+
+
+def _latest(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
+    for cue in _cues(matcher, CueKind.LATEST):
+        yield _by_age(searcher, PartKind.CUE, "recent, as you asked", LATEST_DAYS, cue.text)
+
+
+def _recent(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
+    """Among near-equals, the newer file wins."""
+    yield _by_age(searcher, PartKind.RECENCY, "how recent it is", RECENT_DAYS)
+
+
+def _bulk_mail(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
+    """Unless its sender was asked for: by a cue, by from:, or with every word."""
+    if not (bulk := searcher.snapshot.column("is_bulk")).any():
+        return
+    terms = [term for term in matcher.plan.terms if Field.AUTHOR in term.fields]
+    sent = {term: matcher.finder.mask(term.patterns, (Field.AUTHOR,)) for term in terms}
+    asked = [sent[term] for term in terms if term.fields == (Field.AUTHOR,)]
+    asked += map(matcher.fitting, _cues(matcher, CueKind.SENDER))
+    if words := [sent[term] for term in terms if not term.cue]:
+        asked.append(reduce(np.logical_and, words))
+    unasked = reduce(lambda docs, exempt: docs & ~exempt, asked, bulk)
+    rule, what = "−1 / (1 + its weight)", "looks like a newsletter or an advert"
+    reason, ahead = _always(f"it {what}"), f"the other {what}"
+    yield MarkDown(PartKind.BULK, "bulk mail", "bulk", unasked, rule, reason, ahead)
+
+
+ADJUSTMENTS = (
+    (PartKind.CUE, _time),
+    (PartKind.CUE, _type_or_sender),
+    (PartKind.CUE, _latest),
+    (PartKind.RECENCY, _recent),
+    (PartKind.BULK, _bulk_mail),
+)
+"""In the order of a breakdown, each with the kind whose weight turns it on."""
