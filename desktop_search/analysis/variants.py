@@ -12,7 +12,6 @@ _DIGRAPH = re.compile(r"ae|oe|(?<![aeq])ue|aa")
 _KANA_OFFSET = ord("ァ") - ord("ぁ")
 _OTHER_KANA = {code: code + _KANA_OFFSET for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _OTHER_KANA |= {katakana: hiragana for hiragana, katakana in _OTHER_KANA.items()}
-AND = frozenset(("and", "en", "et", "und", "e", "y"))
 _ARABIC_WORDS = re.compile(r"[\u0620-\u06ff\u200c]+(?: [\u0620-\u06ff\u200c]+)*")
 
 # What is written joined to a word: l'hôtel and dell'arte, בירושלים, 계약을.

@@ -10,9 +10,9 @@ import numpy as np
 
 from desktop_search.analysis.folding import fold_name
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.patterns import Forms, as_typed
 from desktop_search.common.documents import Address
 from desktop_search.search.matching.finder import Finder
-from desktop_search.search.matching.patterns import Forms, as_typed
 from desktop_search.search.searcher import Searcher
 from desktop_search.store.records import Stamp
 

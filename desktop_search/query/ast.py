@@ -125,6 +125,8 @@ class Between:
 @dataclass(frozen=True, slots=True)
 class Required:
     node: "Node"
+    has_sign: bool = True
+    """A plus sign was typed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,7 +193,7 @@ def wanted_texts(node: Node) -> list[TextNode]:
 
 def required_texts(node: Node) -> set[TextNode]:
     """Those under a plus sign."""
-    if isinstance(node, Required):
+    if isinstance(node, Required) and node.has_sign:
         return set(wanted_texts(node))
     inner = node.nodes if isinstance(node, And | Or | Group) else ()
     return set().union(*(required_texts(each) for each in inner if type(each) is not TextNode))

@@ -65,7 +65,7 @@ def with_cues(
             value = _parsed(typed) if typed else None
             cue = Cue(kind, label, typed, value, text, span, (*words[first:stop],), text in off)
             cues.setdefault(label, cue)
-    if len(texts) == 1:  # Alone, "current" is a word.
+    if len(tree.nodes) == 1:  # Alone, "current" is a word.
         cues = {label: cue for label, cue in cues.items() if cue.kind is not CueKind.LATEST}
     kinds = {word: cue.kind for cue in cues.values() if not cue.is_off for word in cue.words}
     nodes = (

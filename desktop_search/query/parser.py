@@ -38,7 +38,7 @@ def parse(
 def _for_folders(node: Node) -> Node:
     """In a search for folders, name: does not mean the names of their files."""
     if isinstance(node, TextNode) and node.field is Field.NAME:
-        return Required(replace(node, field=None))
+        return Required(replace(node, field=None), has_sign=False)
     return node
 
 

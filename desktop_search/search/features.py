@@ -8,6 +8,7 @@ import numpy as np
 
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.patterns import Forms, Pattern, as_typed
 from desktop_search.analysis.words import words_of
 from desktop_search.common.arrays import mask_of
 from desktop_search.common.documents import STORED_KINDS, Kind
@@ -23,7 +24,6 @@ from desktop_search.ranking.word import Form, Postings, Word
 from desktop_search.search import proximity
 from desktop_search.search.adjustments import ADJUSTMENTS
 from desktop_search.search.matching.matcher import Matcher
-from desktop_search.search.matching.patterns import Forms, Pattern, as_typed
 from desktop_search.search.matching.terms import Term
 from desktop_search.search.meaning.by_meaning import Meaning
 from desktop_search.search.searcher import Searcher

@@ -9,10 +9,10 @@ from itertools import product
 import pytest
 
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.patterns import Forms
 from desktop_search.indexer.writing import maintenance, stem_lists
 from desktop_search.search.index import Index
 from desktop_search.search.matching.finder import Finder
-from desktop_search.search.matching.patterns import Forms
 from desktop_search.search.matching.vocabulary import LexiconCache, Vocabulary
 from desktop_search.store import blocks, stem_rows
 from desktop_search.store.errors import DamagedIndexError

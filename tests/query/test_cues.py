@@ -84,5 +84,5 @@ def test_a_cue_removes_nothing(make_index):
     index = make_index({"a.csv": "rent,1", "b.txt": "rent spreadsheet", "c.txt": "rent fewest"})
     assert sorted(index.names("rent spreadsheet")) == ["a.csv", "b.txt", "c.txt"]
     assert sorted(index.names("rent spreadsheet", all_words=True)) == ["a.csv", "b.txt"]
-    assert index.names("csv today") == ["a.csv"]
+    assert index.names("csv today") == index.names("latest ext:csv") == ["a.csv"]
     assert index.search("newest rent").substitutions == ()

@@ -107,6 +107,7 @@ FOLDERS = {
         ("type:folder oslo +ferry", []),
         ("type:folder name:bergen", ["Trips/Bergen"]),
         ('type:folder dir:"oslo office"', ["Work/Oslo office"]),
+        ("type:folder name:berg", ["Trips/Bergen"]),
         ("type:folder berg", ["Trips/Bergen"]),
         ("type:folder ferry", []),
         ("type:folder dir:Work", ["Work", "Work/Oslo office"]),

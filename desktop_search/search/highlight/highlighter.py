@@ -10,11 +10,11 @@ import numpy as np
 from desktop_search.analysis.aliases import EMOJI, emoji_alias
 from desktop_search.analysis.folding import MAX_WORD, fold
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.patterns import spellings_in
 from desktop_search.analysis.subwords import subword_spans
 from desktop_search.analysis.words import words_of
 from desktop_search.common.arrays import NOTHING, Indices, mask_of
 from desktop_search.search.matching.finder import Finder
-from desktop_search.search.matching.patterns import spellings_in
 from desktop_search.search.matching.spans import merged
 from desktop_search.search.matching.terms import Term
 from desktop_search.search.results import Highlight

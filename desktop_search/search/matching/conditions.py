@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.patterns import Forms, as_typed, joined_pattern
 from desktop_search.common.arrays import Mask, mask_of
 from desktop_search.common.documents import STORED_KINDS, Kind
 from desktop_search.query import ast
 from desktop_search.query.ast import And, Group, Node, Not, Or, Required, TextNode
 from desktop_search.query.cues import Cue
 from desktop_search.search.matching.finder import Finder
-from desktop_search.search.matching.patterns import Forms, as_typed, joined_pattern
 from desktop_search.search.matching.terms import Plan, Term
 from desktop_search.search.notes import Source
 from desktop_search.store.snapshot import Snapshot
@@ -62,7 +62,8 @@ class Selector:
 
     def _with_admitted(self, mask: Mask, words: list[Node]) -> Mask:
         """A query of nothing but cues, such as "last month", also finds the docs that fit them."""
-        if len(words) > 1 and all(isinstance(n, TextNode) and n.cue for n in words):
+        is_alone = len(self._plan.tree.nodes) == 1
+        if not is_alone and all(isinstance(n, TextNode) and n.cue for n in words):
             mask = mask | all_of(self._snapshot, map(self.fitting, self._cues.values()))
         admitted = self._plan.admitted
         return mask | mask_of(admitted, len(mask)) if len(admitted) else mask

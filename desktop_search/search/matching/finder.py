@@ -9,11 +9,7 @@ import numpy as np
 
 from desktop_search.analysis.keys import PART, WORD, Field, key_range, overlaps, split_key
 from desktop_search.analysis.languages import STORED_LANGUAGES
-from desktop_search.common.arrays import Indices, Mask, mask_of, run_lengths
-from desktop_search.common.cancel import checkpoint
-from desktop_search.search.matching import spans
-from desktop_search.search.matching.followers import spellings_at
-from desktop_search.search.matching.patterns import (
+from desktop_search.analysis.patterns import (
     AnyOf,
     BestOf,
     Forms,
@@ -24,6 +20,10 @@ from desktop_search.search.matching.patterns import (
     Without,
     phrase_of,
 )
+from desktop_search.common.arrays import Indices, Mask, mask_of, run_lengths
+from desktop_search.common.cancel import checkpoint
+from desktop_search.search.matching import spans
+from desktop_search.search.matching.followers import spellings_at
 from desktop_search.search.matching.spans import NOWHERE, Occurrences, Spans, merged
 from desktop_search.search.matching.vocabulary import StemGroup
 from desktop_search.store.compression import Counts

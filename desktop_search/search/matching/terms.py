@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.patterns import Near, Pattern
 from desktop_search.common.arrays import NOTHING, Indices, Mask
 from desktop_search.query.ast import CueKind, Filter, Group, TextNode, asks_for_folders
 from desktop_search.query.cues import Cue
 from desktop_search.ranking.parts import Variant
-from desktop_search.search.matching.patterns import Near, Pattern
 from desktop_search.search.notes import Absent, Note
 from desktop_search.search.request import Query
 

@@ -8,10 +8,7 @@ from itertools import islice
 
 from desktop_search.analysis.folding import fold, fold_text
 from desktop_search.analysis.keys import Field
-from desktop_search.analysis.variants import without_digraphs
-from desktop_search.analysis.words import words_of
-from desktop_search.query.ast import QueryError
-from desktop_search.search.matching.patterns import (
+from desktop_search.analysis.patterns import (
     BestOf,
     Forms,
     Pattern,
@@ -20,8 +17,12 @@ from desktop_search.search.matching.patterns import (
     phrase_of,
     word_pattern,
 )
+from desktop_search.analysis.variants import without_digraphs
+from desktop_search.analysis.words import words_of
+from desktop_search.query.ast import QueryError
+from desktop_search.query.candidates import Candidate
 from desktop_search.search.matching.terms import ALL_FIELDS
-from desktop_search.search.planning.draft import MAX_CANDIDATES, Candidate, Draft
+from desktop_search.search.planning.draft import MAX_CANDIDATES, Draft
 
 MAX_WILDCARD_WORDS = 500
 MAX_COMPLETIONS = 40

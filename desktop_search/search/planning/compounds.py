@@ -5,22 +5,22 @@ from collections.abc import Iterator
 from itertools import islice
 
 from desktop_search.analysis.folding import fold
-from desktop_search.analysis.stems import COMPOUNDING
-from desktop_search.analysis.stop_words import SENTENCE_WORDS, stop_words
-from desktop_search.analysis.variants import without_digraphs
-from desktop_search.analysis.words import words_of
-from desktop_search.query.ast import SENTENCE_MARKS
-from desktop_search.query.lexer import MAX_DISTANCE
-from desktop_search.search.matching.patterns import (
+from desktop_search.analysis.patterns import (
     BestOf,
     Forms,
     InLanguages,
     Near,
     Pattern,
     word_pattern,
-    words_pattern,
 )
-from desktop_search.search.planning.draft import MAX_CANDIDATES, Candidate, Draft
+from desktop_search.analysis.stems import COMPOUNDING
+from desktop_search.analysis.stop_words import SENTENCE_WORDS, stop_words
+from desktop_search.analysis.variants import without_digraphs
+from desktop_search.analysis.words import words_of
+from desktop_search.query.ast import SENTENCE_MARKS
+from desktop_search.query.candidates import Candidate
+from desktop_search.query.lexer import MAX_DISTANCE
+from desktop_search.search.planning.draft import MAX_CANDIDATES, Draft
 from desktop_search.search.planning.languages import other_languages
 
 MAX_COMPOUNDS = 100
@@ -85,15 +85,6 @@ def _where_compounded(draft: Draft, pattern: Pattern) -> Pattern:
     """A language of the settings applies to every document, and another only to its own."""
     is_set = not COMPOUNDING.isdisjoint(draft.vocabulary.stems.languages)
     return pattern if is_set else InLanguages(pattern, _compounding(draft))
-
-
-def written_apart(draft: Draft) -> Iterator[Candidate]:
-    """The word written as two, such as heat pump for heatpump."""
-    text = draft.node.text
-    closed = fold(text) if text.isalpha() and len(words_of(text)) == 1 else ""
-    for cut in range(3, len(closed) - 2):
-        halves = closed[:cut], closed[cut:]
-        yield Candidate(" ".join(halves), words_pattern([half] for half in halves))
 
 
 def compound_words(draft: Draft) -> Iterator[Candidate]:

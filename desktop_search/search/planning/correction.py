@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from desktop_search.analysis.folding import fold
+from desktop_search.analysis.patterns import Forms, joined_pattern, word_pattern
 from desktop_search.analysis.typos import MIN_LETTERS, is_likely_typo
 from desktop_search.analysis.words import words_of
-from desktop_search.search.matching.patterns import Forms, joined_pattern, word_pattern
-from desktop_search.search.planning.draft import Candidate, Draft
+from desktop_search.query.candidates import Candidate
+from desktop_search.search.planning.draft import Draft
 
 MAX_CORRECTIONS = 3
 MAX_NEAR_SPELLINGS = 12

@@ -2,28 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+import numpy as np
 
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.patterns import FormsOf, Pattern, as_typed
 from desktop_search.query.ast import TextNode
 from desktop_search.search.matching.finder import NAME_FIELDS, Finder
-from desktop_search.search.matching.patterns import FormsOf, Pattern, as_typed
 from desktop_search.search.matching.terms import Expansion
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.notes import Event, Note, Remark
 
 MAX_CANDIDATES = 10_000
 """The most spellings that are checked for one that a live document has."""
-
-
-class Candidate(NamedTuple):
-    """It becomes an expansion if some document has it."""
-
-    label: str
-    pattern: Pattern
-    examples: tuple[str, ...] = ()
-    share: float = 1.0
-    """Of its rule's discount."""
 
 
 @dataclass(slots=True)
@@ -57,6 +48,10 @@ class Draft:
 
     def exists(self, pattern: Pattern) -> bool:
         return self.finder.exists(pattern, self.fields)
+
+    def count(self, pattern: Pattern) -> int:
+        """Of the documents that have it."""
+        return int(np.count_nonzero(self.finder.mask((pattern,), self.fields)))
 
     def has(self, spelling: str, written: bool = False) -> bool:
         return self.finder.has(spelling, self.fields, written=written)

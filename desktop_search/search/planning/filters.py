@@ -11,12 +11,12 @@ import numpy as np
 
 from desktop_search.analysis.folding import extensions, fold, fold_text, fold_with_offsets
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.patterns import BestOf, Forms, as_typed
 from desktop_search.analysis.words import words_of
 from desktop_search.common.arrays import mask_of
 from desktop_search.common.files import real_path
 from desktop_search.search.matching.conditions import in_folders, is_under
 from desktop_search.search.matching.finder import Finder
-from desktop_search.search.matching.patterns import BestOf, Forms, as_typed
 from desktop_search.search.matching.terms import Selection
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.notes import Event, Note, Remark

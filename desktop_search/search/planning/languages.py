@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
-from desktop_search.search.matching.patterns import Forms, InLanguages
-from desktop_search.search.planning.draft import Candidate, Draft
+from desktop_search.analysis.patterns import Forms, InLanguages
+from desktop_search.query.candidates import Candidate
+from desktop_search.search.planning.draft import Draft
 
 _SPARE_DOCUMENTS = 10
 

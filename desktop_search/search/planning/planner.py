@@ -11,6 +11,7 @@ import numpy as np
 
 from desktop_search.analysis.folding import fold_name
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.patterns import Forms, Pattern, as_typed, joined_pattern
 from desktop_search.analysis.stop_words import stop_words
 from desktop_search.analysis.synonyms import Synonyms, roots_of
 from desktop_search.common.arrays import NOTHING, Indices
@@ -19,7 +20,6 @@ from desktop_search.query.ast import QueryError, Syntax, TextNode
 from desktop_search.query.cues import Cue, with_cues
 from desktop_search.query.parser import parse
 from desktop_search.search.matching.finder import Finder
-from desktop_search.search.matching.patterns import Forms, Pattern, as_typed, joined_pattern
 from desktop_search.search.matching.terms import Plan, Selection, Term
 from desktop_search.search.matching.vocabulary import Vocabulary
 from desktop_search.search.notes import Event, Note, Remark, Substitution

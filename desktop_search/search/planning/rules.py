@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from desktop_search.analysis.folding import fold
+from desktop_search.query import candidates
 from desktop_search.query.ast import Syntax
+from desktop_search.query.candidates import Candidate
 from desktop_search.ranking.parts import Variant
 from desktop_search.search.matching.terms import Expansion
 from desktop_search.search.planning import (
     completion,
     compounds,
     correction,
-    exact,
     languages,
     spellings,
 )
-from desktop_search.search.planning.draft import Candidate, Draft
+from desktop_search.search.planning.draft import Draft
 
 RESPELLED = 0.9
 """The discount of another spelling of the same thing."""
@@ -87,8 +88,12 @@ class Rule:
         ]
 
 
+def _of_text(rule: Callable[[str], Iterable[Candidate]]) -> Callable[[Draft], Iterable[Candidate]]:
+    return lambda draft: rule(draft.node.text)
+
+
 _UNCLOSED = (Syntax.WORD, Syntax.OPEN_PHRASE)
-_ANY = (*_UNCLOSED, Syntax.PHRASE)
+ANY = (*_UNCLOSED, Syntax.PHRASE)
 
 # The rules run in order. A file is scored for the first expansion that it has.
 NEAR_SPELLINGS = (
@@ -96,32 +101,32 @@ NEAR_SPELLINGS = (
     Rule(correction.near_spellings, Variant.CORRECTION, IN_PLACE, absent, (Syntax.FUZZY,)),
 )
 SPELLINGS = (
-    Rule(spellings.dates, Variant.SPELLING, RESPELLED, numeric, _ANY),
-    Rule(spellings.respelled, Variant.SPELLING, RESPELLED, syntax=_ANY),
-    Rule(spellings.amounts, Variant.SPELLING, RESPELLED, numeric, _ANY),
-    Rule(spellings.groupings, Variant.SPELLING, RESPELLED, syntax=_ANY),
-    Rule(spellings.short_dates, Variant.SPELLING, RESPELLED, numeric, _ANY),
-    Rule(spellings.ampersands, Variant.SPELLING, RESPELLED, syntax=_ANY),
-    Rule(spellings.surname_first, Variant.SPELLING, RESPELLED, syntax=_ANY),
-    Rule(spellings.irregular_plurals, Variant.FORM, RESPELLED),
+    Rule(_of_text(candidates.dates), Variant.SPELLING, RESPELLED, numeric, ANY),
+    Rule(spellings.respelled, Variant.SPELLING, RESPELLED, syntax=ANY),
+    Rule(_of_text(candidates.amounts), Variant.SPELLING, RESPELLED, numeric, ANY),
+    Rule(spellings.groupings, Variant.SPELLING, RESPELLED, syntax=ANY),
+    Rule(_of_text(candidates.short_dates), Variant.SPELLING, RESPELLED, numeric, ANY),
+    Rule(_of_text(candidates.ampersands), Variant.SPELLING, RESPELLED, syntax=ANY),
+    Rule(spellings.surname_first, Variant.SPELLING, RESPELLED, syntax=ANY),
+    Rule(_of_text(candidates.irregular_plurals), Variant.FORM, RESPELLED),
     Rule(spellings.joined_short_words, Variant.FORM, IN_PLACE),
 )
 RULES = (
     *SPELLINGS,
     Rule(languages.forms, Variant.FORM, RESPELLED),
-    Rule(exact.loosely, Variant.FORM, IN_PLACE, syntax=_ANY),
+    Rule(spellings.loosely, Variant.FORM, IN_PLACE, syntax=ANY),
     *NEAR_SPELLINGS,
     Rule(spellings.synonyms, Variant.SYNONYM, IN_PLACE, syntax=(Syntax.WORD, Syntax.FUZZY)),
     Rule(spellings.untagged, Variant.PIECE, BESIDE, syntax=(Syntax.HASHTAG,)),
 )
 """What means the same or was asked for. A word with one of these counts as found."""
 GUESSES = (
-    Rule(exact.initials, Variant.SPELLING, IN_PLACE),
+    Rule(spellings.initials, Variant.SPELLING, IN_PLACE),
     Rule(completion.completions, Variant.COMPLETION, BESIDE, typing, _UNCLOSED),
     Rule(completion.completions, Variant.COMPLETION, IN_PLACE, incomplete, _UNCLOSED),
     Rule(compounds.compounds, Variant.CONTAINS, BESIDE, well_spelled),
     Rule(correction.corrections, Variant.CORRECTION, IN_PLACE, misspelled),
-    Rule(compounds.written_apart, Variant.SPELLING, IN_PLACE, misspelled),
+    Rule(_of_text(candidates.written_apart), Variant.SPELLING, IN_PLACE, misspelled),
     Rule(compounds.longer_words, Variant.CONTAINS, BESIDE, corrected),
     Rule(compounds.longer_words, Variant.CONTAINS, IN_PLACE, last_resort),
     Rule(compounds.compound_words, Variant.PIECE, IN_PLACE, last_resort),

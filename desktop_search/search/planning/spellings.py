@@ -3,22 +3,15 @@
 from collections.abc import Iterator
 
 from desktop_search.analysis import variants
-from desktop_search.analysis.context import AFTER_AMPERSAND
-from desktop_search.analysis.english import other_number
+from desktop_search.analysis.context import CAPITALS, INITIALS, INITIALS_SIZES
 from desktop_search.analysis.folding import MAX_WORD, fold, fold_text
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.patterns import Forms, Phrase, as_typed, joined_pattern
 from desktop_search.analysis.words import words_of
 from desktop_search.query import numbers
-from desktop_search.search.matching.patterns import (
-    Forms,
-    Near,
-    Phrase,
-    as_typed,
-    joined_pattern,
-    words_pattern,
-)
+from desktop_search.query.candidates import Candidate
 from desktop_search.search.notes import Event, Remark
-from desktop_search.search.planning.draft import Candidate, Draft
+from desktop_search.search.planning.draft import Draft
 
 _MAX_GROUPINGS = 12
 
@@ -36,22 +29,6 @@ def respelled(draft: Draft) -> Iterator[Candidate]:
     if others:
         pattern = joined_pattern(text, lambda word: forms_of(word) | others.get(word, set()))
         yield Candidate(label.lower(), pattern)
-
-
-def dates(draft: Draft) -> Iterator[Candidate]:
-    for label, words in numbers.dates(draft.node.text).items():
-        yield Candidate(label, words_pattern(words))
-
-
-def short_dates(draft: Draft) -> Iterator[Candidate]:
-    """The closed spelling tells 10/12/23 from the time 10:12:23, and its words from a number."""
-    for label, closed, words in numbers.short_dates(draft.node.text):
-        yield Candidate(label, Near((words_pattern([closed]), words_pattern(words)), 0))
-
-
-def amounts(draft: Draft) -> Iterator[Candidate]:
-    for text in (*numbers.amounts(draft.node.text), *numbers.regrouped(draft.node.text)):
-        yield Candidate(text, joined_pattern(text, as_typed))
 
 
 def groupings(draft: Draft) -> Iterator[Candidate]:
@@ -95,28 +72,6 @@ def joined_short_words(draft: Draft) -> Iterator[Candidate]:
         yield Candidate(label, Forms(frozenset(live)))
 
 
-def irregular_plurals(draft: Draft) -> Iterator[Candidate]:
-    for word in other_number(fold(draft.node.text)):
-        yield Candidate(word, Forms(as_typed(word)))
-
-
-def ampersands(draft: Draft) -> Iterator[Candidate]:
-    """Hart & Finch for "hart and finch", and the reverse."""
-    text = draft.node.text
-    if (
-        "&" in text
-        and len(sides := [words_of(side) for side in text.split("&")]) == 2
-        and all(sides)
-    ):
-        before, after = ([[fold(word)] for word in side] for side in sides)
-        label = " and ".join(map(" ".join, sides)).lower()
-        yield Candidate(label, words_pattern([*before, variants.AND, *after]))
-    words = list(map(fold, words_of(text))) if " " in text else []
-    for at in (at for at in range(1, len(words) - 1) if words[at] in variants.AND):
-        marked = [*words[:at], AFTER_AMPERSAND + words[at + 1], *words[at + 2 :]]
-        yield Candidate(" ".join(marked).replace("&", "& "), words_pattern([w] for w in marked))
-
-
 def surname_first(draft: Draft) -> Iterator[Candidate]:
     """Lowe, Kim for "Kim Lowe", and the reverse, if that is a sender or a recipient."""
     text = draft.node.text
@@ -138,3 +93,23 @@ def synonyms(draft: Draft) -> Iterator[Candidate]:
 def untagged(draft: Draft) -> Iterator[Candidate]:
     """The bare word for a hashtag."""
     yield Candidate(draft.node.label[1:], joined_pattern(draft.node.text, draft.forms))
+
+
+def loosely(draft: Draft) -> Iterator[Candidate]:
+    if draft.loosely:
+        text = draft.node.text
+        yield Candidate(fold(text) if text.isalpha() else f"…{text}…", draft.loosely)
+
+
+def initials(draft: Draft) -> Iterator[Candidate]:
+    """For a word that is typed in capitals, mostly written in them, or in no document."""
+    text, word = draft.node.text, draft.node.text.lower()
+    if draft.is_meant or not (len(text) in INITIALS_SIZES and text.isascii() and text.isalpha()):
+        return
+    if draft.is_found and not text.isupper():
+        in_capitals = draft.count(Forms(as_typed(CAPITALS + word)))
+        if not in_capitals or 2 * in_capitals < draft.count(Forms(draft.forms(word))):
+            return
+    share = 0.5 if draft.is_found and len(word) == 2 else 1.0  # Many names fit two letters.
+    label, shown = "… ".join(word) + "…", f"words with the initials {word.upper()}"
+    yield Candidate(label, Forms(as_typed(INITIALS + word)), (shown,), share)

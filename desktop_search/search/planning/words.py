@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from desktop_search.analysis import exact, patterns
 from desktop_search.analysis.aliases import emoji_alias
 from desktop_search.analysis.context import is_acronym
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
+from desktop_search.analysis.patterns import Forms, FormsOf, Near, Pattern, as_typed
 from desktop_search.analysis.words import words_of
 from desktop_search.query.ast import TextNode
-from desktop_search.search.matching import patterns
-from desktop_search.search.matching.patterns import Forms, FormsOf, Near, Pattern, as_typed
 from desktop_search.search.matching.terms import ALL_FIELDS, Expansion, Term
 from desktop_search.search.notes import Substitution
-from desktop_search.search.planning import completion, exact, rules
+from desktop_search.search.planning import completion, rules
 from desktop_search.search.planning.draft import Draft
 from desktop_search.search.planning.rules import Rule
 
@@ -35,9 +35,12 @@ def _understood(draft: Draft, node: TextNode, forms_of: FormsOf) -> Pattern:
         first, *rest = map(fold, words_of(node.text))
         if draft.exists(tag := patterns.words_pattern([w] for w in ("#" + first, *rest))):
             return tag
-    if node.quoted or node.wildcard:
-        return exact.without_lookalikes(draft, _written(draft, node, forms_of))
-    return exact.without_lookalikes(draft, patterns.joined_pattern(node.text, forms_of, loose=True))
+    if node.wildcard:
+        return completion.wildcard(draft)
+    if node.quoted:
+        return exact.without_lookalikes(node.text, _written(draft, node, forms_of), draft.exists)
+    loose = patterns.joined_pattern(node.text, forms_of, loose=True)
+    return exact.without_lookalikes(node.text, loose, draft.exists)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -49,17 +52,12 @@ class Mode:
     rules: Sequence[Rule] = ()
     guesses: Sequence[Rule] = ()
     pieces: Sequence[Rule] = ()
-    narrowed: Callable[[Draft, Pattern], Pattern | None] = lambda *_: None
+    narrowed: Callable[[str, Pattern, FormsOf], Pattern | None] = lambda *_: None
 
 
 DEFAULT = Mode(ALL_FIELDS, _understood, rules.RULES, rules.GUESSES, rules.PIECES, exact.as_written)
 LITERAL = replace(DEFAULT, guesses=())
 PLAIN = Mode((Field.CONTENT,), _written, rules.NEAR_SPELLINGS)
-
-
-def _is_fewer(draft: Draft, some: Pattern, every: Pattern) -> bool:
-    counts = (draft.finder.mask((each,), draft.fields).sum() for each in (some, every))
-    return bool(0 < next(counts) < next(counts))
 
 
 def term_of(draft: Draft, mode: Mode, nodes: Sequence[TextNode]) -> Term:
@@ -72,7 +70,8 @@ def term_of(draft: Draft, mode: Mode, nodes: Sequence[TextNode]) -> Term:
     boosts, label = tuple(each.boost for each in nodes), node.label
     if not draft.is_wanted:
         return Term(label, pattern, typed, draft.fields, boosts)
-    if (narrow := mode.narrowed(draft, pattern)) and _is_fewer(draft, narrow, pattern):
+    narrow = mode.narrowed(node.text, pattern, draft.forms) if node.syntax in rules.ANY else None
+    if narrow and 0 < draft.count(narrow) < draft.count(pattern):
         draft.loosely, pattern, typed = pattern, narrow, narrow
         label = node.text if is_acronym(node.text) else label
     draft.is_found = draft.is_found or draft.exists(pattern)
