@@ -79,7 +79,7 @@ def term_of(draft: Draft, mode: Mode, nodes: Sequence[TextNode]) -> Term:
     for rule in mode.rules:
         for each in rule.expansions(draft):
             if each.pattern != pattern:
-                same[each.label] = each
+                same.setdefault(each.label, each)
                 draft.is_found = True
     for rule in () if node.literal else mode.guesses:
         draft.guesses += rule.expansions(draft)
