@@ -25,7 +25,7 @@ PINS = ROOT / "constraints.txt"
 
 def run(arguments: list[str]) -> NoReturn:
     set_up = not is_current("run")
-    opens_window = not arguments or arguments[0].startswith("--query")
+    opens_window = not arguments or arguments[0].startswith(("--query", "--quick"))
     if set_up or opens_window:
         system.install(system.missing_for_window())
     if set_up:
@@ -35,7 +35,7 @@ def run(arguments: list[str]) -> NoReturn:
 
 
 def test(arguments: list[str]) -> NoReturn:
-    system.install({**system.missing_for_window(), **system.missing_for_ocr()})
+    system.install(system.missing_for_tests())
     if not is_current("test"):
         install(f"{ROOT}[dev]", serves=["run", "test"])
     os.chdir(ROOT)

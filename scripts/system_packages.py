@@ -62,11 +62,21 @@ def missing_for_window() -> dict[str, str]:
     missing = {name: package for name, package in libraries.items() if not _loads(name)}
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         missing["a font"] = "fonts-dejavu-core"
+    if not shutil.which("gio"):
+        missing["gio, for Open with"] = "libglib2.0-bin"
     return missing
 
 
 def missing_for_ocr() -> dict[str, str]:
     return {} if shutil.which("tesseract") else {"tesseract": "tesseract-ocr"}
+
+
+def missing_for_tests() -> dict[str, str]:
+    """With those for a private D-Bus session and X server, where the hotkey is tested."""
+    programs = {"dbus-daemon": "dbus-daemon", "Xvfb": "xvfb", "xdotool": "xdotool"}
+    wanted = programs.items() if sys.platform == "linux" else ()
+    missing = {name: package for name, package in wanted if not shutil.which(name)}
+    return {**missing_for_window(), **missing_for_ocr(), **missing}
 
 
 def install(missing: dict[str, str]) -> None:

@@ -30,12 +30,12 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: constraints.txt
-      - name: Install Qt's system libraries and tesseract
+      - name: Install the system libraries and programs that the tests need
         if: runner.os == 'Linux'
         working-directory: scripts
         run: >
           sudo python3 -B -c
-          "import system_packages as s; s.install(s.missing_for_window() | s.missing_for_ocr())"
+          "import system_packages as s; s.install(s.missing_for_tests())"
       - name: Install tesseract
         if: runner.os == 'macOS'
         run: brew install tesseract

@@ -1,6 +1,7 @@
 """Actions on the selection, by keyboard."""
 
 import json
+import shutil
 import sys
 from datetime import UTC, datetime
 
@@ -124,7 +125,7 @@ def test_a_folder_is_searched_in_excluded_and_brought_back(open_window):
     assert app.names == ["a.txt"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="Desktop entries are Linux's")
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("gio"), reason="It needs gio")
 def test_open_with_and_open_at_the_matched_page(open_window, tmp_path, monkeypatch, qtbot):
     """The viewer is a script that notes its arguments."""
     (entries := tmp_path / "share" / "applications").mkdir(parents=True)
