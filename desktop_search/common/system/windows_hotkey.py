@@ -21,9 +21,10 @@ def grab(hotkey: Hotkey, listener: Listener) -> Release:
     registered: SimpleQueue[int] = SimpleQueue()
 
     def listen() -> None:
+        message = MSG()
+        user32.PeekMessageW(ctypes.byref(message), None, 0, 0, 0)  # This makes the thread's queue.
         held = user32.RegisterHotKey(None, 1, hotkey.mask(_MODIFIERS) | _NO_REPEAT, key)
         registered.put(held)
-        message = MSG()
         while held and user32.GetMessageW(ctypes.byref(message), None, 0, 0) > 0:
             if message.message == _WM_HOTKEY:
                 listener.pressed("")
