@@ -31,6 +31,8 @@ def test_the_bus_starts_the_service_and_both_desktops_find_and_open(
     provider = values_in(next(RESOURCES.glob("share/gnome-shell/search-providers/*.ini")))
     runner = values_in(next(tmp_path.glob("krunner/dbusplugins/*.desktop")))
     assert (tmp_path / "applications" / provider["DesktopId"]).exists()
+    packaged = values_in(next(RESOURCES.glob("share/dbus-1/services/*.service")))
+    assert packaged["Name"] == provider["BusName"]
     places = {
         GNOME: (provider["ObjectPath"], provider["BusName"]),
         KDE: (runner["X-Plasma-DBusRunner-Path"], runner["X-Plasma-DBusRunner-Service"]),

@@ -67,29 +67,18 @@ class Linux(Posix):
     def launcher_files(self, program: Program) -> dict[Path, bytes]:
         """GNOME ignores a search provider in a user's folder, so only a package installs that."""
         data = user_folder("XDG_DATA_HOME", ".local/share")
-        runner, service = (
-            f"krunner/dbusplugins/{BUS_NAME}.desktop",
-            f"dbus-1/services/{BUS_NAME}.service",
-        )
+        runner = f"krunner/dbusplugins/{BUS_NAME}.desktop"
         # D-Bus reads one level of backslashes, and then splits the line as a shell does.
         command = shlex.join([*program.command, "provider"]).translate(_ESCAPES)
-        share = program.share_folder
-        usual_command = f"/usr/bin/{program.identifier} provider".encode()
-        return dict(
-            [
-                (data / "applications" / f"{program.identifier}.desktop", _desktop_entry(program)),
-                (
-                    data / "icons/hicolor/scalable/apps" / f"{program.identifier}.svg",
-                    program.svg_icon,
-                ),
-                (data / runner, (share / runner).read_bytes()),
-                (
-                    data / service,
-                    (share / service).read_bytes().replace(usual_command, command.encode()),
-                ),
-                _portal_entry(program),
-            ]
-        )
+        service = f"[D-BUS Service]\nName={BUS_NAME}\nExec={command}\n"
+        portal_entry, hidden = _portal_entry(program)
+        return {
+            data / "applications" / f"{program.identifier}.desktop": _desktop_entry(program),
+            data / "icons/hicolor/scalable/apps" / f"{program.identifier}.svg": program.svg_icon,
+            data / runner: (program.share_folder / runner).read_bytes(),
+            data / f"dbus-1/services/{BUS_NAME}.service": service.encode(),
+            portal_entry: hidden,
+        }
 
     def login_file(self, program: Program) -> tuple[Path, bytes]:
         folder = user_folder("XDG_CONFIG_HOME", ".config") / "autostart"
@@ -102,9 +91,8 @@ class Linux(Posix):
             from desktop_search.common.system import portal
 
             entry, content = _portal_entry(program)
-            if not entry.exists():
-                entry.parent.mkdir(parents=True, exist_ok=True)
-                entry.write_bytes(content)
+            entry.parent.mkdir(parents=True, exist_ok=True)
+            entry.write_bytes(content)
             return portal.grab(hotkey, listener, BUS_NAME)
         if display != "xcb":
             raise HotkeyError("This display has no keys that work everywhere.")

@@ -117,6 +117,15 @@ def test_with_no_tray_a_background_start_can_still_be_reached(life):
     assert not life.window.isMinimized()
 
 
+def test_after_a_start_for_the_quick_search_the_window_stays_out_of_sight(life):
+    life.was_summoned = True
+    life.start(background=True)
+    assert not life.window.isVisible()
+    life.raise_window()
+    life.window.close()
+    assert not life.quitting
+
+
 def test_the_tray_shows_the_state_and_pauses(life, home, qtbot):
     life.start()
     life.tray.set_status("Reading R&D")
