@@ -49,6 +49,17 @@ def journal_size(index: Path) -> int:
         return 0
 
 
+def has_indexer(index: Path) -> bool:
+    """Whether the lock that the indexers of all releases take stays held for a moment."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(index.with_name("indexer.lock"), timeout=0.1, mode=0o600):
+            return False
+    except Timeout:
+        return True
+
+
 def discard(index: Path) -> None:
     set_aside(index)
     delete_set_aside(index)

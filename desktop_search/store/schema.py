@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ VERSION = 3
 MIN_SQLITE = (3, 35)  # for RETURNING
 
 _BUSY_SECONDS = 30
+_INDEXER_SECONDS = 5.0
 _TABLES = """
 CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE folders (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE);
@@ -104,18 +106,18 @@ def open_for_reading(path: Path) -> sqlite3.Connection | None:
     if not path.exists():
         return None
     try:
-        return _for_reading(_connect(path))
+        return _for_reading(path, _connect(path))
     except sqlite3.OperationalError as error:
         # Even a reader makes a small file beside the index. On a full disk, do without it.
         if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE or health.journal_size(path):
             raise
-        return _for_reading(_connect(path, "immutable=1", StillConnection))
+        return _for_reading(path, _connect(path, "immutable=1", StillConnection))
 
 
-def _for_reading(db: sqlite3.Connection) -> sqlite3.Connection | None:
+def _for_reading(path: Path, db: sqlite3.Connection) -> sqlite3.Connection | None:
     try:
         if 0 < (version := _version(db)) < VERSION:
-            _upgrade(db)
+            _upgrade_as_reader(path, db)
         db.execute("PRAGMA query_only = ON")
     except BaseException:
         db.close()
@@ -124,6 +126,20 @@ def _for_reading(db: sqlite3.Connection) -> sqlite3.Connection | None:
         return db
     db.close()
     return None
+
+
+def _upgrade_as_reader(path: Path, db: sqlite3.Connection) -> None:
+    """An indexer of this release migrates as it starts. An earlier one would write on as before."""
+    deadline = time.monotonic() + _INDEXER_SECONDS
+    while health.has_indexer(path):
+        if supported_version(db) == VERSION:
+            return
+        if time.monotonic() > deadline:
+            raise StoreError(
+                "The index must be upgraded, but another Desktop Search is using it. If that is "
+                "an earlier version, quit it. Then try again."
+            )
+    _upgrade(db)
 
 
 def open_empty() -> sqlite3.Connection:

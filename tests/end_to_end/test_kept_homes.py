@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from desktop_search.indexer import control
 from desktop_search.indexer.service import catch_up
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.index import Index
@@ -15,6 +16,7 @@ from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import SavedSearch
 from desktop_search.store import schema
+from desktop_search.store.errors import StoreError
 
 ROOT = "/media/kept/Documents"
 
@@ -64,6 +66,18 @@ def test_searches_that_start_together_all_open_it_and_answer_as_after_indexing(k
     assert (len(before[0][0]), len(before[0][1])) == (4, 1)
     catch_up(home)
     assert before == [answers()] * 4
+
+
+def test_a_search_does_not_migrate_it_under_a_running_earlier_indexer(kept, monkeypatch):
+    monkeypatch.setattr(schema, "_INDEXER_SECONDS", 0)
+    home = Home.at(kept.home)
+    stored, lock = home.index_file.read_bytes(), control.take_lock(home, 1)
+    with Index(home.index_file) as index:
+        with pytest.raises(StoreError, match="an earlier version, quit it"):
+            index.problems()
+        assert home.index_file.read_bytes() == stored
+        lock.release()
+        assert len(index.problems()) == 1
 
 
 def test_the_migrations_give_the_tables_of_a_new_index(kept):
