@@ -4,26 +4,43 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 
 from desktop_search.analysis.keys import Field
-from desktop_search.common.arrays import Indices
+from desktop_search.common.arrays import Floats, Indices
 from desktop_search.common.cancel import checkpoint
 from desktop_search.common.documents import Address, Kind, Reason
 from desktop_search.ranking.scoring import Scorer
-from desktop_search.search.highlight.highlighter import Highlighter, MatchPositions
-from desktop_search.search.highlight.snippets import name_highlights, snippets, words_in
+from desktop_search.search.highlight.highlighter import (
+    Highlighter,
+    MatchPositions,
+    split_texts,
+)
+from desktop_search.search.highlight.passages import best_passages, passage_scores
+from desktop_search.search.highlight.snippets import snippets
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.meaning.by_meaning import Meaning
-from desktop_search.search.results import DocumentInfo, Outline, Piece, Result
-from desktop_search.search.searcher import Searcher
+from desktop_search.search.results import DocumentInfo, Highlight, Outline, Piece, Result, Snippet
+from desktop_search.search.searcher import Described, Searcher
 from desktop_search.store.embeddings import Place
 from desktop_search.store.records import DocumentRow, Placement
 from desktop_search.store.stretches import decode_stretches
 from desktop_search.store.texts import CHUNK_WORDS, decode_locations
 
 _MAX_REMEMBERED = 2000
+_MAX_RANKED = 2000  # matches of a preview
+
+
+class _Shown(NamedTuple):
+    """The fields of a `Result` that depend on the query, but on no parameter."""
+
+    snippet: Snippet
+    name_highlights: tuple[Highlight, ...]
+    missing: tuple[str, ...]
+    folder_highlights: tuple[Highlight, ...]
 
 
 def without_separators(path: str) -> str:
@@ -37,53 +54,57 @@ class Fetcher:
         self._meaning = meaning
         self._searcher, self._matcher, self._snapshot = searcher, matcher, searcher.snapshot
         self._highlighter = Highlighter(matcher.plan.terms, matcher.finder)
-        self._unscored: dict[int, Result] = {}
+        self._shown: LRUCache[int, _Shown] = LRUCache(_MAX_REMEMBERED)
         self._previewed: tuple[int, MatchPositions] | None = None
 
     def results(self, docs: Indices, ranks: Iterable[int], scorer: Scorer) -> list[Result]:
-        if len(self._unscored) > _MAX_REMEMBERED:
-            self._unscored.clear()
-        if new := [doc for doc in docs.tolist() if doc not in self._unscored]:
-            self._fetch(np.array(new))
+        checkpoint()
+        numbers = docs.tolist()
+        documents = self._documents(numbers)
+        shown = {doc: self._shown[doc] for doc in numbers if doc in self._shown}
+        if new := {doc: documents[doc] for doc in numbers if doc not in shown}:
+            shown |= (fetched := self._fetch(new))
+            self._shown.update(fetched)
         return [
-            replace(self._unscored[doc], rank=rank, score=score, rows=rows)
-            for doc, rank, (score, rows) in zip(
-                docs.tolist(), ranks, scorer.rows(docs), strict=True
-            )
+            Result(rank, documents[doc][0], score, rows, *shown[doc])
+            for doc, rank, (score, rows) in zip(numbers, ranks, scorer.rows(docs), strict=True)
         ]
 
-    def _fetch(self, docs: Indices) -> None:
-        snapshot, highlighter = self._snapshot, self._highlighter
-        checkpoint()
-        documents = self._rows(docs)
-        infos = self._infos(docs, documents)
+    def _fetch(self, documents: dict[int, Described]) -> dict[int, _Shown]:
+        highlighter, docs = self._highlighter, np.array([*documents])
+        infos = [info for info, _ in documents.values()]
+        in_name = highlighter.in_names(docs, [info.name for info in infos], Field.NAME)
         folders = [without_separators(info.folder) for info in infos]
+        in_folder = highlighter.in_names(docs, folders, Field.FOLDER)
         missing = self._matcher.missing(docs)
-        closest = map(self._place_by_meaning, docs.tolist(), missing)
-        places = {doc: place for doc, place in zip(docs.tolist(), closest, strict=True) if place}
-        anchors = {doc: place.position for doc, place in places.items()}
-        for doc, info, snippet, *shown in zip(
-            docs.tolist(),
-            infos,
-            snippets(snapshot, highlighter, docs, documents, anchors),
-            name_highlights(highlighter, docs, [info.name for info in infos], Field.NAME),
-            missing,
-            name_highlights(highlighter, docs, folders, Field.FOLDER),
-            strict=True,
-        ):
+        matches = highlighter.positions(docs, Field.CONTENT)
+        closest = map(self._place_by_meaning, documents, missing)
+        places = {doc: place for doc, place in zip(documents, closest, strict=True) if place}
+        anchors = best_passages(matches, self._passage_scores(matches))
+        anchors |= {doc: place.position for doc, place in places.items()}
+        rows, shown = {doc: row for doc, (_, row) in documents.items()}, {}
+        made = snippets(self._snapshot, highlighter, matches, rows, anchors)
+        for doc, snippet, lacks in zip(documents, made, missing, strict=True):
             if place := places.get(doc):
                 snippet = replace(snippet, passage=(place.offset, place.offset + place.characters))
-            self._unscored[doc] = Result(0, info, 0.0, (), snippet, *shown)
+            shown[doc] = _Shown(snippet, in_name.get(doc, ()), lacks, in_folder.get(doc, ()))
+        return shown
+
+    def _passage_scores(self, matches: MatchPositions) -> Floats:
+        return passage_scores(matches, self._matcher.plan.terms, self._matcher.finder)
 
     def _place_by_meaning(self, doc: int, missing: tuple[str, ...]) -> Place | None:
         return self._meaning.place_to_show(doc, len(missing)) if self._meaning else None
 
-    def _rows(self, docs: Indices) -> list[DocumentRow]:
-        return list(map(self._snapshot.lookup.document, self._snapshot.ids[docs].tolist()))
-
-    def _infos(self, docs: Indices, rows: list[DocumentRow] | None = None) -> list[DocumentInfo]:
-        places, lengths = self._snapshot.placements(docs), self._snapshot.column("length")[docs]
-        return list(map(self._info, places, rows or self._rows(docs), lengths.tolist()))
+    def _documents(self, docs: list[int]) -> dict[int, Described]:
+        snapshot, kept = self._snapshot, self._searcher.described
+        documents = {doc: kept[doc] for doc in docs if doc in kept}
+        if new := [doc for doc in docs if doc not in documents]:
+            lengths = snapshot.column("length")[new].tolist()
+            for doc, place, length in zip(new, snapshot.placements(new), lengths, strict=True):
+                row = snapshot.lookup.document(place.id)
+                documents[doc] = kept[doc] = self._info(place, row, length), row
+        return documents
 
     def _info(self, place: Placement, document: DocumentRow, length: int) -> DocumentInfo:
         return DocumentInfo(
@@ -113,32 +134,29 @@ class Fetcher:
             outer = lookup.document_at(path, member or None)
         if outer is None or not lookup.document(outer).has_attachments:
             return None
-        return self._infos(self._snapshot.docs_of([outer]))[0]
+        return self.summary(self._snapshot.docs_of([outer]).item())
 
     def _attachments(self, message: DocumentInfo) -> tuple[DocumentInfo, ...]:
         address = message.address
         inside = f"{address.member}/" if address.member else ""
         members = self._snapshot.lookup.members_of(str(address.path), inside)
         direct = [key for key, member, *_ in members if "/" not in member[len(inside) :]]
-        return tuple(self._infos(self._snapshot.docs_of(direct)))
+        return tuple(map(self.summary, self._snapshot.docs_of(direct).tolist()))
 
     def summary(self, doc: int) -> DocumentInfo:
-        if doc not in self._unscored:
-            self._fetch(np.array([doc]))
-        return self._unscored[doc].document
+        return self._documents([doc])[doc][0]
 
     def outline(self, doc: int) -> Outline:
-        info, marks = self.summary(doc), self._marks(doc)
+        (info, document), matches = self._documents([doc])[doc], self._matches(doc)
         pieces = -(-info.length // CHUNK_WORDS) or int(bool(self._snapshot.chunk(doc, 0)))
-        counts = np.bincount((marks.starts & 0xFFFFFFFF) // CHUNK_WORDS, minlength=pieces)
-        document = self._snapshot.lookup.document(int(self._snapshot.ids[doc]))
-        best = self._highlighter.best_passages(marks).get(doc)
+        counts = np.bincount((matches.starts & 0xFFFFFFFF) // CHUNK_WORDS, minlength=pieces)
+        best_first = np.argsort(-self._passage_scores(matches), kind="stable")[:_MAX_RANKED]
         attachments = self._attachments(info) if info.has_attachments else ()
         locations = decode_locations(document.locations)
         return Outline(
             info,
             tuple(counts.tolist()),
-            best,
+            tuple(best_first.tolist()),
             locations,
             document.numbered_lines,
             attachments,
@@ -149,14 +167,12 @@ class Fetcher:
     def piece(self, doc: int, number: int) -> Piece | None:
         if (chunk := self._snapshot.chunk(doc, number)) is None:
             return None
-        base, words = number * CHUNK_WORDS, words_in([chunk.text])[0].tolist()
-        highlights = tuple(
-            self._highlighter.highlight(chunk.text, words[at - base : at - base + width], term)
-            for at, width, term in self._marks(doc).between(doc, base, base + CHUNK_WORDS)
-        )
+        base, (words,) = number * CHUNK_WORDS, split_texts([chunk.text])
+        matches = self._matches(doc).between(doc, base, base + CHUNK_WORDS)
+        highlights = tuple(self._highlighter.highlights(words, matches, base))
         return Piece(chunk.offset, chunk.text, highlights, chunk.line)
 
-    def _marks(self, doc: int) -> MatchPositions:
+    def _matches(self, doc: int) -> MatchPositions:
         if self._previewed is None or self._previewed[0] != doc:
             self._previewed = doc, self._highlighter.positions(np.array([doc]), Field.CONTENT)
         return self._previewed[1]

@@ -19,8 +19,7 @@ from desktop_search.ranking.scoring import Scorer
 from desktop_search.ranking.weighting import QueryTerm, Weighting
 from desktop_search.ranking.word import Form, Place, Postings, Word
 from desktop_search.search.fetch import without_separators
-from desktop_search.search.highlight.highlighter import Highlighter
-from desktop_search.search.highlight.snippets import name_highlights, words_in
+from desktop_search.search.highlight.highlighter import Highlighter, split_texts
 from desktop_search.search.matching.conditions import is_under
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.notes import Event, Remark, Source
@@ -164,18 +163,18 @@ class FolderSearch:
             yield from ({n: set[int]() for n in range(p.count(os.sep) + bool(p))} for p in paths)
             return
         matches = self._highlighter.positions(docs, Field.FOLDER)
-        all_words = words_in(list(map(without_separators, paths)))
+        all_words = split_texts(list(map(without_separators, paths)))
         for doc, path, words in zip(docs.tolist(), paths, all_words, strict=True):
             by_level: dict[int, set[int]] = {}
-            for position, width, term in matches.between(doc, 0, len(words)):
-                end = words[min(position + width, len(words)) - 1, 1]
+            for position, width, term in matches.between(doc, 0, len(words.ends)):
+                end = words.ends[min(position + width, len(words.ends)) - 1]
                 by_level.setdefault(path.count(os.sep, 0, end), set()).add(term)
             yield by_level
 
     def _scorer(self, folders: list[_Folder], page: Page) -> Scorer:
         """A term counts for being in the path, and again for being in the folder's own name."""
         names = [as_indexed(os.path.basename(folder.path)) for folder in folders]
-        lengths = np.array(list(map(len, words_in(names)))).clip(1)
+        lengths = np.array([len(name.starts) for name in split_texts(names)]).clip(1)
         name = Place(PartKind.NAME, "name", 1.0, lengths, float(lengths.mean()))
         terms, words, find = [], [], self._matcher.finder.find
         for index, term in enumerate(self._terms):
@@ -222,7 +221,7 @@ class FolderSearch:
         path, below = Path(folder.path), as_indexed(self._searcher.below_root(folder.path)[1])
         parent, _, name = below.rpartition(os.sep)
         docs, texts = np.array([folder.doc]), [without_separators(below)]
-        (highlights,) = name_highlights(self._highlighter, docs, texts, Field.FOLDER)
+        highlights = self._highlighter.in_names(docs, texts, Field.FOLDER).get(folder.doc, ())
         start = len(below) - len(name)
         in_name = tuple(
             Highlight(max(first - start, 0), end - start, term)

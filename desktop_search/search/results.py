@@ -138,8 +138,8 @@ class Outline:
     document: DocumentInfo
     matches_by_piece: tuple[int, ...]
     """How many highlights each piece has."""
-    best_match: int | None
-    """The number, over the whole text, of the first highlight in the snippet's passage."""
+    best_first: tuple[int, ...]
+    """The highlights that start the best passages, each by its number over the whole text."""
     locations: tuple[tuple[int, Location], ...]
     """Offsets in the whole text, with labels such as "page 3"."""
     numbered_lines: bool = False

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from desktop_search.analysis.folding import fold_all
@@ -28,11 +29,15 @@ from desktop_search.search.meaning.closeness import MeaningIndex
 from desktop_search.search.norms import document_norms
 from desktop_search.search.planning.planner import Setup
 from desktop_search.search.request import Sort
+from desktop_search.search.results import DocumentInfo
 from desktop_search.store.lookup import readable
+from desktop_search.store.records import DocumentRow
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import CHUNK_WORDS
 
 _DAY = 86_400
+
+Described = tuple[DocumentInfo, DocumentRow]
 
 
 def as_indexed(path: str) -> str:
@@ -57,6 +62,8 @@ class Searcher:
         self.offline = offline
         self._ages: tuple[float, Floats] | None = None
         self._folder_texts: dict[int, str] = {}
+        self.described: LRUCache[int, Described] = LRUCache(256)
+        """The docs that were shown lately. The next key mostly shows them again."""
         self.meaning = meaning
         """None while search by meaning is off."""
 

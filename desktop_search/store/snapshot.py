@@ -6,7 +6,7 @@ until a merge, but are never listed.
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,7 @@ class Snapshot:
         self._db = db
         self.generation = generation
         self.lookup = Lookup(db)
+        self._read_chunk = lru_cache(64)(partial(read_chunk, db))  # for the next key's snippets
         self.embeddings = EmbeddingReader(db)
         self.segments = {f: tuple(s for s in segments if s.family is f) for f in Family}
         self._by_id = {segment.id: segment for segment in segments}
@@ -118,7 +119,7 @@ class Snapshot:
             return list(map(self.lookup.placements(ids).__getitem__, ids))
 
     def chunk(self, doc: int, number: int) -> Chunk | None:
-        return read_chunk(self._db, int(self.ids[doc]), number, int(self.column("length")[doc]))
+        return self._read_chunk(self.ids.item(doc), number, self.column("length").item(doc))
 
     def lexicon(self, segment: SegmentReader) -> bytes:
         return read_lexicon(self._db, segment.id)

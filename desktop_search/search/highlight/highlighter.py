@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,31 +13,54 @@ from desktop_search.analysis.folding import MAX_WORD, fold
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.patterns import spellings_in
 from desktop_search.analysis.subwords import subword_spans
-from desktop_search.analysis.words import words_of
+from desktop_search.analysis.words import find_words, words_of
 from desktop_search.common.arrays import NOTHING, Indices, mask_of
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.spans import merged
 from desktop_search.search.matching.terms import Term
 from desktop_search.search.results import Highlight
 
-SNIPPET_WORDS = 22
-"""A snippet's matches lie within this many words."""
 _MAX_GAP = 200  # characters before a text's first word that are searched for an emoji
 
 
-@dataclass(frozen=True, slots=True)
+class SplitText(NamedTuple):
+    """A text, and the offsets of its words."""
+
+    text: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+
+def split_texts(texts: Sequence[str]) -> list[SplitText]:
+    """One pass over all of them costs little more than a pass over one."""
+    if not texts:
+        return []
+    words = find_words("\n".join(texts))
+    offsets = np.array(list(accumulate([len(text) + 1 for text in texts], initial=0)))
+    edges = words.starts.searchsorted(offsets)
+    shift = offsets[:-1].repeat(edges[1:] - edges[:-1])
+    starts, ends = (words.starts - shift).data, (words.ends - shift).data
+    return [
+        SplitText(text, starts[first:stop], ends[first:stop])
+        for text, (first, stop) in zip(texts, pairwise(edges.tolist()), strict=True)
+    ]
+
+
 class MatchPositions:
-    starts: Indices
-    """doc << 32 | position, ascending."""
-    widths: Indices
-    terms: Indices
+    def __init__(self, starts: Indices, widths: Indices, terms: Indices) -> None:
+        """`starts` are doc << 32 | position, ascending."""
+        self.starts, self.widths, self.terms = starts, widths, terms
+        self._views = starts.data, widths.data, terms.data  # quicker for a few items
 
     def between(self, doc: int, first: int, stop: int) -> list[tuple[int, int, int]]:
         """The position, width and term of each match that starts among these words of a doc."""
-        base, starts = doc << 32, self.starts.data  # a memoryview is quicker for a few items
-        widths, terms = self.widths.data, self.terms.data
-        indices = range(bisect_left(starts, base + first), bisect_left(starts, base + stop))
+        base, (starts, widths, terms) = doc << 32, self._views
+        low = bisect_left(starts, base + first)
+        indices = range(low, bisect_left(starts, base + stop, low))
         return [(starts[at] - base, widths[at], terms[at]) for at in indices]
+
+
+_NO_MATCHES = MatchPositions(NOTHING, NOTHING, NOTHING)
 
 
 class Highlighter:
@@ -45,76 +69,86 @@ class Highlighter:
 
     def positions(self, docs: Indices, field: Field) -> MatchPositions:
         finder, wanted = self._finder, mask_of(docs, self._finder.snapshot.max_doc)
-        columns = [(NOTHING, NOTHING, NOTHING)]
+        columns = []
         for index, term in enumerate(self._terms):
-            if field in term.fields:
-                occurrences = [finder.find(pattern, field) for pattern in term.patterns]
-                if not (occurrences := [each for each in occurrences if wanted[each.docs].any()]):
-                    continue
-                spans = merged([(each.highlights or each.spans)(wanted) for each in occurrences])
+            found = [finder.find(each, field) for each in term.patterns if field in term.fields]
+            if found := [o for o in found if len(o.docs) and wanted.take(o.docs).any()]:
+                many = [(each.highlights or each.spans)(wanted) for each in found]
+                spans = merged(many) if many[1:] or found[0].highlights else many[0]
                 starts = spans.starts
                 columns.append((starts, spans.ends - starts, np.full(len(starts), index)))
-        starts, widths, terms = (np.concatenate(column) for column in zip(*columns, strict=True))
-        order = np.argsort(starts, kind="stable")
+        if len(columns) < 2:
+            return MatchPositions(*columns[0]) if columns else _NO_MATCHES
+        starts, widths, terms = map(np.concatenate, zip(*columns, strict=True))
+        order = starts.argsort(kind="stable")
         return MatchPositions(starts[order], widths[order], terms[order])
 
-    def best_passages(self, matches: MatchPositions) -> dict[int, int]:
-        """By doc: the match that starts the passage with the most and the rarest terms."""
-        starts = matches.starts
-        if not len(starts):
-            return {}
-        here = np.arange(len(starts))
-        stops = starts.searchsorted(starts + SNIPPET_WORDS)
-        score = np.minimum(stops - here, 4) / 1000
-        for index in np.flatnonzero(np.bincount(matches.terms)).tolist():
-            seen = np.append(0, np.cumsum(matches.terms == index))
-            score += self._term_weights[index] * (seen[stops] > seen[:-1])
-        # Adjacent terms read better than the same terms apart.
-        touching = (starts[1:] == (starts + matches.widths)[:-1]) & (np.diff(matches.terms) != 0)
-        seen = np.append(0, np.cumsum(touching))
-        score += np.minimum(seen[stops - 1] - seen, 4) / 100
-        docs = starts >> 32
-        firsts = np.flatnonzero(np.diff(docs, prepend=-1))
-        best = np.repeat(np.maximum.reduceat(score, firsts), np.diff(firsts, append=len(docs)))
-        winners = np.flatnonzero(score == best)[::-1]
-        return dict(zip(docs[winners].tolist(), winners.tolist(), strict=True))
+    def in_names(
+        self, docs: Indices, names: list[str], field: Field
+    ) -> dict[int, tuple[Highlight, ...]]:
+        """By doc, for those with a match in this field, whose text `names` has."""
+        matches = self.positions(docs, field)
+        matched = set((matches.starts >> 32).tolist())
+        by_doc = {d: name for d, name in zip(docs.tolist(), names, strict=True) if d in matched}
+        return {
+            doc: disjoint(self.highlights(name, matches.between(doc, 0, len(name.starts))))
+            for doc, name in zip(by_doc, split_texts([*by_doc.values()]), strict=True)
+        }
 
-    @cached_property
-    def _term_weights(self) -> list[float]:
-        find, documents = self._finder.find, self._finder.snapshot.doc_count
-        df = [sum(len(find(p, Field.CONTENT).docs) for p in term.patterns) for term in self._terms]
-        return [1 + float(np.log1p(documents / max(each, 1))) for each in df]
+    def highlights(
+        self, split: SplitText, matches: list[tuple[int, int, int]], base: int = 0
+    ) -> list[Highlight]:
+        """Each covers its words, less any subword of the first or last that did not match.
+
+        `base` is the position of the text's first word.
+        """
+        (text, starts, ends), highlights = split, []
+        for position, width, term in matches:
+            first = position - base
+            start, end = self._matched(text, starts[first], ends[first], term)
+            if width > 1:
+                last = min(first + width, len(ends)) - 1
+                end = self._matched(text, starts[last], ends[last], term)[1]
+            highlights.append(Highlight(start, end, term))
+        return highlights
 
     @cached_property
     def _spellings(self) -> list[frozenset[str]]:
         return [frozenset().union(*map(spellings_in, term.patterns)) for term in self._terms]
 
-    def highlight(self, text: str, words: list[tuple[int, int]], term: int) -> Highlight:
-        """Covers these words, less any subword of the first or last that did not match."""
-        if emoji := self._emoji(text, *words[0], term):
-            return Highlight(*emoji, term)
-        first = self._matched(text, *words[0], term)
-        last = self._matched(text, *words[-1], term) if len(words) > 1 else first
-        return Highlight(first[0], last[1], term)
-
-    def _emoji(self, text: str, start: int, end: int, term: int) -> tuple[int, int] | None:
-        """An emoji has the position of the word before it, or of the first word of the text."""
-        if (label := self._terms[term].label).isalpha() or not EMOJI.fullmatch(label):
-            return None
-        is_first = not words_of(text[:start][-_MAX_GAP:])
-        for match in EMOJI.finditer(text, max(start - _MAX_GAP, 0) if is_first else end):
-            if emoji_alias(match[0]) == emoji_alias(label):
-                return match.span()
-        return None
-
     def _matched(self, text: str, start: int, end: int, term: int) -> tuple[int, int]:
         word, spellings = text[start:end], self._spellings[term]
-        if len(word) > MAX_WORD or fold(word) in spellings:
+        if len(word) <= MAX_WORD and fold(word) in spellings:
             return start, end
-        subwords = [(a, b) for a, b in subword_spans(word) if fold(word[a:b]) in spellings]
-        if not subwords:
+        if emoji := _emoji(text, start, end, self._terms[term].label):
+            return emoji
+        spans = subword_spans(word) if len(word) <= MAX_WORD else ()
+        if not (subwords := [(a, b) for a, b in spans if fold(word[a:b]) in spellings]):
             return start, end
         first, last = min(subwords, key=lambda span: (span[0], -span[1]))
         for a, b in subwords:
             last = max(last, b) if a <= last else last
         return start + first, start + last
+
+
+def _emoji(text: str, start: int, end: int, label: str) -> tuple[int, int] | None:
+    """An emoji has the position of the word before it, or of the first word of the text."""
+    if label.isalpha() or not EMOJI.fullmatch(label):
+        return None
+    is_first = not words_of(text[:start][-_MAX_GAP:])
+    for match in EMOJI.finditer(text, max(start - _MAX_GAP, 0) if is_first else end):
+        if emoji_alias(match[0]) == emoji_alias(label):
+            return match.span()
+    return None
+
+
+def disjoint(highlights: Sequence[Highlight]) -> tuple[Highlight, ...]:
+    """In order, and cut so that none overlaps another."""
+    if len(highlights) < 2:
+        return tuple(highlights)
+    result, reached = [], 0
+    for each in sorted(highlights, key=lambda each: (each.start, -each.end)):
+        if each.end > reached:
+            result.append(each if each.start >= reached else each._replace(start=reached))
+            reached = each.end
+    return tuple(result)

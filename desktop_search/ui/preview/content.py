@@ -71,9 +71,11 @@ class LocatedMatch:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One passage in the list: the first match in it, and the text around that."""
+    """One passage in the list: the match that it opens at, and the text around that."""
 
     match: int
+    matches: frozenset[int]
+    """Those that it shows, and no better entry does."""
     location: str | None
     text: str
     highlights: tuple[Highlight, ...]
@@ -89,11 +91,16 @@ def _with_closest_passage(
     passage = Highlight(start - piece.offset, end - piece.offset, _PASSAGE_COLOUR)
     before = [each for each in piece.highlights if each.end <= passage.start]
     after = [each for each in piece.highlights if each.start >= passage.end]
+    covered = len(piece.highlights) - len(before) - len(after)
     piece = replace(piece, highlights=(*before, passage, *after))
     counts[at] = len(piece.highlights)
-    outline = replace(
-        outline, matches_by_piece=tuple(counts), best_match=sum(counts[:at]) + len(before)
+    first = sum(counts[:at]) + len(before)
+    others = (
+        n if n < first else n + 1 - covered
+        for n in outline.best_first
+        if not 0 <= n - first < covered
     )
+    outline = replace(outline, matches_by_piece=tuple(counts), best_first=(first, *others))
     return outline, lambda number: piece if number == at else load(number)
 
 
@@ -112,9 +119,8 @@ def load_content(index: "Index", request: Request) -> "Content":
     load = piece_loader(index, Query(""), request.settings, unmarked)
     pieces = with_text_found(list(map(load, range(len(outline.matches_by_piece)))), request.find)
     counts = tuple(len(piece.highlights) for piece in pieces)
-    return Content(
-        request, replace(outline, matches_by_piece=counts, best_match=0), pieces.__getitem__
-    )
+    outline = replace(outline, matches_by_piece=counts, best_first=tuple(range(sum(counts))))
+    return Content(request, outline, pieces.__getitem__)
 
 
 class Content:
@@ -124,7 +130,8 @@ class Content:
         self.request = request
         self.outline = outline
         self.matches = sum(outline.matches_by_piece)
-        self.closest = outline.best_match if request.passage and not request.find else None
+        self.best = next(iter(outline.best_first), None)
+        self.closest = self.best if request.passage and not request.find else None
         """The number of the match that is the passage closest in meaning."""
         self.passages = Passages(piece, outline)
         ends = [*(start for start, _ in outline.locations[1:]), self.passages.length]
@@ -140,25 +147,30 @@ class Content:
         return LocatedMatch(match, label, _page(label), self.passages.around(offset), offset)
 
     def entries(self) -> list[Entry]:
-        """The matching passages, in order. Matches that are close together share one."""
+        """The matching passages, best first. Matches that are close together share one."""
         entries: list[Entry] = []
-        match = 0
-        while match < self.matches and len(entries) < MAX_LISTED:
-            offset, label = self._locate(match)
-            near = self.passages.cut(max(offset - _EXCERPT // 2, 0), offset + 2 * _EXCERPT)
-            lead = near.between(near.start, offset)
-            start = near.start + (lead.rfind("\n") + 1 or (near.start and lead.find(" ") + 1))
-            text = near.between(start, near.end)
-            end = start + len(text)
-            if (line_end := text.find("\n", offset - start + 1)) > 0:
-                end = start + line_end
-            shown = [each for each in near.matches if each.number >= match and each.start < end]
-            marks = (
-                Highlight(m.start - start, min(m.end, end) - start, m.term_index) for m in shown
-            )
-            entries.append(Entry(match, label, text[: end - start], tuple(marks)))
-            match += len(shown) or 1
+        listed: set[int] = set()
+        for match in self.outline.best_first:
+            if match not in listed and len(entries) < MAX_LISTED:
+                entries.append(self._entry(match, listed))
+                listed.update(entries[-1].matches)
         return entries
+
+    def _entry(self, match: int, listed: set[int]) -> Entry:
+        offset, label = self._locate(match)
+        near = self.passages.cut(max(offset - _EXCERPT // 2, 0), offset + 2 * _EXCERPT)
+        lead = near.between(near.start, offset)
+        start = near.start + (lead.rfind("\n") + 1 or (near.start and lead.find(" ") + 1))
+        text = near.between(start, near.end)
+        end = start + len(text)
+        if (line_end := text.find("\n", offset - start + 1)) > 0:
+            end = start + line_end
+        shown = [each for each in near.matches if start <= each.start < end]
+        highlights = (
+            Highlight(m.start - start, min(m.end, end) - start, m.term_index) for m in shown
+        )
+        own = frozenset({match, *(each.number for each in shown)} - listed)
+        return Entry(match, own, label, text[: end - start], tuple(highlights))
 
     def sheet(self, offset: int) -> Sheet:
         return sheet_at(self.passages, self.outline, offset)

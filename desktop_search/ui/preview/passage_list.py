@@ -1,6 +1,4 @@
-"""The list of a document's matching passages, each with its page or line."""
-
-from bisect import bisect_right
+"""The list of a document's matching passages, best first, each with its page or line."""
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Signal
 from PySide6.QtGui import QPainter
@@ -46,8 +44,9 @@ class PassageList(QListWidget):
         self.setFixedHeight(min(self.count(), MAX_ROWS, max(room // height, 1)) * height)
 
     def follow(self, match: int) -> None:
+        rows = (row for row, entry in enumerate(self.entries) if match in entry.matches)
         with QSignalBlocker(self):
-            self.setCurrentRow(bisect_right(self.entries, match, key=lambda each: each.match) - 1)
+            self.setCurrentRow(next(rows, -1))
 
 
 class _Delegate(QStyledItemDelegate):

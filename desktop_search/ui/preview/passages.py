@@ -56,7 +56,7 @@ class Passage:
 def piece_loader(
     index: "Index", query: Query, settings: Settings, outline: Outline
 ) -> Callable[[int], Piece]:
-    @lru_cache(maxsize=32)
+    @lru_cache(maxsize=64)
     def piece(number: int) -> Piece:
         loaded = index.piece(query, settings, outline.document.address, number)
         if loaded is None or len(loaded.highlights) != outline.matches_by_piece[number]:

@@ -85,7 +85,7 @@ class Viewer(QStackedWidget):
             content = load_content(index, request)
             if content.outline == same:
                 return None
-            first = min(match, content.matches - 1) if same else content.outline.best_match
+            first = min(match, content.matches - 1) if same else content.best
             return content, content.place(max(first or 0, 0))
 
         self._runner.run(OUTLINE, read, self._show_content, self.clear)

@@ -74,6 +74,17 @@ def test_the_passages_are_listed_with_their_pages(preview, qtbot):
     assert shown.count == "3 of 3 · page 3"
 
 
+def test_passages_are_listed_best_first_and_the_best_is_opened(preview):
+    dull = ["dull words"] * 15
+    pages = ["a boiler", *dull], ["a valve", *dull], ["the boiler valve"]
+    shown = preview({"boiler.pdf": pdf_of(*pages)}, "boiler valve")
+    shown.click(shown.pane.listing)
+    passages = shown.pane.passages
+    texts = [passages.item(row).text().strip() for row in range(passages.count())]
+    assert texts == ["page 3: the boiler valve", "page 2: a valve", "page 1: a boiler"]
+    assert (shown.count, passages.currentRow()) == ("3 of 4 · page 3", 0)
+
+
 def test_a_page_marks_a_word_that_is_folded_to_other_letters(preview):
     view = preview(
         {"a.pdf": pdf_of(["Ærø lies", "off the Straße"])}, "aero strasse"
