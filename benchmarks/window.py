@@ -3,7 +3,8 @@
 It indexes the folder with the window open and in use, unless `--keep` already holds an index,
 from this benchmark or from `speed`.
 
-It needs a display. Under `xvfb-run`, give it one of 1400 by 900 pixels or more.
+Except with `--skip launch use` and an index to reuse, it needs a display.
+Under `xvfb-run`, give it one of 1400 by 900 pixels or more.
 The global key is timed only on X11, where xdotool presses it.
 """
 
@@ -54,6 +55,30 @@ import sys
 from benchmarks.window_probe import Probe, run
 Probe.first_index = lambda probe, queries: probe.bulk(queries) | {"after": probe.memory()}
 sys.exit(run(*sys.argv[1:]))
+"""
+# The searches that the window asks for first at each key, in any checkout, with no window.
+ENGINE = """
+import json, sys, time
+from pathlib import Path
+from desktop_search.query.ast import QueryError
+from desktop_search.search.index import Index
+from desktop_search.search.request import Page, Query
+from desktop_search.settings.file import load
+from desktop_search.settings.home import Home
+home, seconds = Home.at(Path(sys.argv[1])), []
+settings = load(home)
+page = Page(settings.ranking, limit=9, collapse_duplicates=True)
+with Index(home.index_file) as index:
+    index.search(Query(""), page, settings)
+    index.warm_up()
+    for text in sys.argv[2:]:
+        began = time.process_time()
+        try:
+            index.search(Query(text, typing=True, meaning=False), page, settings)
+        except QueryError:  # An unfinished filter.
+            continue
+        seconds.append(time.process_time() - began)
+print(json.dumps(seconds))
 """
 
 
@@ -111,12 +136,21 @@ def of_launches(checkouts: dict[str, Path], indexes: Path) -> Table:
     return table
 
 
+def typed(queries: list[str]) -> list[str]:
+    """The text in the box after each key."""
+    return [query[: end + 1] for query in queries for end in range(len(query))]
+
+
+def of_engine(home: Path, queries: list[str]) -> Figures:
+    output = subprocess.check_output([sys.executable, "-c", ENGINE, home, *typed(queries)])
+    return of_spread("The engine's share of a keystroke, CPU", json.loads(output))
+
+
 def of_use(name: str, home: Path, queries: list[str]) -> Figures:
     """Also prints the slowest keys, each with the text that it completed."""
     timed = probe(home, "use", *queries)
     summons = timed.get("summons")
-    texts = [query[: end + 1] for query in queries for end in range(len(query))]
-    slowest = sorted(zip(timed["keys"], texts, strict=True), reverse=True)[:5]
+    slowest = sorted(zip(timed["keys"], typed(queries), strict=True), reverse=True)[:5]
     print(f"{name}, slowest keys:", "; ".join(f"`{t}` {1000 * s:.0f} ms" for s, t in slowest))
     return (
         {"Files": timed["files"]}
@@ -136,7 +170,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--queries", type=Path, help="a file with a query on each line")
     parser.add_argument("--rounds", type=int, default=1, help="how often each engine is used")
-    comparison.add_options(parser, ("launch", "use"))
+    comparison.add_options(parser, ("launch", "engine", "use"))
     arguments = parser.parse_args()
     folder, listed = arguments.folder.resolve(), arguments.queries
     queries = listed.read_text(encoding="utf-8").splitlines() if listed else list(QUERIES)
@@ -151,10 +185,15 @@ def main() -> None:
             for name, figures in of_launches(checkouts, indexes).items():
                 table[name] = table.get(name, {}) | figures
         rounds = defaultdict(list)
-        for _ in range(0 if "use" in arguments.skip else arguments.rounds):
+        for _ in range(arguments.rounds):
             for name, checkout in checkouts.items():
                 with running(checkout):
-                    rounds[name].append(of_use(name, indexes / name, queries))
+                    figures = (
+                        {} if "engine" in arguments.skip else of_engine(indexes / name, queries)
+                    )
+                    if "use" not in arguments.skip:
+                        figures |= of_use(name, indexes / name, queries)
+                    rounds[name].append(figures)
     for name, runs in rounds.items():
         table[name] |= {measure: median(run[measure] for run in runs) for measure in runs[0]}
     comparison.print_table(folder.name, table)

@@ -1,9 +1,10 @@
 """What is true of a file, and not of a word, scales the points that it has so far."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from desktop_search.common.arrays import Floats, Indices, Mask
+from desktop_search.ranking.parameters import Weights
 from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.parts import Cause, Formula, Label, Row, ScorePart, Step
 from desktop_search.ranking.weighting import Numbers, Weighting
@@ -25,6 +26,7 @@ class Adjustment(Formula):
     ahead: str = ""
     """Why one doc gains more than another, if its reason does not say that."""
     term: str = ""
+    _table: tuple[Weights, Floats] | None = field(default=None, init=False)
 
     def _strength(self, docs: Numbers, weighting: Weighting) -> Numbers:
         return self.strengths[docs]
@@ -37,9 +39,10 @@ class Adjustment(Formula):
         return points != 0, points
 
     def add_to(self, least: Floats, gain: Floats, weighting: Weighting) -> None:
-        shares = self._shares(slice(None), weighting)
-        least += least * shares
-        gain += gain * shares
+        if self._table is None or self._table[0] != weighting.weights:
+            self._table = weighting.weights, self._shares(slice(None), weighting)
+        least += least * self._table[1]
+        gain += gain * self._table[1]
 
     def parts(self, row: Row) -> list[ScorePart]:
         weight = row.weighting.weights.of(self.kind)

@@ -29,7 +29,7 @@ class Extra(NamedTuple):
 _WORTH = "counts as this many mentions in the text."
 EXTRAS = {
     PartKind.NAME: Extra(10.0, "Name", f"A word in the file's name {_WORTH}"),
-    PartKind.TITLE: Extra(2.0, "Title", f"A word in the title or the subject {_WORTH}"),
+    PartKind.TITLE: Extra(3.0, "Title", f"A word in the title or the subject {_WORTH}"),
     PartKind.FOLDER: Extra(10.0, "Folder name", f"A word in a folder above the file {_WORTH}"),
     PartKind.PEOPLE: Extra(10.0, "People", f"A word in the author's or sender's name {_WORTH}"),
     PartKind.LABEL: Extra(5.0, "Mail label", f"A word in one of a message's labels {_WORTH}"),

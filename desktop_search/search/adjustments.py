@@ -1,12 +1,12 @@
 """The adjustments of a score. To add one, write a function here and list it in `ADJUSTMENTS`."""
 
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
 from desktop_search.analysis.keys import Field
-from desktop_search.common.arrays import Mask
+from desktop_search.common.arrays import Floats, Mask
 from desktop_search.common.wording import counted
 from desktop_search.query.ast import CueKind
 from desktop_search.query.cues import Cue
@@ -19,6 +19,7 @@ RECENT_DAYS, LATEST_DAYS = 365, 60
 """The age at which a file gets half of the gain."""
 ONLY_MENTIONED = 0.75
 """The strength for a file that has a time's words, but another date."""
+_NEWER = "it is newer"
 
 
 def _cues(matcher: Matcher, *kinds: CueKind) -> list[Cue]:
@@ -55,26 +56,36 @@ def _always(clause: str) -> Callable[[int], str]:
     return lambda _: clause
 
 
-def _by_age(
-    searcher: Searcher, kind: PartKind, title: str, days: int, term: str = ""
-) -> Adjustment:
-    ages = searcher.ages()
-
-    def reason(doc: int) -> str:
-        return f"it is {counted(int(ages[doc]), 'day')} old" if ages[doc] else "it is from today"
-
-    rule, strengths = f"1 / (1 + its age in days / {days})", days / (days + ages)
-    return Adjustment(kind, title, "recent", strengths, rule, reason, "it is newer", term)
+def _how_old(ages: Floats, doc: int) -> str:
+    return f"it is {counted(int(ages[doc]), 'day')} old" if ages[doc] else "it is from today"
 
 
 def _latest(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
+    """Age also counts from the newest file with every word, since a series may have ended."""
     for cue in _cues(matcher, CueKind.LATEST):
-        yield _by_age(searcher, PartKind.CUE, "recent, as you asked", LATEST_DAYS, cue.text)
+        ages = searcher.by_age(np.asarray)
+        words = (matcher.mask(term) for term in matcher.plan.terms if not term.cue)
+        has_all = reduce(np.logical_and, words, ~searcher.snapshot.column("is_bulk"))
+        newest = min(ages[matcher.docs[has_all[matcher.docs]]].tolist(), default=0)
+        behind = (ages - newest).clip(0)
+        strengths = (LATEST_DAYS / (LATEST_DAYS + ages) + LATEST_DAYS / (LATEST_DAYS + behind)) / 2
+        rule = (
+            f"the mean of 1 / (1 + days / {LATEST_DAYS}) for its age, and for how much older it is"
+            " than the newest file with every word"
+        )
+        title, reason = "newer, as you asked", partial(_how_old, ages)
+        yield Adjustment(PartKind.CUE, title, "newer", strengths, rule, reason, _NEWER, cue.text)
 
 
 def _recent(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
     """Among near-equals, the newer file wins."""
-    yield _by_age(searcher, PartKind.RECENCY, "how recent it is", RECENT_DAYS)
+    yield searcher.by_age(_recency)
+
+
+def _recency(ages: Floats) -> Adjustment:
+    strengths, reason = RECENT_DAYS / (RECENT_DAYS + ages), partial(_how_old, ages)
+    title, rule = "how recent it is", f"1 / (1 + its age in days / {RECENT_DAYS})"
+    return Adjustment(PartKind.RECENCY, title, "recent", strengths, rule, reason, _NEWER)
 
 
 def _bulk_mail(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:

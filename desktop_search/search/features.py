@@ -86,13 +86,14 @@ class Features:
 
     def _word(self, index: int, term: Term) -> tuple[QueryTerm, list[Word]]:
         """Its row, and for a hyphenated term that a text lacks, a row for each of its words."""
-        forms = list(self._form(term.label, term.pattern, term.fields))
+        plain = self._matcher.query.plain
+        fields = [field for field in term.fields if field is Field.CONTENT or not plain]
+        forms = list(self._form(term.label, term.pattern, fields))
         for each in term.expansions:
-            forms += self._form(each.label, each.pattern, term.fields, each.variant, each.discount)
+            forms += self._form(each.label, each.pattern, fields, each.variant, each.discount)
         in_query = QueryTerm(forms[0].df if forms else 0, term.boost, len(term.boosts))
         words = []
         if forms:
-            plain = self._matcher.query.plain
             typed = None if plain else self._finder.mask((term.typed,), term.fields)
             words.append(Word(term.label, index, forms, in_query, self._max_doc, typed))
         for each in term.pieces if Field.CONTENT in term.fields else ():

@@ -19,7 +19,7 @@ from desktop_search.search.planning.planner import plan
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.search.results import Response, Result
 from desktop_search.search.searcher import Searcher
-from desktop_search.search.top_docs import TopDocs
+from desktop_search.search.top_docs import TopDocs, kth_best, sample_of
 
 MAX_COPIES_LISTED = 50
 _FIRST_BATCH = 100
@@ -89,21 +89,24 @@ class Search:
         scorer, scores, gain = self._bounds_under(page.parameters)
         if self.query.plain:
             return scores
-        count = page.offset + page.limit
-        distinct = docs[~self._snapshot.has_copy[docs]] if page.collapse_duplicates else docs
-        prunes = 0 < count < len(distinct) and not page.reverse
-        unsure, size = docs[gain[docs] > 0], max(_FIRST_BATCH, 2 * count)
-        batch = ranked[gain[ranked] > 0]
-        while len(unsure):
+        count = 0 if page.reverse else page.offset + page.limit
+
+        def needed(among: Indices) -> float:
+            """The least score that matters, judging by these docs."""
+            among = among[~self._snapshot.has_copy[among]] if page.collapse_duplicates else among
+            last = kth_best(scores[among], count) if count else 0
+            return float(scores[ranked].min(initial=last)) * (1 - 1e-9)
+
+        docs = docs[(scores + gain)[docs] >= needed(sample_of(docs, count or 1))]
+        size, batch = max(_FIRST_BATCH, 2 * count), ranked[gain[ranked] > 0]
+        while True:
             scores[batch], gain[batch] = scorer.scores_of(batch), 0
-            last = np.partition(scores[distinct], -count)[-count] if prunes else 0
-            needed = scores[ranked].min(initial=last) * (1 - 1e-9)
-            unsure = unsure[(gain[unsure] > 0) & (scores[unsure] + gain[unsure] >= needed)]
-            batch = unsure
-            if prunes and len(unsure) > 2 * size:
-                batch = unsure[np.argpartition(scores[unsure] + gain[unsure], -size)[-size:]]
+            docs = docs[scores[docs] + gain[docs] >= needed(docs)]
+            if not len(batch := docs[gain[docs] > 0]):
+                return scores.copy()
+            if count and len(batch) > 2 * size:
+                batch = batch[np.argpartition(scores[batch] + gain[batch], -size)[-size:]]
             size *= _BATCH_GROWTH
-        return scores.copy()
 
     def _bounds_under(self, parameters: Parameters) -> _Bounds:
         """The last two are kept, with the scores made exact so far: a slider's and its baseline."""

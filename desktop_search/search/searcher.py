@@ -3,10 +3,11 @@
 import os
 import time
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from cachetools import LRUCache
@@ -36,6 +37,7 @@ from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import CHUNK_WORDS
 
 _DAY = 86_400
+T = TypeVar("T")
 
 Described = tuple[DocumentInfo, DocumentRow]
 
@@ -60,7 +62,7 @@ class Searcher:
         self.vocabulary = vocabulary
         self.setup = setup
         self.offline = offline
-        self._ages: tuple[float, Floats] | None = None
+        self._by_age: dict[object, tuple[float, object]] = {}
         self._folder_texts: dict[int, str] = {}
         self.described: LRUCache[int, Described] = LRUCache(256)
         """The docs that were shown lately. The next key mostly shows them again."""
@@ -87,12 +89,13 @@ class Searcher:
             Field.LABEL: Place(PartKind.LABEL, "mail label"),
         }
 
-    def ages(self) -> Floats:
-        """By doc, in whole days, so that a score holds still through the day."""
+    def by_age(self, make: Callable[[Floats], T]) -> T:
+        """Passes each doc's age in whole days, and keeps the result until the day changes."""
         today = time.time() // _DAY
-        if self._ages is None or self._ages[0] != today:
-            self._ages = today, (today - np.floor(self.snapshot.column("date") / _DAY)).clip(0)
-        return self._ages[1]
+        if make not in self._by_age or self._by_age[make][0] != today:
+            ages = (today - np.floor(self.snapshot.column("date") / _DAY)).clip(0)
+            self._by_age[make] = today, make(ages)
+        return cast(T, self._by_age[make][1])
 
     @cached_property
     def norms(self) -> Norms:

@@ -1,5 +1,6 @@
 """Puts matches in order without sorting them all."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,6 +13,16 @@ from desktop_search.common.arrays import Floats, Indices
 from desktop_search.store.snapshot import Snapshot
 
 _TieKey = tuple[float, tuple[str, ...]]
+
+
+def sample_of(values: NDArray[Any], count: int) -> NDArray[Any]:
+    """Evenly spread. Its best `count` set a bar that few of the other values pass."""
+    return values[:: max(math.isqrt(len(values) // (4 * count)), 1)]
+
+
+def kth_best(values: NDArray[Any], k: int) -> Any:
+    """0 if there are fewer."""
+    return np.partition(values, -k)[-k] if len(values) >= k else 0
 
 
 class TopDocs:
@@ -69,9 +80,9 @@ class TopDocs:
             return docs[:0]
         if count < len(docs):
             keys = keys if step > 0 else -keys
-            last = np.partition(keys, -count)[-count]
-            chosen = np.flatnonzero(keys >= last)
+            chosen = (keys >= kth_best(sample_of(keys, count), count)).nonzero()[0]
             docs, keys = docs[chosen], keys[chosen]
+            last = kth_best(keys, count)
             tied = [each[::step][:count] for each in self._by_segment(docs[keys == last])]
             docs = np.concatenate([docs[keys > last], *tied])
             keys = self._values[docs]

@@ -68,6 +68,17 @@ def test_latest_outweighs_more_than_a_near_tie_and_the_newer_of_equals_wins(make
     assert [clause for _, clause in advantages(newer, older)] == ["it is newer"]
 
 
+def test_latest_finds_the_last_of_a_series_that_ended_long_ago(make_index):
+    ages = {"a.txt": ("wage slip", 1030), "b.txt": ("wage slip due", 1000), "c.txt": ("x " * 9, 0)}
+    index = make_index({n: (text, time.time() - age * DAY) for n, (text, age) in ages.items()})
+    assert (index.names("wage")[0], index.names("latest wage")[0]) == ("a.txt", "b.txt")
+
+
+def test_a_plain_search_scores_only_the_text(make_index):
+    (result,) = make_index({"lease.txt": "rent"}).search("name:lease", plain=True).results
+    assert (result.score, result.rows) == (0, ())
+
+
 def test_ties_stand_newest_first_except_in_a_plain_search(make_index):
     index = turned_off(make_index({"a.txt": ("rent", 1e9), "b.txt": ("rent", 1e9 + 1)}), "recency")
     assert index.names("rent") == ["b.txt", "a.txt"]
