@@ -4,8 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from desktop_search.analysis.keys import ALIAS, Field, split_key
-from desktop_search.analysis.tokens import tokenize
+from desktop_search.analysis.folding import fold
+from desktop_search.analysis.subwords import subwords
+from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import CHUNK_WORDS, LANDMARK_WORDS
@@ -24,9 +25,13 @@ def spellings_at(snapshot: Snapshot, places: Indices) -> set[str]:
         # Two landmarks' worth, so that a compound that starts at the place is whole.
         start, *later = chunk.landmarks[word // LANDMARK_WORDS :][:3]
         texts.append(chunk.text[start : later[1] if len(later) == 2 else None])
-    if not texts:
-        return set()
-    tokens = tokenize(texts, Field.CONTENT)[0]
-    chosen = np.isin(tokens.positions, tokens.bounds[:-1] + positions % LANDMARK_WORDS)
-    keys = (split_key(tokens.keys[number]) for number in tokens.key_numbers[chosen].tolist())
-    return {spelling for spelling, _, span in keys if span != ALIAS}
+    text = "\n".join(texts)
+    words = find_words(text)
+    text_starts = np.cumsum([0, *(len(each) + 1 for each in texts)])[:-1]
+    chosen = words.starts.searchsorted(text_starts) + positions % LANDMARK_WORDS
+    first, last = words.compounds()
+    is_chosen = np.isin(first, chosen)
+    written = {text[a:b] for a, b in zip(words.starts[chosen], words.ends[chosen], strict=True)}
+    spans = zip(words.starts[first[is_chosen]], words.ends[last[is_chosen]], strict=True)
+    whole = written.union(text[a:b] for a, b in spans)
+    return set(map(fold, whole)).union(*map(subwords, written))
