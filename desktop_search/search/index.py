@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.languages import document_counts
 from desktop_search.analysis.stems import Stems
+from desktop_search.analysis.subwords import subwords
 from desktop_search.analysis.synonyms import Synonyms
 from desktop_search.common.documents import Address
 from desktop_search.embedding import model
@@ -143,6 +144,7 @@ class Index:
         """Preloads the lexicons and libraries that the first search and correction need."""
         with self.searcher() as searcher:
             searcher.vocabulary.fuzzy("warm", 1)
+            subwords("café2")  # The patterns for text outside ASCII are compiled on first use.
             Search(searcher, Query("warm up")).response(
                 Page(Parameters(), collapse_duplicates=True)
             )
