@@ -48,7 +48,7 @@ _JSON_KEY = re.compile(
     re.IGNORECASE,
 )
 _SETTINGS_EXTENSIONS = ("txt", "ini", "cfg", "conf", "toml", "sh")
-_SETTING_LINE = re.compile(r"\s*+([#;].*|\[.*\]\s*|(export +)?[\w.-]+ *=.*)?")
+_NO_SETTING = re.compile(r"^(?![ \t]*+([#;]|\[.*\] *$|(export +)?[\w.-]+ *=|$))", re.MULTILINE)
 _SECRET_SETTING = re.compile(
     r"^ *(export +)?(\w*(_PASSWORD|_PASS|SECRET|_TOKEN|API_?KEY|ACCESS_KEY|SECRET_KEY)"
     r"|\w*secret_(access_)?key|AWSSecretKey|PrivateKey) *= *[\"']?[^\s\"'$<]{6}",
@@ -111,7 +111,7 @@ def screened(document: Document, name: str) -> Document:
 
 def is_telling(name: str) -> bool:
     """Whether the name plays a part in recognising a secret."""
-    return bool(_kind_of_secret_named(name) or _CODES_MENTIONED.search(name.lower()))
+    return bool(_kind_of_secret_named(name) or _mentions_codes(name))
 
 
 def _kind_of_secret_named(name: str) -> str | None:
@@ -157,8 +157,8 @@ def _is_secret_settings(name: str, text: str) -> bool:
     """Nothing but settings, of which one is a secret. Source code does not count."""
     return (
         len(text) < 10 * _HEAD
+        and not _NO_SETTING.search(text)
         and (kind_by_name(name) is Kind.OTHER or extension_of(name) in _SETTINGS_EXTENSIONS)
-        and all(map(_SETTING_LINE.fullmatch, text.splitlines()))
         and bool(_SECRET_SETTING.search(text))
     )
 
@@ -180,8 +180,8 @@ def _recovery_codes(name: str, text: str) -> Iterator[_Span]:
     """Codes of one shape, near the start of a text whose name or words announce them."""
     if kind_by_name(name) is Kind.TEXT and extension_of(name) not in _NOTE_EXTENSIONS:
         return
-    head, named = text[:_HEAD], _CODES_MENTIONED.search(name.lower())
-    if not (named or _CODES_MENTIONED.search(head[: _HEAD // 2].lower())):
+    head, named = text[:_HEAD], _mentions_codes(name)
+    if not (named or _mentions_codes(head[: _HEAD // 2])):
         return
     yield from ((_CODES, *code.span()) for code in _LONG_CODE.finditer(head))
     lines = {line.span(): _code_groups(line[0]) for line in re.finditer(r"\S.*", head)}
@@ -190,6 +190,13 @@ def _recovery_codes(name: str, text: str) -> Iterator[_Span]:
         if count >= 4 or (named and 2 * count >= len(lines)):
             spans = (span for span, groups in lines.items() if groups and len(groups[0]) == length)
             yield from ((_CODES, *span) for span in spans)
+
+
+def _mentions_codes(text: str) -> bool:
+    """The pattern is slow, so it is tried only if the text has one of its nouns."""
+    text = text.lower()
+    has_noun = any(map(text.__contains__, ("code", "key", "kit", "wiederher", "código")))
+    return has_noun and bool(_CODES_MENTIONED.search(text))
 
 
 def _code_groups(line: str) -> list[str]:
