@@ -34,7 +34,7 @@ BULK_COMMIT_SECONDS = 0.5
 BULK_CHANGES = 50_000
 """Rows written: about as many as 10,000 files take."""
 SETTLE_SECONDS = 0.4
-"""How long settings that may discard text must stay unchanged: an editor may be writing them."""
+"""The wait before settings apply that are blank or may discard text: an editor may be writing."""
 _HOUSEKEEPING_SECONDS = 0.02
 
 
@@ -170,9 +170,10 @@ class Loop:
         if (settings := self._unapplied) is None:
             return
         kept = {str(folder.path) for folder in settings.folders}
-        new_rules = old and old.settings.exclude != settings.exclude
-        may_discard = new_rules or not kept.issuperset(roots.remembered(writer))
-        if may_discard and self._settling.seconds_left:
+        doubtful = old and (self._follower.is_blank or old.settings.exclude != settings.exclude)
+        if (
+            doubtful or not kept.issuperset(roots.remembered(writer))
+        ) and self._settling.seconds_left:
             return
         self._unapplied = None
         writer.set_state("settings", remembered_part(settings))

@@ -120,7 +120,9 @@ class Pipeline:
         reason = PauseReason.USER if paused else PauseReason.ON_BATTERY
         self._pause_reason = reason if held and not request else None
         has_more |= self._dispatch(held, awaited=bool(request))
+        was_bulk = self.phase is Phase.BULK
         self.phase = Phase.PAUSED if paused else Phase.ON_BATTERY if held else self._free_phase()
+        has_more |= was_bulk and self.phase is not Phase.BULK  # The lanes start after its commit.
         if request is RequestKind.CATCH_UP:
             met = caught_up and self.phase is not Phase.BULK and self._has_caught_up()
         else:
@@ -148,7 +150,7 @@ class Pipeline:
         for lane in self._lanes:
             if Priority.OCR in held:
                 lane.stop()
-            elif not self._is_bulk():
+            elif self.phase is not Phase.BULK and not self._is_bulk():
                 has_more |= lane.dispatch(awaited)
         self._dispatcher.dispatch([priority for priority in Priority if priority not in held])
         has_saves = Priority.SAVED not in held and self._backlog.has(Priority.SAVED)

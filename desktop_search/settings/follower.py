@@ -16,6 +16,8 @@ class SettingsFollower:
         """The last good ones."""
         self.error: SettingsError | None = None
         """What is wrong with the file now, if anything."""
+        self.is_blank = False
+        """The file is missing or empty, as it is for a moment while some editors save it."""
 
     def poll(self) -> bool:
         """Loads the file if it may have changed, and returns whether it did."""
@@ -29,6 +31,7 @@ class SettingsFollower:
             self.settings, self.error = load(self._home), None
         except SettingsError as error:
             self.error = error
+        self.is_blank = not (content and isinstance(content, bytes))
         self._seen = content, self._places()
         return True
 

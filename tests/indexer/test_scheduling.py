@@ -167,3 +167,14 @@ def test_the_end_of_bulk_work_is_announced_only_when_all_of_it_is_stored(rig, mo
     ).start()
     until(lambda: not thread.is_alive())
     assert len(rig.names("heron")) == 100
+
+
+def test_a_settings_file_caught_halfway_through_a_save_changes_nothing(rig, monkeypatch):
+    monkeypatch.setattr(loop, "SETTLE_SECONDS", 60)
+    rig.configure(paused=True)
+    rig.watch()
+    ticks, tick = [], pipeline.Pipeline.tick
+    rig.home.settings_file.write_text("")
+    monkeypatch.setattr(pipeline.Pipeline, "tick", lambda self: ticks.append(tick(self)))
+    until(lambda: len(ticks) > 2)
+    assert rig.progress.paused is PauseReason.USER
