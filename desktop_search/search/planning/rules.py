@@ -95,7 +95,7 @@ def _of_text(rule: Callable[[str], Iterable[Candidate]]) -> Callable[[Draft], It
 _UNCLOSED = (Syntax.WORD, Syntax.OPEN_PHRASE)
 ANY = (*_UNCLOSED, Syntax.PHRASE)
 
-# The rules run in order. A file is scored for the first expansion that it has.
+# The rules run in order. A file is scored for the best expansion that it has.
 NEAR_SPELLINGS = (
     Rule(correction.near_spellings, Variant.CORRECTION, BESIDE, found, (Syntax.FUZZY,)),
     Rule(correction.near_spellings, Variant.CORRECTION, IN_PLACE, absent, (Syntax.FUZZY,)),
