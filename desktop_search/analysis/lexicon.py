@@ -6,7 +6,7 @@ take too long to load.
 
 import struct
 import zlib
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -100,9 +100,14 @@ class Lexicon:
             yield "".join(lines).encode()
 
     def with_prefix(self, prefix: str) -> Indices:
+        ends, wanted = self._line_ends.data, prefix.encode(errors="surrogatepass")
+
+        def start_of(index: int) -> bytes:
+            return self.text[ends[index] + 1 : ends[index + 1]][: len(wanted)]
+
         indices = range(len(self.counts))
-        start = bisect_left(indices, prefix, key=self.spelling)
-        return np.arange(start, bisect_left(indices, prefix + "\U0010ffff", key=self.spelling))
+        start = bisect_left(indices, wanted, key=start_of)
+        return np.arange(start, bisect_right(indices, wanted, start, key=start_of))
 
     @staticmethod
     def sought(words: Iterable[str]) -> NDArray[np.bytes_]:

@@ -92,6 +92,10 @@ class Block:
     def find(self, low: str, high: str) -> range:
         return range(bisect_left(self.keys, low), bisect_left(self.keys, high))
 
+    def df(self, key: int) -> int:
+        edges = self._postings[0]
+        return edges[key + 1] - edges[key]
+
     def documents(self, key: int) -> tuple[Indices, Counts]:
         """The slots that have the key with this number, and how often."""
         edges, steps, tf = self._postings

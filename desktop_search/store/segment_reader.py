@@ -117,6 +117,16 @@ class PostingList:
         docs, tf = self.listed()
         return (docs, tf) if self._all_live else (docs[live := docs >= 0], tf[live])
 
+    @property
+    def df(self) -> int:
+        return self._block.df(self._number) if self._all_live else len(self.documents[0])
+
+    def has_doc(self, hidden: Mask | None) -> bool:
+        """Whether it lists a live doc that is not hidden. No stored list is empty."""
+        if hidden is None:
+            return self._all_live or len(self.documents[0]) > 0
+        return not hidden[self.documents[0]].all()
+
     def gaps(self, chosen: Indices | None) -> Counts:
         return self._block.gaps(range(self._number, self._number + 1), chosen)
 

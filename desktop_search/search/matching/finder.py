@@ -96,12 +96,11 @@ class Finder:
         """
         keyed = (entry for field in fields for entry in self._postings(spelling, field).items())
         groups = (lists for (_, span), lists in keyed if span <= WORD or not written)
-        lists = (each.documents[0] for group in groups for each in group)
-        return any(len(docs) if hidden is None else not hidden[docs].all() for docs in lists)
+        return any(each.has_doc(hidden) for group in groups for each in group)
 
     def postings_in(self, spelling: str, fields: Iterable[Field]) -> int:
         groups = (lists for field in fields for lists in self._postings(spelling, field).values())
-        return sum(len(each.documents[0]) for lists in groups for each in lists)
+        return sum(each.df for lists in groups for each in lists)
 
     @_cached
     def find(self, pattern: Pattern, field: Field, /) -> Occurrences:
