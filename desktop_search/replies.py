@@ -3,10 +3,10 @@
 Field names are public and stable. docs/commands.md describes them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from desktop_search.common.documents import Address
 from desktop_search.explain.notes import sentences
@@ -158,62 +158,78 @@ def _text(value: str | None) -> str | None:
     return None if value is None else str(value)
 
 
+def _part_fields(part: ScorePart) -> dict[str, Any]:
+    kind, term, variant, stands_for = part.label
+    return {
+        "kind": str(kind),
+        "term": term,
+        "variant": variant and str(variant),
+        "stands_for": stands_for,
+        "weight": part.weight,
+        "tf": part.tf,
+        "df": part.df,
+        "idf": part.idf,
+        "length_norm": part.length_norm,
+        "tf_component": part.tf_component,
+        "score": part.score,
+        "similarity": part.similarity,
+        "passage": part.passage,
+    }
+
+
 def _part(part: ScorePart) -> Part:
-    label = part.label
-    return Part(
-        str(label.kind),
-        label.term,
-        _text(label.variant),
-        label.stands_for,
-        part.weight,
-        part.tf,
-        part.df,
-        part.idf,
-        part.length_norm,
-        part.tf_component,
-        part.score,
-        part.similarity,
-        part.passage,
-    )
+    return Part(**_part_fields(part))
 
 
-def result_reply(result: results.Result) -> Result:
+def result_fields(
+    result: results.Result, each: Callable[[ScorePart], object] = _part_fields
+) -> dict[str, Any]:
+    """Of a `Result`. The commands print these as they are, which is quicker than making one."""
     document, snippet = result.document, result.snippet
-    return Result(
-        result.rank,
-        document.address.path,
-        document.address.member,
-        document.name,
-        document.title,
-        document.author,
-        str(document.kind),
-        document.date,
-        document.size,
-        snippet.location,
-        document.offline,
-        _text(document.reason),
-        document.length,
-        result.missing,
-        snippet.text,
-        tuple((each.start, each.end) for each in snippet.highlights),
-        result.score,
-        tuple(map(_part, result.parts)),
-    )
+    return {
+        "rank": result.rank,
+        "path": document.address.path,
+        "member": document.address.member,
+        "name": document.name,
+        "title": document.title,
+        "author": document.author,
+        "type": str(document.kind),
+        "date": document.date,
+        "size": document.size,
+        "location": snippet.location,
+        "offline": document.offline,
+        "reason": _text(document.reason),
+        "length": document.length,
+        "missing": result.missing,
+        "snippet": snippet.text,
+        "highlights": tuple([highlight[:2] for highlight in snippet.highlights]),
+        "score": result.score,
+        "parts": tuple(map(each, result.parts)),
+    }
+
+
+def search_fields(
+    query: str, response: results.Response, each: Callable[[results.Result], object] = result_fields
+) -> dict[str, Any]:
+    """Of a `SearchReply`."""
+    parameters = response.parameters
+    return {
+        "query": query,
+        "model": str(parameters.model),
+        "k1": parameters.k1,
+        "b": parameters.b,
+        "slope": parameters.slope,
+        "documents": response.documents,
+        "average_length": response.average_length,
+        "total": response.total,
+        "notes": sentences(response),
+        "results": tuple(map(each, response.results)),
+    }
 
 
 def search_reply(query: str, response: results.Response) -> SearchReply:
-    parameters = response.parameters
     return SearchReply(
-        query,
-        str(parameters.model),
-        parameters.k1,
-        parameters.b,
-        parameters.slope,
-        response.documents,
-        response.average_length,
-        response.total,
-        sentences(response),
-        tuple(map(result_reply, response.results)),
+        **search_fields(query, response, lambda r: Result(**result_fields(r, _part)))
     )
 
 

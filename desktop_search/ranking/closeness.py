@@ -11,7 +11,7 @@ from desktop_search.common.wording import figure, times
 from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.parts import Cause, Formula, Label, Row, ScorePart, Step
 from desktop_search.ranking.tables import Tabled, look_up
-from desktop_search.ranking.weighting import Numbers, Weighting
+from desktop_search.ranking.weighting import Weighting
 from desktop_search.ranking.word import Place
 
 IN_ORDER_WEIGHT = 0.12
@@ -32,27 +32,33 @@ class Pair(Tabled):
         self, title: str, docs: Indices, fewer: NDArray[Any], discount: float, text: Place
     ) -> None:
         super().__init__(docs)
-        self.title, self.fewer, self._discount, self._text = title, fewer, discount, text
+        assert text.lengths is not None
+        self.title, self.fewer, self._discount = title, fewer, discount
+        self._lengths, self._average_length = text.lengths, text.average_length
 
     def points(self, weighting: Weighting) -> Floats:
         return self.points_for(self.docs, self.fewer, 2 * self.fewer, weighting)
 
     def points_for(self, docs: Indices, in_order: Any, nearby: Any, weighting: Weighting) -> Floats:
-        weight, idf, norms = self._factors(docs, weighting)
+        weight, idf = self._factors(weighting)
+        lengths = np.maximum(self._lengths.take(docs), 1)
+        # Words that stand together mark a passage, however long the text around it is.
+        norms = np.minimum(weighting.length_norm(lengths, self._average_length), 1)
+        norms = norms * weighting.vector_norm(docs)
         points: Floats = weight * IN_ORDER_WEIGHT * idf * weighting.tf_component(in_order, norms)
         points += weight * NEARBY_WEIGHT * idf * weighting.tf_component(nearby, norms)
         return points
 
-    def _factors(self, docs: Numbers, weighting: Weighting) -> tuple[float, float, Numbers]:
-        assert self._text.lengths is not None
-        df, lengths = len(self.docs), np.maximum(self._text.lengths[docs], 1)
+    def _factors(self, weighting: Weighting) -> tuple[float, float]:
+        df = len(self.docs)
         weight = weighting.weights.of(_KIND) * self._discount * weighting.query_weight(1, df)
-        # Words that stand together mark a passage, however long the text around it is.
-        norms = np.minimum(weighting.length_norm(lengths, self._text.average_length), 1)
-        return weight, weighting.idf(df), norms * weighting.vector_norm(docs)
+        return weight, weighting.idf(df)
 
     def parts_for(self, row: Row, in_order: int, nearby: int) -> list[ScorePart]:
-        weight, idf, norm = self._factors(row.doc, row.weighting)
+        weighting, length = row.weighting, self._lengths.item(row.doc) or 1
+        weight, idf = self._factors(weighting)
+        norm = min(weighting.length_norm(length, self._average_length), 1.0)
+        norm *= weighting.vector_norm(row.doc)
         return [
             ScorePart(
                 Label(_KIND, self.title, variant),

@@ -1,5 +1,6 @@
 """Score tables: the points of the docs that have something, kept until a parameter changes."""
 
+from bisect import bisect_left
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ def look_up(listed: Indices, values: NDArray[Any], docs: Indices) -> tuple[Mask,
 
 
 def position(listed: Indices, doc: int) -> int | None:
-    at = int(listed.searchsorted(doc))
+    at = bisect_left(listed.data, doc)
     return at if at < len(listed) and listed.item(at) == doc else None
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from desktop_search.ranking import bm25, tfidf
 from desktop_search.ranking.parameters import Model, Parameters
 
 QUERY_IDF_TEXT = "what one mention of each of the words earns"
+_IDF = {Model.BM25: bm25.idf, Model.BM25_TEXTBOOK: bm25.textbook_idf, Model.TFIDF: tfidf.idf}
 
 Numbers = Any
 """A float or an array of them: scoring passes arrays, and explaining one document's numbers."""
@@ -43,9 +45,11 @@ class Weighting:
         self.parameters, self.documents, self.norms = parameters, documents, norms
         self.model, self.weights = parameters.model, parameters.weights
         self._terms, self._query_norm = terms, 1.0
+        self._saturates, self._uses_norms = self.model.saturates, self.model.uses_norms
+        self._idf: dict[int, float] = {0: 0.0}
         self.average_norm = 1.0
         """What `vector_norm` gives for an average document."""
-        if self.model.uses_norms:
+        if self._uses_norms:
             self._query_norm = math.hypot(*(self._in_query(t.repeats, t.df) for t in terms))
             self.average_norm = (norms and norms.mean) or 1.0
         self.key = parameters, self._query_norm
@@ -53,17 +57,9 @@ class Weighting:
 
     def idf(self, df: int) -> float:
         """A term that is in no document is worth nothing."""
-        if df == 0:
-            return 0.0
-        documents = max(self.documents, df)
-        match self.model:
-            case Model.BM25:
-                return bm25.idf(documents, df)
-            case Model.BM25_TEXTBOOK:
-                return bm25.textbook_idf(documents, df)
-            case Model.TFIDF:
-                return tfidf.idf(documents, df)
-        return tfidf.vector_idf(documents, df)
+        if df not in self._idf:
+            self._idf[df] = _IDF.get(self.model, tfidf.vector_idf)(max(self.documents, df), df)
+        return self._idf[df]
 
     def idf_text(self, df: int) -> str:
         documents = max(self.documents, df)
@@ -73,19 +69,19 @@ class Weighting:
 
     def query_weight(self, repeats: int, df: int) -> float:
         """How often the query has a term; in the cosine models, its share of the query's vector."""
-        if not self.model.uses_norms:
+        if not self._uses_norms:
             return repeats
         return self._in_query(repeats, df) / self._query_norm if self._query_norm else 0.0
 
     def _in_query(self, repeats: int, df: int) -> float:
         return math.log10(repeats + 1) * self.idf(df)
 
-    @property
+    @cached_property
     def one_mention(self) -> float:
         """The tf_component of one mention in an average document. In BM25 it is 1."""
         return float(self.tf_component(1.0, self.average_norm))
 
-    @property
+    @cached_property
     def query_idf(self) -> float:
         """What one mention of every word earns: in BM25, the sum of their idf.
 
@@ -98,7 +94,7 @@ class Weighting:
 
     def length_norm(self, length: Numbers, average: float) -> Numbers:
         """1 outside BM25."""
-        return bm25.length_norm(length, average, self.parameters.b) if self.model.saturates else 1.0
+        return bm25.length_norm(length, average, self.parameters.b) if self._saturates else 1.0
 
     def length_norm_text(self, length: int, average: float) -> str:
         b = f"{self.parameters.b:g}"
@@ -116,10 +112,8 @@ class Weighting:
 
     def tf_component(self, tf: Numbers, norm: Numbers) -> Numbers:
         """Plotted over tf, it is the model's curve."""
-        if self.model is Model.TFIDF:
-            return tf
-        if self.model.uses_norms:
-            return tfidf.log_tf(tf) / norm
+        if not self._saturates:
+            return tfidf.log_tf(tf) / norm if self._uses_norms else tf
         if not (k1 := self.parameters.k1):
             return (tf > 0) * 1.0
         if self.model is Model.BM25:

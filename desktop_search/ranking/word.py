@@ -52,14 +52,25 @@ class Postings(NamedTuple):
     def only(self, chosen: Mask) -> "Postings":
         return Postings(self.place, self.docs[chosen], self.tf[chosen])
 
-    def weighted(self, at: Numbers, weighting: Weighting) -> tuple[Numbers, Numbers]:
-        """The weighted tf and the length_norm of the docs at these positions."""
+    def weighted(self, weighting: Weighting) -> tuple[Numbers, Numbers]:
+        """The weighted tf and the length_norm of each doc."""
         place = self.place
         weight = weighting.weights.of(place.kind) * place.share
         if place.lengths is None:
             return weight, 1.0
-        lengths = place.lengths[self.docs[at]]
-        return weight * self.tf[at], weighting.length_norm(lengths, place.average_length)
+        lengths = place.lengths.take(self.docs)
+        return weight * self.tf, weighting.length_norm(lengths, place.average_length)
+
+    def mention(self, doc: int, weighting: Weighting) -> "_Mention | None":
+        """The same for one doc, in Python's numbers, which are quicker than NumPy's."""
+        place, docs, tf = self
+        if (at := position(docs, doc)) is None:
+            return None
+        weight = weighting.weights.of(place.kind) * place.share
+        if place.lengths is None:
+            return _Mention(1, weight, 1.0, place)
+        norm = weighting.length_norm(place.lengths.item(doc), place.average_length)
+        return _Mention(count := int(tf.item(at)), weight * count, norm, place)
 
 
 class Form:
@@ -83,11 +94,11 @@ class Form:
         """For each of `docs`."""
         vector_norms = weighting.vector_norm(self.docs)
         if len(self.postings) == 1:
-            tf, norms = self.postings[0].weighted(slice(None), weighting)
+            tf, norms = self.postings[0].weighted(weighting)
             return weighting.tf_component(tf, norms * vector_norms)
         mentions = np.zeros(self.docs[-1] + 1)
         for each in self.postings:
-            tf, norms = each.weighted(slice(None), weighting)
+            tf, norms = each.weighted(weighting)
             np.add.at(mentions, each.docs, tf / norms)
         return weighting.tf_component(mentions[self.docs], vector_norms)
 
@@ -134,7 +145,8 @@ class Word(Tabled):
     def points(self, weighting: Weighting) -> Floats:
         tables = []
         for form in self._forms:
-            prominence = form.tf_components(weighting) + self._floor(form.docs, weighting)
+            is_as_typed = self._as_typed is not None and self._as_typed.take(form.docs)
+            prominence = form.tf_components(weighting) + self._floor(is_as_typed, weighting)
             points = self._weight(form, weighting) * weighting.idf(form.df) * prominence
             tables.append(points if np.ndim(points) else np.full(len(form.docs), points))
         if len(tables) == 1:
@@ -144,11 +156,11 @@ class Word(Tabled):
             np.maximum.at(best, form.docs, table)
         return best[self.docs]
 
-    def _floor(self, docs: Numbers, weighting: Weighting) -> Numbers:
+    def _floor(self, is_as_typed: Numbers, weighting: Weighting) -> Numbers:
         if self._as_typed is None:
             return 0.0
         floor = weighting.weights.of(PartKind.COVERAGE) * weighting.one_mention
-        return floor * OTHER_FORM + floor * (1 - OTHER_FORM) * self._as_typed[docs]
+        return floor * OTHER_FORM + floor * (1 - OTHER_FORM) * is_as_typed
 
     def _weight(self, form: Form, weighting: Weighting) -> float:
         term, weight = self._term, self._term.boost * form.discount
@@ -161,21 +173,22 @@ class Word(Tabled):
     def _found(self, row: Row) -> _Found:
         """`points` once more, for one document, keeping each figure."""
         doc, weighting, found = row.doc, row.weighting, []
-        norm, floor = float(weighting.vector_norm(doc)), float(self._floor(doc, weighting))
+        is_as_typed = self._as_typed is not None and self._as_typed.item(doc)
+        norm, floor = float(weighting.vector_norm(doc)), self._floor(is_as_typed, weighting)
         for form in self._forms:
             mentions, total, in_text = [], 0.0, 0
             for each in form.postings:
-                if (at := position(each.docs, doc)) is not None:
-                    weighted_tf, length_norm = map(float, each.weighted(at, weighting))
-                    tf = 1 if each.place.lengths is None else int(each.tf[at])
-                    mentions.append(_Mention(tf, weighted_tf, length_norm, each.place))
-                    total += weighted_tf / length_norm
-                    in_text += tf * (each.place.kind is PartKind.CONTENT)
+                if mention := each.mention(doc, weighting):
+                    mentions.append(mention)
+                    total += mention.weighted_tf / mention.norm
+                    in_text += mention.tf * (each.place.kind is PartKind.CONTENT)
             if mentions:
                 factors = self._weight(form, weighting), weighting.idf(form.df)
                 component = float(weighting.tf_component(total, norm))
                 score = WordScore(form.term, form.df, *factors, total, component, floor, in_text)
                 found.append(_Found(form, mentions, norm, score))
+        if len(found) == 1:
+            return found[0]
         return max(
             found, key=lambda f: f.score.weight * f.score.idf * (f.score.tf_component + floor)
         )

@@ -76,7 +76,7 @@ class Result:
 
     @property
     def parts(self) -> list[ScorePart]:
-        return [part for row in self.rows for part in row.parts]
+        return [part for row in self.rows for part in row.formula.parts(row)]
 
     @property
     def by_meaning(self) -> bool:

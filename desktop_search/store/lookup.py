@@ -83,8 +83,8 @@ def _encoded(row: DocumentRow) -> list[object]:
 
 def _checked(values: list[object]) -> list[object]:
     """What a row's checksum covers. One from format 2 has NULL in the later columns."""
-    is_extended = any(value is not None for value in values[_FORMAT_2_FIELDS:])
-    return values if is_extended else values[:_FORMAT_2_FIELDS]
+    later = values[_FORMAT_2_FIELDS:]
+    return values if later.count(None) < len(later) else values[:_FORMAT_2_FIELDS]
 
 
 class Lookup:

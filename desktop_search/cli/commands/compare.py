@@ -10,7 +10,7 @@ from desktop_search.common.wording import ordinal
 from desktop_search.explain.breakdown import aligned, parameters_text
 from desktop_search.explain.causes import part_differences
 from desktop_search.explain.compare import Comparison, compare, fixed, signed
-from desktop_search.replies import result_reply
+from desktop_search.replies import result_fields
 from desktop_search.search.request import Page
 from desktop_search.search.search import Search
 from desktop_search.service import Service, parameters_for, query_for
@@ -41,8 +41,8 @@ def run(arguments: Namespace, home: Home) -> None:
 
 def _json(comparison: Comparison) -> dict[str, object]:
     return {
-        "first": vars(result_reply(comparison.first)) | {"rank": comparison.first.rank or None},
-        "second": vars(result_reply(comparison.second)) | {"rank": comparison.second.rank or None},
+        "first": result_fields(comparison.first) | {"rank": comparison.first.rank or None},
+        "second": result_fields(comparison.second) | {"rank": comparison.second.rank or None},
         "differences": [
             {"kind": label.kind, "term": label.term, "variant": label.variant, "difference": gap}
             for label, gap in part_differences(comparison.first, comparison.second).items()

@@ -10,7 +10,7 @@ from desktop_search.common.wording import ordinal
 from desktop_search.explain.breakdown import MODEL_NAMES, aligned
 from desktop_search.explain.compare_models import other_rank, rival_of, side_by_side
 from desktop_search.ranking.parameters import Model
-from desktop_search.replies import result_reply, search_reply
+from desktop_search.replies import result_fields, search_fields
 from desktop_search.search.request import Page
 from desktop_search.search.results import Response, Result
 from desktop_search.search.search import Search
@@ -54,8 +54,7 @@ def run(arguments: Namespace, home: Home) -> None:
 
 
 def _json(text: str, response: Response) -> dict[str, object]:
-    results = [vars(result_reply(r)) | {"other_rank": other_rank(r)} for r in response.results]
-    return vars(search_reply(text, response)) | {"results": results}
+    return search_fields(text, response, lambda r: result_fields(r) | {"other_rank": other_rank(r)})
 
 
 def _cell(result: Result) -> str:

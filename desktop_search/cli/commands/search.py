@@ -68,9 +68,9 @@ def _answer(text: str, arguments: Namespace, service: Service) -> None:
 
 
 def _say_json(text: str, response: Response) -> None:
-    from desktop_search.replies import search_reply
+    from desktop_search.replies import search_fields
 
-    terminal.say_json(search_reply(text, response))
+    terminal.say_json(search_fields(text, response))
 
 
 def _say_text(response: Response, explain: bool, service: Service) -> None:
