@@ -15,7 +15,7 @@ class Offsets:
     """Converts the offsets of one text."""
 
     def __init__(self, text: str) -> None:
-        self._wide = [match.start() for match in _WIDE.finditer(text)]
+        self._wide = [] if text.isascii() else [match.start() for match in _WIDE.finditer(text)]
 
     def utf16(self, offset: int) -> int:
         return offset + bisect_left(self._wide, offset)

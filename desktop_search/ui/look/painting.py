@@ -32,8 +32,8 @@ _ONE_LINE = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsol
 _ONE_LINE.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
 _ONE_LINE.setWrapMode(QTextOption.WrapMode.WrapAnywhere)
 _PROSE = "The quick brown fox jumps over the lazy dog, and then it is gone"
-_NARROW = re.compile("[\x00-\u052f\u2000-\u206f]*")
-"""Latin, Greek and Cyrillic text, whose width can be estimated from its length."""
+_NARROW = re.compile("[\x00-\u02ff\u0370-\u0482\u2010-\u2027]*")
+"""Latin, Greek and Cyrillic text with no combining marks. Its length tells about how wide it is."""
 _CAPITALS = re.compile("[A-ZА-Я]{4}")
 
 
@@ -86,6 +86,7 @@ class Line:
     """Text that is shaped once and drawn often. What does not fit is cut around the highlights."""
 
     width: float
+    _dots: "Line | None"
 
     def __init__(
         self,
@@ -105,19 +106,22 @@ class Line:
         if highlights and highlights[-1].end * 1.1 > room:
             start = max(best_start(text, highlights, int(room / 1.1)) - 1, 0)
         length = len(text) - start
-        text = "…" * bool(start) + text[start + bool(start) : start + room * 3 // 2 + 8]
+        text = "…" * bool(start) + text[start + bool(start) : start + room * 5 // 4 + 4]
         offsets = Offsets(text)
-        self._layout = layout = QTextLayout(text, font)
+        is_long_prose = sample is _PROSE and len(text) > len(_PROSE)
+        self._layout = layout = QTextLayout(text, _unkerned(font) if is_long_prose else font)
         layout.setTextOption(_ONE_LINE)
         layout.setCacheEnabled(True)
         if shown := [m for m in highlights if m.start >= start and m.start - start < len(text)]:
             layout.setFormats([_marked(offsets, m, start, palette) for m in shown])
         layout.beginLayout()
         self._line = line = layout.createLine()
-        line.setLineWidth(width + 1)
-        self._dots: Line | None = None
-        if line.textLength() < offsets.utf16(length) and text != "…":
-            self._dots = laid_out("…", (), font, 1000, palette)
+        is_cut = len(text) < length
+        if not is_cut:
+            line.setLineWidth(width + 1)
+            is_cut = line.textLength() < offsets.utf16(length)
+        self._dots = laid_out("…", (), font, 1000, palette) if is_cut else None
+        if self._dots:
             line.setLineWidth(width - self._dots.width)
         layout.endLayout()
         # Align by the baseline, since a fallback font for one character changes the line's height.
@@ -141,6 +145,13 @@ class Line:
 
 
 laid_out = lru_cache(maxsize=512)(Line)
+
+
+@lru_cache(maxsize=16)
+def _unkerned(font: QFont) -> QFont:
+    """It is laid out in two thirds of the time."""
+    (plain := QFont(font)).setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
+    return plain
 
 
 def _marked(

@@ -293,7 +293,7 @@ class PreviewPane(QWidget):
             count += " or more"
         if (content := self.viewer.content) and place.match == content.closest:
             count = "Closest in meaning"
-        is_only_place = content and len(content.outline.locations) == 1 and place.page == 0
+        is_only_place = content and place.page == 0 and not content.passages.locations
         return f"{count}{DOT}{place.location}" if place.location and not is_only_place else count
 
     @property

@@ -73,7 +73,10 @@ class Passages:
         self._piece = piece
         self._count = len(outline.matches_by_piece)
         self._first_matches = list(accumulate(outline.matches_by_piece, initial=0))
-        self._locations, self._stretches = outline.locations, outline.stretches
+        self._stretches = outline.stretches
+        is_one_page = [each.page for _, each in outline.locations[:2]] == [1]
+        self.locations = () if is_one_page else outline.locations
+        """Those that are worth naming."""
         last = piece(self._count - 1) if self._count else Piece(0, "", ())
         self.length = last.offset + len(last.text)
 
@@ -108,8 +111,8 @@ class Passages:
             ]
             if at + len(piece.text) >= end:
                 break
-        low, high = (bisect_left(self._locations, (edge,)) for edge in (start, end))
-        places = self._locations[low:high]
+        low, high = (bisect_left(self.locations, (edge,)) for edge in (start, end))
+        places = self.locations[low:high]
         stretches = tuple(s for s in self._stretches if s.start < end and s.end > start)
         return Passage(start, "".join(texts), tuple(matches), places, end >= self.length, stretches)
 

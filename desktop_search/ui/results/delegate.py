@@ -49,6 +49,8 @@ SMALL, TAG, LABEL = 0.92, 0.84, 0.78
 BAR_SHARE, MAX_BAR = 0.28, 11
 """Of the first line, and in lines of text."""
 MAX_KEPT = 48
+SHORT_TEXT, UNCUT = 60, 10_000
+"""In characters, and in pixels."""
 _MEDIA = (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO)
 
 Stroke = Callable[[QPainter], None]
@@ -74,7 +76,10 @@ class _Cursor:
         keep_end: bool = False,
     ) -> None:
         """As much as fits, `leaving` some room for what follows."""
-        line = laid_out(text, highlights, font, int(self.room - leaving), colours(), keep_end)
+        width = int(self.room - leaving)
+        if len(text) < SHORT_TEXT and text_width(font, text) * (1.2 if highlights else 1) < width:
+            width, keep_end = UNCUT, False  # So that all the rows that have this text share it.
+        line = laid_out(text, highlights, font, width, colours(), keep_end)
         left, baseline = self.left, self.baseline
         self.strokes.append(lambda painter: line.draw(painter, left, baseline, ink))
         self.left += line.width

@@ -107,7 +107,7 @@ class ResultView(QTreeView):
 
     def select(self, address: Address) -> bool:
         """Select a result, if it is loaded."""
-        if (row := self._rows_by_address().get(address)) is not None:
+        if (row := self.rows.row_of.get(address)) is not None:
             self.step(row - self.currentIndex().row())
         return row is not None
 
@@ -192,14 +192,14 @@ class ResultView(QTreeView):
     @property
     def selected(self) -> tuple[Result, ...]:
         """In the order in which they were picked."""
-        rows = self._rows_by_address()
+        rows = self.rows.row_of
         return tuple(self.rows.results[rows[address]] for address in self._picked)
 
     def visible_rows(self) -> int:
         return self.height() // self.delegate.row_height() + 1
 
     def held(self) -> Held:
-        rows = self._rows_by_address()
+        rows = self.rows.row_of
         last = max([self._last_visible(), *(rows[address] for address in self._picked)])
         wanted = MAX_SELECTED if self._selects_all else max(last + 1 + ROWS_AHEAD, PAGE_SIZE)
         return Held(wanted, frozenset(() if self._at_newest() else self._picked))
@@ -215,7 +215,7 @@ class ResultView(QTreeView):
         self._updating = True
         self.setAutoScroll(False)
         self.rows.set_answer(answer)
-        rows = self._rows_by_address()
+        rows = self.rows.row_of
         self._picked = [address for address in wanted if address in rows]
         if rows and not self._picked:
             self._picked = [self.rows.results[min(fallback, len(rows) - 1)].document.address]
@@ -292,9 +292,6 @@ class ResultView(QTreeView):
     def _last_visible(self) -> int:
         bottom = self.verticalScrollBar().value() + self.viewport().height()
         return bottom // self.delegate.row_height()
-
-    def _rows_by_address(self) -> dict[Address, int]:
-        return {result.document.address: row for row, result in enumerate(self.rows.results)}
 
     def _select(self, rows: list[int]) -> None:
         selection, model = QItemSelection(), self.selectionModel()

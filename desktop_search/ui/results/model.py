@@ -38,6 +38,7 @@ class ResultModel(QAbstractTableModel):
         super().__init__(parent)
         self.answer: Answer | None = None
         self.results: tuple[Result, ...] = ()
+        self.row_of: dict[Address, int] = {}
         self.roots: tuple[Path, ...] = ()
         self.marks: Mapping[Address, bool] = {}
         """Whether each result that the user has marked is a good one."""
@@ -50,6 +51,7 @@ class ResultModel(QAbstractTableModel):
         """Rows change in place, so that the view keeps its scroll position."""
         results = answer.context.response.results if answer else ()
         self.answer = answer
+        self.row_of = {result.document.address: row for row, result in enumerate(results)}
         self.roots = tuple(each.path for each in answer.context.settings.folders) if answer else ()
         self.full_score = max((gained(r.rows) for r in results), default=0.0)
         self.scored = bool(answer and answer.context.response.terms)

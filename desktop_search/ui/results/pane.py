@@ -308,8 +308,10 @@ class ResultsPane(QWidget):
         sort, reverse = self._session.sort, self._session.reverse
         if sort is Sort.BEST and not self.view.rows.scored:
             sort = Sort.NEWEST  # With no words there are no scores, and that is the order.
-        self.sort.setText(f"Sort: {ORDERS[sort].reversed if reverse else ORDERS[sort].usual}")
-        self.view.show_order(sort, reverse)
+        name = f"Sort: {ORDERS[sort].reversed if reverse else ORDERS[sort].usual}"
+        if name != self.sort.text():
+            self.sort.setText(name)
+            self.view.show_order(sort, reverse)
 
 
 def _left_out(context: Context) -> int:
