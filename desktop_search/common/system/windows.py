@@ -210,21 +210,23 @@ class Windows(System):
         return windows_hotkey.grab(hotkey, listener)
 
     def ask_window(self, address: str, message: bytes, seconds: float) -> bool:
+        """A pipe has no time limit, so another thread waits for it."""
         import ctypes
+        import threading
 
-        import win32pipe
+        def ask() -> None:
+            with suppress(OSError, ValueError), open(address, "r+b", buffering=0) as pipe:
+                pipe.write(message)
+                answer.extend(pipe.read(1))
 
         # Only the program that the user has just started may give the keys to another.
         ctypes.windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
-        deadline = time.monotonic() + seconds
-        with open(address, "r+b", buffering=0) as pipe, suppress(pywintypes.error):
-            pipe.write(message)
-            while not win32pipe.PeekNamedPipe(msvcrt.get_osfhandle(pipe.fileno()), 0)[1]:
-                if time.monotonic() > deadline:
-                    raise TimeoutError
-                time.sleep(0.005)
-            return True
-        return False
+        answer, asking = bytearray(), threading.Thread(target=ask, daemon=True)
+        asking.start()
+        asking.join(seconds)
+        if asking.is_alive():
+            raise TimeoutError
+        return bool(answer)
 
 
 def _open_handle(path: str, access: int) -> "pywintypes.HANDLEType":
