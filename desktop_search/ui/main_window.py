@@ -17,9 +17,10 @@ from desktop_search.store.status import Status
 from desktop_search.ui.commands import Commands
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.dialogs.manager import Dialogs
+from desktop_search.ui.engine.answer import Stage
 from desktop_search.ui.engine.background import IndexOpener, Runner
 from desktop_search.ui.engine.index_watch import IndexWatch
-from desktop_search.ui.engine.session import Session, Stage
+from desktop_search.ui.engine.session import Session
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.results.actions import ResultActions

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from desktop_search.ui.engine.session import Context
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.widgets.controls import frame, row
 
 PREVIEW, WHY, SIMILAR = "Preview", "Why", "Similar"

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 
 from desktop_search.common.wording import counted
 from desktop_search.store.status import Status
-from desktop_search.ui.engine.session import Answer
+from desktop_search.ui.engine.answer import Answer
 from desktop_search.ui.look.formatting import DOT, is_indexing
 from desktop_search.ui.look.painting import fill_dot
 from desktop_search.ui.look.theme import colours, em

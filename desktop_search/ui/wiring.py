@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from desktop_search.settings.values import DEFAULT_MEANING_MODEL
 from desktop_search.store.status import Status
-from desktop_search.ui.engine.session import Context
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.main_window import MainWindow
 from desktop_search.ui.results.cue_chips import KEYS as CUE_KEYS

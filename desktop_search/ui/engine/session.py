@@ -2,102 +2,28 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from enum import IntEnum
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
 
-from desktop_search.common.documents import Address, Kind
+from desktop_search.common.documents import Address
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query, Sort
-from desktop_search.search.results import Response, Result
+from desktop_search.search.results import Response
 from desktop_search.settings.values import Settings
+from desktop_search.ui.engine.answer import PAGE_SIZE, Answer, Context, Held, Stage, Viewport
 from desktop_search.ui.engine.background import JobSlot, Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index
 
-PAGE_SIZE = 20
 MAX_FOLDERS = 2
 FOLLOW_PLACES = 80
 """How many more results are searched for a selected one that has dropped out of the list."""
 PATIENCE_MS = 300
-
-
-@dataclass(frozen=True, slots=True)
-class Context:
-    """A search as it was answered, and what is selected in it."""
-
-    query: Query
-    settings: Settings
-    sort: Sort
-    response: Response
-    """Holds the parameters, and every result that the list has loaded."""
-    selected: tuple[Result, ...] = ()
-    """In the order in which they were picked."""
-    reverse: bool = False
-
-    @property
-    def current(self) -> Result | None:
-        return self.selected[-1] if self.selected else None
-
-    @property
-    def question(self) -> object:
-        """The query and order. Finishing the last word, or adding meaning, does not change this."""
-        return replace(self.query, typing=False, meaning=False), self.sort, self.reverse
-
-    def page(self, limit: int = PAGE_SIZE) -> Page:
-        """The order that the list is in."""
-        parameters = self.response.parameters
-        return Page(
-            parameters, self.sort, limit=limit, collapse_duplicates=True, reverse=self.reverse
-        )
-
-    def has_folders(self) -> bool:
-        """Whether the results include folders, which have no text to compare or to mark."""
-        return any(result.document.kind is Kind.FOLDER for result in self.response.results)
-
-    def is_scored(self) -> bool:
-        """False for a mere listing, such as the recent files."""
-        return bool(self.response.terms)
-
-
-class Stage(IntEnum):
-    """A new text is answered up to three times."""
-
-    FIRST_SCREEN = 0
-    """Just the rows that fill the screen. The next stage starts once they are painted."""
-    WORDS = 1
-    MEANING = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    context: Context
-    """With nothing selected."""
-    stage: Stage
-    baseline: Parameters | None
-    """The parameters that changes of rank are measured against."""
-    seconds: float
-
-
-@dataclass(frozen=True, slots=True)
-class Held:
-    """The rows and the selection that an answer must cover for the list to keep its place."""
-
-    rows: int = PAGE_SIZE
-    selected: frozenset[Address] = frozenset()
-
-
-class Viewport(Protocol):
-    """The list that shows a session's answers."""
-
-    def visible_rows(self) -> int: ...
-
-    def held(self) -> Held: ...
 
 
 class Session(QObject):

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
 from desktop_search.search.index import Index
 from desktop_search.search.search import Search
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import JobSlot, Runner
-from desktop_search.ui.engine.session import Context
 from desktop_search.ui.widgets.controls import column, frame
 from desktop_search.ui.widgets.notice import Notice
 

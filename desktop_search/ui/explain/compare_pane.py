@@ -10,8 +10,9 @@ from desktop_search.common.documents import Address
 from desktop_search.explain.compare import Comparison, compare
 from desktop_search.explain.sweeps import Sweep
 from desktop_search.search.request import Page
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import Runner
-from desktop_search.ui.engine.session import Context, Session
+from desktop_search.ui.engine.session import Session
 from desktop_search.ui.explain.answer_pane import AnswerPane
 from desktop_search.ui.explain.compare_bars import DifferenceView, PairView, side_colours
 from desktop_search.ui.look.offsets import one_line

@@ -25,8 +25,9 @@ from desktop_search.search.search import Search
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.ui.dialogs.base import Dialog, poll
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import IndexJob, Runner
-from desktop_search.ui.engine.session import Context, Session
+from desktop_search.ui.engine.session import Session
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.explain.finding_card import FindingCard
 from desktop_search.ui.look.formatting import folder_text

@@ -9,8 +9,9 @@ from desktop_search.explain.breakdown import MODEL_NAMES
 from desktop_search.explain.compare_models import SideBySide, rival_of, side_by_side
 from desktop_search.ranking.parameters import Model
 from desktop_search.search.request import Page
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import Runner
-from desktop_search.ui.engine.session import Context, Session
+from desktop_search.ui.engine.session import Session
 from desktop_search.ui.explain.answer_pane import AnswerPane
 from desktop_search.ui.explain.rank_chart import RankChart
 from desktop_search.ui.look.offsets import one_line

@@ -7,8 +7,8 @@ from desktop_search.search.search import Search
 from desktop_search.similarity.more_like_this import NONE_ALIKE, Neighbour, similar
 from desktop_search.similarity.related_words import RelatedWord, related
 from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import Runner
-from desktop_search.ui.engine.session import Context
 from desktop_search.ui.explain.answer_pane import AnswerPane
 from desktop_search.ui.explain.similar_list import NeighbourList
 from desktop_search.ui.look.formatting import leading_title

@@ -18,8 +18,8 @@ from desktop_search.explain.breakdown import Words, headline, sentence
 from desktop_search.ranking.parts import Row, Step
 from desktop_search.search.request import Sort
 from desktop_search.search.results import Response, Result
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import Runner
-from desktop_search.ui.engine.session import Context
 from desktop_search.ui.explain import plots
 from desktop_search.ui.explain.answer_pane import AnswerPane
 from desktop_search.ui.explain.parts_table import PartsTable

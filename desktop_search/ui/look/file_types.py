@@ -1,10 +1,16 @@
 """How each kind of document is named and coloured."""
 
 import os
+from functools import lru_cache
 from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPixmap
 
 from desktop_search.common.documents import Kind
 from desktop_search.search.results import DocumentInfo
+from desktop_search.ui.look.painting import CENTRE, draw_text, fill_rounded, text_width
+from desktop_search.ui.look.theme import Colours, mix, scaled
 
 
 class KindLook(NamedTuple):
@@ -39,3 +45,19 @@ def badge_text(document: DocumentInfo) -> str:
         if named and document.kind not in (Kind.MAIL, Kind.FOLDER)
         else KINDS[document.kind].badge
     )
+
+
+@lru_cache(maxsize=128)
+def badge(text: str, colour: str, side: int, font: QFont, ratio: float, c: Colours) -> QPixmap:
+    """A square in a kind's colour. One with a text is pale, so that the matches stand out."""
+    pixmap, box = QPixmap(round(side * ratio), round(side * ratio)), QRectF(0, 0, side, side)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        shade = QColor(colour)
+        fill_rounded(
+            painter, box, side / 5, mix(c.base, shade, 0.3 if c.dark else 0.13) if text else shade
+        )
+        painter.setFont(scaled(font, min(0.8, 0.78 * side / (text_width(font, text) or 1)), True))
+        draw_text(painter, box, text, mix(shade, c.text, 0.6 if c.dark else 0.15), CENTRE)
+    return pixmap

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 from desktop_search.common.documents import Kind, Reason
 from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import Runner
-from desktop_search.ui.engine.session import Context
 from desktop_search.ui.look.formatting import DOT
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.look.style import icon

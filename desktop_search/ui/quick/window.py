@@ -11,7 +11,8 @@ from desktop_search.common.wording import counted
 from desktop_search.explain.notes import sentences
 from desktop_search.settings.launcher import NAME
 from desktop_search.settings.summons import result_id
-from desktop_search.ui.engine.session import Answer, Held, Session
+from desktop_search.ui.engine.answer import Answer, Held
+from desktop_search.ui.engine.session import Session
 from desktop_search.ui.look.formatting import is_indexing
 from desktop_search.ui.look.style import icon
 from desktop_search.ui.look.theme import em

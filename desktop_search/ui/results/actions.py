@@ -17,8 +17,9 @@ from desktop_search.explain.breakdown import breakdown_text
 from desktop_search.search.request import Query
 from desktop_search.search.results import DocumentInfo
 from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import Runner
-from desktop_search.ui.engine.session import Context, Session
+from desktop_search.ui.engine.session import Session
 from desktop_search.ui.look.formatting import folder_text
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.results.export import MAX_ROWS, write_csv

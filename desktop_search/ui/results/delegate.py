@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 from datetime import date
-from functools import lru_cache
 
 from cachetools import LRUCache
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPixmap, QTransform
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QTransform
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop_search.common.documents import Address, Kind
 from desktop_search.common.wording import counted
 from desktop_search.search.results import DocumentInfo, Highlight, Result
-from desktop_search.ui.engine.session import Stage
-from desktop_search.ui.look.file_types import KINDS, badge_text
+from desktop_search.ui.engine.answer import Stage
+from desktop_search.ui.look.file_types import KINDS, badge, badge_text
 from desktop_search.ui.look.formatting import (
     DOT,
     date_text,
@@ -23,7 +22,6 @@ from desktop_search.ui.look.formatting import (
     size_text,
 )
 from desktop_search.ui.look.painting import (
-    CENTRE,
     LEFT,
     NO_PEN,
     RIGHT,
@@ -35,7 +33,7 @@ from desktop_search.ui.look.painting import (
     text_width,
 )
 from desktop_search.ui.look.style import icon
-from desktop_search.ui.look.theme import Colours, colours, em, mix, scaled
+from desktop_search.ui.look.theme import colours, em, mix, scaled
 from desktop_search.ui.results.columns import NUMERIC, Column
 from desktop_search.ui.results.model import ResultModel
 from desktop_search.ui.results.thumbnails import Thumbnails
@@ -138,7 +136,7 @@ class _Delegate(QStyledItemDelegate):
         else:
             colour = KINDS[Kind.OTHER if document.offline else document.kind].colour
             ratio = self._view.devicePixelRatioF()
-            painter.drawPixmap(left, top, _badge(text, colour, side, self._bold, ratio, colours()))
+            painter.drawPixmap(left, top, badge(text, colour, side, self._bold, ratio, colours()))
 
     def _name(self, line: _Cursor, result: Result, font: QFont) -> None:
         """The name or the title, a clip if it has attachments, and then the other of the two."""
@@ -346,19 +344,3 @@ def _copies_text(result: Result) -> str:
 
 def _pill(box: QRectF, colour: QColor) -> Stroke:
     return lambda painter: fill_rounded(painter, box, box.height() / 2, colour)
-
-
-@lru_cache(maxsize=128)
-def _badge(text: str, colour: str, side: int, font: QFont, ratio: float, c: Colours) -> QPixmap:
-    """A square with a file's extension. It is pale, so that the query's colours stand out."""
-    pixmap, box = QPixmap(round(side * ratio), round(side * ratio)), QRectF(0, 0, side, side)
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        shade = QColor(colour)
-        fill_rounded(
-            painter, box, side / 5, mix(c.base, shade, 0.3 if c.dark else 0.13) if text else shade
-        )
-        painter.setFont(scaled(font, min(0.8, 0.78 * side / (text_width(font, text) or 1)), True))
-        draw_text(painter, box, text, mix(shade, c.text, 0.6 if c.dark else 0.15), CENTRE)
-    return pixmap

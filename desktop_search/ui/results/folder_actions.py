@@ -11,7 +11,8 @@ from desktop_search.common.documents import Kind
 from desktop_search.common.wording import counted
 from desktop_search.settings.rules import rule_for_path
 from desktop_search.settings.values import Settings
-from desktop_search.ui.engine.session import Context, Session
+from desktop_search.ui.engine.answer import Context
+from desktop_search.ui.engine.session import Session
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.offsets import one_line
 

@@ -19,7 +19,7 @@ from desktop_search.common.documents import Address
 from desktop_search.common.wording import counted
 from desktop_search.search.request import Sort
 from desktop_search.search.results import Result
-from desktop_search.ui.engine.session import PAGE_SIZE, Answer, Held, Stage
+from desktop_search.ui.engine.answer import PAGE_SIZE, Answer, Held, Stage
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.results.columns import ORDERS, Column, column_widths
 from desktop_search.ui.results.delegate import CellDelegate, RowDelegate

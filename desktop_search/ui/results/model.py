@@ -11,7 +11,7 @@ from desktop_search.common.wording import counted
 from desktop_search.explain.breakdown import parameters_text, points
 from desktop_search.ranking.parameters import Model
 from desktop_search.search.results import Result
-from desktop_search.ui.engine.session import Answer
+from desktop_search.ui.engine.answer import Answer
 from desktop_search.ui.look.formatting import (
     address_text,
     date_text,

@@ -15,8 +15,9 @@ from desktop_search.common.wording import counted, listed
 from desktop_search.explain.notes import sentences
 from desktop_search.search.request import Sort
 from desktop_search.store.status import Status
+from desktop_search.ui.engine.answer import Answer, Context
 from desktop_search.ui.engine.background import Runner
-from desktop_search.ui.engine.session import Answer, Context, Session
+from desktop_search.ui.engine.session import Session
 from desktop_search.ui.look.formatting import is_indexing, leading_title
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.results.columns import ORDERS

@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from desktop_search.search.request import Sort
-from desktop_search.ui.engine.session import Answer, Session
+from desktop_search.ui.engine.answer import Answer
+from desktop_search.ui.engine.session import Session
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.formatting import folder_text
 from desktop_search.ui.search_bar.date_filter import ANY_TIME, Period, PeriodDialog, usual_periods

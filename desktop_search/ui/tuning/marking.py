@@ -9,9 +9,10 @@ from PySide6.QtCore import QObject, Signal
 
 from desktop_search.common.documents import Address
 from desktop_search.settings.home import Home
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.index_watch import IndexWatch
-from desktop_search.ui.engine.session import Context, Session
+from desktop_search.ui.engine.session import Session
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.results.list_view import ResultView
 

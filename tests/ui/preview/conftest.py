@@ -3,8 +3,8 @@ import pytest
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.search.request import Page, Query, Sort
 from desktop_search.ui.desktop.opening import Opener
+from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import IndexOpener, Runner
-from desktop_search.ui.engine.session import Context
 from desktop_search.ui.preview.pane import PreviewPane
 
 
