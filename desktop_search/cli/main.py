@@ -4,6 +4,7 @@ A command is a module with `add_arguments(parser)` and `run(arguments, home)`, a
 `COMMANDS`. Only the one that is asked for is imported.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -56,6 +57,7 @@ def _run(words: list[str]) -> None:
         # is imported, would each add about a tenth to it.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         gc.set_threshold(100_000)
+        atexit.register(gc.freeze)  # spares the collections at exit, too
     else:
         name, parser = "window", _window_parser()
     command = _load(name)
