@@ -25,7 +25,7 @@ from desktop_search.ui.wiring import build_window
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "window.png"
 SIZE = (1360, 900)
-HEIGHT = 864
+HEIGHT = 852
 """Ends the picture between two charts."""
 B = 0.4
 
