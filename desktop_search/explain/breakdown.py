@@ -98,9 +98,8 @@ def _rarity(word: WordScore, response: Response) -> str:
         how = "a rare"
     else:
         how = "a fairly rare" if share <= 0.15 else "a common" if share <= 0.6 else "a very common"
-    return (
-        f"That is {how} {'phrase' if ' ' in word.term else 'word'}, in {counted(word.df, 'file')}"
-    )
+    noun = "phrase" if " " in word.term else "word"
+    return f"That is {how} {noun}, in the {word.df_place} of {counted(word.df, 'file')}"
 
 
 def _length(word: WordScore, result: Result, response: Response) -> str:

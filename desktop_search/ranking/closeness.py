@@ -32,18 +32,15 @@ class Pair(Tabled):
         self, title: str, docs: Indices, fewer: NDArray[Any], discount: float, text: Place
     ) -> None:
         super().__init__(docs)
-        assert text.lengths is not None
-        self.title, self.fewer, self._discount = title, fewer, discount
-        self._lengths, self._average_length = text.lengths, text.average_length
+        self.title, self.fewer, self._discount, self._text = title, fewer, discount, text
 
     def points(self, weighting: Weighting) -> Floats:
         return self.points_for(self.docs, self.fewer, 2 * self.fewer, weighting)
 
     def points_for(self, docs: Indices, in_order: Any, nearby: Any, weighting: Weighting) -> Floats:
         weight, idf = self._factors(weighting)
-        lengths = np.maximum(self._lengths.take(docs), 1)
         # Words that stand together mark a passage, however long the text around it is.
-        norms = np.minimum(weighting.length_norm(lengths, self._average_length), 1)
+        norms = np.minimum(self._text.length_norms(docs, weighting), 1)
         norms = norms * weighting.vector_norm(docs)
         points: Floats = weight * IN_ORDER_WEIGHT * idf * weighting.tf_component(in_order, norms)
         points += weight * NEARBY_WEIGHT * idf * weighting.tf_component(nearby, norms)
@@ -55,9 +52,9 @@ class Pair(Tabled):
         return weight, weighting.idf(df)
 
     def parts_for(self, row: Row, in_order: int, nearby: int) -> list[ScorePart]:
-        weighting, length = row.weighting, self._lengths.item(row.doc) or 1
+        weighting = row.weighting
         weight, idf = self._factors(weighting)
-        norm = min(weighting.length_norm(length, self._average_length), 1.0)
+        norm = min(self._text.length_norm(row.doc, weighting), 1.0)
         norm *= weighting.vector_norm(row.doc)
         return [
             ScorePart(

@@ -86,6 +86,7 @@ class WordScore(NamedTuple):
 
     term: str
     df: int
+    df_place: str
     weight: float
     idf: float
     mentions: float

@@ -4,7 +4,9 @@ mentions = sum over its places of  weight * tf / length_norm
 points   = idf * (tf_component(mentions) + floor)
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,7 +33,8 @@ _RELATIONS: dict[str | None, str] = {
 }
 
 
-class Place(NamedTuple):
+@dataclass(eq=False)
+class Place:
     """Somewhere in a document that a word can stand."""
 
     kind: PartKind
@@ -42,6 +45,22 @@ class Place(NamedTuple):
     lengths: NDArray[Any] | None = None
     """By doc. In a place without a length, a word counts once."""
     average_length: float = 1.0
+    _norms: tuple[float, Floats] | None = None
+
+    def length_norms(self, docs: Indices, weighting: Weighting) -> Numbers:
+        """Those of all docs are kept until b changes."""
+        if self.lengths is None or not weighting.model.saturates:
+            return 1.0
+        b, kept = weighting.parameters.b, self._norms
+        if kept is None or kept[0] != b:
+            lengths = np.maximum(self.lengths, 1)
+            kept = self._norms = b, weighting.length_norm(lengths, self.average_length or 1)
+        return kept[1].take(docs)
+
+    def length_norm(self, doc: int, weighting: Weighting) -> float:
+        if self.lengths is None:
+            return 1.0
+        return float(weighting.length_norm(self.lengths.item(doc) or 1, self.average_length))
 
 
 class Postings(NamedTuple):
@@ -56,10 +75,8 @@ class Postings(NamedTuple):
         """The weighted tf and the length_norm of each doc."""
         place = self.place
         weight = weighting.weights.of(place.kind) * place.share
-        if place.lengths is None:
-            return weight, 1.0
-        lengths = place.lengths.take(self.docs)
-        return weight * self.tf, weighting.length_norm(lengths, place.average_length)
+        tf = weight if place.lengths is None else weight * self.tf
+        return tf, place.length_norms(self.docs, weighting)
 
     def mention(self, doc: int, weighting: Weighting) -> "_Mention | None":
         """The same for one doc, in Python's numbers, which are quicker than NumPy's."""
@@ -67,10 +84,8 @@ class Postings(NamedTuple):
         if (at := position(docs, doc)) is None:
             return None
         weight = weighting.weights.of(place.kind) * place.share
-        if place.lengths is None:
-            return _Mention(1, weight, 1.0, place)
-        norm = weighting.length_norm(place.lengths.item(doc), place.average_length)
-        return _Mention(count := int(tf.item(at)), weight * count, norm, place)
+        count = 1 if place.lengths is None else int(tf.item(at))
+        return _Mention(count, weight * count, place.length_norm(doc, weighting), place)
 
 
 class Form:
@@ -83,24 +98,29 @@ class Form:
         max_doc: int,
         variant: str | None = None,
         discount: float = 1.0,
-        df: int = 0,
+        df: tuple[int, str] | None = None,
     ) -> None:
-        """No list of postings is empty. Unless given, its df is that of the longest."""
+        """No list of postings is empty. `df` comes with the name of the place that it counts."""
         self.term, self.postings, self.variant, self.discount = term, postings, variant, discount
         self.docs = _union([each.docs for each in postings], max_doc)
-        self.df = df or max(len(each.docs) for each in postings)
+        self.df, self.df_place = df or commonest(postings)
 
     def tf_components(self, weighting: Weighting) -> Numbers:
         """For each of `docs`."""
         vector_norms = weighting.vector_norm(self.docs)
         if len(self.postings) == 1:
             tf, norms = self.postings[0].weighted(weighting)
-            return weighting.tf_component(tf, norms * vector_norms)
+            return weighting.tf_component(tf, vector_norms if weighting.norms else norms)
         mentions = np.zeros(self.docs[-1] + 1)
         for each in self.postings:
             tf, norms = each.weighted(weighting)
             np.add.at(mentions, each.docs, tf / norms)
-        return weighting.tf_component(mentions[self.docs], vector_norms)
+        return weighting.tf_component(mentions.take(self.docs), vector_norms)
+
+
+def commonest(postings: Iterable[Postings]) -> tuple[int, str]:
+    """A word's df is that of the place where the most documents have it."""
+    return max(((len(each.docs), each.place.name) for each in postings), key=itemgetter(0))
 
 
 def _union(lists: Sequence[Indices], max_doc: int) -> Indices:
@@ -145,16 +165,17 @@ class Word(Tabled):
     def points(self, weighting: Weighting) -> Floats:
         tables = []
         for form in self._forms:
-            is_as_typed = self._as_typed is not None and self._as_typed.take(form.docs)
-            prominence = form.tf_components(weighting) + self._floor(is_as_typed, weighting)
-            points = self._weight(form, weighting) * weighting.idf(form.df) * prominence
+            points = form.tf_components(weighting)
+            if self._as_typed is not None:
+                points += self._floor(self._as_typed.take(form.docs), weighting)
+            points *= self._weight(form, weighting) * weighting.idf(form.df)
             tables.append(points if np.ndim(points) else np.full(len(form.docs), points))
         if len(tables) == 1:
             return tables[0]
         best = np.zeros(self.docs[-1] + 1)
         for form, table in zip(self._forms, tables, strict=True):
             np.maximum.at(best, form.docs, table)
-        return best[self.docs]
+        return best.take(self.docs)
 
     def _floor(self, is_as_typed: Numbers, weighting: Weighting) -> Numbers:
         if self._as_typed is None:
@@ -185,7 +206,9 @@ class Word(Tabled):
             if mentions:
                 factors = self._weight(form, weighting), weighting.idf(form.df)
                 component = float(weighting.tf_component(total, norm))
-                score = WordScore(form.term, form.df, *factors, total, component, floor, in_text)
+                score = WordScore(
+                    form.term, form.df, form.df_place, *factors, total, component, floor, in_text
+                )
                 found.append(_Found(form, mentions, norm, score))
         if len(found) == 1:
             return found[0]

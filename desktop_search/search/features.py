@@ -10,7 +10,7 @@ from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.patterns import Forms, Pattern, as_typed
 from desktop_search.analysis.words import words_of
-from desktop_search.common.arrays import mask_of
+from desktop_search.common.arrays import NOTHING, Mask, mask_of
 from desktop_search.common.documents import STORED_KINDS, Kind
 from desktop_search.ranking.closeness import Closeness
 from desktop_search.ranking.parameters import Parameters, Weights
@@ -20,7 +20,7 @@ from desktop_search.ranking.scoring import Scorer
 from desktop_search.ranking.tables import look_up
 from desktop_search.ranking.weighting import QueryTerm, Weighting
 from desktop_search.ranking.whole_name import FullName, WholeName
-from desktop_search.ranking.word import Form, Postings, Word
+from desktop_search.ranking.word import Form, Postings, Word, commonest
 from desktop_search.search import proximity
 from desktop_search.search.adjustments import ADJUSTMENTS
 from desktop_search.search.matching.matcher import Matcher
@@ -94,20 +94,22 @@ class Features:
         in_query = QueryTerm(forms[0].df if forms else 0, term.boost, len(term.boosts))
         words = []
         if forms:
-            typed = None if plain else self._finder.mask((term.typed,), term.fields)
-            words.append(Word(term.label, index, forms, in_query, self._max_doc, typed))
-        for each in term.pieces if Field.CONTENT in term.fields else ():
-            piece = self._finder.find(each.pattern, Field.CONTENT)
-            lacks = ~np.isin(piece.docs, words[0].docs if forms else ())
-            if lacks.any():
-                text = Postings(
-                    self._searcher.places[Field.CONTENT], piece.docs[lacks], piece.tf[lacks]
-                )
-                form = Form(
-                    each.label, [text], self._max_doc, each.variant, each.discount, len(piece.docs)
-                )
+            # Telling a phrase's forms apart would read its positions twice.
+            typed = term.typed if term.label.isalpha() and not forms[0].variant else term.pattern
+            has_typed = None if plain else self._finder.mask((typed,), term.fields)
+            words.append(Word(term.label, index, forms, in_query, self._max_doc, has_typed))
+        for each in term.pieces if Field.CONTENT in fields else ():
+            whole = mask_of(words[0].docs if forms else NOTHING, self._max_doc)
+            piece = self._postings(each.pattern, Field.CONTENT)
+            if len((apart := piece.only(~whole[piece.docs])).docs):
+                df = commonest([piece])
+                form = Form(each.label, [apart], self._max_doc, each.variant, each.discount, df)
                 words.append(Word(term.label, index, [form], in_query, self._max_doc))
         return in_query, words
+
+    def _postings(self, pattern: Pattern, field: Field) -> Postings:
+        found = self._finder.find(pattern, field)
+        return Postings(self._searcher.places[field], found.docs, found.tf)
 
     def _form(
         self,
@@ -117,12 +119,10 @@ class Features:
         variant: str | None = None,
         discount: float = 1.0,
     ) -> Iterator[Form]:
-        found = {field: self._finder.find(pattern, field) for field in fields}
-        places = self._searcher.places
-        postings = {f: Postings(places[f], o.docs, o.tf) for f, o in found.items() if len(o.docs)}
+        postings = {f: found for f in fields if len((found := self._postings(pattern, f)).docs)}
         if not postings:
             return
-        df = max(len(each.docs) for each in postings.values())
+        df = commonest(postings.values())
         if Field.CONTENT in postings and not self._matcher.query.plain:
             postings[Field.CONTENT], postings[Field.QUOTED] = self._own_and_quoted(pattern)
         if (title := postings.get(Field.TITLE)) and (name := postings.get(Field.NAME)):
@@ -135,14 +135,12 @@ class Features:
 
     def _own_and_quoted(self, pattern: Pattern) -> tuple[Postings, Postings]:
         """Splits the content's postings into the writer's own words, and quotes and signatures."""
-        places, find = self._searcher.places, self._finder.find
-        whole, quoted = find(pattern, Field.CONTENT), find(pattern, Field.QUOTED)
-        text = Postings(places[Field.CONTENT], whole.docs, whole.tf)
+        text, quoted = (self._postings(pattern, f) for f in (Field.CONTENT, Field.QUOTED))
         if not len(quoted.docs):
-            return text, Postings(places[Field.QUOTED], quoted.docs, quoted.tf)
-        tf = np.minimum(look_up(quoted.docs, quoted.tf, whole.docs)[1], whole.tf)
-        own = text._replace(tf=whole.tf - tf).only(whole.tf > tf)
-        return own, Postings(places[Field.QUOTED], whole.docs, tf).only(tf > 0)
+            return text, quoted
+        tf = np.minimum(look_up(quoted.docs, quoted.tf, text.docs)[1], text.tf)
+        own = text._replace(tf=text.tf - tf).only(text.tf > tf)
+        return own, Postings(quoted.place, text.docs, tf).only(tf > 0)
 
     def _closeness(self) -> Iterator[Formula]:
         in_text = {t: self._in_text(t) for t in self._terms if Field.CONTENT in t.fields}
@@ -166,7 +164,7 @@ class Features:
         return proximity.TextWord(label, self._own_and_quoted(pattern)[0], spans, discount)
 
     @cached_property
-    def _has_extension(self) -> Any:
+    def _has_extension(self) -> Mask:
         """For each of the named docs: whether the query ends with its extension."""
         if not len(docs := self._matcher.plan.named_docs):
             return np.zeros(0, np.bool_)

@@ -187,7 +187,7 @@ class FolderSearch:
             )
             found = [(place, np.flatnonzero(has)) for place, has in places if any(has)]
             if postings := [Postings(place, at, np.ones(len(at))) for place, at in found]:
-                form = Form(term.label, postings, len(folders), df=df)
+                form = Form(term.label, postings, len(folders), df=(df, "text or folder name"))
                 words.append(Word(term.label, index, [form], terms[-1], len(folders)))
         return Scorer(words, Weighting(page.parameters, self._snapshot.doc_count, terms))
 

@@ -97,7 +97,7 @@ class Search:
             last = kth_best(scores[among], count) if count else 0
             return float(scores[ranked].min(initial=last)) * (1 - 1e-9)
 
-        docs = docs[(scores + gain)[docs] >= needed(sample_of(docs, count or 1))]
+        docs = docs[(scores + gain).take(docs) >= needed(sample_of(docs, count or 1))]
         size, batch = max(_FIRST_BATCH, 2 * count), ranked[gain[ranked] > 0]
         while True:
             scores[batch], gain[batch] = scorer.scores_of(batch), 0

@@ -44,9 +44,9 @@ class TopDocs:
     ) -> None:
         self._snapshot, self._values, self._tie_dates = snapshot, values, tie_dates
         self._by_name, self._step = by_name, -1 if reverse else 1
-        self._copies = docs[snapshot.has_copy[docs]] if collapse_duplicates else docs[:0]
+        self._copies = docs[snapshot.has_copy.take(docs)] if collapse_duplicates else docs[:0]
         self._docs = self._collapsed(docs) if len(self._copies) else docs
-        self._keys = values[self._docs]
+        self._keys = values.take(self._docs)
         self.total = len(self._docs)
 
     def _collapsed(self, docs: Indices) -> Indices:

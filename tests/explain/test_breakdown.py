@@ -22,7 +22,7 @@ FILES = {
             "a.txt",
             {},
             "It scores mostly because it has “boiler” twice in its text. That is a common word, in"
-            " 2 files, and the text is much shorter than average.",
+            " the text of 2 files, and the text is much shorter than average.",
         ),
         ("boiler warranty", "b.txt", {}, "much longer than average. It lacks “warranty”."),
         (
@@ -31,7 +31,7 @@ FILES = {
             {},
             "It helps that it has “boiler” twice in its text, and that the words stand close",
         ),
-        ("boiler", "b.txt", {"b": 0}, "in 2 files; the file's length does not count."),
+        ("boiler", "b.txt", {"b": 0}, "of 2 files; the file's length does not count."),
         ("boiler", "b.txt", {"k1": 0}, "with k1 at 0, neither repeats nor length count."),
         (
             "warrenty",

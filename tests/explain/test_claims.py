@@ -83,9 +83,9 @@ def test_each_claim_is_true_of_the_files(make_index, seed):
         said = "".join(words.text for words in sentence(result, response))
         every_file = [facts(each)[0] for each in response.results]
         check(
-            r"because it has “(\w+)”.*? word, in (\d+) file",
+            r"because it has “(\w+)”.*? word, in the (.*?) of (\d+) file",
             said,
-            lambda w, df: int(df) == max(sum(w in f[place] for f in every_file) for place in has),
+            lambda w, place, df: int(df) == sum(w in each[place] for each in every_file),
         )
         check(
             "It lacks (.*)",
