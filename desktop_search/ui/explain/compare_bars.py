@@ -12,7 +12,7 @@ from desktop_search.explain.compare import Comparison, fixed, signed
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import CENTRE, RIGHT, draw_text, fill_dot, fill_rounded
 from desktop_search.ui.look.theme import colours, em, scaled, text_on
-from desktop_search.ui.widgets.score_bar import draw_bar, gained
+from desktop_search.ui.widgets.score_bar import draw_bar
 
 _PAIR_ROW, _TABLE_ROW = 3.0, 1.55
 
@@ -45,7 +45,7 @@ class PairView(_ComparisonView):
 
     def paint(self, painter: QPainter, comparison: Comparison, unit: int) -> None:
         c, both = colours(), (comparison.first, comparison.second)
-        full = max(gained(result.rows) for result in both)
+        full = max(result.score for result in both)
         for at, (result, ink) in enumerate(zip(both, side_colours(), strict=True)):
             badge = QRectF(0, round(unit * (at * _PAIR_ROW + 0.25)), unit * 1.2, unit * 1.2)
             fill_rounded(painter, badge, unit * 0.3, ink)

@@ -12,7 +12,7 @@ from desktop_search.ui.look.painting import fill_dot
 from desktop_search.ui.look.theme import colours, em, fixed_font, scaled
 from desktop_search.ui.widgets.chips import Chip, Chips
 from desktop_search.ui.widgets.controls import button, column, label, pack, row
-from desktop_search.ui.widgets.score_bar import draw_bar, gained
+from desktop_search.ui.widgets.score_bar import draw_bar
 
 
 class FindingCard(QFrame):
@@ -84,4 +84,4 @@ class _Bar(QWidget):
             box = QRectF(0, self.height() / 2 - em(self) * 0.6, self.width(), em(self) * 1.2)
             with QPainter(self) as painter:
                 painter.setFont(scaled(self.font(), 0.78))
-                draw_bar(painter, box, self.result.rows, gained(self.result.rows))
+                draw_bar(painter, box, self.result.rows, self.result.score)

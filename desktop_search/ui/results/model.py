@@ -23,7 +23,6 @@ from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import LEFT, RIGHT, ModelIndex
 from desktop_search.ui.results.columns import NUMERIC, Column
 from desktop_search.ui.widgets.controls import tooltip
-from desktop_search.ui.widgets.score_bar import gained
 
 ROOT = QModelIndex()
 _SELECTABLE = (
@@ -53,7 +52,7 @@ class ResultModel(QAbstractTableModel):
         self.answer = answer
         self.row_of = {result.document.address: row for row, result in enumerate(results)}
         self.roots = tuple(each.path for each in answer.context.settings.folders) if answer else ()
-        self.full_score = max((gained(r.rows) for r in results), default=0.0)
+        self.full_score = max((result.score for result in results), default=0.0)
         self.scored = bool(answer and answer.context.response.terms)
         old, new = len(self.results), len(results)
         if new < old:

@@ -86,7 +86,9 @@ class KindChips(QWidget):
         self._overflow = []
         shown = [self.all, *(self.chips[kind] for kind in kinds)]
         while kinds and sum(chip.sizeHint().width() + gap for chip in shown) > self.width() + gap:
-            self._overflow.insert(0, kinds.pop())
+            last = next((kind for kind in reversed(kinds) if kind not in chosen), kinds[-1])
+            kinds.remove(last)
+            self._overflow.insert(0, last)
             shown = [self.all, *(self.chips[kind] for kind in kinds), self.more]
         restyle(self.more, "chosen", not chosen.isdisjoint(self._overflow))
         left, self._shown = 0, shown
