@@ -29,7 +29,7 @@ from desktop_search.search.index import Index
 from desktop_search.search.request import Page, Query
 from desktop_search.settings.file import load, update
 from desktop_search.settings.home import Home
-from desktop_search.store.embeddings import PASSAGE_WORDS, Cut, Place, Wanted, quantise
+from desktop_search.store.embeddings import PASSAGE_WORDS, Cut, PassageSpan, Wanted, quantise
 from desktop_search.store.writer import Writer
 
 SEARCHES = 30
@@ -71,7 +71,7 @@ def add_random_vectors(home: Home, folder: Path, documents: int) -> None:
                 vector = quantise(rng.standard_normal(dimensions, np.float32))
                 wanted = Wanted(first.ticket, first.document, number, first.blocks)
                 digest, last = int(rng.integers(2**62)), number == PASSAGES_EACH - 1
-                store.store(wanted, Cut(Place(0, 1, 0, 1), digest, True, last), vector)
+                store.store(wanted, Cut(PassageSpan(0, 1, 0, 1), digest, True, last), vector)
         writer.commit()
 
 

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from desktop_search.common.arrays import Floats, Indices, Mask
@@ -31,7 +32,7 @@ class Tabled(Formula):
     def __init__(self, docs: Indices) -> None:
         """`docs` are rising, and there is at least one."""
         self.docs = docs
-        self._tables: dict[object, Floats] = {}
+        self._tables: LRUCache[object, Floats] = LRUCache(2)
 
     def points(self, weighting: Weighting) -> Floats:
         """For each of `docs`."""
@@ -39,9 +40,8 @@ class Tabled(Formula):
 
     def table(self, weighting: Weighting) -> Floats:
         """The last two are kept: a slider's, and its baseline's."""
-        if (table := self._tables.pop(weighting.key, None)) is None:
-            table = self.points(weighting)
-        self._tables = dict(list(self._tables.items())[-1:]) | {weighting.key: table}
+        if (table := self._tables.get(weighting.key)) is None:
+            table = self._tables[weighting.key] = self.points(weighting)
         return table
 
     def score(self, docs: Indices, weighting: Weighting, so_far: Floats) -> tuple[Mask, Floats]:

@@ -25,7 +25,7 @@ from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.meaning.by_meaning import Meaning
 from desktop_search.search.results import DocumentInfo, Highlight, Outline, Piece, Result, Snippet
 from desktop_search.search.searcher import Described, Searcher
-from desktop_search.store.embeddings import Place
+from desktop_search.store.embeddings import PassageSpan
 from desktop_search.store.records import DocumentRow, Placement
 from desktop_search.store.stretches import decode_stretches
 from desktop_search.store.texts import CHUNK_WORDS, decode_locations
@@ -93,16 +93,16 @@ class Fetcher:
     def _passage_scores(self, matches: MatchPositions) -> Floats:
         return passage_scores(matches, self._matcher.plan.terms, self._matcher.finder)
 
-    def _place_by_meaning(self, doc: int, missing: tuple[str, ...]) -> Place | None:
+    def _place_by_meaning(self, doc: int, missing: tuple[str, ...]) -> PassageSpan | None:
         return self._meaning.place_to_show(doc, len(missing)) if self._meaning else None
 
     def _documents(self, docs: list[int]) -> dict[int, Described]:
         snapshot, kept = self._snapshot, self._searcher.described
         documents = {doc: kept[doc] for doc in docs if doc in kept}
         if new := [doc for doc in docs if doc not in documents]:
-            lengths = snapshot.column("length")[new].tolist()
-            for doc, place, length in zip(new, snapshot.placements(new), lengths, strict=True):
-                row = snapshot.lookup.document(place.id)
+            lengths, places = snapshot.column("length")[new].tolist(), snapshot.placements(new)
+            rows = snapshot.lookup.documents([place.id for place in places]).values()
+            for doc, place, row, length in zip(new, places, rows, lengths, strict=True):
                 documents[doc] = kept[doc] = self._info(place, row, length), row
         return documents
 

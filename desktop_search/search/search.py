@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from cachetools import LRUCache
 
 from desktop_search.common.arrays import NOTHING, Floats, Indices
 from desktop_search.embedding.model import MeaningError
@@ -52,7 +53,7 @@ class Search:
         self._features: Features = Features(
             searcher, self.matcher, meaning, earlier._features if earlier else None
         )
-        self._bounds: dict[Parameters, _Bounds] = {}
+        self._bounds: LRUCache[Parameters, _Bounds] = LRUCache(2)
 
     def scorer(self, parameters: Parameters) -> Scorer:
         return self._features.scorer(parameters)
@@ -110,10 +111,10 @@ class Search:
 
     def _bounds_under(self, parameters: Parameters) -> _Bounds:
         """The last two are kept, with the scores made exact so far: a slider's and its baseline."""
-        if (kept := self._bounds.pop(parameters, None)) is None:
+        if (kept := self._bounds.get(parameters)) is None:
             scorer = self.scorer(parameters)
             kept = scorer, *bounds(scorer.formulas, self._snapshot.max_doc, scorer.weighting)
-        self._bounds = dict(list(self._bounds.items())[-1:]) | {parameters: kept}
+            self._bounds[parameters] = kept
         return kept
 
     def response(self, page: Page) -> Response:

@@ -47,7 +47,7 @@ _SELECT = """SELECT id, CAST(document AS INT), CAST(number AS INT),
 _Row = tuple[int, int, int, bytes, int]
 
 
-class Place(NamedTuple):
+class PassageSpan(NamedTuple):
     """A passage's first word and its length in words, and the same in characters."""
 
     position: int
@@ -90,7 +90,7 @@ class VectorRows(NamedTuple):
 class Cut(NamedTuple):
     """What is stored of a passage besides its vector."""
 
-    place: Place
+    place: PassageSpan
     digest: int
     is_prose: bool
     is_last: bool

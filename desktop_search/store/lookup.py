@@ -19,6 +19,7 @@ _FILES = """SELECT files.id, folders.path, files.name, size, mtime_ns, inode, st
 _DOCUMENTS = "documents d JOIN files f ON f.id = d.file JOIN folders ON folders.id = f.folder"
 _DOCUMENT_COLUMNS = ", ".join(("id", "file", *DocumentRow._fields, "checksum"))
 _FORMAT_2_FIELDS = 14
+_LABELS, *_FLAGS = map(DocumentRow._fields.index, ("labels", "has_attachments", "is_bulk"))
 _UNDER = "folders.path >= ? AND folders.path < ?"
 _SEPARATOR = os.fsencode(os.sep)
 
@@ -85,6 +86,15 @@ def _checked(values: list[object]) -> list[object]:
     """What a row's checksum covers. One from format 2 has NULL in the later columns."""
     later = values[_FORMAT_2_FIELDS:]
     return values if later.count(None) < len(later) else values[:_FORMAT_2_FIELDS]
+
+
+def _document_row(row: tuple[Any, ...]) -> DocumentRow:
+    document, _, *values, stored = row
+    verify(stored, document, *_checked(values))
+    values[_LABELS] = tuple(json.loads(values[_LABELS])) if values[_LABELS] else ()
+    for flag in _FLAGS:
+        values[flag] = bool(values[flag])
+    return DocumentRow._make(values)
 
 
 class Lookup:
@@ -225,15 +235,14 @@ class Lookup:
         return int(row[0]) if row else None
 
     def document(self, document: int) -> DocumentRow:
-        query = f"SELECT {_DOCUMENT_COLUMNS} FROM documents WHERE id = ?"
+        return self.documents([document])[document]
+
+    def documents(self, documents: list[int]) -> dict[int, DocumentRow]:
+        query = f"""SELECT {_DOCUMENT_COLUMNS} FROM documents
+                    WHERE id IN (SELECT value FROM json_each(?))"""
         with decoding("a document"):
-            _, _, *values, stored = self._db.execute(query, (document,)).fetchone()
-            verify(stored, document, *_checked(values))
-            row = DocumentRow(*values)
-            labels = tuple(json.loads(str(row.labels))) if row.labels else ()
-        return row._replace(
-            labels=labels, has_attachments=bool(row.has_attachments), is_bulk=bool(row.is_bulk)
-        )
+            rows = {row[0]: row for row in self._db.execute(query, (json.dumps(documents),))}
+            return {document: _document_row(rows[document]) for document in documents}
 
     def placements(self, documents: Iterable[int]) -> dict[int, Placement]:
         rows = self._db.execute(

@@ -5,11 +5,12 @@ until a merge, but are never listed.
 """
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from desktop_search.common.arrays import Indices, Mask
@@ -28,7 +29,7 @@ from desktop_search.store.segments import read_deleted, read_lexicon
 from desktop_search.store.stem_rows import StemList, read_rows
 from desktop_search.store.texts import Chunk, read_chunk
 
-BlockCache = dict[int, Block]
+BlockCache = MutableMapping[int, Block]
 
 
 class Snapshot:
@@ -43,6 +44,8 @@ class Snapshot:
         self._db = db
         self.generation = generation
         self.lookup = Lookup(db)
+        self.recent_blocks: BlockCache = LRUCache(200)
+        """The completions of the next key lie in the blocks that this one decoded."""
         self._read_chunk = lru_cache(64)(partial(read_chunk, db))  # for the next key's snippets
         self.embeddings = EmbeddingReader(db)
         self.segments = {f: tuple(s for s in segments if s.family is f) for f in Family}

@@ -43,16 +43,16 @@ from desktop_search.ui.widgets.controls import (
 from desktop_search.ui.widgets.drops import FileDrop
 from desktop_search.ui.widgets.pickers import pick_folder
 
-Place = QStandardPaths.StandardLocation
+Standard = QStandardPaths.StandardLocation
 
 
 def usual_folders() -> list[Path]:
     """Those that exist. For one that does not, some systems answer with the home folder."""
     places = (
-        Place.DocumentsLocation,
-        Place.DesktopLocation,
-        Place.DownloadLocation,
-        Place.PicturesLocation,
+        Standard.DocumentsLocation,
+        Standard.DesktopLocation,
+        Standard.DownloadLocation,
+        Standard.PicturesLocation,
     )
     paths = dict.fromkeys(Path(QStandardPaths.writableLocation(place)) for place in places)
     return [path for path in paths if path.is_absolute() and path != Path.home() and path.is_dir()]

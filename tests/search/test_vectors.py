@@ -81,7 +81,7 @@ def test_a_passage_is_cut_whole_across_chunks(make_index, length):
     with indexed.opened.searcher(indexed.settings) as searcher:
         meaning = MeaningIndex(searcher.snapshot, MeaningCache(), indexed.root)
         stored = meaning.vectors.read(np.arange(meaning.vectors.passages[0])).places
-        places = [embeddings.Place(*each) for each in stored.tolist()]
+        places = [embeddings.PassageSpan(*each) for each in stored.tolist()]
         for place, span in zip(places, spread(length), strict=True):
             assert place[:2] == (span.start, 128)
             assert words_of(meaning.text(0, place)) == [f"é{n}" for n in span]

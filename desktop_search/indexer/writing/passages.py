@@ -12,7 +12,7 @@ from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
 from desktop_search.common.documents import Kind
 from desktop_search.common.paths import split_at_root
-from desktop_search.store.embeddings import PASSAGE_WORDS, Cut, Place, Wanted, passage_count
+from desktop_search.store.embeddings import PASSAGE_WORDS, Cut, PassageSpan, Wanted, passage_count
 from desktop_search.store.errors import decoding
 from desktop_search.store.lookup import readable
 from desktop_search.store.texts import CHUNK_WORDS, Chunk
@@ -74,7 +74,7 @@ def cut(writer: Writer, roots: Sequence[Path], wanted: Wanted) -> Passage:
             offset = offset if text else chunk.offset + start
             text += chunk.text[start:end]
         text = text[:_MAX_CHARACTERS].rstrip()
-        place = Place(words.start, len(words), offset, len(text))
+        place = PassageSpan(words.start, len(words), offset, len(text))
         prose = is_prose(text)
         if wanted.number == 0:
             text = f"{_heading(writer, roots, wanted.document)}\n{text}"

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -122,13 +122,18 @@ class Highlighter:
             return start, end
         if emoji := _emoji(text, start, end, self._terms[term].label):
             return emoji
-        spans = subword_spans(word) if len(word) <= MAX_WORD else ()
-        if not (subwords := [(a, b) for a, b in spans if fold(word[a:b]) in spellings]):
+        candidates = _subwords(word) if len(word) <= MAX_WORD else ()
+        if not (subwords := [span for span, each in candidates if each in spellings]):
             return start, end
         first, last = min(subwords, key=lambda span: (span[0], -span[1]))
         for a, b in subwords:
             last = max(last, b) if a <= last else last
         return start + first, start + last
+
+
+@lru_cache(1024)
+def _subwords(word: str) -> list[tuple[tuple[int, int], str]]:
+    return [((start, end), fold(word[start:end])) for start, end in subword_spans(word)]
 
 
 def _emoji(text: str, start: int, end: int, label: str) -> tuple[int, int] | None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from functools import cache
+from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -29,12 +29,11 @@ from desktop_search.search.matching.vocabulary import StemGroup
 from desktop_search.store.compression import Counts
 from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import PositionReader, PostingList, SegmentReader
-from desktop_search.store.snapshot import BlockCache, Snapshot
+from desktop_search.store.snapshot import Snapshot
 
 NAME_FIELDS = frozenset((Field.NAME, Field.FOLDER, Field.WHOLE_NAME, Field.EXTENSION))
 
-_BLOCKS_INHERITED = 200
-"""The completions of the next key lie in the blocks that this one decoded."""
+_MAX_KEPT_POSITIONS = 50_000  # picking from more is slower than reading a few docs again
 Method = TypeVar("Method", bound=Callable[..., Any])
 Segments = tuple[SegmentReader, ...]
 Documents = dict[str, list[tuple[Indices, Counts]]]
@@ -66,8 +65,6 @@ class Finder:
     def __init__(self, snapshot: Snapshot, earlier: "Finder | None" = None) -> None:
         self.snapshot = snapshot
         self._max_doc = snapshot.max_doc
-        recent = list(earlier._blocks.items())[-_BLOCKS_INHERITED:] if earlier else ()
-        self._blocks: BlockCache = dict(recent)
         self._known: dict[Hashable, Any] = {}
         self._inherited = earlier._known if earlier else {}
 
@@ -163,8 +160,9 @@ class Finder:
         rest = self._added_up(Forms(group), field, others) if others else NOWHERE
         if not (lists := by_field.get(field)):
             return rest
-        positions = _positions_later(
-            self.snapshot, self._segments(field), self._blocks, group, field
+        # This holds no finder: a result that is handed from key to key would keep every one alive.
+        positions = _Positions(
+            partial(_lists_of, self.snapshot, self._segments(field), group, field)
         )
         return Occurrences(*spans.totals([*lists, (rest.docs, rest.tf)], self._max_doc), positions)
 
@@ -182,7 +180,7 @@ class Finder:
 
     @_cached
     def _postings_by_field(self, spelling: str, segments: Segments, /) -> dict[str, PostingLists]:
-        return _lists_by_field(self.snapshot, segments, self._blocks, spelling)
+        return _lists_by_field(self.snapshot, segments, spelling)
 
     def _added_up(self, pattern: Forms | BestOf, field: Field, segments: Segments) -> Occurrences:
         """From the posting list of each key."""
@@ -197,11 +195,7 @@ class Finder:
         lists = [each.documents for group in postings.values() for each in group]
         docs, tf = spans.totals(lists, self._max_doc, np.maximum if best_only else np.add)
         nested = {} if best_only else overlaps(postings)
-
-        readers = cache(lambda: _readers(postings.items()))
-
-        def positions(wanted: Mask) -> Spans:
-            return merged(_spans(readers(), wanted), distinct=best_only or bool(nested))
+        positions = _Positions(lambda: postings, best_only)
 
         # Two keys at one place are one occurrence, so docs that have both are counted again.
         overlapping = np.zeros(self._max_doc if nested else 0, np.bool_)
@@ -222,32 +216,42 @@ class Finder:
 
 
 def _lists_by_field(
-    snapshot: Snapshot, segments: Segments, blocks: BlockCache, spelling: str
+    snapshot: Snapshot, segments: Segments, spelling: str
 ) -> dict[str, PostingLists]:
     by_field: dict[str, PostingLists] = {}
-    for each in snapshot.posting_lists(segments, *key_range(spelling), blocks):
+    for each in snapshot.posting_lists(segments, *key_range(spelling), snapshot.recent_blocks):
         _, field, span = split_key(each.key)
         by_field.setdefault(field, {}).setdefault((spelling, span), []).append(each)
     return by_field
 
 
-def _positions_later(
-    snapshot: Snapshot, segments: Segments, blocks: BlockCache, group: StemGroup, field: Field
-) -> Callable[[Mask], Spans]:
-    """It holds no finder: a result that is handed from key to key would keep every one alive."""
+def _lists_of(
+    snapshot: Snapshot, segments: Segments, group: StemGroup, field: Field
+) -> PostingLists:
+    by_spelling = (_lists_by_field(snapshot, segments, each).get(field, {}) for each in group)
+    return {key: lists for postings in by_spelling for key, lists in postings.items()}
 
-    @cache
-    def opened() -> tuple[dict[int, PositionReader], bool]:
-        postings: PostingLists = {}
-        for spelling in group:
-            postings |= _lists_by_field(snapshot, segments, blocks, spelling).get(field, {})
-        return _readers(postings.items()), bool(overlaps(postings))
 
-    def positions(wanted: Mask) -> Spans:
-        readers, may_overlap = opened()
-        return merged(_spans(readers, wanted), distinct=may_overlap)
+class _Positions:
+    """Keeps what it read last. The page's docs are among those just scored for closeness."""
 
-    return positions
+    def __init__(self, postings: Callable[[], PostingLists], may_overlap: bool = False) -> None:
+        self._postings, self._may_overlap = postings, may_overlap
+        self._last: tuple[Mask, Spans] | None = None
+
+    @cached_property
+    def _opened(self) -> tuple[dict[int, PositionReader], bool]:
+        postings = self._postings()
+        return _readers(postings.items()), self._may_overlap or bool(overlaps(postings))
+
+    def __call__(self, wanted: Mask) -> Spans:
+        if self._last and not (wanted > self._last[0]).any():
+            return self._last[1].within(wanted)
+        readers, may_overlap = self._opened
+        found = merged(_spans(readers, wanted), distinct=may_overlap)
+        if len(found.starts) <= _MAX_KEPT_POSITIONS:
+            self._last = wanted, found
+        return found
 
 
 def _spread(values: Indices, most: int) -> Indices:

@@ -9,7 +9,7 @@ from desktop_search.common.arrays import Indices, Mask
 from desktop_search.ranking import meaning
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.meaning.closeness import MeaningIndex
-from desktop_search.store.embeddings import Place, passage_count
+from desktop_search.store.embeddings import PassageSpan, passage_count
 
 MAX_WITHOUT_WORDS = 5
 LEAST_STRENGTH = 1.0
@@ -54,7 +54,7 @@ class Meaning:
         place = self._closeness.place(doc)
         return " ".join(self._index.text(doc, place).split()) if place else ""
 
-    def place_to_show(self, doc: int, missing: int) -> Place | None:
+    def place_to_show(self, doc: int, missing: int) -> PassageSpan | None:
         """Its closest passage, if that tells more than its words do: it lacks half or more."""
         is_close = self._closeness.strength[doc] >= LEAST_STRENGTH
         place = self._closeness.place(doc) if is_close else None

@@ -13,7 +13,7 @@ from desktop_search.embedding import model
 from desktop_search.embedding.encoder import Encoder, Vector
 from desktop_search.embedding.model import MeaningError
 from desktop_search.search.meaning.vector_table import VectorTable, VectorView
-from desktop_search.store.embeddings import Place
+from desktop_search.store.embeddings import PassageSpan
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.texts import CHUNK_WORDS
 
@@ -77,10 +77,10 @@ class Closeness:
     _docs: Indices
     _places: NDArray[np.void]
 
-    def place(self, doc: int) -> Place | None:
+    def place(self, doc: int) -> PassageSpan | None:
         """Of the closest passage. It has no words if the document has no text."""
         at = np.flatnonzero(self._docs == doc)
-        return Place(*self._places[at[0]].tolist()) if len(at) else None
+        return PassageSpan(*self._places[at[0]].tolist()) if len(at) else None
 
 
 class MeaningIndex:
@@ -126,7 +126,7 @@ class MeaningIndex:
         strength[docs] = _levelled((deviations - by_chance).clip(0), vectors[best])
         return Closeness(similarity, strength, view.passages, docs, places[best])
 
-    def text(self, doc: int, place: Place) -> str:
+    def text(self, doc: int, place: PassageSpan) -> str:
         """A passage as the document has it."""
         first, stop = place.position // CHUNK_WORDS, -(-sum(place[:2]) // CHUNK_WORDS)
         chunks = [chunk for n in range(first, stop) if (chunk := self._snapshot.chunk(doc, n))]
