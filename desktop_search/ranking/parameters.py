@@ -48,7 +48,8 @@ class Weights(make_dataclass("Weights", _WEIGHT_FIELDS, frozen=True)):  # type: 
             check_not_negative(kind.value, self.of(kind))
 
     def of(self, kind: PartKind) -> float:
-        return getattr(self, kind, 1.0)
+        """Capped, so that no score overflows."""
+        return min(getattr(self, kind, 1.0), 1e9)
 
 
 @dataclass(frozen=True, slots=True)

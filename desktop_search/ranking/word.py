@@ -31,6 +31,8 @@ _RELATIONS: dict[str | None, str] = {
     Variant.CONTAINS: "contains",
     Variant.PIECE: "part of",
 }
+_COUNTED_INSTEAD = {PartKind.CONTENT: PartKind.QUOTED, PartKind.TITLE: PartKind.NAME}
+"""A message may have a word in the first place, and have it count in the second."""
 
 
 @dataclass(eq=False)
@@ -237,10 +239,9 @@ class Word(Tabled):
                 figures = word.weight, word.idf, share, tf, form.df, norm * vector_norm
                 parts.append(ScorePart(label, name, *figures))
         if word.floor:
-            name = "for having it at all"
+            name, label = "for having it at all", Label(PartKind.COVERAGE, form.term, *origin)
             if not (form.variant or (self._as_typed is not None and self._as_typed[row.doc])):
-                name, origin = "for having it in another form", (Variant.FORM, None)  # type: ignore[assignment]
-            label = Label(PartKind.COVERAGE, form.term, *origin)
+                name, label = "for having it in another form", label._replace(variant=Variant.FORM)
             parts.append(ScorePart(label, name, word.weight, word.idf, word.floor, df=form.df))
         return parts
 
@@ -281,6 +282,8 @@ class Word(Tabled):
             return []
         own = self._found(row)
         word = own.form.term
+        if other is None and own.form.variant is Variant.PIECE and self._as_typed is None:
+            return [Cause(row.score, f"it earns points for {{}}, part of “{self.title}”", word)]
         if other is None:
             return [Cause(row.score, "it has {}, which the other lacks", word)]
         rival = self._found(other)
@@ -309,6 +312,8 @@ def _from_mentions(own: _Found, rival: _Found, row: Row, other: Row) -> Iterator
             ours += [a.weighted_tf, a.norm]
             theirs += [b.weighted_tf, b.norm]
             more = f"it has {{}} in its {place.name}, and the other does not"
+            if any(m.place.kind is _COUNTED_INSTEAD.get(place.kind) for m in rival.mentions):
+                more = f"it earns points for {{}} in its {place.name}, and the other does not"
             if b.tf:
                 more = f"its {place.name} has {{}} more often: {times(a.tf)}, against {times(b.tf)}"
             shorter = ""

@@ -57,7 +57,7 @@ def _always(clause: str) -> Callable[[int], str]:
 
 
 def _how_old(ages: Floats, doc: int) -> str:
-    return f"it is {counted(int(ages[doc]), 'day')} old" if ages[doc] else "it is from today"
+    return f"it is {counted(int(ages[doc]), 'day') if ages[doc] else 'under a day'} old"
 
 
 def _latest(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
