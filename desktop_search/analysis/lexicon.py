@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from desktop_search.analysis.distinct import Fingerprinter
 from desktop_search.analysis.keys import ALIAS, SUFFIX_LENGTH, Field
 from desktop_search.analysis.stems import Stems
-from desktop_search.common.arrays import Indices
+from desktop_search.common.arrays import Indices, run_lengths
 
 _HEADER = struct.Struct("<III")
 _UNLISTED_FIELDS = [ord(Field.WHOLE_NAME), ord(Field.EXTENSION), ord(Field.HAS)]
@@ -128,11 +128,14 @@ class Lexicon:
     def containing(self, piece: str) -> Indices:
         """Spellings that hold `piece`, which may end in a line end to mean the end of the word."""
         text, wanted = np.frombuffer(self.text, np.uint8), piece.encode()
-        at = np.flatnonzero(text[: max(0, len(text) - len(wanted) + 1)] == wanted[0])
-        for step, byte in enumerate(wanted[1:], 1):
+        size = max(0, len(text) - len(wanted) + 1)
+        fits = text[:size] == wanted[0]
+        for step, byte in enumerate(wanted[1:4], 1):  # Few places are left after these.
+            fits &= text[step : size + step] == byte
+        at = fits.nonzero()[0]
+        for step, byte in enumerate(wanted[4:], 4):
             at = at[text[at + step] == byte]
-        indices: Indices = self._line_ends.searchsorted(at.astype(np.int32)) - 1
-        return indices.compress(np.diff(indices, prepend=-1) != 0)
+        return run_lengths(self._line_ends.searchsorted(at.astype(np.int32)) - 1)[0]
 
     def maybe_near(self, word: str, edits: int) -> Indices:
         """Spellings whose length and set of letters allow them to be within `edits` of `word`."""

@@ -182,11 +182,17 @@ class Finder:
     def _postings_by_field(self, spelling: str, segments: Segments, /) -> dict[str, PostingLists]:
         return _lists_by_field(self.snapshot, segments, spelling)
 
+    @_cached
+    def _keys(self, spellings: frozenset[str], segments: Segments, /) -> dict[str, PostingLists]:
+        by_field: dict[str, PostingLists] = {}
+        for spelling in spellings:
+            for field, postings in self._postings_by_field(spelling, segments).items():
+                by_field.setdefault(field, {}).update(postings)
+        return by_field
+
     def _added_up(self, pattern: Forms | BestOf, field: Field, segments: Segments) -> Occurrences:
         """From the posting list of each key."""
-        postings: PostingLists = {}
-        for spelling in pattern.spellings:
-            postings |= self._postings_by_field(spelling, segments).get(field, {})
+        postings = self._keys(pattern.spellings, segments).get(field, {})
         if isinstance(pattern, Forms) and pattern.subwords_only:
             postings = {key: group for key, group in postings.items() if key[1] == PART}
         if not postings:

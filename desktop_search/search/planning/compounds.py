@@ -48,13 +48,16 @@ def _containing(draft: Draft, word: str, anywhere: bool) -> Iterator[Candidate]:
     if len(word) < shortest or len(words_of(draft.node.text)) > 1:
         return
     known, piece = draft.vocabulary.forms(word), _without_ending(draft, word)
-    # In a compound, the other words have three letters or more.
-    compound = re.compile(rf".{{3,}}{re.escape(piece)}.*|{re.escape(word)}.{{3,}}")
+
+    def is_compound(other: str) -> bool:
+        """Its other words have three letters or more."""
+        return piece in other[3:] or other[:-3].startswith(word)
+
     longer = (
         each
         for each in draft.vocabulary.containing(piece, MAX_CANDIDATES, draft.in_names)
         if each not in known
-        and ((anywhere and word in each) or compound.fullmatch(each))
+        and ((anywhere and word in each) or is_compound(each))
         and draft.has(each, written=True)
     )
     words = tuple(islice(longer, MAX_CONTAINING if anywhere else MAX_COMPOUNDS))
