@@ -44,7 +44,7 @@ ALTER TABLE documents ADD COLUMN message_id TEXT;
 ALTER TABLE documents ADD COLUMN thread TEXT;
 ALTER TABLE documents ADD COLUMN stretches BLOB;
 ALTER TABLE documents ADD COLUMN boxes BLOB;
-UPDATE segments SET columns = widened(columns, 20, 42) WHERE family = 'text' AND columns NOT NULL;
+UPDATE segments SET columns = widened(columns, 20, 58) WHERE family = 'text' AND columns NOT NULL;
 CREATE TABLE stem_rows (
     key INTEGER NOT NULL UNIQUE, name TEXT NOT NULL, words TEXT NOT NULL, data BLOB NOT NULL,
     checksum INTEGER NOT NULL);

@@ -31,6 +31,8 @@ COLUMNS = {
             ("message_id", "<u8"),
             ("thread", "<u8"),
             ("language", "u1"),
+            ("sketch_1", "<u8"),
+            ("sketch_2", "<u8"),
         ]
     ),
     Family.NAMES: np.dtype(

@@ -17,6 +17,7 @@ from desktop_search.store.boxes import encode_boxes
 from desktop_search.store.conversations import hash_of
 from desktop_search.store.postings import bounds
 from desktop_search.store.records import COLUMNS, DocumentRow, Family, FileState, NewSegment, Stamp
+from desktop_search.store.sketches import sketching
 from desktop_search.store.stretches import decode_stretches, encode_stretches
 from desktop_search.store.texts import ChunkRow, encode_chunks, encode_locations
 
@@ -93,7 +94,7 @@ def analyse(
     columns["message_id"] = [hash_of(row.message_id) for row in rows]
     columns["thread"] = [hash_of(row.thread) for row in rows]
     columns["digest"] = [_digest(row, chunks) for _, row, chunks in stored]
-    return stored, build_segment(Family.TEXT, columns, postings, stems)
+    return stored, build_segment(Family.TEXT, columns, sketching(postings, columns), stems)
 
 
 def _quoted(row: DocumentRow, text: str) -> str:
