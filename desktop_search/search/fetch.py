@@ -4,21 +4,16 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
 
 from desktop_search.analysis.keys import Field
-from desktop_search.common.arrays import Floats, Indices
+from desktop_search.common.arrays import Indices
 from desktop_search.common.cancel import checkpoint
 from desktop_search.common.documents import Address, Kind, Reason
 from desktop_search.ranking.scoring import Scorer
-from desktop_search.search.highlight.highlighter import (
-    Highlighter,
-    MatchPositions,
-    split_texts,
-)
+from desktop_search.search.highlight.highlighter import Highlighter, MatchPositions, split_texts
 from desktop_search.search.highlight.passages import best_passages, passage_scores
 from desktop_search.search.highlight.snippets import snippets
 from desktop_search.search.matching.matcher import Matcher
@@ -33,14 +28,8 @@ from desktop_search.store.texts import CHUNK_WORDS, decode_locations
 _MAX_REMEMBERED = 2000
 _MAX_RANKED = 2000  # matches of a preview
 
-
-class _Shown(NamedTuple):
-    """The fields of a `Result` that depend on the query, but on no parameter."""
-
-    snippet: Snippet
-    name_highlights: tuple[Highlight, ...]
-    missing: tuple[str, ...]
-    folder_highlights: tuple[Highlight, ...]
+_Shown = tuple[Snippet, tuple[Highlight, ...], tuple[str, ...], tuple[Highlight, ...]]
+"""The fields of a `Result`, from `snippet` on, that depend on the query but on no parameter."""
 
 
 def without_separators(path: str) -> str:
@@ -80,18 +69,15 @@ class Fetcher:
         matches = highlighter.positions(docs, Field.CONTENT)
         closest = map(self._place_by_meaning, documents, missing)
         places = {doc: place for doc, place in zip(documents, closest, strict=True) if place}
-        anchors = best_passages(matches, self._passage_scores(matches))
+        anchors = best_passages(matches, passage_scores(matches, self._matcher))
         anchors |= {doc: place.position for doc, place in places.items()}
         rows, shown = {doc: row for doc, (_, row) in documents.items()}, {}
         made = snippets(self._snapshot, highlighter, matches, rows, anchors)
         for doc, snippet, lacks in zip(documents, made, missing, strict=True):
             if place := places.get(doc):
                 snippet = replace(snippet, passage=(place.offset, place.offset + place.characters))
-            shown[doc] = _Shown(snippet, in_name.get(doc, ()), lacks, in_folder.get(doc, ()))
+            shown[doc] = snippet, in_name.get(doc, ()), lacks, in_folder.get(doc, ())
         return shown
-
-    def _passage_scores(self, matches: MatchPositions) -> Floats:
-        return passage_scores(matches, self._matcher.plan.terms, self._matcher.finder)
 
     def _place_by_meaning(self, doc: int, missing: tuple[str, ...]) -> PassageSpan | None:
         return self._meaning.place_to_show(doc, len(missing)) if self._meaning else None
@@ -122,7 +108,7 @@ class Fetcher:
             message=document.message,
             folder=self._searcher.folder_text(place.folder, place.path),
             recipients=document.recipients,
-            has_attachments=bool(document.has_attachments),
+            has_attachments=document.has_attachments,
             parent=self._message_of(place.path, place.member) if place.member else None,
         )
 
@@ -150,7 +136,9 @@ class Fetcher:
         (info, document), matches = self._documents([doc])[doc], self._matches(doc)
         pieces = -(-info.length // CHUNK_WORDS) or int(bool(self._snapshot.chunk(doc, 0)))
         counts = np.bincount((matches.starts & 0xFFFFFFFF) // CHUNK_WORDS, minlength=pieces)
-        best_first = np.argsort(-self._passage_scores(matches), kind="stable")[:_MAX_RANKED]
+        best_first = np.argsort(-passage_scores(matches, self._matcher), kind="stable")[
+            :_MAX_RANKED
+        ]
         attachments = self._attachments(info) if info.has_attachments else ()
         locations = decode_locations(document.locations)
         return Outline(

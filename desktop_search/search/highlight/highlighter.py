@@ -149,8 +149,6 @@ def _emoji(text: str, start: int, end: int, label: str) -> tuple[int, int] | Non
 
 def disjoint(highlights: Sequence[Highlight]) -> tuple[Highlight, ...]:
     """In order, and cut so that none overlaps another."""
-    if len(highlights) < 2:
-        return tuple(highlights)
     result, reached = [], 0
     for each in sorted(highlights, key=lambda each: (each.start, -each.end)):
         if each.end > reached:

@@ -1,7 +1,6 @@
 """Which passage of a document shows best why it was found."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from desktop_search.common.arrays import Floats, Indices, Mask, run_lengths
 from desktop_search.common.documents import QUOTED_ROLES
 from desktop_search.search.highlight.highlighter import MatchPositions
 from desktop_search.search.matching.finder import Finder
+from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.matching.terms import Term
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.stretches import decode_stretches
@@ -24,12 +24,12 @@ _BY_DISTANCE = np.append(1 - np.arange(SNIPPET_WORDS) / 200, 0)  # so a tight pa
 _BEYOND = np.array([1 << 62])
 
 
-def passage_scores(matches: MatchPositions, terms: Sequence[Term], finder: Finder) -> Floats:
+def passage_scores(matches: MatchPositions, matcher: Matcher) -> Floats:
     """For each match, the worth of the passage that it starts.
 
     Each term in it adds its rarity. So do two neighbours of the query that stand side by side.
     """
-    starts, term_of = matches.starts, matches.terms
+    starts, term_of, terms = matches.starts, matches.terms, matcher.plan.terms
     count = starts.searchsorted(starts + SNIPPET_WORDS) - np.arange(len(starts))
     scores: Floats = 1 + np.minimum(count, 4) / 1000
 
@@ -38,14 +38,14 @@ def passage_scores(matches: MatchPositions, terms: Sequence[Term], finder: Finde
         return _BY_DISTANCE.take(following - starts, mode="clip")
 
     if len(present := np.bincount(term_of).nonzero()[0].tolist()) > 1:
-        weights = {index: _weights(terms[index], starts >> 32, finder) for index in present}
+        weights = {index: _weights(terms[index], starts >> 32, matcher.finder) for index in present}
         touches_next = starts[1:] == (starts + matches.widths)[:-1]
         pairs = (touches_next & (term_of[1:] - term_of[:-1] == 1)).nonzero()[0]
         for index, weight in weights.items():
             scores += weight * nearness(starts[term_of == index])
             if len(own := pairs[term_of[pairs] == index]):
                 scores += np.maximum(weight, weights[index + 1]) * nearness(starts[own])
-    if (quoted := _quoted(starts, finder.snapshot)) is not None:
+    if (quoted := _quoted(starts, matcher.snapshot)) is not None:
         scores[quoted] *= _IN_QUOTE
     return scores
 

@@ -1,4 +1,4 @@
-"""Each result's snippet."""
+"""Cuts each result's snippet out of its stored text, and puts it on one line."""
 
 import re
 from bisect import bisect_left
