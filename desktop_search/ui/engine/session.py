@@ -247,13 +247,17 @@ class Session(QObject):
             return
         self.completed.emit(answer)
         if self.awaits_meaning and not self._slot.runner:
-            self._run(Stage.MEANING, self._viewport.held(), None, self._offer, self.said.emit)
+            self._run(Stage.MEANING, self._viewport.held(), None, self._offer, self._do_without)
 
     def _offer(self, answer: Answer) -> None:
         self._with_meaning, shown = answer, self.answer and self.answer.context.response
         self.meaning_ready.emit(
             not shown or _addresses(shown) != _addresses(answer.context.response)
         )
+
+    def _do_without(self, message: str) -> None:
+        self._early_acts = []
+        self.said.emit(message)
 
     def _refuse(self, message: str) -> None:
         self.answer, self._early_acts = None, []

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
+from desktop_search.embedding.encoder import Encoder
 from desktop_search.indexer.service import catch_up
 from desktop_search.settings.file import load
 from desktop_search.settings.values import MULTILINGUAL_MODEL
@@ -22,7 +23,9 @@ FILES = {
 }
 
 
-def test_meaning_is_turned_on_and_arrives_after_the_words(indexed, home, drive, qtbot, tmp_path):
+def test_meaning_is_turned_on_and_arrives_after_the_words(
+    indexed, home, drive, qtbot, tmp_path, monkeypatch
+):
     indexed(FILES)
     app = drive(home)
     window, pane = app.window, app.window.results
@@ -44,7 +47,14 @@ def test_meaning_is_turned_on_and_arrives_after_the_words(indexed, home, drive, 
     window.watch.poll()
     app.settle()
 
-    gate = threading.Event()
+    gate, typing_thread, model_threads, encode = threading.Event(), [], set(), Encoder.query
+    window.search_runner.run("which", lambda _: threading.get_ident(), typing_thread.append)
+
+    def noting_thread(*arguments):
+        model_threads.add(threading.get_ident())
+        return encode(*arguments)
+
+    monkeypatch.setattr(Encoder, "query", noting_thread)
     window.meaning_runner.run("hold", lambda _: gate.wait(), lambda _: None)
     window.look_for("time off when a relative dies")
     qtbot.waitUntil(lambda: app.names == ["oven.txt"])
@@ -58,6 +68,7 @@ def test_meaning_is_turned_on_and_arrives_after_the_words(indexed, home, drive, 
     preview = window.tabs.tab("Preview")
     assert preview.count.text().startswith("Closest in meaning")
     assert preview.viewer.text.extraSelections()[0].cursor.selectedText() in (LEAVE, LEAVE[:-1])
+    assert len(model_threads) == 1 and model_threads != {*typing_thread}
     app.press(Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
     assert LEAVE[:-1] in window.tabs.tab("Why", "Score").passage.text()
 
