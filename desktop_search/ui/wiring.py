@@ -185,6 +185,7 @@ def _add_window_commands(window: MainWindow) -> None:
     commands.add("Settings…", window.dialogs.show_settings, "Ctrl+,")
     menu.addSeparator()
     commands.add("Search syntax and keys", commands.show_syntax, "F1")
+    commands.add("About", window.dialogs.show_about)
     commands.add("Quit", window.quit_wanted.emit, "Ctrl+Q")
 
 

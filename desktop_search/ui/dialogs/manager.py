@@ -68,6 +68,11 @@ class Dialogs:
         parts = (self._holder, self._runner, self._opener, self._window)
         self.show("problems", lambda: ProblemsDialog(*parts))
 
+    def show_about(self) -> None:
+        from desktop_search.ui.dialogs.about import AboutDialog
+
+        self.show("about", lambda: AboutDialog(self._holder, self._window))
+
     def show(self, name: str, make: Callable[[], D]) -> D:
         if name not in self.open:
             self.open[name] = make()

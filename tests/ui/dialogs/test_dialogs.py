@@ -1,5 +1,6 @@
 import os
 from dataclasses import fields, replace
+from importlib.metadata import version
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -228,3 +229,18 @@ def test_mail_that_is_not_searched_is_offered(show, index, qtbot, tmp_path, monk
     qtbot.mouseClick(dialog.mail.buttons[0], Qt.MouseButton.LeftButton)
     qtbot.waitUntil(dialog.mail.isHidden)
     assert load(index.home).folders[-1].path == (tmp_path / "Maildir").resolve()
+
+
+def test_about_gives_the_version_and_the_notices_of_what_the_program_uses(show, qtbot):
+    about = show("about")
+    qtbot.waitUntil(lambda: about.titles.count() > 0, timeout=30_000)
+    assert about.heading.text() == f"Desktop Search {version('desktop-search')}"
+    assert "Attribution-ShareAlike 3.0" in about.text.toPlainText()
+    rows = {about.titles.item(row).text().split()[0]: row for row in range(about.titles.count())}
+    assert {"PySide6_Essentials", "shiboken6", "onnxruntime", "socksio"} <= rows.keys()
+    assert not {"pytest", "ruff", "desktop-search"} & rows.keys()
+    # The overview sends the reader to these.
+    promised = {"libpff-python": "LESSER GENERAL PUBLIC", "rapidocr": "Baidu", "pypdfium2": "ICU"}
+    for library, words in promised.items():
+        about.titles.setCurrentRow(rows[library])
+        assert words in about.text.toPlainText()
