@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu
 
+from desktop_search.search.request import Sort
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Session
 from desktop_search.ui.engine.settings_holder import SettingsHolder
@@ -69,11 +70,12 @@ class SearchBox(CompletingEdit):
         self.keyPressEvent(event)
 
     def start_over(self) -> None:
-        """Clear the text or, if there is none, the filters."""
+        """Clear the text or, if there is none, the filters and the order."""
         if self.text():
             self.remember()
             self._session.set_text("")
         else:
+            self._session.set_sort(Sort.BEST)
             self._session.clear_filters()
 
     def remember(self) -> None:

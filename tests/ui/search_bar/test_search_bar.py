@@ -199,6 +199,9 @@ def test_keys_go_between_the_box_and_the_list(app):
     assert (box.hasFocus(), box.text()) == (True, "boiler warranty")
     app.press(Key.Key_Escape)
     assert box.text() == ""
+    app.choose(app.window.results.sort, "Name")
+    app.press(Key.Key_Escape)
+    assert app.window.session.sort == "best"
 
 
 def test_f1_shows_examples_that_can_be_searched(app):
