@@ -67,7 +67,7 @@ from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 home, seconds = Home.at(Path(sys.argv[1])), []
 settings = load(home)
-page = Page(settings.ranking, limit=9, collapse_duplicates=True)
+page = Page(settings.ranking, limit=9, folds=True)
 with Index(home.index_file) as index:
     index.search(Query(""), page, settings)
     index.warm_up()

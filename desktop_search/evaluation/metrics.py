@@ -29,13 +29,9 @@ class Judged:
     """By doc."""
 
     def ndcg(self, top_docs: TopDocs) -> float:
-        """A file without a mark counts as bad. Collapsed copies take the best of their grades."""
-        grades = dict(self.grades)
-        for doc in sorted(self.grades, key=self.grades.__getitem__):
-            grades |= dict.fromkeys([doc, *top_docs.copies_of(doc).tolist()], self.grades[doc])
-        distinct = {min([doc, *top_docs.copies_of(doc).tolist()]): grades[doc] for doc in grades}
-        listed = (grades.get(doc, 0) for doc in top_docs.first(DEPTH).tolist())
-        return _dcg(listed) / _dcg(sorted(distinct.values(), reverse=True)[:DEPTH])
+        """A file without a mark counts as bad."""
+        listed = (self.grades.get(doc, 0) for doc in top_docs.first(DEPTH).tolist())
+        return _dcg(listed) / _dcg(sorted(self.grades.values(), reverse=True)[:DEPTH])
 
 
 def _dcg(grades: Iterable[int]) -> float:
@@ -47,19 +43,13 @@ class JudgedQueries:
     searches: tuple[Judged, ...]
     notes: tuple[str, ...]
     """Sentences that say what was left out."""
-    collapse_duplicates: bool = False
 
     def page(self, parameters: Parameters) -> Page:
-        return Page(parameters, limit=DEPTH, collapse_duplicates=self.collapse_duplicates)
+        return Page(parameters, limit=DEPTH)
 
 
-def judgments(
-    searcher: Searcher, marks: Located, template: Query, collapse_duplicates: bool = False
-) -> JudgedQueries:
-    """Each search takes its options, such as `plain`, from `template`.
-
-    With `collapse_duplicates`, identical files take one rank, as in the window.
-    """
+def judgments(searcher: Searcher, marks: Located, template: Query) -> JudgedQueries:
+    """Each search takes its options, such as `plain`, from `template`."""
     by_query: dict[str, dict[int, int]] = {}
     for mark, doc in marks:
         if doc is not None:
@@ -78,7 +68,7 @@ def judgments(
                 judged.append(Judged(query, grades))
         except QueryError as error:
             notes.append(f"Left out “{text}”: {error}")
-    return JudgedQueries(tuple(judged), tuple(notes), collapse_duplicates)
+    return JudgedQueries(tuple(judged), tuple(notes))
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +117,6 @@ def _measure(
         search, page = Search(searcher, marked.query.under(parameters)), judged.page(parameters)
         good = [doc for doc, grade in marked.grades.items() if grade]
         matching = np.intersect1d(good, search.matcher.docs)
-        first = search.rank_of(page, search.first_of(page, matching))[0] if len(matching) else None
+        first = search.rank_of(page, search.first_of(page, matching)) if len(matching) else None
         ndcg = marked.ndcg(search.top_docs(page))
         yield Measured(marked.query.text, len(good), len(marked.grades) - len(good), ndcg, first)

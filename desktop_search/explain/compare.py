@@ -65,7 +65,7 @@ def swap_text(sweep: Sweep) -> str:
 
 
 def compare(search: Search, page: Page, first: Address, second: Address) -> Comparison:
-    """Of `page`, only the parameters and `collapse_duplicates` count."""
+    """Of `page`, only the parameters count."""
     docs = search.searcher.doc_at(first), search.searcher.doc_at(second)
     if docs[0] == docs[1]:
         raise UserError("Those are the same file. Pick two different ones.")

@@ -49,7 +49,7 @@ def best_remedy(search: Search, page: Page, doc: int, rank: int) -> Improvement 
         if text != query.text:
             query = replace(query, text=text, typing=False)
         changed = search if query == search.query else Search(search.searcher, query, search)
-        new_rank, _ = changed.rank_of(replace(page, parameters=parameters), doc)
+        new_rank = changed.rank_of(replace(page, parameters=parameters), doc)
         if new_rank and (new_rank < rank or not rank):
             best, rank = Improvement(change, changed.query, parameters, new_rank), new_rank
         if rank == 1:

@@ -69,14 +69,11 @@ def diagnose_rank(search: Search, page: Page, docs: Sequence[int]) -> RankDiagno
     """`docs` are a file's documents, its own first."""
     searcher = search.searcher
     doc = _best_of(search, page, docs)
-    result, (_, shown) = search.result_for(page, doc), search.rank_of(page, doc)
+    result = search.result_for(page, doc)
     response = search.response(replace(page, limit=1))
     headline, remarks = "It is not among the results", []
     if doc != docs[0]:
         remarks.append(f"The nearest match inside it is “{result.document.name}”.")
-    if shown != doc:
-        (copy,) = searcher.addresses(np.array([shown]))
-        remarks.append(f"The list shows an identical copy in its place: {copy.path}.")
     if result.rank:
         headline = f"It is {ordinal(result.rank)} of {response.total:,}"
     if result.rank and result.rows:

@@ -145,9 +145,7 @@ class Index:
         with self.searcher() as searcher:
             searcher.vocabulary.fuzzy("warm", 1)
             subwords("café2")  # The patterns for text outside ASCII are compiled on first use.
-            Search(searcher, Query("warm up")).response(
-                Page(Parameters(), collapse_duplicates=True)
-            )
+            Search(searcher, Query("warm up")).response(Page(Parameters(), folds=True))
 
     def lengths(self) -> NDArray[np.int32]:
         """The length of each document that has text."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
-from desktop_search.common.documents import Kind
+from desktop_search.common.documents import Address, Kind
 from desktop_search.ranking.parameters import Parameters
 from desktop_search.ranking.part_kinds import PartKind
 
@@ -52,8 +52,10 @@ class Page:
     sort: Sort = Sort.BEST
     offset: int = 0
     limit: int = 20
-    collapse_duplicates: bool = False
-    """Show identical documents as one result that lists the others."""
+    folds: bool = False
+    """One row for a conversation, a family of files or copies. `offset` and `limit` count rows."""
+    unfolded: frozenset[Address] = frozenset()
+    """The folds that hold one of these are open: their other files follow, newest first."""
     reverse: bool = False
     """The opposite order: the worst, oldest or smallest first, or names from Z."""
     folders: int = 0

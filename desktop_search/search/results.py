@@ -1,6 +1,7 @@
 """The results of a search. Offsets count code points."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from desktop_search.common.documents import Address, Kind, Location, Stretch
@@ -56,6 +57,23 @@ class DocumentInfo:
     """For an attachment, its message."""
 
 
+class Relation(Enum):
+    COPY = auto()
+    CONVERSATION = auto()
+    FAMILY = auto()
+    """Near-identical files, such as drafts or a monthly series."""
+
+
+class Fold(NamedTuple):
+    """The other matches that a row stands for."""
+
+    relation: Relation
+    others: int
+    newer: int
+    """How many of them are newer than the row's own file, and not a copy of it."""
+    is_open: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Result:
     rank: int
@@ -70,9 +88,9 @@ class Result:
     """In `document.folder`."""
     moved: int = 0
     """Places gained since the baseline; negative for places lost."""
-    copies: tuple[Address, ...] = ()
-    """Identical documents that were collapsed into this one: at most 50 of `copy_count`."""
-    copy_count: int = 0
+    fold: Fold | None = None
+    is_inside: bool = False
+    """It is listed as part of the open fold above it."""
 
     @property
     def parts(self) -> list[ScorePart]:
@@ -111,6 +129,8 @@ class Response:
     counts: Counts
     generation: int
     """Changes whenever the indexed documents do."""
+    has_more: bool = False
+    """Rows follow this page. With folds there are fewer rows than `total`."""
     folders: tuple[Result, ...] = ()
     """The folders whose paths have the most of the words, to show above the list."""
 

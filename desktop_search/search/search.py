@@ -1,6 +1,7 @@
 """One query on one snapshot: its matches, and their scores and order under any parameters."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from cachetools import LRUCache
@@ -12,6 +13,7 @@ from desktop_search.ranking.scoring import Scorer, bounds
 from desktop_search.search.features import Features
 from desktop_search.search.fetch import Fetcher
 from desktop_search.search.folders import FolderSearch
+from desktop_search.search.folds import Folds, ListedDoc
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.meaning.by_meaning import Meaning
@@ -22,7 +24,6 @@ from desktop_search.search.results import Response, Result
 from desktop_search.search.searcher import Searcher
 from desktop_search.search.top_docs import TopDocs, kth_best, sample_of
 
-MAX_COPIES_LISTED = 50
 _FIRST_BATCH = 100
 _BATCH_GROWTH = 5
 
@@ -77,7 +78,6 @@ class Search:
             values,
             None if by_name or self.query.plain else self._snapshot.column("date"),
             by_name=by_name,
-            collapse_duplicates=page.collapse_duplicates,
             reverse=page.reverse,
         )
 
@@ -94,7 +94,6 @@ class Search:
 
         def needed(among: Indices) -> float:
             """The least score that matters, judging by these docs."""
-            among = among[~self._snapshot.has_copy[among]] if page.collapse_duplicates else among
             last = kth_best(scores[among], count) if count else 0
             return float(scores[ranked].min(initial=last)) * (1 - 1e-9)
 
@@ -120,42 +119,67 @@ class Search:
     def response(self, page: Page) -> Response:
         """A query that asks for folders matches no files."""
         matcher, scorer = self.matcher, self.scorer(page.parameters)
-        lists_folders, top_docs = matcher.plan.lists_folders, self.top_docs(page)
-        docs = top_docs.first(page.offset + page.limit)[page.offset :]
-        ranks = range(page.offset + 1, page.offset + 1 + len(docs))
-        results = self.fetcher.results(docs, ranks, scorer)
-        if page.collapse_duplicates:
-            copies = map(top_docs.copies_of, docs.tolist())
-            results = list(map(self._with_copies, results, copies))
+        lists_folders = matcher.plan.lists_folders
+        rows, ranks, has_more = self._rows(page)
+        docs = np.array([row.doc for row in rows], np.int64)
+        results = [
+            replace(result, fold=row.fold, is_inside=row.is_inside) if any(row[1:]) else result
+            for result, row in zip(self.fetcher.results(docs, ranks, scorer), rows, strict=True)
+        ]
         if page.baseline and results:
             before = self.top_docs(replace(page, parameters=page.baseline, offset=0, limit=1), docs)
             results = [
                 replace(result, moved=before.rank_of(doc) - rank)
                 for result, doc, rank in zip(results, docs.tolist(), ranks, strict=True)
             ]
+        total = len(self._folders) if lists_folders else len(matcher.docs)
         shows_best_folders = page.folders and not lists_folders
         return Response(
             parameters=page.parameters,
             documents=self._snapshot.doc_count,
             average_length=self._snapshot.average("length"),
-            total=len(self._folders) if lists_folders else top_docs.total,
+            total=total,
             results=tuple(self._folders.results(page) if lists_folders else results),
             terms=tuple(term.label for term in matcher.plan.terms),
             notes=(*matcher.notes, *self._folders.notes(), *self._notes),
             cues=matcher.plan.cues,
-            counts=matcher.counts(page.collapse_duplicates),
+            counts=matcher.counts,
             generation=self._snapshot.generation,
+            has_more=page.offset + page.limit < total if lists_folders else has_more,
             folders=tuple(self._folders.best(page)) if shows_best_folders else (),
         )
 
-    def rank_of(self, page: Page, doc: int) -> tuple[int, int]:
-        """Its rank, or 0 if it does not match; and the copy of it that is listed there."""
+    def _rows(self, page: Page) -> tuple[list[ListedDoc], list[int], bool]:
+        """The page's rows, the rank of each among all matches, and whether more rows follow."""
+        count, ranks = page.offset + page.limit, dict[int, int]()
+
+        def first(depth: int) -> list[int]:
+            top_docs = self.top_docs(replace(page, offset=0, limit=depth))
+            docs: list[int] = top_docs.first(depth).tolist()
+            ranks.update({doc: rank for rank, doc in enumerate(docs, 1)})
+            return docs
+
+        if page.folds:
+            rows, has_more = self._folds.rows(
+                first, count, {*map(self.searcher.doc_of, page.unfolded)}
+            )
+        else:
+            rows, has_more = list(map(ListedDoc, first(count))), count < len(self.matcher.docs)
+        rows = rows[page.offset :]
+        if lower := [row.doc for row in rows if row.doc not in ranks]:
+            top_docs = self.top_docs(replace(page, offset=0, limit=1), np.array(lower))
+            ranks |= {doc: top_docs.rank_of(doc) for doc in lower}
+        return rows, [ranks[row.doc] for row in rows], has_more
+
+    @cached_property
+    def _folds(self) -> Folds:
+        return Folds(self.matcher, self.searcher.labels)
+
+    def rank_of(self, page: Page, doc: int) -> int:
+        """0 if it does not match."""
         if doc not in self.matcher.docs:
-            return 0, doc
-        top_docs = self.top_docs(replace(page, offset=0, limit=1), np.array([doc]))
-        if len(copies := top_docs.copies_of(doc)):
-            doc = self.first_of(page, np.sort([doc, *copies]))
-        return top_docs.rank_of(doc), doc
+            return 0
+        return self.top_docs(replace(page, offset=0, limit=1), np.array([doc])).rank_of(doc)
 
     def first_of(self, page: Page, docs: Indices) -> int:
         page = Page(page.parameters, page.sort, limit=1)
@@ -163,12 +187,5 @@ class Search:
 
     def result_for(self, page: Page, doc: int) -> Result:
         """Any document's score and parts, with its rank as `rank_of` gives it."""
-        rank, _ = self.rank_of(page, doc)
+        rank = self.rank_of(page, doc)
         return self.fetcher.results(np.array([doc]), [rank], self.scorer(page.parameters))[0]
-
-    def _with_copies(self, result: Result, copies: Indices) -> Result:
-        if not len(copies):
-            return result
-        listed = self.searcher.addresses(copies[:MAX_COPIES_LISTED])
-        listed.sort(key=lambda address: (address.path, address.member or ""))
-        return replace(result, copies=tuple(listed), copy_count=len(copies))

@@ -39,40 +39,11 @@ class TopDocs:
         tie_dates: Floats | None = None,
         *,
         by_name: bool = False,
-        collapse_duplicates: bool = False,
         reverse: bool = False,
     ) -> None:
         self._snapshot, self._values, self._tie_dates = snapshot, values, tie_dates
         self._by_name, self._step = by_name, -1 if reverse else 1
-        self._copies = docs[snapshot.has_copy.take(docs)] if collapse_duplicates else docs[:0]
-        self._docs = self._collapsed(docs) if len(self._copies) else docs
-        self._keys = values.take(self._docs)
-        self.total = len(self._docs)
-
-    def _collapsed(self, docs: Indices) -> Indices:
-        """Of identical documents, keeps the one that comes first."""
-        copies, digests = self._copies, self._snapshot.column("digest")[self._copies]
-        rank, date, segment = self._tie_columns(copies)
-        order = np.lexsort((rank, segment, date, -self._values[copies], digests))
-        later = order[1:][digests[order[1:]] == digests[order[:-1]]]
-        return np.delete(docs, docs.searchsorted(copies[later]))
-
-    def copies_of(self, doc: int) -> Indices:
-        """The matches that were collapsed into this one."""
-        if not len(self._copies) or not self._snapshot.has_copy[doc]:
-            return self._copies[:0]
-        digests = self._snapshot.column("digest")
-        same: Indices = self._copies[
-            (digests[self._copies] == digests[doc]) & (self._copies != doc)
-        ]
-        return same
-
-    def _first_copy(self, doc: int) -> int:
-        """Collapsing cannot compare paths across segments, so that is done for the docs shown."""
-        copies = np.append(self.copies_of(doc), doc)
-        tied = self._by_segment(copies[self._values[copies] == self._values[doc]])
-        firsts = [int(each[0]) for each in tied]
-        return min(zip(self._tie_keys(firsts), firsts, strict=True))[1] if firsts[1:] else doc
+        self._docs, self._keys, self.total = docs, values.take(docs), len(docs)
 
     def first(self, count: int) -> Indices:
         docs, keys, step = self._docs, self._keys, self._step
@@ -88,9 +59,6 @@ class TopDocs:
             keys = self._values[docs]
         order = np.argsort(-keys, kind="stable")
         docs, keys = docs[order], keys[order]
-        if len(self._copies):
-            for place in np.flatnonzero(self._snapshot.has_copy[docs]).tolist():
-                docs[place] = self._first_copy(docs[place])
         same = keys[1:] == keys[:-1]
         if same.any():
             at = np.flatnonzero(np.append(same, False) | np.append(False, same))

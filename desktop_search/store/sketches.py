@@ -4,20 +4,24 @@ Words are hashed into 32 bins, and a bin keeps 4 bits of its smallest hash, or 0
 (Li, Owen and Zhang, One Permutation Hashing, 2012). The `sketch` columns hold 16 bins each.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from zlib import crc32
 
 import numpy as np
 
-from desktop_search.common.arrays import Floats
+from desktop_search.common.arrays import Indices
 from desktop_search.store.conversations import Hashes
 from desktop_search.store.postings import Postings
 from desktop_search.store.records import Columns
 
 SKETCH_COLUMNS = ("sketch_1", "sketch_2")
+ALIKE = 0.7
+"""The share of their words that near-identical texts have in common, at least."""
 _BINS, _EMPTY = 32, 0xFFFFFFFF
 _MIN_BINS = 12
 """A text that fills fewer has too few words to be compared."""
+_MAX_BITS_APART = 18
+"""In one column. Unrelated texts differ in about 32 bits, and ones that are just alike in 10."""
 _LOW_BITS = np.uint64(0x1111111111111111)
 
 
@@ -37,12 +41,19 @@ def sketching(postings: Iterable[Postings], columns: Columns) -> Iterator[Postin
         columns[name] = values
 
 
-def likeness(sketches: Hashes, one: Hashes) -> Floats:
-    """About the share of two texts' words that both have. A sketch is a column of the arrays."""
+def alike(sketches: Sequence[Hashes], one: int) -> Indices:
+    """The indices of the sketches that are near-identical to this one, with its own."""
+    first, second = sketches
+    if not (first[one] or second[one]):
+        return np.array([one])
+    near: Indices = (np.bitwise_count(first ^ first[one]) <= _MAX_BITS_APART).nonzero()[0]
+    if len(near) == 1:
+        return near
+    theirs, own = np.array([first[near], second[near]]), np.array([[first[one]], [second[one]]])
+    return near[_filled_bins(theirs ^ own) <= (1 - ALIKE) * _filled_bins(theirs | own)]
 
-    def filled(bits: Hashes) -> Floats:
-        bits = bits | bits >> 2
-        count: Floats = np.bitwise_count((bits | bits >> 1) & _LOW_BITS).sum(axis=0, dtype=float)
-        return count
 
-    return 1 - filled(sketches ^ one) / filled(sketches | one)
+def _filled_bins(sketches: Hashes) -> Indices:
+    pairs = sketches | sketches >> 2
+    counts: Indices = np.bitwise_count((pairs | pairs >> 1) & _LOW_BITS).sum(axis=0, dtype=int)
+    return counts

@@ -21,8 +21,8 @@ def ask(index, path, member=None):
         return diagnose_indexing(searcher, settings, index.home, Address(index.root / path, member))
 
 
-def placed(index, path, text, collapse_duplicates=False, **query):
-    rows, page = ask(index, path).docs, Page(Parameters(), collapse_duplicates=collapse_duplicates)
+def placed(index, path, text, **query):
+    rows, page = ask(index, path).docs, Page(Parameters())
     with index.opened.searcher() as searcher:
         return diagnose_rank(Search(searcher, Query(text, **query)), page, rows)
 
@@ -91,11 +91,10 @@ def test_a_rank_far_down_the_list_is_the_lists_own(make_index):
     names = index.names("kiln", limit=300)
     found = placed(index, names[250], "kiln")
     assert found.headline.startswith("It is 251st of 300, with")
-    folded = placed(index, "4.txt", "kiln", collapse_duplicates=True)
-    assert folded.result.rank == 2
-    assert folded.sentences[0].endswith("3.txt.")
-    assert folded.sentences[1].startswith(
-        "The first result, 0.txt, is ahead mainly because it is sh"
+    assert (
+        placed(index, "4.txt", "kiln")
+        .sentences[0]
+        .startswith("The first result, 0.txt, is ahead mainly because it is sh")
     )
 
 

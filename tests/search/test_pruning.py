@@ -43,7 +43,7 @@ def test_pruned_results_equal_those_of_scoring_everything(
             [*rng.sample(words, rng.randint(2, 5)), rng.choice(["", "size>99", "-balk"])]
         )
         page = Page(parameters(), offset=rng.choice([0, 3]), limit=rng.choice([1, 5]))
-        page = replace(page, collapse_duplicates=rng.random() < 0.5, baseline=parameters())
+        page = replace(page, folds=rng.random() < 0.5, baseline=parameters())
         answers = []
         for prunes in True, False:
             with index.opened.searcher(index.settings) as searcher:

@@ -154,16 +154,6 @@ def test_a_preview_comes_in_pieces_that_make_up_the_text(make_index):
     assert pieces[2].text[last.start : last.end] == "red door"
 
 
-def test_copies_fold_into_one_result(make_index):
-    index = make_index({"b/x.txt": "same words", "c.txt": "same thing"})
-    index.add({"a/x.txt": "same words"})
-    page = Page(Parameters(), collapse_duplicates=True)
-    response = index.opened.search(Query("same"), page, index.settings)
-    first = response.results[0]
-    assert (response.total, sum(response.counts.by_kind.values())) == (2, 2)
-    assert [a.path.parent.name for a in (first.document.address, *first.copies)] == ["a", "b"]
-
-
 def test_results_say_how_far_they_moved(make_index):
     index = make_index({"long.txt": "roof " * 3 + "pad " * 200, "short.txt": "roof pad"})
     page = Page(Parameters(b=0), baseline=Parameters())

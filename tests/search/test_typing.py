@@ -129,7 +129,7 @@ def test_admitted_docs_match_without_a_word(make_index):
     index = make_index({"a.txt": "pear", "b.txt": "plum", "c.md": "plum"})
     with index.opened.searching(Query("the pear ext:txt"), index.settings) as search:
         matcher = search.matcher.admitting(np.flatnonzero(search.matcher.lacking_words()))
-        counts = matcher.counts(collapse_duplicates=False)
+        counts = matcher.counts
         assert (len(matcher.docs), counts.any_word, counts.every_word) == (2, 2, 1)
         assert matcher.plan.sentence == "the pear"
 

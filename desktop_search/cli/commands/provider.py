@@ -74,7 +74,7 @@ class Provider:
         self._found = {}
         if text.strip():
             settings = load(self._home)
-            page = Page(settings.ranking, limit=ROWS, collapse_duplicates=True)
+            page = Page(settings.ranking, limit=ROWS, folds=True)
             for result in self._index.search(Query(text, typing=True), page, settings).results:
                 self._found[json.dumps([text, result_id(result.document.address)])] = result
         return list(self._found)

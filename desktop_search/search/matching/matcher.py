@@ -38,7 +38,6 @@ class Matcher:
         self._controls = list(self._outside_the_text())
         self.conditions = self._conditions(self.query.all_words)
         self.docs: Indices = np.flatnonzero(self._meeting(self.conditions))
-        self._counts: dict[bool, Counts] = {}
 
     def _conditions(self, all_words: bool) -> list[Condition]:
         return [*self._selector.conditions(self.plan.tree, all_words), *self._controls]
@@ -84,17 +83,9 @@ class Matcher:
                 lacks[at].append(term.label)
         return list(map(tuple, lacks))
 
-    def counts(self, collapse_duplicates: bool) -> Counts:
-        if collapse_duplicates not in self._counts:
-            self._counts[collapse_duplicates] = self._counted(collapse_duplicates)
-        return self._counts[collapse_duplicates]
-
-    def _counted(self, collapse_duplicates: bool) -> Counts:
-        def listed(conditions: Iterable[Condition]) -> Mask:
-            mask = self._meeting(conditions)
-            return self._distinct(mask) if collapse_duplicates else mask
-
-        query = self.query
+    @cached_property
+    def counts(self) -> Counts:
+        query, listed = self.query, self._meeting
         docs = listed(each for each in self.conditions if each.source is not Source.TYPE_CONTROL)
         kinds = np.bincount(self.snapshot.column("kind").compress(docs)).tolist()
         by_kind = {Kind(STORED_KINDS[kind]): count for kind, count in enumerate(kinds) if count}
@@ -102,16 +93,6 @@ class Matcher:
         if len(self.plan.by_text) > 1 or len(self.plan.tree.nodes) > 1:
             other = int(np.count_nonzero(listed(self._conditions(not query.all_words))))
         return Counts(by_kind, now, other) if query.all_words else Counts(by_kind, other, now)
-
-    def _distinct(self, mask: Mask) -> Mask:
-        """One doc of each set of identical ones."""
-        copies = np.flatnonzero(mask & self.snapshot.has_copy)
-        if len(copies) > 1:
-            _, first = np.unique(self.snapshot.column("digest")[copies], return_index=True)
-            mask = mask.copy()
-            mask[copies] = False
-            mask[copies[first]] = True
-        return mask
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:

@@ -38,9 +38,7 @@ class Context:
     def page(self, limit: int = PAGE_SIZE) -> Page:
         """The order that the list is in."""
         parameters = self.response.parameters
-        return Page(
-            parameters, self.sort, limit=limit, collapse_duplicates=True, reverse=self.reverse
-        )
+        return Page(parameters, self.sort, limit=limit, reverse=self.reverse)
 
     def has_folders(self) -> bool:
         """Whether the results include folders, which have no text to compare or to mark."""

@@ -63,6 +63,8 @@ class Session(QObject):
         self._baseline = holder.parameters
         self.query = Query("")
         self.sort, self.reverse = Sort.BEST, False
+        self.unfolded: frozenset[Address] = frozenset()
+        self._is_table = self._lists_all = False
         self.answer: Answer | None = None
         self._after_paint = QTimer(self, singleShot=True, interval=1)
         self._after_paint.timeout.connect(self._fetch_rest)
@@ -127,6 +129,21 @@ class Session(QObject):
             self.sort, self.reverse = sort, reverse
             self._start_over(query)
 
+    def set_table(self, is_table: bool) -> None:
+        """A table has a row for every file."""
+        self._is_table = is_table
+        if self.answer or self._slot.runner:
+            self.refresh()
+
+    def list_all(self) -> None:
+        """Give every file a row, until the next search."""
+        self._lists_all = True
+        self.refresh()
+
+    def set_unfolded(self, addresses: frozenset[Address], is_open: bool) -> None:
+        self.unfolded = self.unfolded | addresses if is_open else self.unfolded - addresses
+        self.refresh()
+
     def set_parameters(self, parameters: Parameters) -> None:
         self._holder.tune(parameters)
 
@@ -152,7 +169,7 @@ class Session(QObject):
         response = answer.context.response
         is_current = self.is_answered and response.parameters == self.parameters
         is_free = self._slot.runner is not self._runner(answer.stage)
-        if is_current and is_free and len(response.results) < response.total:
+        if is_current and is_free and response.has_more:
             self._fetch(answer.stage, self._viewport.held(), after=response)
 
     def show_meaning(self) -> None:
@@ -180,6 +197,7 @@ class Session(QObject):
         """A new filter or order for the same text keeps its meaning."""
         keeps_meaning = query.text == self.query.text and (self._has_meaning or self._with_meaning)
         self.query, self._early_acts = query, []
+        self.unfolded, self._lists_all = frozenset(), False
         if keeps_meaning:
             self._fetch(Stage.MEANING, Held())
         else:
@@ -212,7 +230,8 @@ class Session(QObject):
             self.parameters,
             self.sort,
             limit=held.rows,
-            collapse_duplicates=True,
+            folds=not (self._is_table or self._lists_all),
+            unfolded=self.unfolded,
             reverse=self.reverse,
             folders=0 if stage is Stage.FIRST_SCREEN else MAX_FOLDERS,
             baseline=self._baseline if moved else None,
@@ -222,7 +241,7 @@ class Session(QObject):
             search, began = partial(index.search, query, settings=settings), time.perf_counter()
             response = _extend(search, page, after, PAGE_SIZE) if after else search(page)
             seconds = time.perf_counter() - began
-            if held.selected - {*_addresses(response)} and len(response.results) < response.total:
+            if held.selected - {*_addresses(response)} and response.has_more:
                 response = _extend(search, page, response, FOLLOW_PLACES)
             context = Context(query, settings, page.sort, response, reverse=page.reverse)
             return Answer(context, stage, page.baseline, seconds)
@@ -231,7 +250,7 @@ class Session(QObject):
 
     def _receive(self, asked_for: Held, answer: Answer) -> None:
         before, response = self.answer, answer.context.response
-        if before and self.is_answered and len(response.results) < response.total:
+        if before and self.is_answered and response.has_more:
             picked_since = self._viewport.held().selected - asked_for.selected
             if picked_since - {*_addresses(response)}:  # Showing it would drop them.
                 self.refresh()
@@ -269,7 +288,7 @@ class Session(QObject):
         if not (self._early_acts and self.answer and self.is_answered):
             return
         response = self.answer.context.response
-        is_loaded = len(response.results) >= min(self._viewport.held().rows, response.total)
+        is_loaded = len(response.results) >= self._viewport.held().rows or not response.has_more
         if (is_loaded or not self._slot.runner) and (response.results or not self.awaits_meaning):
             while self._early_acts:
                 self._early_acts.pop(0)()

@@ -77,7 +77,7 @@ class ComparePane(AnswerPane):
             self.tell("When a search has two results, this shows why one is above the other.")
             return
         query, response = context.query, context.response
-        page = Page(response.parameters, collapse_duplicates=True)
+        page = Page(response.parameters)
         self.hint.setVisible(len(context.selected) < 2)
         key = (query, page, pair, context.settings)
         self.ask(context, key, lambda search: compare(search, page, *pair), self._show)

@@ -42,7 +42,7 @@ class ModelsPane(AnswerPane):
             self.tell("Search for a word, and this shows how another model would rank the files.")
             return
         query, parameters = context.query, context.response.parameters
-        page = Page(parameters, limit=ROWS, collapse_duplicates=True)
+        page = Page(parameters, limit=ROWS)
         other = replace(parameters, model=self._other_than(parameters.model))
         self.waiting_text = "Working it out…" + _NORMS * other.model.uses_norms
         self.chart.set_picked(context.current.document.address if context.current else None)

@@ -42,7 +42,9 @@ class _BestRows(ResultView):
         return ROWS
 
     def held(self) -> Held:
-        return Held(ROWS)
+        """An open fold adds rows, which the list scrolls to."""
+        is_open = self._reveals or any(result.is_inside for result in self.rows.results)
+        return super().held() if is_open else Held(ROWS)
 
 
 class _Session(Session):
@@ -99,6 +101,8 @@ class QuickWindow(QFrame):
             self.result_actions.opening.trigger()
         elif rows := _STEPS.get(Key(event.key())):
             self.session.when_answered(partial(self.view.step, rows, focus=False))
+        elif event.key() == Key.Key_Right and self._is_at_end(event):
+            self.session.when_answered(partial(self.view.set_open, None))
         elif event.key() == Key.Key_Tab:
             self.expanded.emit(self.box.text())
             self.hide()
@@ -107,6 +111,11 @@ class QuickWindow(QFrame):
         else:
             return False
         return True
+
+    def _is_at_end(self, event: QKeyEvent) -> bool:
+        """Whether Right has nothing to do in the box."""
+        is_free = not (self.box.hasSelectedText() or event.isAutoRepeat())
+        return is_free and self.box.cursorPosition() >= len(self.box.text())
 
     def changeEvent(self, event: QEvent) -> None:
         """A click elsewhere dismisses it, but a question of its own does not."""
@@ -147,6 +156,7 @@ class QuickWindow(QFrame):
         session.answered.connect(self._show_answer)
         session.refused.connect(self._show_refusal)
         session.meaning_ready.connect(lambda _: session.show_meaning())
+        self.view.more_wanted.connect(lambda: session.load_more() if session.unfolded else None)
         full.watch.changed.connect(session.refresh)
         for said in (session.said, full.opener.said, self.result_actions.said):
             said.connect(lambda sentence: self._say(sentence) if self.isVisible() else None)
@@ -163,7 +173,11 @@ class QuickWindow(QFrame):
         context, response = answer.context, answer.context.response
         if not context.query.text.strip():
             return
-        best = replace(response, results=response.results[:ROWS])
+        best = (
+            response
+            if self.session.unfolded
+            else replace(response, results=response.results[:ROWS])
+        )
         self._show_rows(replace(answer, context=replace(context, response=best)))
         notes = [*sentences(response, brief=True)]
         if not response.results and is_indexing(self._full.watch.status):
@@ -177,7 +191,7 @@ class QuickWindow(QFrame):
 
     def _show_rows(self, answer: Answer | None) -> None:
         self.view.set_answer(answer)
-        rows = len(self.view.rows.results)
+        rows = min(len(self.view.rows.results), ROWS)
         self.view.setVisible(rows > 0)
         self.setFixedHeight(min(self._height_for(rows), self.screen().availableSize().height()))
 

@@ -20,11 +20,9 @@ from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Session
-from desktop_search.ui.look.formatting import folder_text
 from desktop_search.ui.look.offsets import displayable
 from desktop_search.ui.results.export import MAX_ROWS, write_csv
 from desktop_search.ui.results.list_view import ResultView
-from desktop_search.ui.widgets.controls import add_caption, menu_text
 from desktop_search.ui.widgets.pickers import pick_new_file
 
 if TYPE_CHECKING:
@@ -39,8 +37,6 @@ class ResultActions(QObject):
         super().__init__(view)
         self._view, self._session, self._opener, self._runner = view, session, opener, runner
         self.menu = QMenu(view)
-        self.copies = QMenu("Identical copies", view)
-        self.copies.aboutToShow.connect(self._fill_copies)
         self._conditions: dict[QAction, Callable[[Context], bool]] = {}
         self.opening = self.add("Open", self._open)
         self.add(
@@ -68,13 +64,17 @@ class ResultActions(QObject):
             "Ctrl+Shift+A",
             lambda c: any(each.has_attachments for each in _documents(c)),
         )
-        self._conditions[self.menu.addMenu(self.copies)] = lambda c: c.selected[-1].copy_count > 0
+        self.add(
+            "Show or hide its other files",
+            lambda _: view.set_open(None),
+            when=lambda c: bool(c.selected[-1].fold or c.selected[-1].is_inside),
+        )
         self.menu.addSeparator()
         self.menu.aboutToHide.connect(self._name_for_one)
         view.dragged.connect(lambda: opener.drag([each.document for each in view.selected], view))
         view.opened.connect(self.opening.trigger)
         view.menu_wanted.connect(self._show_menu)
-        view.copies_wanted.connect(self.copies.popup)
+        view.unfold_wanted.connect(session.set_unfolded)
 
     @property
     def context(self) -> Context | None:
@@ -121,8 +121,7 @@ class ResultActions(QObject):
 
     def _write(self, context: Context, path: Path) -> None:
         def job(index: "Index") -> str:
-            page = replace(context.page(MAX_ROWS), collapse_duplicates=False)
-            response = index.search(context.query, page, context.settings)
+            response = index.search(context.query, context.page(MAX_ROWS), context.settings)
             write_csv(path, response.results)
             count = counted(response.total, "result")
             which = f"the first {MAX_ROWS:,} of {count}" if response.total > MAX_ROWS else count
@@ -169,21 +168,9 @@ class ResultActions(QObject):
         self._copying.setText("Copy file")
         self._saving.setText("Save a copy…")
 
-    def _fill_copies(self) -> None:
-        self.copies.clear()
-        if not ((context := self.context) and (result := context.current)):
-            return
-        add_caption(self.copies, "The same contents are in")
-        for address in result.copies:
-            place = folder_text(address.path, self._view.rows.roots)
-            text = f"{place} › {address.member}" if address.member else place
-            self.copies.addAction(menu_text(text), partial(self._opener.show_in_folder, address))
-        if more := result.copy_count - len(result.copies):
-            add_caption(self.copies, f"and {more:,} more")
-
 
 def _documents(context: Context) -> list[DocumentInfo]:
-    """In the order of the list."""
+    """In the order of their ranks."""
     return [result.document for result in sorted(context.selected, key=lambda each: each.rank)]
 
 

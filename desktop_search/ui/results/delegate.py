@@ -35,13 +35,15 @@ from desktop_search.ui.look.painting import (
 from desktop_search.ui.look.style import icon
 from desktop_search.ui.look.theme import colours, em, mix, scaled
 from desktop_search.ui.results.columns import NUMERIC, Column
-from desktop_search.ui.results.model import ResultModel
+from desktop_search.ui.results.model import ResultModel, fold_text
 from desktop_search.ui.results.thumbnails import Thumbnails
 from desktop_search.ui.widgets.score_bar import draw_bar
 
 # In lines of text: the height of a row, and the baseline of each of its lines.
 LIST_HEIGHT, TABLE_HEIGHT = 4.2, 1.4
 NAME_LINE, PLACE_LINE, SNIPPET_LINE = 1.3, 2.4, 3.5
+NESTED = 1.2
+"""How far the rows of an open fold are set in."""
 MARGIN, RANK, BADGE, INDENT = 0.8, 1.7, 2.1, 4.7
 SMALL, TAG, LABEL = 0.92, 0.84, 0.78
 BAR_SHARE, MAX_BAR = 0.28, 11
@@ -104,8 +106,8 @@ class _Delegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         return QSize(1, self.row_height())
 
-    def copies_box(self, row: QRect, result: Result) -> QRectF:
-        """The tag that lists a result's copies when it is clicked. Empty if there is none."""
+    def fold_box(self, row: QRect, result: Result) -> QRectF:
+        """The tag that opens or closes a fold. Empty if there is none."""
         return QRectF()
 
     def _shade(
@@ -166,7 +168,7 @@ class _Delegate(QStyledItemDelegate):
         c, document = colours(), result.document
         mark = self._model.marks.get(document.address)
         for text, ink in (
-            (_copies_text(result), c.accent),
+            (_fold_tag(result), c.accent),
             ("offline" if document.offline else "", c.warning),
             ({True: "good", False: "bad", None: ""}[mark], c.good if mark else c.bad),
             ("by meaning", c.accent) if result.by_meaning else (missing, c.muted),
@@ -225,11 +227,9 @@ class RowDelegate(_Delegate):
         self._label = scaled(self._plain, LABEL)
         self._number_width = text_width(self._bold, "000.00")
 
-    def copies_box(self, row: QRect, result: Result) -> QRectF:
+    def fold_box(self, row: QRect, result: Result) -> QRectF:
         right, baseline = row.width() - MARGIN * self._unit, row.top() + PLACE_LINE * self._unit
-        return (
-            self._tag_box(right, baseline, _copies_text(result)) if result.copy_count else QRectF()
-        )
+        return self._tag_box(right, baseline, _fold_tag(result)) if result.fold else QRectF()
 
     def paint_row(
         self, painter: QPainter, row: int, width: int, selected: bool, hovered: bool
@@ -239,13 +239,17 @@ class RowDelegate(_Delegate):
         result, baseline = model.results[row], round(NAME_LINE * unit)
         self._shade(painter, QRect(0, 0, width, height), row, selected, hovered)
         painter.fillRect(0, height - 1, width, 1, c.line)
+        painter.translate(inset := round(NESTED * unit) * result.is_inside, 0)
+        if inset:
+            painter.fillRect(-unit // 3, 0, 2, height, mix(c.base, c.accent, 0.45))
         left, top, side = round((RANK + 0.3) * unit), round(unit * 0.55), round(BADGE * unit)
         self._badge(painter, left, top, side, result.document, badge_text(result.document))
-        for stroke in self._text(result, width):
+        for stroke in self._text(result, width - inset):
             stroke(painter)
         self._centred(painter, str(result.rank), baseline, c.muted)
         if result.moved:
             self._movement(painter, result.moved)
+        painter.translate(-inset, 0)
         if model.scored:
             right = width - MARGIN * unit
             score = laid_out(model.score_text(result), (), self._bold, width, c)
@@ -284,7 +288,7 @@ class RowDelegate(_Delegate):
             (
                 result.missing,
                 result.by_meaning,
-                result.copy_count,
+                result.fold,
                 model.marks.get(document.address),
             ),
             (width, colours(), model.scored, model.roots, date.today()),
@@ -338,8 +342,8 @@ def _bare(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 
-def _copies_text(result: Result) -> str:
-    return f"+{counted(result.copy_count, 'copy', 'copies')}" if result.copy_count else ""
+def _fold_tag(result: Result) -> str:
+    return f"{fold_text(fold)} {'▴' if fold.is_open else '▾'}" if (fold := result.fold) else ""
 
 
 def _pill(box: QRectF, colour: QColor) -> Stroke:

@@ -42,7 +42,8 @@ class ResultView(QTreeView):
     opened = Signal()
     more_wanted = Signal()
     menu_wanted = Signal(QPoint)
-    copies_wanted = Signal(QPoint)
+    unfold_wanted = Signal(object, bool)
+    """Files of one fold, and whether it is to be open."""
     left_upward = Signal()
     dragged = Signal()
     all_wanted = Signal()
@@ -57,7 +58,7 @@ class ResultView(QTreeView):
         self.thumbnails.loaded.connect(self.viewport().update)
         parts = self.rows, self.thumbnails, self
         self._delegates = RowDelegate(*parts), CellDelegate(*parts)
-        self.is_table = self._dragging = False
+        self.is_table = self._dragging = self._reveals = False
         self._selects_all = False
         """Select All waits for the rest of the results."""
         self._picked: list[Address] = []
@@ -111,14 +112,26 @@ class ResultView(QTreeView):
             self.step(row - self.currentIndex().row())
         return row is not None
 
+    def set_open(self, is_open: bool | None) -> None:
+        """Opens or closes the fold that the current row is in. None turns it over."""
+        results, first = self.rows.results, self.currentIndex().row()
+        while first > 0 and results[first].is_inside:
+            first -= 1
+        if first >= 0 and (fold := results[first].fold) and fold.is_open != is_open:
+            rows = results[first : first + 1 + fold.others * fold.is_open]
+            self.step(first - self.currentIndex().row(), focus=False)
+            self._reveals = not fold.is_open
+            self.unfold_wanted.emit(frozenset(r.document.address for r in rows), not fold.is_open)
+
     def menu_position(self) -> QPoint:
         box = self.visualRect(self.currentIndex()).intersected(self.viewport().rect())
         return self.viewport().mapToGlobal(box.center())
 
     def selectAll(self) -> None:
-        """Also the results that are not loaded yet."""
+        """Also the results that are not loaded yet, or are folded."""
         total = self.rows.answer.context.response.total if self.rows.answer else 0
-        self._selects_all = len(self.rows.results) < min(total, MAX_SELECTED)
+        is_folded = any(result.fold and not result.fold.is_open for result in self.rows.results)
+        self._selects_all = is_folded or len(self.rows.results) < min(total, MAX_SELECTED)
         if self._selects_all:
             self.all_wanted.emit()
             return
@@ -226,6 +239,12 @@ class ResultView(QTreeView):
             self.verticalScrollBar().setValue(0)
         self.setAutoScroll(True)
         self._updating = False
+        if same and self._reveals:  # Bring some of the rows that have opened into view.
+            self._reveals = False
+            current = self.currentIndex()
+            below = min(current.row() + self.visible_rows() // 2, len(rows) - 1)
+            self.scrollTo(self.row_index(below))
+            self.scrollTo(current)
         self._selects_all &= same
         if self._selects_all:
             self.selectAll()
@@ -265,6 +284,8 @@ class ResultView(QTreeView):
             self.opened.emit()
         elif event.key() == Qt.Key.Key_Up and self.currentIndex().row() <= 0:
             self.left_upward.emit()
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not self.is_table:
+            self.set_open(event.key() == Qt.Key.Key_Right)
         elif is_typing(event):
             event.ignore()  # The window passes it to the search box.
         else:
@@ -272,11 +293,19 @@ class ResultView(QTreeView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
+        if self._is_on_fold_tag(event):
+            self.set_open(None)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self._is_on_fold_tag(event):
+            super().mouseDoubleClickEvent(event)
+
+    def _is_on_fold_tag(self, event: QMouseEvent) -> bool:
         index = self.indexAt(event.position().toPoint())
-        if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
-            box = self.delegate.copies_box(self.visualRect(index), self.rows.results[index.row()])
-            if box.contains(event.position()):
-                self.copies_wanted.emit(self.viewport().mapToGlobal(box.bottomLeft().toPoint()))
+        if not index.isValid() or event.button() != Qt.MouseButton.LeftButton:
+            return False
+        box = self.delegate.fold_box(self.visualRect(index), self.rows.results[index.row()])
+        return box.contains(event.position())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self._picked:

@@ -10,7 +10,7 @@ from desktop_search.common.documents import Address, Kind
 from desktop_search.common.wording import counted
 from desktop_search.explain.breakdown import parameters_text, points
 from desktop_search.ranking.parameters import Model
-from desktop_search.search.results import Result
+from desktop_search.search.results import Fold, Relation, Result
 from desktop_search.ui.engine.answer import Answer
 from desktop_search.ui.look.formatting import (
     address_text,
@@ -30,6 +30,15 @@ _SELECTABLE = (
 )
 _PEOPLE_HEADINGS = {frozenset([True]): "Sender", frozenset([False]): "Author"}
 _DRAGGABLE = _SELECTABLE | Qt.ItemFlag.ItemIsDragEnabled
+
+
+def fold_text(fold: Fold) -> str:
+    others = {
+        Relation.COPY: counted(fold.others, "copy", "copies"),
+        Relation.CONVERSATION: f"{fold.others:,} in this thread",
+        Relation.FAMILY: f"{fold.others:,} like it",
+    }[fold.relation]
+    return f"+{others}" + f", {fold.newer:,} newer" * bool(fold.newer)
 
 
 class ResultModel(QAbstractTableModel):
@@ -151,8 +160,9 @@ class ResultModel(QAbstractTableModel):
             facts.append(f"{places} {way} than under {parameters_text(self.answer.baseline)}")
         if (good := self.marks.get(document.address)) is not None:
             facts.append(f"Marked as {'good' if good else 'bad'}")
-        if result.copy_count:
-            facts.append(counted(result.copy_count, "identical copy", "identical copies"))
+        if result.fold:
+            key = "Left hides" if result.fold.is_open else "Right shows"
+            facts.append(f"{fold_text(result.fold)}. {key} them")
         if document.offline:
             facts.append("Its folder is offline")
         return [fact for fact in facts if fact]

@@ -114,13 +114,14 @@ class ResultsPane(QWidget):
         session.answered.connect(self._show_answer)
         session.refused.connect(self._show_refusal)
         self.table.toggled.connect(self.view.set_table)
+        self.table.toggled.connect(session.set_table)
         self.folders.search_wanted.connect(self._search_in)
         self.folders.left.connect(
             lambda way: self.view.step(0) if way > 0 else self.left_upward.emit()
         )
         self.view.left_upward.connect(self._go_up)
         self.view.sort_wanted.connect(self._sort_by)
-        self.view.all_wanted.connect(session.refresh)
+        self.view.all_wanted.connect(session.list_all)
         self.view.more_wanted.connect(session.load_more)
         self._name_sort()
 

@@ -44,6 +44,7 @@ _BASIC_KEYS = (
     ("Tab", "Take the grey ending of a word"),
     ("Down", "Go to the next result"),
     ("Enter", "Open the chosen result"),
+    ("Right", "Show a row's other files. Left hides them"),
     ("Esc", "Back to the box, then clear it"),
     ("Ctrl+click", "Select another result; Why compares two"),
     ("Ctrl+A", "Select all results"),

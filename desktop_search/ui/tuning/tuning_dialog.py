@@ -114,9 +114,7 @@ class TuningDialog(Dialog):
         current = self._session.parameters
 
         def job(searcher: Searcher, marks: JudgmentStore) -> tuple[Evaluation, Tuning | None]:
-            judged = judgments(
-                searcher, marks.locate(searcher), Query("", meaning=True), collapse_duplicates=True
-            )
+            judged = judgments(searcher, marks.locate(searcher), Query("", meaning=True))
             run.total = len(judged.searches)
             tuning = tune(searcher, judged, current, run.step)
             parameters = tuning.current.parameters if tuning else current

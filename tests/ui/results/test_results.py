@@ -54,13 +54,35 @@ def test_a_commit_keeps_the_selection_and_the_scroll_position(open_window, qtbot
     assert view.verticalScrollBar().value() == scrolled > 0
 
 
-def test_identical_copies_fold_into_a_row_that_lists_the_others(open_window):
-    app = open_window({"a/bill.txt": "gas bill", "b/bill.txt": "gas bill", "c.txt": "gas leak"})
+COPIES = {"a/bill.txt": "gas bill", "b/twin.txt": "gas bill", "c.txt": "gas leak"}
+FOLDED, EVERY = ["bill.txt", "c.txt"], ["bill.txt", "twin.txt", "c.txt"]
+
+
+def test_a_fold_opens_in_place_by_key_and_by_mouse(open_window, qtbot):
+    app = open_window(COPIES)
     app.search("gas")
-    assert app.names == ["bill.txt", "c.txt"]
-    copies = app.window.result_actions.copies
-    copies.aboutToShow.emit()
-    assert [action.text() for action in copies.actions()[1:]] == ["Documents › b › bill.txt"]
+    assert (app.names, app.window.results.note.text()) == (FOLDED, "3 results")
+    app.press(Key.Key_Right)
+    app.press(Key.Key_Down)
+    assert (app.names, app.selected) == (EVERY, ["twin.txt"])
+    app.press(Key.Key_Left)
+    assert (app.names, app.selected) == (FOLDED, ["bill.txt"])
+    view = app.window.results.view
+    tag = view.delegate.fold_box(view.visualRect(view.row_index(0)), app.results[0])
+    qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=tag.center().toPoint())
+    app.settle()
+    assert app.names == EVERY
+
+
+def test_the_table_and_select_all_reach_folded_files(open_window):
+    app = open_window(COPIES)
+    app.search("gas")
+    for names in EVERY, FOLDED:
+        app.click(app.window.results.table)
+        assert app.names == names
+    app.window.results.view.selectAll()
+    app.settle()
+    assert sorted(app.selected) == sorted(EVERY)
 
 
 def test_keys_copy_the_path(open_window):
