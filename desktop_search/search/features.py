@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -75,14 +75,15 @@ class Features:
                 formulas += self._kept[number]
         return [*formulas, *self._full_name(formulas)] if weights.of(PartKind.NAME) else formulas
 
-    def _keep(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
-        kept: Kept = self._inherited[key] if key in self._inherited else make()
-        self._kept[key] = kept
-        return kept
+    def _once(self, make: Callable[..., Kept], *arguments: Hashable) -> Kept:
+        """What this search or the earlier one made from the same arguments."""
+        if (key := (make.__name__, *arguments)) not in self._kept:
+            self._kept[key] = self._inherited[key] if key in self._inherited else make(*arguments)
+        return cast(Kept, self._kept[key])
 
     @cached_property
     def _words(self) -> list[tuple[QueryTerm, list[Word]]]:
-        return [self._keep((n, t), lambda: self._word(n, t)) for n, t in enumerate(self._terms)]  # noqa: B023
+        return [self._once(self._word, index, term) for index, term in enumerate(self._terms)]
 
     def _word(self, index: int, term: Term) -> tuple[QueryTerm, list[Word]]:
         """Its row, and for a hyphenated term that a text lacks, a row for each of its words."""
@@ -124,7 +125,9 @@ class Features:
             return
         df = commonest(postings.values())
         if Field.CONTENT in postings and not self._matcher.query.plain:
-            postings[Field.CONTENT], postings[Field.QUOTED] = self._own_and_quoted(pattern)
+            postings[Field.CONTENT], postings[Field.QUOTED] = self._once(
+                self._own_and_quoted, pattern
+            )
         if (title := postings.get(Field.TITLE)) and (name := postings.get(Field.NAME)):
             # A message is named after its subject.
             is_mail = self._searcher.snapshot.column("kind")[title.docs] == _MAIL
@@ -143,11 +146,13 @@ class Features:
         return own, Postings(quoted.place, text.docs, tf).only(tf > 0)
 
     def _closeness(self) -> Iterator[Formula]:
-        in_text = {t: self._in_text(t) for t in self._terms if Field.CONTENT in t.fields}
+        in_text = {
+            t: self._once(self._in_text, t) for t in self._terms if Field.CONTENT in t.fields
+        }
         text, pairs, neighbours = self._searcher.places[Field.CONTENT], [], []
         for first, second, gap in self._matcher.plan.pairs[: proximity.MAX_PAIRS]:
             words = in_text[first], in_text[second]
-            if pair := self._keep((first, second, gap), lambda: proximity.pair(*words, text)):  # noqa: B023
+            if pair := self._once(proximity.pair, *words, text):
                 pairs.append(pair)
                 neighbours.append((*words, gap))
         counter = proximity.Counter(list(in_text.values()), neighbours, self._max_doc)
@@ -161,7 +166,8 @@ class Features:
             first = term.expansions[0]
             label, pattern, discount = first.label, first.pattern, first.discount
         spans = self._finder.find(pattern, Field.CONTENT).spans
-        return proximity.TextWord(label, self._own_and_quoted(pattern)[0], spans, discount)
+        own, _ = self._once(self._own_and_quoted, pattern)
+        return proximity.TextWord(label, own, spans, discount)
 
     @cached_property
     def _has_extension(self) -> Mask:
