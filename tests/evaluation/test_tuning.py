@@ -9,7 +9,7 @@ from desktop_search.evaluation.judgments import Judgment, JudgmentStore
 from desktop_search.evaluation.metrics import evaluate, judgments
 from desktop_search.evaluation.tracking import DocumentFingerprint
 from desktop_search.evaluation.tuning import B_VALUES, K1_VALUES, Verdict, choices, tune
-from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.ranking.parameters import Model, Parameters, Weights
 from desktop_search.search.request import Query
 
 
@@ -117,6 +117,6 @@ def test_a_weight_is_tuned_where_no_k1_or_b_helps(make_index, random_texts):
     index = make_index(files | {f"on {word} too.txt": "filler" for word in words})
     qrels = {word: {f"{word} folder/on x too.txt": 1} for word in words}
     with index.opened.searcher(index.settings) as searcher:
-        found = tune(searcher, judged(index, searcher, qrels), Parameters())
-    assert (found.verdict, found.change, found.best.ndcg) == ("better", "“Name” = 1.5", 1)
+        found = tune(searcher, judged(index, searcher, qrels), Parameters(weights=Weights(name=15)))
+    assert (found.verdict, found.change, found.best.ndcg) == ("better", "“Name” = 7.5", 1)
     assert found.left_out_gain == pytest.approx(1 - 1 / np.log2(3))

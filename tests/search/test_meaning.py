@@ -68,8 +68,10 @@ def test_a_file_with_none_of_the_words_is_found_and_shows_its_closest_passage(ri
     assert results.keys() == {"Handbook.txt", "Clock.md"}
     handbook = results["Handbook.txt"]
     assert handbook.by_meaning and not results["Clock.md"].by_meaning
-    (part,) = handbook.parts
-    assert handbook.score == part.score == pytest.approx(part.weight * part.idf * part.tf_component)
+    part, recency = handbook.parts
+    assert handbook.score == pytest.approx(
+        part.weight * part.idf * part.tf_component + recency.score
+    )
     assert part.score > 0 and LEAVE in part.passage and "Park" not in part.passage
     assert "paid days" in handbook.snippet.text
     start, end = handbook.snippet.passage
@@ -134,12 +136,12 @@ def test_why_and_compare_know_the_row(rig):
     with DesktopSearch(rig.home.data_folder) as files:
         why = files.why(rig.root / "Handbook.txt", QUERY)
         assert files.why(rig.root / "Handbook.txt", QUERY, no_meaning=True).rank is None
-    assert why.rank and [part.kind for part in why.parts] == ["meaning"]
+    assert why.rank and [part.kind for part in why.parts] == ["meaning", "recency"]
     with rig.opened.searching(Query(QUERY, meaning=True), rig.settings) as found:
         pair = (Address(rig.root / name) for name in ("Handbook.txt", "Clock.md"))
         comparison = compare(found, Page(rig.settings.ranking), *pair)
-    gains = {each.label.kind: each.difference for each in comparison.differences}
-    assert gains["meaning"] > 0 > gains["content"]
+    gains = {each.name: each.scores[0] - each.scores[1] for each in comparison.differences}
+    assert gains["close in meaning"] > 0 > gains[comparison.second.rows[0].name]
 
 
 def test_a_broken_model_gives_a_note_and_the_results_for_the_words(rig, tmp_path):
