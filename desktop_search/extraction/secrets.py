@@ -25,32 +25,35 @@ _NAMES = {
     _ENV: r".*\.env(\.(local|prod\w*|dev\w*|staging|test|bak|backup|old))*",
     _PASSWORDS: r"(.*[\W_])?passwords([\W_\d]|export)*\.csv"
     r"|(1password|bitwarden|dashlane|enpass|keepass|keeper|lastpass|nordpass|proton.?pass|roboform)"
-    r".*export.*\.(csv|json|xml)",
+    r".*export.*\.(csv|json|xml)|([\d_-]+)?keeper\.csv",
     _ACCESS_KEY: r"(.*_accesskeys|rootkey)[ (\d)]*\.csv|client_secret_.*\.json",
 }
 _BY_NAME = {what: re.compile(pattern) for what, pattern in _NAMES.items()}
 
 _PASSWORD_COLUMN = re.compile(
-    r"(login.?)?password|pwd|passwort|kennwort|mot de passe|contraseña|secret access key"
+    r"(login.?)?password|pwd|passwort|kennwort|mot de passe|contraseña|senha|wachtwoord|пароль"
+    r"|secret access key"
 )
 _ACCOUNT_COLUMN = re.compile(
-    r"(login.?)?(user.?name|ur[il]|name)|login|user|account|e-?mail|web.?site|title|benutzer(name)?"
-    r"|identifiant|usuario|access key id"
+    r"(login.?)?(user.?(name|id)|ur[il]|name)|login|user|account|e-?mail|(web.?)?site|title"
+    r"|benutzer(name)?|identifiant|usu[aá]rio|gebruikersnaam|логин|access key id"
 )
+_LISTED_LOGIN = re.compile(r"^Website URL: .*\n(Login.*\n)+Password: ", re.MULTILINE)
+"""Kaspersky's export is text, with a block for each login."""
 _JSON_PASSWORD = re.compile(r'"(password"\s*:\s*"[^"]|(type|designation)"\s*:\s*"password")')
 _JSON_EXPORT = re.compile(
     r'"(uris|vaults|AUTHENTIFIANT|login_url|httpRealm|sensitive)"\s*:|"encrypted"\s*:\s*false'
     r'|\A\s*\[\s*\{(?=[^{}]*"url")(?=[^{}]*"username")'
 )
 _JSON_KEY = re.compile(
-    r'"type"\s*:\s*"service_account"|"kty"\s*:[^{}]*"d"\s*:'
+    r'"type"\s*:\s*"service_account"|"auths"\s*:[^\]]*"auth"\s*:\s*"[^"]|"kty"\s*:[^{}]*"d"\s*:'
     r'|"(secret_?access_?key|client_?secret|refresh_token)"\s*:\s*"[^\s"<$]{10,}"',
     re.IGNORECASE,
 )
 _SETTINGS_EXTENSIONS = ("txt", "ini", "cfg", "conf", "toml", "sh")
 _NO_SETTING = re.compile(r"^(?![ \t]*+([#;]|\[.*\] *$|(export +)?[\w.-]+ *=|$))", re.MULTILINE)
 _SECRET_SETTING = re.compile(
-    r"^ *(export +)?(\w*(_PASSWORD|_PASS|SECRET|_TOKEN|API_?KEY|ACCESS_KEY|SECRET_KEY)"
+    r"^ *(export +)?(\w*(PASSWORD|_PASS|SECRET|_TOKEN|API_?KEY|ACCESS_KEY|SECRET_KEY)"
     r"|\w*secret_(access_)?key|AWSSecretKey|PrivateKey) *= *[\"']?[^\s\"'$<]{6}",
     re.MULTILINE,
 )
@@ -67,14 +70,26 @@ _TOKENS = (
     ("AccountKey=", _ACCESS_KEY, r"AccountKey=([A-Za-z0-9/+]{40,})"),
     ("client-key-data: ", _PRIVATE_KEY, r"client-key-data: ([A-Za-z0-9/+]{40,})"),
     ("AGE-SECRET-KEY-1", _PRIVATE_KEY, r"AGE-SECRET-KEY-1([A-Z0-9]{50,})"),
+    ("ghp_", _ACCESS_KEY, r"ghp_(\w{36,})"),
+    ("github_pat_", _ACCESS_KEY, r"github_pat_(\w{36,})"),
+    ("glpat-", _ACCESS_KEY, r"glpat-([\w-]{20,})"),
+    ("xox", _ACCESS_KEY, r"xox[abp]-(\d[\w-]{30,})"),  # Slack
+    ("sk-", _ACCESS_KEY, r"sk-(?:proj|ant)-([\w-]{40,})"),  # OpenAI and Anthropic
+    ("k_live_", _ACCESS_KEY, r"k_live_(?<=[sr]k_live_)(\w{24,})"),  # Stripe
+    ("AIza", _ACCESS_KEY, r"AIza(?<!\wAIza)([\w-]{35})\b"),  # Google
+    ("secret", _ACCESS_KEY, r'secret(?:=|": ?")([A-Z2-7]{16,})\b'),  # It generates one-time codes.
+    ("://", _ACCESS_KEY, r"://[\w.%+-]*:(?=[^\s/@]*\d)([^\s/@$<{]{8,100})@"),  # ann:password@host
 )
-"""A text that is quick to look for, what it announces, and a pattern whose group is the secret."""
+"""A string that is quick to find, the kind of secret, and a pattern whose group is the secret."""
 
 _CODES_MENTIONED = re.compile(
-    r"(recovery|back.?up|emergency|scratch|2fa)( verification)?[-_ ]?(code|key|kit)"
+    r"(recovery|back.?up|emergency|scratch|2fa|two.factor)( verification)?[-_ ]?(code|key|kit)"
     r"|wiederherstellungs|codes? de (secours|récupération)|códigos? de (recuperación|respaldo)"
 )
+_EVERYDAY_PHRASE = re.compile(r"(back.?up|emergency)[-_ ]?(key|kit)", re.IGNORECASE)
+"""It may announce one long code, but a list below it is more often of things or phone numbers."""
 _NOTE_EXTENSIONS = ("txt", "text", "md", "markdown", "org")
+_LINE_OR_ITEM = re.compile(r"\S.*?(?=[,:] |$)", re.MULTILINE)
 _LIST_MARK = re.compile(r"(?<!\S)(\d{1,2}[.):]|[^\w\s]+)(?!\S)")
 _LONG_CODE = re.compile(r"\b[A-Z0-9]{4,6}(-[A-Z0-9]{4,6}){4,}\b")
 _BARE_CODES = re.compile(r"\s*(?=[\d\s-]*[a-f])([0-9a-f]{5}-[0-9a-f]{5}\s*){8,}")
@@ -132,6 +147,8 @@ def _kind_of_secret_in(name: str, text: str) -> str | None:
             return _ACCESS_KEY
     if head.startswith("KeePass") and extension_of(name) == "xml" and "UserName" in text:
         return _PASSWORDS
+    if head.startswith("Websites") and _LISTED_LOGIN.search(head):
+        return _PASSWORDS
     if _BARE_CODES.fullmatch(head):
         return _CODES
     # The text of a workbook starts with its sheet's name.
@@ -184,7 +201,9 @@ def _recovery_codes(name: str, text: str) -> Iterator[_Span]:
     if not (named or _mentions_codes(head[: _HEAD // 2])):
         return
     yield from ((_CODES, *code.span()) for code in _LONG_CODE.finditer(head))
-    lines = {line.span(): _code_groups(line[0]) for line in re.finditer(r"\S.*", head)}
+    if not _mentions_codes(_EVERYDAY_PHRASE.sub("", f"{name}\n{head[: _HEAD // 2]}")):
+        return
+    lines = {line.span(): _code_groups(line[0]) for line in _LINE_OR_ITEM.finditer(head)}
     lengths = Counter(len(groups[0]) for groups in lines.values() if groups)
     for length, count in lengths.most_common(1):
         if count >= 4 or (named and 2 * count >= len(lines)):
@@ -200,7 +219,7 @@ def _mentions_codes(text: str) -> bool:
 
 
 def _code_groups(line: str) -> list[str]:
-    """The parts of a line such as "1. 1234 5678" or "* k3j4-9xq2". None of any other line."""
+    """The parts of a line such as "1. 1234 5678" or "* k3j4-9xq2". Any other line has none."""
     groups = _LIST_MARK.sub("", line).replace("-", " ").split()
     joined = "".join(groups)
     is_even = len(set(map(len, groups))) == 1 and len(groups[0]) >= 3 and len(joined) >= 6

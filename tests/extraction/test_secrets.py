@@ -48,8 +48,25 @@ SECRETS = {
     "both.crt": key("CERTIFICATE", "\n".join([LINE] * 30)) + key("RSA PRIVATE KEY"),
     "cut.txt": f"-----BEGIN EC PRIVATE KEY-----\n{LINE}\n",
     "putty.txt": f"PuTTY-User-Key-File-3: ssh-rsa\nPrivate-Lines: 1\n{LINE}\n",
+    "kluis.csv": f"Naam,Gebruikersnaam,Wachtwoord\nb,kim,{WORD}\n",
+    "sites.csv": f"Site,User ID,Password\nb.example,kim,{WORD}\n",
+    "03-05-2024.txt": f"Websites\n\nWebsite URL: b.example\nLogin: kim\nPassword: {WORD}\n",
+    "config.json": json.dumps({"auths": {"b.example": {"auth": WORD}}}),
+    "env.production": f"HOST=db\nPASSWORD={WORD}\n",
+    "one line.txt": f"Your recovery codes: {', '.join(CODES.split())}\n",
+    "mail.txt": f"Two-factor codes for kim\n{CODES}",
+    "otp.txt": "otpauth://totp/kim?secret=ZANZIBARQUUX234567&issuer=b\n",
+    "git-credentials": f"https://kim:{WORD}7@b.example\n",
+    **{
+        f"{start}.txt": f"{start}{LINE}\n"
+        for start in ("ghp_", "github_pat_", "glpat-", "xoxb-1", "sk-proj-", "sk_live_")
+    },
+    "maps.txt": f"AIza{LINE[:35]}\n",
 }
 HARMLESS = {
+    "emergency kit.txt": "For the car\nscrewdriver\nflashlights\nthermometer\npainkillers\n",
+    "away.txt": "Ana has the backup key.\n" + "".join(f"0770090012{n}\n" for n in range(4)),
+    "urls.md": "Try postgres://user:password@localhost or https://b.example:8080/kim2024@home\n",
     "wifi.txt": "The wifi password is hunter2. Username, password\nand so on, as before.\n",
     "passwords.md": "# Passwords\n\nThe recovery codes are in the safe.\n\n- Garden\n- Garage\n",
     "backup codes.md": "# Overview\n\nPrint your backup codes.\nKeep them away from the phone.\n",
