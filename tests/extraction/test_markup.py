@@ -49,6 +49,7 @@ def test_markdown_link_targets_follow_the_sentence(document, typed, indexed):
             "**non**stop *un*fit re*made* _a b_ __c__ ~~d~~ ***e***",
             "nonstop unfit remade a b c d e",
         ),
+        ("==noted== if a==b or c==d", "noted if a==b or c==d"),
         (r"my\_file \*x\*", "my_file *x*"),
         ("## C# ##\nPlan\n====\n#tag", "C#\nPlan\n\n#tag"),
         ("2*3*4 a*b*c * x * snake_case_name __init__.py *.txt or *.md", None),

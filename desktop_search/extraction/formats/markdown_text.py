@@ -21,18 +21,19 @@ _INLINE_TAGS = "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|s|small|span|s
 _SPACED_TAGS = """audio|blockquote|br|center|d[dlt]|details|div|figcaption|figure|h[1-6r]|iframe|img
     |li|[ou]l|p|picture|pre|section|source|summary|table|tbody|t[dhr]|thead|video"""
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>]+)|\s+(?:open|controls))*+\s*/?"""
+# Each alternative starts with a plain character, which lets the search skip the text in between.
 _INLINE = re.compile(
-    rf"""(?=[`\\<*_~=&])(?:
-    (?P<code>(?P<ticks>`{{1,2}})[^`\n][^\n]{{0,500}}?(?P=ticks))
+    rf"""`(?P<code>(?P<tick>`?)[^`\n][^\n]{{0,500}}?`(?P=tick))
     | \\(?P<escaped>[*_`\#<>\[\]|~$&!+.()-])
     | <(?P<hidden>style|script)\b[^<>]*>[^<]*</(?P=hidden)>
     | </?(?:(?P<inline>{_INLINE_TAGS})|{_SPACED_TAGS})(?P<attributes>{_ATTRIBUTES})>
-    | (?P<entity>&\#?\w{{1,32}};)
+    | &(?P<entity>\#?\w{{1,32}};)
     | \*\*(?P<strong>[^\s*](?:[^\n]|\n(?=[ \t]*[\w\[(])){{0,500}}?(?<!\s)\*?)\*\*
-    | (?<![\w*])\*(?P<emphasis>(?![\s*./])[^*\n]{{1,500}}|\*\*[^*\n]{{1,500}}\*\*)(?<!\s)\*
+    | \*(?<![\w*].)(?P<emphasis>(?![\s*./])[^*\n]{{1,500}}|\*\*[^*\n]{{1,500}}\*\*)(?<!\s)\*
     | \*(?P<ending>[^\W\d_]{{1,40}})\*(?![\w*])
-    | (?<![\w/])(?P<lines>__?)(?P<underlined>[^\s_][^_\n]{{0,500}})(?<!\s)(?P=lines)(?![\w(]|\.\w)
-    | (?P<pair>~~|==)(?P<paired>[^\s~=][^\n~=]{{0,500}})(?<!\s)(?P=pair))""",
+    | _(?<![\w/].)(?P<twice>_?)(?P<underlined>[^\s_][^_\n]{{0,500}})(?<!\s)_(?P=twice)(?![\w(]|\.\w)
+    | ~~(?P<struck>[^\s~][^\n~]{{0,500}})(?<!\s)~~
+    | ==(?<![a-z\d]==)(?P<highlighted>[^\s=][^\n=]{{0,500}})(?<!\s)==""",
     re.VERBOSE | re.IGNORECASE,
 )
 _SHOWN_ATTRIBUTE = re.compile(r"""\b(alt|href)\s*=\s*["']([^"'\n]*)""", re.IGNORECASE)
@@ -41,7 +42,9 @@ _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(.+)|^(\w.*)\n(?:={2,}|-{3,})[ \t]*$"
 
 def shown_text(markdown: str) -> str:
     """The result has the marks of `stretches` around headings, emphasis and links' addresses."""
-    references = {label.lower() for label in _REFERENCE.findall(markdown)}
+    references = (
+        {label.lower() for label in _REFERENCE.findall(markdown)} if "]:" in markdown else set()
+    )
 
     def prose(text: str) -> str:
         text = _with_targets_moved(_INLINE.sub(_inline, text), references)
@@ -49,7 +52,7 @@ def shown_text(markdown: str) -> str:
 
     pieces: list[str] = []
     end = 0
-    for code in _FENCED.finditer(markdown):
+    for code in _FENCED.finditer(markdown) if "```" in markdown or "~~~" in markdown else ():
         pieces += prose(markdown[end : code.start()]), code[0]
         end = code.end()
     return "".join([*pieces, prose(markdown[end:])])
@@ -67,14 +70,14 @@ def _heading(heading: re.Match[str]) -> str:
 
 def _inline(markup: re.Match[str]) -> str:
     if markup["code"] or markup["escaped"]:
-        return markup["code"] or markup["escaped"]
+        return markup["escaped"] or markup[0]
     if markup["entity"]:
         return without_entities(markup[0])
     if words := markup["strong"] or markup["emphasis"] or markup["ending"] or markup["underlined"]:
-        role = Role.STRONG if markup["strong"] or markup["lines"] == "__" else Role.EMPHASIS
+        role = Role.STRONG if markup["strong"] or markup["twice"] else Role.EMPHASIS
         return marked(role, _INLINE.sub(_inline, words))
-    if markup["paired"]:
-        return _INLINE.sub(_inline, markup["paired"])
+    if words := markup["struck"] or markup["highlighted"]:
+        return _INLINE.sub(_inline, words)
     values = dict(_SHOWN_ATTRIBUTE.findall(markup["attributes"] or ""))
     shown = "" if markup["inline"] else " "
     if "alt" in values or "href" in values:  # As a Markdown link, whose target is moved next.

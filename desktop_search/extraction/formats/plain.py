@@ -1,6 +1,7 @@
 """Plain text, code, logs and CSV, keeping line numbers."""
 
 import re
+import string
 from collections.abc import Callable, Iterator
 
 from desktop_search.common.documents import Document, Kind, kind_by_name
@@ -14,6 +15,7 @@ _BASE64 = re.compile(
     r"|(?<![A-Za-z0-9+/])(?=[A-Za-z0-9+/]{72})"
     r"(?=[a-zA-Z+/]{0,60}\d)(?=[a-z0-9+/]{0,60}[A-Z])[A-Za-z0-9+/]{72,}=*"
 )
+_TO_X = bytes.maketrans(f"{string.ascii_letters}{string.digits}+/".encode(), b"x" * 64)
 _PATH_STEP = re.compile(r"(?<![^/+])(?:(?:[A-Z]?[a-z]{2,}+)++\d*|[A-Z]{2,}\d*|\d{2,})(?![^/+])")
 _WORD = re.compile("[a-z]{4,}")
 _LONGEST_ADDRESS = 2000
@@ -53,6 +55,9 @@ def read_lines(source: Source, rewrite: Callable[[str], str] | None = None) -> D
 
 
 def without_base64(text: str) -> str:
+    # The pattern is slow, and most texts have no run of 72 such characters.
+    if ";base64," not in text and b"x" * 72 not in text.encode("ascii", "replace").translate(_TO_X):
+        return text
     return _BASE64.sub(lambda run: run[0] if _may_be_text(run) else "", text)
 
 
