@@ -3,11 +3,14 @@
 import codecs
 import re
 
+_OTHER_SCRIPTS = frozenset(
+    """cp1251 cp1253 cp1255 cp1256 cp874 cp866 koi8-r koi8-u gb18030 big5hkscs cp932 cp949
+    euc_jis_2004 iso2022_jp_2""".split()  # noqa: SIM905
+)
 # Left to choose from every encoding it knows, chardet takes short Western text for rare ones.
-_COMMON = frozenset(
-    """utf-8 ascii utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1250 cp1251
-    cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp866 koi8-r koi8-u iso8859-2 iso8859-15
-    mac-roman gb18030 big5hkscs cp932 cp949 euc_jis_2004 iso2022_jp_2""".split()  # noqa: SIM905
+_COMMON = _OTHER_SCRIPTS.union(
+    """utf-8 ascii utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1250 cp1252
+    cp1254 cp1257 cp1258 iso8859-2 iso8859-15 mac-roman""".split()  # noqa: SIM905
 )
 # Programs declare these character sets, but write their supersets.
 _SUPERSETS = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
@@ -36,8 +39,11 @@ def codec_for(label: str) -> str | None:
 
 
 def encoding_of(data: bytes, *named: str) -> str:
-    """UTF-8, or one of the `named` encodings. If none is named, any common one."""
-    from chardet import EncodingEra
+    """UTF-8, or one of the `named` encodings. If none is named, any common one.
+
+    Text that says it is UTF-8 is believed, unless chardet is confident of another script.
+    """
+    from chardet import MINIMUM_THRESHOLD, EncodingEra
     from chardet.pipeline.orchestrator import _run_pipeline_core
 
     known = [codec for codec in map(codec_for, named) if codec and codec not in _ALWAYS]
@@ -51,15 +57,15 @@ def encoding_of(data: bytes, *named: str) -> str:
         include_encodings=_ALWAYS.union(known) if known else _COMMON,
         no_match_encoding=default,
     )
-    return best.encoding or default
+    says_utf8 = {*map(codec_for, named)} == {"utf-8"} or _DECLARES_UTF8.match(data, 0, 4096)
+    is_other_script = best.encoding in _OTHER_SCRIPTS and best.confidence > MINIMUM_THRESHOLD
+    return "utf-8-sig" if says_utf8 and not is_other_script else best.encoding or default
 
 
 def decode(data: bytes, *named: str) -> str:
-    """Text that says it is UTF-8, by its label or in its own first bytes, is taken at its word."""
-    if {*map(codec_for, named)} == {"utf-8"} or _DECLARES_UTF8.match(data, 0, 4096):
-        return data.decode("utf-8-sig", "stray-bytes")
     # A crash leaves runs of NUL in a log, which would pass for UTF-16.
-    return data.decode(encoding_of(data.replace(bytes(8), b""), *named), "replace")
+    encoding = encoding_of(data.replace(bytes(8), b""), *named)
+    return data.decode(encoding, "stray-bytes" if encoding.startswith("utf-8") else "replace")
 
 
 _CODE_PAGES = {

@@ -1,11 +1,12 @@
 """A mail message's document, whichever program stored it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from desktop_search.common.documents import Document, Kind
 from desktop_search.extraction.quoting import with_quotes_found
+from desktop_search.extraction.source import Member, member_of
 from desktop_search.extraction.text import TextBuilder, one_line
 
 _MESSAGE_ID = re.compile(r"<([^<>\s]+)>")
@@ -18,6 +19,7 @@ _OPT_OUT = re.compile(
     re.IGNORECASE,
 )
 _FOOTER_CHARACTERS = 1000
+_LOGO_PIXELS = 150_000
 _PASSED_ON = re.compile(r"\w{1,3}: ")
 """Re:, Fwd:, AW: and the like."""
 
@@ -53,6 +55,14 @@ def mail_document(
         thread=earliest_id or outlook_thread[:22].hex() or own_id,
         stretches=with_quotes_found(document.text, subject or "", document.stretches),
     )
+
+
+def pasted_picture(name: str, data: bytes) -> Iterator[Member]:
+    """A picture in a message's body, unless it is as small as a logo. It may be a scan."""
+    from desktop_search.extraction.formats.image import pixel_count  # Slow to import.
+
+    if pixel_count(data) >= _LOGO_PIXELS:
+        yield replace(member_of(name, data), is_object=True)
 
 
 def _first_id(value: str) -> str | None:

@@ -161,6 +161,9 @@ def test_a_message_that_has_gone_says_so(documents, tmp_path):
         ("Meet in 北", "gb2312", "gb2312"),
         ("서울", "ks_c_5601-1987", "cp949"),
         ("Grüße aus Köln", "utf-7", "utf-7"),
+        ("Grüße aus Köln", "utf-8", "cp1252"),
+        ("Договор аренды квартиры в городе", "utf-8", "cp1251"),
+        ("明日の午後、会議室で契約について話し合います。", "utf-8", "cp932"),
     ],
 )
 def test_a_body_under_a_true_or_false_label(document, words, label, encoding):

@@ -201,3 +201,20 @@ def test_only_the_model_files_of_rapidocr_are_loaded_and_only_for_ocr(tmp_path):
             print({"cv2", "rapidocr", "onnxruntime"} & {*sys.modules})"""
     output = subprocess.check_output([sys.executable, "-c", code, tmp_path / "a.png"], text=True)
     assert output.splitlines() == ["set()", "{'onnxruntime'}"]
+
+
+def test_a_receipt_pasted_into_a_message_is_read_and_a_logo_or_blank_is_not(documents):
+    message = EmailMessage()
+    message["Subject"] = "Expenses"
+    message.set_content("<p>See below", subtype="html")
+    for text, size in ("Acme Ltd", (300, 80)), ("", (480, 320)), ("Taxi receipt", (480, 320)):
+        message.add_related(saved(drawn(text, size)), "image", "png", cid=f"<{len(text)}>")
+    assert [d.text for d in documents("a.eml", bytes(message), ocr=True)] == [
+        "See below",
+        "Taxi receipt",
+    ]
+
+
+def test_vietnamese_says_that_letters_are_missing(document, no_tesseract):
+    scan = document("a.png", lettered("Người thuê phải trả tiền điện nước"), ocr=True)
+    assert scan.reason is Reason.NEEDS_OCR and "Vietnamese" in scan.message and "thuê" in scan.text

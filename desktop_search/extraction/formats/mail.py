@@ -19,7 +19,7 @@ from desktop_search.extraction.charsets import codec_for, decode
 from desktop_search.extraction.formats import cards, html
 from desktop_search.extraction.formats.office import rtf
 from desktop_search.extraction.formats.plain import without_base64
-from desktop_search.extraction.messages import mail_document
+from desktop_search.extraction.messages import mail_document, pasted_picture
 from desktop_search.extraction.source import Item, Member, RefusedError, Source, member_of
 from desktop_search.extraction.text import clean, one_line
 
@@ -199,10 +199,12 @@ def _gather_alternatives(versions: list[Message], contents: _Contents) -> None:
 def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
     kind, name = part.get_content_type(), _file_name(part)
     attached = part.get_content_disposition() == "attachment"
-    # Skip an HTML body's pictures, fonts, styles and scripts. Some programs put an attached
-    # photo or scan among them, so a large named part is kept.
+    # `decoration` marks an HTML body's pictures, fonts, styles and scripts. Some programs put an
+    # attached photo among them, so a large named part counts as attached.
     attached |= bool(name) and len(part.get_payload()) > _LARGEST_LOGO
     if decoration and not attached and _DECORATION.search(kind):
+        if kind.startswith("image/") and not contents.is_page:
+            contents.attachments += pasted_picture(name or _unnamed(kind), _payload(part))
         return
     # In a .partial.emlx, Apple Mail leaves a part empty, and keeps it as a file of its own.
     if "x-apple-content-length" in part and not str(part.get_payload()).strip():
@@ -210,10 +212,13 @@ def _gather_leaf(part: Message, contents: _Contents, decoration: bool) -> None:
         contents.detached |= bool(name)
     # A multipart whose boundaries are lost is left as one text.
     elif name or attached or not kind.startswith(("text/", "multipart/")):
-        name = name or f"attachment{mimetypes.guess_extension(kind) or ''}"
-        contents.attachments.append(member_of(name, _payload(part)))
+        contents.attachments.append(member_of(name or _unnamed(kind), _payload(part)))
     else:
         contents.passages.append(_text(part, contents))
+
+
+def _unnamed(mime_type: str) -> str:
+    return f"attachment{mimetypes.guess_extension(mime_type) or ''}"
 
 
 def _payload(part: Message) -> bytes:

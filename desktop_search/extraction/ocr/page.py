@@ -30,6 +30,8 @@ _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[^\s\p{Han}\p{Hiragana
 # The reader leaves out the words of a script that it lacks, but keeps the spaces between them.
 # Of Greek it knows only the letters of formulas.
 _OTHER_SCRIPT = regex.compile(r"^\s*$|\s{3}|(?:(?:^|\s)\s.*){2}|(?:\p{Greek}\p{L}*){3}")
+_VIETNAMESE = regex.compile("[ơưồƠƯ]")
+"""The reader has these letters, but drops most others of that language with no sign of doubt."""
 
 
 class _ReadLine:
@@ -77,11 +79,9 @@ def read_page(picture: Image.Image, on_line: Callable[[], None]) -> PageText:
         kept = []  # Any small shape in a photo looks like some character.
     placed = [_placed(number, each, forward) for number, each in enumerate(kept)]
     rows = [[kept[line.number] for line in row] for row in order.rows(placed)]
-    return PageText(
-        "\n".join(" ".join(each.text.strip() for each in row) for row in rows),
-        [word for row in rows for each in row for word in each.words(picture.size)],
-        has_unread,
-    )
+    text = "\n".join(" ".join(each.text.strip() for each in row) for row in rows)
+    words = [word for row in rows for each in row for word in each.words(picture.size)]
+    return PageText(text, words, has_unread or bool(_VIETNAMESE.search(text)))
 
 
 def _covers(chosen: list[bool], lines: list[Line], share: float) -> bool:

@@ -10,7 +10,7 @@ class PageText(NamedTuple):
     text: str = ""
     words: Sequence[WordBox] = ()
     has_unread: bool = False
-    """Some of its lines could not be read, and is left out."""
+    """Some of its lines could not be read, and are left out."""
 
 
 def word_box(text: str, corners: Sequence[complex], size: tuple[int, int]) -> WordBox:

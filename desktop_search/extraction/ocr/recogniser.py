@@ -82,9 +82,7 @@ class Recogniser:
         from desktop_search.extraction.ocr.page import read_page
 
         read = read_page(picture, self._report_progress)
-        # The models drop the Vietnamese letters that they lack without any sign of doubt.
-        needs_more = read.has_unread or "vie" in self._options.ocr_languages
-        if needs_more and set(self._languages) - {"eng"}:
+        if read.has_unread and set(self._languages) - {"eng"}:
             return max(read, self._read_with_tesseract(picture), key=lambda each: len(each.text))
         return read
 
@@ -109,7 +107,8 @@ class Recogniser:
             step = f"install tesseract's data for the language (missing: {', '.join(missing)})"
         else:
             step = "install tesseract's data for that language, and choose it in the settings"
-        return f"Some of its text could not be recognised. If it is in another script, {step}."
+        cause = "If it is in Vietnamese or in another script"
+        return f"Some of its text could not be recognised. {cause}, {step}."
 
     def _report_progress(self) -> None:
         if self._options.on_progress:

@@ -18,7 +18,7 @@ from desktop_search.common.documents import Document
 from desktop_search.extraction.charsets import code_page, decode
 from desktop_search.extraction.formats import html
 from desktop_search.extraction.formats.office import rtf
-from desktop_search.extraction.messages import mail_document
+from desktop_search.extraction.messages import mail_document, pasted_picture
 from desktop_search.extraction.source import Item, Member, RefusedError, member_of
 from desktop_search.extraction.text import one_line
 
@@ -83,9 +83,11 @@ class Message:
                 yield inner.as_member("message.eml")
             elif inner:
                 yield unreadable_member(name.replace("/", " ") or "attachment", inner)
-            elif number(properties, _ATTACHMENT_FLAGS) == _PART_OF_BODY:
+            elif not (data and isinstance(data, bytes)):
                 continue
-            elif data and isinstance(data, bytes):
+            elif number(properties, _ATTACHMENT_FLAGS) == _PART_OF_BODY:
+                yield from pasted_picture(name, data)
+            else:
                 yield member_of(name, data)
 
     def as_member(self, key: str) -> Member:
