@@ -62,12 +62,12 @@ import json, sys, time
 from pathlib import Path
 from desktop_search.query.ast import QueryError
 from desktop_search.search.index import Index
-from desktop_search.search.request import Page, Query
+from desktop_search.search.request import Page, Query, Sort
 from desktop_search.settings.file import load
 from desktop_search.settings.home import Home
 home, seconds = Home.at(Path(sys.argv[1])), []
 settings = load(home)
-page = Page(settings.ranking, limit=9, folds=True)
+page = Page(settings.ranking, Sort.BEST, 0, 9, True)  # 9 rows, folded; the flag was renamed.
 with Index(home.index_file) as index:
     index.search(Query(""), page, settings)
     index.warm_up()
