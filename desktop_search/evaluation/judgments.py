@@ -13,9 +13,9 @@ from desktop_search.query.ast import texts
 from desktop_search.query.parser import parse
 from desktop_search.search.searcher import Searcher
 from desktop_search.settings.home import Home
+from desktop_search.store.history import MARKS_VERSION
 from desktop_search.store.records import Stamp
 
-VERSION = 1
 GOOD, BAD = 1, 0
 _OPERATORS = ("AND", "OR", "NOT")
 
@@ -54,7 +54,7 @@ class JudgmentStore:
     """They are kept beside the index, never in it. Any call may raise `UserFileError`."""
 
     def __init__(self, home: Home) -> None:
-        self._file = JsonFile(home.marks_file, VERSION)
+        self._file = JsonFile(home.marks_file, MARKS_VERSION)
 
     def locate(self, searcher: Searcher, query: str | None = None) -> Located:
         """Every mark, or one search's. Fingerprints of changed files are saved."""

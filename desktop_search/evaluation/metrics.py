@@ -64,7 +64,7 @@ def judgments(searcher: Searcher, marks: Located, template: Query) -> JudgedQuer
             if not has_words(text):
                 notes.append(f"Left out “{text}”: it has no words to rank by.")
             elif any(grades.values()):
-                Search(searcher, query := replace(template, text=text))
+                Search(searcher, query := replace(template, text=text, history=False))
                 judged.append(Judged(query, grades))
         except QueryError as error:
             notes.append(f"Left out “{text}”: {error}")

@@ -20,7 +20,7 @@ from desktop_search.settings.file import remembered_part
 from desktop_search.settings.follower import SettingsFollower
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
-from desktop_search.store import health
+from desktop_search.store import health, history
 from desktop_search.store.checking import Damage
 from desktop_search.store.errors import StoreError
 from desktop_search.store.status import Progress
@@ -71,6 +71,7 @@ class Loop:
         self._ticks, self._bulk_commits = Every(TICK_SECONDS), Every(BULK_COMMIT_SECONDS)
         self._settling = Every(SETTLE_SECONDS)
         self._unapplied: Settings | None = None
+        self._followed = -1
 
     @property
     def verified(self) -> bool:
@@ -200,6 +201,8 @@ class Loop:
             self._check(pipeline, end)
             return replace(activity, has_more=True)
         met = activity.request_met and not self._unapplied
+        if met or activity.phase is not Phase.BULK:
+            self._follow_history(pipeline, met)
         if met and kind is self._goal:
             pipeline.close()
         held = activity.phase in (Phase.PAUSED, Phase.ON_BATTERY)
@@ -213,6 +216,14 @@ class Loop:
             if kind is self._goal:
                 self._stop.set()
         return replace(activity, has_more=activity.has_more or met)
+
+    def _follow_history(self, pipeline: Pipeline, met: bool) -> None:
+        """Not while files wait to be read: an index that is being rebuilt lacks them."""
+        writer, path = pipeline.updater.writer, self._home.history_file
+        is_waiting = self._reported and (self._reported.scanning or self._reported.pending)
+        if self._followed != writer.changes and (met or not is_waiting):
+            self._followed = writer.changes
+            history.follow_index(path, writer.lookup, pipeline.settings.keep_history)
 
     def _check(self, pipeline: Pipeline, end: float) -> None:
         """Takes some steps of a check of the whole index. After the last, it repairs any damage."""

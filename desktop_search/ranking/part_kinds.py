@@ -18,6 +18,7 @@ class PartKind(StrEnum):
     MEANING = "meaning"
     CUE = "cue"
     BULK = "bulk"
+    HISTORY = "history"
 
 
 class Extra(NamedTuple):
@@ -42,4 +43,7 @@ EXTRAS = {
         2.0, "Time, type, sender", "The share added for fitting “pdf” or “latest”."
     ),
     PartKind.BULK: Extra(1.0, "Bulk mail", "A newsletter's points are divided by 1 plus this."),
+    PartKind.HISTORY: Extra(
+        1.0, "Opened or marked", "The share added for a good mark. Opening adds half."
+    ),
 }

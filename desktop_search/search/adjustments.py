@@ -1,5 +1,6 @@
 """The adjustments of a score. To add one, write a function here and list it in `ADJUSTMENTS`."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
 
@@ -19,6 +20,8 @@ RECENT_DAYS, LATEST_DAYS = 365, 60
 """The age at which a file gets half of the gain."""
 ONLY_MENTIONED = 0.75
 """The strength for a file that has a time's words, but another date."""
+OPENED = 0.5
+"""What opening a file is worth, beside marking it as good."""
 _NEWER = "it is newer"
 
 
@@ -104,11 +107,38 @@ def _bulk_mail(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
     yield MarkDown(PartKind.BULK, "bulk mail", "bulk", unasked, rule, reason, ahead)
 
 
+def _chosen_before(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
+    """What was opened for "latest" or "last month" may no longer be what those words mean."""
+    if not (matcher.query.history and searcher.choices.all):
+        return
+    times = _cues(matcher, CueKind.LATEST, CueKind.TIME)
+    is_relative = any(not re.search(r"\d{4}", cue.text) for cue in times)
+    rows: dict[tuple[str, str], dict[int, tuple[float, str]]] = {}
+    for doc, (likeness, choice) in searcher.choices.bearing_on(matcher.query).items():
+        if choice.grade is not None:
+            short = "good" if choice.grade > 0 else "bad"
+            rows.setdefault((f"marked it as {short}", short), {})[doc] = likeness, choice.query
+        elif not is_relative:
+            rows.setdefault(("opened it", "opened"), {})[doc] = OPENED * likeness, choice.query
+    for (act, short), found in sorted(rows.items()):
+        strengths = np.zeros(searcher.snapshot.max_doc)
+        strengths[[*found]] = [strength for strength, _ in found.values()]
+        reasons = {doc: f"you {act} in a search for “{text}”" for doc, (_, text) in found.items()}
+        rule = "the share of their words that the two searches have in common"
+        row = PartKind.HISTORY, f"you {act}", short, strengths
+        if short == "bad":
+            rule, ahead = f"−({rule}) / (1 + its weight)", "you marked the other as bad"
+            yield MarkDown(*row, rule, reasons.__getitem__, ahead)
+        else:
+            yield Adjustment(*row, f"{OPENED} × " * (short == "opened") + rule, reasons.__getitem__)
+
+
 ADJUSTMENTS = (
     (PartKind.CUE, _time),
     (PartKind.CUE, _type_or_sender),
     (PartKind.CUE, _latest),
     (PartKind.RECENCY, _recent),
     (PartKind.BULK, _bulk_mail),
+    (PartKind.HISTORY, _chosen_before),
 )
 """In the order of a breakdown, each with the kind whose weight turns it on."""

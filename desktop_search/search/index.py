@@ -17,6 +17,7 @@ from desktop_search.analysis.synonyms import Synonyms
 from desktop_search.common.documents import Address
 from desktop_search.embedding import model
 from desktop_search.ranking.parameters import Parameters
+from desktop_search.search.choices import ChoiceFiles, Choices
 from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.terms import ALL_FIELDS
@@ -49,6 +50,7 @@ class Index:
         self._meaning, self._data_folder = meaning or MeaningCache(), index_file.parent
         self._reader = Reader(index_file)
         self._lexicons = LexiconCache() if lexicons is None else lexicons
+        self._choices = ChoiceFiles(self._data_folder)
         self._settings = Settings()
         self._stems = Stems(self._settings.languages)
         self._synonyms = Synonyms((), self._stems)
@@ -87,6 +89,9 @@ class Index:
                 )
                 searcher = Searcher(snapshot, vocabulary, setup, index_state.offline, meaning)
                 self._searcher = searcher
+            choices = self._choices.read() if settings.keep_history else []
+            if choices != searcher.choices.all:
+                searcher.choices, self._last_search = Choices(choices, snapshot, self._stems), None
             yield searcher
 
     def _adopt(self, settings: Settings) -> None:

@@ -31,6 +31,8 @@ class Query:
     """No completions and no corrections."""
     meaning: bool = False
     """Also search by meaning, if that is on in the settings."""
+    history: bool = True
+    """What the user opened or marked counts. A ranking that marks are to judge goes without."""
     all_words: bool = False
     cues_off: frozenset[str] = frozenset()
     """The `text` of each cue whose words are to be only words."""

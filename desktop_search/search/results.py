@@ -131,6 +131,8 @@ class Response:
     """Changes whenever the indexed documents do."""
     has_more: bool = False
     """Rows follow this page. With folds there are fewer rows than `total`."""
+    opened: int = 0
+    """This many of the first ranks are there for having been opened lately."""
     folders: tuple[Result, ...] = ()
     """The folders whose paths have the most of the words, to show above the list."""
 

@@ -71,6 +71,9 @@ class Search:
             values = self._scores(page, docs, ranked)
         else:
             values = self.searcher.sort_values(page.sort)
+        if opened := self._opened_lately(page):
+            values = values.copy()
+            values[opened] = values.max() + np.arange(len(opened), 0, -1)
         by_name = page.sort in (Sort.NAME, Sort.FOLDER)
         return TopDocs(
             self._snapshot,
@@ -80,6 +83,14 @@ class Search:
             by_name=by_name,
             reverse=page.reverse,
         )
+
+    def _opened_lately(self, page: Page) -> list[int]:
+        """They lead the list of an empty search that has no filter and no order of its own."""
+        query = self.query
+        is_bare = not query.text and replace(query, typing=False, meaning=False) == Query("")
+        is_bare &= page.sort is Sort.BEST and not page.reverse
+        opened = self.searcher.choices.opened_lately() if is_bare else []
+        return [doc for doc in opened if doc in self.matcher.docs]
 
     def _scores(self, page: Page, docs: Indices, ranked: Indices) -> Floats:
         """By doc. One that cannot reach the page or a `ranked` doc keeps its lower bound.
@@ -145,6 +156,7 @@ class Search:
             cues=matcher.plan.cues,
             counts=matcher.counts,
             generation=self._snapshot.generation,
+            opened=len(self._opened_lately(page)),
             has_more=page.offset + page.limit < total if lists_folders else has_more,
             folders=tuple(self._folders.best(page)) if shows_best_folders else (),
         )

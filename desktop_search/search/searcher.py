@@ -24,6 +24,7 @@ from desktop_search.common.paths import split_at_root
 from desktop_search.ranking.part_kinds import PartKind
 from desktop_search.ranking.weighting import Norms
 from desktop_search.ranking.word import Place
+from desktop_search.search.choices import Choices
 from desktop_search.search.folds import Labels
 from desktop_search.search.matching.conditions import under
 from desktop_search.search.matching.vocabulary import Vocabulary
@@ -67,6 +68,7 @@ class Searcher:
         self._folder_texts: dict[int, str] = {}
         self.described: LRUCache[int, Described] = LRUCache(256)
         """The docs that were shown lately. The next key mostly shows them again."""
+        self.choices = Choices([], snapshot, vocabulary.stems)
         self.labels = Labels()
         self.meaning = meaning
         """None while search by meaning is off."""

@@ -219,6 +219,7 @@ class MainWindow(QWidget):
         for runner in self._runners:
             runner.failed.connect(line.say)
         self.watch.changed.connect(session.refresh)
+        self.result_actions.noted.connect(session.refresh)
         self.watch.reported.connect(self._show_status)
         self.watch.failed.connect(lambda message: self.warning_bar.report("index", message))
         self.holder.changed.connect(self._choose_page)

@@ -33,8 +33,8 @@ MAX_UNASKED = 10
 class Opener(QObject):
     said = Signal(str)
     """A sentence for the status line."""
-    handed_over = Signal()
-    """Another program has been given the files."""
+    handed_over = Signal(object)
+    """Another program has been given the files. It passes the addresses of those it opens."""
 
     def __init__(self, home: Home, window: QWidget) -> None:
         super().__init__(window)
@@ -84,7 +84,7 @@ class Opener(QObject):
                 start = partial(
                     self._run,
                     partial(application.open, paths),
-                    lambda _: self._hand_over(opening),
+                    lambda _: self._hand_over(opening, *(each.address for each in documents)),
                     f"{application.name} could not be started.",
                 )
                 self._confirm(len(paths), "file", start)
@@ -126,7 +126,7 @@ class Opener(QObject):
 
         def finish(selected: bool) -> None:
             if selected or all(map(applications.open_path, folders)):
-                self.handed_over.emit()
+                self.handed_over.emit(())
             else:
                 self._say("No file manager was found.")
 
@@ -241,7 +241,7 @@ class Opener(QObject):
     def _open_if_safe(self, address: Address, path: Path, page: int | None, risky: bool) -> None:
         def opened(at_page: bool) -> None:
             if at_page:
-                self._hand_over(f"Opening {path.name} at page {page}…")
+                self._hand_over(f"Opening {path.name} at page {page}…", address)
             else:
                 self._launch(address, path)
 
@@ -269,15 +269,15 @@ class Opener(QObject):
         if not applications.open_path(path):
             self._say(f"No application was found to open {path.name}.")
         elif address.member is None:
-            self._hand_over(f"Opening {path.name}…")
+            self._hand_over(f"Opening {path.name}…", address)
         else:
             self._hand_over(
-                f"Opening a temporary copy of {path.name}. Save it elsewhere to keep it."
+                f"Opening a temporary copy of {path.name}. Save it elsewhere to keep it.", address
             )
 
-    def _hand_over(self, sentence: str) -> None:
+    def _hand_over(self, sentence: str, *opened: Address) -> None:
         self._say(sentence)
-        self.handed_over.emit()
+        self.handed_over.emit(opened)
 
     def _say(self, sentence: str) -> None:
         self.said.emit(one_line(sentence))

@@ -75,7 +75,7 @@ def _general() -> list[Row]:
             editors.switch(),
             "" if QSystemTrayIcon.isSystemTrayAvailable() else no_tray,
         ),
-        FormField("keep_history", "Remember my recent searches", editors.switch()),
+        FormField("keep_history", "Remember what I search for and open", editors.switch()),
         FormField(
             "saved_searches",
             "Saved searches",

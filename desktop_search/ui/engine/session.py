@@ -55,7 +55,7 @@ class Session(QObject):
         """Cosine models run on `slow`, so that switching back to BM25 need not wait for them."""
         super().__init__(parent)
         self._quick, self._slow, self._meaning = quick, slow, meaning
-        self._holder, self._viewport = holder, viewport
+        self._holder, self._viewport, self.home = holder, viewport, holder.home
         self._slot = JobSlot()
         self._stage = Stage.FIRST_SCREEN
         self._with_meaning: Answer | None = None

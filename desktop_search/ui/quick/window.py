@@ -157,11 +157,12 @@ class QuickWindow(QFrame):
         session.refused.connect(self._show_refusal)
         session.meaning_ready.connect(lambda _: session.show_meaning())
         self.view.more_wanted.connect(lambda: session.load_more() if session.unfolded else None)
+        self.result_actions.noted.connect(full.session.refresh)
         full.watch.changed.connect(session.refresh)
         for said in (session.said, full.opener.said, self.result_actions.said):
             said.connect(lambda sentence: self._say(sentence) if self.isVisible() else None)
         self.result_actions.acted.connect(lambda: full.box.history.add(self.box.text()))
-        full.opener.handed_over.connect(self.hide)
+        full.opener.handed_over.connect(lambda _: self.hide())
 
     def _search(self, text: str) -> None:
         self.session.set_text(text, typing=self.box.cursorPosition() >= len(text))

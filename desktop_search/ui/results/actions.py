@@ -16,6 +16,7 @@ from desktop_search.common.wording import counted
 from desktop_search.explain.breakdown import breakdown_text
 from desktop_search.search.request import Query
 from desktop_search.search.results import DocumentInfo
+from desktop_search.store.history import note_opening
 from desktop_search.ui.desktop.opening import Opener
 from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import Runner
@@ -32,18 +33,18 @@ if TYPE_CHECKING:
 class ResultActions(QObject):
     said = Signal(str)
     acted = Signal()
+    noted = Signal()
+    """The history has a new opening, which may change the order."""
 
     def __init__(self, view: ResultView, session: Session, opener: Opener, runner: Runner) -> None:
         super().__init__(view)
         self._view, self._session, self._opener, self._runner = view, session, opener, runner
         self.menu = QMenu(view)
         self._conditions: dict[QAction, Callable[[Context], bool]] = {}
+        self._last_opened: Context | None = None
+        opener.handed_over.connect(self._note_opened)
         self.opening = self.add("Open", self._open)
-        self.add(
-            "Open with…",
-            lambda c: opener.open_with(_documents(c), view.menu_position()),
-            "Ctrl+Shift+O",
-        )
+        self.add("Open with…", self._open_with, "Ctrl+Shift+O")
         self.showing = self.add("Show in folder", lambda c: opener.show_in_folder(*_addresses(c)))
         self.showing.setShortcuts([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
         self.menu.addSeparator()
@@ -137,7 +138,27 @@ class ResultActions(QObject):
         pdfs = (each for each in context.selected if each.document.kind is Kind.PDF)
         locations = {r.document.address: r.snippet.location for r in pdfs}
         pages = {address: (at and at.page) or 1 for address, at in locations.items()}
+        self._last_opened = context
         self._opener.open(*_documents(context), pages=pages)
+
+    def _open_with(self, context: Context) -> None:
+        self._last_opened = context
+        self._opener.open_with(_documents(context), self._view.menu_position())
+
+    def _note_opened(self, addresses: tuple[Address, ...]) -> None:
+        """Opening many files at once says nothing of which one was wanted."""
+        context, self._last_opened = self._last_opened, None
+        if not (context and context.current and self._session.settings.keep_history):
+            return
+        document, path = context.current.document, self._session.home.history_file
+
+        def job(index: "Index") -> None:
+            with index.searcher(context.settings) as searcher:
+                lookup = searcher.snapshot.lookup
+                note_opening(path, lookup, context.query.text, document.address, document.name)
+
+        if tuple(_addresses(context)) == addresses == (document.address,):
+            self._runner.run(f"opened {document.address}", job, lambda _: self.noted.emit())
 
     def _save_attachments(self, context: Context) -> None:
         def job(index: "Index") -> list[DocumentInfo]:

@@ -169,6 +169,7 @@ class _Delegate(QStyledItemDelegate):
         mark = self._model.marks.get(document.address)
         for text, ink in (
             (_fold_tag(result), c.accent),
+            ("opened" if self._model.was_opened(result) else "", c.muted),
             ("offline" if document.offline else "", c.warning),
             ({True: "good", False: "bad", None: ""}[mark], c.good if mark else c.bad),
             ("by meaning", c.accent) if result.by_meaning else (missing, c.muted),
@@ -289,6 +290,7 @@ class RowDelegate(_Delegate):
                 result.missing,
                 result.by_meaning,
                 result.fold,
+                model.was_opened(result),
                 model.marks.get(document.address),
             ),
             (width, colours(), model.scored, model.roots, date.today()),

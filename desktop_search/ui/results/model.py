@@ -77,6 +77,9 @@ class ResultModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(0, 0), self.index(kept - 1, len(Column) - 1))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, Column.SENDER, Column.SENDER)
 
+    def was_opened(self, result: Result) -> bool:
+        return bool(self.answer and result.rank <= self.answer.context.response.opened)
+
     def score_text(self, result: Result) -> str:
         model = self.answer.context.response.parameters.model if self.answer else Model.BM25
         return points(result.score, model)

@@ -230,6 +230,8 @@ class ResultsPane(QWidget):
     def _count_text(self, context: Context) -> str:
         if context.query.text.strip() or self._session.filtered:
             return counted(context.response.total, "result")
+        if context.response.opened:
+            return "Opened lately, then recent files"
         is_newest = context.sort in (Sort.BEST, Sort.NEWEST) and not context.reverse
         return "Recent files" if is_newest else "All files"
 
@@ -308,7 +310,12 @@ class ResultsPane(QWidget):
 
     def _name_sort(self) -> None:
         sort, reverse = self._session.sort, self._session.reverse
-        if sort is Sort.BEST and not self.view.rows.scored:
+        answer = self._session.answer
+        if (
+            sort is Sort.BEST
+            and not self.view.rows.scored
+            and not (answer and answer.context.response.opened)
+        ):
             sort = Sort.NEWEST  # With no words there are no scores, and that is the order.
         name = f"Sort: {ORDERS[sort].reversed if reverse else ORDERS[sort].usual}"
         if name != self.sort.text():

@@ -3,29 +3,30 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
-from desktop_search.common.files import JsonFile, Migrations
 from desktop_search.search.request import Query
 from desktop_search.settings.values import SavedSearch, Settings
+from desktop_search.store.history import erase, history_file
 from desktop_search.ui.engine.background import JobThread
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.offsets import one_line
 
-VERSION = 1
-MIGRATIONS: Migrations = {}
 MAX_SEARCHES = 15
 
 
 class History(QObject):
     """Turning `keep_history` off also forgets what was kept."""
 
+    cleared = Signal()
+
     def __init__(self, holder: SettingsHolder, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._holder = holder
-        self._file = JsonFile(holder.home.history_file, VERSION, MIGRATIONS)
+        self._file = history_file(holder.home.history_file)
         self.searches: list[str] = []
         self._jobs = JobThread(self)
         self._jobs.failed.connect(holder.failed)
@@ -44,11 +45,11 @@ class History(QObject):
         self._run(lambda: self._file.update(change))
 
     def clear(self) -> None:
-        def forget() -> dict[str, Any]:
-            self._file.path.unlink(missing_ok=True)
-            return {}
+        def done(_: None) -> None:
+            self.searches = []
+            self.cleared.emit()
 
-        self._run(forget)
+        self._jobs.run(None, partial(erase, self._file.path), done)
 
     def close(self) -> None:
         self._jobs.close()
@@ -61,7 +62,7 @@ class History(QObject):
         self._follow(self._holder.settings)
 
     def _follow(self, settings: Settings) -> None:
-        if self.searches and not settings.keep_history:
+        if not settings.keep_history:
             self.searches = []
             self.clear()
 

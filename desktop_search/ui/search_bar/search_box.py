@@ -57,6 +57,7 @@ class SearchBox(CompletingEdit):
         session.asked.connect(self._follow)
         session.painted.connect(self._complete)
         holder.changed.connect(self._follow)
+        self.history.cleared.connect(session.refresh)
         self._follow()
 
     def take_focus(self) -> None:
@@ -99,12 +100,12 @@ class SearchBox(CompletingEdit):
         add_caption(menu, "Recent" if self.history.searches else "No recent searches")
         for text in self.history.searches:
             menu.addAction(icon("history"), menu_text(text), partial(self._session.set_text, text))
-        if self.history.searches:
+        if self._holder.settings.keep_history:
             menu.addSeparator()
-            menu.addAction("Clear recent searches", self.history.clear)
+            menu.addAction("Clear recent searches and opened files", self.history.clear)
         menu.setMinimumWidth(self.width() // 2)
         menu.popup(self.mapToGlobal(QPoint(0, self.height() + 2)))
-        if choices := [action for action in menu.actions() if action.isEnabled()]:
+        if choices := [action for action in menu.actions() if not action.icon().isNull()]:
             menu.setActiveAction(choices[0])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

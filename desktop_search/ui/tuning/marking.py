@@ -66,6 +66,7 @@ class Marking(QObject):
         def done(sentence: str) -> None:
             self._shown = None
             self._follow_answer()
+            self._session.refresh()  # A mark changes the score.
             self.changed.emit(displayable(sentence))
 
         channel = f"change marks {next(self._numbers)}"

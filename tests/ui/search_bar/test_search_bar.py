@@ -172,6 +172,19 @@ def test_history_is_recalled_and_cleared(app, qtbot):
     assert not app.index.home.history_file.exists()
 
 
+def test_an_opened_file_leads_the_empty_list_until_that_is_cleared(open_window, system, qtbot):
+    app = open_window({"a.txt": "gas", "b.txt": "oil"})
+    app.search("oil")
+    with qtbot.waitSignal(app.window.result_actions.noted):
+        app.press(Key.Key_Return)
+    app.search("")
+    heading = app.window.results.note
+    assert (app.names, heading.text()) == (["b.txt", "a.txt"], "Opened lately, then recent files")
+    app.window.box.history.clear()
+    qtbot.waitUntil(lambda: heading.text() == "Recent files")
+    assert app.names == ["a.txt", "b.txt"]
+
+
 def test_a_saved_search_keeps_its_filters(app):
     window = app.window
     app.search("boiler warranty")
