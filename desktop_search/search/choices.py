@@ -89,6 +89,7 @@ class Choices:
     def bearing_on(self, query: Query) -> dict[int, tuple[float, Choice]]:
         """By doc: the choice from the search most like this one. A mark outweighs an opening."""
         alike = [(likeness, each) for likeness, some in self._alike(query) for each in some]
+        alike = [entry for entry in alike if entry[1].time < query.began]
         alike.sort(key=lambda entry: (entry[1].grade is not None, entry[0], entry[1].time))
         return {doc: entry for entry in alike if (doc := self._doc_of(entry[1])) is not None}
 

@@ -1,6 +1,7 @@
 """What is asked of a search."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -33,6 +34,8 @@ class Query:
     """Also search by meaning, if that is on in the settings."""
     history: bool = True
     """What the user opened or marked counts. A ranking that marks are to judge goes without."""
+    began: float = field(default=math.inf, compare=False)
+    """Later openings do not count, so a list keeps its order while its files are opened."""
     all_words: bool = False
     cues_off: frozenset[str] = frozenset()
     """The `text` of each cue whose words are to be only words."""

@@ -1,7 +1,7 @@
 """The files that the user opened, kept beside the index with the recent searches."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -71,22 +71,19 @@ def _decoded(entries: Any) -> list[Choice]:
     return []
 
 
-def _save(path: Path, lookup: "Lookup | None", new: Iterable[Choice] = ()) -> None:
-    def change(data: dict[str, Any]) -> dict[str, Any]:
-        old = _decoded(data.get("opened"))
-        newest_first: dict[object, Choice] = {}
-        for each in filter(None, [*new, *(o.followed(lookup) if lookup else o for o in old)]):
-            newest_first.setdefault((each.query, each.path, each.member), each)
-        return data | {"opened": [each._asdict() for each in newest_first.values()][:MAX_OPENINGS]}
+def _update(path: Path, change: Callable[[list[Choice]], Iterable[Choice | None]]) -> None:
+    def edit(data: dict[str, Any]) -> dict[str, Any]:
+        openings = filter(None, change(_decoded(data.get("opened"))))
+        return data | {"opened": [each._asdict() for each in openings][:MAX_OPENINGS]}
 
-    history_file(path).update(change)
+    history_file(path).update(edit)
 
 
 def note_opening(path: Path, lookup: "Lookup", query: str, address: Address, name: str) -> None:
     name = name if address.member else ""  # A file's own name would outlive its renaming.
     opening = Choice(query.strip(), str(address.path), address.member, name, (), time.time())
     if found := opening.followed(lookup):
-        _save(path, None, [found])
+        _update(path, lambda earlier: [found, *earlier])
 
 
 def follow_index(path: Path, lookup: "Lookup", keep_history: bool) -> None:
@@ -95,7 +92,7 @@ def follow_index(path: Path, lookup: "Lookup", keep_history: bool) -> None:
         if not keep_history:
             erase(path)
         elif any(c != c.followed(lookup) for c in read_choices(history_file(path), "opened")):
-            _save(path, lookup)
+            _update(path, lambda openings: (each.followed(lookup) for each in openings))
 
 
 def erase(path: Path) -> None:

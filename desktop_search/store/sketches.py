@@ -47,6 +47,8 @@ def alike(sketches: Sequence[Hashes], one: int) -> Indices:
     if not (first[one] or second[one]):
         return np.array([one])
     near: Indices = (np.bitwise_count(first ^ first[one]) <= _MAX_BITS_APART).nonzero()[0]
+    if len(near) > 1:
+        near = near[np.bitwise_count(second[near] ^ second[one]) <= _MAX_BITS_APART]
     if len(near) == 1:
         return near
     theirs, own = np.array([first[near], second[near]]), np.array([[first[one]], [second[one]]])

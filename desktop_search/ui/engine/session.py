@@ -106,7 +106,7 @@ class Session(QObject):
     def set_text(self, text: str, typing: bool = False) -> None:
         literal = self.query.literal and text == self.query.text
         cues_off = frozenset(cue for cue in self.query.cues_off if cue in text)
-        self.ask(text=text, typing=typing, literal=literal, cues_off=cues_off)
+        self.ask(text=text, typing=typing, literal=literal, cues_off=cues_off, began=time.time())
 
     def add_word(self, word: str) -> None:
         self.set_text(f"{self.query.text.rstrip()} {word}".lstrip())
