@@ -48,11 +48,6 @@ class Every:
         self._next = -math.inf
 
 
-def trim_heap() -> None:
-    """Returns freed memory to the system, which glibc otherwise keeps after a merge or search."""
-    system.trim_heap()
-
-
 def start_module(name: str, *arguments: str | Path, output: int) -> subprocess.Popen[bytes]:
     """Runs one of our modules, out of reach of the terminal's Ctrl-C. It ends when stdin closes."""
     environment = os.environ | numpy_environment() | {"OPENBLAS_NUM_THREADS": "1"}

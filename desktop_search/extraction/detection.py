@@ -85,7 +85,6 @@ FORMATS = (
     Format("signed",  # The object identifier of signed or enveloped data.
            rb"\x30.{1,5}\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07[\x02\x03]"),
     Format("safari", binary="webarchive webloc", extensions="webarchive webloc"),
-    Format("google_drive", extensions=GOOGLE_DRIVE_STUBS),
     Format("html", extensions="html htm xhtml shtml", often_misnamed=True,
            saved_as={Kind.WEB: "html"}),
     Format("xml", extensions="xml svg fodt fods fodp", often_misnamed=True),
@@ -107,6 +106,7 @@ _SIGNATURE = re.compile(b"|".join(b"(%s)" % entry.signature for entry in _WITH_S
 _BY_EXTENSION = {extension: entry for entry in FORMATS for extension in entry.extensions.split()}
 _BINARY = {extension: entry for entry in FORMATS[::-1] for extension in entry.binary.split()}
 _SIGNED = {extension for entry in FORMATS for extension in entry.signed.split()}
+_DRIVE_STUBS = frozenset(GOOGLE_DRIVE_STUBS.split())
 _GENERIC_TEXT = frozenset({"txt", "text", "csv", "tsv"})
 _ALSO_TEXT = frozenset({"csv", "tsv", "xls", "mbox", "mbx"})
 # Where a colon cannot be in a name, Maildir programs write "!" or ";" before the flags.
@@ -160,6 +160,9 @@ def format_of(name: str, head: bytes) -> str:
     extension = extension_of(name)
     kind = KINDS.get(extension)
     sample = head[:_SAMPLE]
+    if extension in _DRIVE_STUBS:
+        message = "Its text is kept in Google Drive, so it is found by its name only."
+        raise RefusedError(Reason.UNSUPPORTED, message)
     if kind is Kind.PDF and b"%PDF-" in sample:
         return "pdf"
     if extension in _BINARY and not _is_plainly_text(sample):

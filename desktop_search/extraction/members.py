@@ -160,8 +160,7 @@ def _member_documents(
     with ExitStack() as stack:
         inner: Iterable[Document]
         try:
-            if parent.options.on_member:
-                parent.options.on_member()
+            parent.options.on_member()
             if depth > limits.NESTING:
                 raise RefusedError(
                     Reason.TOO_LARGE, f"It is nested more than {limits.NESTING} levels deep."
@@ -176,17 +175,11 @@ def _member_documents(
                 if member.is_object and not document.text and document.reason in _NOTHING_TO_READ:
                     continue
                 date = document.date or date
-                yield replace(
-                    document,
-                    member=member.key,
-                    name=_name(member, document),
-                    size=member.size,
-                    date=date,
-                )
+                name = _name(member, document)
+                yield replace(document, member=member.key, name=name, size=member.size, date=date)
             else:
-                yield replace(
-                    document, member=f"{member.key}/{document.member}", date=document.date or date
-                )
+                place = f"{member.key}/{document.member}"
+                yield replace(document, member=place, date=document.date or date)
 
 
 def _name(member: Member, document: Document) -> str | None:

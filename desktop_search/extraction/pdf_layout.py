@@ -3,7 +3,6 @@
 import re
 import string
 import struct
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -12,6 +11,7 @@ from typing import Any
 import pypdfium2.raw as raw
 
 from desktop_search.extraction.pdf_ligatures import with_ligatures
+from desktop_search.extraction.typesetting import ACCENTS, accented
 
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 _LINE = re.compile("[^\n\ufffe]*[\n\ufffe]?")
@@ -19,9 +19,7 @@ _FRAGMENTS = re.compile(r"(?<!\S)(?:[^\W\d]{1,3} ){3,}[^\W\d]{1,3}(?!\S)")
 _SINGLE_CHARACTERS = re.compile(r"(?<!\S)\S(?: +\S{1,2}(?!\S)){2,}")
 _HEADING = re.compile(r"[\w &'’.,!?–-]+:?")
 """A formula is spaced evenly too, but has other signs."""
-_ACCENTS = dict(zip("`´ˆ^˜~¯ˉ˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0304"
-                    "\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True))  # fmt: skip
-_ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
+_ACCENT = re.compile(f"[{re.escape(''.join(ACCENTS))}]")
 _REMOVED = "\u2060"
 """Takes the place of a removed character, so that offsets stay valid."""
 _DOT_LEADER = re.compile(r"\. ?(?:\. ?){7}")
@@ -70,9 +68,7 @@ def _with_accents_placed(layer: Any, text: str) -> str:
         if (base := _accented_letter(layer, accent)) is None:
             continue
         characters = characters or list(text)
-        whole = unicodedata.normalize(
-            "NFC", characters[base].replace("ı", "i") + _ACCENTS[accent[0]]
-        )
+        whole = accented(characters[base], accent[0])
         if len(whole) == 1:
             # Drop the spaces that PDFium put around the accent, if the glyphs beside it touch.
             start = at - (text[at - 1 : at] == " ")

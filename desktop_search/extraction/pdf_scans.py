@@ -45,7 +45,7 @@ def with_recognised_text(
 
 
 def _has_pictured_text(page: Any, typed: int) -> bool:
-    """Whether it may, given how many characters are typed on it."""
+    """Whether the page's pictures may hold text. `typed` counts its typed characters."""
     kinds = [raw.FPDF_PAGEOBJ_IMAGE] if typed else [raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]
     items = list(page.get_objects(kinds))
     pictures = [item for item in items if item.type == raw.FPDF_PAGEOBJ_IMAGE]

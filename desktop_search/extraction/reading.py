@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from desktop_search.common.documents import Document, Kind, Reason, kind_by_name
+from desktop_search.common.errors import UserError
 from desktop_search.common.system.current import system
 from desktop_search.extraction import detection, limits, members, secrets
 from desktop_search.extraction.source import (
@@ -22,10 +23,6 @@ from desktop_search.extraction.source import (
 )
 
 _DEFAULTS = Options()
-
-
-class MemberError(Exception):
-    """A member is gone from its file, or cannot be taken out. The message is for the user."""
 
 
 class Reading:
@@ -57,11 +54,8 @@ class Reading:
                 for document in members.documents(source):
                     self.appended = source.appended
                     safe = secrets.screened(document, document.name or path.name)
-                    yield (
-                        safe
-                        if safe is document or not options.is_let_in(document.member)
-                        else document
-                    )
+                    is_let_in = safe is not document and options.is_let_in(document.member)
+                    yield document if is_let_in else safe
                 self.resume = source.next_resume
         except (OSError, RefusedError) as error:
             yield members.failure(kind_by_name(path.name), error)
@@ -95,15 +89,15 @@ def _opened(path: Path, options: Options) -> Iterator[Source]:
 
 
 def member_bytes(path: Path, member: str) -> tuple[str, bytes]:
-    """A safe file name for a member, and its bytes. Raises `MemberError`."""
+    """A safe file name for a member, and its bytes. Raises `UserError`."""
     try:
         with _opened(path, _DEFAULTS) as source:
             return _take(source, member)
-    except MemberError:
+    except UserError:
         raise
     except Exception as error:
         why = members.failure(Kind.OTHER, error).message
-        raise MemberError(f"“{member}” could not be taken out of {path.name}. {why}") from error
+        raise UserError(f"“{member}” could not be taken out of {path.name}. {why}") from error
 
 
 def _take(source: Source, place: str) -> tuple[str, bytes]:
@@ -114,7 +108,7 @@ def _take(source: Source, place: str) -> tuple[str, bytes]:
                 if place != member.key:
                     return _take(inner, place[len(member.key) + 1 :])
                 return _file_name(member, inner), inner.data(limits.MEMBER_BYTES)
-    raise MemberError(f"“{place}” is no longer in {source.name}.")
+    raise UserError(f"“{place}” is no longer in {source.name}.")
 
 
 def _file_name(member: Member, source: Source) -> str:

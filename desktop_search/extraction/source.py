@@ -22,9 +22,9 @@ class Options:
     """Read every picture in full, with no quick look for text first."""
     recognised: frozenset[str] = frozenset()
     """Members that OCR has read before. They report `needs-ocr`, and keep their stored text."""
-    on_progress: Callable[[], None] | None = None
+    on_progress: Callable[[], None] = lambda: None
     """Called as OCR makes progress."""
-    on_member: Callable[[], None] | None = None
+    on_member: Callable[[], None] = lambda: None
     """Called before each member is read. It may raise `RefusedError` to skip the member."""
     is_excluded: Callable[[str], bool] = lambda _: False
     """Whether the rules leave out the entry of an archive that is this member of the file."""

@@ -11,20 +11,22 @@ _HYPHEN_MARK = re.compile("[\ufffe\x02](?:\r?\n)?")
 _LINE_END_HYPHEN = re.compile(r"[-\u2010\xad](?<=[^\W\d].) ?\r?\n(?=[^\W\d])")
 _LAST_WORD = re.compile(r"\w*$")
 _FIRST_WORD = re.compile(r"\w*")
-_ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
+ACCENTS = dict(zip("`´ˆ^˜~¯ˉ˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0304"
+                   "\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True))  # fmt: skip
+"""Each accent that stands alone, with the combining mark for it."""
 _LOOSE_ACCENT = re.compile("¨[aeiouıAOU]|´[aeiouıE]|ˆ[aeiouı]|˜[anoN]|ˇ[cersznCSZ]")
+
+
+def accented(letter: str, accent: str) -> str:
+    """TeX puts an accent over an i that has no dot."""
+    return unicodedata.normalize("NFC", letter.replace("ı", "i") + ACCENTS[accent])
 
 
 def whole_words(text: str) -> str:
     """Undo typesetting: ligatures, accents set as characters, and hyphens at line ends."""
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     text = _CALIBRI_LIGATURE.sub(lambda match: _CALIBRI[match[0]], text)
-    text = _LOOSE_ACCENT.sub(
-        lambda match: unicodedata.normalize(
-            "NFC", match[0][1].replace("ı", "i") + _ACCENTS[match[0][0]]
-        ),
-        text,
-    )
+    text = _LOOSE_ACCENT.sub(lambda match: accented(match[0][1], match[0][0]), text)
     text = _LINE_END_HYPHEN.sub("\ufffe", text)
 
     def join(mark: re.Match[str]) -> str:

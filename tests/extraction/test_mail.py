@@ -4,8 +4,9 @@ from email.message import EmailMessage
 import pytest
 
 from desktop_search.common.documents import Kind, Reason
+from desktop_search.common.errors import UserError
 from desktop_search.extraction.formats import mbox
-from desktop_search.extraction.reading import MemberError, member_bytes, read
+from desktop_search.extraction.reading import member_bytes, read
 
 
 def mail(subject, body="Body"):
@@ -143,7 +144,7 @@ def test_any_other_change_reads_it_all(box, before, after):
 def test_a_message_that_has_gone_says_so(documents, tmp_path):
     last = documents("a.mbox", boxed("one", "two"))[-1]
     (tmp_path / "a.mbox").write_bytes(boxed("one"))
-    with pytest.raises(MemberError, match="no longer"):
+    with pytest.raises(UserError, match="no longer"):
         member_bytes(tmp_path / "a.mbox", last.member)
 
 

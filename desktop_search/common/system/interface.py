@@ -5,6 +5,7 @@ Every command imports its system's module, so methods import their slower librar
 
 import os
 import subprocess
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -114,11 +115,23 @@ class System(ABC):
 
     # Processes
 
-    @abstractmethod
     def start_python(
         self, arguments: list[str], output: int, environment: Mapping[str, str]
     ) -> subprocess.Popen[bytes]:
         """Starts this environment's Python, with a pipe as input, out of reach of Ctrl-C."""
+        python, environment = self._python(environment)
+        return subprocess.Popen(
+            [python, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            env=environment,
+            creationflags=self.creation_flags,
+            process_group=0,  # Windows ignores it.
+        )
+
+    def _python(self, environment: Mapping[str, str]) -> tuple[str, Mapping[str, str]]:
+        return sys.executable, environment
 
     @abstractmethod
     def lower_priority(self, pid: int, niceness: int) -> None:

@@ -2,9 +2,7 @@
 
 import os
 import signal
-import subprocess
 import sys
-from collections.abc import Mapping
 from typing import IO, NoReturn
 
 from desktop_search.common.system.interface import AnyPath, System
@@ -16,18 +14,6 @@ class Posix(System):
     def open_for_reading(self, path: AnyPath) -> IO[bytes]:
         # Without O_NONBLOCK, a file that was swapped for a pipe would block the open for ever.
         return open(path, "rb", opener=lambda target, flags: os.open(target, flags | os.O_NONBLOCK))
-
-    def start_python(
-        self, arguments: list[str], output: int, environment: Mapping[str, str]
-    ) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(
-            [sys.executable, *arguments],
-            stdin=subprocess.PIPE,
-            stdout=output,
-            stderr=subprocess.DEVNULL,
-            env=environment,
-            process_group=0,
-        )
 
     def lower_priority(self, pid: int, niceness: int) -> None:
         import psutil

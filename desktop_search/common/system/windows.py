@@ -126,22 +126,13 @@ class Windows(System):
             return int.from_bytes(descriptor[28:32], "little") in _EJECTABLE_BUSES
         return False
 
-    def start_python(
-        self, arguments: list[str], output: int, environment: Mapping[str, str]
-    ) -> subprocess.Popen[bytes]:
+    def _python(self, environment: Mapping[str, str]) -> tuple[str, Mapping[str, str]]:
         # A venv's python.exe only starts the real one, which would escape the limits that are set
         # on the child. So start the real one, and name the venv as `multiprocessing` does.
         python = getattr(sys, "_base_executable", sys.executable)
         if python != sys.executable:
             environment = {**environment, "__PYVENV_LAUNCHER__": sys.executable}
-        return subprocess.Popen(
-            [python, *arguments],
-            stdin=subprocess.PIPE,
-            stdout=output,
-            stderr=subprocess.DEVNULL,
-            env=environment,
-            creationflags=self.creation_flags,
-        )
+        return python, environment
 
     def lower_priority(self, pid: int, niceness: int) -> None:
         import psutil

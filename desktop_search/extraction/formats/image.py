@@ -24,7 +24,7 @@ _PHOTO_FORMATS = ("JPEG", "MPO", "WEBP", "AVIF")
 """These get the quick look. Screenshots and scans in the others may have very small print."""
 _CAMERA_RAW = frozenset({"raw", "dng", "cr2", "nef", "arw", "pef", "srw", "nrw", "3fr", "erf"})
 _LEAST_SIZE = (16, 160)
-"""A picture with a shorter side than either is an icon or a rule."""
+"""The least short side and long side. A smaller picture is an icon or a dividing line."""
 _LOOK_PIXELS = 500_000
 _BACKDROP = (200, 200, 200)  # Both black and white letters show on it.
 _NO_TEXT = "OCR found no text in it."

@@ -22,7 +22,8 @@ _SCREEN_SHAPE, _SCREEN_SCALE = 1.55, 0.6
 _MAX_PIXELS = 16_000_000
 _SMALL_PRINT = 13
 """Lines lower than this, in the detector's pixels, are looked for again at a larger scale."""
-# The thresholds and the margin that the detector was made for.
+# The detector marks a line's core: its middle, without the tops and tails of the letters.
+# These are the thresholds, and the margin around a core, that it was made for.
 _IN_CORE, _MIN_SCORE, _MARGIN = 0.3, 0.6, 1.6
 _MAX_STRIP = 4000
 

@@ -18,11 +18,11 @@ _LEGIBLE, _SURE, _CERTAIN = 0.7, 0.9, 0.97
 _SQUEEZE = 0.8
 """Reading takes time by the pixel, and most print is read as well from a narrower strip."""
 _FULL_LINE = 1.5
-"""Characters for each height of its length. Latin print has about two."""
+"""A line with fewer characters than this per line height is sparse. Latin print has about two."""
 _UNREAD_SHARE, _DOUBTFUL_SHARE = 0.25, 0.75
-"""Either share of such lines shows that a page is in a script that the reader lacks."""
+"""With this share of unread or of doubtful lines, a page is in a script that the reader lacks."""
 _UNREAD_HEIGHTS = 15
-"""Less than this length of unread lines may be a pattern, a logo or a signature."""
+"""In line heights. Unread lines shorter than this in all may be a pattern, logo or signature."""
 _SAMPLE_LINES, _SAMPLE_HEIGHTS = 3, 8
 _LETTER_HEIGHT = 0.7  # of a line with its margins
 _ALIGNED = 0.7  # the cosine of 45°

@@ -46,7 +46,7 @@ class Recogniser:
             return True
         from desktop_search.extraction.ocr.lines import has_text
 
-        self._report_progress()
+        self._options.on_progress()
         with suppress(RefusedError):  # Reading it then reports the cause.
             return has_text(picture)
         return True
@@ -59,7 +59,7 @@ class Recogniser:
             self._problem = problem
             return ""
         finally:
-            self._report_progress()
+            self._options.on_progress()
         if read.has_unread:
             self._problem = RefusedError(Reason.NEEDS_OCR, self._advice())
         if read.words:
@@ -81,7 +81,7 @@ class Recogniser:
             return self._read_with_tesseract(picture)
         from desktop_search.extraction.ocr.page import read_page
 
-        read = read_page(picture, self._report_progress)
+        read = read_page(picture, self._options.on_progress)
         if read.has_unread and set(self._languages) - {"eng"}:
             return max(read, self._read_with_tesseract(picture), key=lambda each: len(each.text))
         return read
@@ -109,7 +109,3 @@ class Recogniser:
             step = "install tesseract's data for that language, and choose it in the settings"
         cause = "If it is in Vietnamese or in another script"
         return f"Some of its text could not be recognised. {cause}, {step}."
-
-    def _report_progress(self) -> None:
-        if self._options.on_progress:
-            self._options.on_progress()

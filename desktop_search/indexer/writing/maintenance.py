@@ -9,7 +9,7 @@ from itertools import chain
 from desktop_search.analysis.lexicon import Lexicon, LexiconBuilder
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.tokens import ANALYSIS_VERSION
-from desktop_search.common.process import trim_heap
+from desktop_search.common.system.current import system
 from desktop_search.indexer.writing.batches import analyse
 from desktop_search.indexer.writing.stem_lists import piece_rows, stem_list_rows
 from desktop_search.store.merging import Erasure, Merge, choose_merge
@@ -72,7 +72,7 @@ class Maintenance:
             return True
         self._finished = self._writer.changes, paused, erase
         self._writer.release_memory()
-        trim_heap()
+        system.trim_heap()
         return False
 
     def _merge_or_analyse(self, busy: bool, paused: bool) -> bool:

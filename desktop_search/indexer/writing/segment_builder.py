@@ -22,7 +22,7 @@ from desktop_search.analysis.tokens import (
 )
 from desktop_search.common.documents import STORED_KINDS
 from desktop_search.common.paths import split_at_root
-from desktop_search.common.process import trim_heap
+from desktop_search.common.system.current import system
 from desktop_search.store.blocks import BlocksInMemory, encode_blocks
 from desktop_search.store.lookup import readable
 from desktop_search.store.merging import scan_postings
@@ -73,14 +73,14 @@ def invert_texts(
         blocks = BlocksInMemory(_invert(fields, len(texts)))
         runs.append((blocks, np.arange(len(texts))))
 
-    trim_heap()
+    system.trim_heap()
 
     def merged() -> Iterator[Postings]:
         for postings in scan_postings(runs, positions=True):
             yield _join_pieces(interleave(postings))
             on_progress()
         runs.clear()
-        trim_heap()
+        system.trim_heap()
 
     return merged(), np.concatenate(all_offsets), lengths
 

@@ -28,12 +28,9 @@ def file_for(document: DocumentInfo, scratch: Path) -> Path:
     check_present(path, document.offline)
     if member is None:
         return path
-    from desktop_search.extraction.reading import MemberError, member_bytes
+    from desktop_search.extraction.reading import member_bytes
 
-    try:
-        name, content = member_bytes(path, member)
-    except MemberError as cause:
-        raise UserError(str(cause)) from cause
+    name, content = member_bytes(path, member)
     scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
     # The tag and the dot each keep the copy out of the index. Backup programs heed the tag too.
     (scratch / "CACHEDIR.TAG").write_text("Signature: 8a477f597d28d172789f06886806bc55\n")

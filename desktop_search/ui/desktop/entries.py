@@ -5,7 +5,7 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
@@ -21,7 +21,10 @@ class Entry:
     command: str
 
     def launch(self, paths: Sequence[Path]) -> None:
-        _launch(self.file, paths)
+        """`gio` ends as soon as the program has started. The program may outlive the window."""
+        command, null = ["gio", "launch", str(self.file), *map(str, paths)], subprocess.DEVNULL
+        if subprocess.call(command, stdin=null, stdout=null, stderr=null, start_new_session=True):
+            raise OSError(f"The desktop could not launch {self.file.name}.")
 
     def launch_with(self, arguments: str, path: Path) -> None:
         """Launch a copy of the entry that has these arguments. In them, {} stands for the file."""
@@ -30,7 +33,7 @@ class Entry:
         with tempfile.TemporaryDirectory() as folder:
             text = re.sub(r"(?m)^Exec *=.*", lambda _: f"Exec={command}", _read(self.file))
             (copy := Path(folder, self.file.name)).write_text(text, "utf-8")
-            _launch(copy, [path] if "{}" in arguments else [])
+            replace(self, file=copy).launch([path] if "{}" in arguments else [])
 
 
 def entries_for(mime_type: str) -> list[Entry]:
@@ -64,10 +67,3 @@ def _entry(file: Path) -> Entry:
 
 def _read(file: Path) -> str:
     return file.read_text("utf-8", "replace")
-
-
-def _launch(file: Path, paths: Sequence[Path]) -> None:
-    """`gio` ends as soon as the program has started. The program may outlive the window."""
-    command, quiet = ["gio", "launch", str(file), *map(str, paths)], subprocess.DEVNULL
-    if subprocess.call(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True):
-        raise OSError(f"The desktop could not launch {file.name}.")

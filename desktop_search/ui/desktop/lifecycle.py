@@ -177,29 +177,11 @@ def restore(home: Home, window: QWidget, splitters: Sequence[QSplitter]) -> dict
     except UserFileError as cause:
         log.warning("%s", cause)
         return {}
-    if window.restoreGeometry(_bytes(state.get("geometry"))):
-        _fit_to_screen(window)
+    window.restoreGeometry(_bytes(state.get("geometry")))  # Qt fits it to today's screen.
     if isinstance(saved := state.get("splitters"), list):
         for splitter, sizes in zip(splitters, saved, strict=False):
             splitter.restoreState(_bytes(sizes))
     return state
-
-
-def _fit_to_screen(window: QWidget) -> None:
-    """The screen may be smaller than it was. This leaves room for the title bar."""
-    room = window.screen().availableGeometry().adjusted(0, 2 * window.fontMetrics().height(), 0, 0)
-    box = window.geometry()
-    if not (
-        window.isMaximized()
-        or window.isFullScreen()
-        or window.screen().availableGeometry().contains(box)
-    ):
-        box.setSize(box.size().boundedTo(room.size()))
-        box.moveTo(
-            max(min(box.x(), room.right() + 1 - box.width()), room.x()),
-            max(min(box.y(), room.bottom() + 1 - box.height()), room.y()),
-        )
-        window.setGeometry(box)
 
 
 def save(home: Home, window: QWidget, splitters: Sequence[QSplitter], **choices: object) -> None:

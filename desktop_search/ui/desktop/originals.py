@@ -24,10 +24,6 @@ PICTURE_PIXELS = 2400
 """The longest side that is kept."""
 
 
-class NoOriginal(UserError):
-    """Its text is a sentence for the user."""
-
-
 @dataclass(frozen=True, slots=True)
 class Pdf:
     document: "QPdfDocument"
@@ -56,7 +52,7 @@ def _load_pdf(info: DocumentInfo) -> Pdf:
     device.setParent(document)
     document.load(device)
     if document.status() != QPdfDocument.Status.Ready or not document.pageCount():
-        raise NoOriginal("Its pages cannot be shown.")
+        raise UserError("Its pages cannot be shown.")
     # Asking for the sizes here makes them quick for the view, which asks on the GUI thread.
     # A generator lets that thread take the GIL between pages, which `map` would not.
     pages = (document.pagePointSize(page) for page in range(document.pageCount()))
@@ -77,34 +73,32 @@ def load_picture(info: DocumentInfo, pixels: int = PICTURE_PIXELS) -> QImage:
     picture = reader.read()
     del reader  # The reader must be destroyed before its device.
     if picture.isNull():
-        raise NoOriginal("This picture cannot be shown here.")
+        raise UserError("This picture cannot be shown here.")
     return picture
 
 
 def _open(info: DocumentInfo) -> QIODevice:
     """Python opens the file, since Qt cannot name one whose path is not UTF-8."""
-    from desktop_search.extraction.reading import MemberError, member_bytes
+    from desktop_search.extraction.reading import member_bytes
 
     path, member = info.address.path, info.address.member
     try:
         status = os.stat(system.native(path))
         if not stat.S_ISREG(status.st_mode) or system.is_online_only(status):
-            raise NoOriginal("The file is not stored on this computer.")
+            raise UserError("The file is not stored on this computer.")
         if member is not None:
             if info.size > MEMBER_BYTES:
-                raise NoOriginal("It is too large to unpack for a preview.")
+                raise UserError("It is too large to unpack for a preview.")
             return _buffer(member_bytes(path, member)[1])
         if status.st_size <= (MEMBER_BYTES if system.locks_open_files else COPY_BYTES):
             return _buffer(read_bytes(path))
         if system.locks_open_files:  # Held open, it could not be saved.
-            raise NoOriginal("It is too large for a preview.")
+            raise UserError("It is too large for a preview.")
         file = QFile()
         descriptor = os.open(path, os.O_RDONLY)
         file.open(descriptor, QFile.OpenModeFlag.ReadOnly, QFile.FileHandleFlag.AutoCloseHandle)
-    except MemberError as cause:
-        raise NoOriginal(str(cause)) from cause
     except OSError as cause:
-        raise NoOriginal(f"The file cannot be read: {cause.strerror}.") from cause
+        raise UserError(f"The file cannot be read: {cause.strerror}.") from cause
     return file
 
 

@@ -180,9 +180,9 @@ class Runner(QObject):
         self._jobs.close()
 
     def _trim_memory(self) -> None:
-        from desktop_search.common.process import trim_heap
+        from desktop_search.common.system.current import system
 
-        self._jobs.run("rest", trim_heap, lambda _: None)
+        self._jobs.run("rest", system.trim_heap, lambda _: None)
 
     def _with_index(self, job: IndexJob[T]) -> T:
         self._index = self._index or self._opener.open()

@@ -64,8 +64,8 @@ class PreviewPane(QWidget):
         self.notice = label(role="muted", wrap=True)
         self.count = ElidedLabel("muted", Qt.TextElideMode.ElideRight)
         self.viewer = Viewer(runner)
-        self.previous = _tool("Previous match", "Shift+F3", self.previous_match)
-        self.next = _tool("Next match", "F3", self.next_match)
+        self.previous = _tool("Previous match", "Shift+F3", partial(self.viewer.step, -1))
+        self.next = _tool("Next match", "F3", partial(self.viewer.step, 1))
         for arrow, way in ((self.previous, "up"), (self.next, "down")):
             arrow.setIcon(icon(way))
             arrow.setIconSize(QSize(em(self), em(self)) * 0.8)
@@ -164,12 +164,6 @@ class PreviewPane(QWidget):
                 self.viewer.load(request)
             else:
                 self.viewer.clear()
-
-    def next_match(self) -> None:
-        self.viewer.step(1)
-
-    def previous_match(self) -> None:
-        self.viewer.step(-1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._describe()

@@ -20,10 +20,6 @@ STEP = 4000
 """Characters shown at a time. Laying them out takes Qt a few milliseconds."""
 
 
-class TextChanged(UserError):
-    """The document was edited or removed after its outline was read."""
-
-
 @dataclass(frozen=True, slots=True)
 class Match:
     number: int
@@ -60,7 +56,7 @@ def piece_loader(
     def piece(number: int) -> Piece:
         loaded = index.piece(query, settings, outline.document.address, number)
         if loaded is None or len(loaded.highlights) != outline.matches_by_piece[number]:
-            raise TextChanged("The file has just changed.")
+            raise UserError("The file has just changed.")
         return loaded
 
     return piece

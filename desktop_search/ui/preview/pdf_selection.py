@@ -67,9 +67,8 @@ def _on_text(spot: Spot, lines: tuple[QRectF, ...]) -> QPointF:
     """The nearest point on a line of text, since Qt selects nothing from a margin."""
 
     def distance(line: QRectF) -> tuple[float, float]:
-        return max(line.top() - spot.y, spot.y - line.bottom(), 0), max(
-            line.left() - spot.x, spot.x - line.right(), 0
-        )
+        down = max(line.top() - spot.y, spot.y - line.bottom(), 0)
+        return down, max(line.left() - spot.x, spot.x - line.right(), 0)
 
     line = min(lines, key=distance)
     above, below = spot.y < line.top() - line.height(), spot.y > line.bottom() + line.height()

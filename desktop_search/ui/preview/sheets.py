@@ -61,13 +61,8 @@ def sheet_at(passages: Passages, outline: Outline, offset: int) -> Sheet:
 
     def parsed(text: str) -> list[list[str]]:
         try:
-            return list(
-                csv.reader(
-                    io.StringIO(text, newline=""),
-                    delimiter=delimiter,
-                    quotechar='"' if is_csv else None,
-                )
-            )
+            lines = io.StringIO(text, newline="")
+            return list(csv.reader(lines, delimiter=delimiter, quotechar='"' if is_csv else None))
         except csv.Error as cause:
             raise UserError("It cannot be split into rows and columns.") from cause
 

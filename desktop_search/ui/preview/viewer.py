@@ -30,13 +30,9 @@ PATIENCE_MS = 250
 """How long a PDF or a picture may take before its text is shown in the meantime."""
 MAX_ZOOM = 5
 OUTLINE = "preview"
-PLACE, TEXT, CURRENT, HIGHLIGHTS, SHEET = _PARTS = (
-    "place",
-    "text",
-    "current",
-    "highlights",
-    "sheet",
-)
+_PARTS = "place", "text", "current", "highlights", "sheet"
+"""The runner's channels for the parts of a loaded document."""
+PLACE, TEXT, CURRENT, HIGHLIGHTS, SHEET = _PARTS
 
 
 class Viewer(QStackedWidget):
@@ -246,30 +242,18 @@ class Viewer(QStackedWidget):
             else:
                 self._load_sheet(content, place.offset)
         elif isinstance(picture := self.original, PictureView):
-            show = partial(self._mark_picture, picture, place.match)
-            self._ask(CURRENT, partial(content.highlights, None, [0]), show)
-        elif pages and content.matches and place.page in range(self.page_count):
-            assert place.page is not None
-            highlights = partial(content.highlights, pages.pdf, [place.page])
-            self._ask(
-                CURRENT, highlights, partial(self._show_highlight, pages, place.page, place.match)
-            )
+            find = partial(content.highlights, None, [0])
+            self._ask(CURRENT, find, lambda highlights: picture.mark(highlights[0], place.match))
+        elif pages and content.matches and place.page is not None and place.page < self.page_count:
+            self._reveal_on_page(content, pages, place.page, place.match)
 
-    def _show_highlight(
-        self,
-        pages: "PagesView",
-        page: int,
-        match: int,
-        highlights: dict[int, tuple[PdfHighlight, ...]],
-    ) -> None:
-        pages.add_highlights(highlights)
-        self.unmarked = not pages.go_to(page, match)
-        self.changed.emit()
+    def _reveal_on_page(self, content: Content, pages: "PagesView", page: int, match: int) -> None:
+        def show(highlights: dict[int, tuple[PdfHighlight, ...]]) -> None:
+            pages.add_highlights(highlights)
+            self.unmarked = not pages.go_to(page, match)
+            self.changed.emit()
 
-    def _mark_picture(
-        self, picture: PictureView, match: int, highlights: dict[int, tuple[PdfHighlight, ...]]
-    ) -> None:
-        picture.mark(highlights[0], match)
+        self._ask(CURRENT, partial(content.highlights, pages.pdf, [page]), show)
 
     def _turn_to_sheet(self, number: int) -> None:
         if content := self.content:

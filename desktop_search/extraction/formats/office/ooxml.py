@@ -127,7 +127,7 @@ class Office:
         links = list(self.links(part).values()) if part else []
         threaded = any(link.role == "threadedComment" for link in links)
         for link in links:
-            # Threaded comments are repeated as plain ones, whose flow leaves the copies out.
+            # Excel repeats each threaded comment as a plain one. `_NotesOnly` leaves those out.
             if link.role in _CARRY_TEXT and link.role != without and link.part not in self._seen:
                 copies = threaded and link.role == "comments"
                 self.add(link.part, _NotesOnly(self.text) if copies else None)
