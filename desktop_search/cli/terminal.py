@@ -28,8 +28,7 @@ def prepare() -> None:
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed, or there is no console.
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
-    # An installer's Python does not read the variable itself.
-    encoding = os.environ.get("PYTHONIOENCODING", "").partition(":")[0] or system.pipe_encoding
+    encoding = None if os.environ.get("PYTHONIOENCODING") else system.pipe_encoding
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="lookalike")
