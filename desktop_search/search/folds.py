@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Collection
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from desktop_search.common.documents import Kind
 from desktop_search.query.months import FOLDED_MONTHS
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.results import Fold, Relation
+from desktop_search.store.conversations import Hashes
 from desktop_search.store.sketches import SKETCH_COLUMNS, alike
 from desktop_search.store.snapshot import Snapshot
 
@@ -100,12 +101,16 @@ class Folds:
         inside = sorted(others, key=dates.item, reverse=True) if is_open else []
         return [ListedDoc(doc, folded), *(ListedDoc(each, is_inside=True) for each in inside)]
 
+    @cached_property
+    def _conversations(self) -> Hashes:
+        return self._snapshot.conversations.take(self._docs)
+
     def _related_to(self, doc: int) -> tuple[Relation, Indices]:
         if doc not in self._related:
             snapshot, docs, relation = self._snapshot, self._docs, Relation.CONVERSATION
             related = docs[:0]
             if snapshot.column("thread")[doc]:
-                related = docs[snapshot.conversations[docs] == snapshot.conversations[doc]]
+                related = docs[self._conversations == snapshot.conversations[doc]]
             if len(related) < 2:
                 relation, related = Relation.FAMILY, self._family(doc)
             if len(copied := related[snapshot.has_copy[related]]):
