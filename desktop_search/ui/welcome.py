@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
-    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -38,6 +37,7 @@ from desktop_search.ui.widgets.controls import (
     pack,
     restyle,
     row,
+    scrolling,
     set_role,
 )
 from desktop_search.ui.widgets.drops import FileDrop
@@ -141,10 +141,7 @@ class Welcome(QFrame):
         privacy = "Your files are only read, and nothing leaves this computer."
         layout.addWidget(label(privacy, "small"), 0, CENTRE)
         row(page := frame("page"), 1, 1).addWidget(middle, 0, Qt.AlignmentFlag.AlignHCenter)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(page)
-        row(self).addWidget(scroller)
+        row(self).addWidget(scrolling(page))
 
     def _ticked(self) -> list[Path]:
         return [path for path, offer in self.offers.items() if offer.isChecked()]

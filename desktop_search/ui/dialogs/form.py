@@ -4,13 +4,11 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QGridLayout,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QTabWidget,
     QWidget,
@@ -22,7 +20,7 @@ from desktop_search.settings.values import Settings
 from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.dialogs.editors import Editor
 from desktop_search.ui.engine.settings_holder import SettingsHolder
-from desktop_search.ui.widgets.controls import button, frame, label
+from desktop_search.ui.widgets.controls import button, frame, label, scrolling
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +56,7 @@ class FormDialog(Dialog):
         self.tabs.tabBar().setAccessibleName("Sections")
         self.body.addWidget(self.tabs)
         for name, page in pages.items():
-            self.tabs.addTab(self._page(page), name)
+            self.tabs.addTab(scrolling(self._page(page)), name)
         self.save = button("Save", self._save, "primary")
         self.add_buttons([], [button("Cancel", self.reject), self.save])
         self.save.setDefault(True)
@@ -67,7 +65,7 @@ class FormDialog(Dialog):
         if holder.mistake:
             self.complain(f"Nothing can be saved until this is put right: {holder.mistake}")
 
-    def _page(self, rows: list[Row]) -> QScrollArea:
+    def _page(self, rows: list[Row]) -> QWidget:
         page = frame("page")
         grid = QGridLayout(page)
         grid.setContentsMargins(self.gap, self.gap, self.gap, self.gap)
@@ -76,10 +74,7 @@ class FormDialog(Dialog):
         grid.setColumnStretch(2, 1)
         stretched = [self._add_row(grid, row) for row in rows]
         grid.setRowStretch(grid.rowCount(), int(not any(stretched)))
-        area = QScrollArea(widgetResizable=True)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        area.setWidget(page)
-        return area
+        return page
 
     def _add_row(self, grid: QGridLayout, row: Row) -> bool:
         """Returns whether the row takes up spare height."""
@@ -140,7 +135,7 @@ class FormDialog(Dialog):
         for key, field in self.fields.items():
             try:
                 if (value := field.editor.read()) != self._untouched[key]:
-                    _changed(self._holder.settings, {key: value})
+                    _changed(self._holder.settings, {key: value})  # To validate it.
                     changes[key] = value
             except UserError as mistake:
                 self._point_at(field, mistake)

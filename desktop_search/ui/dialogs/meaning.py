@@ -1,14 +1,14 @@
 """Turns search by meaning on and off. It asks before it downloads a model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QProgressBar, QWidget
 
+from desktop_search.common.cancel import checkpoint
 from desktop_search.embedding import setup
 from desktop_search.embedding.download import Download
-from desktop_search.embedding.model import MeaningError
 from desktop_search.settings.values import (
     DEFAULT_MEANING_MODEL,
     MODEL_MEGABYTES,
@@ -33,26 +33,15 @@ _FOR_OTHER_LANGUAGES = (
 _MODEL_HINT = "A name on Hugging Face, or the full path of a folder. The default is for English."
 
 
-@dataclass(slots=True)
-class _Transfer:
-    """Progress and a stop flag, shared with the downloading thread."""
-
-    received: int = 0
-    wanted: bool = True
-
-    def report(self, received: int, total: int) -> None:
-        self.received = received
-        if not self.wanted:
-            raise MeaningError("The download was cancelled.")
-
-
 class MeaningDialog(Dialog):
+    _progressed = Signal(object, object)
+
     def __init__(self, holder: SettingsHolder, parent: QWidget, multilingual: bool) -> None:
         """`multilingual`: much of the user's text is not in English."""
-        super().__init__(parent, "Search by meaning", 38, 25 if multilingual else 18)
+        super().__init__(parent, "Search by meaning", 38, 21 if multilingual else 15)
         self._is_agreed = False
         """The user has seen the size of the download, and asked for it."""
-        self._holder, self._jobs, self._transfer = holder, JobThread(self), _Transfer()
+        self._holder, self._jobs = holder, JobThread(self)
         self._needed: Download | None = None
         self.model = QLineEdit(holder.settings.meaning_model, placeholderText=DEFAULT_MEANING_MODEL)
         self.model.setAccessibleName("Model")
@@ -62,7 +51,7 @@ class MeaningDialog(Dialog):
         self.off = button("Turn &off", partial(self._save, False))
         self.off.setToolTip("The index forgets what the model has read. The model stays on disk.")
         self.off.setVisible(holder.settings.meaning)
-        state = label(f"Search by meaning is {'on' if holder.settings.meaning else 'off'}", "title")
+        self.state = label(role="title")
         choice = QWidget()
         line = pack(QHBoxLayout(), label("Model"), (self.model, 1))
         pack(column(choice, gap=0.4), line, label(_MODEL_HINT, "small", wrap=True))
@@ -80,14 +69,14 @@ class MeaningDialog(Dialog):
         offer = QWidget()
         line = pack(QHBoxLayout(), self.multilingual, None)
         pack(column(offer, gap=0.5), label(_FOR_OTHER_LANGUAGES, "muted", wrap=True), line)
-        pack(self.body, state, label(_ABOUT, wrap=True), offer, opener, choice, None, self.progress)
+        pack(self.body, self.state, label(_ABOUT, wrap=True), offer, opener, choice, None)
+        self.body.addWidget(self.progress)
         offer.setVisible(multilingual and holder.settings.meaning_model == DEFAULT_MEANING_MODEL)
         self.add_buttons([self.off], [button("Cancel", self.reject), self.go])
         self.go.setDefault(True)
-        self._timer = QTimer(self, interval=200)
-        self._timer.timeout.connect(self._show_progress)
+        self._progressed.connect(self._show_progress)
         self.model.textChanged.connect(lambda: self._start_over(""))
-        self.finished.connect(self._stop)
+        self.finished.connect(lambda: self._jobs.close(wait=0))
         self._start_over("")
 
     def use(self, name: str) -> None:
@@ -108,7 +97,10 @@ class MeaningDialog(Dialog):
         self.go.setEnabled(not settings.meaning or self._name != settings.meaning_model)
 
     def _set_busy(self, busy: bool) -> None:
-        self._timer.stop()
+        state = "on" if self._holder.settings.meaning else "off"
+        self.state.setText(
+            "Setting up search by meaning" if busy else f"Search by meaning is {state}"
+        )
         self.progress.hide()
         for control in (self.go, self.off, self.model, self.multilingual):
             control.setEnabled(not busy)
@@ -117,17 +109,14 @@ class MeaningDialog(Dialog):
         folder = self._holder.home.data_folder
         self._set_busy(True)
         if self._needed:
-            self._timer.start()
-            self._show_progress()
-            job = partial(setup.install, self._needed, folder, self._transfer.report)
+            job = partial(setup.install, self._needed, folder, self._report)
             self._jobs.run("setup", job, lambda _: self._save(True), self._start_over)
             return
         settings, name = self._holder.settings, self._name
 
         def check() -> Download | None:
-            return setup.needed_download(
-                replace(settings, meaning_model=name).meaning_model, folder
-            )
+            valid = replace(settings, meaning_model=name)  # It refuses a malformed name.
+            return setup.needed_download(valid.meaning_model, folder)
 
         self.say("Looking for the model…")
         self._jobs.run("setup", check, self._offer, self._start_over)
@@ -145,20 +134,18 @@ class MeaningDialog(Dialog):
         self.go.setText("Download")
         self.go.setFocus()
 
-    def _show_progress(self) -> None:
-        if needed := self._needed:
-            received = self._transfer.received
-            self.progress.setValue(1000 * received // max(needed.size, 1))
-            self.progress.show()
-            self.say(f"Downloading: {size_text(received)} of {size_text(needed.size)}")
+    def _report(self, received: int, total: int) -> None:
+        """Runs on the downloading thread. Closing the dialog stops the download here."""
+        checkpoint()
+        self._progressed.emit(received, total)
+
+    def _show_progress(self, received: int, total: int) -> None:
+        self.progress.setValue(1000 * received // max(total, 1))
+        self.progress.show()
+        self.say(f"Downloading: {size_text(received)} of {size_text(total)}")
 
     def _save(self, on: bool) -> None:
         name = self._name if on else self._holder.settings.meaning_model
         self._holder.change(
             lambda old: replace(old, meaning=on, meaning_model=name), self.accept, self._start_over
         )
-
-    def _stop(self) -> None:
-        self._transfer.wanted = False
-        self._timer.stop()
-        self._jobs.close(wait=0)

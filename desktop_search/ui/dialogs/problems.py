@@ -142,7 +142,7 @@ class ProblemsDialog(Dialog):
             self.reasons.addItem(f"{reason_text(reason) or 'All'} ({len(problems):,})", reason)
         self.reasons.setCurrentIndex(max(self.reasons.findData(chosen), 0))
         self.summary.setText(
-            "These are rows by name only. Each is read again when it changes."
+            "These files can be found only by their names. Each is read again when it changes."
             if by_reason[ALL]
             else "Every file could be read."
         )

@@ -5,13 +5,13 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtWidgets import QScrollArea, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from desktop_search.search.index import Index
 from desktop_search.search.search import Search
 from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import JobSlot, Runner
-from desktop_search.ui.widgets.controls import column, frame
+from desktop_search.ui.widgets.controls import column, frame, scrolling
 from desktop_search.ui.widgets.notice import Notice
 
 T = TypeVar("T")
@@ -32,9 +32,7 @@ class AnswerPane(QStackedWidget):
         self.notice = Notice()
         self.page = frame("page")
         self.body = column(self.page, 1.4, 1, 0.6)
-        self.scroller = QScrollArea(widgetResizable=True)
-        self.scroller.setAccessibleName(name)
-        self.scroller.setWidget(self.page)
+        self.scroller = scrolling(self.page, name)
         self.addWidget(self.notice)
         self.addWidget(self.scroller)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)

@@ -60,17 +60,8 @@ class ComparePane(AnswerPane):
             self._plots.addWidget(view)
             buttons.addWidget(self.buttons[name], 0, Qt.AlignmentFlag.AlignRight)
         swapping = pack(QHBoxLayout(), (self.swaps, 1), buttons)
-        pack(
-            self.body,
-            self.headline,
-            self.sentence,
-            self.bars,
-            self.hint,
-            swapping,
-            self._plots,
-            self.table,
-            None,
-        )
+        pack(self.body, self.headline, self.sentence, self.bars, self.hint)
+        pack(self.body, swapping, self._plots, self.table, None)
 
     def show_context(self, context: Context | None) -> None:
         if not (context and context.response.terms and (pair := self._pair_in(context))):
@@ -122,7 +113,7 @@ class ComparePane(AnswerPane):
         if swap := self._sweep(name).swap:
             self._session.set_parameter(name, swap.past)
 
-    def _clicked(self, name: str, value: float) -> None:
+    def _clicked(self, name: str, value: float, _points: float) -> None:
         sweep = self._sweep(name)
         near = sweep.swap and abs(value - sweep.swap.at) <= SNAP * _top(sweep)
         self._session.set_parameter(

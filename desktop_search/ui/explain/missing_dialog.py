@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QScrollArea, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QWidget
 
 from desktop_search.common.documents import Address
 from desktop_search.explain.breakdown import breakdown_text
@@ -34,7 +34,7 @@ from desktop_search.ui.look.formatting import folder_text
 from desktop_search.ui.look.offsets import displayable, one_line
 from desktop_search.ui.look.painting import CENTRE
 from desktop_search.ui.widgets.chips import Chip
-from desktop_search.ui.widgets.controls import button, column, frame, label, pack
+from desktop_search.ui.widgets.controls import button, column, frame, label, pack, scrolling
 from desktop_search.ui.widgets.drops import FileDrop, local_path
 from desktop_search.ui.widgets.pickers import pick_file
 
@@ -97,8 +97,7 @@ class MissingDialog(Dialog):
         words.setAlignment(CENTRE)
         self.in_index, self.in_search = FindingCard(), FindingCard()
         pack(column(page := QWidget(), gap=0.6), self.in_index, self.in_search, None)
-        self._cards = QScrollArea(widgetResizable=True)
-        self._cards.setWidget(page)
+        self._cards = scrolling(page, "Findings")
         pack(self.body, top, self.matches, (self.invitation, 1), (self._cards, 1))
         self.add_buttons([], [close := button("Close", self.reject)])
         for each in (choose, close):
@@ -180,11 +179,8 @@ class MissingDialog(Dialog):
         if fix := indexing.fix:
             apply = partial(self._holder.perform, fix.apply, self._ask, self.complain)
             fixes.append((fix.text, str(indexing.address.path), apply))
-        fine = (
-            None
-            if indexing.state in (State.PENDING, State.NAME_ONLY)
-            else indexing.state is State.INDEXED
-        )
+        is_partly = indexing.state in (State.PENDING, State.NAME_ONLY)
+        fine = None if is_partly else indexing.state is State.INDEXED
         self.in_index.tell(caption, fine, HEADLINES[indexing.state], [indexing.message], fixes)
         self.in_search.setVisible(bool(indexing.docs))
         if diagnosis.ranking:

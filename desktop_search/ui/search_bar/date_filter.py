@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtWidgets import QDateEdit, QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDateEdit, QFormLayout, QWidget
 
+from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.look.formatting import day_text
-from desktop_search.ui.widgets.controls import button, column, pack
+from desktop_search.ui.widgets.controls import button
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,23 +48,20 @@ def usual_periods(today: date) -> list[Period]:
     ]
 
 
-class PeriodDialog(QDialog):
+class PeriodDialog(Dialog):
     def __init__(self, parent: QWidget, now: Period, choose: Callable[[Period], None]) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Choose dates", 16, 8)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Choose dates")
         today = date.today()
         self.first = _date_edit(now.first or today - timedelta(31))
         self.last = _date_edit(now.last or today)
         form = QFormLayout()
         form.addRow("&From", self.first)
         form.addRow("&To", self.last)
-        buttons = QDialogButtonBox()
-        buttons.addButton(button("Apply", role="primary"), QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.addButton(button("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        pack(column(self, 1, 1, 0.7), form, buttons)
+        self.body.addLayout(form)
+        apply = button("Apply", self.accept, "primary")
+        self.add_buttons([], [button("Cancel", self.reject), apply])
+        apply.setDefault(True)
         self.accepted.connect(lambda: choose(self._period()))
 
     def _period(self) -> Period:

@@ -22,8 +22,8 @@ class KindChips(QWidget):
         super().__init__()
         self._session = session
         self._counts: dict[Kind, int] = {}
-        self._has_folders = False
-        """The counts are of files, so they do not add up to a list with folders."""
+        self._shows_total = False
+        """Not before the first answer, nor for a list with folders, which are not counted."""
         self._overflow: list[Kind] = []
         self._shown: list[QPushButton] = []
         self._chosen = session.query.kinds
@@ -67,9 +67,9 @@ class KindChips(QWidget):
     def _count(self) -> None:
         answer = self._session.answer
         counts = answer.context.response.counts.by_kind if answer else {}
-        has_folders = bool(answer and answer.context.has_folders())
-        if (counts, has_folders) != (self._counts, self._has_folders):
-            self._counts, self._has_folders = counts, has_folders
+        shows_total = not (answer and answer.context.has_folders())
+        if (counts, shows_total) != (self._counts, self._shows_total):
+            self._counts, self._shows_total = counts, shows_total
             self._arrange()
 
     def _text(self, kind: Kind) -> str:
@@ -77,7 +77,7 @@ class KindChips(QWidget):
 
     def _arrange(self) -> None:
         chosen, gap = self._session.query.kinds, em(self) // 2
-        self.all.setText("All" if self._has_folders else f"All {sum(self._counts.values()):,}")
+        self.all.setText(f"All {sum(self._counts.values()):,}" if self._shows_total else "All")
         self.all.setChecked(not chosen)
         kinds = [kind for kind in KINDS if self._counts.get(kind) or kind in chosen]
         for kind in kinds:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from desktop_search.ui.look.theme import em, fixed_font
-from desktop_search.ui.widgets.controls import frame, label, row
+from desktop_search.ui.widgets.controls import frame, label, row, scrolling
 
 Entries = Sequence[tuple[str, str]]
 
@@ -21,7 +21,7 @@ SYNTAX: dict[str, Entries] = {
         ("warr* *ranty", "Starts with, ends with"),
         ("warrenty~", "Near spellings"),
         ("boiler^2", "Counts double"),
-        ("latest pdf from anna", "Cues lift the files that fit"),
+        ("latest pdf from anna", "A time, a type or a sender lifts what fits"),
     ),
     "Fields": (
         ("name:invoice", "In the file's name"),
@@ -33,7 +33,7 @@ SYNTAX: dict[str, Entries] = {
         ("type:spreadsheet", "By type; also type:folder"),
         ("has:attachment label:work", "Mail with attachments, with a label"),
         ('dir:"Tax 2024"', "In this folder"),
-        ("-dir:Downloads", "A minus turns any filter round"),
+        ("-dir:Downloads", "A minus leaves out what a filter finds"),
         ("date:2024-03", "In that month; also date:today"),
         ("date:2023..2024-06", "From, to"),
         ("after:2024 before:2026", "Later than, earlier than"),
@@ -48,7 +48,7 @@ _BASIC_KEYS = (
     ("Esc", "Back to the box, then clear it"),
     ("Ctrl+click", "Select another result; Why compares two"),
     ("Ctrl+A", "Select all results"),
-    ("Alt+1 to Alt+9", "Choose a type's chip"),
+    ("Alt+1 to Alt+9", "Filter by type"),
     ("Alt+T, Y, P, N", "Only this time, type, person; newest first"),
     ("…with Shift", "Turn that cue off or on"),
 )
@@ -64,10 +64,7 @@ class SyntaxCard(QDialog):
         sides.addLayout(self._grid({"Keys": [*_BASIC_KEYS, *keys]}))
         if page.sizeHint().width() > self.screen().availableSize().width() * 0.9:
             sides.setDirection(sides.Direction.TopToBottom)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setAccessibleName(self.windowTitle())
-        scroller.setWidget(page)
-        row(self).addWidget(scroller)
+        row(self).addWidget(scroller := scrolling(page, self.windowTitle()))
         whole = page.sizeHint() + QSize(scroller.verticalScrollBar().sizeHint().width(), 0)
         self.resize(whole.boundedTo(self.screen().availableSize() * 0.9))
         QShortcut(QKeySequence("F1"), self, self.close)

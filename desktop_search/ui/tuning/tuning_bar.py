@@ -18,10 +18,10 @@ from desktop_search.ui.widgets.controls import (
     button,
     chooser,
     column,
+    frame,
     label,
     pack,
     row,
-    rule,
 )
 from desktop_search.ui.widgets.notice import Offer
 from desktop_search.ui.widgets.slider import NumberSlider, Scale
@@ -64,7 +64,7 @@ class TuningBar(QFrame):
         self.unfold.setToolTip(f"Show the sliders ({FOLD_KEYS})")
         self.unfold.hide()
 
-        strip, self._panel = QWidget(), QWidget()
+        strip, self._panel = QWidget(), frame("weights")
         line = row(strip, gap=0.2)
         for name, control in self.sliders.items():
             control.moved.connect(partial(session.set_parameter, name))
@@ -127,13 +127,15 @@ class TuningBar(QFrame):
     def _make_weights(self) -> None:
         unit, grid = em(self), QGridLayout(self._panel)
         across = 3 if self.width() >= 3 * WEIGHT_WIDTH * unit else 2
-        grid.setContentsMargins(0, unit // 3, 0, 0)
+        grid.setContentsMargins(0, unit // 3, 0, unit // 2)
         grid.setHorizontalSpacing(unit * 3 // 2)
         grid.setVerticalSpacing(unit // 3)
         heading = label("How much each counts beside the text. 0 turns one off.", "heading")
         grid.addWidget(heading, 0, 0, 1, across)
         before: QWidget = self.fold
-        for at, (name, kind) in enumerate(EXTRAS.items()):
+        # Meaning comes last, so that hiding it leaves no gap.
+        for at, name in enumerate(sorted(EXTRAS, key=lambda each: each == PartKind.MEANING)):
+            kind = EXTRAS[name]
             scale = Scale(kind.title, kind.hint, 2 * max(kind.default_weight, 0.5), True)
             control = self.weights[name] = NumberSlider(scale)
             control.moved.connect(partial(self._set_weight, name))
@@ -143,8 +145,6 @@ class TuningBar(QFrame):
         widest = max(control.title.sizeHint().width() for control in self.weights.values())
         for control in self.weights.values():
             control.title.setMinimumWidth(widest)
-        grid.addWidget(rule(), last := grid.rowCount(), 0, 1, across)
-        grid.setRowMinimumHeight(last, unit // 2)
         self._follow()
         self._follow_meaning()
 

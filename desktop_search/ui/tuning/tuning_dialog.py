@@ -1,13 +1,15 @@
 """The tuning dialog: the marked searches, a heat map of nDCG over k1 and b, and Apply."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
+from itertools import count
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from desktop_search.common.errors import UserError
+from desktop_search.common.cancel import checkpoint
 from desktop_search.common.wording import counted, searches
 from desktop_search.evaluation.beir import export_marks, import_marks
 from desktop_search.evaluation.judgments import JudgmentStore
@@ -42,31 +44,17 @@ from desktop_search.ui.widgets.notice import Notice
 from desktop_search.ui.widgets.pickers import pick_folder
 
 _CHANNEL = "tune"
-_PROGRESS_MS = 300
-
-
-@dataclass(slots=True)
-class _Run:
-    """Progress and a stop flag, shared with the tuning thread."""
-
-    done: int = 0
-    total: int = 0
-    wanted: bool = True
-
-    def step(self) -> None:
-        self.done += 1
-        if not self.wanted:
-            raise UserError("The tuning was stopped.")
 
 
 class TuningDialog(Dialog):
     applied = Signal(str)
     search_wanted = Signal(str)
+    _progressed = Signal(str)
 
     def __init__(self, parent: QWidget, session: Session, runner: Runner, marking: Marking) -> None:
         super().__init__(parent, "Tune from my marks", 58, 35)
         self.setWindowModality(Qt.WindowModality.WindowModal)
-        self._session, self._runner, self._marking, self._run = session, runner, marking, _Run()
+        self._session, self._runner, self._marking = session, runner, marking
         self._queries: list[str] = []
         self.notice, self.page = Notice(), QWidget()
         self.headline = label(role="title", wrap=True)
@@ -81,9 +69,8 @@ class TuningDialog(Dialog):
         self.table.itemSelectionChanged.connect(self._follow_selection)
         marking.changed.connect(self._follow_marks)
         marking.failed.connect(self.complain)
-        self._progress = QTimer(self, interval=_PROGRESS_MS)
-        self._progress.timeout.connect(self._show_progress)
-        self.finished.connect(self._stop)
+        self._progressed.connect(self._show_progress)
+        self.finished.connect(lambda: runner.cancel(_CHANNEL))
         self._start()
 
     def _arrange(self) -> None:
@@ -109,25 +96,22 @@ class TuningDialog(Dialog):
         close.setFocus()
 
     def _start(self) -> None:
-        self._stop()
-        run = self._run = _Run()
         current = self._session.parameters
 
         def job(searcher: Searcher, marks: JudgmentStore) -> tuple[Evaluation, Tuning | None]:
             judged = judgments(searcher, marks.locate(searcher), Query("", meaning=True))
-            run.total = len(judged.searches)
-            tuning = tune(searcher, judged, current, run.step)
+            done = count(1)
+
+            def report() -> None:
+                checkpoint()
+                self._progressed.emit(f"{next(done):,} of {searches(len(judged.searches))}")
+
+            tuning = tune(searcher, judged, current, report)
             parameters = tuning.current.parameters if tuning else current
             return evaluate(searcher, judged, parameters), tuning
 
-        self._show_progress()
-        self._progress.start()
+        self._show_progress("")
         self._runner.run(_CHANNEL, self._marking.with_marks(job), self._show, self._fail)
-
-    def _stop(self) -> None:
-        self._run.wanted = False
-        self._progress.stop()
-        self._runner.cancel(_CHANNEL)
 
     def _tell(self, title: str, text: str) -> None:
         self.notice.tell(title, text)
@@ -135,18 +119,13 @@ class TuningDialog(Dialog):
         for part in (self.page, self.apply, self.forget):
             part.hide()
 
-    def _show_progress(self) -> None:
-        run = self._run
-        self._tell(
-            "Trying other settings…", f"{run.done:,} of {searches(run.total)}" * bool(run.total)
-        )
+    def _show_progress(self, text: str) -> None:
+        self._tell("Trying other settings…", text)
 
     def _fail(self, message: str) -> None:
-        self._progress.stop()
         self._tell("The marks cannot be used", message)
 
     def _show(self, answer: tuple[Evaluation, Tuning | None]) -> None:
-        self._progress.stop()
         evaluation, tuning = answer
         if tuning is None:
             self._tell("Mark some results first", "\n\n".join([_how_to_mark(), *evaluation.notes]))
@@ -180,10 +159,9 @@ class TuningDialog(Dialog):
         return values_text(point.parameters) + ", with the new weights" * weights
 
     def _apply(self) -> None:
-        if point := self.map.point:
-            self._session.set_parameters(point.parameters)
-            self.applied.emit(f"Now ranking with {self._change(point)}.")
-            self.accept()
+        self._session.set_parameters(self.map.chosen.parameters)
+        self.applied.emit(f"Now ranking with {self._change(self.map.chosen)}.")
+        self.accept()
 
     def _search_for(self, query: str) -> None:
         self.reject()
@@ -207,22 +185,19 @@ class TuningDialog(Dialog):
         ask(self, "Forget this search?", text, {"&Forget": lambda: self._marking.change(job)})
 
     def _import(self) -> None:
-        def chosen(folder: Path) -> None:
-            self._marking.change(
-                lambda searcher, marks: import_marks(searcher, marks, folder).message
-            )
+        def job(folder: Path, searcher: Searcher, marks: JudgmentStore) -> str:
+            return import_marks(searcher, marks, folder).message
 
-        pick_folder(self, "Import the marks in a folder", Path.home(), chosen)
+        self._in_folder("Import the marks in a folder", job)
 
     def _export(self) -> None:
-        def chosen(folder: Path) -> None:
-            self._marking.change(
-                lambda searcher, marks: export_marks(
-                    [each for each, _ in marks.locate(searcher)], folder
-                )
-            )
+        def job(folder: Path, searcher: Searcher, marks: JudgmentStore) -> str:
+            return export_marks([each for each, _ in marks.locate(searcher)], folder)
 
-        pick_folder(self, "Export the marks to a folder", Path.home(), chosen)
+        self._in_folder("Export the marks to a folder", job)
+
+    def _in_folder(self, title: str, job: Callable[[Path, Searcher, JudgmentStore], str]) -> None:
+        pick_folder(self, title, Path.home(), lambda path: self._marking.change(partial(job, path)))
 
 
 def _how_to_mark() -> str:

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QTableView,
     QVBoxLayout,
@@ -27,7 +28,7 @@ from desktop_search.ui.look.theme import em
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """The roles are "muted", "small", "heading", "title", "hero" and "error"."""
+    """The roles are those of QLabel in the style sheet, such as "muted" and "title"."""
     widget = QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(displayable(text))
@@ -82,6 +83,16 @@ def rule() -> QFrame:
     line = frame("rule")
     line.setFixedHeight(1)
     return line
+
+
+def scrolling(page: QWidget, name: str = "") -> QScrollArea:
+    """One with a name takes the focus, so that keys can scroll it."""
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(page)
+    area.setAccessibleName(name)
+    if not name:
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
 
 
 def pack(layout: QBoxLayout, *parts: QWidget | QLayout | tuple[Any, int] | None) -> QBoxLayout:

@@ -26,9 +26,8 @@ class Axis:
         return [start + (value - low) * scale for value in values]
 
     def value(self, share: float) -> float:
-        if self.logarithmic:
-            return float(self.low * (self.high / self.low) ** share)
-        return self.low + (self.high - self.low) * share
+        """The value at this share of the way along a linear axis."""
+        return self.low + (self.high - self.low) * min(max(share, 0), 1)
 
     def ticks(self, most: int) -> list[float]:
         """Round values on the axis, at most `most + 1` of them."""

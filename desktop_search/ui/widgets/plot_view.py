@@ -3,25 +3,26 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop_search.ui.look.offsets import one_line
-from desktop_search.ui.look.painting import CENTRE, LEFT, RIGHT, draw_text, fill_rounded
+from desktop_search.ui.look.painting import CENTRE, RIGHT, draw_text, fill_dot, fill_rounded
 from desktop_search.ui.look.theme import colours, em, mix, scaled
-from desktop_search.ui.widgets.plot import Curve, Plot, Rule
+from desktop_search.ui.widgets.plot import Curve, Plot, PlotPoint, Rule
 
 SMALL = 0.86
-_SPECK = QSizeF(1, 1)
+_PIXEL = QSizeF(1, 1)
+_FULL_TURN = 360 * 16  # Qt's angles are in sixteenths of a degree.
 
 
 class PlotView(QWidget):
-    clicked = Signal(float)
-    """The value on the x axis under a click."""
+    clicked = Signal(float, float)
+    """The x and y values under a click."""
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.plot: Plot | None = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
@@ -40,11 +41,16 @@ class PlotView(QWidget):
         assert self.plot is not None
         return _Frame(self, self.plot).point(x, y)
 
+    def values_at(self, at: QPointF) -> tuple[float, float]:
+        """The inverse of `point`, for linear axes. A place outside gives the nearest edge."""
+        assert self.plot is not None
+        area, x, y = _Frame(self, self.plot).area, self.plot.x, self.plot.y
+        across, up = (at.x() - area.left()) / area.width(), (area.bottom() - at.y()) / area.height()
+        return x.value(across), y.value(up)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.plot and event.button() == Qt.MouseButton.LeftButton:
-            area = _Frame(self, self.plot).area
-            share = (event.position().x() - area.left()) / area.width()
-            self.clicked.emit(self.plot.x.value(min(max(share, 0), 1)))
+            self.clicked.emit(*self.values_at(event.position()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.plot:
@@ -67,6 +73,7 @@ class _Frame:
         unit = self._em
         self.area = self._bounds.adjusted(2.4 * unit, 2.3 * unit, -0.6 * unit, -2.7 * unit)
         self._taken: list[QRectF] = []
+        """What is drawn already, for labels to keep clear of."""
 
     def point(self, x: float, y: float) -> QPointF:
         return self._points([x], [y])[0]
@@ -94,7 +101,7 @@ class _Frame:
             painter.setPen(self._pen(curve))
             painter.drawPolyline(points)
             if not curve.dashed:
-                self._taken += [QRectF(point, _SPECK) for point in points]
+                self._taken += [QRectF(point, _PIXEL) for point in points]
         painter.setClipping(False)
         self._dots(painter)
         self._legend(painter)
@@ -162,27 +169,21 @@ class _Frame:
     def _dots(self, painter: QPainter) -> None:
         """Dots at the same place are drawn as slices of one, so that none hides another."""
         radius = self._em * 0.4
-        spots: dict[tuple[int, int], list[int]] = {}
-        for at, dot in enumerate(self._plot.points):
-            centre = self.point(dot.x, dot.y)
-            spots.setdefault((round(centre.x()), round(centre.y())), []).append(at)
-        dots = {
-            spot: QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(*spot)
-            for spot in spots
-        }
-        for spot, members in spots.items():
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(self._colours.base)
-            painter.drawEllipse(dots[spot].adjusted(-1.5, -1.5, 1.5, 1.5))
-            angle = 5760 // len(members)
-            for turn, at in enumerate(members):
-                painter.setBrush(self._plot.points[at].colour)
-                painter.drawPie(dots[spot], 1440 + turn * angle, angle)
-        self._taken += dots.values()
-        for spot, members in spots.items():
-            names = [self._plot.points[at].label for at in members if self._plot.points[at].label]
+        spots: dict[QPoint, list[PlotPoint]] = {}
+        for dot in self._plot.points:
+            spots.setdefault(self.point(dot.x, dot.y).toPoint(), []).append(dot)
+        circle = QRectF(-radius, -radius, 2 * radius, 2 * radius)
+        for spot, dots in spots.items():
+            self._taken.append(box := circle.translated(spot))
+            fill_dot(painter, box.center(), radius + 1.5, self._colours.base)
+            angle = _FULL_TURN // len(dots)
+            for turn, dot in enumerate(dots):
+                painter.setBrush(dot.colour)
+                painter.drawPie(box, _FULL_TURN // 4 + turn * angle, angle)
+        for spot, dots in spots.items():
+            names = [dot.label for dot in dots if dot.label]
             text = ", ".join(names) if len(names) < 3 else f"{names[0]} +{len(names) - 1}"
-            self._name_dot(painter, dots[spot], one_line(text))
+            self._name_dot(painter, circle.translated(spot), one_line(text))
 
     def _name_dot(self, painter: QPainter, dot: QRectF, text: str) -> None:
         width = min(self._metrics.horizontalAdvance(text) + 2, self._em * 12)
@@ -211,20 +212,11 @@ class _Frame:
         if plot.histogram:
             swatch = QPen(self._bar_colour(), unit * 0.6, c=Qt.PenCapStyle.FlatCap)
             keys.append((swatch, plot.histogram.label))
-        for position, (pen, text) in enumerate(keys):
+        for pen, text in keys:
             if line.width() < unit * 3:
                 break
             painter.setPen(pen)
             y = line.center().y()
             painter.drawLine(QPointF(line.left() + 1, y), QPointF(line.left() + unit, y))
             line.setLeft(line.left() + unit * 1.3)
-            box = QRectF(line)
-            box.setWidth(
-                max(
-                    line.width() / (len(keys) - position),
-                    line.width() - 6 * unit * (len(keys) - position - 1),
-                )
-            )
-            line.setLeft(
-                line.left() + draw_text(painter, box, one_line(text), muted, LEFT) + unit * 0.8
-            )
+            line.setLeft(line.left() + draw_text(painter, line, one_line(text), muted) + unit * 0.8)

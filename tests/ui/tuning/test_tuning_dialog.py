@@ -46,7 +46,7 @@ def test_tuning_draws_its_map_and_applies_a_point(open_window, qtbot):
     assert dialog.headline.text() == "Apply the new settings: they put your good files higher"
     assert (dialog.table.rowCount(), dialog.table.item(0, 3).text()) == (10, "2nd")
     assert dialog.apply.text() == "Apply k1 = 1.5 and b = 0.4"
-    qtbot.mouseClick(dialog.map, Qt.MouseButton.LeftButton, pos=dialog.map.centre(2, 0.3).toPoint())
+    qtbot.mouseClick(dialog.map, Qt.MouseButton.LeftButton, pos=dialog.map.point(2, 0.3).toPoint())
     qtbot.keyClick(dialog.map, Qt.Key.Key_Down)
     dialog.grab()
     driver.click(dialog.apply)
