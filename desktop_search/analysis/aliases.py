@@ -6,8 +6,6 @@ no folded word has, and lexicons leave it out, so only a search that asks for an
 
 import re
 import unicodedata
-from itertools import compress, zip_longest
-from operator import not_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,35 +45,10 @@ def with_digraphs(word: str) -> str:
     return fold(unicodedata.normalize("NFC", word).lower().translate(_TO_DIGRAPHS))
 
 
-def word_aliases(
-    text: str, words: list[str], word_numbers: Numbers, offsets: Numbers
-) -> list[Batch]:
-    """The aliases of hashtags and umlauts.
-
-    `words` are the text's distinct words. The arrays give each position's word and offset.
-    """
-    starts = np.array([match.end() for match in HASHTAG.finditer(text)], np.int32)
-    positions = offsets.searchsorted(starts).astype(np.int32)
-    positions = positions[offsets.take(positions, mode="clip") == starts] if words else starts[:0]
-    tagged, numbers = np.unique(word_numbers[positions], return_inverse=True)
-    hashtags = ["#" + fold(words[number]) for number in tagged.tolist()]
-    batches: list[Batch] = [(hashtags, numbers, positions, ALIAS)]
-    if text.isascii():
-        return batches
-    accented = compress(enumerate(words), map(not_, map(str.isascii, words)))
-    by_word = {n: _umlaut_aliases(w) for n, w in accented if _UMLAUT.search(w)}
-    # A word has one alias for itself and one for each subword: one batch for each of those.
-    for aliases in zip_longest(*by_word.values()):
-        present = {number: alias for number, alias in zip(by_word, aliases, strict=True) if alias}
-        alias_of_word = np.full(len(words), -1, np.int32)
-        alias_of_word[list(present)] = np.arange(len(present))
-        at_position = alias_of_word[word_numbers]
-        positions = np.flatnonzero(at_position >= 0).astype(np.int32)
-        batches.append((list(present.values()), at_position[positions], positions, ALIAS))
-    return batches
-
-
-def _umlaut_aliases(word: str) -> list[str]:
+def umlaut_aliases(word: str) -> list[str]:
+    """For the word, and for each of its subwords."""
+    if not _UMLAUT.search(word):
+        return []
     word = word[:MAX_WORD]
     pieces = [word, *(word[a:b] for a, b in subword_spans(word))] if subwords(word) else [word]
     spellings = (with_digraphs(each) for each in pieces if with_digraphs(each) != fold(each))

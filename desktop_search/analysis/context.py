@@ -7,19 +7,18 @@ aliases, a plain search ignores them.
 import re
 import string
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
-from operator import not_
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.analysis.aliases import Batch
+from desktop_search.analysis.aliases import HASHTAG, Batch, Numbers, umlaut_aliases
 from desktop_search.analysis.folding import MAX_WORD, fold
 from desktop_search.analysis.keys import ALIAS, Field
 from desktop_search.analysis.subwords import pieces, subwords
-from desktop_search.common.arrays import NOTHING, Indices
+from desktop_search.common.arrays import Indices, Mask, mask_of
 
 # The sign that each kind of alias starts with.
 ACCENTED = "´"
@@ -63,9 +62,11 @@ class _Text:
     """The same, as an array."""
     words: list[str]
     """The distinct ones. The arrays are by position."""
-    numbers: NDArray[np.int32]
-    starts: NDArray[np.int32]
+    numbers: Numbers
+    starts: Numbers
     sizes: NDArray[np.uint8]
+    firsts: NDArray[np.uint8]
+    """The code of each word's first character."""
 
     def at(self, offsets: Iterable[int]) -> Indices:
         """The positions of the words that hold these offsets, or else come before them."""
@@ -74,18 +75,20 @@ class _Text:
     def word(self, position: int) -> str:
         return self.words[int(self.numbers[position])]
 
-    def marked(self, sign: str, positions: Indices) -> Batch:
-        distinct, numbers = np.unique(self.numbers[positions], return_inverse=True)
-        return [sign + fold(self.words[n]) for n in distinct.tolist()], numbers, positions, ALIAS
+    def aliases(self, places: Indices | set[int], of_word: Callable[[str], Sequence[str]]) -> Batch:
+        """For the words at these positions. `of_word` is called once for each distinct word."""
+        positions = np.fromiter(places, np.int64) if isinstance(places, set) else places
+        numbers = self.numbers.take(positions)
+        distinct = np.flatnonzero(counts := np.bincount(numbers))
+        by_word = list(map(of_word, map(self.words.__getitem__, distinct.tolist())))
+        counts[distinct] = list(map(len, by_word))
+        repeats = counts[numbers]
+        shift = np.repeat(np.cumsum(counts)[numbers] - np.cumsum(repeats), repeats)
+        return [*chain(*by_word)], np.arange(len(shift)) + shift, positions.repeat(repeats), ALIAS
 
 
 def context_aliases(
-    text: str,
-    words: list[str],
-    numbers: NDArray[np.int32],
-    starts: NDArray[np.int32],
-    bounds: NDArray[np.int32],
-    field: Field,
+    text: str, words: list[str], numbers: Numbers, starts: Numbers, bounds: Numbers, field: Field
 ) -> Iterator[Batch]:
     """`words` are the text's distinct words. The arrays give each position's word and offset.
 
@@ -93,12 +96,26 @@ def context_aliases(
     """
     if words:
         data = text.encode("ascii", "replace") + b"    "
+        codes = np.frombuffer(data, np.uint8)
         sizes = np.fromiter(map(len, words), np.int32).clip(max=MAX_WORD).astype(np.uint8)
-        scanned = _Text(data, np.frombuffer(data, np.uint8), words, numbers, starts, sizes[numbers])
-        yield from (find(scanned) for find in (_accented, _contracted, _after_ampersand))
-        yield from (find(scanned) for find in (_in_amounts, _in_addresses, _in_links))
-        yield _in_capitals(scanned, field)
-        yield from _initials(scanned, field, bounds)
+        scan = _Text(data, codes, words, numbers, starts, sizes.take(numbers), codes.take(starts))
+        yield from (find(scan) for find in (_spelled, _after_ampersand, _in_links))
+        yield from (_hashtags(scan, text), _in_capitals(scan, field), *_inside(scan))
+        yield from _initials(scan, field, bounds)
+
+
+def _signed(sign: str) -> Callable[[str], list[str]]:
+    return lambda word: [sign + fold(word)]
+
+
+def _among(codes: NDArray[np.integer], first: str, last: str) -> Mask:
+    return codes - np.uint8(ord(first)) <= ord(last) - ord(first)
+
+
+def _hashtags(text: _Text, written: str) -> Batch:
+    ends = [match.end() for match in HASHTAG.finditer(written)]
+    positions = text.at(ends)
+    return text.aliases(positions[text.starts[positions] == ends], _signed("#"))
 
 
 def accented(word: str) -> str | None:
@@ -107,20 +124,17 @@ def accented(word: str) -> str | None:
     return lower if fold(lower).isascii() and not unicodedata.is_normalized("NFD", lower) else None
 
 
-def _accented(text: _Text) -> Batch:
-    others = compress(enumerate(text.words), map(not_, map(str.isascii, text.words)))
-    aliases = {number: ACCENTED + lower for number, word in others if (lower := accented(word))}
-    alias_of_word = np.full(len(text.words), -1, np.int32)
-    alias_of_word[list(aliases)] = np.arange(len(aliases))
-    at_position = alias_of_word.take(text.numbers if aliases else [])
-    positions = np.flatnonzero(at_position >= 0)
-    return list(aliases.values()), at_position[positions], positions, ALIAS
+def _spelled(text: _Text) -> Batch:
+    """Words with accents, umlauts or an apostrophe."""
 
+    def of_word(word: str) -> list[str]:
+        if word in _CONTRACTED:
+            return [CONTRACTED + fold(word)]
+        return [*([ACCENTED + lower] if (lower := accented(word)) else []), *umlaut_aliases(word)]
 
-def _contracted(text: _Text) -> Batch:
-    is_contracted = np.fromiter(map(_CONTRACTED.__contains__, text.words), np.bool_)
-    positions = np.flatnonzero(is_contracted[text.numbers]) if is_contracted.any() else NOTHING
-    return text.marked(CONTRACTED, positions)
+    is_unusual = np.zeros(len(text.words), np.bool_)
+    is_unusual[[n for n, word in enumerate(text.words) if "'" in word or not word.isascii()]] = True
+    return text.aliases(np.flatnonzero(is_unusual.take(text.numbers)), of_word)
 
 
 def is_contraction(word: str) -> bool:
@@ -129,36 +143,34 @@ def is_contraction(word: str) -> bool:
 
 def _after_ampersand(text: _Text) -> Batch:
     positions = text.at(match.end() for match in _AMPERSAND.finditer(text.data))
-    return text.marked(AFTER_AMPERSAND, np.unique(positions[positions >= 0]))
+    return text.aliases(set(positions.tolist()) - {-1}, _signed(AFTER_AMPERSAND))
 
 
-def _in_amounts(text: _Text) -> Batch:
+def _in_amounts(text: _Text) -> Indices:
     """The 250 of 1,250.00 and of 250,000."""
-    positions = np.flatnonzero(text.sizes == 3)
-    positions = positions[_is_digit(text.codes.take(text.starts.take(positions)))]
+    positions = np.flatnonzero((text.sizes == 3) & _among(text.firsts, "0", "9"))
     around = text.codes[np.add.outer(text.starts[positions], (-2, -1, 3, 4, 6))]
-    digit, sign = _is_digit(around), np.isin(around, list(b",.'"))
+    digit, sign = _among(around, "0", "9"), np.isin(around, list(b",.'"))
     follows, leads = digit[:, 0] & sign[:, 1], sign[:, 2] & digit[:, 3] & digit[:, 4]
-    return text.marked(INSIDE, positions[follows | leads])
+    return positions.compress(follows | leads)
 
 
-def _is_digit(codes: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    return codes - np.uint8(ord("0")) < 10
-
-
-def _in_addresses(text: _Text) -> Batch:
-    """The ann of mary.ann@example.org, and of JoAnn@example.org."""
+def _inside(text: _Text) -> Iterator[Batch]:
+    """The ann of mary.ann@example.org, and of JoAnn@example.org; and groups of digits."""
     ends = [match.start() for match in _AT.finditer(text.data)]
     before = (text.data[max(end - MAX_WORD, 0) : end] for end in ends)
     sizes = (len(each[len(each.rstrip(_LOCAL_PART)) :].lstrip(b"._+-")) for each in before)
-    firsts = text.at(end - size for end, size in zip(ends, sizes, strict=True))
-    entries: set[tuple[str, int]] = set()
-    for first, last in zip(firsts.clip(0).tolist(), text.at(ends).tolist(), strict=True):
-        entries |= {(INSIDE + each, first) for each in subwords(text.word(first))}
-        for at in range(first + 1, last + 1):
-            word = text.word(at)
-            entries |= {(INSIDE + each, at) for each in (fold(word), *subwords(word))}
-    return _listed(entries)
+    firsts = text.at(end - size for end, size in zip(ends, sizes, strict=True)).clip(0)
+    is_inside = mask_of(_in_amounts(text), len(text.starts))
+    for first, last in zip(firsts.tolist(), text.at(ends).tolist(), strict=True):
+        is_inside[first + 1 : last + 1] = True
+    yield text.aliases(np.flatnonzero(is_inside), lambda w: [INSIDE + s for s in _spellings(w)])
+    leading = set(firsts[~is_inside[firsts]].tolist())
+    yield text.aliases(leading, lambda word: [INSIDE + each for each in subwords(word)])
+
+
+def _spellings(word: str) -> set[str]:
+    return {fold(word), *subwords(word)}
 
 
 def _in_links(text: _Text) -> Batch:
@@ -168,67 +180,56 @@ def _in_links(text: _Text) -> Batch:
     edges = text.at(
         at for code in codes if _is_random(code[0].decode()) for at in (code.start(), code.end())
     )
-    entries: set[tuple[str, int]] = set()
-    for first, last in edges.clip(0).reshape(-1, 2).tolist():
-        for at in range(first, last + 1):
-            spellings = (fold(word := text.word(at)), *subwords(word))
-            words = (each for each in spellings if len(each) in CHANCE_SIZES and each.isalpha())
-            entries |= {(BY_CHANCE + each, at) for each in words}
-    return _listed(entries)
+    firsts, lasts = edges.clip(0).reshape(-1, 2).T
+
+    def of_word(word: str) -> list[str]:
+        return [BY_CHANCE + s for s in _spellings(word) if len(s) in CHANCE_SIZES and s.isalpha()]
+
+    return text.aliases(set(chain(*map(range, firsts.tolist(), (lasts + 1).tolist()))), of_word)
 
 
 def _is_random(code: str) -> bool:
     """It switches between capitals, small letters and digits far more often than words do."""
-    if code.islower() or code.isupper():
+    if code.islower() or code.isupper() or code.isdigit():
         return False
     sizes = [end - start for start, end in pieces(code)]
     switches = len(sizes) - len(re.findall("[A-Za-z0-9]+", code))
     return sum(sizes) < 4 * switches
 
 
-def _listed(entries: set[tuple[str, int]]) -> Batch:
-    ordered = sorted(entries)
-    positions = np.array([position for _, position in ordered], np.int64)
-    return [alias for alias, _ in ordered], np.arange(len(ordered)), positions, ALIAS
-
-
 def _in_capitals(text: _Text, field: Field) -> Batch:
     """IT and WHO. In a text, the words of a constant such as MAX_SIZE do not count."""
-    is_upper = np.fromiter(map(str.isupper, text.words), np.bool_, len(text.words))
-    is_upper[is_upper] = list(map(str.isalpha, compress(text.words, is_upper.tolist())))
-    positions = np.flatnonzero(is_upper[text.numbers])
-    positions = positions[np.isin(text.sizes[positions], ACRONYM_SIZES)]
+    # A letter outside ASCII has the code of ?, which is just below the capitals.
+    is_short = (text.sizes >= ACRONYM_SIZES.start) & (text.sizes < ACRONYM_SIZES.stop)
+    positions = np.flatnonzero(is_short & _among(text.firsts, "?", "Z"))
+    starts, sizes = text.starts.take(positions), text.sizes.take(positions)
+    keep = _among(text.codes.take(starts + 1), "?", "Z")
     if field not in _NAME_LIKE:
-        starts = text.starts.take(positions)
-        before, after = text.codes[starts - 1], text.codes[starts + text.sizes.take(positions)]
-        positions = positions[(before != ord("_")) & (after != ord("_"))]
-    return text.marked(CAPITALS, positions)
+        keep &= (text.codes.take([starts - 1, starts + sizes]) != ord("_")).all(axis=0)
+    return text.aliases(positions[keep], lambda w: [CAPITALS + fold(w)] if is_acronym(w) else [])
 
 
 def is_acronym(word: str) -> bool:
     return len(word) in ACRONYM_SIZES and word.isalpha() and word.isupper()
 
 
-def _initials(text: _Text, field: Field, bounds: NDArray[np.int32]) -> Iterator[Batch]:
+def _initials(text: _Text, field: Field, bounds: Numbers) -> Iterator[Batch]:
     """Of capitalised words in a row, as in Lasting Power of Attorney.
 
     A heading may have only one capital, so at a text's opening only the first word needs one.
     In a name or a title none does.
     """
-    is_name, firsts = field in _NAME_LIKE, text.codes[text.starts]
-    letters = firsts | 32
-    is_capital = (firsts - np.uint8(ord("A")) < 26) | is_name
+    is_name = field in _NAME_LIKE
+    letters, is_capital = text.firsts | 32, _among(text.firsts, "A", "Z") | is_name
     may_follow = is_capital.copy()
     for step in range(_OPENING_WORDS):
         may_follow[bounds[:-1][np.diff(bounds) > step] + step] = True
-    positions = np.flatnonzero(may_follow & (letters - np.uint8(ord("a")) < 26) & (text.sizes > 2))
+    positions = np.flatnonzero(may_follow & _among(letters, "a", "z") & (text.sizes > 2))
     if not is_name:  # Text in capitals has runs of any words.
         positions = positions[text.codes[text.starts[positions] + 1] > ord("Z")]
-    short = positions[text.sizes[positions] == 3]
-    linking = [
-        n for n in np.unique(text.numbers[short]).tolist() if text.words[n] in _LINKING_WORDS
-    ]
-    positions = positions[~np.isin(text.numbers[positions], linking)]
+    short = set(text.numbers[positions[text.sizes[positions] == 3]].tolist())
+    linking = np.array([number for number in short if text.words[number] in _LINKING_WORDS], int)
+    positions = positions[~mask_of(linking, len(text.words))[text.numbers[positions]]]
     is_linked = _linked(text, positions, b" -_" if is_name else b" ")
 
     runs = np.flatnonzero(is_capital[positions])
@@ -238,19 +239,14 @@ def _initials(text: _Text, field: Field, bounds: NDArray[np.int32]) -> Iterator[
         runs = runs[goes_on]
         codes = codes[goes_on] << 8 | letters[positions[runs + size - 1]]
         widths = positions[runs + size - 1] - positions[runs] + 1
-        for width in np.unique(widths).tolist():
+        for width in np.flatnonzero(np.bincount(widths)).tolist():
             distinct, numbers = np.unique(codes[widths == width], return_inverse=True)
             spellings = [INITIALS + code.to_bytes(size).decode() for code in distinct.tolist()]
-            # A key that spans two words would be listed in the lexicon.
-            yield (
-                spellings,
-                numbers,
-                positions[runs[widths == width]],
-                width if width > 2 else ALIAS,
-            )
+            span = width if width > 2 else ALIAS  # A key of span 2 would be listed in the lexicon.
+            yield spellings, numbers, positions[runs[widths == width]], span
 
 
-def _linked(text: _Text, positions: Indices, spaces: bytes) -> NDArray[np.bool_]:
+def _linked(text: _Text, positions: Indices, spaces: bytes) -> Mask:
     """For each word: whether only a space, an ampersand or a word like "of" is before the next."""
     gaps = np.flatnonzero(np.diff(positions) <= 2)
     left, right = positions[gaps], positions[gaps + 1]

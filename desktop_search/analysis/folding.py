@@ -81,6 +81,8 @@ def fold_with_offsets(text: str, separators: bool = False) -> tuple[str, Sequenc
 
 @lru_cache(maxsize=1 << 16)
 def fold(word: str) -> str:
+    if word.isascii() and word.isalnum():
+        return word[:MAX_WORD].lower()
     return fold_text(word[: MAX_WORD * 4])[:MAX_WORD]
 
 

@@ -18,6 +18,8 @@ STORED_LANGUAGES = (UNKNOWN, WITHOUT_STEMMER, *dict.fromkeys(LANGUAGE_CODES.valu
 _SAMPLE_CHARACTERS = 120
 _LEAST_CONFIDENCE = 0.5
 _MODEL = "lid.176.ftz"
+_ONLY_ENGLISH = {"the", "and", "that", "with", "this", "from", "which", "it", "be", "you", "your"}
+"""Two of these spare the model, which otherwise takes a fifth of the time for short texts."""
 
 
 def language_number(text: str) -> int:
@@ -25,9 +27,11 @@ def language_number(text: str) -> int:
     if len(text) > 3 * _SAMPLE_CHARACTERS:
         starts = len(text) // 4, len(text) * 3 // 5
         text = " ".join(text[start : start + _SAMPLE_CHARACTERS] for start in starts)
-    if not (sample := " ".join(text.lower().encode(errors="ignore").decode().split())):
+    if not (words := text.lower().encode(errors="ignore").decode().split()):
         return 0
-    labels, _ = _model().predict(sample, threshold=_LEAST_CONFIDENCE)
+    if text.isascii() and len(_ONLY_ENGLISH.intersection(words)) > 1:
+        return STORED_LANGUAGES.index("english")
+    labels, _ = _model().predict(" ".join(words), threshold=_LEAST_CONFIDENCE)
     codes = [label.removeprefix("__label__") for label in labels]
     return STORED_LANGUAGES.index(LANGUAGE_CODES.get(codes[0], WITHOUT_STEMMER)) if codes else 0
 

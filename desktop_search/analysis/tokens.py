@@ -9,7 +9,7 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.analysis.aliases import emoji_aliases, find_emoji, word_aliases
+from desktop_search.analysis.aliases import emoji_aliases, find_emoji
 from desktop_search.analysis.context import context_aliases
 from desktop_search.analysis.distinct import Fingerprinter, Fingerprints, number
 from desktop_search.analysis.folding import MAX_WORD, fold_all
@@ -80,7 +80,6 @@ def tokenize(texts: Sequence[str], field: Field) -> tuple[Tokens, Numbers]:
     numbers = [word_numbers, compound_numbers + len(written), subword_numbers]
     positions = [np.arange(words.size, dtype=np.int32), compound_positions, subword_positions]
     for aliases, alias_numbers, alias_positions, span in (
-        *word_aliases(joined, written, word_numbers, offsets),
         emoji_aliases(emoji, offsets, text_offsets, bounds),
         *context_aliases(joined, written, word_numbers, offsets, bounds, field),
     ):
