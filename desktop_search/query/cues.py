@@ -12,6 +12,7 @@ from typing import Any
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
 from desktop_search.analysis.stop_words import is_common
+from desktop_search.analysis.variants import without_elision
 from desktop_search.common.wording import counted
 from desktop_search.query import cue_words
 from desktop_search.query.ast import CueKind, Filter, Group, QueryError, Syntax, TextNode
@@ -26,6 +27,8 @@ _MAX_WORDS = 6
 _YEARS = range(1950, 2100)
 _PIECE = re.compile(rf"[{QUOTES}][^{QUOTES}]*[{QUOTES}]?|\([^)]*\)?|[^\s,;!?]+")
 _POSSESSIVE = re.compile(r"['’ʼ]s\.?$", re.IGNORECASE)
+_ELIDED_OF = re.compile("d['’ʼ]", re.IGNORECASE)
+_SHORT_YEAR = re.compile("['’][0-4][0-9]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +49,10 @@ class Cue:
 _Found = tuple[CueKind, str, str | None]
 """A cue's kind, label and filter."""
 _Meanings = Mapping[str, Any]
-"""What an entry of `cue_words` means, by its role. "last" has the roles LAST and LATEST."""
+"""What an entry of `cue_words` means, by the name of each table that has it: its roles.
+
+A month or a season with the role ALONE is a time even without a year.
+"""
 
 
 def with_cues(
@@ -88,21 +94,31 @@ def _scan(
     words: list[str], today: date, is_sender: Callable[[str], bool]
 ) -> Iterator[tuple[int, int, _Found]]:
     """From the left, the longest run of words that is a cue."""
-    first, keys = 0, list(map(fold, words))
-    if not any(key in _first_words() or not key.isalpha() for key in keys):
+    first, keys = 0, list(map(_key, words))
+    if _first_words().isdisjoint(keys) and "".join(words).isalpha():
         return
     while first < len(words):
         for stop in range(min(first + _MAX_WORDS, len(words)), first, -1):
             if not all(run := words[first:stop]):
                 continue
             entries = _entries(keys[first:stop])
+            if _has_role(words[:first][-1:], "IN") or _ELIDED_OF.match(run[0]):
+                entries[0] = {**entries[0], "ALONE": True}
             after = _meanings().get("".join(keys[stop : stop + 1]), {})
-            found = _time(run, entries, today) or _word(entries)
-            if found := found or _sender(run, after, is_sender):
+            found = _time(run, entries, today) or _word(entries) or _sender(run, after, is_sender)
+            if found:
                 yield first, stop, found
+            if found or _take(entries, "NO_CUES"):
                 first = stop - 1
                 break
         first += 1
+
+
+def _key(word: str) -> str:
+    """Folded, with avril for d'avril and 2024 for '24."""
+    if fold(word) in _meanings():
+        return fold(word)
+    return "20" + word[1:] if _SHORT_YEAR.fullmatch(word) else fold(without_elision(word) or word)
 
 
 def _entries(keys: list[str]) -> list[_Meanings]:
@@ -133,6 +149,8 @@ def _sender(run: list[str], after: _Meanings, is_sender: Callable[[str], bool]) 
         while skipped < len(run) - 1 and "BEFORE_A_NAME" in roles[skipped]:
             skipped += 1
         name = run[skipped:]
+    elif _ELIDED_OF.match(run[0]):
+        name = [run[0][2:], *run[1:]]
     elif _POSSESSIVE.search(run[-1]) and after.get("TYPES", ("", ""))[1] == "type:mail":
         name = [*run[:-1], _POSSESSIVE.sub("", run[-1])]
     else:
@@ -148,12 +166,16 @@ def _has_role(words: list[str], role: str) -> bool:
 
 
 def _time(run: list[str], entries: list[_Meanings], today: date) -> _Found | None:
-    if len(entries) == 3 and "OF" in entries[1]:
-        entries = entries[::2]
     text = " ".join(run).rstrip(".")
-    if found := _relative(entries, today) or _in_a_year(entries, today):
+    if found := _named_period(entries, today):
         label, first, last = found
         return CueKind.TIME, label, f"date:{first}" if first == last else f"date:{first}..{last}"
+    if "OPEN_ENDED" in entries[0] and entries[1:]:
+        how, name = entries[0]["OPEN_ENDED"]
+        if found := _named_period([{**entries[1], "ALONE": True}, *entries[2:]], today):
+            label, first, last = found
+            label = label if label.split()[-1].isdigit() else label.lower()
+            return CueKind.TIME, f"{how} {label}", name + (last if how == "After" else first)
     # A written date. Without a year or a day, only the full name of a month counts.
     dates = [] if text.isalpha() or text.isdigit() or "." in text[-5:] else readings(text)
     if len(dates) != 1 or any(key in entries[at] for at in (0, -1) for key in ("OF", "FROM")):
@@ -165,6 +187,12 @@ def _time(run: list[str], entries: list[_Meanings], today: date) -> _Found | Non
     if not day:
         return CueKind.TIME, f"{_month_name(month)} {year}", f"date:{year}-{month:02}"
     return CueKind.TIME, f"{day} {_month_name(month)} {year}", f"date:{year}-{month:02}-{day:02}"
+
+
+def _named_period(entries: list[_Meanings], today: date) -> tuple[str, str, str] | None:
+    if len(entries) == 3 and "OF" in entries[1]:
+        entries = entries[::2]
+    return _relative(entries, today) or _in_a_year(entries, today)
 
 
 def _take(entries: list[_Meanings], *roles: str) -> list[Any] | None:
@@ -218,7 +246,9 @@ def _in_a_year(entries: list[_Meanings], today: date) -> tuple[str, str, str] | 
         year = today.year - (found[0] == "LAST") if found[1] == "year" else 0
     elif months <= 3 and _take(rest, "LAST"):  # the latest that has ended
         year -= _month(year, month + months) > _month(today.year, today.month)
-    elif not (months <= 3 and _take(rest, "THIS")) and (rest or "ALONE" not in entries[at]):
+    elif not (months <= 3 and _take(rest, "THIS")) and (
+        rest or months > 3 or "ALONE" not in entries[at]
+    ):
         year = 0
     # "Winter 2024" may mean either end of that year.
     first = 1 if name == "Winter" and _take(rest, "YEAR") else month
@@ -250,8 +280,9 @@ def _meanings() -> dict[str, dict[str, Any]]:
             for entry in entries.split(","):
                 before, endings, after, *_ = *re.split("[()]", entry), "", ""
                 for ending in ("", *endings.split("/")):
-                    key = " ".join(f"{before}{ending}{after}".replace("'", "").split())
-                    meanings.setdefault(key, {})[role] = meaning
+                    words = f"{before}{ending}{after}".replace("'", "").split()
+                    for key in " ".join(words), "".join(words):
+                        meanings.setdefault(key, {})[role] = meaning
     return meanings
 
 

@@ -36,6 +36,14 @@ def cues(text, off=()):
         ("last summer", "date:2024-06..2024-08"),
         ("last winter", "date:2024-12..2025-02"),
         ("Q3 2024", "date:2024-07..2024-09"),
+        ("d'août 2024", "date:2024-08"),
+        ("dell'anno scorso", "date:2024"),
+        ("march '23", "date:2023-03"),
+        ("before 2020", "before:2020"),
+        ("seit Mai", "after:2025-05"),
+        ("after summer 2023", "date:>2023-08"),
+        ("Excel-Datei", "type:spreadsheet"),
+        ("d'Ada", "from:Ada"),
         ("Excel file", "type:spreadsheet"),
         ("hoja de cálculo", "type:spreadsheet"),
         ("e-mail", "type:mail"),
@@ -59,6 +67,8 @@ def test_a_cue_has_its_place_and_its_filter(words, expected):
     [
         "theresa may",
         "spring coil",
+        "last will",
+        "balance sheet",
         "from paris",
         '"a pdf here"',
         "-pdf roof",
@@ -86,3 +96,8 @@ def test_a_cue_removes_nothing(make_index):
     assert sorted(index.names("rent spreadsheet", all_words=True)) == ["a.csv", "b.txt"]
     assert index.names("csv today") == index.names("latest ext:csv") == ["a.csv"]
     assert index.search("newest rent").substitutions == ()
+
+
+def test_an_ambiguous_month_is_a_time_after_a_preposition():
+    assert [cue.filter for cue in cues("bill from may")[1]] == ["date:2025-05"]
+    assert [cue.filter for cue in cues("facture de mars 2023")[1]] == ["date:2023-03"]
