@@ -1,7 +1,8 @@
 """Narrows a text's pattern to what was typed, with the aliases of `context`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from itertools import takewhile
 
 from desktop_search.analysis import context
@@ -9,32 +10,52 @@ from desktop_search.analysis.folding import fold
 from desktop_search.analysis.patterns import (
     Forms,
     FormsOf,
+    Near,
     Pattern,
     Without,
+    WordPattern,
     as_typed,
     joined_pattern,
 )
+from desktop_search.analysis.subwords import subwords
 from desktop_search.analysis.words import words_of
 
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]*")
 _SMALL_AMOUNT = re.compile(r"\W?(\d{3})(?:[.,]\d\d?)?\W?")
 
 
-def without_lookalikes(text: str, pattern: Pattern, exists: Callable[[Pattern], bool]) -> Pattern:
-    """Leaves out she'd for shed, a link's random letters for tax, and mary.ann@ for ann@."""
-    if _ADDRESS.fullmatch(text):
-        marks = {context.INSIDE + fold(words_of(text)[0])}
-        pattern = joined_pattern(text, as_typed)
-    elif context.is_contraction(text):
-        return Forms(as_typed(context.CONTRACTED + fold(text)))
-    elif not isinstance(pattern, Forms):
-        return pattern
-    else:
-        short = [each for each in pattern.spellings if len(each) in context.CHANCE_SIZES]
-        marks = {context.BY_CHANCE + each for each in short if each.isalpha()}
-        marks |= {context.CONTRACTED + each for each in context.CONTRACTIONS.intersection(short)}
-    excluded = Forms(frozenset(marks))
-    return Without(pattern, excluded) if marks and exists(excluded) else pattern
+@dataclass(frozen=True, slots=True)
+class Lookalikes:
+    """Leaves out what only looks like the text that was typed."""
+
+    exists: Callable[[Pattern], bool]
+
+    def of_text(self, text: str, pattern: Pattern) -> Pattern:
+        """Leaves out mary.ann@ for ann@, and a link's random letters for tax."""
+        if _ADDRESS.fullmatch(text):
+            first = fold(words_of(text)[0])
+            return self._without(joined_pattern(text, as_typed), context.INSIDE, [first])
+        word = pattern.pattern if isinstance(pattern, Without) else pattern
+        spellings = word.spellings if isinstance(word, Forms) else ()
+        short = [each for each in spellings if len(each) in context.CHANCE_SIZES and each.isalpha()]
+        return self._without(pattern, context.BY_CHANCE, short)
+
+    def of_word(self, ordinary: WordPattern, word: str, forms_of: FormsOf) -> Pattern:
+        """Keeps shed and she'd apart."""
+        if not context.is_contraction(word):
+            pattern = ordinary(word, forms_of)
+            spellings = pattern.spellings if isinstance(pattern, Forms) else frozenset()
+            return self._without(pattern, context.CONTRACTED, spellings & context.CONTRACTIONS)
+        closed = Forms(as_typed(fold(word)))
+        # Its subwords, such as the she of she'd, tell it apart in an index of any release.
+        if parts := subwords(word):
+            return Near((closed, Forms(frozenset(parts), subwords_only=True)), 0)
+        marked = Forms(as_typed(context.CONTRACTED + fold(word)))  # I'd has no subword.
+        return marked if self.exists(marked) else closed
+
+    def _without(self, pattern: Pattern, sign: str, spellings: Iterable[str]) -> Pattern:
+        marked = Forms(frozenset(sign + each for each in spellings))
+        return Without(pattern, marked) if marked.spellings and self.exists(marked) else pattern
 
 
 def as_written(text: str, pattern: Pattern, forms_of: FormsOf) -> Pattern | None:

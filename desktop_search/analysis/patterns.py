@@ -63,6 +63,7 @@ class InLanguages:
 Pattern = Forms | BestOf | AnyOf | Phrase | Near | Without | InLanguages
 FormsOf = Callable[[str], frozenset[str]]
 """The spellings that count as a folded word."""
+WordPattern = Callable[[str, FormsOf], Pattern]
 
 _POSSESSIVE = re.compile(r"(.{2,})['’ʼ]s", re.IGNORECASE)
 
@@ -105,9 +106,9 @@ def loose_word_pattern(word: str, forms_of: FormsOf) -> Pattern:
     return AnyOf(tuple(choices))
 
 
-def joined_pattern(text: str, forms_of: FormsOf, loose: bool = False) -> Pattern:
+def joined_pattern(text: str, forms_of: FormsOf, of_word: WordPattern = word_pattern) -> Pattern:
     """The words of `text` in order, where any compound among them may be written closed."""
-    words = [(loose_word_pattern if loose else word_pattern)(w, forms_of) for w in words_of(text)]
+    words = [of_word(word, forms_of) for word in words_of(text)]
     if len(words) == 1:
         return words[0]
     scan = find_words(text)

@@ -34,6 +34,11 @@ _REMARKS = {
     Event.FOLDER_GUESSED: "No folder is named {0}: searched in those with that in their name.",
     Event.CAPPED: "{0} fits more than {count} words, so only the commonest were searched."
     " Type more of the word.",
+    Event.PARTLY_COMPLETED: "Only the likeliest endings of {0} were searched.",
+    Event.NEAREST_ONLY: "Only the {count} spellings nearest to {0} were searched.",
+    Event.NOT_CORRECTED: "Of the words that no file has, only the first {count} were completed or"
+    " corrected.",
+    Event.FILES_ONLY: "Only files are listed. For folders, give type:folder as the only type.",
     Event.NO_WORD: "The search has no word yet. Signs and punctuation alone are not indexed.",
     Event.MATCHES_WITHOUT: "{files_match} without {0}.",
     Event.NONE_MATCHES: "No file matches {joined}.",

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from desktop_search.analysis.keys import Field
-from desktop_search.common.documents import Kind
 from desktop_search.query import ast
 from desktop_search.query.ast import And, Group, Node, Not, Or, QueryError, Required, TextNode
 from desktop_search.query.lexer import MAX_BOOST, Token, tokens
@@ -29,9 +28,6 @@ def parse(
         raise QueryError(f"A search can have at most {MAX_EXPANDED} words with * or ~.")
     if any(map(ast.asks_for_folders, tree.nodes)):
         return Group(tuple(map(_for_folders, tree.nodes)))
-    kinds = (leaf for leaf, wanted in ast.leaves(tree) if wanted and isinstance(leaf, ast.Kinds))
-    if any(Kind.FOLDER in each.values for each in kinds):
-        raise QueryError("A search lists either folders or files. Give type:folder on its own.")
     return tree
 
 

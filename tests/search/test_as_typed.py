@@ -17,6 +17,9 @@ MEETINGS = [
     ("hell", ["hell froze"], ["he’ll freeze"]),
     ("wedding", ["they wed"], ["we'd go"]),
     ("I'll", ["I’ll come"], ["taken ill"]),
+    ("I'd", ["I'd rather"], ["an ID card"]),
+    ('"shed door"', ["the shed door"], ["as if she'd door keys"]),
+    ('"we\'ll call"', ["We’ll call"], ["all is well, call me"]),
     ("dont", ["don't"], []),
     ("vat", ["VAT due", f"{LINK} vat", "https://example.net/guides/VatReturnForm2024/x"], [LINK]),
     ("lee@elm.example", ["ask lee@elm.example"], ["jo.lee@elm.example", "JoLee@elm.example"]),
@@ -120,3 +123,12 @@ def test_deleted_words_use_none_of_a_cap(make_index):
 def test_a_date_is_read_alike_as_a_word_and_in_a_filter(make_index):
     index = make_index({"a.txt": ("due 6 April 2021", 1617710400), "b.txt": "due 4 June 2021"})
     assert index.names("06.04.2021") == index.names("date:06.04.21") == ["a.txt"]
+
+
+def test_the_caps_on_guesses_are_announced(make_index):
+    words = [f"carto{letter}" for letter in "abcdfghijklmnopqrtuv"]
+    index = make_index({"a.txt": " ".join(["cart", *words])})
+    assert "Only the 12 spellings nearest to “cartoz”" in sentences(index.search("cartoz~"))[0]
+    assert "likeliest endings of “cart”" in sentences(index.search("cart", typing=True))[0]
+    absent = " ".join(f"zz{number}q" for number in range(13))
+    assert "only the first 12 were completed" in sentences(index.search(f"cart {absent}"))[0]

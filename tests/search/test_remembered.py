@@ -6,7 +6,6 @@ from email.message import EmailMessage
 import pytest
 
 from desktop_search.explain.notes import sentences
-from desktop_search.query.ast import QueryError
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.search.request import Page, Query, Sort
 
@@ -131,8 +130,9 @@ def test_every_model_ranks_folders(make_index, model):
 
 @pytest.mark.parametrize("text", ["type:folder,text oslo", "type:folder OR ext:txt"])
 def test_folders_and_files_are_not_listed_together(make_index, text):
-    with pytest.raises(QueryError, match="either folders or files"):
-        make_index(FOLDERS).search(text)
+    response = make_index(FOLDERS).search(text)
+    assert {each.document.kind for each in response.results} == {"text"}
+    assert sentences(response)[0].startswith("Only files are listed")
 
 
 def test_a_plain_search_says_why_it_finds_no_folder(make_index):

@@ -22,6 +22,7 @@ from desktop_search.analysis.words import words_of
 from desktop_search.query.ast import QueryError
 from desktop_search.query.candidates import Candidate
 from desktop_search.search.matching.terms import ALL_FIELDS
+from desktop_search.search.notes import Event
 from desktop_search.search.planning.draft import MAX_CANDIDATES, Draft
 
 MAX_WILDCARD_WORDS = 500
@@ -55,11 +56,11 @@ def _endings(draft: Draft, prefix: str) -> list[str]:
     with_prefix = partial(draft.vocabulary.prefix, prefix, names_only=draft.in_names)
     for word in draft.commonest(with_prefix, 2 * most):
         is_full = len(words) == most or (draft.typing and postings > most_postings)
-        if is_full and draft.is_found:
-            break
         if word not in known and (count := draft.finder.postings_in(word, draft.fields)):
             if is_full:
-                draft.note_cap(len(words))
+                draft.note_cap(
+                    len(words), Event.PARTLY_COMPLETED if draft.is_found else Event.CAPPED
+                )
                 break
             words.append(word)
             postings += count
@@ -80,6 +81,7 @@ def _joined_completions(draft: Draft, earlier: list[str], prefix: str) -> Patter
     closed = BestOf(beginning - draft.forms(fold(text)))
     # After spin_lock_, one letter would need the positions of a tenth of all words.
     if draft.typing and re.fullmatch(r"\S+[-_.][a-zA-Z]", text) and draft.exists(closed):
+        draft.note_cap(event=Event.PARTLY_COMPLETED)
         return closed
     links = [word_pattern(word, draft.forms) for word in earlier]
     return any_of([phrase_of([*links, BestOf(_followers(draft, links, prefix))]), closed])
@@ -109,7 +111,11 @@ def _followers(draft: Draft, links: list[Pattern], prefix: str) -> frozenset[str
         return followers | candidates if any(counts.values()) else followers
     followers |= frozenset(commonest[: 12 if len(prefix) > 1 else 4]) - known
     phrases = (phrase_of([*links, last]) for last in (BestOf(followers), Forms(known)))
-    return followers if any(map(draft.exists, phrases)) else followers | candidates
+    if not any(map(draft.exists, phrases)):
+        followers |= candidates
+    if len(commonest) == _MAX_FOLLOWERS or candidates - followers:
+        draft.note_cap(event=Event.PARTLY_COMPLETED)
+    return followers
 
 
 def wildcard(draft: Draft) -> Pattern:

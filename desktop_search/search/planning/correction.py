@@ -8,6 +8,7 @@ from desktop_search.analysis.patterns import Forms, joined_pattern, word_pattern
 from desktop_search.analysis.typos import MIN_LETTERS, is_likely_typo
 from desktop_search.analysis.words import words_of
 from desktop_search.query.candidates import Candidate
+from desktop_search.search.notes import Event
 from desktop_search.search.planning.draft import Draft
 
 MAX_CORRECTIONS = 3
@@ -31,7 +32,10 @@ def near_spellings(draft: Draft) -> Iterator[Candidate]:
     """For word~."""
     word = fold(draft.node.text)
     near = draft.vocabulary.fuzzy(word, min(draft.node.distance or 0, len(word) // 3))
-    for each in _distinct(draft, word, [each for each, _ in near], MAX_NEAR_SPELLINGS):
+    chosen = _distinct(draft, word, [each for each, _ in near], MAX_NEAR_SPELLINGS + 1)
+    if len(chosen) > MAX_NEAR_SPELLINGS:
+        draft.note_cap(MAX_NEAR_SPELLINGS, Event.NEAREST_ONLY)
+    for each in chosen[:MAX_NEAR_SPELLINGS]:
         yield Candidate(each, Forms(draft.vocabulary.forms(each)))
 
 

@@ -70,5 +70,5 @@ class Draft:
             seen.update(words)
         self.note_cap(MAX_CANDIDATES)
 
-    def note_cap(self, count: int) -> None:
-        self.notes.append(Remark(Event.CAPPED, (self.node.text,), count))
+    def note_cap(self, count: int = 0, event: Event = Event.CAPPED) -> None:
+        self.notes.append(Remark(event, (self.node.text,), count))

@@ -11,10 +11,17 @@ import numpy as np
 
 from desktop_search.analysis.folding import fold_name
 from desktop_search.analysis.keys import Field
-from desktop_search.analysis.patterns import Forms, Pattern, as_typed, joined_pattern
+from desktop_search.analysis.patterns import (
+    Forms,
+    Pattern,
+    as_typed,
+    joined_pattern,
+    loose_word_pattern,
+)
 from desktop_search.analysis.stop_words import stop_words
 from desktop_search.analysis.synonyms import Synonyms, roots_of
 from desktop_search.common.arrays import NOTHING, Indices
+from desktop_search.common.documents import Kind
 from desktop_search.query import ast, rewrite
 from desktop_search.query.ast import QueryError, Syntax, TextNode
 from desktop_search.query.cues import Cue, with_cues
@@ -130,6 +137,9 @@ class _Planner:
                 selection, notes = self._once(self._in_folder, leaf.value, wanted)
                 self._notes += notes
                 yield (leaf, wanted), selection
+            elif isinstance(leaf, ast.Kinds) and Kind.FOLDER in leaf.values and wanted:
+                lists_folders = any(map(ast.asks_for_folders, self._tree.nodes))
+                self._notes += [] if lists_folders else [Remark(Event.FILES_ONLY)]
 
     def _rewrite(self) -> None:
         query, languages = self._query, self._vocabulary.stems.languages
@@ -175,10 +185,10 @@ class _Planner:
         """The docs with another spelling of it, if any of them lacks the one that was typed."""
         draft = self._draft(text)
         others = [each.pattern for rule in rules.SPELLINGS for each in rule.expansions(draft)]
+        if not others:
+            return NOTHING
         docs = self._docs(others, text)
-        typed = self._docs(
-            [joined_pattern(text.text, as_typed, loose=True)] if others else [], text
-        )
+        typed = self._docs([joined_pattern(text.text, as_typed, loose_word_pattern)], text)
         return docs if len(np.setdiff1d(docs, typed)) else NOTHING
 
     def _find_synonyms(self) -> None:
@@ -211,14 +221,16 @@ class _Planner:
         required, by_text, absent = ast.required_texts(self._tree), {}, 0
         for (_, wanted), texts in groups.items():
             first = texts[0]
-            mode = (
-                words.LITERAL if absent >= MAX_SUBSTITUTIONS and self._mode.guesses else self._mode
-            )
+            is_over = absent >= MAX_SUBSTITUTIONS and bool(self._mode.guesses)
+            mode = words.LITERAL if is_over else self._mode
             is_meant = bool(first.cue) or not required.isdisjoint(texts)
             context = is_meant, first in self._covered, self._synonyms.get(first, ())
             term, notes, is_found = self._once(self._term, mode, tuple(texts), wanted, *context)
             self._notes += notes
-            absent += wanted and not is_found
+            if wanted and not is_found:
+                absent += 1
+                if is_over:
+                    self._notes.append(Remark(Event.NOT_CORRECTED, count=MAX_SUBSTITUTIONS))
             by_text.update({(text, wanted): term for text in texts})
         return by_text
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from desktop_search.analysis import exact, patterns
 from desktop_search.analysis.aliases import emoji_alias
 from desktop_search.analysis.context import is_acronym
 from desktop_search.analysis.folding import fold
 from desktop_search.analysis.keys import Field
-from desktop_search.analysis.patterns import Forms, FormsOf, Near, Pattern, as_typed
+from desktop_search.analysis.patterns import Forms, FormsOf, Near, Pattern, WordPattern, as_typed
 from desktop_search.analysis.words import words_of
 from desktop_search.query.ast import TextNode
 from desktop_search.search.matching.terms import ALL_FIELDS, Expansion, Term
@@ -18,13 +19,15 @@ from desktop_search.search.planning.draft import Draft
 from desktop_search.search.planning.rules import Rule
 
 
-def _written(draft: Draft, node: TextNode, forms_of: FormsOf) -> Pattern:
+def _written(
+    draft: Draft, node: TextNode, forms_of: FormsOf, of_word: WordPattern = patterns.word_pattern
+) -> Pattern:
     if node.wildcard:
         return completion.wildcard(draft)
     if node.quoted and node.distance and len(words := words_of(node.text)) > 1:
-        members = tuple(patterns.word_pattern(word, as_typed) for word in words)
+        members = tuple(of_word(word, as_typed) for word in words)
         return Near(members, node.distance + len(words) - 2)
-    return patterns.joined_pattern(node.text, forms_of)
+    return patterns.joined_pattern(node.text, forms_of, of_word)
 
 
 def _understood(draft: Draft, node: TextNode, forms_of: FormsOf) -> Pattern:
@@ -35,12 +38,10 @@ def _understood(draft: Draft, node: TextNode, forms_of: FormsOf) -> Pattern:
         first, *rest = map(fold, words_of(node.text))
         if draft.exists(tag := patterns.words_pattern([w] for w in ("#" + first, *rest))):
             return tag
-    if node.wildcard:
-        return completion.wildcard(draft)
-    if node.quoted:
-        return exact.without_lookalikes(node.text, _written(draft, node, forms_of), draft.exists)
-    loose = patterns.joined_pattern(node.text, forms_of, loose=True)
-    return exact.without_lookalikes(node.text, loose, draft.exists)
+    ordinary = patterns.word_pattern if node.quoted else patterns.loose_word_pattern
+    lookalikes = exact.Lookalikes(draft.exists)
+    pattern = _written(draft, node, forms_of, partial(lookalikes.of_word, ordinary))
+    return pattern if node.wildcard else lookalikes.of_text(node.text, pattern)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
