@@ -70,6 +70,15 @@ class Lexicon:
         entries = [_stem_entries(self.spellings(batch), batch, stems) for batch in batches]
         return replace(self, stems=_sorted(entries), languages=stems.languages)
 
+    def without(self, spellings: Iterable[str]) -> "Lexicon":
+        kept = np.ones(len(self.counts), np.bool_)
+        for spelling in spellings:
+            kept[self.with_prefix(f"{spelling}\n")] = False
+        text = np.frombuffer(self.text, np.uint8)[1:][kept.repeat(np.diff(self._line_ends))]
+        stems = self.stems[kept[self.stems & 0xFFFFFFFF]]
+        stems -= np.cumsum(~kept, dtype=np.uint64)[stems & 0xFFFFFFFF]
+        return Lexicon(b"\n" + text.tobytes(), self.counts[kept], stems, self.languages)
+
     @cached_property
     def _line_ends(self) -> NDArray[np.int32]:
         return np.flatnonzero(np.frombuffer(self.text, np.uint8) == ord("\n")).astype(np.int32)
@@ -88,12 +97,13 @@ class Lexicon:
         start, stop = self.stems.searchsorted(np.array([code, code | 0xFFFFFFFF], np.uint64))
         return [self.spelling(entry & 0xFFFFFFFF) for entry in self.stems[start:stop].tolist()]
 
-    def stem_pieces(self, count: int) -> Iterator[bytes]:
-        """The table of stems in pieces, for `piece_number` and `maybe_in_piece`."""
+    def stem_pieces(self, count: int, numbers: Iterable[int]) -> Iterator[bytes]:
+        """These pieces of the table of stems, for `piece_number` and `maybe_in_piece`."""
         entries = self.stems.astype(np.int64)
         codes, indices = entries >> 32 & 0xFFFFFFFF, entries & 0xFFFFFFFF
         order = np.lexsort((indices, codes % count))
-        for piece in np.split(order, (codes % count)[order].searchsorted(range(1, count))):
+        pieces = np.split(order, (codes % count)[order].searchsorted(range(1, count)))
+        for piece in map(pieces.__getitem__, numbers):
             lines = map(
                 add, map(_line_start, codes[piece].tolist()), self.spellings(indices[piece])
             )
@@ -103,7 +113,7 @@ class Lexicon:
         ends, wanted = self._line_ends.data, prefix.encode(errors="surrogatepass")
 
         def start_of(index: int) -> bytes:
-            return self.text[ends[index] + 1 : ends[index + 1]][: len(wanted)]
+            return self.text[ends[index] + 1 : ends[index + 1] + 1][: len(wanted)]
 
         indices = range(len(self.counts))
         start = bisect_left(indices, wanted, key=start_of)

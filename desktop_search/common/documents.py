@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -166,6 +167,7 @@ def decoded_name(name: str) -> str:
     )
 
 
+@lru_cache(8)  # reading one file asks several times
 def kind_by_name(name: str) -> Kind:
     return KINDS.get(extension_of(name), Kind.OTHER)
 

@@ -3,10 +3,11 @@
 import json
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from types import SimpleNamespace
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from filelock import FileLock
@@ -91,10 +92,16 @@ def fetch(download: Download, folder: Path, on_progress: OnProgress) -> None:
 
 
 def _receive(download: Download, folder: Path, on_progress: OnProgress) -> None:
-    hub, progress = model.library("huggingface_hub"), _Progress(download.size, on_progress)
+    hub, received = model.library("huggingface_hub"), 0
+
+    def update(count: int) -> None:
+        nonlocal received
+        received += count
+        on_progress(min(received, download.size), download.size)
+
     # By default it reports progress, and so can be cancelled, only every 10 MB.
     hub.constants.DOWNLOAD_CHUNK_SIZE = _CHUNK_BYTES
-    progress.update(0)
+    update(0)
     with _network_errors(download.name, download.host):
         for name in download.files:
             hub.hf_hub_download(
@@ -104,7 +111,7 @@ def _receive(download: Download, folder: Path, on_progress: OnProgress) -> None:
                 local_dir=folder,
                 cache_dir=folder / ".cache",
                 token=False,
-                tqdm_class=lambda **_: progress,
+                tqdm_class=lambda **_: nullcontext(SimpleNamespace(update=update)),
             )
     shutil.rmtree(folder / ".cache")
 
@@ -116,25 +123,6 @@ def _record_checksums(download: Download, folder: Path) -> None:
         if ".onnx" in name and len(file.etag) == _SHA256_DIGITS and file.etag != checksums[name]:
             raise MeaningError(f"{name} arrived damaged from {download.host}. Try again.")
     (folder / model.CHECKSUMS).write_text(json.dumps(checksums, indent=1), encoding="utf-8")
-
-
-@dataclass(slots=True)
-class _Progress:
-    """Stands in for the progress bar of each file, and reports their sum."""
-
-    total: int
-    report: OnProgress
-    received: int = 0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: Any) -> None:
-        pass
-
-    def update(self, count: int) -> None:
-        self.received += count
-        self.report(min(self.received, self.total), self.total)
 
 
 @contextmanager

@@ -28,6 +28,13 @@ def trace(error: BaseException) -> str:
     return "".join([f"{type(error).__name__}\n", *traceback.format_tb(error.__traceback__)])
 
 
+def clear_log(home: Home) -> None:
+    """It may name the files of a folder that was removed."""
+    for path in home.log_folder.glob("indexer.log*"):
+        with suppress(OSError):
+            path.write_bytes(b"")
+
+
 @contextmanager
 def logging_to(home: Home) -> Iterator[None]:
     path = home.log_folder / "indexer.log"

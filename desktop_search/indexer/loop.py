@@ -109,13 +109,8 @@ class Loop:
 
     def _sleep(self, phase: Phase) -> None:
         seconds = self._ticks.seconds_left
-        if (
-            self._watcher
-            and phase is not Phase.PAUSED
-            and (due := self._watcher.due_in()) is not None
-        ):
-            seconds = min(seconds, due)
-        self._wake.wait(seconds)
+        due = self._watcher.due_in() if self._watcher and phase is not Phase.PAUSED else None
+        self._wake.wait(seconds if due is None else min(seconds, due))
 
     def _tick(self, writer: Writer) -> None:
         # Read requests before settings, so that each is served with the settings saved before it.
@@ -136,12 +131,13 @@ class Loop:
 
     def _accept(self, request: Request, pipeline: Pipeline) -> None:
         """A retry or a rebuild is closed once it is recorded. Others wait until they are met."""
+        writer = pipeline.updater.writer
         if request.kind is RequestKind.RETRY:
             pipeline.retry(request.paths)
         elif request.kind is RequestKind.REBUILD:
             log.info("Rebuilding the index")
-            outdate_all(pipeline.updater.writer)
-            pipeline.updater.request_scrub()
+            outdate_all(writer)
+            writer.request_scrub()
             self._needs_check = True
         else:
             self._requests.append(request)
@@ -151,7 +147,7 @@ class Loop:
         self._commit(pipeline)
         request.close()
         if request.kind is RequestKind.REBUILD:
-            self._start_pipeline(pipeline.settings, pipeline.updater.writer)
+            self._start_pipeline(pipeline.settings, writer)
 
     def _check_index(self) -> None:
         path = self._home.index_file
@@ -172,9 +168,8 @@ class Loop:
             return
         kept = {str(folder.path) for folder in settings.folders}
         doubtful = old and (self._follower.is_blank or old.settings.exclude != settings.exclude)
-        if (
-            doubtful or not kept.issuperset(roots.remembered(writer))
-        ) and self._settling.seconds_left:
+        drops_a_folder = not kept.issuperset(roots.remembered(writer))
+        if (doubtful or drops_a_folder) and self._settling.seconds_left:
             return
         self._unapplied = None
         writer.set_state("settings", remembered_part(settings))

@@ -22,8 +22,7 @@ from desktop_search.search.results import DocumentInfo, Highlight, Outline, Piec
 from desktop_search.search.searcher import Described, Searcher
 from desktop_search.store.embeddings import PassageSpan
 from desktop_search.store.records import DocumentRow, Placement
-from desktop_search.store.stretches import decode_stretches
-from desktop_search.store.texts import CHUNK_WORDS, decode_locations
+from desktop_search.store.texts import CHUNK_WORDS, decode_locations, decode_stretches
 
 _MAX_REMEMBERED = 2000
 _MAX_RANKED = 2000  # matches of a preview

@@ -118,23 +118,24 @@ class BlockList(ABC):
         """Each block's first key, and its number."""
 
     @abstractmethod
-    def read(self, block: int, column: str) -> bytes: ...
+    def read(self, blocks: list[int], column: str) -> list[bytes]: ...
 
     def decode(self, blocks: list[int], positions: bool) -> Postings:
         """All postings of some blocks."""
-        keys = b"\n".join([decompress(self.read(block, "keys")) for block in blocks])
-        arrays = [unpack(self.read(block, "postings")) for block in blocks]
+        arrays = map(unpack, self.read(blocks, "postings"))
         df, steps, tf = map(np.concatenate, zip(*arrays, strict=True))
-        gaps = [unpack(self.read(block, "positions"))[0] for block in blocks] if positions else []
+        gaps = [unpack(each)[0] for each in self.read(blocks, "positions")] if positions else []
         slots = running_sums(steps, df).astype(np.uint32)
         all_gaps = np.concatenate([tf[:0], *gaps])
-        return Postings(keys.decode().split("\n"), df.astype(np.int64), slots, tf, all_gaps)
+        return Postings(self._keys(blocks), df.astype(np.int64), slots, tf, all_gaps)
 
     def key_counts(self, blocks: list[int]) -> tuple[list[str], Indices]:
         """The keys of some blocks, and how many documents have each."""
-        keys = b"\n".join([decompress(self.read(block, "keys")) for block in blocks])
-        df = [join_planes(unpack_planes(self.read(block, "postings"))[0]) for block in blocks]
-        return keys.decode().split("\n"), np.concatenate(df, dtype=np.int64)
+        df = [join_planes(unpack_planes(each)[0]) for each in self.read(blocks, "postings")]
+        return self._keys(blocks), np.concatenate(df, dtype=np.int64)
+
+    def _keys(self, blocks: list[int]) -> list[str]:
+        return b"\n".join(map(decompress, self.read(blocks, "keys"))).decode().split("\n")
 
 
 class BlocksInMemory(BlockList):
@@ -145,5 +146,6 @@ class BlocksInMemory(BlockList):
     def directory(self) -> tuple[list[str], list[int]]:
         return [row[0].decode() for row in self._rows], list(range(len(self._rows)))
 
-    def read(self, block: int, column: str) -> bytes:
-        return self._rows[block][("first_key", "keys", "postings", "positions").index(column)]
+    def read(self, blocks: list[int], column: str) -> list[bytes]:
+        at = ("first_key", "keys", "postings", "positions").index(column)
+        return [self._rows[block][at] for block in blocks]

@@ -12,7 +12,7 @@ from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import SegmentReader, ready_segments
 from desktop_search.store.segments import Segments, read_lexicon
 from desktop_search.store.snapshot import Snapshot
-from desktop_search.store.stem_rows import check_rows
+from desktop_search.store.stem_rows import rows_of
 from desktop_search.store.texts import read_text
 
 _CATALOGUE = ("state", "folders", "files", "documents", "segments", "deleted", "unembedded")
@@ -55,12 +55,16 @@ def check(db: sqlite3.Connection, segments: Segments, damage: Damage) -> Iterato
 
 def _check_postings(db: sqlite3.Connection, reader: SegmentReader) -> Iterator[bool]:
     read_lexicon(db, reader.id)
-    yield from check_rows(db, reader.id)
-    for count, block in enumerate(reader.directory[1], 1):
+    for rows in rows_of(db, reader.id):
+        for *_, data in rows:
+            decompress(data)
+        yield True
+    blocks = reader.directory[1]
+    for start in range(0, len(blocks), _STEP):
         for column in ("keys", "postings", "positions"):
-            decompress(reader.read(block, column))
-        if count % _STEP == 0:
-            yield True
+            for value in reader.read(blocks[start : start + _STEP], column):
+                decompress(value)
+        yield True
 
 
 def _check_documents(

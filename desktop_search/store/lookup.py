@@ -19,7 +19,9 @@ _FILES = """SELECT files.id, folders.path, files.name, size, mtime_ns, inode, st
 _DOCUMENTS = "documents d JOIN files f ON f.id = d.file JOIN folders ON folders.id = f.folder"
 _DOCUMENT_COLUMNS = ", ".join(("id", "file", *DocumentRow._fields, "checksum"))
 _FORMAT_2_FIELDS = 14
-_LABELS, *_FLAGS = map(DocumentRow._fields.index, ("labels", "has_attachments", "is_bulk"))
+_DATE, _LABELS, _NUMBERED, _ATTACHED, _BULK = map(
+    DocumentRow._fields.index, ("date", "labels", "numbered_lines", "has_attachments", "is_bulk")
+)
 _UNDER = "folders.path >= ? AND folders.path < ?"
 _SEPARATOR = os.fsencode(os.sep)
 
@@ -73,13 +75,12 @@ def insert_documents(
 
 def _encoded(row: DocumentRow) -> list[object]:
     """The values exactly as SQLite will return them, which the checksum needs."""
-    stored = row._asdict()
-    stored["date"] = None if row.date is None else row.date + 0.0  # a float, and not -0.0
-    stored["labels"] = json.dumps(row.labels) if row.labels else None
-    stored["numbered_lines"] = int(row.numbered_lines)
-    stored["has_attachments"] = int(row.has_attachments)
-    stored["is_bulk"] = 1 if row.is_bulk else None
-    return list(stored.values())
+    values: list[object] = list(row)
+    values[_DATE] = None if row.date is None else row.date + 0.0  # a float, and not -0.0
+    values[_LABELS] = json.dumps(row.labels) if row.labels else None
+    values[_NUMBERED], values[_ATTACHED] = int(row.numbered_lines), int(row.has_attachments)
+    values[_BULK] = 1 if row.is_bulk else None
+    return values
 
 
 def _checked(values: list[object]) -> list[object]:
@@ -92,7 +93,7 @@ def _document_row(row: tuple[Any, ...]) -> DocumentRow:
     document, _, *values, stored = row
     verify(stored, document, *_checked(values))
     values[_LABELS] = tuple(json.loads(values[_LABELS])) if values[_LABELS] else ()
-    for flag in _FLAGS:
+    for flag in _ATTACHED, _BULK:
         values[flag] = bool(values[flag])
     return DocumentRow._make(values)
 
@@ -150,6 +151,11 @@ class Lookup:
 
     def files_with(self, stamp: Stamp) -> list[FileRecord]:
         return self._files("size = ? AND mtime_ns = ? AND inode = ?", *stamp)
+
+    def known_inodes(self, inodes: list[int]) -> set[int]:
+        query = "SELECT inode FROM files WHERE inode IN (SELECT value FROM json_each(?))"
+        rows = self._db.execute(query, (json.dumps(inodes),)) if inodes else ()
+        return {inode for (inode,) in rows}
 
     def files_with_inode(self, inode: int) -> list[FileRecord]:
         return self._files("inode = ?", inode)

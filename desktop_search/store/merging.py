@@ -1,15 +1,15 @@
 """Chooses segments to merge, and merges them a step at a time between other work."""
 
-import sqlite3
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
 from desktop_search.common.arrays import Indices
 from desktop_search.store.blocks import BlockList, encode_blocks, insert_blocks
-from desktop_search.store.postings import Postings, concatenate, interleave
+from desktop_search.store.compression import join_planes, unpack_planes
+from desktop_search.store.postings import Postings, bounds, concatenate, interleave, running_sums
 from desktop_search.store.records import Family, NewSegment
 from desktop_search.store.segment_reader import open_segment
 from desktop_search.store.segments import SegmentInfo, Segments
@@ -100,8 +100,7 @@ def _scan(
 class Merge:
     """Writes an unpublished segment. Documents may be deleted from its sources meanwhile."""
 
-    def __init__(self, db: sqlite3.Connection, segments: Segments, sources: list[SegmentInfo]):
-        self._db = db
+    def __init__(self, segments: Segments, sources: list[SegmentInfo]):
         self._segments = segments
         self._family = sources[0].family
         self._target = segments.reserve(self._family)
@@ -110,7 +109,7 @@ class Merge:
         self._analysis = min((s.analysis for s in sources if s.deleted < s.documents), default=0)
         size = 0
         for source in sources:
-            reader = open_segment(db, source.id)
+            reader = open_segment(segments.db, source.id)
             live = segments.live(source.id, reader.columns)
             self._kept[source.id] = reader.columns[live]
             if live.any():
@@ -120,7 +119,7 @@ class Merge:
     def steps(self) -> Iterator[Postings]:
         """Writes the postings in order of their keys, and yields them as it goes."""
         for merged in map(interleave, scan_postings(self._sources, positions=True)):
-            insert_blocks(self._db, self._target, encode_blocks(merged))
+            insert_blocks(self._segments.db, self._target, encode_blocks(merged))
             yield merged
 
     def finish(self, lexicon: bytes, languages: tuple[str, ...]) -> None:
@@ -141,30 +140,31 @@ class Erasure:
     Only the blocks that list them are rewritten. Their slots stay, unused.
     """
 
-    def __init__(self, db: sqlite3.Connection, segments: Segments, segment: SegmentInfo) -> None:
-        self._db = db
+    def __init__(self, segments: Segments, segment: SegmentInfo) -> None:
         self._segments = segments
-        self._reader = open_segment(db, segment.id)
-        self._live = segments.live(segment.id, self._reader.columns)
+        self.reader = open_segment(segments.db, segment.id)
+        """Until `finish`, it reads the old blocks."""
+        self.live = segments.live(segment.id, self.reader.columns)
         self._rewritten = segments.reserve(segment.family)
         self._replaced: list[int] = []
 
-    def steps(self) -> Iterator[Postings]:
-        numbers = self._reader.directory[1]
-        slots = np.where(self._live, np.arange(len(self._live)), -1)
+    def steps(self) -> Iterator[tuple[set[str], set[str]]]:
+        """Yields the keys that deleted documents had, and of those the keys that only they had."""
+        numbers = self.reader.directory[1]
+        new_slots = np.where(self.live, np.arange(len(self.live)), -1)
         for start in range(0, len(numbers), _STEP_BLOCKS):
-            step = numbers[start : start + _STEP_BLOCKS]
-            yield concatenate([self._erase(number, slots) for number in step])
+            step, had, kept = numbers[start : start + _STEP_BLOCKS], set[str](), set[str]()
+            for number, packed in zip(step, self.reader.read(step, "postings"), strict=True):
+                df, steps = map(join_planes, unpack_planes(packed)[:2])
+                if not (is_live := self.live.take(running_sums(steps, df))).all():
+                    old = self.reader.decode([number], positions=True)
+                    new = old.renumbered(new_slots)
+                    insert_blocks(self._segments.db, self._rewritten, encode_blocks(new))
+                    self._replaced.append(number)
+                    had.update(compress(old.keys, ~np.minimum.reduceat(is_live, bounds(df)[:-1])))
+                    kept.update(new.keys)
+            yield had, had - kept
 
-    def _erase(self, number: int, slots: Indices) -> Postings:
-        postings = self._reader.decode([number], positions=False)
-        if not self._live[postings.slots].all():
-            postings = self._reader.decode([number], positions=True).renumbered(slots)
-            insert_blocks(self._db, self._rewritten, encode_blocks(postings))
-            self._replaced.append(number)
-        return postings
-
-    def finish(self, lexicon: bytes, languages: tuple[str, ...]) -> None:
-        segment, erased = self._reader.id, int(np.count_nonzero(~self._live))
-        self._segments.replace_blocks(segment, self._replaced, self._rewritten, erased)
-        self._segments.set_lexicon(segment, lexicon, languages)
+    def finish(self) -> None:
+        erased = int(np.count_nonzero(~self.live))
+        self._segments.replace_blocks(self.reader.id, self._replaced, self._rewritten, erased)

@@ -35,22 +35,13 @@ class Postings:
         keys = bisect_left(self.keys, key)
         slots = int(self.df[:keys].sum())
         gaps = int(self.tf[:slots].sum())
-        return (
-            Postings(
-                self.keys[:keys],
-                self.df[:keys],
-                self.slots[:slots],
-                self.tf[:slots],
-                self.gaps[:gaps],
-            ),
-            Postings(
-                self.keys[keys:],
-                self.df[keys:],
-                self.slots[slots:],
-                self.tf[slots:],
-                self.gaps[gaps:],
-            ),
-        )
+
+        def part(keys: slice, slots: slice, gaps: slice) -> Postings:
+            arrays = self.df[keys], self.slots[slots], self.tf[slots], self.gaps[gaps]
+            return Postings(self.keys[keys], *arrays)
+
+        cuts = keys, slots, gaps
+        return part(*map(slice, cuts)), part(*(slice(cut, None) for cut in cuts))
 
     def renumbered(self, new_slots: Indices) -> "Postings":
         """Moves each document to its new slot, and drops those whose new slot is negative."""

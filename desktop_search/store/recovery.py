@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 from desktop_search.common.documents import STORED_KINDS
 from desktop_search.store import schema
@@ -17,6 +18,7 @@ _UNREADABLE = (sqlite3.DatabaseError, DamagedIndexError, LookupError, ValueError
 _HEADER = b"SQLite format 3\0\x10\0\2\2\0\x40\x20\x20"
 """How every index starts: pages of 4,096 bytes, a write-ahead log, and SQLite's constants."""
 _MAX_UNREADABLE = 100_000  # ids in a row, after which the rest of the table counts as lost
+_MAX_ID = 1 << 24  # a higher one is taken as damaged
 
 
 class Remains:
@@ -44,17 +46,10 @@ class Remains:
         version = self._db.execute("PRAGMA schema_version").fetchone()[0]
         self._db.execute(f"PRAGMA schema_version = {version + 1}")  # has the schema read again
 
-    def roots(self) -> dict[str, list[int] | None]:
-        """The added folders and their drives, as `indexer.crawl.roots` stores them."""
+    def state(self, key: str) -> dict[str, Any]:
+        """A stored mapping. Empty if it is damaged."""
         with suppress(*_UNREADABLE):
-            roots = dict(schema.get_state(self._db, "roots", {}))
-            return {path: drive for path, drive in roots.items() if not drive or len(drive) == 3}
-        return {}
-
-    def vaults(self) -> dict[str, str]:
-        """The added folders that are in a vault, whose text is hidden while that is locked."""
-        with suppress(*_UNREADABLE):
-            return dict(schema.get_state(self._db, "vaults", {}))
+            return dict(schema.get_state(self._db, key, {}))
         return {}
 
     def files(self) -> Iterator[tuple[FileRecord, list[int]]]:
@@ -68,15 +63,16 @@ class Remains:
                 yield self._lookup.file_numbered(file), documents
 
     def _documents(self) -> Iterator[tuple[int, int]]:
-        """The id and file id of each. Ids are dense, so a damaged page is passed id by id."""
+        """The id and file id of each. It asks for one id at a time, to pass a damaged page."""
         query = "SELECT id, file FROM documents WHERE id >= ? ORDER BY id LIMIT 1"
         wanted = failures = 0
         while failures < _MAX_UNREADABLE:
             try:
                 if (row := self._db.execute(query, (wanted,)).fetchone()) is None:
                     return
-                yield row
-                failures = 0
+                if row[0] == wanted:  # A deleted document leaves a gap.
+                    yield row
+                failures = 0 if row[0] < _MAX_ID else failures + 1
             except _UNREADABLE:
                 failures += 1
             wanted += 1

@@ -3,8 +3,8 @@
 import sqlite3
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -81,14 +81,15 @@ class SegmentReader(BlockList):
         return None if row is None else decompress(row[2])
 
     def block(self, number: int) -> Block:
-        return Block(partial(self.read, number))
+        return Block(lambda column: self.read([number], column)[0])
 
-    def read(self, block: int, column: str) -> bytes:
+    def read(self, blocks: list[int], column: str) -> list[bytes]:
         # Not `blobopen`: a connection keeps a reference for each call, until it is closed.
-        row = self.db.execute(f"SELECT {column} FROM blocks WHERE id = ?", (block,)).fetchone()
-        if row is None or not isinstance(row[0], bytes):
+        query = f"SELECT id, {column} FROM blocks WHERE id IN ({','.join('?' * len(blocks))})"
+        values = list(map(dict(self.db.execute(query, blocks)).get, blocks))
+        if not all(isinstance(value, bytes) for value in values):
             raise DamagedIndexError("a block of postings is missing")
-        return row[0]
+        return cast(list[bytes], values)
 
 
 class PostingList:

@@ -61,7 +61,7 @@ def rank_names(columns: Columns, placements: dict[int, Placement]) -> None:
 
 class Segments:
     def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+        self.db = db
         self.ready: dict[int, SegmentInfo] = {}
         # By document id: the segment in which it is live, or 0.
         self._owners = {family: np.zeros(0, np.int64) for family in Family}
@@ -97,23 +97,23 @@ class Segments:
     def write(self, new: NewSegment) -> SegmentInfo:
         """Stores a segment without publishing it."""
         segment = self.reserve(new.family)
-        insert_blocks(self._db, segment, new.blocks)
+        insert_blocks(self.db, segment, new.blocks)
         return self.fill(segment, new)
 
     def reserve(self, family: Family) -> int:
         """A segment that no reader sees until it is published."""
         query = "INSERT INTO segments (family, ready, weight) VALUES (?, 0, 0)"
-        return self._db.execute(query, (family,)).lastrowid or 0
+        return self.db.execute(query, (family,)).lastrowid or 0
 
     def fill(self, segment: int, new: NewSegment) -> SegmentInfo:
         """Completes a reserved segment whose blocks are in place."""
         if new.family is Family.NAMES:
-            rank_names(new.columns, Lookup(self._db).placements(new.columns["id"].tolist()))
+            rank_names(new.columns, Lookup(self.db).placements(new.columns["id"].tolist()))
         query = "SELECT total(length(keys) + length(postings) + length(positions)) FROM blocks"
-        weight = int(self._db.execute(f"{query} WHERE segment = ?", (segment,)).fetchone()[0])
+        weight = int(self.db.execute(f"{query} WHERE segment = ?", (segment,)).fetchone()[0])
         blobs = compress(new.columns.tobytes()), compress(new.lexicon)
-        directory = checksum(*read_directory(self._db, segment))
-        self._db.execute(
+        directory = checksum(*read_directory(self.db, segment))
+        self.db.execute(
             """UPDATE segments SET weight = ?, columns = ?, lexicon = ?, languages = ?,
                    analysis = ?, checksum = ? WHERE id = ?""",
             (weight, *blobs, " ".join(new.languages), new.analysis, directory, segment),
@@ -123,44 +123,45 @@ class Segments:
 
     def publish(self, info: SegmentInfo, columns: Columns, live: Mask | None = None) -> None:
         ids, live = columns["id"], np.ones(len(columns), np.bool_) if live is None else live
-        self._db.execute("UPDATE segments SET ready = 1 WHERE id = ?", (info.id,))
+        self.db.execute("UPDATE segments SET ready = 1 WHERE id = ?", (info.id,))
         dead = ids[~live].tolist()
-        self._db.executemany("INSERT INTO deleted VALUES (?, ?)", ((info.id, d) for d in dead))
+        self.db.executemany("INSERT INTO deleted VALUES (?, ?)", ((info.id, d) for d in dead))
         self.ready[info.id], info.deleted = info, len(dead)
         self.assign(info.family, ids[live], info.id)
 
     def replace_blocks(self, segment: int, old: list[int], source: int, erased: int) -> None:
         """Puts the blocks of the reserved segment `source` in place of the `old` ones."""
-        self._db.executemany("DELETE FROM blocks WHERE id = ?", zip(old))
-        self._db.execute("UPDATE blocks SET segment = ? WHERE segment = ?", (segment, source))
+        self.db.executemany("DELETE FROM blocks WHERE id = ?", zip(old))
+        self.db.execute("UPDATE blocks SET segment = ? WHERE segment = ?", (segment, source))
         self.drop(source)
-        self._db.execute(
-            "UPDATE segments SET erased = ?, checksum = ? WHERE id = ?",
-            (erased, checksum(*read_directory(self._db, segment)), segment),
-        )
+        directory = read_directory(self.db, segment)
+        query = "UPDATE segments SET erased = ?, checksum = ? WHERE id = ?"
+        self.db.execute(query, (erased, checksum(*directory), segment))
+        if self.has_stem_rows(segment):
+            self.add_stem_rows(segment, [stem_rows.directory_row(*directory)])
         self.ready[segment].erased = erased
 
     def mark_damaged(self, segment: int) -> None:
-        self._db.execute("UPDATE segments SET analysis = ? WHERE id = ?", (DAMAGED, segment))
+        self.db.execute("UPDATE segments SET analysis = ? WHERE id = ?", (DAMAGED, segment))
         self.ready[segment].analysis = DAMAGED
 
     def lexicon(self, segment: int) -> bytes:
-        return read_lexicon(self._db, segment)
+        return read_lexicon(self.db, segment)
 
     def set_lexicon(self, segment: int, lexicon: bytes, languages: tuple[str, ...]) -> None:
-        """It also deletes the stem rows, which repeat the old lexicon and its postings."""
-        self._db.execute(
+        self.db.execute(
             "UPDATE segments SET lexicon = ?, languages = ? WHERE id = ?",
             (compress(lexicon), " ".join(languages), segment),
         )
+        if languages != self.ready[segment].languages:
+            stem_rows.delete_rows(self.db, segment)
         self.ready[segment].languages = languages
-        stem_rows.delete_rows(self._db, segment)
 
     def has_stem_rows(self, segment: int) -> bool:
-        return bool(stem_rows.read_rows(self._db, [segment], stem_rows.DIRECTORY))
+        return bool(stem_rows.read_rows(self.db, [segment], stem_rows.DIRECTORY))
 
     def add_stem_rows(self, segment: int, rows: list[stem_rows.StemRow]) -> None:
-        stem_rows.insert_rows(self._db, segment, rows)
+        stem_rows.insert_rows(self.db, segment, rows)
 
     def delete(self, family: Family, documents: list[int]) -> None:
         owners, rows = self._owners[family], []
@@ -169,13 +170,13 @@ class Segments:
                 owners[document] = 0
                 self.ready[segment].deleted += 1
                 rows.append((segment, document))
-        self._db.executemany("INSERT INTO deleted VALUES (?, ?)", rows)
+        self.db.executemany("INSERT INTO deleted VALUES (?, ?)", rows)
 
     def drop(self, segment: int) -> None:
-        self._db.execute("DELETE FROM blocks WHERE segment = ?", (segment,))
-        stem_rows.delete_rows(self._db, segment)
-        self._db.execute("DELETE FROM deleted WHERE segment = ?", (segment,))
-        self._db.execute("DELETE FROM segments WHERE id = ?", (segment,))
+        self.db.execute("DELETE FROM blocks WHERE segment = ?", (segment,))
+        stem_rows.delete_rows(self.db, segment)
+        self.db.execute("DELETE FROM deleted WHERE segment = ?", (segment,))
+        self.db.execute("DELETE FROM segments WHERE id = ?", (segment,))
         self.ready.pop(segment, None)
 
     def assign(self, family: Family, ids: NDArray[np.integer], segment: int) -> None:

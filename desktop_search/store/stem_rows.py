@@ -98,16 +98,19 @@ def delete_rows(db: sqlite3.Connection, segment: int) -> None:
     db.execute("DELETE FROM stem_rows WHERE key >= ? AND key < ?", _keys_of(segment))
 
 
-def check_rows(db: sqlite3.Connection, segment: int) -> Iterator[bool]:
-    """Raises for damage, a step at a time."""
+def delete_row(db: sqlite3.Connection, segment: int, name: str) -> None:
+    db.execute("DELETE FROM stem_rows WHERE key = ?", (_key(segment, name),))
+
+
+def rows_of(db: sqlite3.Connection, segment: int) -> Iterator[list[StemRow]]:
+    """All of a segment's rows, some at a time."""
     low, high = _keys_of(segment)
-    query = "SELECT * FROM stem_rows WHERE key >= ? AND key < ? ORDER BY key LIMIT 1000"
+    query = "SELECT * FROM stem_rows WHERE key >= ? AND key < ? ORDER BY key LIMIT 500"
     while rows := db.execute(query, (low, high)).fetchall():
         for row in rows:
             _verify(*row)
-            decompress(row[3])
         low = rows[-1][0] + 1
-        yield True
+        yield [row[1:4] for row in rows]
 
 
 def _key(segment: int, name: str) -> int:

@@ -6,12 +6,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.common.documents import Location
+from desktop_search.common.documents import Location, Role, Stretch
 from desktop_search.store.compression import checksum, compress, decompress, verify
 from desktop_search.store.errors import DamagedIndexError
 
@@ -46,18 +46,26 @@ def encode_chunks(text: str, word_offsets: NDArray[np.int32]) -> list[ChunkRow]:
     return rows
 
 
-def encode_locations(locations: Sequence[tuple[int, str]]) -> bytes | None:
-    return compress(json.dumps(locations).encode()) if locations else None
+def encode_list(entries: Sequence[object]) -> bytes | None:
+    """For a document's locations and stretches."""
+    return compress(json.dumps(entries).encode()) if entries else None
+
+
+def _decode_list(blob: bytes | None) -> Any:
+    return json.loads(decompress(blob)) if blob else ()
+
+
+def decode_stretches(blob: bytes | None) -> tuple[Stretch, ...]:
+    return tuple(Stretch(start, end, Role(role)) for start, end, role in _decode_list(blob))
 
 
 def decode_locations(blob: bytes | None) -> tuple[tuple[int, Location], ...]:
-    stored = json.loads(decompress(blob)) if blob else ()
-    return tuple((offset, Location(label)) for offset, label in stored)
+    return tuple((offset, Location(label)) for offset, label in _decode_list(blob))
 
 
 def location_at(blob: bytes | None, offset: int) -> Location | None:
     """Of the text at this offset."""
-    stored = json.loads(decompress(blob)) if blob else ()
+    stored = _decode_list(blob)
     at = bisect_right(stored, offset, key=itemgetter(0))
     return Location(stored[at - 1][1]) if at and stored[at - 1][1] else None
 

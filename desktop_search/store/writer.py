@@ -2,8 +2,9 @@
 
 import os
 import subprocess
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,6 @@ from desktop_search.store.compression import checksum
 from desktop_search.store.embeddings import EmbeddingWriter
 from desktop_search.store.errors import decoding
 from desktop_search.store.lookup import Lookup, folder_key, insert_documents
-from desktop_search.store.merging import Erasure, Merge
 from desktop_search.store.records import (
     Columns,
     DocumentRow,
@@ -23,7 +23,6 @@ from desktop_search.store.records import (
     NewSegment,
     Placement,
 )
-from desktop_search.store.segment_reader import SegmentReader, open_segment
 from desktop_search.store.segments import SegmentInfo, Segments, read_columns
 from desktop_search.store.status import Progress
 from desktop_search.store.texts import ChunkRow, delete_chunks, insert_chunks, read_text
@@ -35,13 +34,22 @@ _SHRINK_STEP = 4096  # pages
 
 NewDocument = tuple[int, DocumentRow, list[ChunkRow]]
 """Its file's id, its row and its text."""
+SCRUB = "scrub"
+
+
+class Scrub(StrEnum):
+    """What is left to do to erase deleted text. It is stored, so it survives a restart."""
+
+    ERASE = "erase"
+    ERASE_AND_VACUUM = "merge"
+    CHECKPOINT = "checkpoint"
 
 
 class Writer:
     """Wrap its calls in `store_errors`. After an error, close it and open another."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self._db = schema.open_for_writing(path)
         try:
             with decoding("its state"):
@@ -57,7 +65,7 @@ class Writer:
         self._unnamed: set[int] = set()
         self._changed = False
         self._staged: dict[int, list[tuple[SegmentInfo, Columns]]] = {}
-        self.has_deleted = False
+        self._has_deleted = False
         """Set when a text, a name or a path is deleted, whose bytes must then be erased."""
 
     def drop_unfinished(self) -> None:
@@ -127,7 +135,7 @@ class Writer:
     def remove_file(self, file: int) -> None:
         self._vacate(file)
         self.discard_staged(file)
-        self.remove_documents(file)
+        self.remove(self.lookup.documents_of(file))
         self._db.execute("DELETE FROM files WHERE id = ?", (file,))
 
     def add_documents(self, documents: Sequence[NewDocument], segment: NewSegment) -> None:
@@ -142,7 +150,7 @@ class Writer:
         delete_chunks(self._db, ids)
         self._insert(documents, segment, ids)
         self.segments.delete(Family.TEXT, ids)
-        self.has_deleted = True
+        self._has_deleted = True
         self.segments.add(segment)
 
     def stage_documents(self, documents: Sequence[NewDocument], segment: NewSegment) -> None:
@@ -167,11 +175,20 @@ class Writer:
             self.begin()
             self.segments.assign(Family.TEXT, columns["id"], 0)
             self.segments.drop(info.id)
-        self.remove_documents(-file)
+        self.remove(self.lookup.documents_of(-file))
 
-    def remove_documents(self, file: int, spared: Container[int] = ()) -> None:
-        if documents := [each for each in self.lookup.documents_of(file) if each not in spared]:
-            self._remove(documents)
+    def remove(self, documents: list[int], erase: bool = True) -> None:
+        """Without `erase`, their bytes stay until something else is erased."""
+        if not documents:
+            return
+        self.begin(changes=True)
+        self._db.executemany("DELETE FROM documents WHERE id = ?", zip(documents))
+        delete_chunks(self._db, documents)
+        self.embeddings.remove(documents)
+        for family in Family:
+            self.segments.delete(family, documents)
+        self._unnamed.difference_update(documents)
+        self._has_deleted |= erase
 
     def text_of(self, document: int) -> str:
         return read_text(self._db, document, 0)
@@ -205,17 +222,6 @@ class Writer:
         self.embeddings.enqueue(ids)  # a first passage holds the folder and the name
         return list(self.lookup.placements(ids).values()) if ids else []
 
-    def start_merge(self, sources: list[SegmentInfo]) -> Merge:
-        self.begin()
-        return Merge(self._db, self.segments, sources)
-
-    def start_erasure(self, segment: SegmentInfo) -> Erasure:
-        self.begin()
-        return Erasure(self._db, self.segments, segment)
-
-    def open_segment(self, segment: int) -> SegmentReader:
-        return open_segment(self._db, segment)
-
     def state(self, key: str, default: Any = None) -> Any:
         return schema.get_state(self._db, key, default)
 
@@ -241,17 +247,19 @@ class Writer:
                 ({"id": folder} for folder in self._vacated),
             )
             self._vacated.clear()
+        if self._has_deleted and self.state(SCRUB) != Scrub.ERASE_AND_VACUUM:
+            self.set_state(SCRUB, Scrub.ERASE)
         if self._changed:
             schema.set_state(self._db, "generation", self.state("generation") + 1)
         self._db.execute("COMMIT")
         self._folders.clear()
-        self._changed = False
+        self._changed = self._has_deleted = False
 
     def shrink(self) -> bool:
         """Truncates some free pages, if there are many. Call it after a commit."""
         free, total = (self._pragma(name)[0] for name in ("freelist_count", "page_count"))
         if free <= max(_SPARE_PAGES, _SPARE_SHARE * total):
-            if health.journal_size(self._path) > _SPARE_JOURNAL:
+            if health.journal_size(self.path) > _SPARE_JOURNAL:
                 self.checkpoint()
             return False
         self._db.executescript(f"PRAGMA incremental_vacuum({_SHRINK_STEP})")
@@ -274,13 +282,14 @@ class Writer:
         self.begin(changes=True)
         for file in filter(None, map(self.lookup.file_of, damage.documents)):
             self.mark_unread(file)
-        self._remove(damage.documents)
+        self.remove(damage.documents)
         self.embeddings.repair(damage.vectors)
         for segment in damage.segments:
             self.segments.mark_damaged(segment)
 
-    def delete_set_aside(self) -> None:
-        health.delete_set_aside(self._path)
+    def request_scrub(self) -> None:
+        """Has removed documents erased without the usual wait, and the file rewritten."""
+        self.set_state(SCRUB, Scrub.ERASE_AND_VACUUM)
 
     def vacuum(self) -> None:
         """Rewrites the whole file. Checkpoint afterwards."""
@@ -289,7 +298,7 @@ class Writer:
     def wipe(self) -> bool:
         """Clears stray copies of deleted rows out of the file. Call it after a checkpoint."""
         self.release_memory()  # a cached page would bring its copies back
-        with start_module(wiping.__name__, self._path, output=subprocess.DEVNULL) as process:
+        with start_module(wiping.__name__, self.path, output=subprocess.DEVNULL) as process:
             return process.wait() == 0
 
     def _pragma(self, text: str) -> tuple[int, ...]:
@@ -312,19 +321,9 @@ class Writer:
         insert_chunks(self._db, [(each, chunks) for each, (_, _, chunks) in numbered])
         return ids
 
-    def _remove(self, documents: list[int]) -> None:
-        self.begin(changes=True)
-        self._db.executemany("DELETE FROM documents WHERE id = ?", zip(documents))
-        delete_chunks(self._db, documents)
-        self.embeddings.remove(documents)
-        for family in Family:
-            self.segments.delete(family, documents)
-        self._unnamed.difference_update(documents)
-        self.has_deleted = True
-
     def _vacate(self, file: int) -> None:
         self.begin(changes=True)
-        self.has_deleted = True
+        self._has_deleted = True
         self._vacated.update(*self._db.execute("SELECT folder FROM files WHERE id = ?", (file,)))
 
     def _place(self, path: str) -> tuple[int, bytes, int]:

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from desktop_search.store import schema
+from desktop_search.store import health, schema
 from desktop_search.store.errors import DamagedIndexError, StoreError
 
 
@@ -103,6 +103,18 @@ def test_an_offline_folder_keeps_all_that_the_damage_did_not_touch(rig, spoil, a
     away.rename(rig.root)
     rig.catch_up()
     assert len(rig.names("heron")) == count
+
+
+def test_recovery_copies_each_document_once_after_deletions(rig):
+    rig.write({f"{n}.txt": f"heron {n}" for n in range(9)})
+    rig.catch_up()
+    for n in range(0, 9, 2):
+        (rig.root / f"{n}.txt").unlink()
+    rig.catch_up()
+    rig.root.rename(rig.place / "away")
+    health.set_aside(rig.home.index_file)
+    rig.catch_up()
+    assert sorted(r.document.name for r in rig.results("heron")) == [f"{n}.txt" for n in "1357"]
 
 
 def test_an_old_sqlite_is_refused_in_one_line(rig, monkeypatch):

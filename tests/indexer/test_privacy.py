@@ -146,3 +146,12 @@ def test_the_log_rotates(rig, monkeypatch):
     sizes = [path.stat().st_size for path in rig.home.log_folder.iterdir()]
     assert len(sizes) == 1 + logs.OLD_LOGS
     assert max(sizes) < 1100
+
+
+def test_removing_a_folder_clears_its_paths_from_the_log(rig):
+    rig.write({"note.txt": "heron"})
+    rig.catch_up()
+    (log := rig.home.log_folder / "indexer.log.1").write_text(f"Gave up on {rig.root}")
+    rig.configure(folders=())
+    service.forget_removed(rig.home)
+    assert log.read_text() == ""

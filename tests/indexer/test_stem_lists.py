@@ -14,7 +14,7 @@ from desktop_search.indexer.writing import maintenance, stem_lists
 from desktop_search.search.index import Index
 from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.vocabulary import LexiconCache, Vocabulary
-from desktop_search.store import blocks, stem_rows
+from desktop_search.store import blocks, merging, stem_rows
 from desktop_search.store.errors import DamagedIndexError
 from desktop_search.store.segment_reader import SegmentReader
 from tests.indexer.rig import until
@@ -27,10 +27,12 @@ TRICKY = "check-ing check-s checkS checkChecks baker's set-up set-up-s d-y-ing c
 @pytest.fixture(autouse=True)
 def everything_is_listed(monkeypatch):
     monkeypatch.setattr(maintenance, "MIN_WEIGHT", 0)
+    monkeypatch.setattr(maintenance, "MIN_DOCUMENTS", 0)
     monkeypatch.setattr(stem_lists, "MIN_POSTINGS", 3)
     monkeypatch.setattr(stem_lists, "_STEP_BLOCKS", 2)
     monkeypatch.setattr(stem_rows, "_PIECE_WEIGHT", 500)
     monkeypatch.setattr(blocks, "_KEY_COST", 8000)
+    monkeypatch.setattr(merging, "_TINY", 0)  # so that segments are erased, and not merged
 
 
 def sql(rig, statement):
@@ -118,3 +120,27 @@ def test_a_damaged_list_is_an_error_and_is_built_again(rig, change):
         rig.names("heron")
     rig.catch_up()
     assert len(rig.names("heron")) == 3
+
+
+def test_an_edit_is_erased_from_the_lists_without_building_them_again(rig, monkeypatch):
+    texts = {f"{n}.txt": f"{WORDS} heron herons" for n in range(20)}
+    rig.write(texts | {"5.txt": f"{WORDS} {TRICKY} heron {SECRET}s"})
+    rig.catch_up()
+    monkeypatch.setattr(maintenance, "stem_list_rows", lambda *_: [])
+    rig.write({"5.txt": "other"})
+    rig.catch_up()
+    assert not holds_secret(rig)
+    ((words, data),) = sql(rig, "SELECT words, data FROM stem_rows WHERE name = 'english:heron'")
+    assert [len(tf) for _, _, tf in stem_rows.StemList(words, data).fields()] == [19]
+    check_lists(rig)
+
+
+def test_a_file_that_only_grew_is_erased_once_it_loses_words(rig):
+    rig.write({f"{n}.txt": "heron" for n in range(20)} | {"log.txt": SECRET})
+    rig.catch_up()
+    rig.write({"log.txt": f"{SECRET} and more"})
+    rig.catch_up()
+    assert sql(rig, "SELECT max(erased) FROM segments") == [(0,)]
+    rig.write({"log.txt": "and more"})
+    rig.catch_up()
+    assert not holds_secret(rig)

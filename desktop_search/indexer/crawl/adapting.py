@@ -9,6 +9,7 @@ from desktop_search.common.process import Steps
 from desktop_search.extraction.revisions import OUTDATED, REVISION, is_outdated
 from desktop_search.indexer.crawl import roots
 from desktop_search.indexer.crawl.screening import screen
+from desktop_search.indexer.logs import clear_log
 from desktop_search.indexer.writing.updater import IndexUpdater
 from desktop_search.settings.exclusions import Exclusions
 from desktop_search.settings.home import Home
@@ -27,14 +28,14 @@ def adapt(updater: IndexUpdater, settings: Settings, home: Home) -> Steps:
     writer = updater.writer
     old, new = roots.remembered(writer), [str(folder.path) for folder in settings.folders]
     old = [_follow_link(updater, root, new) for root in old]
-    if set(old) - set(new):
-        updater.request_scrub()
+    if dropped := [root for root in old if root not in new]:
+        writer.request_scrub()
+        clear_log(home)
     if set(old) != set(new):
         _rename_for_roots(writer, old, new)
     _read_more_pictures(writer, settings)
-    dropped = [root for root in old if root not in new]
     return chain(
-        _forget(updater, settings, home, dropped),
+        _forget(writer, settings, home, dropped),
         screen(updater, settings, home),
         _check_revisions(writer),
     )
@@ -80,9 +81,9 @@ def _rename_for_roots(writer: Writer, old: list[str], new: list[str]) -> None:
                 writer.rename_documents(writer.lookup.documents_of(file.id))
 
 
-def _forget(updater: IndexUpdater, settings: Settings, home: Home, dropped: list[str]) -> Steps:
+def _forget(writer: Writer, settings: Settings, home: Home, dropped: list[str]) -> Steps:
     """Removes and erases what is outside the roots, or is excluded by a new rule."""
-    writer, rules = updater.writer, list(settings.exclude)
+    rules = list(settings.exclude)
     earlier = writer.state(_RULES, _RULES_WITH_EXCEPTIONS)
     certain = tuple(r for r in rules if r not in _RULES_WITH_EXCEPTIONS or r not in earlier)
     exclusions = Exclusions(settings, home)
@@ -101,7 +102,7 @@ def _forget(updater: IndexUpdater, settings: Settings, home: Home, dropped: list
         else:
             continue
         for file in files:
-            updater.request_scrub()
+            writer.request_scrub()
             writer.remove_file(file.id)
         yield True
     writer.set_state(_RULES, rules)

@@ -63,7 +63,8 @@ class ChangeClassifier:
 
     def classify(self, changes: list[ChangedFile], required_reads: int) -> Steps:
         crcs: dict[str, int | None] = {}  # for each path whose stamp the index has
-        for change in changes:
+        indexed = self._lookup.known_inodes([each.stamp.inode for each in changes])
+        for change in (each for each in changes if each.stamp.inode in indexed):
             if files := self._lookup.files_with(change.stamp):
                 crcs[change.path] = None
                 unproved = (file for file in files if not _is_same(file, change, None))

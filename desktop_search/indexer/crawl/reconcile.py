@@ -256,5 +256,5 @@ class Reconciler:
                 if root in online:
                     self._updater.writer.remove_file(file.id)
                     if excluded:
-                        self._updater.request_scrub()
+                        self._updater.writer.request_scrub()
             yield True

@@ -68,8 +68,8 @@ def _screen_file(
     }
     safe = dict(_without_secrets(updater, file, kept, exclusions)) if texts else {}
     if safe or len(kept) < len(rows):
-        writer.remove_documents(file.id, kept.keys() - safe.keys())
-        updater.request_scrub()
+        writer.remove([each for each in rows if each in safe or each not in kept])
+        writer.request_scrub()
     if safe:
         writer.add_documents(*analyse(list(safe.values()), updater.stems))
 
@@ -86,10 +86,8 @@ def _without_secrets(
             )
             safe = secrets.screened(stored, row.name or os.path.basename(file.path))
             if safe is not stored and not exclusions.lets_in(file.path, row.member):
-                row = row._replace(
-                    title=safe.title, reason=safe.reason and safe.reason.value, message=safe.message
-                )
-                row = row._replace(boxes=None)
+                why = safe.reason and safe.reason.value
+                row = row._replace(title=safe.title, reason=why, message=safe.message, boxes=None)
                 if not safe.text:
                     row = row._replace(locations=None, stretches=None)
                 yield document, (file.id, row, safe.text)

@@ -31,7 +31,7 @@ _MAX_CRASHES = 3
 
 class EmbeddingQueue:
     def __init__(self, updater: IndexUpdater, workers: WorkerPool) -> None:
-        self._updater = updater
+        self._roots = updater.roots
         self._writer = updater.writer
         self._store = updater.writer.embeddings
         self._pool = workers
@@ -92,10 +92,7 @@ class EmbeddingQueue:
             self._publish()
 
     def dispatch(self, awaited: bool) -> bool:
-        """Gives an idle worker its next job. Returns whether there is more to do at once.
-
-        `awaited`: a command waits for the end, so more cores are used.
-        """
+        """Gives an idle worker its next job. It uses more cores while a command waits."""
         worker = next(iter(self._pool.of(pool.EMBEDDER)), None)
         if (worker and not worker.free) or not self.has_work:
             return False
@@ -117,7 +114,7 @@ class EmbeddingQueue:
         """Those that need the model. One whose text has been embedded before is stored at once."""
         passages = []
         for wanted in self._store.wanted(limit):
-            passage = cut(self._writer, self._updater.roots, wanted)
+            passage = cut(self._writer, self._roots, wanted)
             if vector := self._store.known(passage.cut.digest):
                 self._save(passage, vector)
             else:
@@ -159,7 +156,7 @@ class EmbeddingQueue:
 
     def _set_model(self, identity: str | None) -> None:
         if identity is None:
-            self._updater.request_scrub()
+            self._writer.request_scrub()
         self._store.set_model(identity)
         self._count = 0
 

@@ -18,8 +18,7 @@ from desktop_search.store.conversations import hash_of
 from desktop_search.store.postings import bounds
 from desktop_search.store.records import COLUMNS, DocumentRow, Family, FileState, NewSegment, Stamp
 from desktop_search.store.sketches import sketching
-from desktop_search.store.stretches import decode_stretches, encode_stretches
-from desktop_search.store.texts import ChunkRow, encode_chunks, encode_locations
+from desktop_search.store.texts import ChunkRow, decode_stretches, encode_chunks, encode_list
 
 _LENGTH_COLUMNS = {Field.TITLE: "title_length", Field.QUOTED: "quoted_length"}
 
@@ -115,7 +114,7 @@ def _row(document: Document) -> DocumentRow:
         document.reason.value if document.reason else None,
         document.message,
         document.numbered_lines,
-        encode_locations(document.locations),
+        encode_list(document.locations),
         document.labels,
         document.has_attachments,
         document.cc,
@@ -123,7 +122,7 @@ def _row(document: Document) -> DocumentRow:
         document.is_bulk,
         document.message_id,
         document.thread,
-        encode_stretches(document.stretches),
+        encode_list(document.stretches),
         encode_boxes(document.boxes),
     )
 

@@ -2,48 +2,31 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from enum import StrEnum
+from collections.abc import Callable
 from itertools import chain
 
 from desktop_search.analysis.lexicon import Lexicon, LexiconBuilder
 from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.tokens import ANALYSIS_VERSION
+from desktop_search.common.process import Steps
 from desktop_search.common.system.current import system
+from desktop_search.indexer.writing import erasing
 from desktop_search.indexer.writing.batches import analyse
 from desktop_search.indexer.writing.stem_lists import piece_rows, stem_list_rows
-from desktop_search.store.merging import Erasure, Merge, choose_merge
+from desktop_search.store import health
+from desktop_search.store.merging import Merge, choose_merge
 from desktop_search.store.records import Family
+from desktop_search.store.segment_reader import open_segment
 from desktop_search.store.segments import DAMAGED, SegmentInfo
 from desktop_search.store.stem_rows import directory_row
-from desktop_search.store.writer import Writer
+from desktop_search.store.writer import SCRUB, Scrub, Writer
 
 ERASE_SECONDS = 120.0
 """How long deletions are collected before they are erased together."""
-MIN_WEIGHT = 200_000
-"""A segment with fewer bytes of postings is quick to search without stem rows."""
+MIN_WEIGHT, MIN_DOCUMENTS = 200_000, 200
+"""A segment with fewer bytes of postings, or fewer documents, is quick without stem rows."""
 _STEP_WORDS = 150_000
 _STEP_DOCUMENTS = 2000
-_SCRUB = "scrub"
-
-
-class Scrub(StrEnum):
-    """What is left to do to erase deleted text. It is stored, so it survives a restart."""
-
-    ERASE = "erase"
-    ERASE_AND_VACUUM = "merge"
-    CHECKPOINT = "checkpoint"
-
-
-def request_scrub(writer: Writer) -> None:
-    """Has removed documents erased at once, and the file rewritten."""
-    writer.set_state(_SCRUB, Scrub.ERASE_AND_VACUUM)
-
-
-def note_deletion(writer: Writer) -> None:
-    """Has what was deleted or edited out erased, at the next rest."""
-    if writer.state(_SCRUB) != Scrub.ERASE_AND_VACUUM:
-        writer.set_state(_SCRUB, Scrub.ERASE)
 
 
 class Maintenance:
@@ -52,11 +35,11 @@ class Maintenance:
         self._segments = writer.segments
         self._stems = stems
         self._commit = commit
-        self._rewriting: Iterator[bool] = iter(())
+        self._rewriting: Steps = iter(())
         self._finished: tuple[int, bool, bool] | None = None
         self._erase_at = math.inf
 
-    def step(self, busy: bool, paused: bool, awaited: bool) -> bool:
+    def step(self, busy: bool, paused: bool = False, awaited: bool = False) -> bool:
         """Does one short step. False when there is none. Commit afterwards.
 
         `busy`: more segments are about to arrive. `awaited`: a command waits for the end.
@@ -81,7 +64,8 @@ class Maintenance:
         outdated = [s for s in in_use if s.analysis < ANALYSIS_VERSION]
         due = [s for s in outdated if s.analysis == DAMAGED or not (busy or paused)]
         if sources := choose_merge((s for s in segments if s not in outdated), busy or bool(due)):
-            return self._start(self._writer.start_merge(sources))
+            self._rewriting = self._merge_steps(sources)
+            return next(self._rewriting)
         if due:
             self._analyse_again(min(due, key=lambda segment: segment.analysis))
         return bool(due)
@@ -96,18 +80,15 @@ class Maintenance:
             self._writer.replace_documents(list(stored), documents, new)
         self._commit()
 
-    def _start(self, rewrite: Merge | Erasure) -> bool:
-        self._rewriting = self._steps_of(rewrite)
-        return next(self._rewriting)
-
-    def _steps_of(self, rewrite: Merge | Erasure) -> Iterator[bool]:
-        lexicon = LexiconBuilder(self._stems)
-        for postings in rewrite.steps():
+    def _merge_steps(self, sources: list[SegmentInfo]) -> Steps:
+        self._writer.begin()
+        merge, lexicon = Merge(self._segments, sources), LexiconBuilder(self._stems)
+        for postings in merge.steps():
             lexicon.add(postings.keys, postings.df)
             yield True
             self._writer.begin()
         self._writer.begin(changes=True)
-        rewrite.finish(lexicon.finish().to_bytes(), self._stems.languages)
+        merge.finish(lexicon.finish().to_bytes(), self._stems.languages)
         yield True
 
     def _restem(self) -> bool:
@@ -123,14 +104,17 @@ class Maintenance:
     def _list_stems(self) -> bool:
         """Starts on the stem rows of a large segment that lacks them. The directory comes last."""
         for segment in self._segments.ready.values():
-            if segment.weight >= MIN_WEIGHT and not self._segments.has_stem_rows(segment.id):
+            is_large = segment.weight >= MIN_WEIGHT and segment.documents >= MIN_DOCUMENTS
+            if is_large and not self._segments.has_stem_rows(segment.id):
                 self._rewriting = self._stem_steps(segment.id)
                 return True
         return False
 
-    def _stem_steps(self, segment: int) -> Iterator[bool]:
-        reader = self._writer.open_segment(segment)
-        pieces = piece_rows(Lexicon.from_bytes(self._segments.lexicon(segment)), reader.piece_count)
+    def _stem_steps(self, segment: int) -> Steps:
+        reader = open_segment(self._segments.db, segment)
+        lexicon, count = Lexicon.from_bytes(self._segments.lexicon(segment)), reader.piece_count
+        pieces = piece_rows(lexicon, count, range(count))
+        del lexicon  # `pieces` lets go of it before the lists are built
         directory = [directory_row(*reader.directory)]
         for rows in chain(pieces, stem_list_rows(reader, self._stems), [directory]):
             self._writer.begin()
@@ -140,10 +124,10 @@ class Maintenance:
     def _scrub(self, erase: bool) -> bool:
         writer, segments = self._writer, self._segments.ready.values()
         self._commit()
-        stage = writer.state(_SCRUB)
-        if stage == Scrub.ERASE and not erase:
+        stage = writer.state(SCRUB)
+        if is_put_off := stage == Scrub.ERASE and not erase:
             self._erase_at = min(self._erase_at, time.monotonic() + ERASE_SECONDS)
-        if stage is None or (stage == Scrub.ERASE and not erase):
+        if stage is None or is_put_off:
             return writer.shrink()
         if stage == Scrub.CHECKPOINT:
             if not writer.checkpoint():
@@ -151,13 +135,13 @@ class Maintenance:
             if not writer.wipe():
                 writer.vacuum()
                 writer.checkpoint()
-            writer.set_state(_SCRUB, None)
+            writer.set_state(SCRUB, None)
         elif segment := next((s for s in segments if s.deleted > s.erased), None):
-            self._start(writer.start_erasure(segment))
+            self._rewriting = erasing.erase(writer, segment, self._stems)
         else:
-            writer.delete_set_aside()
+            health.delete_set_aside(writer.path)
             if stage == Scrub.ERASE_AND_VACUUM:
                 writer.vacuum()
-            writer.set_state(_SCRUB, Scrub.CHECKPOINT)
+            writer.set_state(SCRUB, Scrub.CHECKPOINT)
             self._erase_at = math.inf
         return True

@@ -34,8 +34,10 @@ def recover(writer: Writer, damaged: Path) -> None:
                 if (size := size + len(text)) > _BATCH_CHARACTERS or len(batch) > _BATCH_DOCUMENTS:
                     writer.add_documents(*analyse(batch, stems))
                     batch, size = [], 0
-        roots = remains.roots()  # they tell an empty mount point from an emptied folder
-        writer.set_state("vaults", remains.vaults())
+        # A root's drive tells an empty mount point from an emptied folder.
+        stored = remains.state("roots").items()
+        roots = {path: drive for path, drive in stored if not drive or len(drive) == 3}
+        writer.set_state("vaults", remains.state("vaults"))
     if batch:
         writer.add_documents(*analyse(batch, stems))
     writer.set_state("roots", roots)

@@ -6,7 +6,7 @@ A first pass over the keys forms the groups. A second decodes the blocks of some
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -28,8 +28,8 @@ FieldKeys = dict[tuple[str, int], int]
 """The numbers of a group's keys in one field, by spelling and span."""
 
 
-def piece_rows(lexicon: Lexicon, count: int) -> Iterator[list[StemRow]]:
-    for number, piece in enumerate(lexicon.stem_pieces(count)):
+def piece_rows(lexicon: Lexicon, count: int, numbers: Collection[int]) -> Iterator[list[StemRow]]:
+    for number, piece in zip(numbers, lexicon.stem_pieces(count, numbers), strict=True):
         yield [(piece_name(lexicon.languages, number, count), "", compress(piece))]
 
 

@@ -1,18 +1,23 @@
 """Records changes in the index."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 
 from desktop_search.analysis.stems import Stems
 from desktop_search.extraction.revisions import REVISION
-from desktop_search.indexer.writing import maintenance
 from desktop_search.indexer.writing.batches import Batch, FileReading
+from desktop_search.indexer.writing.maintenance import Maintenance
 from desktop_search.indexer.writing.salvage import FAILURES, Salvage, find_salvage, restore_texts
 from desktop_search.indexer.writing.segment_builder import build_names
-from desktop_search.store.records import DocumentRow, FileRecord, FileState
-from desktop_search.store.writer import Writer
+from desktop_search.store.compression import decompress
+from desktop_search.store.errors import DamagedIndexError
+from desktop_search.store.records import FileRecord, FileState
+from desktop_search.store.writer import NewDocument, Writer
 
 _NAMES_AT_ONCE = 20_000
+_FIELDS_WITH_WORDS = attrgetter("name", "title", "author", "recipients", "cc", "bcc", "labels")
 
 
 class IndexUpdater:
@@ -20,20 +25,20 @@ class IndexUpdater:
         self.writer = writer
         self.roots = roots
         self.stems = stems
-        self._maintenance = maintenance.Maintenance(writer, stems, self.commit)
+        self.maintain = Maintenance(writer, stems, self.commit).step
 
     def add(self, batch: Batch) -> None:
         """A file's old documents stay until its last part arrives: earlier parts are staged."""
         writer = self.writer
         if batch.files[0].state is FileState.PARTIAL and self._stage(batch):
             return
-        rows: list[list[DocumentRow]] = [[] for _ in batch.files]
-        for file, row, _ in batch.documents:
-            rows[file].append(row)
-        salvages = list(map(self._salvage, batch.files, rows))
+        by_file: list[list[NewDocument]] = [[] for _ in batch.files]
+        for document in batch.documents:
+            by_file[document[0]].append(document)
+        salvages = list(map(self._salvage, batch.files, by_file))
         ids = [writer.put_file(_record(file)) for file in batch.files]
-        for file_id, reading, salvage in zip(ids, batch.files, salvages, strict=True):
-            self._make_way(file_id, reading, salvage.unreached)
+        for file_id, reading, new, salvage in zip(ids, batch.files, by_file, salvages, strict=True):
+            self._make_way(file_id, reading, new, salvage.unreached)
         if documents := [(ids[file], row, chunks) for file, row, chunks in batch.documents]:
             writer.add_documents(documents, batch.segment)
         for file_id, salvage in zip(ids, salvages, strict=True):
@@ -53,8 +58,8 @@ class IndexUpdater:
         writer.stage_documents(documents, batch.segment)
         return True
 
-    def _salvage(self, file: FileReading, rows: list[DocumentRow]) -> Salvage:
-        writer = self.writer
+    def _salvage(self, file: FileReading, new: list[NewDocument]) -> Salvage:
+        writer, rows = self.writer, [row for _, row, _ in new]
         may_have_failed = file.appends or any(row.reason in FAILURES for row in rows)
         if not may_have_failed or (old := writer.lookup.file(file.path)) is None:
             return Salvage()
@@ -66,7 +71,9 @@ class IndexUpdater:
         salvage.after_ocr = unchanged and file.state is FileState.DONE and old.revision >= REVISION
         return salvage
 
-    def _make_way(self, file_id: int, file: FileReading, spared: set[int]) -> None:
+    def _make_way(
+        self, file_id: int, file: FileReading, new: list[NewDocument], spared: set[int]
+    ) -> None:
         """Removes the documents that this read replaces."""
         writer = self.writer
         if writer.has_staged(file_id) and (file.keeps_text or not file.appends):
@@ -75,11 +82,22 @@ class IndexUpdater:
         if file.keeps_text:
             return
         if staged or not file.appends:
-            writer.remove_documents(file_id, spared)
+            old = [each for each in writer.lookup.documents_of(file_id) if each not in spared]
+            only_grew = len(old) == len(new) == 1 and self._extends(new[0], old[0])
+            writer.remove(old, erase=not only_grew)
         elif file.state is not FileState.PARTIAL:
             writer.rename_documents(writer.lookup.documents_stamped_by(file_id))
         if staged:
             writer.publish_staged(file_id)
+
+    def _extends(self, new: NewDocument, old: int) -> bool:
+        """Whether the new document has all the old one's words, as when a log has grown."""
+        _, row, chunks = new
+        with suppress(DamagedIndexError):
+            if _FIELDS_WITH_WORDS(self.writer.lookup.document(old)) == _FIELDS_WITH_WORDS(row):
+                text = b"".join(decompress(chunk[-1]) for chunk in chunks)
+                return text.startswith(self.writer.text_of(old).encode())
+        return False
 
     def move(self, moves: Sequence[tuple[FileRecord, str]]) -> None:
         """Applies the moves together, so that two files can swap names."""
@@ -95,17 +113,7 @@ class IndexUpdater:
     def commit(self) -> None:
         while documents := self.writer.take_unnamed(_NAMES_AT_ONCE):
             self.writer.segments.add(build_names(documents, self.roots, self.stems))
-        if self.writer.has_deleted:
-            maintenance.note_deletion(self.writer)
-            self.writer.has_deleted = False
         self.writer.commit()
-
-    def request_scrub(self) -> None:
-        """Has `maintain` erase the bytes of removed documents at once, even after a restart."""
-        maintenance.request_scrub(self.writer)
-
-    def maintain(self, busy: bool, paused: bool = False, awaited: bool = False) -> bool:
-        return self._maintenance.step(busy, paused, awaited)
 
 
 def _is_unchanged(old: FileRecord, new: FileReading) -> bool:

@@ -13,8 +13,7 @@ from desktop_search.search.matching.finder import Finder
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.matching.terms import Term
 from desktop_search.store.snapshot import Snapshot
-from desktop_search.store.stretches import decode_stretches
-from desktop_search.store.texts import CHUNK_WORDS
+from desktop_search.store.texts import CHUNK_WORDS, decode_stretches
 
 SNIPPET_WORDS = 22
 """A passage's matches lie within this many words."""

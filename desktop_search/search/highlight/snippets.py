@@ -19,8 +19,7 @@ from desktop_search.search.highlight.passages import SNIPPET_WORDS
 from desktop_search.search.results import Highlight, Snippet
 from desktop_search.store.records import DocumentRow
 from desktop_search.store.snapshot import Snapshot
-from desktop_search.store.stretches import decode_stretches
-from desktop_search.store.texts import CHUNK_WORDS, LANDMARK_WORDS, location_at
+from desktop_search.store.texts import CHUNK_WORDS, LANDMARK_WORDS, decode_stretches, location_at
 
 _LEAD_WORDS = 8
 _LEAD_CHARACTERS = 60
