@@ -73,7 +73,7 @@ class Folds:
         self, first: Callable[[int], list[int]], count: int, unfolded: Collection[int | None]
     ) -> tuple[list[ListedDoc], bool]:
         """The first rows, and whether more follow. `first` gives that many matches, in order."""
-        depth = count + count // 2
+        depth = count + 1
         while True:
             rows: list[ListedDoc] = []
             taken: set[int] = set()
@@ -86,7 +86,7 @@ class Folds:
             if len(rows) >= count or len(taken) == len(self._docs):
                 return rows[:count], len(rows) > count or len(taken) < len(self._docs)
             checkpoint()
-            depth = max(3 * depth, len(taken) + count)
+            depth = max(3 * depth, 2 * len(taken) + count)
 
     def _rows_of(
         self, doc: int, relation: Relation, others: list[int], unfolded: Collection[int | None]

@@ -64,6 +64,7 @@ class QuickWindow(QFrame):
         self.setWindowTitle(f"Quick search – {NAME}")
         self.setProperty("role", "popup")
         self._full = full
+        self._summary: str | None = None
         self.box = QLineEdit(placeholderText="Search your files")
         self.view = _BestRows()
         self.note = ElidedLabel("muted", Qt.TextElideMode.ElideRight)
@@ -165,6 +166,7 @@ class QuickWindow(QFrame):
         full.opener.handed_over.connect(lambda _: self.hide())
 
     def _search(self, text: str) -> None:
+        self._summary = None
         self.session.set_text(text, typing=self.box.cursorPosition() >= len(text))
         if not text.strip():
             self._show_rows(None)
@@ -184,7 +186,10 @@ class QuickWindow(QFrame):
         if not response.results and is_indexing(self._full.watch.status):
             notes.append("Some files have not been read yet.")
         count = counted(response.total, "result") if response.total else "No results"
-        self._say(" ".join(notes) or count)
+        # A later stage of the same answer must not replace a message, such as a failure to open.
+        if (summary := " ".join(notes) or count) != self._summary:
+            self._summary = summary
+            self._say(summary)
 
     def _show_refusal(self, message: str) -> None:
         self._show_rows(None)
