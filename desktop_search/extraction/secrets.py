@@ -18,7 +18,7 @@ _PASSWORDS, _CODES = "a list of passwords", "a set of recovery codes"
 _PRIVATE_KEY, _ACCESS_KEY, _ENV = "a private key", "an access key", "a file of secret settings"
 _HEAD = 4000  # characters
 _JSON_HEAD = 200_000
-_FEW_WORDS = {_PRIVATE_KEY: 10, _ACCESS_KEY: 10, _CODES: 100}
+_FEW_WORDS = {_PRIVATE_KEY: 10, _ACCESS_KEY: 10, _PASSWORDS: 10, _CODES: 100}
 """With fewer words around it, the secret is the whole file. Recovery codes come with advice."""
 
 _NAMES = {
@@ -34,6 +34,7 @@ _PASSWORD_COLUMN = re.compile(
     r"(login.?)?password|pwd|passwort|kennwort|mot de passe|contraseña|senha|wachtwoord|пароль"
     r"|secret access key"
 )
+_PASSWORD_CELL = re.compile(rf"\t(?i:{_PASSWORD_COLUMN.pattern})(?![^\t\n])")
 _ACCOUNT_COLUMN = re.compile(
     r"(login.?)?(user.?(name|id)|ur[il]|name)|login|user|account|e-?mail|(web.?)?site|title"
     r"|benutzer(name)?|identifiant|usu[aá]rio|gebruikersnaam|логин|access key id"
@@ -104,14 +105,18 @@ def screened(document: Document, name: str) -> Document:
     is_file_name = document.kind in (Kind.TEXT, Kind.SPREADSHEET)  # and not a message's subject
     what = (is_file_name and _kind_of_secret_named(name)) or _kind_of_secret_in(name, text)
     if not what:
-        if not (spans := sorted([*_keys(text), *_recovery_codes(name, text)], key=lambda s: s[1])):
+        found = *_keys(text), *_recovery_codes(name, document), *_password_sheets(document)
+        if not (spans := sorted(found, key=lambda span: span[1])):
             return document
         what, text = spans[0][0], _blanked(text, spans)
         if len(_ARMOURED.sub("", text).split(maxsplit=_FEW_WORDS[what])) > _FEW_WORDS[what]:
             note = f"What looks like {what} is left out of its text. {document.message or ''}"
             reason = document.reason or Reason.SECRET
-            # The word boxes of a picture spell out its text too.
-            return replace(document, text=text, boxes=None, reason=reason, message=note.strip())
+            # The word boxes of a picture spell out its text too, and a title may repeat a line.
+            title = None if any(_keys(document.title or "")) else document.title
+            return replace(
+                document, text=text, title=title, boxes=None, reason=reason, message=note.strip()
+            )
     return replace(
         document,
         text="",
@@ -193,20 +198,31 @@ def _keys(text: str) -> Iterator[_Span]:
             yield from ((what, *each.span(1)) for each in found if "EXAMPLE" not in each[1])
 
 
-def _recovery_codes(name: str, text: str) -> Iterator[_Span]:
-    """Codes of one shape, near the start of a text whose name or words announce them."""
+def _password_sheets(document: Document) -> Iterator[_Span]:
+    """In a workbook, from a row of such column names to the end of its sheet."""
+    text, end = document.text, 0
+    for cell in _PASSWORD_CELL.finditer(text) if document.kind is Kind.SPREADSHEET else ():
+        start = text.rfind("\n", 0, cell.start()) + 1
+        if start >= end and (what := _kind_of_table(text[start : start + _HEAD])):
+            end = next((at for at, _ in document.locations if at > start), len(text))
+            yield what, start, end
+
+
+def _recovery_codes(name: str, document: Document) -> Iterator[_Span]:
+    """Codes of one shape, near the start of a text whose name, title or words announce them."""
     if kind_by_name(name) is Kind.TEXT and extension_of(name) not in _NOTE_EXTENSIONS:
         return
-    head, named = text[:_HEAD], _mentions_codes(name)
-    if not (named or _mentions_codes(head[: _HEAD // 2])):
+    head = document.text[:_HEAD]
+    opening = f"{name}\n{document.title or ''}\n{head[: _HEAD // 2]}"
+    if not _mentions_codes(opening):
         return
     yield from ((_CODES, *code.span()) for code in _LONG_CODE.finditer(head))
-    if not _mentions_codes(_EVERYDAY_PHRASE.sub("", f"{name}\n{head[: _HEAD // 2]}")):
+    if not _mentions_codes(_EVERYDAY_PHRASE.sub("", opening)):
         return
     lines = {line.span(): _code_groups(line[0]) for line in _LINE_OR_ITEM.finditer(head)}
     lengths = Counter(len(groups[0]) for groups in lines.values() if groups)
     for length, count in lengths.most_common(1):
-        if count >= 4 or (named and 2 * count >= len(lines)):
+        if count >= 3 or (_mentions_codes(name) and 2 * count >= len(lines)):
             spans = (span for span, groups in lines.items() if groups and len(groups[0]) == length)
             yield from ((_CODES, *span) for span in spans)
 

@@ -12,7 +12,7 @@ from desktop_search.common.documents import Role, Stretch
 _OPENERS = {role: chr(0xFDD0 + number) for number, role in enumerate(Role)}
 _ROLES = {opener: role for role, opener in _OPENERS.items()}
 _CLOSER = "\ufdef"
-_MARK = re.compile(f"[{''.join(_ROLES)}{_CLOSER}]")
+_MARK = re.compile(f"([{''.join(_ROLES)}{_CLOSER}])")
 _HYPERLINK_FIELD = re.compile(r'HYPERLINK\s+"?([^\s"{}\x00-\x1f]+)')
 _WEB_ADDRESS = re.compile(r"(?:(?:https?|ftp)://|mailto:|tel:)(?:www\.)?([^?#\s]+)", re.IGNORECASE)
 
@@ -38,12 +38,12 @@ def unmarked(text: str, offset: int = 0) -> tuple[str, list[Stretch]]:
     """The text without marks, and the stretches that they enclosed, counted from `offset`."""
     if _CLOSER not in text:
         return text, []
-    stretches, opened = [], []
-    for number, mark in enumerate(_MARK.finditer(text)):
-        place = offset + mark.start() - number
-        if mark[0] != _CLOSER:
-            opened.append((place, _ROLES[mark[0]]))
+    parts, stretches, opened = _MARK.split(text), [], []
+    for before, mark in zip(parts[::2], parts[1::2], strict=False):
+        offset += len(before)
+        if mark != _CLOSER:
+            opened.append((offset, _ROLES[mark]))
         elif opened:
             start, role = opened.pop()
-            stretches.append(Stretch(start, place, role))
-    return _MARK.sub("", text), sorted(stretches)
+            stretches.append(Stretch(start, offset, role))
+    return "".join(parts[::2]), sorted(stretches)

@@ -123,3 +123,22 @@ def test_a_note_loses_only_the_secret_that_was_pasted_into_it(tmp_path, secret):
     [document] = documents(tmp_path, "note.txt", text)
     assert WORD[:5] not in document.text and "left out" in document.message
     assert (document.text.count(PROSE), document.text.rfind(PROSE)) == (8, text.rfind(PROSE))
+
+
+def test_a_workbook_loses_only_its_sheet_of_passwords(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append([PROSE])
+    logins = book.create_sheet("Logins")
+    for row in ["Mine"], ["Site", "User", "Password"], ["Banks", 1], ["Shops"], ["b", "kim", WORD]:
+        logins.append(row)
+    book.create_sheet("Bills").append(["Water", 40])
+    book.save(tmp_path / "a.xlsx")
+    [document] = read(tmp_path / "a.xlsx")
+    assert WORD not in document.text and PROSE in document.text and "Water" in document.text
+
+
+def test_a_subject_announces_codes_and_a_title_holds_no_key(tmp_path):
+    [message] = documents(tmp_path, "a.eml", f"Subject: Your backup codes\n\n{CODES}")
+    assert (message.title, message.text) == ("Your backup codes", "")
+    [note] = documents(tmp_path, "a.md", f"# ghp_{LINE}\n{PROSE}")
+    assert (note.title, PROSE in note.text) == (None, True)

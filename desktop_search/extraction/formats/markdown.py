@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from desktop_search.common.documents import Role
+from desktop_search.common.documents import Role, Stretch
 from desktop_search.extraction.formats.markdown_text import shown_text
 from desktop_search.extraction.formats.plain import read_lines, without_base64
 from desktop_search.extraction.source import Item, Source
@@ -20,23 +20,21 @@ def read(source: Source) -> Iterator[Item]:
     document = read_lines(source, without_base64)
     front = _FRONT_MATTER.match(document.text, 0, 5 * _TOP)
     front_matter, start = (front[2], front.end()) if front else ("", 0)
-    body = shown_text(document.text[start:])
-    title = real_title(_unquoted(_field(front_matter, "title")) or first_heading(body))
+    text, stretches = unmarked(document.text[:start] + shown_text(document.text[start:]))
+    title = real_title(_unquoted(_field(front_matter, "title")) or first_heading(text, stretches))
     # A web site's aliases are old addresses, not names.
     names = (name for name in _list(front_matter, "alias(?:es)?") if name[0] != "/")
     if aliases := ", ".join(name for name in names if name != title):
         title = one_line(f"{title} ({aliases})" if title else aliases)
     author = one_line(", ".join(_list(front_matter, "authors?")))
-    text, stretches = unmarked(document.text[:start] + body)
     yield replace(document, text=text, stretches=tuple(stretches), title=title, author=author)
 
 
-def first_heading(shown: str) -> str | None:
-    """Takes the result of `shown_text`."""
-    text, stretches = unmarked(shown[:_TOP])
+def first_heading(text: str, stretches: list[Stretch]) -> str | None:
+    """Near the top, and without the addresses of its links."""
     links = (start for start, _, role in stretches if role is Role.LINK)
     for start, end, role in stretches:
-        if role is Role.HEADING:
+        if role is Role.HEADING and start < _TOP:
             end = min(end, next((link for link in links if link >= start), end))
             return text[start:end].replace("`", "")
     return None

@@ -11,6 +11,7 @@ from desktop_search.extraction.formats.markdown import first_heading
 from desktop_search.extraction.formats.markdown_text import shown_text
 from desktop_search.extraction.formats.plain import without_base64
 from desktop_search.extraction.source import Item, Source
+from desktop_search.extraction.stretches import unmarked
 from desktop_search.extraction.text import TextBuilder
 
 
@@ -25,7 +26,7 @@ def read(source: Source) -> Iterator[Item]:
             typed = _joined(cell.get("source") or cell.get("input"))
             if cell.get("cell_type") == "markdown":
                 typed = shown_text(typed)
-                title = title or first_heading(typed)
+                title = title or first_heading(*unmarked(typed))
             text.add(typed)
             for output in cell.get("outputs", ()):
                 text.add(_shown(output))
