@@ -1,7 +1,11 @@
 """A mail message's document, whichever program stored it."""
 
+import io
+import math
 import re
+import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from desktop_search.common.documents import Document, Kind
@@ -59,9 +63,12 @@ def mail_document(
 
 def pasted_picture(name: str, data: bytes) -> Iterator[Member]:
     """A picture in a message's body, unless it is as small as a logo. It may be a scan."""
-    from desktop_search.extraction.formats.image import pixel_count  # Slow to import.
+    from PIL import Image  # Slow to import.
 
-    if pixel_count(data) >= _LOGO_PIXELS:
+    pixels = 0
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):  # It may be damaged.
+        pixels = math.prod(Image.open(io.BytesIO(data)).size)
+    if pixels >= _LOGO_PIXELS:
         yield replace(member_of(name, data), is_object=True)
 
 

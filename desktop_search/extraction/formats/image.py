@@ -1,6 +1,5 @@
 """Pictures: their tags, and through OCR their text."""
 
-import io
 import math
 import warnings
 from collections.abc import Iterator
@@ -46,13 +45,6 @@ def read(source: Source) -> Iterator[Item]:
         return
     text = "\n".join(filter(None, (scan.text, tags.text)))
     yield replace(scan, text=text, title=tags.title, author=tags.author, date=tags.date)
-
-
-def pixel_count(data: bytes) -> int:
-    """By the picture's header. It is 0 if that is damaged, or of a type that OCR does not read."""
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        return math.prod(Image.open(io.BytesIO(data), formats=_FORMATS).size)
-    return 0
 
 
 def _scan(source: Source) -> Document:
