@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from desktop_search.explain.why_not_ranked import RankDiagnosis
     from desktop_search.search.index import Index
     from desktop_search.search.results import Response
+    from desktop_search.search.search import Search
     from desktop_search.search.searcher import Searcher
     from desktop_search.store.reader import Reader
 
@@ -76,25 +77,31 @@ class Service:
         with self._reading() as settings, self._index.searcher(settings) as searcher:
             yield searcher, settings
 
-    def search(self, text: str, limit: int, sort: Sort, flags: RankingFlags) -> "Response":
+    @contextmanager
+    def ranking(self, text: str, flags: RankingFlags) -> Iterator[tuple["Search", Page]]:
+        """One query on one snapshot, and its first page under the flags."""
         with self._reading() as settings:
-            page = Page(parameters_for(flags, settings), sort, limit=min(limit, MAX_LIMIT))
-            return self._index.search(query_for(flags, text), page, settings)
+            page = Page(parameters_for(flags, settings))
+            query = query_for(flags, text).under(page.parameters)
+            with self._index.searching(query, settings) as search:
+                yield search, page
+
+    def search(self, text: str, limit: int, sort: Sort, flags: RankingFlags) -> "Response":
+        with self.ranking(text, flags) as (search, page):
+            return search.response(replace(page, sort=sort, limit=min(limit, MAX_LIMIT)))
 
     def paths(
         self, text: str, limit: int, sort: Sort, flags: RankingFlags
     ) -> tuple[list[Path], "Response"]:
         """The results' files, each once, and a response for its notes. No snippet is made."""
-        with self._reading() as settings:
-            page = Page(parameters_for(flags, settings), sort, limit=min(limit, MAX_LIMIT))
-            query = query_for(flags, text).under(page.parameters)
-            with self._index.searching(query, settings) as search:
-                if search.matcher.plan.lists_folders:
-                    response = search.response(page)
-                    addresses = [result.document.address for result in response.results]
-                else:
-                    response = search.response(replace(page, limit=min(limit, 1)))
-                    addresses = search.searcher.addresses(search.top_docs(page).first(page.limit))
+        with self.ranking(text, flags) as (search, page):
+            page = replace(page, sort=sort, limit=min(limit, MAX_LIMIT))
+            if search.matcher.plan.lists_folders:
+                response = search.response(page)
+                addresses = [result.document.address for result in response.results]
+            else:
+                response = search.response(replace(page, limit=min(limit, 1)))
+                addresses = search.searcher.addresses(search.top_docs(page).first(page.limit))
         return list(dict.fromkeys(address.path for address in addresses)), response
 
     def why(
@@ -104,11 +111,10 @@ class Service:
         from desktop_search.explain.find_file import files_meant
         from desktop_search.explain.why_not_indexed import diagnose_indexing
         from desktop_search.explain.why_not_ranked import diagnose_rank
-        from desktop_search.search.search import Search
 
-        query, ranking = query_for(flags, text), None
-        with self.searching() as (searcher, settings):
-            page = Page(parameters_for(flags, settings))
+        ranking = None
+        with self.ranking(text, flags) as (search, page):
+            searcher, settings = search.searcher, self.settings()
             address, *others = files_meant(searcher, path)
             if fix and others:
                 raise UsageError(
@@ -116,9 +122,7 @@ class Service:
                 )
             indexing = diagnose_indexing(searcher, settings, self.home, address)
             if text and indexing.docs:
-                ranking = diagnose_rank(
-                    Search(searcher, query.under(page.parameters)), page, indexing.docs
-                )
+                ranking = diagnose_rank(search, page, indexing.docs)
         if fix and indexing.fix:
             indexing.fix.apply(self.home)
         return indexing, ranking, others
@@ -176,8 +180,7 @@ class Service:
 
         self.refuse_newer_index()
         settings = remove_folders(self.home, folders)
-        if self.home.index_file.exists():
-            forget_removed(self.home)
+        forget_removed(self.home)
         JudgmentStore(self.home).forget_outside([folder.path for folder in settings.folders])
         return settings
 

@@ -7,8 +7,7 @@ from desktop_search.common.documents import Address, address_named
 from desktop_search.common.errors import UsageError, UserError
 from desktop_search.explain.why_not_indexed import HEADLINES, diagnose_indexing
 from desktop_search.search.searcher import Searcher
-from desktop_search.settings.home import Home
-from desktop_search.settings.values import Settings
+from desktop_search.service import Service
 
 PATH_HELP = "a file; FILE!/MEMBER names a message, an attachment or an entry inside one"
 
@@ -19,9 +18,9 @@ def address_from(text: str) -> Address:
     return address_named(text)
 
 
-def indexed_address(searcher: Searcher, settings: Settings, home: Home, text: str) -> Address:
+def indexed_address(service: Service, searcher: Searcher, text: str) -> Address:
     """The address of an indexed document. For any other, raises an error that says why."""
-    diagnosis = diagnose_indexing(searcher, settings, home, address_from(text))
+    diagnosis = diagnose_indexing(searcher, service.settings(), service.home, address_from(text))
     if not diagnosis.docs:
         headline = "" if os.path.isdir(text) else f"{HEADLINES[diagnosis.state]}. "
         why = headline + diagnosis.message

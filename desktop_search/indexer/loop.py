@@ -21,7 +21,7 @@ from desktop_search.settings.follower import SettingsFollower
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.store import health, history
-from desktop_search.store.checking import Damage
+from desktop_search.store.checking import Damage, check
 from desktop_search.store.errors import StoreError
 from desktop_search.store.status import Progress
 from desktop_search.store.writer import Writer
@@ -225,7 +225,7 @@ class Loop:
         writer = pipeline.updater.writer
         if not self._checking:
             self._commit(pipeline)
-            self._checking = writer.check(self._damage)
+            self._checking = check(writer.segments, self._damage)
         self._needs_check = False
         if run_until(self._checking, end):
             return

@@ -68,8 +68,9 @@ def catch_up(home: Home, report: Report = _ignore) -> None:
 
 
 def forget_removed(home: Home) -> None:
-    """Wipes the text of folders that are no longer added, and reads nothing."""
-    _request(home, RequestKind.FORGET, _ignore)
+    """Erases the text of folders that are no longer added, and reads nothing."""
+    if home.index_file.exists():
+        _request(home, RequestKind.FORGET, _ignore)
 
 
 def _request(home: Home, kind: RequestKind, report: Report) -> None:

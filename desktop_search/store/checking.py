@@ -1,6 +1,5 @@
 """Reads the whole index as searches would, a step at a time, to find what is damaged."""
 
-import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -31,11 +30,12 @@ class Damage:
         return bool(self.documents or self.segments or self.vectors)
 
 
-def check(db: sqlite3.Connection, segments: Segments, damage: Damage) -> Iterator[bool]:
+def check(segments: Segments, damage: Damage) -> Iterator[bool]:
     """Fills in `damage`, and raises for damage of any other kind.
 
     Take the first step right after a commit. No merge may run until the last step.
     """
+    db = segments.db
     with decoding("a segment"):
         readers = [SegmentReader(db, key) for key in ready_segments(db)]
         Snapshot(db, 0, readers)
@@ -45,17 +45,17 @@ def check(db: sqlite3.Connection, segments: Segments, damage: Damage) -> Iterato
         yield True
     for reader in readers:
         try:
-            yield from _check_postings(db, reader)
+            yield from _check_postings(reader)
         except DamagedIndexError:
             damage.segments.append(reader.id)
         if reader.family is Family.TEXT:
-            yield from _check_documents(db, segments, reader, damage)
+            yield from _check_documents(segments, reader, damage)
     yield from EmbeddingReader(db).check(damage.vectors)
 
 
-def _check_postings(db: sqlite3.Connection, reader: SegmentReader) -> Iterator[bool]:
-    read_lexicon(db, reader.id)
-    for rows in rows_of(db, reader.id):
+def _check_postings(reader: SegmentReader) -> Iterator[bool]:
+    read_lexicon(reader.db, reader.id)
+    for rows in rows_of(reader.db, reader.id):
         for *_, data in rows:
             decompress(data)
         yield True
@@ -67,18 +67,15 @@ def _check_postings(db: sqlite3.Connection, reader: SegmentReader) -> Iterator[b
         yield True
 
 
-def _check_documents(
-    db: sqlite3.Connection, segments: Segments, reader: SegmentReader, damage: Damage
-) -> Iterator[bool]:
-    lookup = Lookup(db)
+def _check_documents(segments: Segments, reader: SegmentReader, damage: Damage) -> Iterator[bool]:
+    lookup = Lookup(reader.db)
     for start in range(0, len(reader.columns), _STEP):
         columns = reader.columns[start : start + _STEP]
-        for document, words in columns[segments.live(reader.id, columns)][
-            ["id", "length"]
-        ].tolist():
+        live = columns[segments.live(reader.id, columns)]
+        for document, words in live[["id", "length"]].tolist():
             try:
                 lookup.document(document)
-                read_text(db, document, words)
+                read_text(reader.db, document, words)
             except DamagedIndexError:
                 damage.documents.append(document)
         yield True

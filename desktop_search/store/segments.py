@@ -137,16 +137,13 @@ class Segments:
         directory = read_directory(self.db, segment)
         query = "UPDATE segments SET erased = ?, checksum = ? WHERE id = ?"
         self.db.execute(query, (erased, checksum(*directory), segment))
-        if self.has_stem_rows(segment):
-            self.add_stem_rows(segment, [stem_rows.directory_row(*directory)])
+        if stem_rows.are_complete(self.db, segment):
+            stem_rows.insert_rows(self.db, segment, [stem_rows.directory_row(*directory)])
         self.ready[segment].erased = erased
 
     def mark_damaged(self, segment: int) -> None:
         self.db.execute("UPDATE segments SET analysis = ? WHERE id = ?", (DAMAGED, segment))
         self.ready[segment].analysis = DAMAGED
-
-    def lexicon(self, segment: int) -> bytes:
-        return read_lexicon(self.db, segment)
 
     def set_lexicon(self, segment: int, lexicon: bytes, languages: tuple[str, ...]) -> None:
         self.db.execute(
@@ -156,12 +153,6 @@ class Segments:
         if languages != self.ready[segment].languages:
             stem_rows.delete_rows(self.db, segment)
         self.ready[segment].languages = languages
-
-    def has_stem_rows(self, segment: int) -> bool:
-        return bool(stem_rows.read_rows(self.db, [segment], stem_rows.DIRECTORY))
-
-    def add_stem_rows(self, segment: int, rows: list[stem_rows.StemRow]) -> None:
-        stem_rows.insert_rows(self.db, segment, rows)
 
     def delete(self, family: Family, documents: list[int]) -> None:
         owners, rows = self._owners[family], []

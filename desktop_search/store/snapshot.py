@@ -83,9 +83,8 @@ class Snapshot:
         """The mean of a column of lengths, over the live documents where it is not 0."""
         if name not in self._averages:
             lengths, count = self.column(name), self._count(name)
-            total = int(lengths.sum(dtype=np.int64)) - int(
-                lengths[self._deleted_docs].sum(dtype=np.int64)
-            )
+            deleted = lengths[self._deleted_docs].sum(dtype=np.int64)
+            total = int(lengths.sum(dtype=np.int64) - deleted)
             self._averages[name] = total / count if count else 0.0
         return self._averages[name]
 

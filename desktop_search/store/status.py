@@ -68,7 +68,7 @@ class Status:
     documents: int
     problem_count: int
     not_english: float = 0.0
-    """The share of such documents, among those whose language is known."""
+    """Of the documents whose language is known, the share that are not in English."""
 
     @property
     def is_multilingual(self) -> bool:

@@ -1,4 +1,4 @@
-"""Rows that spare a search the lexicon and the blocks of a large segment.
+"""Rows that let a search find a word in a large segment without loading its lexicon or blocks.
 
 A stem list has the docs and tf of all the forms of a word together, in each field. A piece is a
 part of the lexicon's table of stems. One row is a copy of the directory of blocks. All repeat what
@@ -22,7 +22,7 @@ _FIELD = struct.Struct("<BIBB")  # its letter, its df, and the bytes of a step a
 _TYPES = [np.dtype(name) for name in ("u1", "u1", "<u2", "<u4", "<u4")]
 
 StemRow = tuple[str, str, bytes]
-"""Its name, words that describe it, and its compressed data."""
+"""Its name, the spellings of a stem list (else empty), and its compressed data."""
 
 
 class StemList:
@@ -83,6 +83,11 @@ def read_rows(db: sqlite3.Connection, segments: Iterable[int], name: str) -> dic
     for row in rows:
         _verify(*row)
     return {row[0] >> 32: row[1:4] for row in rows if row[1] == name}
+
+
+def are_complete(db: sqlite3.Connection, segment: int) -> bool:
+    """The directory is written last."""
+    return bool(read_rows(db, [segment], DIRECTORY))
 
 
 def insert_rows(db: sqlite3.Connection, segment: int, rows: Sequence[StemRow]) -> None:

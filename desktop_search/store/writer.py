@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -273,9 +273,6 @@ class Writer:
             return not self._pragma("wal_checkpoint(TRUNCATE)")[0]
         finally:
             self._pragma(f"busy_timeout = {timeout}")
-
-    def check(self, damage: checking.Damage) -> Iterator[bool]:
-        return checking.check(self._db, self.segments, damage)
 
     def repair(self, damage: checking.Damage) -> None:
         """Has damaged documents read again, and damaged segments built from the stored text."""

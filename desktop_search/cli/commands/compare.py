@@ -11,9 +11,7 @@ from desktop_search.explain.breakdown import aligned, parameters_text
 from desktop_search.explain.causes import part_differences
 from desktop_search.explain.compare import Comparison, compare, fixed, signed
 from desktop_search.replies import result_fields
-from desktop_search.search.request import Page
-from desktop_search.search.search import Search
-from desktop_search.service import Service, parameters_for, query_for
+from desktop_search.service import Service
 from desktop_search.settings.home import Home
 
 
@@ -25,14 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text, flags = query_text(arguments.query), flags_from(arguments)
-    with Service(home) as service, service.searching() as (searcher, settings):
-        page = Page(parameters_for(flags, settings))
-        first, second = (
-            indexed_address(searcher, settings, home, each) for each in arguments.paths
-        )
-        comparison = compare(
-            Search(searcher, query_for(flags, text).under(page.parameters)), page, first, second
-        )
+    with Service(home) as service, service.ranking(text, flags) as (search, page):
+        first, second = (indexed_address(service, search.searcher, p) for p in arguments.paths)
+        comparison = compare(search, page, first, second)
     if arguments.json:
         terminal.say_json({"query": text} | _json(comparison))
     else:

@@ -56,7 +56,7 @@ def run(arguments: Namespace, home: Home) -> None:
 
 def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
     marks = JudgmentStore(home)
-    with Service(home) as service, service.searching() as (searcher, settings):
+    with Service(home) as service, service.searching() as (searcher, _):
         match action, values:
             case "import", [folder]:
                 imported = import_marks(searcher, marks, real_path(folder))
@@ -67,17 +67,15 @@ def _change(home: Home, action: str, values: list[str]) -> dict[str, object]:
                 }
             case "export", [folder]:
                 judgments = [mark for mark, _ in marks.locate(searcher)]
-                return {
-                    "marks": len(judgments),
-                    "message": export_marks(judgments, real_path(folder)),
-                }
+                message = export_marks(judgments, real_path(folder))
+                return {"marks": len(judgments), "message": message}
             case "clear", [query, *paths]:
                 typed = address_from(paths[0]) if paths else None
                 count = marks.clear(
                     searcher, query, typed and Address(real_path(typed.path), typed.member)
                 )
                 return {"marks": count, "message": f"Cleared {counted(count, 'mark')}."}
-        address = indexed_address(searcher, settings, home, values[1])
+        address = indexed_address(service, searcher, values[1])
         marks.set(searcher, values[0], address, GOOD if action == "good" else BAD)
         return {"marks": 1, "message": f"Marked {place_of(address)} as {action}."}
 

@@ -41,8 +41,7 @@ def run(arguments: Namespace, home: Home) -> None:
             sentence += f" To apply it to your files, run: {APPLICATION} index"
     else:
         settings = update(home, lambda old: replace(old, meaning=False))
-        if home.index_file.exists():
-            forget_removed(home)
+        forget_removed(home)
         sentence = "Search by meaning is off, and the index holds no vectors."
     if arguments.json:
         folder = model.locate(settings.meaning_model, home.data_folder)

@@ -11,10 +11,8 @@ from desktop_search.explain.breakdown import MODEL_NAMES, aligned
 from desktop_search.explain.compare_models import other_rank, rival_of, side_by_side
 from desktop_search.ranking.parameters import Model
 from desktop_search.replies import result_fields, search_fields
-from desktop_search.search.request import Page
 from desktop_search.search.results import Response, Result
-from desktop_search.search.search import Search
-from desktop_search.service import Service, parameters_for, query_for
+from desktop_search.service import Service
 from desktop_search.settings.home import Home
 
 
@@ -34,12 +32,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, home: Home) -> None:
     text, flags = query_text(arguments.query), flags_from(arguments)
-    with Service(home) as service, service.searching() as (searcher, settings):
-        page = Page(current := parameters_for(flags, settings), limit=arguments.limit)
+    with Service(home) as service, service.ranking(text, flags) as (search, page):
+        current = page.parameters
         other = replace(current, model=Model(arguments.against or rival_of(current.model)))
-        comparison = side_by_side(
-            Search(searcher, query_for(flags, text).under(page.parameters)), page, other
-        )
+        comparison = side_by_side(search, replace(page, limit=arguments.limit), other)
     if arguments.json:
         sides = {"left": _json(text, comparison.left), "right": _json(text, comparison.right)}
         terminal.say_json({**sides, "message": comparison.sentence})

@@ -17,8 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, home: Home) -> None:
-    with Service(home) as service, service.searching() as (searcher, settings):
-        address = indexed_address(searcher, settings, home, arguments.path)
+    with Service(home) as service, service.searching() as (searcher, _):
+        address = indexed_address(service, searcher, arguments.path)
         neighbours = similar(searcher, address, arguments.limit)
     if arguments.json:
         results = [

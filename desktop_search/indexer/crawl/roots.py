@@ -119,7 +119,6 @@ class Roots:
     def _save(self) -> None:
         stored = {path: known and list(known) for path, known in self._known.items()}
         self._writer.set_state(_STATE, stored)
-        vaults = self._writer.state(_VAULTS, {}) | {
-            root: d.vault for root, d in self.drives.items()
-        }
+        vaults = self._writer.state(_VAULTS, {})
+        vaults |= {root: drive.vault for root, drive in self.drives.items()}
         self._writer.set_state(_VAULTS, {root: vaults[root] for root in stored if vaults.get(root)})

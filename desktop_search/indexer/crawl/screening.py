@@ -18,6 +18,7 @@ from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.store.errors import DamagedIndexError
 from desktop_search.store.records import DocumentRow, FileRecord
+from desktop_search.store.texts import decode_locations
 
 _STATE = "screened"
 
@@ -31,18 +32,17 @@ def screen(updater: IndexUpdater, settings: Settings, home: Home) -> Steps:
     steps = SequenceMatcher(a=earlier, b=rules, autojunk=False).get_opcodes()
     removed = [rule for step, a, b, *_ in steps if step != "equal" for rule in earlier[a:b]]
     added = [rule for step, *_, a, b in steps if step != "equal" for rule in rules[a:b]]
+    # A file that these rules reach may now have more to index, so it is read again.
     looser = (*filter(_includes, added), *filterfalse(_includes, removed))
-    texts = version != secrets.VERSION or any(map(_includes, removed))
-    exclusions, loosened = (
-        Exclusions(settings, home),
-        Exclusions(replace(settings, exclude=looser), home),
-    )
+    check_texts = version != secrets.VERSION or any(map(_includes, removed))
+    exclusions = Exclusions(settings, home)
+    loosened = Exclusions(replace(settings, exclude=looser), home)
     files: Iterable[FileRecord] = writer.lookup.files_with_archives_or_secrets()
     writer.set_revision([file.id for file in files if loosened.reaches(file.path)], OUTDATED)
-    if texts:
+    if check_texts:
         files = chain.from_iterable(map(writer.lookup.files_in, writer.lookup.folders().values()))
     for file in files:
-        _screen_file(updater, file, exclusions, texts)
+        _screen_file(updater, file, exclusions, check_texts)
         yield True
     writer.set_state(_STATE, [secrets.VERSION, rules])
 
@@ -52,9 +52,9 @@ def _includes(rule: str) -> bool:
 
 
 def _screen_file(
-    updater: IndexUpdater, file: FileRecord, exclusions: Exclusions, texts: bool
+    updater: IndexUpdater, file: FileRecord, exclusions: Exclusions, check_texts: bool
 ) -> None:
-    """Erases the entries of archives that are excluded and, with `texts`, the secrets."""
+    """Erases the entries of archives that are excluded and, with `check_texts`, the secrets."""
     writer = updater.writer
     rows = {each: writer.lookup.document(each) for each in writer.lookup.documents_of(file.id)}
     archives = tuple(
@@ -66,7 +66,7 @@ def _screen_file(
         if not (row.member and row.member.startswith(archives))
         or not exclusions.rule_in_archive(file.path, row.member)
     }
-    safe = dict(_without_secrets(updater, file, kept, exclusions)) if texts else {}
+    safe = dict(_without_secrets(updater, file, kept, exclusions)) if check_texts else {}
     if safe or len(kept) < len(rows):
         writer.remove([each for each in rows if each in safe or each not in kept])
         writer.request_scrub()
@@ -82,7 +82,12 @@ def _without_secrets(
             text = updater.writer.text_of(document)
             reason = Reason(row.reason) if row.reason else None
             stored = Document(
-                Kind(row.kind), text, title=row.title, reason=reason, message=row.message
+                Kind(row.kind),
+                text,
+                title=row.title,
+                locations=decode_locations(row.locations),
+                reason=reason,
+                message=row.message,
             )
             safe = secrets.screened(stored, row.name or os.path.basename(file.path))
             if safe is not stored and not exclusions.lets_in(file.path, row.member):

@@ -14,11 +14,12 @@ from desktop_search.analysis.stems import Stems
 from desktop_search.common.arrays import Mask
 from desktop_search.common.process import Steps
 from desktop_search.indexer.writing.stem_lists import piece_rows
+from desktop_search.store import stem_rows
 from desktop_search.store.merging import Erasure
 from desktop_search.store.postings import steps_between
 from desktop_search.store.segment_reader import SegmentReader
-from desktop_search.store.segments import SegmentInfo
-from desktop_search.store.stem_rows import StemList, StemRow, delete_row, list_row, rows_of
+from desktop_search.store.segments import SegmentInfo, read_lexicon
+from desktop_search.store.stem_rows import StemList, StemRow, list_row
 from desktop_search.store.writer import Writer
 
 
@@ -26,7 +27,7 @@ def erase(writer: Writer, segment: SegmentInfo, stems: Stems) -> Steps:
     """After a kill it can start again: each step before the last may be repeated."""
     writer.begin()
     erasure = Erasure(writer.segments, segment)
-    reader, segments = erasure.reader, writer.segments
+    reader = erasure.reader
     touched, vanished = set[str](), set[str]()
     for keys, vanished_keys in erasure.steps():
         touched.update(key[:-SUFFIX_LENGTH] for key in keys)
@@ -34,25 +35,25 @@ def erase(writer: Writer, segment: SegmentInfo, stems: Stems) -> Steps:
         yield True
         writer.begin()
     lost = set(_no_longer_listed(reader, vanished))
-    for rows in rows_of(reader.db, reader.id):
+    for rows in stem_rows.rows_of(reader.db, reader.id):
         for name, words, data in rows:
             spellings = words.replace("\1", "").split("\n")
             if not lost.isdisjoint(spellings):  # A search does without the list.
-                delete_row(reader.db, reader.id, name)
+                stem_rows.delete_row(reader.db, reader.id, name)
             elif not touched.isdisjoint(spellings):
                 row = _live_part(name, StemList(words, data), erasure.live)
-                segments.add_stem_rows(reader.id, [row])
+                stem_rows.insert_rows(reader.db, reader.id, [row])
         yield True
         writer.begin()
     writer.begin(changes=True)
     if lost:
-        lexicon, count = Lexicon.from_bytes(segments.lexicon(reader.id)), reader.piece_count
+        lexicon, count = Lexicon.from_bytes(read_lexicon(reader.db, reader.id)), reader.piece_count
         lexicon = lexicon.without(lost)
-        segments.set_lexicon(reader.id, lexicon.to_bytes(), lexicon.languages)
+        writer.segments.set_lexicon(reader.id, lexicon.to_bytes(), lexicon.languages)
         pieces = {piece_number(stem, count) for word in lost for _, stem in stems.of(word)}
         stored = [number for number in pieces if reader.stem_piece(lexicon.languages, number)]
         for rows in piece_rows(lexicon, count, stored):
-            segments.add_stem_rows(reader.id, rows)
+            stem_rows.insert_rows(reader.db, reader.id, rows)
     erasure.finish()
     yield True
 

@@ -17,8 +17,8 @@ from desktop_search.store import health
 from desktop_search.store.merging import Merge, choose_merge
 from desktop_search.store.records import Family
 from desktop_search.store.segment_reader import open_segment
-from desktop_search.store.segments import DAMAGED, SegmentInfo
-from desktop_search.store.stem_rows import directory_row
+from desktop_search.store.segments import DAMAGED, SegmentInfo, read_lexicon
+from desktop_search.store.stem_rows import are_complete, directory_row, insert_rows
 from desktop_search.store.writer import SCRUB, Scrub, Writer
 
 ERASE_SECONDS = 120.0
@@ -94,7 +94,7 @@ class Maintenance:
     def _restem(self) -> bool:
         for segment in self._segments.ready.values():
             if segment.languages != self._stems.languages:
-                old = Lexicon.from_bytes(self._segments.lexicon(segment.id))
+                old = Lexicon.from_bytes(read_lexicon(self._segments.db, segment.id))
                 lexicon = old.restemmed(self._stems)
                 self._writer.begin()
                 self._segments.set_lexicon(segment.id, lexicon.to_bytes(), lexicon.languages)
@@ -102,23 +102,23 @@ class Maintenance:
         return False
 
     def _list_stems(self) -> bool:
-        """Starts on the stem rows of a large segment that lacks them. The directory comes last."""
+        """Starts on the stem rows of a large segment that lacks them."""
         for segment in self._segments.ready.values():
             is_large = segment.weight >= MIN_WEIGHT and segment.documents >= MIN_DOCUMENTS
-            if is_large and not self._segments.has_stem_rows(segment.id):
+            if is_large and not are_complete(self._segments.db, segment.id):
                 self._rewriting = self._stem_steps(segment.id)
                 return True
         return False
 
     def _stem_steps(self, segment: int) -> Steps:
         reader = open_segment(self._segments.db, segment)
-        lexicon, count = Lexicon.from_bytes(self._segments.lexicon(segment)), reader.piece_count
+        lexicon, count = Lexicon.from_bytes(read_lexicon(reader.db, segment)), reader.piece_count
         pieces = piece_rows(lexicon, count, range(count))
         del lexicon  # `pieces` lets go of it before the lists are built
         directory = [directory_row(*reader.directory)]
         for rows in chain(pieces, stem_list_rows(reader, self._stems), [directory]):
             self._writer.begin()
-            self._segments.add_stem_rows(segment, rows)
+            insert_rows(reader.db, segment, rows)
             yield True
 
     def _scrub(self, erase: bool) -> bool:

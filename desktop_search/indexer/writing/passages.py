@@ -51,9 +51,8 @@ def is_prose(text: str) -> bool:
     """Whether most of it is plain words, unlike code and tables of figures."""
     import regex  # slow to import, which a catch-up would pay
 
-    return sum(map(len, regex.findall(_PLAIN_WORDS, text))) >= _PROSE_SHARE * len(
-        "".join(text.split())
-    )
+    in_plain_words = sum(map(len, regex.findall(_PLAIN_WORDS, text)))
+    return in_plain_words >= _PROSE_SHARE * len("".join(text.split()))
 
 
 def cut(writer: Writer, roots: Sequence[Path], wanted: Wanted) -> Passage:

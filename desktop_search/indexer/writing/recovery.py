@@ -1,4 +1,4 @@
-"""Starts a new index with what only the damaged one has: the text of files that are away."""
+"""Copies from a damaged index what cannot be read again: the text of files that are offline."""
 
 import os
 from contextlib import closing

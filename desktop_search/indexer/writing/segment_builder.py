@@ -1,4 +1,4 @@
-"""Builds text and names segments, with one sort of key << 32 | position."""
+"""Builds text and names segments, each by one sort of `key << 32 | position`."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Builds a segment's stem lists from its postings, so that a search adds up no forms of a word.
+"""Builds a segment's stem lists: for each common word, the postings of all its forms added up.
 
 A group is the keys that a search for one word finds: those whose spelling shares a stem with it.
 A first pass over the keys forms the groups. A second decodes the blocks of some groups at a time.
@@ -63,7 +63,7 @@ def stem_list_rows(segment: BlockList, stems: Stems) -> Iterator[list[StemRow]]:
 def _groups(keys: Indices, stems: Indices, df: Indices) -> tuple[Indices, Indices]:
     """Takes a key and a hash for each of its stems. Returns each group with each of its keys.
 
-    There is a group for each set of stems that is common enough. It goes by its first key.
+    There is a group for each set of stems that is common enough. Its first key identifies it.
     """
     stem_sets = np.zeros(len(df), np.int64)
     np.add.at(stem_sets, keys, stems)
