@@ -26,6 +26,13 @@ _IN_SENTENCES = {
         many may might more most much must neither now off often once only other others ours out
         over own same shall since something still theirs themselves therefore though through thus
         too under until up upon very via will within without yet yours""",
+    "dutch": "aan als bij dan deze die dit er heeft ik je maar nog of ook u uit uw we wordt",
+    "french": "a cette elle il ils je mais ne nous on ou pas plus sa se ses sont votre vos vous",
+    "german": """aber als am an auch bei bis dass die du durch einem einen er es haben hat ich ihr
+        ihre ihnen nach noch nur sich sie sind so uber um vom vor werden wie wir wird zum zur""",
+    "italian": "a ai al alla anche come dei delle ha i ma nel nella o piu questo se si sono",
+    "portuguese": "ao como foi mais mas nao nos ou pela pelo sao se seu sua",
+    "spanish": "a como esta este ha le lo mas no o pero si sin sobre su sus",
 }
 SENTENCE_WORDS = 7
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from desktop_search.analysis.keys import PARTED, WORD, Field, key_range, suffix
+from desktop_search.analysis.languages import STORED_LANGUAGES
 from desktop_search.analysis.lexicon import Lexicon
 from desktop_search.analysis.stop_words import SENTENCE_WORDS, stop_words
 from desktop_search.common.arrays import NOTHING, Floats, Indices
@@ -74,13 +75,15 @@ class WordSpace:
         return self._spellings[stem]
 
     def is_content_word(self, stem: str) -> bool:
-        """Whether it is worth listing: not a stop word, a lone letter or a number."""
+        """Whether it is worth listing: not a lone letter, a number, or a stop word of a text read."""
         word = self.spelling(stem)
         lone_letter = len(word) == 1 and word.isascii()
         return not (word in self._stop_words or lone_letter or word[0].isdigit())
 
     def bags(self, docs: Sequence[int], most_chunks: int) -> list[Bag]:
         word_counts = [self.searcher.words_in(doc, most_chunks) for doc in docs]
+        for number in set(self._snapshot.column("language")[list(docs)].tolist()):
+            self._stop_words |= stop_words((STORED_LANGUAGES[number],), SENTENCE_WORDS)
         for words in word_counts:
             self._uses.update(words)
         commonest_last = sorted(self._uses, key=self._uses.__getitem__)

@@ -100,3 +100,14 @@ def test_rough_counts_come_from_the_lexicons(make_index):
         assert lexicon.counts_of(lexicon.sought(words)).tolist() == [0, 1, 2, 1, 0, 3, 0, 2]
         space = WordSpace(searcher)
         assert space.rough_df(space.stems_of(["zz", "ab"])).tolist() == [3, 2]
+
+
+def test_the_stop_words_of_a_document_s_own_language_are_not_listed(make_index):
+    german = "Die Miete oder die Kaution wird mit der Rechnung {} und auf das Konto bezahlt."
+    files = {"a.txt": german.format("geschickt"), "b.txt": german.format("gemeldet"), "c.txt": "x"}
+    index = make_index(files)
+    with index.opened.searcher(index.settings) as searcher:
+        words = {each.term for each in related(searcher, "miete", 20)}
+        words.update(similar(searcher, Address(index.root / "a.txt"))[0].shared_terms)
+    assert "kaution" in words
+    assert words.isdisjoint(["die", "oder", "mit", "der", "wird"])
