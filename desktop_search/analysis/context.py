@@ -28,6 +28,7 @@ BY_CHANCE = "?"
 INSIDE = "^"
 AFTER_AMPERSAND = "&"
 INITIALS = "~"
+WEEKDAY = "."
 
 ACRONYM_SIZES = range(2, 5)
 INITIALS_SIZES = range(2, 6)
@@ -125,15 +126,15 @@ def accented(word: str) -> str | None:
 
 
 def _spelled(text: _Text) -> Batch:
-    """Words with accents, umlauts or an apostrophe."""
+    """Words with accents, umlauts or an apostrophe, and the Wed that has the stem of wedding."""
 
     def of_word(word: str) -> list[str]:
-        if word in _CONTRACTED:
-            return [CONTRACTED + fold(word)]
+        if word in _CONTRACTED or word == "Wed":
+            return [(WEEKDAY if word == "Wed" else CONTRACTED) + fold(word)]
         return [*([ACCENTED + lower] if (lower := accented(word)) else []), *umlaut_aliases(word)]
 
-    is_unusual = np.zeros(len(text.words), np.bool_)
-    is_unusual[[n for n, word in enumerate(text.words) if "'" in word or not word.isascii()]] = True
+    unusual = [n for n, w in enumerate(text.words) if "'" in w or w == "Wed" or not w.isascii()]
+    is_unusual = mask_of(np.array(unusual, int), len(text.words))
     return text.aliases(np.flatnonzero(is_unusual.take(text.numbers)), of_word)
 
 
@@ -147,9 +148,13 @@ def _after_ampersand(text: _Text) -> Batch:
 
 
 def _in_amounts(text: _Text) -> Indices:
-    """The 250 of 1,250.00 and of 250,000."""
-    positions = np.flatnonzero((text.sizes == 3) & _among(text.firsts, "0", "9"))
-    around = text.codes[np.add.outer(text.starts[positions], (-2, -1, 3, 4, 6))]
+    """The 250 of 1,250.00 and of 250,000, and the 99 of 10.99."""
+    positions = np.flatnonzero(
+        _among(text.firsts, "0", "9") & ((text.sizes == 2) | (text.sizes == 3))
+    )
+    starts = text.starts[positions]
+    ends = starts + text.sizes[positions]
+    around = text.codes.take([starts - 2, starts - 1, ends, ends + 1, ends + 3]).T
     digit, sign = _among(around, "0", "9"), np.isin(around, list(b",.'"))
     follows, leads = digit[:, 0] & sign[:, 1], sign[:, 2] & digit[:, 3] & digit[:, 4]
     return positions.compress(follows | leads)

@@ -1,7 +1,7 @@
 """Narrows a text's pattern to what was typed, with the aliases of `context`."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -21,7 +21,7 @@ from desktop_search.analysis.subwords import subwords
 from desktop_search.analysis.words import words_of
 
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]*")
-_SMALL_AMOUNT = re.compile(r"\W?(\d{3})(?:[.,]\d\d?)?\W?")
+_SMALL_AMOUNT = re.compile(r"\W?(\d{2,3})(?:[.,]\d\d?)?\W?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,19 +33,22 @@ class Lookalikes:
     def of_text(self, text: str, pattern: Pattern) -> Pattern:
         """Leaves out mary.ann@ for ann@, and a link's random letters for tax."""
         if _ADDRESS.fullmatch(text):
-            first = fold(words_of(text)[0])
-            return self._without(joined_pattern(text, as_typed), context.INSIDE, [first])
+            inside = context.INSIDE + fold(words_of(text)[0])
+            return self._without(joined_pattern(text, as_typed), [inside])
         word = pattern.pattern if isinstance(pattern, Without) else pattern
         spellings = word.spellings if isinstance(word, Forms) else ()
         short = [each for each in spellings if len(each) in context.CHANCE_SIZES and each.isalpha()]
-        return self._without(pattern, context.BY_CHANCE, short)
+        return self._without(pattern, [context.BY_CHANCE + each for each in short])
 
     def of_word(self, ordinary: WordPattern, word: str, forms_of: FormsOf) -> Pattern:
-        """Keeps shed and she'd apart."""
+        """Keeps shed and she'd apart, and wedding and Wed."""
         if not context.is_contraction(word):
             pattern = ordinary(word, forms_of)
             spellings = pattern.spellings if isinstance(pattern, Forms) else frozenset()
-            return self._without(pattern, context.CONTRACTED, spellings & context.CONTRACTIONS)
+            aliases = [context.CONTRACTED + each for each in spellings & context.CONTRACTIONS]
+            if "wed" in spellings and fold(word) != "wed":
+                aliases.append(context.WEEKDAY + "wed")
+            return self._without(pattern, aliases)
         closed = Forms(as_typed(fold(word)))
         # Its subwords, such as the she of she'd, tell it apart in an index of any release.
         if parts := subwords(word):
@@ -53,9 +56,9 @@ class Lookalikes:
         marked = Forms(as_typed(context.CONTRACTED + fold(word)))  # I'd has no subword.
         return marked if self.exists(marked) else closed
 
-    def _without(self, pattern: Pattern, sign: str, spellings: Iterable[str]) -> Pattern:
-        marked = Forms(frozenset(sign + each for each in spellings))
-        return Without(pattern, marked) if marked.spellings and self.exists(marked) else pattern
+    def _without(self, pattern: Pattern, aliases: list[str]) -> Pattern:
+        marked = Forms(frozenset(aliases))
+        return Without(pattern, marked) if aliases and self.exists(marked) else pattern
 
 
 def as_written(text: str, pattern: Pattern, forms_of: FormsOf) -> Pattern | None:

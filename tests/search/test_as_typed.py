@@ -15,7 +15,8 @@ LINK = "https://t.example.net/c?u=aB3xVatQ7k-9Lm2Zp0RsW5yTn8Kd"
 # What is typed, texts that it finds, and texts that it does not.
 MEETINGS = [
     ("hell", ["hell froze"], ["he’ll freeze"]),
-    ("wedding", ["they wed"], ["we'd go"]),
+    ("wedding", ["they wed"], ["we'd go", "On Wed, Ann wrote"]),
+    ("wed", ["they wed", "On Wed, Ann wrote"], []),
     ("I'll", ["I’ll come"], ["taken ill"]),
     ("I'd", ["I'd rather"], ["an ID card"]),
     ('"shed door"', ["the shed door"], ["as if she'd door keys"]),
@@ -75,6 +76,7 @@ def test_a_plain_search_ignores_how_a_word_is_written(meetings):
         ("rosé", "a glass of rosé with the fish", "a rose, a rose"),
         ("WHO", "the WHO gave advice on this", "who is who"),
         ("480", "it cost 480 in the end, I think", "2,480.00 or 480,000"),
+        ("£75", "it cost £75 in the end, I think", "12.75 or 75,000"),
         ("SW1A 2AA", "go to SW1A2AA on the day", "SW1A is near"),
     ],
 )
