@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 from functools import cache
 from itertools import permutations
 from typing import Any
@@ -16,7 +16,7 @@ from desktop_search.analysis.variants import without_elision
 from desktop_search.common.wording import counted
 from desktop_search.query import cue_words
 from desktop_search.query.ast import CueKind, Filter, Group, QueryError, Syntax, TextNode
-from desktop_search.query.dates import readings
+from desktop_search.query.dates import period_ago, readings, written_month
 from desktop_search.query.filters import FILTERS
 from desktop_search.query.lexer import QUOTES
 from desktop_search.query.months import FOLDED_MONTHS, MONTH_NAMES
@@ -207,27 +207,18 @@ def _take(entries: list[_Meanings], *roles: str) -> list[Any] | None:
 def _relative(entries: list[_Meanings], today: date) -> tuple[str, str, str] | None:
     """The label, and the first and last date, of "yesterday", "last month" or "2 weeks ago"."""
     if found := _take(entries, "DAYS_AGO"):
-        day = _period("day", found[0], today)
+        day = period_ago("day", found[0], today)
         return ("Today", "Yesterday", "Two days ago")[found[0]], *day
     if found := _take(entries, "THIS", "UNITS"):
-        return f"This {found[1]}", *_period(found[1], 0, today)
+        return f"This {found[1]}", *period_ago(found[1], 0, today)
     if (found := _take(entries, "LAST", "UNITS")) and found[1] != "day":
-        return f"Last {found[1]}", *_period(found[1], 1, today)
+        return f"Last {found[1]}", *period_ago(found[1], 1, today)
     if found := _take(entries, "COUNTS", "UNITS", "AGO"):
-        return f"{counted(*found[:2])} ago", *_period(found[1], found[0], today)
+        return f"{counted(*found[:2])} ago", *period_ago(found[1], found[0], today)
     if found := _take(entries, "COUNTS", "UNITS", "LAST"):
-        first, _ = _period(found[1], found[0], today)
+        first, _ = period_ago(found[1], found[0], today)
         return f"The last {counted(*found[:2])}", first, str(today)
     return None
-
-
-def _period(unit: str, ago: int, today: date) -> tuple[str, str]:
-    if unit == "week":
-        monday = today - timedelta(today.weekday() + 7 * ago)
-        return str(monday), str(monday + timedelta(6))
-    month = _month(today.year, today.month - ago)
-    one = {"day": str(today - timedelta(ago)), "month": month, "year": str(today.year - ago)}[unit]
-    return one, one
 
 
 def _in_a_year(entries: list[_Meanings], today: date) -> tuple[str, str, str] | None:
@@ -245,21 +236,15 @@ def _in_a_year(entries: list[_Meanings], today: date) -> tuple[str, str, str] | 
     elif found := _take(rest, "THIS", "UNITS") or _take(rest, "LAST", "UNITS"):
         year = today.year - (found[0] == "LAST") if found[1] == "year" else 0
     elif months <= 3 and _take(rest, "LAST"):  # the latest that has ended
-        year -= _month(year, month + months) > _month(today.year, today.month)
+        year -= written_month(year, month + months) > written_month(today.year, today.month)
     elif not (months <= 3 and _take(rest, "THIS")) and (
         rest or months > 3 or "ALONE" not in entries[at]
     ):
         year = 0
     # "Winter 2024" may mean either end of that year.
     first = 1 if name == "Winter" and _take(rest, "YEAR") else month
-    return (
-        (f"{name} {year}", _month(year, first), _month(year, month + months - 1)) if year else None
-    )
-
-
-def _month(year: int, month: int) -> str:
-    """A month that is not from 1 to 12 lies in another year."""
-    return f"{year + (month - 1) // 12}-{(month - 1) % 12 + 1:02}"
+    dates = written_month(year, first), written_month(year, month + months - 1)
+    return (f"{name} {year}", *dates) if year else None
 
 
 def _month_name(month: int) -> str:

@@ -15,6 +15,11 @@ Reading = tuple[int | None, int | None, int | None]
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(?:(\d\d?)\2)?(\d{4})|(\d\d?)([-/.])(\d\d?)\6(\d\d)")
 _LAST_SHORT_YEAR = 68  # as in POSIX: 68 is 2068, and 69 is 1969
+_NAMED = {"today": ("day", 0), "yesterday": ("day", 1)} | {
+    which + unit: (unit, ago)
+    for ago, which in enumerate(("this", "last"))
+    for unit in ("week", "month", "year")
+}
 _FORMS = "Type 2024, 2024-03, 2024-03-15, april, today, or a range such as 2023..2024-06."
 
 
@@ -55,8 +60,9 @@ def readings(text: str) -> list[Reading]:
 
 
 def _period(value: str, today: date) -> Period:
-    if named := _named(re.sub(r"[-_ ]", "", value.lower()), today):
-        return named
+    if named := _NAMED.get(re.sub(r"[-_ ]", "", value.lower())):
+        first, last = period_ago(*named, today)
+        return _period(first, today)[0], _period(last, today)[1]
     if not (found := readings(value)):
         raise QueryError(f"“{value}” is not a date. {_FORMS}")
     if len(found) > 1:
@@ -81,19 +87,19 @@ def _numbered(year: int, month: int | None = None, day: int | None = None) -> Pe
     return date(year, month, day), date(year, month, day) + timedelta(1)
 
 
-def _named(name: str, today: date) -> Period | None:
-    monday = today - timedelta(today.weekday())
-    last_month = today.replace(day=1) - timedelta(1)
-    return {
-        "today": (today, today + timedelta(1)),
-        "yesterday": (today - timedelta(1), today),
-        "thisweek": (monday, monday + timedelta(7)),
-        "lastweek": (monday - timedelta(7), monday),
-        "thismonth": _numbered(today.year, today.month),
-        "lastmonth": _numbered(last_month.year, last_month.month),
-        "thisyear": _numbered(today.year),
-        "lastyear": _numbered(today.year - 1),
-    }.get(name)
+def period_ago(unit: str, ago: int, today: date) -> tuple[str, str]:
+    """The first and last date of an earlier day, week, month or year, as `date:` takes them."""
+    if unit == "week":
+        monday = today - timedelta(today.weekday() + 7 * ago)
+        return str(monday), str(monday + timedelta(6))
+    month = written_month(today.year, today.month - ago)
+    one = {"day": str(today - timedelta(ago)), "month": month, "year": str(today.year - ago)}[unit]
+    return one, one
+
+
+def written_month(year: int, month: int) -> str:
+    """A month that is not from 1 to 12 lies in another year."""
+    return f"{year + (month - 1) // 12}-{(month - 1) % 12 + 1:02}"
 
 
 def _seconds(day: date) -> float:
