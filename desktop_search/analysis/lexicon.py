@@ -93,9 +93,9 @@ class Lexicon:
 
     def maybe_from_stem(self, stem: str) -> list[str]:
         """Every other spelling with this stem, plus any whose stem has the same hash."""
-        code = zlib.crc32(stem.encode()) << 32
-        start, stop = self.stems.searchsorted(np.array([code, code | 0xFFFFFFFF], np.uint64))
-        return [self.spelling(entry & 0xFFFFFFFF) for entry in self.stems[start:stop].tolist()]
+        code, entries = zlib.crc32(stem.encode()) << 32, self.stems.data
+        found = entries[bisect_left(entries, code) : bisect_right(entries, code | 0xFFFFFFFF)]
+        return [self.spelling(entry & 0xFFFFFFFF) for entry in found]
 
     def stem_pieces(self, count: int, numbers: Iterable[int]) -> Iterator[bytes]:
         """These pieces of the table of stems, for `piece_number` and `maybe_in_piece`."""

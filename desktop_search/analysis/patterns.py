@@ -108,6 +108,8 @@ def loose_word_pattern(word: str, forms_of: FormsOf) -> Pattern:
 
 def joined_pattern(text: str, forms_of: FormsOf, of_word: WordPattern = word_pattern) -> Pattern:
     """The words of `text` in order, where any compound among them may be written closed."""
+    if text.isascii() and text.isalnum():
+        return of_word(text, forms_of)
     words = [of_word(word, forms_of) for word in words_of(text)]
     if len(words) == 1:
         return words[0]

@@ -82,8 +82,9 @@ class Stems:
         defaults = {script: [language] for script, language in _SCRIPT_DEFAULTS.items()}
         self._by_script = defaults | by_script if self.languages else {}
         self._stemmers: dict[str, Stemmer.Stemmer] = {}
+        self.of = lru_cache(128)(self._of)
 
-    def of(self, word: str) -> tuple[tuple[str, str], ...]:
+    def _of(self, word: str) -> tuple[tuple[str, str], ...]:
         """Each language that applies to a folded word, with the stem that it gives."""
         script = ("LATIN" if word.isalpha() else "") if word.isascii() else _script(word[-1])
         return tuple((each, self.stem(each, [word])[0]) for each in self._by_script.get(script, ()))

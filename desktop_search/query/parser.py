@@ -1,5 +1,6 @@
 """Builds a query's tree. AND binds tightest, then OR, then a space."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from desktop_search.query.lexer import MAX_BOOST, Token, tokens
 MAX_QUERY = 5000  # characters
 MAX_NESTING = 32
 MAX_EXPANDED = 16  # words with * or ~
+_ONLY_WORDS = re.compile("[a-z0-9]+(?: [a-z0-9]+)*")
 
 
 def parse(
@@ -22,6 +24,9 @@ def parse(
     """
     if len(query) > MAX_QUERY:
         raise QueryError(f"A search can have at most {MAX_QUERY:,} characters.")
+    if _ONLY_WORDS.fullmatch(query):  # Most queries need no lexer.
+        *words, last = query.split(" ")
+        return Group((*map(TextNode, words), TextNode(last, unfinished=True)))
     tree = _Parser(tokens(query, plain, fits_a_name)).group(depth=0)
     expanded = {t for t, _ in ast.texts(tree) if t.wildcard or (t.distance and not t.quoted)}
     if len(expanded) > MAX_EXPANDED:

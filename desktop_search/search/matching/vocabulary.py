@@ -54,7 +54,7 @@ class Vocabulary:
         self.stems = stems
         self._cache = cache
         self._scans: LRUCache[Hashable, Any] = LRUCache(_MAX_SCANS_KEPT)
-        self._forms: LRUCache[str, frozenset[str]] = LRUCache(_MAX_FORMS_KEPT)
+        self._forms: dict[str, frozenset[str]] = {}
         self._segments = [segment for family in snapshot.segments.values() for segment in family]
         loaded = earlier._loaded if earlier and earlier.stems is stems else {}
         self._loaded: dict[SegmentReader, Lexicon] = {
@@ -91,6 +91,8 @@ class Vocabulary:
         for language, stem in stems:
             maybe = list({stem}.union(*(self._maybe_from(each, stem) for each in others)))
             forms.update(compress(maybe, map(stem.__eq__, self.stems.stem(language, maybe))))
+        if len(self._forms) == _MAX_FORMS_KEPT:
+            del self._forms[next(iter(self._forms))]
         group = self._forms[word] = StemGroup(forms)
         group.lists = {s: each for s, each in lists.items() if forms.issuperset(each.unlisted)}
         return group

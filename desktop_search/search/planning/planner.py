@@ -71,13 +71,13 @@ class _Planner:
         self._joined: list[TextNode] = []
         self._neighbours: list[tuple[TextNode, TextNode, int]] = []
         self._whole_name, self._named_docs = "", NOTHING
-        self._mode = words.LITERAL if query.literal else words.DEFAULT
+        self._mode = (
+            words.PLAIN if query.plain else words.LITERAL if query.literal else words.DEFAULT
+        )
         self._tree = self._typed = parse(query.text, query.plain, self._fits_a_name)
 
     def plan(self) -> Plan:
-        if self._query.plain:
-            self._mode = words.PLAIN
-        else:
+        if not self._query.plain:
             self._rewrite()
             self._find_whole_name()
             self._find_joined()
@@ -215,7 +215,7 @@ class _Planner:
         """Texts that differ only in the forms of their words are one term."""
         groups: dict[tuple[Hashable, bool], list[TextNode]] = defaultdict(list)
         for text, wanted in (*ast.texts(self._tree), *((each, True) for each in self._joined)):
-            groups[self._once(self._identity, text, self._mode), wanted].append(text)
+            groups[self._identity(text), wanted].append(text)
         if len(groups) > MAX_TERMS:
             raise QueryError(f"A search can have at most {MAX_TERMS} different words.")
         required, by_text, absent = ast.required_texts(self._tree), {}, 0
@@ -234,8 +234,8 @@ class _Planner:
             by_text.update({(text, wanted): term for text in texts})
         return by_text
 
-    def _identity(self, text: TextNode, mode: words.Mode) -> Hashable:
-        is_tag = text.syntax is Syntax.HASHTAG and mode is not words.PLAIN
+    def _identity(self, text: TextNode) -> Hashable:
+        is_tag = text.syntax is Syntax.HASHTAG and not self._query.plain
         is_exact = text.quoted or text.wildcard or text.is_emoji or is_tag
         roots = text.text.casefold() if is_exact else roots_of(text.text, self._vocabulary.stems)
         return roots, text.quoted, text.distance, text.field
