@@ -75,7 +75,7 @@ class WordSpace:
         return self._spellings[stem]
 
     def is_content_word(self, stem: str) -> bool:
-        """Whether it is worth listing: not a lone letter, a number, or a stop word of a text read."""
+        """Worth listing: not a lone letter, a number, or a stop word of a text that was read."""
         word = self.spelling(stem)
         lone_letter = len(word) == 1 and word.isascii()
         return not (word in self._stop_words or lone_letter or word[0].isdigit())
