@@ -34,7 +34,7 @@ _PASSWORD_COLUMN = re.compile(
     r"(login.?)?password|pwd|passwort|kennwort|mot de passe|contraseña|senha|wachtwoord|пароль"
     r"|secret access key"
 )
-_PASSWORD_CELL = re.compile(rf"\t(?i:{_PASSWORD_COLUMN.pattern})(?![^\t\n])")
+_PASSWORD_CELL = re.compile(rf'[\t\n,;"](?i:{_PASSWORD_COLUMN.pattern})[\t\n,;"]')
 _ACCOUNT_COLUMN = re.compile(
     r"(login.?)?(user.?(name|id)|ur[il]|name)|login|user|account|e-?mail|(web.?)?site|title"
     r"|benutzer(name)?|identifiant|usu[aá]rio|gebruikersnaam|логин|access key id"
@@ -156,10 +156,7 @@ def _kind_of_secret_in(name: str, text: str) -> str | None:
         return _PASSWORDS
     if _BARE_CODES.fullmatch(head):
         return _CODES
-    # The text of a workbook starts with its sheet's name.
-    below_name = head.partition("\n")[2] if kind_by_name(name) is Kind.SPREADSHEET else ""
-    table = _kind_of_table(head) or _kind_of_table(below_name)
-    return table or (_ENV if _is_secret_settings(name, text) else None)
+    return _kind_of_table(head) or (_ENV if _is_secret_settings(name, text) else None)
 
 
 def _kind_of_table(head: str) -> str | None:
@@ -199,10 +196,10 @@ def _keys(text: str) -> Iterator[_Span]:
 
 
 def _password_sheets(document: Document) -> Iterator[_Span]:
-    """In a workbook, from a row of such column names to the end of its sheet."""
+    """In a spreadsheet, from any row that names such columns to the end of its sheet."""
     text, end = document.text, 0
     for cell in _PASSWORD_CELL.finditer(text) if document.kind is Kind.SPREADSHEET else ():
-        start = text.rfind("\n", 0, cell.start()) + 1
+        start = text.rfind("\n", 0, cell.start() + 1) + 1
         if start >= end and (what := _kind_of_table(text[start : start + _HEAD])):
             end = next((at for at, _ in document.locations if at > start), len(text))
             yield what, start, end

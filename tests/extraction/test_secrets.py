@@ -49,6 +49,7 @@ SECRETS = {
     "cut.txt": f"-----BEGIN EC PRIVATE KEY-----\n{LINE}\n",
     "putty.txt": f"PuTTY-User-Key-File-3: ssh-rsa\nPrivate-Lines: 1\n{LINE}\n",
     "kluis.csv": f"Naam,Gebruikersnaam,Wachtwoord\nb,kim,{WORD}\n",
+    "titled.csv": f"My logins,,\n,,\npassword,url,username\n{WORD},b.example,kim\n",
     "sites.csv": f"Site,User ID,Password\nb.example,kim,{WORD}\n",
     "03-05-2024.txt": f"Websites\n\nWebsite URL: b.example\nLogin: kim\nPassword: {WORD}\n",
     "config.json": json.dumps({"auths": {"b.example": {"auth": WORD}}}),
