@@ -42,7 +42,7 @@ class SideTabs(QTabWidget):
 
     @property
     def chosen(self) -> str:
-        """The tab that the user chose, which a listing may have put aside."""
+        """The tab that the user chose, even while the first is shown in its place."""
         return self._put_aside or self.title
 
     def add(self, title: str, make: Callable[[], Tab], needs_scores: bool = False) -> None:

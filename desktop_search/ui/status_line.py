@@ -108,9 +108,8 @@ class StatusLine(QFrame):
         if status and status.folders:
             # Messages, attachments and archive entries are documents too, and the list counts them.
             documents = f"{counted(status.documents, 'document')} in "
-            facts.append(
-                documents * (status.documents > status.files) + counted(status.files, "file")
-            )
+            files = counted(status.files, "file")
+            facts.append(documents + files if status.documents > status.files else files)
             if offline := len(status.index_state.offline):
                 facts.append(f"{offline} offline")
         text = self._message or DOT.join(filter(None, [*facts, self._search]))

@@ -42,7 +42,7 @@ def _preview(window: MainWindow) -> "PreviewPane":
 
 
 def _add_places(window: MainWindow) -> None:
-    """The actions that go to where a result is kept."""
+    """The actions on a result's folder, or on the message that it is attached to."""
     actions, line = window.result_actions, window.status_line
     folders = FolderActions(window.session, window.holder, window)
     folders.said.connect(line.say)
@@ -68,7 +68,7 @@ def _add_places(window: MainWindow) -> None:
 
 
 def _offer_multilingual_model(window: MainWindow) -> None:
-    """While the English model has much left to read, since a change then loses least."""
+    """Only while most of the reading is still to do, since a new model reads everything again."""
     remedy = button("Choose a model…", window.dialogs.show_meaning, "link")
     window.warning_bar.add_remedy("languages", remedy)
 
@@ -76,7 +76,7 @@ def _offer_multilingual_model(window: MainWindow) -> None:
         window.dialogs.is_multilingual = status.is_multilingual
         is_reading = status.index_state.progress.pending_meaning > status.documents / 2
         is_english = window.holder.settings.meaning_model == DEFAULT_MEANING_MODEL
-        offer = "Many of your files are not in English, the one language of the model for meaning."
+        offer = "Many of your files are not in English, and search by meaning knows only English."
         is_due = status.is_multilingual and is_reading and is_english
         window.warning_bar.report("languages", offer if is_due else None)
 
@@ -89,13 +89,12 @@ def _add_dialogs(window: MainWindow) -> None:
     marking = Marking(holder.home, session, window.results.view, window.watch, *runners)
     for signal in (marking.changed, marking.failed):
         signal.connect(window.status_line.say)
+
+    def can_mark(context: Context) -> bool:
+        return context.is_scored() and not context.has_folders()
+
     for text, good, keys in (("Mark as good", True, GOOD_KEYS), ("Mark as bad", False, BAD_KEYS)):
-        actions.add(
-            text,
-            partial(marking.toggle, good),
-            keys,
-            lambda c: c.is_scored() and not c.has_folders(),
-        )
+        actions.add(text, partial(marking.toggle, good), keys, can_mark)
     actions.add("Clear the mark", marking.clear, when=marking.is_marked)
 
     def show_tuning() -> None:
@@ -128,31 +127,21 @@ def _add_dialogs(window: MainWindow) -> None:
 def _add_tabs(window: MainWindow) -> None:
     tabs, session, runner = window.tabs, window.session, window.slow_runner
 
-    def score() -> Tab:
+    def why() -> Tab:
+        from desktop_search.ui.explain.compare_pane import ComparePane
+        from desktop_search.ui.explain.models_pane import ModelsPane
         from desktop_search.ui.explain.why_pane import WhyPane
 
-        return WhyPane(window.side_runner, window.result_actions.copy_breakdown)
-
-    def compare() -> Tab:
-        from desktop_search.ui.explain.compare_pane import ComparePane
-
-        return ComparePane(runner, session)
+        inner = WhyTabs()
+        inner.add(SCORE, partial(WhyPane, window.side_runner, window.result_actions.copy_breakdown))
+        inner.add(COMPARE, partial(ComparePane, runner, session))
+        inner.add(MODELS, partial(ModelsPane, runner, session))
+        return inner
 
     def similar() -> Tab:
         from desktop_search.ui.explain.similar_pane import SimilarPane
 
         return SimilarPane(runner, session.add_word, window.opener)
-
-    def models() -> Tab:
-        from desktop_search.ui.explain.models_pane import ModelsPane
-
-        return ModelsPane(runner, session)
-
-    def why() -> Tab:
-        inner = WhyTabs()
-        for title, make in ((SCORE, score), (COMPARE, compare), (MODELS, models)):
-            inner.add(title, make)
-        return inner
 
     tabs.add(WHY, why, needs_scores=True)
     tabs.add(SIMILAR, similar)

@@ -4,14 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import (
-    QDialog,
-    QHBoxLayout,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from desktop_search.ui.engine.background import IndexJob, Runner
 from desktop_search.ui.look.offsets import displayable
@@ -31,8 +25,7 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAccessibleName(title)
         self.gap = gap = em(self)
-        room = self.screen().availableSize() * 0.9
-        self.resize(min(width * gap, room.width()), min(height * gap, room.height()))
+        self.resize((QSize(width, height) * gap).boundedTo(self.screen().availableSize() * 0.9))
         self.body = QVBoxLayout()
         self.message = label(wrap=True)
         self.message.hide()

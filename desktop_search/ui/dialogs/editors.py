@@ -7,7 +7,6 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
@@ -96,9 +95,9 @@ def searches() -> Editor:
     table = QTableWidget(0, 2)
     table.setHorizontalHeaderLabels(["Name", "Query"])
     style_table(table, "Saved searches")
-    triggers = QAbstractItemView.EditTrigger
+    triggers = QTableWidget.EditTrigger
     table.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
-    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+    table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectItems)
     table.setColumnWidth(0, 10 * em(table))
     table.setMinimumHeight(5 * em(table))
 

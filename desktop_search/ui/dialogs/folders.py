@@ -9,14 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QCheckBox,
-    QHeaderView,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from desktop_search.common.files import real_path
 from desktop_search.evaluation.judgments import JudgmentStore
@@ -38,6 +31,8 @@ from desktop_search.ui.widgets.controls import button, label, pack, style_table,
 from desktop_search.ui.widgets.drops import FileDrop
 from desktop_search.ui.widgets.pickers import pick_folder
 
+_ABOUT = "These folders are searched, apart from the exclusions. Drop a folder here to add it."
+
 
 class FoldersDialog(Dialog):
     def __init__(
@@ -55,7 +50,7 @@ class FoldersDialog(Dialog):
         self.table = QTableWidget(0, 4)
         self.table.setHorizontalHeaderLabels(["Folder", "In", "Documents", "State"])
         style_table(self.table, "Searched folders")
-        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.table.horizontalHeader().setStretchLastSection(False)
         self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.table.model().setHeaderData(
@@ -73,17 +68,8 @@ class FoldersDialog(Dialog):
         self.mail_title = label("Mail on this computer that is not searched yet", "muted")
         self.mail = Chips(longest=60)
 
-        about = (
-            "These folders are searched, apart from the exclusions. Drop a folder here to add it."
-        )
-        pack(
-            self.body,
-            label(about, "muted", wrap=True),
-            self.table,
-            self.mail_title,
-            self.mail,
-            self.chosen,
-        )
+        pack(self.body, label(_ABOUT, "muted", wrap=True), self.table)
+        pack(self.body, self.mail_title, self.mail, self.chosen)
         for name, box in self.options.items():
             box.clicked.connect(partial(self._set_option, name))
             self.body.addWidget(box)

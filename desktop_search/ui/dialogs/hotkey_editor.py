@@ -23,9 +23,9 @@ def hotkey_editor() -> Editor:
         text, display = edit.keySequence().toString(), QGuiApplication.platformName()
         is_new = edit.keySequence() != saved
         if is_new and (hotkey := Hotkey.parse(text)) and not system.asks_about_hotkeys(display):
-            deaf = Listener(lambda _: None, lambda _: None)
-            release = system.grab_hotkey(hotkey, deaf, display, this_program())
-            release()
+            unused = Listener(lambda _: None, lambda _: None)
+            release = system.grab_hotkey(hotkey, unused, display, this_program())
+            release()  # The grab has raised an error if the key is taken.
         return text
 
     return Editor(edit, read, write)

@@ -98,9 +98,7 @@ class MeaningDialog(Dialog):
 
     def _set_busy(self, busy: bool) -> None:
         state = "on" if self._holder.settings.meaning else "off"
-        self.state.setText(
-            "Setting up search by meaning" if busy else f"Search by meaning is {state}"
-        )
+        self.state.setText(f"Search by meaning is {'being set up' if busy else state}")
         self.progress.hide()
         for control in (self.go, self.off, self.model, self.multilingual):
             control.setEnabled(not busy)

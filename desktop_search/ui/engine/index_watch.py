@@ -20,7 +20,7 @@ BULK_POLL_MS = 700
 BULK_FILES = 50
 HIDDEN_POLL_MS = 3000
 NOTICE_SECONDS = 2.0
-"""How long the indexer may take to notice a new folder. Until then, it is not called empty."""
+"""The indexer may take this long to notice a new folder, which counts as being scanned."""
 
 
 class IndexWatch(QObject):

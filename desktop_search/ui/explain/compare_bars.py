@@ -1,7 +1,5 @@
 """Two scores, painted: their bars one above the other, and the difference in each part."""
 
-from dataclasses import dataclass
-
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -23,12 +21,13 @@ def side_colours() -> tuple[QColor, QColor]:
 
 
 class _ComparisonView(QWidget):
-    comparison: Comparison | None = None
+    """It is hidden until it has a comparison."""
+
+    comparison: Comparison
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.comparison:
-            with QPainter(self) as painter:
-                self.paint(painter, self.comparison, em(self))
+        with QPainter(self) as painter:
+            self.paint(painter, self.comparison, em(self))
 
     def paint(self, painter: QPainter, comparison: Comparison, unit: int) -> None:
         raise NotImplementedError
@@ -38,9 +37,8 @@ class PairView(_ComparisonView):
     def show_comparison(self, comparison: Comparison) -> None:
         self.comparison = comparison
         self.setFixedHeight(round(em(self) * (2 * _PAIR_ROW - 0.2)))
-        self.setAccessibleName(
-            one_line(f"A is {comparison.names[0]}, and B is {comparison.names[1]}")
-        )
+        first, second = map(one_line, comparison.names)
+        self.setAccessibleName(f"A is {first}, and B is {second}")
         self.update()
 
     def paint(self, painter: QPainter, comparison: Comparison, unit: int) -> None:
@@ -67,74 +65,49 @@ class PairView(_ComparisonView):
             draw_bar(painter, bar.adjusted(0, 0, -3.4 * unit, 0), result.rows, full)
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    name: str
-    term_index: int | None
-    first: float
-    second: float
-
-
 class DifferenceView(_ComparisonView):
     """A row for each part: both scores, and a bar that points to the one that gains."""
 
     def show_comparison(self, comparison: Comparison) -> None:
-        self.comparison = comparison
-        self.lines = [
-            Line(one_line(d.name), d.term_index, *d.scores) for d in comparison.differences
-        ]
-        self.setFixedHeight(round(em(self) * (_TABLE_ROW * (len(self.lines) + 2) + 0.8)))
+        self.comparison, parts = comparison, comparison.differences
+        self.setFixedHeight(round(em(self) * _TABLE_ROW * (len(parts) + 2)))
         self.setAccessibleName("The difference in each part")
-        model = comparison.parameters.model
-        gaps = (f"{each.name}: {signed(each.first - each.second, model)}" for each in self.lines)
-        self.setAccessibleDescription("; ".join(gaps))
+        gaps = (f"{part.name}: {self._figures(*part.scores)[-1]}" for part in parts)
+        self.setAccessibleDescription(one_line("; ".join(gaps)))
         self.update()
 
+    def _figures(self, first: float, second: float) -> tuple[str, ...]:
+        model = self.comparison.parameters.model
+        scores = (fixed(score, model) if score else "–" for score in (first, second))
+        return *scores, signed(first - second, model)
+
     def paint(self, painter: QPainter, comparison: Comparison, unit: int) -> None:
-        c, model, height = colours(), comparison.parameters.model, unit * _TABLE_ROW
-        total = Line("Total", None, comparison.first.score, comparison.second.score)
-        most = max(abs(line.first - line.second) for line in (*self.lines, total)) or 1
-        number = unit * 3.3
-        span = min(unit * 9, self.width() - 3 * number - unit * 11)
-        span = span if span > unit * 4 else 0
-        left = self.width() - 3 * number - span
+        c, totals = colours(), (comparison.first.score, comparison.second.score)
+        lines = [(d.name, *d.scores, c.term(d.term_index).fill) for d in comparison.differences]
+        lines.append(("Total", *totals, side_colours()[totals[0] < totals[1]]))
+        most = max(abs(first - second) for _, first, second, _ in lines) or 1
+        height, figure_width = round(unit * _TABLE_ROW), unit * 3.3
+        bars = QRectF(0, 0, unit * (7 if self.width() > 27 * unit else 0), height)
+        bars.moveRight(self.width())
 
-        def draw_row(
-            top: float, name: str, cells: tuple[str, ...], ink: QColor, inset: float
-        ) -> None:
-            draw_text(painter, QRectF(inset, top, left - inset, height), name, ink)
-            for at, cell in enumerate(cells):
-                draw_text(
-                    painter, QRectF(left + at * number, top, number, height), cell, ink, RIGHT
-                )
+        def draw_line(name: str, figures: tuple[str, ...], ink: QColor) -> None:
+            box = QRectF(unit * 1.1, 0, bars.left() - unit * 1.6, height)
+            for figure in reversed(figures):
+                draw_text(painter, box, figure, ink, RIGHT)
+                box.setRight(box.right() - figure_width)
+            draw_text(painter, box, one_line(name), ink)
 
-        top = unit * 0.6
         painter.setFont(scaled(self.font(), 0.92))
-        draw_row(top, "Part", ("A", "B", "A − B"), c.muted, 0)
-        gains = QRectF(self.width() - span + unit * 0.8, top, span - unit * 0.8, height)
-        if span:
-            caption = "B gains  |  A gains" if span > 8 * unit else "B  |  A"
-            draw_text(painter, gains, caption, c.muted, CENTRE)
-        for line in (*self.lines, total):
-            top += height
-            if line is total or line is self.lines[0]:
-                painter.fillRect(QRectF(0, round(top), self.width(), 1), c.line)
-            gap, middle = line.first - line.second, top + height / 2
-            cells = (
-                *(fixed(s, model) if s else "–" for s in (line.first, line.second)),
-                signed(gap, model),
-            )
-            painter.setFont(scaled(self.font(), 1, bold=line is total))
-            draw_row(top, line.name, cells, c.text, unit * 1.1)
-            fill = c.term(line.term_index).fill
-            if line is total:
-                fill = side_colours()[gap < 0]
-            else:
-                fill_dot(painter, QPointF(unit * 0.35, middle), unit * 0.3, fill)
-            if span:
-                centre = round(gains.center().x())
-                bar = QRectF(
-                    centre, middle - unit * 0.35, gap / most * gains.width() / 2, unit * 0.7
-                )
-                fill_rounded(painter, bar.normalized(), 2, fill)
-                painter.fillRect(QRectF(centre, round(top), 1, round(height) + 1), c.line)
+        draw_line("Part", ("A", "B", "A − B"), c.muted)
+        draw_text(painter, bars, "B gains  |  A gains", c.muted, CENTRE)
+        for number, (name, first, second, fill) in enumerate(lines, 1):
+            painter.translate(0, height)
+            if number in (1, len(lines)):
+                painter.fillRect(0, 0, self.width(), 1, c.line)
+            painter.setFont(scaled(self.font(), 1, bold=number == len(lines)))
+            draw_line(name, self._figures(first, second), c.text)
+            fill_dot(painter, QPointF(unit * 0.35, height / 2), unit * 0.3, fill)
+            middle, length = round(bars.center().x()), (first - second) / most * bars.width() / 2
+            bar = QRectF(middle, height / 4, length, height / 2)
+            fill_rounded(painter, bar.normalized(), 2, fill)
+            painter.fillRect(middle, 0, 1, height, c.line)

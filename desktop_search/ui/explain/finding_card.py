@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPlainTextEdit, QWidget
 
 from desktop_search.search.results import Result
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import fill_dot
-from desktop_search.ui.look.theme import colours, em, fixed_font, scaled
+from desktop_search.ui.look.theme import colours, em, fixed_font
 from desktop_search.ui.widgets.chips import Chip, Chips
-from desktop_search.ui.widgets.controls import button, column, label, pack, row
-from desktop_search.ui.widgets.score_bar import draw_bar
+from desktop_search.ui.widgets.controls import button, column, label, pack
+from desktop_search.ui.widgets.score_bar import ScoreBar
 
 
 class FindingCard(QFrame):
@@ -26,19 +26,21 @@ class FindingCard(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.offers = Chips(longest=60)
-        self._score, self._bar = QWidget(), _Bar()
-        self.more = button("Exact numbers", self._toggle_numbers, "link")
+        self._score, self._bar = QWidget(), ScoreBar()
+        self.more = button("Exact numbers", role="link")
         self.more.setCheckable(True)
         self.more.setAutoDefault(False)
-        pack(row(self._score, gap=0.35), (self._bar, 1), self.more)
         self.numbers = QPlainTextEdit(readOnly=True)
         self.numbers.setAccessibleName("The breakdown")
         self.numbers.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.numbers.setFont(fixed_font(self.font()))
         self.numbers.setFixedHeight(em(self) * 13)
         self.numbers.hide()
+        self.more.toggled.connect(self.numbers.setVisible)
+        line = pack(QHBoxLayout(), (self._bar, 1), self.more)
+        pack(column(self._score, gap=0.45), line, self.numbers)
         layout = column(self, 1, 0.8, 0.45)
-        pack(layout, self.caption, self.headline, self.text, self.offers, self._score, self.numbers)
+        pack(layout, self.caption, self.headline, self.text, self.offers, self._score)
 
     def tell(
         self,
@@ -57,11 +59,12 @@ class FindingCard(QFrame):
         self.text.setVisible(bool(sentences))
         self.offers.offer(offers)
         self.offers.setVisible(bool(offers))
-        self._bar.result, numbers = score or (None, "")
         self._score.setVisible(bool(score))
-        if numbers != self.numbers.toPlainText():
-            self.numbers.setPlainText(numbers)
-        self._toggle_numbers()
+        if score:
+            result, numbers = score
+            self._bar.show_score(result.rows, result.score)
+            if numbers != self.numbers.toPlainText():  # Setting it scrolls back to the top.
+                self.numbers.setPlainText(numbers)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -71,17 +74,3 @@ class FindingCard(QFrame):
         colour = {True: c.good, False: c.bad, None: c.warning}[self.fine]
         with QPainter(self) as painter:
             fill_dot(painter, centre, unit * 0.36, colour)
-
-    def _toggle_numbers(self) -> None:
-        self.numbers.setVisible(self.more.isChecked() and self._bar.result is not None)
-
-
-class _Bar(QWidget):
-    result: Result | None = None
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.result:
-            box = QRectF(0, self.height() / 2 - em(self) * 0.6, self.width(), em(self) * 1.2)
-            with QPainter(self) as painter:
-                painter.setFont(scaled(self.font(), 0.78))
-                draw_bar(painter, box, self.result.rows, self.result.score)

@@ -9,7 +9,7 @@ from desktop_search.common.wording import counted, ordinal
 from desktop_search.explain.breakdown import points
 from desktop_search.explain.compare_models import SideBySide, other_rank
 from desktop_search.search.results import Response, Result
-from desktop_search.ui.look.formatting import address_text
+from desktop_search.ui.look.formatting import address_text, display_name
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import RIGHT, draw_text, fill_rounded
 from desktop_search.ui.look.theme import colours, em, mix, scaled
@@ -91,7 +91,7 @@ class RankChart(QWidget):
         draw_text(painter, line, str(result.rank), c.muted, RIGHT)
         line.setLeft(line.right() + unit * 0.45)
         line.setRight(box.right() - unit * 0.4)
-        draw_text(painter, line, one_line(result.document.name), c.text)
+        draw_text(painter, line, display_name(result.document), c.text)
         line.translate(0, unit * 1.02)
         painter.setFont(scaled(self.font(), 0.86))
         if other_rank(result) > rows:

@@ -2,21 +2,20 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
-    QFrame,
     QListWidget,
     QListWidgetItem,
-    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
 )
 
+from desktop_search.search.results import DocumentInfo
 from desktop_search.similarity.more_like_this import Neighbour
 from desktop_search.ui.desktop.opening import Opener
-from desktop_search.ui.look.formatting import address_text, leading_title, place_text
+from desktop_search.ui.look.formatting import address_text, display_name, place_text
 from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import RIGHT, ModelIndex, draw_text, fill_rounded
 from desktop_search.ui.look.theme import colours, em, scaled
@@ -32,33 +31,33 @@ class NeighbourList(QListWidget):
         super().__init__()
         self.files: list[Neighbour] = []
         self.roots: list[Path] = []
-        self._opener = opener
         self.setAccessibleName("Similar files")
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFrameShape(QListWidget.Shape.NoFrame)
         self.setItemDelegate(_Delegate(self))
         self.setMouseTracking(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.customContextMenuRequested.connect(self._show_menu)
-        self.activated.connect(lambda index: opener.open(self.files[index.row()].document))
+        self.activated.connect(lambda: opener.open(self._current))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for text, act in (
+            ("Open", lambda: opener.open(self._current)),
+            ("Show in folder", lambda: opener.show_in_folder(self._current.address)),
+            ("Copy path", lambda: opener.copy_path(self._current.address)),
+        ):
+            self.addAction(text, act)
+
+    @property
+    def _current(self) -> DocumentInfo:
+        return self.files[self.currentRow()].document
 
     def show_files(self, files: list[Neighbour]) -> None:
         self.clear()
         self.files = files
         for each in files:
-            item = QListWidgetItem(one_line(f"{each.document.name}, {each.score:.2f}"), self)
+            item = QListWidgetItem(display_name(each.document), self)
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, f"{each.score:.2f}")
             facts = f"{address_text(each.document.address)}\n{_shared(each)}"
             item.setToolTip(tooltip(f"{facts}\nDouble-click to open it."))
         self.setFixedHeight(round(em(self) * _ROW) * len(files))
-
-    def _show_menu(self, at: QPoint) -> None:
-        if (index := self.indexAt(at)).isValid():
-            document, opener, menu = self.files[index.row()].document, self._opener, QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addAction("Open", lambda: opener.open(document))
-            menu.addAction("Show in folder", lambda: opener.show_in_folder(document.address))
-            menu.addAction("Copy path", lambda: opener.copy_path(document.address))
-            menu.popup(self.viewport().mapToGlobal(at))
 
 
 def _shared(file: Neighbour) -> str:
@@ -93,9 +92,7 @@ class _Delegate(QStyledItemDelegate):
         gauge.setWidth(gauge.width() * file.score)
         fill_rounded(painter, gauge, 2.5, c.accent)
         painter.setFont(scaled(font, 1, bold=True))
-        width = draw_text(
-            painter, line, one_line(leading_title(file.document) or file.document.name), c.text
-        )
+        width = draw_text(painter, line, index.data(), c.text)
         line.setLeft(line.left() + width + unit * 0.6)
         if line.width() > unit * 3:
             painter.setFont(scaled(font, 0.92))

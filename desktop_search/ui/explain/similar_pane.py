@@ -11,8 +11,7 @@ from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.explain.answer_pane import AnswerPane
 from desktop_search.ui.explain.similar_list import NeighbourList
-from desktop_search.ui.look.formatting import leading_title
-from desktop_search.ui.look.offsets import one_line
+from desktop_search.ui.look.formatting import display_name
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.widgets.chips import Chips
 from desktop_search.ui.widgets.controls import label, pack
@@ -50,7 +49,7 @@ class SimilarPane(AnswerPane):
             return words, similar(search.searcher, document.address, MAX_FILES)
 
         self.files.roots = [folder.path for folder in context.settings.folders]
-        show = partial(self._show, asked, leading_title(document) or document.name)
+        show = partial(self._show, asked, display_name(document))
         self.ask(context, (searched, document.address, context.settings.folders), job, show)
 
     def _show(
@@ -64,11 +63,8 @@ class SimilarPane(AnswerPane):
         )
         for part in (self.words_title, self.words):
             part.setVisible(bool(words))
-        self.headline.setText(one_line(f"More like {name}"))
-        how = (
-            "close they are in meaning"
-            if files and files[0].by_meaning
-            else "alike their words are"
-        )
+        self.headline.setText(f"More like {name}")
+        by_meaning = files and files[0].by_meaning
+        how = "close they are in meaning" if by_meaning else "alike their words are"
         self.about.setText(f"How {how}, from 0 to 1" if files else NONE_ALIKE)
         self.files.show_files(files)

@@ -5,13 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QFrame,
-    QGridLayout,
-    QHBoxLayout,
-    QLabel,
-)
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QHBoxLayout, QLabel
 
 from desktop_search.common.wording import figure
 from desktop_search.explain.breakdown import Words, headline, sentence
@@ -28,6 +22,9 @@ from desktop_search.ui.look.theme import colours, em, fixed_font
 from desktop_search.ui.widgets.controls import button, direction, label, pack
 from desktop_search.ui.widgets.plot import Histogram
 from desktop_search.ui.widgets.plot_view import PlotView
+
+SIDE_BY_SIDE_WIDTH = 50
+"""In lines of text: from here on, the length and rarity plots share a row."""
 
 
 class FormulaCard(QFrame):
@@ -64,10 +61,6 @@ class FormulaCard(QFrame):
             cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             self._grid.addWidget(cell, len(self._lines), at)
         self._lines.append(line)
-
-
-SIDE_BY_SIDE_WIDTH = 50
-"""In lines of text: from here on, the length and rarity plots share a row."""
 
 
 class WhyPane(AnswerPane):

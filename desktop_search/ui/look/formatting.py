@@ -58,6 +58,10 @@ def leading_title(document: DocumentInfo) -> str | None:
     return title if title and _says_nothing(document.name) and not _says_nothing(title) else None
 
 
+def display_name(document: DocumentInfo) -> str:
+    return one_line(leading_title(document) or document.name)
+
+
 @lru_cache(maxsize=512)
 def _says_nothing(name: str) -> bool:
     stem = os.path.splitext(name)[0]
@@ -108,16 +112,14 @@ def place_marked(result: Result, roots: Iterable[Path]) -> tuple[str, tuple[High
     def shown(path: str) -> str:
         return one_line(path.replace(os.sep, "/").replace("/", " › "))
 
-    start = len(parent) - len(shown(folder))
-    highlights = (
-        Highlight(
-            start + len(shown(folder[: m.start])), start + len(shown(folder[: m.end])), m.term_index
-        )
-        for m in result.folder_highlights
-    )
-    return text, tuple(highlights) if text.startswith(parent) and parent.endswith(
-        shown(folder)
-    ) else ()
+    if not (text.startswith(parent) and parent.endswith(shown(folder))):
+        return text, ()
+
+    def offset(in_folder: int) -> int:
+        return len(parent) - len(shown(folder)) + len(shown(folder[:in_folder]))
+
+    marks = result.folder_highlights
+    return text, tuple(Highlight(offset(start), offset(end), term) for start, end, term in marks)
 
 
 def address_text(address: Address) -> str:
@@ -126,10 +128,8 @@ def address_text(address: Address) -> str:
 
 
 def is_indexing(status: Status | None) -> bool:
-    if status is None:
-        return True
-    progress = status.index_state.progress
-    return progress.scanning or progress.pending > 0
+    progress = status and status.index_state.progress
+    return not progress or progress.scanning or progress.pending > 0
 
 
 def person_text(person: str | None) -> str:

@@ -40,7 +40,7 @@ def test_picking_two_results_compares_them_and_a_click_swaps_them(driver, qtbot,
     pane = driver.window.tabs.tab("Why", "Compare results")
     assert pane.headline.text().startswith("short &b.txt leads by")
     assert "it is shorter" in pane.sentence.text()
-    gains = [(line.name, line.first > line.second) for line in pane.table.lines]
+    gains = [(d.name, d.scores[0] > d.scores[1]) for d in pane.table.comparison.differences]
     assert gains[0] == ("kiln", True)
 
     plot = pane.plots["b"]
@@ -96,6 +96,16 @@ def test_similar_files_and_words_to_add(driver):
     assert "+ glaze" not in [chip.text() for chip in pane.words.buttons]
 
 
+def test_similar_leads_with_the_title_if_the_name_says_nothing(open_window):
+    page = "<title>{}</title><p>kiln glaze clay"
+    files = {"9555784.html": page.format("Firing log"), "1204417.html": page.format("Glaze order")}
+    driver = open_window(files | {"a.txt": "roses", "b.txt": "pasta", "c.txt": "chess"})
+    driver.search("firing")
+    pane = tab(driver, "Similar")
+    assert pane.headline.text() == "More like Firing log"
+    assert pane.files.item(0).text() == "Glaze order"
+
+
 def test_twelve_terms_fit_a_narrow_tab_in_both_themes(open_window, look):
     words = [f"word{letter}" for letter in "abcdefghijkl"]
     driver = open_window({"a.txt": " ".join(words), "b.txt": " ".join(words[3:] * 2), "c.txt": "x"})
@@ -107,7 +117,8 @@ def test_twelve_terms_fit_a_narrow_tab_in_both_themes(open_window, look):
         look.apply("dark")
         assert pane.page.width() <= pane.width()
         assert pane.grab().toImage().pixelColor(2, 2).lightness() < 60
-    assert [line.name for line in pane.table.lines][:13] == [*words, "words close together"]
+    parts = pane.table.comparison.differences
+    assert [part.name for part in parts][:13] == [*words, "words close together"]
 
 
 def test_a_file_named_as_the_query_can_be_compared(open_window):

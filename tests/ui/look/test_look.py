@@ -1,8 +1,11 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
 
 from desktop_search.common.documents import Address, Kind
 from desktop_search.search.results import DocumentInfo, Highlight
@@ -16,6 +19,7 @@ from desktop_search.ui.look.formatting import (
 from desktop_search.ui.look.offsets import Offsets, one_line
 from desktop_search.ui.look.painting import Line, best_start
 from desktop_search.ui.look.theme import TEXT_CONTRAST, colours, contrast
+from desktop_search.ui.widgets.score_bar import draw_bar
 
 
 @given(st.text("a😀é\r\n\u202e", max_size=12))
@@ -87,3 +91,16 @@ def test_a_line_shows_its_match_within_its_width(qapp, text):
     assert 250 < Line(text, (), qapp.font(), 400, colours()).width <= 401
     line = Line(f"{text[: mark.start]}###", (mark,), qapp.font(), 400, colours())
     assert line.width <= 401 and line.shown.endswith("###")
+
+
+def test_a_bar_names_a_piece_in_full_or_not_at_all(qapp):
+    class Recorder(QPainter):
+        def drawText(self, box, flags, text):
+            drawn.add(text)
+
+    drawn, image = set(), QImage(400, 30, QImage.Format.Format_RGB32)
+    rows = [SimpleNamespace(short=name, score=1.0, term_index=0) for name in ("foundation", "tax")]
+    with Recorder(image) as painter:
+        for width in range(10, 400, 3):
+            draw_bar(painter, QRectF(0, 0, width, 20), rows, 2.0)
+    assert drawn == {"foundation", "tax"}
