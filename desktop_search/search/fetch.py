@@ -27,7 +27,8 @@ from desktop_search.store.texts import CHUNK_WORDS, decode_locations, decode_str
 _MAX_REMEMBERED = 2000
 _MAX_RANKED = 2000  # matches of a preview
 
-_Shown = tuple[Snippet, tuple[Highlight, ...], tuple[str, ...], tuple[Highlight, ...]]
+_Highlights = tuple[Highlight, ...]
+_Shown = tuple[Snippet, _Highlights, tuple[str, ...], _Highlights, _Highlights]
 """The fields of a `Result`, from `snippet` on, that depend on the query but on no parameter."""
 
 
@@ -64,6 +65,8 @@ class Fetcher:
         in_name = highlighter.in_names(docs, [info.name for info in infos], Field.NAME)
         folders = [without_separators(info.folder) for info in infos]
         in_folder = highlighter.in_names(docs, folders, Field.FOLDER)
+        titles = [info.title or "" for info in infos]
+        in_title = highlighter.in_names(docs, titles, Field.TITLE) if any(titles) else {}
         missing = self._matcher.missing(docs)
         matches = highlighter.positions(docs, Field.CONTENT)
         closest = map(self._place_by_meaning, documents, missing)
@@ -75,7 +78,8 @@ class Fetcher:
         for doc, snippet, lacks in zip(documents, made, missing, strict=True):
             if place := places.get(doc):
                 snippet = replace(snippet, passage=(place.offset, place.offset + place.characters))
-            shown[doc] = snippet, in_name.get(doc, ()), lacks, in_folder.get(doc, ())
+            name, folder, title = (each.get(doc, ()) for each in (in_name, in_folder, in_title))
+            shown[doc] = snippet, name, lacks, folder, title
         return shown
 
     def _place_by_meaning(self, doc: int, missing: tuple[str, ...]) -> PassageSpan | None:

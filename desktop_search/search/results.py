@@ -28,6 +28,8 @@ class Snippet:
     location: Location | None = None
     cut_before: bool = False
     cut_after: bool = False
+    is_only_page: bool = False
+    """The location is the one page, or slide, that the document has."""
     passage: tuple[int, int] | None = None
     """If it was chosen by meaning: that passage's start and end in the whole text."""
 
@@ -86,6 +88,7 @@ class Result:
     """The query terms that it lacks."""
     folder_highlights: tuple[Highlight, ...] = ()
     """In `document.folder`."""
+    title_highlights: tuple[Highlight, ...] = ()
     moved: int = 0
     """Places gained since the baseline; negative for places lost."""
     fold: Fold | None = None

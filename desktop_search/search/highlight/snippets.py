@@ -19,7 +19,13 @@ from desktop_search.search.highlight.passages import SNIPPET_WORDS
 from desktop_search.search.results import Highlight, Snippet
 from desktop_search.store.records import DocumentRow
 from desktop_search.store.snapshot import Snapshot
-from desktop_search.store.texts import CHUNK_WORDS, LANDMARK_WORDS, decode_stretches, location_at
+from desktop_search.store.texts import (
+    CHUNK_WORDS,
+    LANDMARK_WORDS,
+    decode_locations,
+    decode_stretches,
+    location_at,
+)
 
 _LEAD_WORDS = 8
 _LEAD_CHARACTERS = 60
@@ -72,7 +78,8 @@ def snippets(
         end = words.ends[stop - 1] if cut_after else len(words.text)
         text = _without_marks(excerpt, document, highlights)
         location = _location(document, excerpt, words.starts[anchor]) if doc in anchors else None
-        yield Snippet(*_on_one_line(text, start, end, highlights), location, cut_before, cut_after)
+        line = _on_one_line(text, start, end, highlights)
+        yield Snippet(*line, location, cut_before, cut_after, _is_only_page(document, location))
 
 
 def _without_marks(excerpt: _Excerpt, document: DocumentRow, highlights: list[Highlight]) -> str:
@@ -148,3 +155,9 @@ def _location(document: DocumentRow, excerpt: _Excerpt, offset: int) -> Location
     if document.numbered_lines:
         return Location(f"line {excerpt.line + excerpt.text.count(chr(10), 0, offset)}")
     return location_at(document.locations, excerpt.offset + offset)
+
+
+def _is_only_page(document: DocumentRow, location: Location | None) -> bool:
+    if not location or location.value != "1":
+        return False
+    return sum(each.unit == location.unit for _, each in decode_locations(document.locations)) == 1

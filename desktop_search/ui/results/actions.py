@@ -49,9 +49,8 @@ class ResultActions(QObject):
         self.showing.setShortcuts([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
         self.menu.addSeparator()
         self._copying = self.add("Copy file", lambda c: opener.copy_files(_documents(c)), "Ctrl+C")
-        self._copying.setShortcutContext(
-            Qt.ShortcutContext.WidgetShortcut
-        )  # Elsewhere it copies text.
+        # Outside the list, Ctrl+C copies text.
+        self._copying.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.add("Copy path", lambda c: opener.copy_path(*_addresses(c)), "Ctrl+Shift+C")
         self._saving = self.add(
             "Save a copy…",
@@ -162,12 +161,9 @@ class ResultActions(QObject):
 
     def _save_attachments(self, context: Context) -> None:
         def job(index: "Index") -> list[DocumentInfo]:
-            outlines = (
-                index.outline(Query(""), context.settings, each) for each in _addresses(context)
-            )
-            if attachments := [
-                each for outline in outlines if outline for each in outline.attachments
-            ]:
+            outline = partial(index.outline, Query(""), context.settings)
+            messages = filter(None, map(outline, _addresses(context)))
+            if attachments := [each for message in messages for each in message.attachments]:
                 return attachments
             raise UserError("The index has no attachments for it any more.")
 

@@ -57,6 +57,7 @@ class CueChip(QFrame):
     def show_cue(self, cue: "Cue") -> None:
         self.cue, key = cue, KEYS[cue.kind]
         self.name.set_text(cue.label)
+        self.name.updateGeometry()
         set_role(self.name, "muted" if cue.is_off else "")
         restyle(self, "chosen", not cue.is_off)
         effect = "is searched only as words" if cue.is_off else "lifts the files that fit"
@@ -99,12 +100,11 @@ class CueChips(QWidget):
         self.shown = self._chips[: len(cues)]
         for chip, cue in zip(self.shown, cues, strict=True):
             chip.show_cue(cue)
-            chip.name.updateGeometry()
         for chip in self._chips:
             chip.setVisible(chip in self.shown)
         self.setVisible(bool(cues))
 
     def press(self, kind: str, switch: bool) -> None:
-        """Work the first chip of a kind."""
+        """Click a link of the first chip of this kind: its switch, or else its filter."""
         if chip := next((each for each in self.shown if each.cue.kind == kind), None):
             (chip.switch if switch else chip.only).click()

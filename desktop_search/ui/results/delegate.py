@@ -42,15 +42,13 @@ from desktop_search.ui.widgets.score_bar import draw_bar
 # In lines of text: the height of a row, and the baseline of each of its lines.
 LIST_HEIGHT, TABLE_HEIGHT = 4.2, 1.4
 NAME_LINE, PLACE_LINE, SNIPPET_LINE = 1.3, 2.4, 3.5
-NESTED = 1.2
-"""How far the rows of an open fold are set in."""
-MARGIN, RANK, BADGE, INDENT = 0.8, 1.7, 2.1, 4.7
-SMALL, TAG, LABEL = 0.92, 0.84, 0.78
-BAR_SHARE, MAX_BAR = 0.28, 11
-"""Of the first line, and in lines of text."""
-MAX_KEPT = 48
-SHORT_TEXT, UNCUT = 60, 10_000
-"""In characters, and in pixels."""
+# Widths, in the same unit. NESTED is how far the rows of an open fold are set in.
+MARGIN, RANK, BADGE, INDENT, NESTED, MAX_BAR = 0.8, 1.7, 2.1, 4.7, 1.2, 11
+SMALL, TAG, LABEL = 0.92, 0.84, 0.78  # font sizes
+BAR_SHARE = 0.28  # of the first line
+MAX_KEPT = 48  # rows
+SHORT_TEXT = 60  # characters
+UNCUT = 10_000  # pixels
 _MEDIA = (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO)
 
 Stroke = Callable[[QPainter], None]
@@ -78,7 +76,7 @@ class _Cursor:
         """As much as fits, `leaving` some room for what follows."""
         width = int(self.room - leaving)
         if len(text) < SHORT_TEXT and text_width(font, text) * (1.2 if highlights else 1) < width:
-            width, keep_end = UNCUT, False  # So that all the rows that have this text share it.
+            width, keep_end = UNCUT, False  # It fits, so rows can share one cached layout.
         line = laid_out(text, highlights, font, width, colours(), keep_end)
         left, baseline = self.left, self.baseline
         self.strokes.append(lambda painter: line.draw(painter, left, baseline, ink))
@@ -143,7 +141,8 @@ class _Delegate(QStyledItemDelegate):
     def _name(self, line: _Cursor, result: Result, font: QFont) -> None:
         """The name or the title, a clip if it has attachments, and then the other of the two."""
         c, unit, document = colours(), self._unit, result.document
-        first, second = (document.name, result.name_highlights), (document.title or "", ())
+        first = document.name, result.name_highlights
+        second = document.title or "", result.title_highlights
         if leading_title(document):
             first, second = second, first
         line.write(first[0], font, c.text, first[1], leaving=unit * document.has_attachments)
@@ -164,7 +163,7 @@ class _Delegate(QStyledItemDelegate):
         return QRectF(right - width, baseline - round(self._unit * 0.76), width, self._unit)
 
     def _tags(self, line: _Cursor, result: Result, missing: str = "") -> None:
-        """From the right."""
+        """Lays out the tags from the right end of the line."""
         c, document = colours(), result.document
         mark = self._model.marks.get(document.address)
         for text, ink in (
@@ -177,10 +176,8 @@ class _Delegate(QStyledItemDelegate):
             if text:
                 box = self._tag_box(line.right, line.baseline, text)
                 line.strokes.append(_pill(box, mix(c.base, ink, 0.12)))
-                inside = _Cursor(
-                    line.strokes, box.left() + self._unit / 2, line.right, line.baseline
-                )
-                inside.write(text, self._tiny, ink)
+                left = box.left() + self._unit / 2
+                _Cursor(line.strokes, left, line.right, line.baseline).write(text, self._tiny, ink)
                 line.right = box.left() - self._unit * 0.4
 
 
@@ -226,7 +223,7 @@ class RowDelegate(_Delegate):
         super().measure()
         self._strokes: LRUCache[Address, tuple[object, list[Stroke]]] = LRUCache(MAX_KEPT)
         self._label = scaled(self._plain, LABEL)
-        self._number_width = text_width(self._bold, "000.00")
+        self._number_width = text_width(self._bold, "000.00") + self._unit / 3
 
     def fold_box(self, row: QRect, result: Result) -> QRectF:
         right, baseline = row.width() - MARGIN * self._unit, row.top() + PLACE_LINE * self._unit
@@ -282,18 +279,14 @@ class RowDelegate(_Delegate):
         painter.drawPolygon([(centre + corner) * unit for corner in corners])
 
     def _text(self, result: Result, width: int) -> list[Stroke]:
-        """It is kept, since a slider changes only the rank and the score."""
+        """All but the rank and the score. It is cached, since a slider changes only those."""
         model, document, unit = self._model, result.document, self._unit
         key = (
-            (document, result.snippet, result.name_highlights, result.folder_highlights),
-            (
-                result.missing,
-                result.by_meaning,
-                result.fold,
-                model.was_opened(result),
-                model.marks.get(document.address),
-            ),
-            (width, colours(), model.scored, model.roots, date.today()),
+            (document, result.snippet),
+            (result.name_highlights, result.title_highlights, result.folder_highlights),
+            (result.missing, result.by_meaning, result.fold, model.was_opened(result)),
+            (model.marks.get(document.address), model.scored, model.roots),
+            (width, colours(), date.today()),
         )
         old_key, strokes = self._strokes.get(document.address) or (None, [])
         if key != old_key:
@@ -312,8 +305,8 @@ class RowDelegate(_Delegate):
             missing = f"missing {counted(len(result.missing), 'word')}"
         self._tags(line, result, missing)
         facts = [date_text(document.date)]
-        # The start of a file needs no pointing out, and a narrow row keeps the date.
-        if (at := result.snippet.location) and at.value != "1" and line.room > 18 * self._unit:
+        has_room = line.room > 18 * self._unit
+        if (at := result.snippet.location) and has_room and not result.snippet.is_only_page:
             facts.insert(0, at)
         tail = "".join(DOT + fact for fact in facts if fact)
         tail_width = min(text_width(font, tail) + 2, line.room * 0.6)

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QShortcut,
+)
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop_search.search.results import Highlight, Result
 from desktop_search.ui.engine.session import MAX_FOLDERS
@@ -15,9 +20,10 @@ from desktop_search.ui.look.offsets import one_line
 from desktop_search.ui.look.painting import draw_marked, text_width
 from desktop_search.ui.look.style import icon
 from desktop_search.ui.look.theme import colours, em, scaled
-from desktop_search.ui.widgets.controls import is_enter, pack, row, tooltip
+from desktop_search.ui.widgets.controls import pack, row, tooltip
 
 NAME_SHARE = 1 / 3
+_HINT = "A folder. Click to search in it, or press Enter to open it."
 
 
 def matches_well(folder: Result) -> bool:
@@ -33,6 +39,8 @@ class FolderButton(QPushButton):
         super().__init__()
         self.setProperty("role", "quiet")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.setAccessibleDescription(_HINT)
         self._highlights: tuple[Highlight, ...] = ()
 
     def show_result(self, result: Result, roots: Sequence[Path]) -> None:
@@ -40,27 +48,16 @@ class FolderButton(QPushButton):
         place, highlights = place_marked(result, roots)
         text = f"{place} › {name}" if result.document.address.path not in roots else name
         shift = len(text) - len(name)
-        in_name = (
-            Highlight(m.start + shift, m.end + shift, m.term_index) for m in result.name_highlights
-        )
+        in_name = (Highlight(a + shift, b + shift, term) for a, b, term in result.name_highlights)
         self._highlights = (*(highlights if shift else ()), *in_name)
         self.setAccessibleName(text)
-        self.setAccessibleDescription(
-            how := "A folder. Click to search in it, or press Enter to open it."
-        )
-        self.setToolTip(tooltip(f"{result.document.address.path}\n{how}"))
+        self.setToolTip(tooltip(f"{result.document.address.path}\n{_HINT}"))
         self.updateGeometry()
         self.update()
 
     def sizeHint(self) -> QSize:
-        text, bold = self.accessibleName(), scaled(self.font(), 1, bold=True)
-        marked = "".join(text[each.start : each.end] for each in self._highlights)
-        width = (
-            text_width(self.font(), text)
-            + text_width(bold, marked)
-            - text_width(self.font(), marked)
-        )
-        return QSize(round(width * 1.1 + 2.6 * em(self)), round(1.5 * em(self)))
+        width = text_width(scaled(self.font(), 1, bold=True), self.accessibleName())
+        return QSize(round(width + 2.6 * em(self)), round(1.5 * em(self)))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(5 * em(self), self.sizeHint().height())
@@ -78,17 +75,23 @@ class FolderStrip(QWidget):
     search_wanted = Signal(object)
     """The path of a folder to search in."""
     open_wanted = Signal(object)
-    left = Signal(int)
-    """The user has pressed Up (-1) or Down (1)."""
+    left_upward = Signal()
+    left_downward = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.buttons = [FolderButton() for _ in range(MAX_FOLDERS)]
         for each in self.buttons:
-            each.clicked.connect(
-                lambda *_, b=each: self.search_wanted.emit(b.result.document.address.path)
-            )
-            each.installEventFilter(self)
+            each.clicked.connect(partial(self._search_in, each))
+            each.addAction("Search in this folder", each.click)
+            opening = each.addAction("Open", partial(self._open, each))
+            for key, act in (
+                ("Return", opening.trigger),
+                ("Enter", opening.trigger),
+                ("Up", self.left_upward.emit),
+                ("Down", self.left_downward.emit),
+            ):
+                QShortcut(QKeySequence(key), each, act, context=Qt.ShortcutContext.WidgetShortcut)
         pack(row(self), *self.buttons)
         self.hide()
 
@@ -99,21 +102,8 @@ class FolderStrip(QWidget):
             each.setVisible(at < len(folders))
         self.setVisible(bool(folders))
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(watched, FolderButton):
-            return False
-        if isinstance(event, QContextMenuEvent):
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addAction("Search in this folder", watched.click)
-            menu.addAction("Open", partial(self.open_wanted.emit, watched.result.document))
-            menu.popup(event.globalPos())
-        elif not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
-            return False
-        elif is_enter(event):
-            self.open_wanted.emit(watched.result.document)
-        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self.left.emit(1 if event.key() == Qt.Key.Key_Down else -1)
-        else:
-            return False
-        return True
+    def _search_in(self, folder: FolderButton) -> None:
+        self.search_wanted.emit(folder.result.document.address.path)
+
+    def _open(self, folder: FolderButton) -> None:
+        self.open_wanted.emit(folder.result.document)

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QContextMenuEvent, QCursor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QTreeView, QWidget
+from PySide6.QtWidgets import QTreeView
 
 from desktop_search.common.documents import Address
 from desktop_search.common.wording import counted
@@ -51,8 +51,8 @@ class ResultView(QTreeView):
     said = Signal(str)
     pointer_left = Signal()
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.rows = ResultModel(self)
         self.thumbnails = Thumbnails(self)
         self.thumbnails.loaded.connect(self.viewport().update)
@@ -94,11 +94,8 @@ class ResultView(QTreeView):
 
     def show_order(self, sort: Sort, reverse: bool) -> None:
         order = ORDERS[sort]
-        way = (
-            Qt.SortOrder.DescendingOrder
-            if order.descends != reverse
-            else Qt.SortOrder.AscendingOrder
-        )
+        descends = order.descends != reverse
+        way = Qt.SortOrder.DescendingOrder if descends else Qt.SortOrder.AscendingOrder
         self.header().setSortIndicatorShown(True)
         self.header().setSortIndicator(order.column, way)
         self._fit_columns()
@@ -113,7 +110,7 @@ class ResultView(QTreeView):
         return row is not None
 
     def set_open(self, is_open: bool | None) -> None:
-        """Opens or closes the fold that the current row is in. None turns it over."""
+        """Opens or closes the fold that the current row is in. None toggles it."""
         results, first = self.rows.results, self.currentIndex().row()
         while first > 0 and results[first].is_inside:
             first -= 1
@@ -335,11 +332,8 @@ class ResultView(QTreeView):
 
     def _selected_rows(self) -> set[int]:
         spans = self.selectionModel().selection()
-        return {
-            row
-            for at in range(spans.count())
-            for row in range(spans.at(at).top(), spans.at(at).bottom() + 1)
-        }
+        ranges = map(spans.at, range(spans.count()))
+        return {row for each in ranges for row in range(each.top(), each.bottom() + 1)}
 
     def _note_selection(self) -> None:
         if self._updating:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 from desktop_search.common.wording import counted, listed
@@ -18,7 +18,7 @@ from desktop_search.store.status import Status
 from desktop_search.ui.engine.answer import Answer, Context
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Session
-from desktop_search.ui.look.formatting import is_indexing, leading_title
+from desktop_search.ui.look.formatting import display_name, is_indexing
 from desktop_search.ui.look.theme import em
 from desktop_search.ui.results.columns import ORDERS
 from desktop_search.ui.results.cue_chips import CueChips
@@ -94,8 +94,7 @@ class ResultsPane(QWidget):
         self.examples = Chips()
         self._examples_bar = frame("note")
 
-        line = self._line = QHBoxLayout()
-        self._lines = pack(column(self.heading, 0.6, 0.2, 0.3), line)
+        line = row(self.heading, 0.6, 0.2, 0.3)
         line.addSpacing(em(self) * 3 // 5)
         pack(line, (self.note, 1), *self._links, self.cues, self.folders, self.sort, self.table)
         self.note.setMinimumWidth(round(5.5 * em(self)))
@@ -116,9 +115,8 @@ class ResultsPane(QWidget):
         self.table.toggled.connect(self.view.set_table)
         self.table.toggled.connect(session.set_table)
         self.folders.search_wanted.connect(self._search_in)
-        self.folders.left.connect(
-            lambda way: self.view.step(0) if way > 0 else self.left_upward.emit()
-        )
+        self.folders.left_upward.connect(self.left_upward)
+        self.folders.left_downward.connect(lambda: self.view.step(0))
         self.view.left_upward.connect(self._go_up)
         self.view.sort_wanted.connect(self._sort_by)
         self.view.all_wanted.connect(session.list_all)
@@ -158,6 +156,7 @@ class ResultsPane(QWidget):
         self.folders.hide()
         self.note.set_text("")
         self.cues.show_cues(())
+        self._make_room_for_cues(None)
         self._show_link(None)
         self._tell("That cannot be searched", [message], [self._syntax])
 
@@ -165,12 +164,12 @@ class ResultsPane(QWidget):
         query, response = context.query, context.response
         is_narrowed, is_wide = _left_out(context) > 0, self.width() >= ROOMY_WIDTH * em(self)
         notes = brief = sentences(response) if response.results else ()
-        if notes and not is_wide:
+        if notes and (response.cues or not is_wide):
             brief = sentences(response, brief=True)
         typed = listed([*dict.fromkeys(f"“{each.typed}”" for each in response.substitutions)])
         link = self.undo if typed or query.literal else self.rest if is_narrowed else None
         if self._hidden and not typed:
-            name = leading_title(self._hidden.document) or self._hidden.document.name
+            name = display_name(self._hidden.document)
             brief, link = (f"A filter hides a much better match: {name}",), self.unhide
             notes = (*brief, *notes)
         count = self._count_text(context) + " with every word" * (is_narrowed and is_wide)
@@ -183,21 +182,18 @@ class ResultsPane(QWidget):
         self.rest.setText(f"Show {_left_out(context):,} more")
         self._show_link(link)
         self.cues.show_cues(response.cues)
-        if response.cues:
-            self._place_cues((ROOMY_WIDTH // 3 if notes else 6) * em(self), link)
+        self._make_room_for_cues(link)
         others = (each for each in response.folders if each.document.address.path != query.folder)
         room = 0 if notes or link or response.cues else 2 if is_wide else 1
         self.folders.show_folders([*filter(matches_well, others)][:room], self.view.rows.roots)
 
-    def _place_cues(self, note_width: int, link: QWidget | None) -> None:
-        """Beside the note, or below it if they would be cut short."""
+    def _make_room_for_cues(self, link: QWidget | None) -> None:
+        """Sort and Table give way to cue chips that would not fit. Their keys still work."""
+        note_width = self.note.fontMetrics().horizontalAdvance(self.note.accessibleName())
         parts = filter(None, (link, self.cues, self.sort, self.table))
-        needed = note_width + sum(each.sizeHint().width() + em(self) // 2 for each in parts)
-        is_beside = self._line.indexOf(self.cues) >= 0
-        if needed > self.width() and is_beside:
-            self._lines.addWidget(self.cues, 0, Qt.AlignmentFlag.AlignRight)
-        elif needed <= self.width() and not is_beside:
-            self._line.insertWidget(self._line.indexOf(self.folders), self.cues)
+        needed = note_width + sum(each.sizeHint().width() + em(self) for each in parts)
+        for control in (self.sort, self.table):
+            control.setHidden(bool(self.cues.shown) and needed > self.width())
 
     def _show_link(self, shown: QWidget | None) -> None:
         for link in self._links:
@@ -310,12 +306,8 @@ class ResultsPane(QWidget):
 
     def _name_sort(self) -> None:
         sort, reverse = self._session.sort, self._session.reverse
-        answer = self._session.answer
-        if (
-            sort is Sort.BEST
-            and not self.view.rows.scored
-            and not (answer and answer.context.response.opened)
-        ):
+        response = self._session.answer and self._session.answer.context.response
+        if sort is Sort.BEST and not (response and (response.terms or response.opened)):
             sort = Sort.NEWEST  # With no words there are no scores, and that is the order.
         name = f"Sort: {ORDERS[sort].reversed if reverse else ORDERS[sort].usual}"
         if name != self.sort.text():
@@ -325,8 +317,6 @@ class ResultsPane(QWidget):
 
 def _left_out(context: Context) -> int:
     """How many files are kept out for lacking a word, in an order other than by score."""
-    counts, narrowed = (
-        context.response.counts,
-        context.query.all_words and context.sort is not Sort.BEST,
-    )
-    return counts.any_word - counts.every_word if narrowed else 0
+    counts = context.response.counts
+    is_narrowed = context.query.all_words and context.sort is not Sort.BEST
+    return counts.any_word - counts.every_word if is_narrowed else 0

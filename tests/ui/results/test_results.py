@@ -1,6 +1,7 @@
 """The list, and what can be done with its rows."""
 
 import csv
+import io
 import os
 import sys
 from dataclasses import replace
@@ -10,6 +11,7 @@ import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLineEdit
+from reportlab.pdfgen.canvas import Canvas
 
 from desktop_search.common.documents import Kind
 from desktop_search.indexer import control
@@ -200,6 +202,43 @@ def test_a_cue_is_turned_off_and_made_a_filter_by_click_and_by_key(open_window):
     app.search("latest gas bill")
     app.click(cues.shown[0].only)
     assert (window.box.text(), app.names) == ("gas bill", ["new.txt", "old.txt"])
+
+
+def test_cues_never_move_the_list_and_are_not_cut_short(open_window, mail):
+    app = open_window({"a.eml": mail("Gas", "gas bill")})
+    app.window.resize(720, 840)
+    app.search("gas")
+    pane = app.window.results
+    height = pane.heading.height()
+    app.search("latest email from anna march 2025 gas")
+    pane.heading.layout().activate()
+    assert [chip.name.text() for chip in pane.cues.shown] == [c.cue.label for c in pane.cues.shown]
+    assert (len(pane.cues.shown), pane.heading.height()) == (4, height)
+    app.search("gas")
+    assert pane.sort.isVisible()
+
+
+def test_a_title_has_its_words_marked(open_window):
+    app = open_window({"9555784.html": "<title>Annual pension statement</title><p>Your pension"})
+    app.search("pension")
+    assert app.results[0].title_highlights == ((7, 14, 0),)
+
+
+def test_page_1_is_dropped_only_from_a_file_of_one_page(open_window):
+    def pdf(*pages):
+        canvas = Canvas(stream := io.BytesIO())
+        for text in pages:
+            canvas.drawString(72, 720, text)
+            canvas.showPage()
+        canvas.save()
+        return stream.getvalue()
+
+    app = open_window({"one.pdf": pdf("boiler care"), "two.pdf": pdf("boiler fitting", "index")})
+    app.search("boiler")
+    assert {r.document.name: (r.snippet.location, r.snippet.is_only_page) for r in app.results} == {
+        "one.pdf": ("page 1", True),
+        "two.pdf": ("page 1", False),
+    }
 
 
 @pytest.mark.parametrize("typed", ["", " type:spreadsheet"])
