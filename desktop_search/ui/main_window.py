@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from desktop_search.ui.welcome import Welcome
 
 LIST_WIDTH, SIDE_BY_SIDE_WIDTH = 32, 58
-"""In lines of text. A window that is narrower than the second has its tabs below the list."""
+"""In lines of text: the narrowest list, and the narrowest window with tabs beside the list."""
 SHARES = (5800, 4200)
 """Of the list and the tabs. The splitter scales them to its room."""
 TAB_DELAY_MS = 50
@@ -75,7 +75,7 @@ class MainWindow(QWidget):
 
         self.commands = Commands(self)
         self.box = SearchBox(self.session, self.search_runner, holder)
-        self.filters = FilterBar(self.session, holder)
+        self.filters = FilterBar(self.session)
         self.warning_bar = WarningBar()
         self.results = ResultsPane(
             self.session,
@@ -163,10 +163,8 @@ class MainWindow(QWidget):
     @property
     def settled(self) -> bool:
         """Whether all background work is done and shown."""
-        idle = (
-            all(runner.idle for runner in self._runners) and self.holder.idle and self.opener.idle
-        )
-        idle = idle and self.session.idle
+        idle = all(runner.idle for runner in self._runners)
+        idle = idle and self.holder.idle and self.opener.idle and self.session.idle
         return idle and self.watch.status is not None and not self._tabs_due.isActive()
 
     @property

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 from desktop_search.common.wording import counted
 from desktop_search.store.status import Status
 from desktop_search.ui.engine.answer import Answer
-from desktop_search.ui.look.formatting import DOT, is_indexing
+from desktop_search.ui.look.formatting import DOT
 from desktop_search.ui.look.painting import fill_dot
 from desktop_search.ui.look.theme import colours, em
 from desktop_search.ui.widgets.controls import ElidedLabel, button, pack, row, set_role, tooltip
 
 MESSAGE_MS = 6000
+UP_TO_DATE = "Up to date"
 
 
 def state_text(status: Status | None) -> str:
@@ -30,7 +31,7 @@ def state_text(status: Status | None) -> str:
     if progress.pending_meaning:
         return f"Reading for meaning: {counted(progress.pending_meaning, 'passage')} to go"
     if status.folders:
-        return "Up to date"
+        return UP_TO_DATE
     return "Not indexing" if progress.warnings else "No folders yet"  # Settings may be unreadable.
 
 
@@ -94,10 +95,11 @@ class StatusLine(QFrame):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         c, status, unit = colours(), self._status, em(self)
-        held_up = status and (
+        colour = c.good if state_text(status) == UP_TO_DATE else c.accent
+        if status and (
             status.index_state.progress.paused or status.index_state.offline or not status.folders
-        )
-        colour = c.warning if held_up else c.accent if is_indexing(status) else c.good
+        ):
+            colour = c.warning
         centre = QPointF(unit * 1.5, self.height() / 2)
         with QPainter(self) as painter:
             fill_dot(painter, centre, unit / 4.2, c.bad if self._stopped else colour)

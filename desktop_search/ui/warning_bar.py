@@ -21,7 +21,7 @@ class WarningBar(QFrame):
         self.hide()
 
     def add_remedy(self, source: str, remedy: QWidget) -> None:
-        """It shows beside this source's warning."""
+        """Add a button that is shown beside this source's warning."""
         self._remedies[source] = remedy
         self._line.insertWidget(1, remedy)
         self._refresh()

@@ -1,8 +1,11 @@
 import threading
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+from desktop_search.ui.look.theme import colours, em
 
 Key, CTRL, LEFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
 
@@ -79,3 +82,13 @@ def test_enter_opens_the_first_result_even_before_it_arrives(app, system):
     app.settle()
     app.search("bleed")
     assert [path.name for path in system.opened] == ["other.txt"] * 2
+
+
+def test_the_dot_is_not_green_while_scans_are_being_read(app):
+    line, status = app.window.status_line, app.window.watch.status
+    for pending, colour in ((0, colours().good), (3, colours().accent)):
+        progress = replace(status.index_state.progress, scanning=False, pending_ocr=pending)
+        line.show_status(
+            replace(status, index_state=replace(status.index_state, progress=progress))
+        )
+        assert line.grab().toImage().pixelColor(em(line) * 3 // 2, line.height() // 2) == colour

@@ -67,9 +67,8 @@ def several(names: Mapping[str, str]) -> Editor:
         for value in dict.fromkeys((*chosen, *names)):
             item = QListWidgetItem(names.get(value, value), box)
             item.setData(Qt.ItemDataRole.UserRole, value)
-            item.setCheckState(
-                Qt.CheckState.Checked if value in chosen else Qt.CheckState.Unchecked
-            )
+            state = Qt.CheckState.Checked if value in chosen else Qt.CheckState.Unchecked
+            item.setCheckState(state)
 
     def read() -> tuple[str, ...]:
         items = map(box.item, range(box.count()))

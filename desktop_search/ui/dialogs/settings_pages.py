@@ -12,6 +12,7 @@ from desktop_search.ui.dialogs import editors
 from desktop_search.ui.dialogs.exclusions import exclusions_editor
 from desktop_search.ui.dialogs.form import Action, FormField, Row
 from desktop_search.ui.dialogs.hotkey_editor import hotkey_editor
+from desktop_search.ui.tuning.tuning_bar import PARAMETERS, WEIGHTS_HEADING
 from desktop_search.ui.widgets.controls import button
 
 _RULES_HINT = (
@@ -65,8 +66,8 @@ def _general() -> list[Row]:
             "hotkey",
             "Quick search",
             hotkey_editor(),
-            "Press the keys that are to bring it up over any program. While they are set,"
-            " closing the window leaves Desktop Search running.",
+            "Press a shortcut, to search from any program. While one is set, closing the window"
+            " leaves Desktop Search running.",
         ),
         FormField("start_at_login", "Start in the background when I log in", editors.switch()),
         FormField(
@@ -86,20 +87,14 @@ def _general() -> list[Row]:
 
 
 def _ranking() -> list[Row]:
-    number = editors.number
+    number, models = editors.number, {model.value: name for model, name in MODEL_NAMES.items()}
     return [
         "The formula",
-        FormField(
-            "ranking.model", "Model", editors.choice({m.value: n for m, n in MODEL_NAMES.items()})
-        ),
-        FormField(
-            "ranking.k1", "k1", number(step=0.1), "How much repeats count. At 0, once is enough."
-        ),
-        FormField(
-            "ranking.b", "b", number(1), "How much length counts. At 1, short files are favoured."
-        ),
+        FormField("ranking.model", "Model", editors.choice(models)),
+        FormField("ranking.k1", "k1", number(step=0.1), PARAMETERS["k1"].hint),
+        FormField("ranking.b", "b", number(1), PARAMETERS["b"].hint),
         FormField("ranking.slope", "Slope", number(1), "The same, for the pivoted TF-IDF model."),
-        "Extras: how much each counts beside the content. 0 turns one off.",
+        WEIGHTS_HEADING,
         *(
             FormField(f"ranking.weights.{name}", kind.title, number(), kind.hint)
             for name, kind in EXTRAS.items()
@@ -132,7 +127,7 @@ def _indexing(show_folders: Callable[[], None], rebuild: Callable[[], None]) -> 
         FormField("paused", "Pause indexing", editors.switch(), "Searching still works."),
         FormField(
             "wait_on_battery",
-            "Put off pictures and bulk work while on battery",
+            "On battery, put off pictures and large batches of files",
             editors.switch(),
         ),
         "Pictures and scans",

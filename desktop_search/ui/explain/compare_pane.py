@@ -115,10 +115,10 @@ class ComparePane(AnswerPane):
 
     def _clicked(self, name: str, value: float, _points: float) -> None:
         sweep = self._sweep(name)
-        near = sweep.swap and abs(value - sweep.swap.at) <= SNAP * _top(sweep)
-        self._session.set_parameter(
-            name, sweep.swap.past if sweep.swap and near else round(value, 2)
-        )
+        if sweep.swap and abs(value - sweep.swap.at) <= SNAP * _top(sweep):
+            self._swap(name)
+        else:
+            self._session.set_parameter(name, round(value, 2))
 
 
 def _top(sweep: Sweep) -> float:

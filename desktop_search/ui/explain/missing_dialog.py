@@ -1,6 +1,5 @@
 """The "Why is a file missing?" dialog. It updates as the index and the search change."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -39,6 +38,10 @@ from desktop_search.ui.widgets.drops import FileDrop, local_path
 from desktop_search.ui.widgets.pickers import pick_file
 
 _CHANNEL = "files meant"
+_INVITATION = (
+    "Type part of a file's name, drop the file here, or choose it.\n\n"
+    "This tells you whether it is indexed, where it ranks in your search, and what keeps it out."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,10 +139,9 @@ class MissingDialog(Dialog):
             super().keyPressEvent(event)
 
     def _offer_files(self, addresses: list[Address]) -> None:
-        roots = [folder.path for folder in self._holder.settings.folders]
         self._meant = addresses
         self.matches.clear()
-        self.matches.addItems([_short(each, roots) for each in addresses])
+        self.matches.addItems([self._short(each) for each in addresses])
         self.matches.setVisible(len(addresses) > 1)
         self.matches.setFixedHeight(min(len(addresses), 4) * self.matches.sizeHintForRow(0) + 4)
         self.matches.setCurrentRow(0)
@@ -173,8 +175,7 @@ class MissingDialog(Dialog):
         if diagnosis is None:
             return
         indexing = diagnosis.indexing
-        roots = [folder.path for folder in self._holder.settings.folders]
-        caption = "The file" if indexing.state is State.MISSING else _short(indexing.address, roots)
+        caption = "The file" if indexing.state is State.MISSING else self._short(indexing.address)
         fixes: list[Chip] = []
         if fix := indexing.fix:
             apply = partial(self._holder.perform, fix.apply, self._ask, self.complain)
@@ -212,14 +213,6 @@ class MissingDialog(Dialog):
         query = remedy.query
         self._session.ask(text=query.text, typing=query.typing, literal=query.literal)
 
-
-def _short(address: Address, roots: Sequence[Path]) -> str:
-    return " › ".join(
-        filter(None, (folder_text(address.path, roots), one_line(address.member or "")))
-    )
-
-
-_INVITATION = (
-    "Type part of a file's name, drop the file here, or choose it.\n\n"
-    "This tells you whether it is indexed, where it ranks in your search, and what keeps it out."
-)
+    def _short(self, address: Address) -> str:
+        path = folder_text(address.path, (each.path for each in self._holder.settings.folders))
+        return one_line(f"{path} › {address.member}") if address.member else path

@@ -53,9 +53,8 @@ class ModelsPane(AnswerPane):
         return self._chosen if self._chosen and self._chosen is not model else rival_of(model)
 
     def _show(self, rankings: SideBySide) -> None:
-        in_use, other = (
-            MODEL_NAMES[side.parameters.model] for side in (rankings.left, rankings.right)
-        )
+        in_use = MODEL_NAMES[rankings.left.parameters.model]
+        other = MODEL_NAMES[rankings.right.parameters.model]
         self.sentence.setText(one_line(rankings.sentence))
         self.in_use.setText(f"{in_use} (in use)")
         self.other.setText(other)
@@ -67,9 +66,8 @@ class ModelsPane(AnswerPane):
         in_use = self._session.parameters.model
         for model, name in MODEL_NAMES.items():
             if model is not in_use:
-                add_choice(
-                    menu, name, model is self._other_than(in_use), partial(self._choose, model)
-                )
+                is_chosen = model is self._other_than(in_use)
+                add_choice(menu, name, is_chosen, partial(self._choose, model))
 
     def _choose(self, model: Model) -> None:
         self._chosen = model

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -18,6 +18,7 @@ from desktop_search.ui.look.painting import (
     fill_rounded,
     text_width,
 )
+from desktop_search.ui.look.style import icon
 from desktop_search.ui.look.theme import colours, em, scaled
 from desktop_search.ui.widgets.controls import tooltip
 
@@ -61,6 +62,7 @@ class PartsTable(QListWidget):
         self.opened: set[object] = set()
         self._shown: tuple[Result, Response] | None = None
         self._wanted: object = None
+        """The key of the line that the user chose."""
         self.setAccessibleName("Parts of the score")
         self.setFrameShape(QListWidget.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -185,23 +187,15 @@ class _LineDelegate(QStyledItemDelegate):
                 draw_text(painter, box, figures[at], ink, RIGHT)
                 box.setRight(box.right() - width)
         if line.row:
-            self._bullet(painter, QPointF(box.left() + unit * 0.32, box.center().y()), line)
+            centre = QPointF(box.left() + unit * 0.32, box.center().y())
+            fill = c.term(line.row.term_index).fill
+            fill_dot(painter, centre, unit * (0.2 if line.inner else 0.32), fill)
             painter.setFont(scaled(table.font(), 1, bold=len(line.figures) > 1))
         box.setLeft(box.left() + (0 if heading else unit * 1.1))
         used = draw_text(painter, box, one_line(line.name), ink)
         if line.opens:
-            self._chevron(painter, QPointF(box.left() + used + unit * 0.6, box.center().y()), line)
+            arrow = QRect(0, 0, unit * 2 // 3, unit * 2 // 3)
+            painter.translate(box.left() + used + unit * 0.7, box.center().y())
+            painter.rotate(0 if line.key in table.opened else -90)
+            icon("down").paint(painter, arrow.translated(-arrow.center()))
         painter.restore()
-
-    def _bullet(self, painter: QPainter, centre: QPointF, line: Line) -> None:
-        assert line.row is not None
-        radius = em(self._table) * (0.2 if line.inner else 0.32)
-        fill_dot(painter, centre, radius, colours().term(line.row.term_index).fill)
-
-    def _chevron(self, painter: QPainter, centre: QPointF, line: Line) -> None:
-        size = em(self._table) / 4.5
-        corners: list[tuple[float, float]] = [(-0.5, -1), (0.5, 0), (-0.5, 1)]
-        if line.key in self._table.opened:
-            corners = [(y, x) for x, y in corners]
-        painter.setPen(colours().muted)
-        painter.drawPolyline([centre + QPointF(x, y) * size for x, y in corners])

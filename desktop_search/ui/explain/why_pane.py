@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QHBoxLayout, QLabel
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel
 
 from desktop_search.common.wording import figure
 from desktop_search.explain.breakdown import Words, headline, sentence
@@ -27,40 +27,26 @@ SIDE_BY_SIDE_WIDTH = 50
 """In lines of text: from here on, the length and rarity plots share a row."""
 
 
-class FormulaCard(QFrame):
+class FormulaCard(QLabel):
     def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("role", "card")
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.steps: list[Step] = []
-        self._lines: list[tuple[QLabel, QLabel, QLabel]] = []
-        unit = em(self)
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(unit, unit * 2 // 3, unit, unit * 2 // 3)
-        self._grid.setHorizontalSpacing(unit * 3 // 4)
-        self._grid.setVerticalSpacing(unit // 3)
-        self._grid.setColumnStretch(1, 1)
+        self.setProperty("role", "card")
+        self.setFont(fixed_font(self.font()))
+        self.setMargin(em(self) // 2)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
     def show_row(self, row: Row) -> None:
         self.steps = row.steps
         self.setAccessibleName(one_line(f"Formula for {row.name}"))
-        while len(self._lines) < len(self.steps):
-            self._add_line()
-        for (name, expression, value), step in zip(self._lines, self.steps, strict=False):
-            name.setText(step.name)
-            expression.setText(step.expression)
-            value.setText(f"= {figure(step.value)}")
-        for at, line in enumerate(self._lines):
-            for cell in line:
-                cell.setVisible(at < len(self.steps))
-
-    def _add_line(self) -> None:
-        line = (label(role="muted"), label(wrap=True), label())
-        for at, cell in enumerate(line):
-            cell.setFont(fixed_font(self.font()))
-            cell.setAlignment(Qt.AlignmentFlag.AlignTop)
-            cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            self._grid.addWidget(cell, len(self._lines), at)
-        self._lines.append(line)
+        lines = "".join(
+            f"<tr><td style='color:{colours().muted.name()}; white-space:pre'>"
+            f"{html.escape(one_line(step.name))}</td>"
+            f"<td width='100%'>{html.escape(one_line(step.expression))}</td>"
+            f"<td style='white-space:pre'>= {figure(step.value)}</td></tr>"
+            for step in self.steps
+        )
+        self.setText(f"<table cellpadding='{em(self) // 5}'>{lines}</table>")
 
 
 class WhyPane(AnswerPane):

@@ -40,11 +40,8 @@ def badge_text(document: DocumentInfo) -> str:
     """The extension, where the name has a short one. A message's subject has none."""
     extension = os.path.splitext(document.name)[1][1:].upper()
     named = extension.isalnum() and extension[0].isalpha() and len(extension) <= 4
-    return (
-        extension
-        if named and document.kind not in (Kind.MAIL, Kind.FOLDER)
-        else KINDS[document.kind].badge
-    )
+    has_none = document.kind in (Kind.MAIL, Kind.FOLDER)
+    return extension if named and not has_none else KINDS[document.kind].badge
 
 
 @lru_cache(maxsize=128)
@@ -55,9 +52,8 @@ def badge(text: str, colour: str, side: int, font: QFont, ratio: float, c: Colou
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         shade = QColor(colour)
-        fill_rounded(
-            painter, box, side / 5, mix(c.base, shade, 0.3 if c.dark else 0.13) if text else shade
-        )
+        fill = mix(c.base, shade, 0.3 if c.dark else 0.13) if text else shade
+        fill_rounded(painter, box, side / 5, fill)
         painter.setFont(scaled(font, min(0.8, 0.78 * side / (text_width(font, text) or 1)), True))
         draw_text(painter, box, text, mix(shade, c.text, 0.6 if c.dark else 0.15), CENTRE)
     return pixmap

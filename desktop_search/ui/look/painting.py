@@ -33,7 +33,7 @@ _ONE_LINE.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
 _ONE_LINE.setWrapMode(QTextOption.WrapMode.WrapAnywhere)
 _PROSE = "The quick brown fox jumps over the lazy dog, and then it is gone"
 _NARROW = re.compile("[\x00-\u02ff\u0370-\u0482\u2010-\u2027]*")
-"""Latin, Greek and Cyrillic text with no combining marks. Its length tells about how wide it is."""
+"""Latin, Greek and Cyrillic text with no combining marks. Its width follows from its length."""
 _CAPITALS = re.compile("[A-ZА-Я]{4}")
 
 
@@ -149,7 +149,7 @@ laid_out = lru_cache(maxsize=512)(Line)
 
 @lru_cache(maxsize=16)
 def _unkerned(font: QFont) -> QFont:
-    """It is laid out in two thirds of the time."""
+    """The font without kerning or ligatures, which Qt lays out in two thirds of the time."""
     (plain := QFont(font)).setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
     return plain
 

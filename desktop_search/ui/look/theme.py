@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 Role = QPalette.ColorRole
 
-# Okabe and Ito's six, then six more that stay apart from them under each colour blindness.
+# Six of the Okabe-Ito palette, then six more that colour-blind people can tell from those.
 TERM_FILLS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
     *("#7b4dff", "#f0e442", "#a3195b", "#8fe3cf", "#7a5c12", "#f7c6a3"),

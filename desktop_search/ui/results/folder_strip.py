@@ -91,7 +91,8 @@ class FolderStrip(QWidget):
                 ("Up", self.left_upward.emit),
                 ("Down", self.left_downward.emit),
             ):
-                QShortcut(QKeySequence(key), each, act, context=Qt.ShortcutContext.WidgetShortcut)
+                shortcut = QShortcut(QKeySequence(key), each, act)
+                shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         pack(row(self), *self.buttons)
         self.hide()
 

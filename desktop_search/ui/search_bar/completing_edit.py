@@ -4,7 +4,7 @@ import re
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from desktop_search.ui.look.offsets import Offsets
 from desktop_search.ui.look.painting import draw_text
@@ -17,9 +17,7 @@ _OPERATORS = ("AND", "OR", "NOT")
 class CompletingEdit(QLineEdit):
     """The ending is only painted. It joins the text on Tab or Right, and never otherwise."""
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self._offer = ""
+    _offer = ""
 
     @property
     def cursor_at_end(self) -> bool:

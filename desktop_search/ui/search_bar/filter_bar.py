@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 from desktop_search.search.request import Sort
 from desktop_search.ui.engine.answer import Answer
 from desktop_search.ui.engine.session import Session
-from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.formatting import folder_text
 from desktop_search.ui.search_bar.date_filter import ANY_TIME, Period, PeriodDialog, usual_periods
 from desktop_search.ui.search_bar.kind_chips import KindChips
@@ -29,9 +28,9 @@ MAX_SUBFOLDERS = 12
 
 
 class FilterBar(QWidget):
-    def __init__(self, session: Session, holder: SettingsHolder) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._holder = session, holder
+        self._session = session
         self._period = ANY_TIME
         self.kinds = KindChips(session)
         self.every_word = button("Has every word", self._toggle_every_word, "chip")
@@ -85,7 +84,7 @@ class FilterBar(QWidget):
 
     def _fill_folders(self, menu: QMenu) -> None:
         """The added folders, and those within them that hold the best results."""
-        roots = [folder.path for folder in self._holder.settings.folders]
+        roots = [folder.path for folder in self._session.settings.folders]
         chosen, answer = self._session.query.folder, self._session.answer
         stems = [*roots, chosen] if chosen else roots
         results = answer.context.response.results if answer else ()

@@ -83,15 +83,10 @@ class Marking(QObject):
 
         return work
 
-    @property
-    def _query(self) -> str:
-        answer = self._session.answer
-        return answer.context.query.text if answer else ""
-
     def _follow_answer(self) -> None:
         if not (answer := self._session.answer):
             return
-        query, before = self._query, self._shown
+        query, before = answer.context.query.text, self._shown
         self._shown = query, answer.context.response.generation
         if before and before[0] != query:
             self._list.show_marks({})

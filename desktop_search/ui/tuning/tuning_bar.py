@@ -29,6 +29,7 @@ from desktop_search.ui.widgets.slider import NumberSlider, Scale
 FOLD_KEYS = "Ctrl+Shift+K"
 SLIDER_WIDTH, WEIGHT_WIDTH = 22, 18
 """In lines of text: the most for k1 or b, and the least for a weight."""
+WEIGHTS_HEADING = "Weights: how much each of these counts. 0 turns one off."
 PARAMETERS = {
     "k1": Scale("k1 · repeats", "How much repeats count. At 0, once is enough.", 3, True),
     "b": Scale("b · length", "How much length counts. At 1, short files are favoured."),
@@ -37,7 +38,7 @@ PARAMETERS = {
 _ABOUT = {
     Model.BM25: "Repeats level off, and long files are held back.",
     Model.BM25_TEXTBOOK: "As BM25, but a word that is in every file earns nothing.",
-    Model.TFIDF: "Every repeat counts in full, so long and stuffed files win.",
+    Model.TFIDF: "Every repeat counts in full, so long and repetitive files win.",
     Model.TFIDF_COSINE: "Scores are divided by the size of the file's vector, so short files win.",
     Model.TFIDF_PIVOTED: "As cosine, with a slope that softens the cost of length.",
 }
@@ -103,9 +104,8 @@ class TuningBar(QFrame):
         self._session.set_parameters(Parameters(weights=weights))
 
     def _set_weight(self, name: str, value: float) -> None:
-        self._session.set_parameter(
-            "weights", replace(self._session.parameters.weights, **{name: value})
-        )
+        weights = replace(self._session.parameters.weights, **{name: value})
+        self._session.set_parameter("weights", weights)
 
     def _fill_menu(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
@@ -130,7 +130,7 @@ class TuningBar(QFrame):
         grid.setContentsMargins(0, unit // 3, 0, unit // 2)
         grid.setHorizontalSpacing(unit * 3 // 2)
         grid.setVerticalSpacing(unit // 3)
-        heading = label("How much each counts beside the text. 0 turns one off.", "heading")
+        heading = label(WEIGHTS_HEADING, "heading")
         grid.addWidget(heading, 0, 0, 1, across)
         before: QWidget = self.fold
         # Meaning comes last, so that hiding it leaves no gap.
