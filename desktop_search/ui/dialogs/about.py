@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QPlainTextEdit, QWidget
 from desktop_search.common.notices import notices
 from desktop_search.settings.home import APPLICATION
 from desktop_search.settings.launcher import NAME
-from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.widgets.controls import button, label, pack
+from desktop_search.ui.widgets.dialog import Dialog
 
 
 class AboutDialog(Dialog):

@@ -19,7 +19,7 @@ from desktop_search.settings.folders import add_folders, remove_folders
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Folder, Settings
 from desktop_search.store.status import FolderStatus, Status
-from desktop_search.ui.dialogs.base import Dialog, poll
+from desktop_search.ui.dialogs.polling import poll
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.offsets import one_line
@@ -28,6 +28,7 @@ from desktop_search.ui.look.theme import colours
 from desktop_search.ui.widgets.chips import Chips
 from desktop_search.ui.widgets.confirm import ask
 from desktop_search.ui.widgets.controls import button, label, pack, style_table, tooltip
+from desktop_search.ui.widgets.dialog import Dialog
 from desktop_search.ui.widgets.drops import FileDrop
 from desktop_search.ui.widgets.pickers import pick_folder
 

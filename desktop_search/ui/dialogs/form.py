@@ -17,10 +17,10 @@ from PySide6.QtWidgets import (
 from desktop_search.common.errors import UserError
 from desktop_search.common.validation import InvalidValue
 from desktop_search.settings.values import Settings
-from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.dialogs.editors import Editor
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.widgets.controls import button, frame, label, scrolling
+from desktop_search.ui.widgets.dialog import Dialog
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.widgets.confirm import ask
 
 if TYPE_CHECKING:
-    from desktop_search.ui.dialogs.base import Dialog
+    from desktop_search.ui.widgets.dialog import Dialog
 
 D = TypeVar("D", bound="Dialog")
 

@@ -14,11 +14,11 @@ from desktop_search.settings.values import (
     MODEL_MEGABYTES,
     MULTILINGUAL_MODEL,
 )
-from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.engine.background import JobThread
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.formatting import size_text
 from desktop_search.ui.widgets.controls import button, column, label, pack
+from desktop_search.ui.widgets.dialog import Dialog
 
 _ABOUT = (
     "This also finds files that say the same in other words, such as “bereavement leave” for “time"

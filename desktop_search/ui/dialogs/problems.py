@@ -13,7 +13,7 @@ from desktop_search.common.documents import Address, Reason
 from desktop_search.indexer import control
 from desktop_search.store.status import Problem
 from desktop_search.ui.desktop.opening import Opener
-from desktop_search.ui.dialogs.base import Dialog, poll
+from desktop_search.ui.dialogs.polling import poll
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.look.formatting import address_text
@@ -27,6 +27,7 @@ from desktop_search.ui.widgets.controls import (
     style_table,
     tooltip,
 )
+from desktop_search.ui.widgets.dialog import Dialog
 
 if TYPE_CHECKING:
     from desktop_search.search.index import Index

@@ -12,7 +12,6 @@ from desktop_search.ui.dialogs import editors
 from desktop_search.ui.dialogs.exclusions import exclusions_editor
 from desktop_search.ui.dialogs.form import Action, FormField, Row
 from desktop_search.ui.dialogs.hotkey_editor import hotkey_editor
-from desktop_search.ui.tuning.tuning_bar import PARAMETERS, WEIGHTS_HEADING
 from desktop_search.ui.widgets.controls import button
 
 _RULES_HINT = (
@@ -91,10 +90,10 @@ def _ranking() -> list[Row]:
     return [
         "The formula",
         FormField("ranking.model", "Model", editors.choice(models)),
-        FormField("ranking.k1", "k1", number(step=0.1), PARAMETERS["k1"].hint),
-        FormField("ranking.b", "b", number(1), PARAMETERS["b"].hint),
+        FormField("ranking.k1", "k1", number(step=0.1), "How much repeats count."),
+        FormField("ranking.b", "b", number(1), "How much length counts."),
         FormField("ranking.slope", "Slope", number(1), "The same, for the pivoted TF-IDF model."),
-        WEIGHTS_HEADING,
+        "Weights: how much each of these counts. 0 turns one off.",
         *(
             FormField(f"ranking.weights.{name}", kind.title, number(), kind.hint)
             for name, kind in EXTRAS.items()

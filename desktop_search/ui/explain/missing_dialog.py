@@ -23,7 +23,7 @@ from desktop_search.search.index import Index
 from desktop_search.search.search import Search
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
-from desktop_search.ui.dialogs.base import Dialog, poll
+from desktop_search.ui.dialogs.polling import poll
 from desktop_search.ui.engine.answer import Context
 from desktop_search.ui.engine.background import IndexJob, Runner
 from desktop_search.ui.engine.session import Session
@@ -34,6 +34,7 @@ from desktop_search.ui.look.offsets import displayable, one_line
 from desktop_search.ui.look.painting import CENTRE
 from desktop_search.ui.widgets.chips import Chip
 from desktop_search.ui.widgets.controls import button, column, frame, label, pack, scrolling
+from desktop_search.ui.widgets.dialog import Dialog
 from desktop_search.ui.widgets.drops import FileDrop, local_path
 from desktop_search.ui.widgets.pickers import pick_file
 

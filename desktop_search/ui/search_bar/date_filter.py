@@ -7,9 +7,9 @@ from datetime import date, datetime, time, timedelta
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QDateEdit, QFormLayout, QWidget
 
-from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.look.formatting import day_text
 from desktop_search.ui.widgets.controls import button
+from desktop_search.ui.widgets.dialog import Dialog
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,6 @@ from desktop_search.ui.widgets.slider import NumberSlider, Scale
 FOLD_KEYS = "Ctrl+Shift+K"
 SLIDER_WIDTH, WEIGHT_WIDTH = 22, 18
 """In lines of text: the most for k1 or b, and the least for a weight."""
-WEIGHTS_HEADING = "Weights: how much each of these counts. 0 turns one off."
 PARAMETERS = {
     "k1": Scale("k1 · repeats", "How much repeats count. At 0, once is enough.", 3, True),
     "b": Scale("b · length", "How much length counts. At 1, short files are favoured."),
@@ -130,7 +129,7 @@ class TuningBar(QFrame):
         grid.setContentsMargins(0, unit // 3, 0, unit // 2)
         grid.setHorizontalSpacing(unit * 3 // 2)
         grid.setVerticalSpacing(unit // 3)
-        heading = label(WEIGHTS_HEADING, "heading")
+        heading = label("Weights: how much each of these counts. 0 turns one off.", "heading")
         grid.addWidget(heading, 0, 0, 1, across)
         before: QWidget = self.fold
         # Meaning comes last, so that hiding it leaves no gap.

@@ -24,7 +24,6 @@ from desktop_search.evaluation.tuning import (
 )
 from desktop_search.search.request import Query
 from desktop_search.search.searcher import Searcher
-from desktop_search.ui.dialogs.base import Dialog
 from desktop_search.ui.engine.background import Runner
 from desktop_search.ui.engine.session import Session
 from desktop_search.ui.look.offsets import one_line
@@ -40,6 +39,7 @@ from desktop_search.ui.widgets.controls import (
     style_table,
     tooltip,
 )
+from desktop_search.ui.widgets.dialog import Dialog
 from desktop_search.ui.widgets.notice import Notice
 from desktop_search.ui.widgets.pickers import pick_folder
 

@@ -3,32 +3,24 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
-from desktop_search.ui.look.theme import em
-from desktop_search.ui.widgets.controls import button, column, label
+from desktop_search.ui.widgets.controls import button, label, pack
+from desktop_search.ui.widgets.dialog import Dialog
 
 
 def ask(parent: QWidget, title: str, text: str, choices: Mapping[str, Callable[[], None]]) -> None:
     """Returns at once. Enter and Escape both cancel, so that a stray key does nothing."""
-    dialog = QDialog(parent)
+    dialog = Dialog(parent, "Desktop Search", 28, 0)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle("Desktop Search")
     dialog.setAccessibleName(title)
     dialog.setAccessibleDescription(text)
-    layout = column(dialog, 1, 1, 0.75)
-    layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-    for line in (label(title, "heading", wrap=True), label(text, wrap=True)):
-        line.setFixedWidth(26 * em(dialog))
-        layout.addWidget(line)
-    buttons = QDialogButtonBox()
-    for name, action in choices.items():
-        buttons.addButton(button(name, action), QDialogButtonBox.ButtonRole.AcceptRole)
-    cancel = button("Cancel")
-    buttons.addButton(cancel, QDialogButtonBox.ButtonRole.RejectRole)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    layout.addWidget(buttons)
+    pack(dialog.body, label(title, "heading", wrap=True), label(text, wrap=True))
+    buttons = [button(name, action) for name, action in choices.items()]
+    for each in buttons:
+        each.clicked.connect(dialog.accept)
+    dialog.add_buttons([], [cancel := button("Cancel", dialog.reject), *buttons])
+    dialog.resize(dialog.width(), dialog.heightForWidth(dialog.width()))
     cancel.setDefault(True)
     cancel.setFocus()
     dialog.open()
