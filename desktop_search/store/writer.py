@@ -106,13 +106,11 @@ class Writer:
         )
         return int(row.fetchall()[0][0])
 
-    def set_ctime(self, file: int, ctime_ns: int) -> None:
+    def update_files(self, files: Iterable[int], **columns: object) -> None:
+        """For columns that no search reads, such as `revision`."""
         self.begin()
-        self._db.execute("UPDATE files SET ctime_ns = ? WHERE id = ?", (ctime_ns, file))
-
-    def set_revision(self, files: list[int], revision: int) -> None:
-        self.begin()
-        self._db.executemany(f"UPDATE files SET revision = {revision:d} WHERE id = ?", zip(files))
+        query = f"UPDATE files SET {', '.join(f'{name} = ?' for name in columns)} WHERE id = ?"
+        self._db.executemany(query, ((*columns.values(), file) for file in files))
 
     def move_file(self, file: int, path: str) -> None:
         """Nothing may be indexed at `path`."""
@@ -123,9 +121,7 @@ class Writer:
 
     def mark_unread(self, file: int) -> None:
         """It keeps its documents until it has been read again, from the start."""
-        self.begin()
-        query = "UPDATE files SET state = ?, resume = NULL WHERE id = ?"
-        self._db.execute(query, (FileState.PARTIAL, file))
+        self.update_files([file], state=FileState.PARTIAL, resume=None)
 
     def mark_for_ocr(self, files: Iterable[int]) -> None:
         self.begin()

@@ -44,7 +44,7 @@ def adapt(updater: IndexUpdater, settings: Settings, home: Home) -> Steps:
 def outdate_all(writer: Writer) -> None:
     """Has every file read again when it is next scanned."""
     for folder in writer.lookup.folders().values():
-        writer.set_revision([file.id for file in writer.lookup.files_in(folder)], OUTDATED)
+        writer.update_files([file.id for file in writer.lookup.files_in(folder)], revision=OUTDATED)
 
 
 def _read_more_pictures(writer: Writer, settings: Settings) -> None:
@@ -124,6 +124,6 @@ def _check_revisions(writer: Writer) -> Steps:
     last = 0
     while files := writer.lookup.files_before(REVISION, last, _STEP):
         current = [file for file, stored in files.items() if not any(starmap(is_outdated, stored))]
-        writer.set_revision(current, REVISION)
+        writer.update_files(current, revision=REVISION)
         last = max(files)
         yield True

@@ -93,7 +93,7 @@ class ChangeClassifier:
             elif same.revision < REVISION:
                 reads.append(_Read(change, True, outdated=True))
             if same and change.ctime_ns not in (0, same.ctime_ns):
-                writer.set_ctime(same.id, change.ctime_ns)
+                writer.update_files([same.id], ctime_ns=change.ctime_ns)
         self._updater.move(list(moves.values()))
         for file, path in moves.values():
             if self._is_unread(file, path):

@@ -38,7 +38,9 @@ def screen(updater: IndexUpdater, settings: Settings, home: Home) -> Steps:
     exclusions = Exclusions(settings, home)
     loosened = Exclusions(replace(settings, exclude=looser), home)
     files: Iterable[FileRecord] = writer.lookup.files_with_archives_or_secrets()
-    writer.set_revision([file.id for file in files if loosened.reaches(file.path)], OUTDATED)
+    writer.update_files(
+        [file.id for file in files if loosened.reaches(file.path)], revision=OUTDATED
+    )
     if check_texts:
         files = chain.from_iterable(map(writer.lookup.files_in, writer.lookup.folders().values()))
     for file in files:
