@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 
 import runtime
-from runtime import HERE, LINUX, MACOS, ROOT, WINDOWS, WORK, fresh, run, write
+from runtime import HERE, LINUX, MACOS, PREFIX, ROOT, WINDOWS, WORK, fresh, run, write
 
 sys.path.append(str(ROOT / "scripts"))
 import system_packages
@@ -40,10 +40,10 @@ for path, content in system.launcher_files(this_program()._replace(command=sys.a
 def deb(quick: bool) -> Path:
     os.umask(0o022)
     root = fresh(WORK / "deb")
-    program, share = root / LINUX.prefix.lstrip("/"), root / "usr/share"
+    program, share = root / PREFIX.lstrip("/"), root / "usr/share"
     runtime.assemble(LINUX, program)
     python, command = program / LINUX.python, "/usr/bin/desktop-search"
-    _write_command(root / command.lstrip("/"), f"{LINUX.prefix}/{LINUX.python}")
+    _write_command(root / command.lstrip("/"), f"{PREFIX}/{LINUX.python}")
     run(python, "-c", _WRITE_LAUNCHER, command, XDG_DATA_HOME=str(share))
     shutil.copytree(ROOT / "resources/share", share, dirs_exist_ok=True)
     overview = (ROOT / "resources/notices/Overview.txt").read_bytes()

@@ -21,6 +21,8 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 WORK = ROOT / "build/installers"
 PYTHON = "3.11"
+PREFIX = "/opt/desktop-search"
+"""Where the .deb installs. OpenSSL reads its settings below it, on macOS too."""
 NOTICES = "desktop_search/resources/notices"
 
 
@@ -28,8 +30,6 @@ NOTICES = "desktop_search/resources/notices"
 class Target:
     conda_platform: str
     wheel_platform: str
-    prefix: str
-    """OpenSSL reads its settings below this folder, so only an administrator may write there."""
     python: str = f"bin/python{PYTHON}"
     standard_library: str = f"lib/python{PYTHON}"
     extensions: str = f"lib/python{PYTHON}/lib-dynload"
@@ -41,12 +41,11 @@ class Target:
         return f"{self.standard_library}/site-packages"
 
 
-LINUX = Target("linux-64", "x86_64-manylinux_2_34", "/opt/desktop-search")
-MACOS = Target("osx-arm64", "aarch64-apple-darwin", "/opt/desktop-search")
+LINUX = Target("linux-64", "x86_64-manylinux_2_34")
+MACOS = Target("osx-arm64", "aarch64-apple-darwin")
 WINDOWS = Target(
     "win-64",
     "x86_64-pc-windows-msvc",
-    "/opt/desktop-search",
     python="python.exe",
     standard_library="Lib",
     extensions="DLLs",
@@ -71,7 +70,7 @@ def conda_environment(target: Target) -> Path:
         shutil.rmtree(folder, ignore_errors=True)
         run(
             *("micromamba", "create", "-y", "-q", "--no-pyc", "--prefix", folder),
-            *("--platform", target.conda_platform, "--relocate-prefix", target.prefix),
+            *("--platform", target.conda_platform, "--relocate-prefix", PREFIX),
             *("--override-channels", "-c", "conda-forge", f"python={PYTHON}", "pip"),
         )
         (folder / "done").touch()

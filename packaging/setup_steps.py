@@ -26,7 +26,7 @@ def stop() -> None:
     for process in running:
         with suppress(psutil.Error):
             _ask_to_quit(process)
-    # On Windows only a window can be asked, and its indexer ends with it.
+    # On Windows only the window can be asked. It stops its indexer, and the rest are killed.
     remaining = psutil.wait_procs(running, QUIT_SECONDS)[1]
     for process in remaining:
         with suppress(psutil.Error):

@@ -71,7 +71,7 @@ Section
     SetOutPath "$INSTDIR"
     File /r "${PROGRAM}/*"
     SetDetailsPrint both
-    ; The program starts in this folder, and would keep its own from being deleted.
+    ; The last page starts the program here. Windows cannot delete a program's current folder.
     SetOutPath "$PROFILE"
 
     WriteUninstaller "$INSTDIR\Uninstall.exe"

@@ -15,7 +15,7 @@ from desktop_search.ui.widgets.dialog import Dialog
 class AboutDialog(Dialog):
     def __init__(self, holder: SettingsHolder, parent: QWidget) -> None:
         super().__init__(parent, f"About {NAME}", 58, 36)
-        self.heading = label(NAME, "title")
+        self.heading = label(f"{NAME} {version(APPLICATION)}", "title")
         self.titles = QListWidget()
         self.titles.setAccessibleName("Libraries")
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
@@ -23,11 +23,9 @@ class AboutDialog(Dialog):
         panes = pack(QHBoxLayout(), (self.titles, 1), (self.text, 3))
         pack(self.body, self.heading, label("Licences and notices", "muted"), (panes, 1))
         self.add_buttons([], [button("Close", self.reject)])
-        holder.look_up(lambda: (version(APPLICATION), notices(APPLICATION)), self._fill)
+        holder.look_up(lambda: notices(APPLICATION), self._fill)
 
-    def _fill(self, found: tuple[str, dict[str, str]]) -> None:
-        number, texts = found
-        self.heading.setText(f"{NAME} {number}")
+    def _fill(self, texts: dict[str, str]) -> None:
         self.titles.currentTextChanged.connect(lambda title: self.text.setPlainText(texts[title]))
         self.titles.addItems(list(texts))
         self.titles.setCurrentRow(0)
