@@ -88,7 +88,6 @@ def test_the_dot_is_not_green_while_scans_are_being_read(app):
     line, status = app.window.status_line, app.window.watch.status
     for pending, colour in ((0, colours().good), (3, colours().accent)):
         progress = replace(status.index_state.progress, scanning=False, pending_ocr=pending)
-        line.show_status(
-            replace(status, index_state=replace(status.index_state, progress=progress))
-        )
+        state = replace(status.index_state, progress=progress)
+        line.show_status(replace(status, index_state=state))
         assert line.grab().toImage().pixelColor(em(line) * 3 // 2, line.height() // 2) == colour

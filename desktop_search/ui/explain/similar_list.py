@@ -57,6 +57,7 @@ class NeighbourList(QListWidget):
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, f"{each.score:.2f}")
             facts = f"{address_text(each.document.address)}\n{_shared(each)}"
             item.setToolTip(tooltip(f"{facts}\nDouble-click to open it."))
+        self.setCurrentRow(0)
         self.setFixedHeight(round(em(self) * _ROW) * len(files))
 
 

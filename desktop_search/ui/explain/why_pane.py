@@ -41,12 +41,12 @@ class FormulaCard(QLabel):
         self.setAccessibleName(one_line(f"Formula for {row.name}"))
         lines = "".join(
             f"<tr><td style='color:{colours().muted.name()}; white-space:pre'>"
-            f"{html.escape(one_line(step.name))}</td>"
-            f"<td width='100%'>{html.escape(one_line(step.expression))}</td>"
-            f"<td style='white-space:pre'>= {figure(step.value)}</td></tr>"
+            f"{html.escape(one_line(step.name))} </td>"
+            f"<td>{html.escape(one_line(step.expression))}</td>"
+            f"<td align='right' style='white-space:pre'>= {figure(step.value)}</td></tr>"
             for step in self.steps
         )
-        self.setText(f"<table cellpadding='{em(self) // 5}'>{lines}</table>")
+        self.setText(f"<table width='100%' cellpadding='{em(self) // 5}'>{lines}</table>")
 
 
 class WhyPane(AnswerPane):
