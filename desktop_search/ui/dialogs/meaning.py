@@ -38,7 +38,7 @@ class MeaningDialog(Dialog):
 
     def __init__(self, holder: SettingsHolder, parent: QWidget, multilingual: bool) -> None:
         """`multilingual`: much of the user's text is not in English."""
-        super().__init__(parent, "Search by meaning", 38, 21 if multilingual else 15)
+        super().__init__(parent, "Search by meaning", 38, 25 if multilingual else 18)
         self._is_agreed = False
         """The user has seen the size of the download, and asked for it."""
         self._holder, self._jobs = holder, JobThread(self)
