@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from desktop_search.common.documents import Document, Kind
-from desktop_search.extraction.quoting import with_quotes_found
+from desktop_search.extraction.quoting import is_forward, with_quotes_found
 from desktop_search.extraction.source import Member, member_of
 from desktop_search.extraction.text import TextBuilder, one_line
 
@@ -22,6 +22,11 @@ _OPT_OUT = re.compile(
     r"|disiscriv|annulla l['’]iscrizione|uitschrijven)",
     re.IGNORECASE,
 )
+_WAY_OUT = re.compile(
+    r"https?:|www\.|[@|·•]|\b(click|here|link|reply|any ?time|hier|jederzeit|ici|lien|a?qu[ií])\b",
+    re.IGNORECASE,
+)
+_FIRST_PERSON = re.compile(r"\b(I|me|[Ii]ch|mich|[Jj]e (?:me|veux|vais)|[Ii]k)\b")
 _FOOTER_CHARACTERS = 1000
 _LOGO_PIXELS = 150_000
 _PASSED_ON = re.compile(r"\w{1,3}: ")
@@ -41,9 +46,10 @@ def mail_document(
     to, cc, bcc = (one_line(header(name)) for name in ("to", "cc", "bcc"))
     own_id = _first_id(header("message-id"))
     earliest_id = _first_id(header("references")) or _first_id(header("in-reply-to"))
-    # Many senders of adverts set no header, but the law makes them offer a way out.
-    is_own = not (earliest_id or _PASSED_ON.match(subject or ""))
-    offers_opt_out = is_own and bool(_OPT_OUT.search(document.text[-_FOOTER_CHARACTERS:]))
+    is_answer = earliest_id or _PASSED_ON.match(subject or "")
+    offers_opt_out = _offers_opt_out(document.text) and not (
+        is_answer or is_forward(document.text, subject or "")
+    )
     return replace(
         document,
         title=subject,
@@ -57,7 +63,20 @@ def mail_document(
         or header("precedence").strip().lower() in _BULK_PRECEDENCE,
         message_id=own_id,
         thread=earliest_id or outlook_thread[:22].hex() or own_id,
-        stretches=with_quotes_found(document.text, subject or "", document.stretches),
+        stretches=with_quotes_found(document.text, subject or "", to or "", document.stretches),
+    )
+
+
+def _offers_opt_out(text: str) -> bool:
+    """Many senders of adverts set no header, but the law makes their footer offer a way out.
+
+    A person who writes about unsubscribing gives no link for it, or speaks of themselves.
+    """
+    footer = text.partition("\n")[2][-_FOOTER_CHARACTERS:]
+    return any(
+        (_WAY_OUT.search(line) or not found[0].islower()) and not _FIRST_PERSON.search(line)
+        for line in footer.split("\n")
+        if not line.startswith(">") and (found := _OPT_OUT.search(line))
     )
 
 

@@ -1,4 +1,4 @@
-"""Finds the quoted text and the signatures in a message. What it forwards is neither."""
+"""Finds the quotes, greetings and signatures in a message, but not in what it forwards."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -50,11 +50,19 @@ _SIGNATURE = _lines(
     |verstuurd\ vanaf\ mijn)\ (?:iphone|ipad|ios|android|phone|samsung|galaxy)\b.{0,40}$"""
 )
 _POSTSCRIPT = re.compile(r"^P\.? ?S\b", re.MULTILINE | re.IGNORECASE)
+_SHORT_CLAUSE = re.compile(
+    r"(?:^|[.,!?] )(?:\w+ ){0,2}?((?:[A-Z]\w*\.? ){0,3}(\w\w+))(?=[,.!:;]| ?$| [-–—])", re.MULTILINE
+)
+"""Group 1 is the capitalised words that end it, as in "Good morning Ms Roy,"; 2 is the last."""
+_ADDRESS = re.compile(r"[^\s,]*@[^\s,]*")
+_GREETINGS_WITHIN = 1000  # characters
 _LONGEST_SIGNATURE = 1500  # characters, with a firm's legal notice
 _LONGEST_ATTRIBUTION = 300
 
 
-def with_quotes_found(text: str, subject: str, known: Sequence[Stretch]) -> tuple[Stretch, ...]:
+def with_quotes_found(
+    text: str, subject: str, to: str, known: Sequence[Stretch]
+) -> tuple[Stretch, ...]:
     """`known`, which the message's HTML gave, and the stretches that its lines show."""
     quotes = [*_quotes(text), *(each for each in known if each.role is Role.QUOTE)]
     if not quotes and (line := _DATED_ATTRIBUTION.search(text)) and _WROTE.search(line[0]):
@@ -64,8 +72,9 @@ def with_quotes_found(text: str, subject: str, known: Sequence[Stretch]) -> tupl
     quotes = [quote._replace(end=min(quote.end, end)) for quote in quotes if quote.start < end]
     signatures = [each for each in known if each.role is Role.SIGNATURE and each.end <= end]
     starts, ends = [0, *(quote.end for quote in quotes)], [*(quote.start for quote in quotes), end]
+    names = {word.title() for word in re.findall(r"\w+", _ADDRESS.sub("", to))}
     for own in zip(starts, ends, strict=True):
-        signatures += _signature(text, *own)
+        signatures += (*_greetings(text, *own, names), *_signature(text, *own))
     found = _joined(text, quotes + signatures)
     # A message with no words of its own was sent for what it quotes.
     if len(found) == 1 and found[0].end - found[0].start >= len(text):
@@ -98,6 +107,17 @@ def _start_of_forward(text: str, subject: str, quotes: list[Stretch]) -> int:
     if quotes and _FORWARD_SUBJECT.match(subject):
         starts.append(quotes[0].start)
     return min(starts)
+
+
+def is_forward(text: str, subject: str) -> bool:
+    return bool(_FORWARD_SUBJECT.match(subject) or _FORWARD.search(text))
+
+
+def _greetings(text: str, start: int, end: int, names: set[str]) -> Iterator[Stretch]:
+    """Where a recipient is called by name. That says nothing of what the message is about."""
+    for clause in _SHORT_CLAUSE.finditer(text, start, min(end, _GREETINGS_WITHIN)) if names else ():
+        if clause[2].title() in names and not clause[2].islower():
+            yield Stretch(*clause.span(1), Role.SIGNATURE)
 
 
 def _signature(text: str, start: int, end: int) -> Iterator[Stretch]:

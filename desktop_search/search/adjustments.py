@@ -59,8 +59,8 @@ def _always(clause: str) -> Callable[[int], str]:
     return lambda _: clause
 
 
-def _how_old(ages: Floats, doc: int) -> str:
-    return f"it is {counted(int(ages[doc]), 'day') if ages[doc] else 'under a day'} old"
+def _how_old(ages: Floats, doc: int, since: str = "") -> str:
+    return f"{since}it is {counted(int(ages[doc]), 'day') if ages[doc] else 'under a day'} old"
 
 
 def _latest(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
@@ -76,7 +76,8 @@ def _latest(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
             f"the mean of 1 / (1 + days / {LATEST_DAYS}) for its age, and for how much older it is"
             " than the newest file with every word"
         )
-        title, reason = "newer, as you asked", partial(_how_old, ages)
+        title = "newer, as you asked"
+        reason = partial(_how_old, ages, since=f"you asked for “{cue.text}” and ")
         yield Adjustment(PartKind.CUE, title, "newer", strengths, rule, reason, _NEWER, cue.text)
 
 
@@ -102,7 +103,7 @@ def _bulk_mail(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
     if words := [sent[term] for term in terms if not term.cue]:
         asked.append(reduce(np.logical_and, words))
     unasked = reduce(lambda docs, exempt: docs & ~exempt, asked, bulk)
-    rule, what = "−1 / (1 + its weight)", "looks like a newsletter or an advert"
+    rule, what = "−1 / (1 + its weight)", "looks like an advert or mail to a list"
     reason, ahead = _always(f"it {what}"), f"the other {what}"
     yield MarkDown(PartKind.BULK, "bulk mail", "bulk", unasked, rule, reason, ahead)
 

@@ -85,7 +85,7 @@ class Searcher:
         recipients = Place(PartKind.PEOPLE, "list of recipients", 0.2)
         return dict.fromkeys((Field.RECIPIENTS, Field.CC, Field.BCC), recipients) | {
             Field.CONTENT: measured(PartKind.CONTENT, "text", "length"),
-            Field.QUOTED: measured(PartKind.QUOTED, "quotes or signature", "length"),
+            Field.QUOTED: measured(PartKind.QUOTED, "greeting, quotes or signature", "length"),
             Field.NAME: measured(PartKind.NAME, "name", "name_length"),
             Field.TITLE: measured(PartKind.TITLE, "title", "title_length"),
             Field.FOLDER: Place(PartKind.FOLDER, "folder name"),

@@ -80,6 +80,36 @@ def test_bulk_mail(message, header, is_bulk):
     assert message(headers=f"{header}\n").is_bulk is is_bulk
 
 
+@pytest.mark.parametrize(
+    ("subject", "body", "is_bulk"),
+    [
+        ("Sale", "Tents\n\nYou signed up with us. Unsubscribe", True),
+        ("Sale", "Tents\n\nTo unsubscribe, click here.", True),
+        ("Gym", "Unsubscribe from the gym before May.", False),
+        ("Gym", "Ana,\nyou should unsubscribe from that gym.\nKim", False),
+        ("Gym", "Hello,\nplease unsubscribe me: kim@x.example", False),
+        ("Look", "Cheap!\n--- Forwarded message ---\nTents\nUnsubscribe here", False),
+        ("Look", "Cheap!\n> Tents\n> Unsubscribe here", False),
+        ("[Fwd:Sale]", "Tents\nUnsubscribe here", False),
+    ],
+)
+def test_only_an_offer_to_unsubscribe_makes_mail_bulk(message, subject, body, is_bulk):
+    assert message(body, subject).is_bulk is is_bulk
+
+
+@pytest.mark.parametrize(
+    ("body", "greetings"),
+    [
+        ("Hi Ana, the budget is fine. Thanks Ana!", ["Hi Ana", "Thanks Ana"]),
+        ("Sehr geehrte Frau Roy\ndas Budget steht.", ["Frau Roy"]),
+        ("The form has to be signed by Ana Roy. The Budget, too.", []),
+    ],
+)
+def test_a_recipient_who_is_called_by_name(message, body, greetings):
+    found = message(body, headers='To: "ROY, Ana" <budget@x.example>\n')
+    assert shown(found, Role.SIGNATURE) == greetings
+
+
 def test_threads(message):
     index = base64.b64encode(bytes(27)).decode()
     assert message(headers="Message-ID: <a@x>\n").thread == "a@x"

@@ -93,7 +93,7 @@ def test_bulk_mail_is_marked_down_unless_its_sender_is_asked_for(make_index):
             "c.eml": mail("tent sale\n\nUnsubscribe here", subject="Fwd: Hello"),
         }
     )
-    marked_down = (-0.5, "it looks like a newsletter or an advert")
+    marked_down = (-0.5, "it looks like an advert or mail to a list")
     assert shares(index, "tent sale", "bulk") == {"a.eml": marked_down, "b.eml": marked_down}
     for text in "tent shop", "sale from:shop", "sale from shop":
         assert "a.eml" not in shares(index, text, "bulk")

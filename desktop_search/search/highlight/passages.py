@@ -17,7 +17,7 @@ from desktop_search.store.texts import CHUNK_WORDS, decode_stretches
 
 SNIPPET_WORDS = 22
 """A passage's matches lie within this many words."""
-_IN_NAME = 0.1  # the share of its weight that a term keeps where the name or title has it
+_IN_NAME = 0.1  # the share of its weight that a term keeps where the name, title or sender has it
 _IN_QUOTE = 0.2  # the share of its score that a passage keeps in a quote or signature
 _BY_DISTANCE = np.append(1 - np.arange(SNIPPET_WORDS) / 200, 0)  # so a tight passage wins
 _BEYOND = np.array([1 << 62])
@@ -61,7 +61,7 @@ def best_passages(matches: MatchPositions, scores: Floats) -> dict[int, int]:
 def _weights(term: Term, docs: Indices, finder: Finder) -> Floats:
     df = sum([len(finder.find(pattern, Field.CONTENT).docs) for pattern in term.patterns])
     rarity = 1 + math.log1p(finder.snapshot.doc_count / max(df, 1))
-    is_named = finder.mask(term.patterns, (Field.NAME, Field.TITLE)).take(docs)
+    is_named = finder.mask(term.patterns, (Field.NAME, Field.TITLE, Field.AUTHOR)).take(docs)
     return np.where(is_named, rarity * _IN_NAME, rarity)
 
 
