@@ -1,7 +1,7 @@
 """How well a ranking agrees with the marks: nDCG@10 and MRR, as trec_eval defines them."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -43,9 +43,6 @@ class JudgedQueries:
     searches: tuple[Judged, ...]
     notes: tuple[str, ...]
     """Sentences that say what was left out."""
-
-    def page(self, parameters: Parameters) -> Page:
-        return Page(parameters, limit=DEPTH)
 
 
 def judgments(searcher: Searcher, marks: Located, template: Query) -> JudgedQueries:
@@ -107,16 +104,12 @@ class Evaluation:
 
 
 def evaluate(searcher: Searcher, judged: JudgedQueries, parameters: Parameters) -> Evaluation:
-    return Evaluation(parameters, tuple(_measure(searcher, judged, parameters)), judged.notes)
-
-
-def _measure(
-    searcher: Searcher, judged: JudgedQueries, parameters: Parameters
-) -> Iterator[Measured]:
+    measured, page = [], Page(parameters, limit=DEPTH)
     for marked in judged.searches:
-        search, page = Search(searcher, marked.query.under(parameters)), judged.page(parameters)
+        search = Search(searcher, marked.query.under(parameters))
         good = [doc for doc, grade in marked.grades.items() if grade]
         matching = np.intersect1d(good, search.matcher.docs)
         first = search.rank_of(page, search.first_of(page, matching)) if len(matching) else None
-        ndcg = marked.ndcg(search.top_docs(page))
-        yield Measured(marked.query.text, len(good), len(marked.grades) - len(good), ndcg, first)
+        bad, ndcg = len(marked.grades) - len(good), marked.ndcg(search.top_docs(page))
+        measured.append(Measured(marked.query.text, len(good), bad, ndcg, first))
+    return Evaluation(parameters, tuple(measured), judged.notes)

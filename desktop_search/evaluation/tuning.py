@@ -10,9 +10,10 @@ import numpy as np
 
 from desktop_search.common.arrays import Floats
 from desktop_search.common.wording import counted, listed, searches
-from desktop_search.evaluation.metrics import JudgedQueries
+from desktop_search.evaluation.metrics import DEPTH, JudgedQueries
 from desktop_search.ranking.parameters import Model, Parameters
 from desktop_search.ranking.part_kinds import EXTRAS, PartKind
+from desktop_search.search.request import Page
 from desktop_search.search.search import Search
 from desktop_search.search.searcher import Searcher
 
@@ -159,7 +160,7 @@ class _Quality:
 
     def measure(self, points: Iterable[Parameters]) -> None:
         """Runs the searches one at a time, since together they could fill the memory."""
-        pages = [self._judged.page(each) for each in set(points) if each not in self._columns]
+        pages = [Page(each, limit=DEPTH) for each in set(points) if each not in self._columns]
         rows = []
         for marked in self._judged.searches if pages else ():
             search = cache(partial(Search, self._searcher))

@@ -36,12 +36,9 @@ def points(score: float, model: Model) -> str:
 
 
 def parameters_text(parameters: Parameters) -> str:
-    name = MODEL_NAMES[parameters.model]
-    if parameters.model.saturates:
-        return f"{name} with k1 = {parameters.k1:g} and b = {parameters.b:g}"
-    if parameters.model is Model.TFIDF_PIVOTED:
-        return f"{name} with slope = {parameters.slope:g}"
-    return name
+    names = parameters.model.parameter_names
+    values = " and ".join(f"{name} = {getattr(parameters, name):g}" for name in names)
+    return MODEL_NAMES[parameters.model] + (f" with {values}" if values else "")
 
 
 def headline(result: Result, response: Response, ranked: bool = True) -> str:
@@ -72,7 +69,7 @@ def sentence(result: Result, response: Response) -> list[Words]:
         return [Words("It passes the filters, and no word of the search adds to its score.")]
     if result.score == 0:
         model = MODEL_NAMES[response.parameters.model]
-        cause = "its places have a weight of 0"
+        cause = "where it has the words, the weight is 0"
         if not any(row.word and row.word.idf for row in result.rows):
             cause = f"{model} gives nothing for a word that is in every file"
         return [Words(f"It matches, but earns no points: {cause}.")]
@@ -108,7 +105,7 @@ def _length(word: WordScore, result: Result, response: Response) -> str:
         return ""
     if parameters.model.saturates and parameters.k1 == 0:
         return "; with k1 at 0, neither repeats nor length count"
-    if parameters.model is Model.TFIDF or (parameters.model.saturates and parameters.b == 0):
+    if not parameters.length_counts:
         return "; the file's length does not count"
     ratio = result.document.length / response.average_length
     if 0.85 <= ratio <= 1.15:
@@ -120,11 +117,10 @@ def _length(word: WordScore, result: Result, response: Response) -> str:
 def _lacks(result: Result) -> str:
     if result.by_meaning:
         return " It has none of the words."
+    lacking = listed([f"“{word}”" for word in result.missing])
     if len(result.missing) > MAX_WORDS_NAMED:
-        return f" It lacks {len(result.missing)} of the words."
-    return (
-        f" It lacks {listed([f'“{word}”' for word in result.missing])}." if result.missing else ""
-    )
+        lacking = f"{len(result.missing)} of the words"
+    return f" It lacks {lacking}." if lacking else ""
 
 
 def breakdown_text(result: Result, response: Response) -> str:
@@ -134,11 +130,8 @@ def breakdown_text(result: Result, response: Response) -> str:
         "".join(words.text for words in sentence(result, response)),
     ]
     if result.rows:
-        total = (
-            "Total",
-            *[""] * (len(COLUMNS) - 1),
-            points(result.score, response.parameters.model),
-        )
+        blank = [""] * (len(COLUMNS) - 1)
+        total = "Total", *blank, points(result.score, response.parameters.model)
         body = [(row.name, *cells(row)) for row in result.rows]
         lines += ["", *aligned([("Part", *COLUMNS), *body, total], left=1)]
     for row in result.rows:

@@ -1,6 +1,6 @@
 """Explains why one document ranks above another."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from desktop_search.common.documents import Address
 from desktop_search.common.errors import UserError
@@ -47,8 +47,8 @@ class Comparison:
 
 
 def signed(difference: float, model: Model) -> str:
-    sign = "" if not difference else "+" if difference > 0 else "−"
-    return sign + fixed(abs(difference), model)
+    size = fixed(abs(difference), model)
+    return size if size == fixed(0, model) else ("+" if difference > 0 else "−") + size
 
 
 def fixed(score: float, model: Model) -> str:
@@ -74,18 +74,17 @@ def compare(search: Search, page: Page, first: Address, second: Address) -> Comp
         raise UserError("The search has no words to rank by, so neither file has a score.")
     one, other = (search.result_for(page, doc) for doc in docs)
     names = _names(one, other)
-    comparison = Comparison(parameters, one, other, names, differences(one, other), "", "", ())
-    if not (one.rank and other.rank):
-        out = int(bool(one.rank))
-        why = " ".join(each.message for each in obstacles(search, docs[out]))
-        if one.rank or other.rank:
-            return replace(
-                comparison, headline=f"{names[out]} is not among the results", sentence=why
-            )
-        return replace(comparison, headline="Neither is among the results", sentence=why)
-    headline, sentence = _verdict(one, other, names, parameters, search.query.plain)
-    moving = sweeps(search, parameters, (one, other))
-    return replace(comparison, headline=headline, sentence=sentence, sweeps=moving)
+    if one.rank and other.rank:
+        headline, sentence = _verdict(one, other, names, parameters, search.query.plain)
+        moving = sweeps(search, parameters, (one, other))
+    else:
+        out, moving = int(bool(one.rank)), ()
+        sentence = " ".join(each.message for each in obstacles(search, docs[out]))
+        headline = f"{names[out]} is not among the results"
+        if not (one.rank or other.rank):
+            headline, sentence = "Neither is among the results", f"{names[out]}: {sentence}"
+    rows = differences(one, other)
+    return Comparison(parameters, one, other, names, rows, headline, sentence, moving)
 
 
 def _names(first: Result, second: Result) -> tuple[str, str]:

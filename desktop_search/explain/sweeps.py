@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -48,17 +49,12 @@ def sweeps(
 ) -> tuple[Sweep, ...]:
     """One for each parameter that the model has."""
 
-    def scores_along(name: str) -> Scores:
-        def scores(value: Any) -> tuple[float, float]:
-            weighting = search.scorer(replace(parameters, **{name: value})).weighting
-            return rescored(pair[0].rows, weighting), rescored(pair[1].rows, weighting)
+    def scores(name: str, value: Any) -> tuple[float, float]:
+        weighting = search.scorer(replace(parameters, **{name: value})).weighting
+        return rescored(pair[0].rows, weighting), rescored(pair[1].rows, weighting)
 
-        return scores
-
-    return tuple(
-        _sweep(name, getattr(parameters, name), scores_along(name))
-        for name in parameters.model.parameter_names
-    )
+    names = parameters.model.parameter_names
+    return tuple(_sweep(name, getattr(parameters, name), partial(scores, name)) for name in names)
 
 
 def _sweep(name: str, current: float, scores: Scores) -> Sweep:

@@ -142,7 +142,8 @@ class Closeness(Formula):
 
     def steps(self, row: Row) -> list[Step]:
         steps = [Step(part.name, part.product_text, part.score) for part in row.parts]
-        return [*steps, Step("points", " + ".join(figure(s.value) for s in steps), row.score)]
+        total = Step("points", " + ".join(figure(step.value) for step in steps), row.score)
+        return [*steps, total] if steps[1:] else steps
 
     def because(self, row: Row) -> str:
         if present := self._counts[row.doc][-1]:

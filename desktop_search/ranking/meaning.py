@@ -50,13 +50,10 @@ class Meaning(Tabled):
         at = self.docs.searchsorted(row.doc)
         passages = counted(self._passages.item(at), "passage")
         beyond = f"how far that or a near-identical passage is beyond chance, given {passages}"
+        cosine = "the cosine of the search and its closest passage"
         return [
             Step("rarity", QUERY_IDF_TEXT, row.weighting.query_idf),
-            Step(
-                "similarity",
-                "the cosine of the search and its closest passage",
-                self._similarity.item(at),
-            ),
+            Step("similarity", cosine, self._similarity.item(at)),
             Step("strength", beyond, self._strength.item(at)),
             *super().steps(row),
         ]

@@ -67,3 +67,9 @@ class Parameters:
         check_not_negative("k1", self.k1)
         check_fraction("b", self.b)
         check_fraction("slope", self.slope)
+
+    @property
+    def length_counts(self) -> bool:
+        """Whether a longer file earns less for the same mentions."""
+        names = self.model.parameter_names
+        return self.model is not Model.TFIDF and all(getattr(self, name) for name in names)

@@ -82,7 +82,7 @@ class Cause(NamedTuple):
 
 
 class WordScore(NamedTuple):
-    """A word's figures in one document. Its points are weight * idf * (tf_component + floor)."""
+    """A word's figures in one document."""
 
     term: str
     df: int
@@ -94,6 +94,10 @@ class WordScore(NamedTuple):
     floor: float
     in_text: int
     """How many times the text has it."""
+
+    @property
+    def points(self) -> float:
+        return self.weight * self.idf * (self.tf_component + self.floor)
 
 
 class Formula:

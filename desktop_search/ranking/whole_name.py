@@ -11,26 +11,21 @@ from desktop_search.ranking.scoring import bounds
 from desktop_search.ranking.tables import Tabled
 from desktop_search.ranking.weighting import QUERY_IDF_TEXT, Weighting
 
-SHARE = 0.5
-
 
 class WholeName(Tabled):
     title, short = "named as the search", "name"
+    share = 0.5
 
     def __init__(self, name: str, docs: Indices) -> None:
         super().__init__(docs)
         self._label = Label(PartKind.NAME, name, "whole-name")
 
-    def _part(self, weighting: Weighting) -> ScorePart:
-        return ScorePart(
-            self._label, self.title, SHARE, weighting.query_idf, 1.0, 1, len(self.docs)
-        )
-
     def points(self, weighting: Weighting) -> Floats:
-        return np.full(len(self.docs), self._part(weighting).score)
+        return np.full(len(self.docs), self.share * weighting.query_idf)
 
     def parts(self, row: Row) -> list[ScorePart]:
-        return [self._part(row.weighting)]
+        idf = self.table(row.weighting).item(0) / self.share
+        return [ScorePart(self._label, self.title, self.share, idf, 1.0, df=len(self.docs))]
 
     def steps(self, row: Row) -> list[Step]:
         return [Step("rarity", QUERY_IDF_TEXT, row.weighting.query_idf), *super().steps(row)]
@@ -42,6 +37,8 @@ class WholeName(Tabled):
 class FullName(WholeName):
     """The name was typed with its extension, so the file comes first."""
 
+    share = 1.0
+
     def __init__(self, name: str, docs: Indices, others: Sequence[Formula], max_doc: int) -> None:
         super().__init__(name, docs)
         self._others, self._max_doc = others, max_doc
@@ -49,19 +46,6 @@ class FullName(WholeName):
     def points(self, weighting: Weighting) -> Floats:
         least, gain = bounds(self._others, self._max_doc, weighting)
         return np.full(len(self.docs), 1 + (least + gain).max())
-
-    def parts(self, row: Row) -> list[ScorePart]:
-        return [
-            ScorePart(
-                self._label,
-                self.title,
-                1.0,
-                self.table(row.weighting).item(0),
-                1.0,
-                1,
-                len(self.docs),
-            )
-        ]
 
     def steps(self, row: Row) -> list[Step]:
         return [Step("points", "1 + the most that any file can earn otherwise", row.score)]

@@ -33,6 +33,8 @@ _RELATIONS: dict[str | None, str] = {
 }
 _COUNTED_INSTEAD = {PartKind.CONTENT: PartKind.QUOTED, PartKind.TITLE: PartKind.NAME}
 """A message may have a word in the first place, and have it count in the second."""
+_COUNTED_WHOLE = PartKind.CONTENT, PartKind.QUOTED
+"""These places have the length of the whole text."""
 
 
 @dataclass(eq=False)
@@ -79,15 +81,6 @@ class Postings(NamedTuple):
         weight = weighting.weights.of(place.kind) * place.share
         tf = weight if place.lengths is None else weight * self.tf
         return tf, place.length_norms(self.docs, weighting)
-
-    def mention(self, doc: int, weighting: Weighting) -> "_Mention | None":
-        """The same for one doc, in Python's numbers, which are quicker than NumPy's."""
-        place, docs, tf = self
-        if (at := position(docs, doc)) is None:
-            return None
-        weight = weighting.weights.of(place.kind) * place.share
-        count = 1 if place.lengths is None else int(tf.item(at))
-        return _Mention(count, weight * count, place.length_norm(doc, weighting), place)
 
 
 class Form:
@@ -179,6 +172,9 @@ class Word(Tabled):
             np.maximum.at(best, form.docs, table)
         return best.take(self.docs)
 
+    def _is_as_typed(self, doc: int) -> bool:
+        return self._as_typed is not None and self._as_typed.item(doc)
+
     def _floor(self, is_as_typed: Numbers, weighting: Weighting) -> Numbers:
         if self._as_typed is None:
             return 0.0
@@ -194,17 +190,20 @@ class Word(Tabled):
         return weight * weighting.query_weight(term.repeats, form.df)
 
     def _found(self, row: Row) -> _Found:
-        """`points` once more, for one document, keeping each figure."""
+        """`points` once more, for one document, in Python's numbers: they are quicker for one."""
         doc, weighting, found = row.doc, row.weighting, []
-        is_as_typed = self._as_typed is not None and self._as_typed.item(doc)
-        norm, floor = float(weighting.vector_norm(doc)), self._floor(is_as_typed, weighting)
+        norm = float(weighting.vector_norm(doc))
+        floor = self._floor(self._is_as_typed(doc), weighting)
         for form in self._forms:
             mentions, total, in_text = [], 0.0, 0
-            for each in form.postings:
-                if mention := each.mention(doc, weighting):
-                    mentions.append(mention)
-                    total += mention.weighted_tf / mention.norm
-                    in_text += mention.tf * (each.place.kind is PartKind.CONTENT)
+            for place, docs, counts in form.postings:
+                if (at := position(docs, doc)) is not None:
+                    tf = 1 if place.lengths is None else int(counts.item(at))
+                    weighted_tf = weighting.weights.of(place.kind) * place.share * tf
+                    length_norm = place.length_norm(doc, weighting)
+                    mentions.append(_Mention(tf, weighted_tf, length_norm, place))
+                    total += weighted_tf / length_norm
+                    in_text += tf * (place.kind is PartKind.CONTENT)
             if mentions:
                 factors = self._weight(form, weighting), weighting.idf(form.df)
                 component = float(weighting.tf_component(total, norm))
@@ -212,11 +211,7 @@ class Word(Tabled):
                     form.term, form.df, form.df_place, *factors, total, component, floor, in_text
                 )
                 found.append(_Found(form, mentions, norm, score))
-        if len(found) == 1:
-            return found[0]
-        return max(
-            found, key=lambda f: f.score.weight * f.score.idf * (f.score.tf_component + floor)
-        )
+        return max(found, key=lambda each: each.score.points)
 
     def word_score(self, row: Row) -> WordScore:
         return self._found(row).score
@@ -240,7 +235,7 @@ class Word(Tabled):
                 parts.append(ScorePart(label, name, *figures))
         if word.floor:
             name, label = "for having it at all", Label(PartKind.COVERAGE, form.term, *origin)
-            if not (form.variant or (self._as_typed is not None and self._as_typed[row.doc])):
+            if not (form.variant or self._is_as_typed(row.doc)):
                 name, label = "for having it in another form", label._replace(variant=Variant.FORM)
             parts.append(ScorePart(label, name, word.weight, word.idf, word.floor, df=form.df))
         return parts
@@ -261,18 +256,19 @@ class Word(Tabled):
             steps.append(Step("length", "the length of the file's vector", vector_norm))
             steps.append(Step("weight", "the word's share of the search's vector", word.weight))
         text = weighting.tf_component_text(word.mentions, vector_norm)
-        text += f" + {word.floor:.3g}" if word.floor else ""
+        if word.floor:
+            steps.append(Step(row.parts[-1].name, f"{word.floor:.3g}", word.floor))
+            text += f" + {word.floor:.3g}"
         steps.append(Step("prominence", text, prominence := word.tf_component + word.floor))
         factors = (word.idf, prominence, word.weight)[: 2 if word.weight == 1 else 3]
         return [*steps, Step("points", " × ".join(map(figure, factors)), row.score)]
 
     def because(self, row: Row) -> str:
-        form, mentions, *_ = self._found(row)
-        mentions.sort(key=lambda each: -each.weighted_tf / each.norm)
-        places = [
-            f"{times(tf)} in its text" if place.kind is PartKind.CONTENT else f"in its {place.name}"
-            for tf, _, _, place in mentions
-        ]
+        form, mentions, _, word = self._found(row)
+        counting = [each.place for each in mentions if each.weighted_tf or not word.mentions]
+        places = [f"in its {each.name}" for each in counting if each.kind is not PartKind.CONTENT]
+        if word.in_text:  # Last, so that the count is not read as that of every place.
+            places.append(f"{times(word.in_text)} in its text")
         differs = form.variant and form.term not in (self.title, f"{self.title}…")
         instead = f" (in place of “{self.title}”)" if differs else ""
         return f"it has “{form.term}”{instead} {listed(places)}"
@@ -300,39 +296,26 @@ class Word(Tabled):
 def _from_mentions(own: _Found, rival: _Found, row: Row, other: Row) -> Iterator[Cause]:
     """Splits the gap in tf_component among the count and the length in each place.
 
-    The rival's figures are changed to ours one at a time, in both directions, and each is
-    credited with the mean of what it adds.
+    Each is credited with the mentions that it adds, at the mean worth of a mention.
     """
-    word, clauses, ours, theirs = own.form.term, [], [], []
-    for place in (each.place for each in own.form.postings):
-        a, b = (next((m for m in f.mentions if m.place is place), None) for f in (own, rival))
-        if either := a or b:
-            lacking = _Mention(0, 0.0, either.norm, place)
-            a, b = a or lacking, b or lacking
-            ours += [a.weighted_tf, a.norm]
-            theirs += [b.weighted_tf, b.norm]
-            more = f"it has {{}} in its {place.name}, and the other does not"
-            if any(m.place.kind is _COUNTED_INSTEAD.get(place.kind) for m in rival.mentions):
-                more = f"it earns points for {{}} in its {place.name}, and the other does not"
-            if b.tf:
-                more = f"its {place.name} has {{}} more often: {times(a.tf)}, against {times(b.tf)}"
-            shorter = ""
-            if place.lengths is not None:
-                subject = "it" if place.kind is PartKind.CONTENT else f"its {place.name}"
-                length, other_length = place.lengths[[row.doc, other.doc]].tolist()
-                shorter = (
-                    f"{subject} is shorter: {counted(length, 'word')}, against {other_length:,}"
-                )
-            clauses += [more, shorter]
-    ours.append(own.vector_norm)
-    theirs.append(rival.vector_norm)
-    clauses.append("less of it is about other things, so its vector is shorter")
-
-    def component(figures: list[float]) -> float:
-        mentions = sum(tf / norm for tf, norm in zip(figures[::2], figures[1::2], strict=False))
-        return float(row.weighting.tf_component(mentions, figures[-1]))
-
-    for at, clause in enumerate(clauses):
-        forward = component(ours[: at + 1] + theirs[at + 1 :]) - component(ours[:at] + theirs[at:])
-        back = component(theirs[:at] + ours[at:]) - component(theirs[: at + 1] + ours[at + 1 :])
-        yield Cause((forward + back) / 2, clause, word if "{}" in clause else "")
+    ours, theirs, word = own.score, rival.score, own.form.term
+    at_our_norm = float(row.weighting.tf_component(theirs.mentions, own.vector_norm))
+    yield Cause(at_our_norm - theirs.tf_component, "less of it is about other things")
+    worth = (ours.tf_component - at_our_norm) / (ours.mentions - theirs.mentions or 1)
+    in_rival = {each.place: each for each in rival.mentions}
+    kinds = {place.kind for place in in_rival}
+    for tf, weighted_tf, norm, place in own.mentions:
+        if not (b := in_rival.pop(place, None)):
+            has = "earns points for" if _COUNTED_INSTEAD.get(place.kind) in kinds else "has"
+            clause = f"it {has} {{}} in its {place.name}, and the other does not"
+            yield Cause(worth * weighted_tf / norm, clause, word)
+            continue
+        more = f"its {place.name} has {{}} more often: {times(tf)}, against {times(b.tf)}"
+        yield Cause(worth * (weighted_tf - b.weighted_tf) * (1 / norm + 1 / b.norm) / 2, more, word)
+        if place.lengths is not None:
+            subject = "it" if place.kind in _COUNTED_WHOLE else f"its {place.name}"
+            length, other_length = place.lengths[[row.doc, other.doc]].tolist()
+            clause = f"{subject} is shorter: {counted(length, 'word')}, against {other_length:,}"
+            yield Cause(worth * (1 / norm - 1 / b.norm) * (weighted_tf + b.weighted_tf) / 2, clause)
+    for _, weighted_tf, norm, place in in_rival.values():
+        yield Cause(-worth * weighted_tf / norm, f"the other has {{}} in its {place.name}", word)

@@ -53,9 +53,8 @@ class Features:
         formulas = self._formulas(parameters.weights)
         norms = self._searcher.norms if formulas and parameters.model.uses_norms else None
         terms = [term for term, _ in self._words]
-        return Scorer(
-            formulas, Weighting(parameters, self._searcher.snapshot.doc_count, terms, norms)
-        )
+        weighting = Weighting(parameters, self._searcher.snapshot.doc_count, terms, norms)
+        return Scorer(formulas, weighting)
 
     def _formulas(self, weights: Weights) -> list[Formula]:
         """In the order of a breakdown. One whose weight is 0 is not made."""
@@ -125,9 +124,8 @@ class Features:
             return
         df = commonest(postings.values())
         if Field.CONTENT in postings and not self._matcher.query.plain:
-            postings[Field.CONTENT], postings[Field.QUOTED] = self._once(
-                self._own_and_quoted, pattern
-            )
+            own, quoted = self._once(self._own_and_quoted, pattern)
+            postings |= {Field.CONTENT: own, Field.QUOTED: quoted}
         if (title := postings.get(Field.TITLE)) and (name := postings.get(Field.NAME)):
             # A message is named after its subject.
             is_mail = self._searcher.snapshot.column("kind")[title.docs] == _MAIL

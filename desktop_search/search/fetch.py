@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from cachetools import LRUCache
 
 from desktop_search.analysis.keys import Field
 from desktop_search.common.arrays import Indices
@@ -20,11 +19,11 @@ from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.meaning.by_meaning import Meaning
 from desktop_search.search.results import DocumentInfo, Highlight, Outline, Piece, Result, Snippet
 from desktop_search.search.searcher import Described, Searcher
-from desktop_search.store.embeddings import PassageSpan
 from desktop_search.store.records import DocumentRow, Placement
 from desktop_search.store.texts import CHUNK_WORDS, decode_locations, decode_stretches
 
 _MAX_REMEMBERED = 2000
+_MAX_DESCRIBED = 256
 _MAX_RANKED = 2000  # matches of a preview
 
 _Highlights = tuple[Highlight, ...]
@@ -43,24 +42,24 @@ class Fetcher:
         self._meaning = meaning
         self._searcher, self._matcher, self._snapshot = searcher, matcher, searcher.snapshot
         self._highlighter = Highlighter(matcher.plan.terms, matcher.finder)
-        self._shown: LRUCache[int, _Shown] = LRUCache(_MAX_REMEMBERED)
+        self._shown: dict[int, _Shown] = {}
         self._previewed: tuple[int, MatchPositions] | None = None
 
     def results(self, docs: Indices, ranks: Iterable[int], scorer: Scorer) -> list[Result]:
         checkpoint()
         numbers = docs.tolist()
         documents = self._documents(numbers)
-        shown = {doc: self._shown[doc] for doc in numbers if doc in self._shown}
+        if len(shown := self._shown) > _MAX_REMEMBERED:
+            shown.clear()
         if new := {doc: documents[doc] for doc in numbers if doc not in shown}:
-            shown |= (fetched := self._fetch(new))
-            self._shown.update(fetched)
+            shown |= self._fetch(new)
         return [
             Result(rank, documents[doc][0], score, rows, *shown[doc])
             for doc, rank, (score, rows) in zip(numbers, ranks, scorer.rows(docs), strict=True)
         ]
 
     def _fetch(self, documents: dict[int, Described]) -> dict[int, _Shown]:
-        highlighter, docs = self._highlighter, np.array([*documents])
+        highlighter, meaning, docs = self._highlighter, self._meaning, np.array([*documents])
         infos = [info for info, _ in documents.values()]
         in_name = highlighter.in_names(docs, [info.name for info in infos], Field.NAME)
         folders = [without_separators(info.folder) for info in infos]
@@ -69,8 +68,8 @@ class Fetcher:
         in_title = highlighter.in_names(docs, titles, Field.TITLE) if any(titles) else {}
         missing = self._matcher.missing(docs)
         matches = highlighter.positions(docs, Field.CONTENT)
-        closest = map(self._place_by_meaning, documents, missing)
-        places = {doc: place for doc, place in zip(documents, closest, strict=True) if place}
+        closest = map(meaning.place_to_show, documents, map(len, missing)) if meaning else ()
+        places = {doc: place for doc, place in zip(documents, closest, strict=False) if place}
         anchors = best_passages(matches, passage_scores(matches, self._matcher))
         anchors |= {doc: place.position for doc, place in places.items()}
         rows, shown = {doc: row for doc, (_, row) in documents.items()}, {}
@@ -82,12 +81,11 @@ class Fetcher:
             shown[doc] = snippet, name, lacks, folder, title
         return shown
 
-    def _place_by_meaning(self, doc: int, missing: tuple[str, ...]) -> PassageSpan | None:
-        return self._meaning.place_to_show(doc, len(missing)) if self._meaning else None
-
     def _documents(self, docs: list[int]) -> dict[int, Described]:
         snapshot, kept = self._snapshot, self._searcher.described
         documents = {doc: kept[doc] for doc in docs if doc in kept}
+        if len(kept) > _MAX_DESCRIBED:
+            kept.clear()
         if new := [doc for doc in docs if doc not in documents]:
             lengths, places = snapshot.column("length")[new].tolist(), snapshot.placements(new)
             rows = snapshot.lookup.documents([place.id for place in places]).values()
@@ -139,20 +137,16 @@ class Fetcher:
         (info, document), matches = self._documents([doc])[doc], self._matches(doc)
         pieces = -(-info.length // CHUNK_WORDS) or int(bool(self._snapshot.chunk(doc, 0)))
         counts = np.bincount((matches.starts & 0xFFFFFFFF) // CHUNK_WORDS, minlength=pieces)
-        best_first = np.argsort(-passage_scores(matches, self._matcher), kind="stable")[
-            :_MAX_RANKED
-        ]
-        attachments = self._attachments(info) if info.has_attachments else ()
-        locations = decode_locations(document.locations)
+        best_first = np.argsort(-passage_scores(matches, self._matcher), kind="stable")
         return Outline(
             info,
             tuple(counts.tolist()),
-            tuple(best_first.tolist()),
-            locations,
+            tuple(best_first[:_MAX_RANKED].tolist()),
+            decode_locations(document.locations),
             document.numbered_lines,
-            attachments,
-            stretches=decode_stretches(document.stretches),
-            boxes=document.boxes,
+            self._attachments(info) if info.has_attachments else (),
+            decode_stretches(document.stretches),
+            document.boxes,
         )
 
     def piece(self, doc: int, number: int) -> Piece | None:

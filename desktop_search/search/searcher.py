@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from desktop_search.analysis.folding import fold_all
@@ -66,7 +65,7 @@ class Searcher:
         self.offline = offline
         self._by_age: dict[object, tuple[float, object]] = {}
         self._folder_texts: dict[int, str] = {}
-        self.described: LRUCache[int, Described] = LRUCache(256)
+        self.described: dict[int, Described] = {}
         """The docs that were shown lately. The next key mostly shows them again."""
         self.choices = Choices([], snapshot, vocabulary.stems)
         self.labels = Labels()
@@ -78,9 +77,8 @@ class Searcher:
         """Where a word counts, for each field that a query can look in."""
 
         def measured(kind: PartKind, name: str, column: str) -> Place:
-            return Place(
-                kind, name, 1.0, self.snapshot.column(column), self.snapshot.average(column)
-            )
+            lengths, average = self.snapshot.column(column), self.snapshot.average(column)
+            return Place(kind, name, 1.0, lengths, average)
 
         recipients = Place(PartKind.PEOPLE, "list of recipients", 0.2)
         return dict.fromkeys((Field.RECIPIENTS, Field.CC, Field.BCC), recipients) | {

@@ -99,7 +99,7 @@ def test_bulk_mail_is_marked_down_unless_its_sender_is_asked_for(make_index):
         assert "a.eml" not in shares(index, text, "bulk")
     response = index.search("sale")
     first, advert, _ = response.results
-    assert "the other looks like a newsletter" in advantages(first, advert)[0][1]
+    assert "the other looks like an advert" in advantages(first, advert)[0][1]
     assert "It is marked down because it looks" in "".join(
         w.text for w in sentence(advert, response)
     )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_search.ranking import bm25, tfidf
-from desktop_search.ranking.parameters import Model, Parameters
+from desktop_search.ranking.parameters import Model
 from desktop_search.ranking.parts import Row, WordScore
 from desktop_search.search.results import Response, Result
 from desktop_search.ui.look.theme import colours
@@ -68,14 +68,6 @@ def repeats_plot(rows: Sequence[Row]) -> Plot:
         curves,
         [_point(row, _word(row).mentions, _word(row).tf_component) for row in rows],
         rules,
-    )
-
-
-def length_counts(parameters: Parameters) -> bool:
-    if parameters.model.saturates:
-        return bool(parameters.b and parameters.k1)
-    return parameters.model.uses_norms and bool(
-        parameters.model is not Model.TFIDF_PIVOTED or parameters.slope
     )
 
 

@@ -136,7 +136,7 @@ class WhyPane(AnswerPane):
         every_word = _every_word(result, response)
         repeats_count = not (parameters.model.saturates and parameters.k1 == 0)
         self.repeats.setVisible(bool(words) and repeats_count)
-        self.length.setVisible(bool(in_text) and plots.length_counts(parameters))
+        self.length.setVisible(bool(in_text) and parameters.length_counts)
         self.rarity.setVisible(len(every_word) > 1)
         if not self.repeats.isHidden():
             self.repeats.set_plot(plots.repeats_plot(words))
