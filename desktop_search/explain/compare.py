@@ -53,7 +53,7 @@ def signed(difference: float, model: Model) -> str:
 
 def fixed(score: float, model: Model) -> str:
     """As `points`, but always with the same decimals, for a column."""
-    return f"{score:,.{len(points(1, model)) - 2}f}"
+    return f"{score:,.{len(points(1, model)) - 2}f}".replace("-", "−")
 
 
 def swap_text(sweep: Sweep) -> str:

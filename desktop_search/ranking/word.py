@@ -265,6 +265,7 @@ class Word(Tabled):
 
     def because(self, row: Row) -> str:
         form, mentions, _, word = self._found(row)
+        mentions.sort(key=lambda each: -each.weighted_tf / each.norm)
         counting = [each.place for each in mentions if each.weighted_tf or not word.mentions]
         places = [f"in its {each.name}" for each in counting if each.kind is not PartKind.CONTENT]
         if word.in_text:  # Last, so that the count is not read as that of every place.

@@ -12,6 +12,8 @@ from desktop_search.analysis.stems import Stems
 from desktop_search.analysis.stop_words import is_common
 from desktop_search.analysis.words import words_of
 from desktop_search.common.files import JsonFile
+from desktop_search.query.ast import QueryError, wanted_texts
+from desktop_search.query.parser import parse
 from desktop_search.search.request import Query
 from desktop_search.settings.home import Home
 from desktop_search.store.history import MARKS_VERSION, Choice, history_file, read_choices
@@ -60,7 +62,9 @@ class Choices:
         return self._docs[choice]
 
     def _stems_of(self, text: str) -> dict[str, object]:
-        """By word, but for common ones."""
+        """By word, but for common ones. A filter only narrows a search, so it does not count."""
+        with suppress(QueryError):
+            text = " ".join(each.text for each in wanted_texts(parse(text)))
         words = [fold(word) for word in words_of(text)]
         telling = [word for word in words if not is_common(word)] or words
         return {word: self._stems.of(word)[:1] or word for word in telling}
@@ -78,10 +82,8 @@ class Choices:
         known, is_prefix = {stem for _, stem in finished}, query.typing and len(last) >= _MIN_PREFIX
         for stems, choices in self._by_query:
             completed = (s for word, s in stems.items() if is_prefix and word.startswith(last))
-            ours, theirs = (
-                {*known, stems.get(last) or next(completed, last_stem)},
-                {*stems.values()},
-            )
+            ours = {*known, stems.get(last) or next(completed, last_stem)}
+            theirs = {*stems.values()}
             likeness = len(ours & theirs) / len(ours | theirs)
             if likeness >= MIN_LIKENESS and (ours <= theirs or theirs <= ours):
                 yield likeness, choices

@@ -49,7 +49,9 @@ class Labels(dict[int, _Label]):
     """By doc, for as long as a snapshot lasts."""
 
     def read(self, snapshot: Snapshot, docs: list[int]) -> None:
-        places = snapshot.placements(new := [doc for doc in docs if doc not in self])
+        if not (new := [doc for doc in docs if doc not in self]):
+            return
+        places = snapshot.placements(new)
         mail = snapshot.lookup.documents([place.id for place in places if place.kind == Kind.MAIL])
         for doc, place in zip(new, places, strict=True):
             if row := mail.get(place.id):

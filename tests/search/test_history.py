@@ -40,6 +40,7 @@ def test_an_opened_file_rises_for_a_like_search(index):
     why = "you opened it in a search for “boiler warranty”"
     assert shares(index, "the Warranty boilers", "history") == {"b.txt": (0.5, why)}
     assert shares(index, "boiler", "history") == {"b.txt": (0.25, why)}
+    assert shares(index, "ext:txt boiler -oil", "history") == {"b.txt": (0.25, why)}
     assert index.names("boiler warr", typing=True)[0] == "b.txt"
     assert index.names("warranty boiler", began=0)[0] == "a.txt"
     assert index.names("boiler warranty", plain=True)[0] == "a.txt"
