@@ -139,9 +139,8 @@ class _Documents:
     def named(self, name: str) -> DocumentFingerprint | None:
         """By full path, by path from an added folder, or by a name that only one file has."""
         for root, address in product(self._searcher.setup.roots, readings(name)):
-            if (
-                doc := self._searcher.doc_of(Address(root / address.path, address.member))
-            ) is not None:
+            doc = self._searcher.doc_of(Address(root / address.path, address.member))
+            if doc is not None:
                 return identify(self._searcher, doc)
         if os.path.isabs(name) and "\0" not in name:  # It counts once its file is indexed.
             return DocumentFingerprint(readings(name)[0])

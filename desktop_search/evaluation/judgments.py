@@ -9,7 +9,7 @@ from desktop_search.common.documents import Address
 from desktop_search.common.errors import UserError
 from desktop_search.common.files import DamagedFile, JsonFile, shown
 from desktop_search.evaluation.tracking import DocumentFingerprint, identify, is_current, recognise
-from desktop_search.query.ast import texts
+from desktop_search.query.ast import wanted_texts
 from desktop_search.query.parser import parse
 from desktop_search.search.searcher import Searcher
 from desktop_search.settings.home import Home
@@ -43,7 +43,7 @@ def query_key(text: str) -> str:
 
 def has_words(query: str) -> bool:
     """Without any, a search lists files by date, and no ranking is being judged."""
-    return any(wanted for _, wanted in texts(parse(query)))
+    return bool(wanted_texts(parse(query)))
 
 
 def grade_text(grade: int) -> str:

@@ -65,7 +65,7 @@ def _changes(
     for node in parse(text).nodes[:_MAX_REMOVALS]:
         before, typed, after = f" {text} ".partition(f" {ast.written(node)} ")
         rest = f"{before.strip()} {after.strip()}".strip()
-        if typed and any(wanted for _, wanted in ast.texts(parse(rest))):
+        if typed and ast.wanted_texts(parse(rest)):
             yield f"Remove “{typed.strip()}”", rest, parameters
     for each in _filters(document):
         yield f"Add the filter {each}", f"{each} {text}", parameters

@@ -54,7 +54,7 @@ _SHORT_CLAUSE = re.compile(
     r"(?:^|[.,!?] )(?:\w+ ){0,2}?((?:[A-Z]\w*\.? ){0,3}(\w\w+))(?=[,.!:;]| ?$| [-–—])", re.MULTILINE
 )
 """Group 1 is the capitalised words that end it, as in "Good morning Ms Roy,"; 2 is the last."""
-_ADDRESS = re.compile(r"[^\s,]*@[^\s,]*")
+_ADDRESS = re.compile(r"(?<![^\s,])[^\s,@]*@[^\s,]*")
 _GREETINGS_WITHIN = 1000  # characters
 _LONGEST_SIGNATURE = 1500  # characters, with a firm's legal notice
 _LONGEST_ATTRIBUTION = 300

@@ -107,7 +107,7 @@ class Fetcher:
             # A photo with a caption has text, though its picture is not read.
             reason=None if length and document.reason == Reason.UNSUPPORTED else document.reason,
             message=document.message,
-            folder=self._searcher.folder_text(place.folder, place.path),
+            folder=self._searcher.below_root(os.path.dirname(place.path)),
             recipients=document.recipients,
             has_attachments=document.has_attachments,
             parent=self._message_of(place.path, place.member) if place.member else None,

@@ -218,7 +218,7 @@ class FolderSearch:
         """Without a rank or a score. It is kept, since no parameter changes it."""
         if folder.path in self._unscored:
             return self._unscored[folder.path]
-        path, below = Path(folder.path), as_indexed(self._searcher.below_root(folder.path)[1])
+        path, below = Path(folder.path), self._searcher.below_root(folder.path)
         parent, _, name = below.rpartition(os.sep)
         docs, texts = np.array([folder.doc]), [without_separators(below)]
         highlights = self._highlighter.in_names(docs, texts, Field.FOLDER).get(folder.doc, ())

@@ -172,9 +172,8 @@ class Search:
             return docs
 
         if page.folds:
-            rows, has_more = self._folds.rows(
-                first, count, {*map(self.searcher.doc_of, page.unfolded)}
-            )
+            unfolded = set(map(self.searcher.doc_of, page.unfolded))
+            rows, has_more = self._folds.rows(first, count, unfolded)
         else:
             rows, has_more = list(map(ListedDoc, first(count))), count < len(self.matcher.docs)
         rows = rows[page.offset :]

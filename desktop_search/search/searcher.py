@@ -64,7 +64,7 @@ class Searcher:
         self.setup = setup
         self.offline = offline
         self._by_age: dict[object, tuple[float, object]] = {}
-        self._folder_texts: dict[int, str] = {}
+        self._below_root: dict[str, str] = {}
         self.described: dict[int, Described] = {}
         """The docs that were shown lately. The next key mostly shows them again."""
         self.choices = Choices([], snapshot, vocabulary.stems)
@@ -122,16 +122,11 @@ class Searcher:
         names = (author.strip("\"'< ").casefold() for _, author in authors)
         return _descending(dict(zip(docs, names, strict=True)), self.snapshot.max_doc)
 
-    def below_root(self, folder: str) -> tuple[str, str]:
-        """A folder's path in two: up to the outermost added folder, and the rest."""
-        root, rest = split_at_root(folder, self.setup.roots)
-        return root or os.path.join(folder, ""), rest
-
-    def folder_text(self, folder: int, file: str) -> str:
-        """The path of a file's folder from below the added folder. `folder` is its id."""
-        if folder not in self._folder_texts:
-            self._folder_texts[folder] = as_indexed(self.below_root(os.path.dirname(file))[1])
-        return self._folder_texts[folder]
+    def below_root(self, folder: str) -> str:
+        """A folder's path from below the outermost added folder, as it was indexed."""
+        if folder not in self._below_root:
+            self._below_root[folder] = as_indexed(split_at_root(folder, self.setup.roots)[1])
+        return self._below_root[folder]
 
     def doc_of(self, address: Address) -> int | None:
         return self.snapshot.doc_at(str(address.path), address.member)
