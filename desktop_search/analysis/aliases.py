@@ -27,7 +27,6 @@ _PICTURE = (
     "[\u231a-\u23ff\u25aa-\u266e\u2670-\u2775\u2794-\u27bf\u2b00-\u2b5f"
     "\U0001f000-\U0001f0ff\U0001f1e6-\U0001f1ff\U0001f300-\U0001faff]"
 )
-_SYMBOLS, _FIRST_PICTOGRAPH = range(0x231A, 0x2B60), 0x1F000  # together they cover _PICTURE
 _STYLE = "[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]"  # presentation and skin tone
 _FLAG_HALF = "[\U0001f1e6-\U0001f1ff]"
 EMOJI = re.compile(f"{_PICTURE}(?:(?<={_FLAG_HALF}){_FLAG_HALF})?(?:{_STYLE}|\u200d{_PICTURE})*")
@@ -57,12 +56,9 @@ def umlaut_aliases(word: str) -> list[str]:
 
 def find_emoji(text: str, offset: int) -> list[tuple[int, str]]:
     """Each emoji, after its offset plus `offset`."""
-    if text.isascii():
-        return []
-    # Most text has none, which this shows twenty times as fast as the pattern does.
-    codes = np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
-    codes = codes[codes >= _SYMBOLS.start]
-    if not ((codes < _SYMBOLS.stop) | (codes >= _FIRST_PICTOGRAPH)).any():
+    # Most text has none, which its UTF-8 shows many times as fast as the pattern does.
+    data = b"" if text.isascii() else text.encode(errors="replace")
+    if b"\xf0" not in data and not re.search(rb"\xe2[\x8c-\xad]", data):
         return []
     return [(offset + match.start(), match[0]) for match in EMOJI.finditer(text)]
 

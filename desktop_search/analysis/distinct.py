@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_search.common.arrays import Indices
+from desktop_search.common.arrays import NOTHING, Indices
 
 Fingerprints = NDArray[np.uint64]
 
@@ -23,13 +23,15 @@ class Fingerprinter:
     def __init__(self, text: str | bytes) -> None:
         data = (text.encode(errors="replace") if isinstance(text, str) else text) + bytes(_LANE)
         self._lanes = np.ndarray(len(data) - _LANE + 1, "<u8", data, strides=(1,))
-        self._byte_at = None
+        self._wide: Indices = NOTHING
+        """The offset of a character, for each of its bytes after the first."""
         if isinstance(text, str) and not text.isascii():
-            self._byte_at = np.flatnonzero(np.frombuffer(data, np.int8) >= -0x40)
+            later = np.flatnonzero(np.frombuffer(data, np.int8) < -0x40)
+            self._wide = later - np.arange(1, len(later) + 1)
 
     def of(self, starts: Indices, ends: Indices) -> Fingerprints:
-        if self._byte_at is not None:
-            starts, ends = self._byte_at[starts], self._byte_at[ends]
+        if len(self._wide):
+            starts, ends = (each + self._wide.searchsorted(each) for each in (starts, ends))
         left = np.minimum(ends - starts, _LONGEST)
         prints = self._mixed(starts, left, np.uint64(0))
         longer = np.flatnonzero(left > _LANE)
