@@ -1,4 +1,4 @@
-"""Aliases for how a word is written and what stands around it, which its own key does not tell.
+"""Finds the aliases that say how a word is written and what stands around it.
 
 A search uses them to prefer what was typed, and to pass over what only looks like it. As with all
 aliases, a plain search ignores them.
@@ -21,14 +21,14 @@ from desktop_search.analysis.subwords import pieces, subwords
 from desktop_search.common.arrays import Indices, Mask, mask_of
 
 # The sign that each kind of alias starts with.
-ACCENTED = "´"
-CAPITALS = "!"
-CONTRACTED = "'"
-BY_CHANCE = "?"
-INSIDE = "^"
-AFTER_AMPERSAND = "&"
-INITIALS = "~"
-WEEKDAY = "."
+ACCENTED = "´"  # résumé
+CAPITALS = "!"  # IT
+CONTRACTED = "'"  # she'd
+BY_CHANCE = "?"  # letters of a random code that spell a word
+INSIDE = "^"  # a piece of an amount or of a mail address
+AFTER_AMPERSAND = "&"  # the Finch of Hart & Finch
+INITIALS = "~"  # of several words
+WEEKDAY = "."  # Wed
 
 ACRONYM_SIZES = range(2, 5)
 INITIALS_SIZES = range(2, 6)

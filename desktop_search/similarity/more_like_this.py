@@ -67,16 +67,9 @@ def similar(searcher: Searcher, address: Address, limit: int = 10) -> list[Neigh
     nearest = TopDocs(searcher.snapshot, np.flatnonzero(scores), scores).first(limit).tolist()
     if by_meaning:
         bags = dict(zip(nearest, space.bags(nearest, MAX_CHUNKS), strict=True))
-    fetcher, shared_terms = Search(searcher, Query("")).fetcher, _SharedTerms(space, source, idfs)
-    return [
-        Neighbour(
-            fetcher.summary(other),
-            float(scores[other]),
-            shared_terms.shared(bags[other]),
-            by_meaning,
-        )
-        for other in nearest
-    ]
+    describe = Search(searcher, Query("")).fetcher.summary
+    shared = {other: _shared_terms(space, source, bags[other], idfs) for other in nearest}
+    return [Neighbour(describe(n), float(scores[n]), shared[n], by_meaning) for n in nearest]
 
 
 def _by_meaning(
@@ -128,21 +121,14 @@ def _top_stems(space: WordSpace, bags: Sequence[Bag], idfs: dict[str, float]) ->
     return chosen
 
 
-class _SharedTerms:
-    """Picks the words that best show what another document shares with this one."""
-
-    def __init__(self, space: WordSpace, source: Bag, idfs: dict[str, float]) -> None:
-        self._space = space
-        self._weights = {
-            stem: weight * idfs[stem] ** 2
-            for stem, weight in zip(source.stems, tfidf.log_tf(source.tf).tolist(), strict=True)
-            if space.is_content_word(stem)
-        }
-
-    def shared(self, other: Bag) -> tuple[str, ...]:
-        both = [
-            (-self._weights[stem] * weight, self._space.spelling(stem))
-            for stem, weight in zip(other.stems, tfidf.log_tf(other.tf).tolist(), strict=True)
-            if stem in self._weights
-        ]
-        return tuple(word for _, word in sorted(both)[:MAX_SHARED])
+def _shared_terms(
+    space: WordSpace, source: Bag, other: Bag, idfs: dict[str, float]
+) -> tuple[str, ...]:
+    """The words that best show what two documents share."""
+    ours = dict(zip(source.stems, tfidf.log_tf(source.tf).tolist(), strict=True))
+    both = [
+        (-ours[stem] * idfs[stem] ** 2 * weight, space.spelling(stem))
+        for stem, weight in zip(other.stems, tfidf.log_tf(other.tf).tolist(), strict=True)
+        if stem in ours and space.is_content_word(stem)
+    ]
+    return tuple(word for _, word in sorted(both)[:MAX_SHARED])

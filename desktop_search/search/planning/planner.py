@@ -201,6 +201,7 @@ class _Planner:
             self._cover(rest, self._docs([joined_pattern(synonym, self._vocabulary.forms)], first))
 
     def _cover(self, texts: Sequence[TextNode], docs: Indices) -> None:
+        """These docs count as having each of the texts."""
         for text in texts if len(docs) else ():
             self._covered[text].append(docs)
 

@@ -23,7 +23,7 @@ RESPELLED = 0.9
 IN_PLACE = 0.7
 """The discount of an expansion of a word that no document has, and of every synonym."""
 BESIDE = 0.4
-"""The discount when the word is found too. At k1 = 1.5, no tf lifts this above a real match."""
+"""The discount when some document has the word itself."""
 
 
 def always(_: Draft) -> bool:
@@ -49,6 +49,7 @@ def typing(draft: Draft) -> bool:
 
 
 def incomplete(draft: Draft) -> bool:
+    """A required word or a cue is completed only while it is being typed."""
     return absent(draft) and (not draft.is_meant or (draft.typing and draft.node.unfinished))
 
 
@@ -133,4 +134,4 @@ GUESSES = (
 )
 """What may have been meant. For a word that is not found, a note names them."""
 PIECES = (Rule(compounds.hyphenated_words, Variant.PIECE, 1.0),)
-"""What adds to the score of a match, but causes none."""
+"""What adds to the score of a document that matches, but makes none match."""

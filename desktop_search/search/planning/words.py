@@ -71,6 +71,7 @@ def term_of(draft: Draft, mode: Mode, nodes: Sequence[TextNode]) -> Term:
     boosts, label = tuple(each.boost for each in nodes), node.label
     if not draft.is_wanted:
         return Term(label, pattern, typed, draft.fields, boosts)
+    # If some documents have it just as it was typed, the others become an expansion.
     narrow = mode.narrowed(node.text, pattern, draft.forms) if node.syntax in rules.ANY else None
     if narrow and 0 < draft.count(narrow) < draft.count(pattern):
         draft.loosely, pattern, typed = pattern, narrow, narrow
