@@ -17,7 +17,7 @@ MODEL_NAMES = {
     Model.TFIDF_COSINE: "Cosine TF-IDF",
     Model.TFIDF_PIVOTED: "Pivoted TF-IDF",
 }
-COLUMNS = ("Mentions", "In files", "Rarity (IDF)", "× Prominence", "× Weight", "= Points")
+COLUMNS = ("Counts as", "In files", "Rarity (IDF)", "× Prominence", "× Weight", "= Points")
 MAX_WORDS_NAMED = 4
 _WORTH_SAYING = 0.1
 """A further row is named if it has at least this share of the points."""

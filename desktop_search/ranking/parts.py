@@ -137,7 +137,9 @@ class Formula:
 
     def steps(self, row: Row) -> list[Step]:
         """The last one gives the row's points."""
-        return [Step("points", row.parts[0].product_text, row.score)]
+        points = Step("points", row.parts[0].product_text, row.score)
+        weight = Step("weight", "how much this kind of row counts", row.parts[0].weight)
+        return [points] if weight.value == 1 else [weight, points]
 
     def causes(self, row: Row | None, other: Row | None) -> list[Cause]:
         """Why one document's row is worth more than another's. One of them may lack it."""

@@ -59,8 +59,8 @@ def _always(clause: str) -> Callable[[int], str]:
     return lambda _: clause
 
 
-def _how_old(ages: Floats, doc: int, since: str = "") -> str:
-    return f"{since}it is {counted(int(ages[doc]), 'day') if ages[doc] else 'under a day'} old"
+def _how_old(why: str, ages: Floats, doc: int) -> str:
+    return f"{why} (it is {counted(int(ages[doc]), 'day') if ages[doc] else 'under a day'} old)"
 
 
 def _latest(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
@@ -77,7 +77,7 @@ def _latest(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
             " than the newest file with every word"
         )
         title = "newer, as you asked"
-        reason = partial(_how_old, ages, since=f"you asked for “{cue.text}” and ")
+        reason = partial(_how_old, f"“{cue.text}” favours newer files", ages)
         yield Adjustment(PartKind.CUE, title, "newer", strengths, rule, reason, _NEWER, cue.text)
 
 
@@ -87,7 +87,8 @@ def _recent(searcher: Searcher, matcher: Matcher) -> Iterator[Adjustment]:
 
 
 def _recency(ages: Floats) -> Adjustment:
-    strengths, reason = RECENT_DAYS / (RECENT_DAYS + ages), partial(_how_old, ages)
+    strengths = RECENT_DAYS / (RECENT_DAYS + ages)
+    reason = partial(_how_old, "newer files are favoured", ages)
     title, rule = "how recent it is", f"1 / (1 + its age in days / {RECENT_DAYS})"
     return Adjustment(PartKind.RECENCY, title, "recent", strengths, rule, reason, _NEWER)
 
