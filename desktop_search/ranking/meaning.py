@@ -74,3 +74,24 @@ class Meaning(Tabled):
     def excuse(self, doc: int) -> str:
         waits = ", while the other still waits to be read for meaning"
         return waits if self._is_waiting(doc) else ""
+
+
+class Unread(Tabled):
+    """Stands in for `Meaning` while a document has no vector, so that waiting costs it no rank."""
+
+    title, short = "not read for meaning yet", "meaning"
+
+    def __init__(self, sentence: str, docs: Indices, strength: Floats) -> None:
+        super().__init__(docs)
+        self._label, self._strength = Label(PartKind.MEANING, sentence), strength
+
+    def points(self, weighting: Weighting) -> Floats:
+        return weighting.weights.of(PartKind.MEANING) * weighting.query_idf * self._strength
+
+    def parts(self, row: Row) -> list[ScorePart]:
+        weight, idf = row.weighting.weights.of(PartKind.MEANING), row.weighting.query_idf
+        strength = self._strength.item(self.docs.searchsorted(row.doc))
+        return [ScorePart(self._label, self.title, weight, idf, strength, df=len(self.docs))]
+
+    def because(self, row: Row) -> str:
+        return "until it is read for meaning, it gets the usual points of files with its words"

@@ -172,11 +172,14 @@ def test_similar_uses_the_vectors(rig):
     assert rest and all(each.score < 0.25 for each in rest)
 
 
-def test_a_comparison_says_when_a_file_still_waits_for_its_vectors(make_index):
+def test_a_file_that_waits_for_its_vectors_loses_no_rank_and_is_not_blamed(make_index):
     indexed = make_index({"old.txt": LEAVE}, meaning=True, meaning_model=str(model_folder()))
     catch_up(indexed.home)
-    indexed.add({"new.txt": LEAVE})
-    with indexed.opened.searching(Query("bereavement", meaning=True), indexed.settings) as found:
-        pair = (Address(indexed.root / name) for name in ("old.txt", "new.txt"))
-        comparison = compare(found, Page(indexed.settings.ranking), *pair)
-    assert "the other still waits to be read for meaning" in comparison.sentence
+    indexed.add({"new.txt": LEAVE, "longer.txt": f"{LEAVE} Ask your manager for the form."})
+    query, page = Query("bereavement", meaning=True), Page(indexed.settings.ranking)
+    with indexed.opened.searching(query, indexed.settings) as found:
+        scores = {each.document.name: each.score for each in found.response(page).results}
+        pair = (Address(indexed.root / name) for name in ("old.txt", "longer.txt"))
+        sentence = compare(found, page, *pair).sentence
+    assert scores["new.txt"] == pytest.approx(scores["old.txt"])
+    assert "the other still waits to be read for meaning" in sentence

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from desktop_search.analysis.keys import Field
-from desktop_search.common.arrays import Indices, Mask
+from desktop_search.common.arrays import Floats, Indices, Mask
 from desktop_search.ranking import meaning
+from desktop_search.ranking.parts import Formula
 from desktop_search.search.matching.matcher import Matcher
 from desktop_search.search.meaning.closeness import MeaningIndex
 from desktop_search.store.embeddings import PassageSpan, passage_count
@@ -37,7 +38,7 @@ class Meaning:
         docs = np.flatnonzero(candidates & (strength >= LEAST_STRENGTH))
         return docs[np.lexsort((-similarity[docs], -strength[docs]))[:MAX_WITHOUT_WORDS]]
 
-    def formulas(self) -> Iterator[meaning.Meaning]:
+    def formulas(self) -> Iterator[Formula]:
         docs = self.matcher.docs
         similarity, passages = self._closeness.similarity[docs], self._closeness.passages[docs]
         strength = self._closeness.strength[docs]
@@ -45,6 +46,21 @@ class Meaning:
             columns = docs[close], strength[close], similarity[close], passages[close]
             sentence = self.matcher.plan.sentence
             yield meaning.Meaning(sentence, *columns, self.passage, self._is_waiting)
+            if (is_unread := passages == 0).any():
+                usual = self._usual_strength(strength, ~is_unread)
+                if (lifted := is_unread & (usual > 0)).any():
+                    yield meaning.Unread(sentence, docs[lifted], usual[lifted])
+
+    def _usual_strength(self, strength: Floats, is_read: Mask) -> Floats:
+        """For each match: the mean of those that are read and have as many of the words.
+
+        With more words, it is never less.
+        """
+        matcher = self.matcher
+        words = np.sum([matcher.mask(term)[matcher.docs] for term in matcher.plan.terms], axis=0)
+        counts = np.bincount(words, is_read).clip(1)
+        usual: Floats = np.maximum.accumulate(np.bincount(words, strength) / counts)[words]
+        return usual
 
     def _is_waiting(self, doc: int) -> bool:
         return bool(self._closeness.passages[doc] < passage_count(int(self._lengths[doc])))
