@@ -56,6 +56,12 @@ def sentences(response: Response, brief: bool = False) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_sentence(note, opening) for note in response.notes))
 
 
+def is_routine(response: Response) -> bool:
+    """Its only notes are those that many keys get while a word is typed."""
+    events = (note.event if isinstance(note, Remark) else None for note in response.notes)
+    return all(event is Event.PARTLY_COMPLETED for event in events)
+
+
 def named(subjects: Iterable[str | Source]) -> list[str]:
     return [_SOURCES[each] if isinstance(each, Source) else f"“{each}”" for each in subjects]
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCursor, QGuiApplication, QHideEvent, QKeyEvent, QKeyS
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QWidget
 
 from desktop_search.common.wording import counted
-from desktop_search.explain.notes import sentences
+from desktop_search.explain.notes import is_routine, sentences
 from desktop_search.settings.launcher import NAME
 from desktop_search.settings.summons import result_id
 from desktop_search.ui.engine.answer import Answer, Held
@@ -186,6 +186,8 @@ class QuickWindow(QFrame):
         if not response.results and is_indexing(self._full.watch.status):
             notes.append("Some files have not been read yet.")
         count = counted(response.total, "result") if response.total else "No results"
+        if response.total and is_routine(response):
+            notes = [" · ".join((count, *notes))]
         # A later stage of the same answer must not replace a message, such as a failure to open.
         if (summary := " ".join(notes) or count) != self._summary:
             self._summary = summary

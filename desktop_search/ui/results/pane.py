@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from desktop_search.common.resources import SAMPLE_FOLDER, sample_queries
 from desktop_search.common.wording import counted, listed
-from desktop_search.explain.notes import sentences
+from desktop_search.explain.notes import is_routine, sentences
 from desktop_search.search.request import Sort
 from desktop_search.store.status import Status
 from desktop_search.ui.engine.answer import Answer, Context
@@ -173,9 +173,10 @@ class ResultsPane(QWidget):
             brief, link = (f"A filter hides a much better match: {name}",), self.unhide
             notes = (*brief, *notes)
         count = self._count_text(context) + " with every word" * (is_narrowed and is_wide)
-        self.note.set_text(" ".join(brief) or count)
+        is_quiet = is_routine(response) and not self._hidden
+        self.note.set_text(" · ".join((count, *brief)) if is_quiet else " ".join(brief) or count)
         self.note.setToolTip(tooltip("\n".join(notes)))
-        set_role(self.note, "" if notes else "muted")
+        set_role(self.note, "" if notes and not is_quiet else "muted")
         is_roomy = len(typed) <= 24 and is_wide and not response.cues
         undo = f"Search for {typed} instead" if is_roomy else "As typed"
         self.undo.setText("Allow corrections" if query.literal else menu_text(undo))

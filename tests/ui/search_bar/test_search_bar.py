@@ -235,3 +235,9 @@ def test_an_announcement_does_not_move_the_list_in_a_small_window(app):
     assert "warranty" in pane.note.toolTip()
     pane.layout().activate()
     assert pane.view.mapTo(pane, pane.view.pos()) == top
+
+
+def test_the_count_stays_in_sight_when_completions_are_left_out(open_window):
+    app = open_window({"a.txt": " ".join(["cart", *(f"carto{each}" for each in range(20))])})
+    app.type("cart")
+    assert app.window.results.note.accessibleName().startswith("1 result · Only the likeliest")
