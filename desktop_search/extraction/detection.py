@@ -176,7 +176,14 @@ def format_of(name: str, head: bytes) -> str:
         raise unsupported()
     if named and not named.often_misnamed:
         return named.module
-    if _JSON.match(start := sample.lstrip(_LEAD)) and start[:1] in b"[{":
+    return _format_by_content(name, head)
+
+
+def _format_by_content(name: str, head: bytes) -> str:
+    """For a text whose extension may not tell its format."""
+    extension = extension_of(name)
+    kind, named = KINDS.get(extension), _BY_EXTENSION.get(extension)
+    if _JSON.match(start := head[:_SAMPLE].lstrip(_LEAD)) and start[:1] in b"[{":
         return "json"
     # A Maildir name starts with a time and ends with a host, such as example.org.
     in_maildir = name[:9].isdigit()
