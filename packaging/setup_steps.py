@@ -6,6 +6,7 @@ An installer runs `stop` in the installation that it replaces, so that name must
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,12 +18,7 @@ QUIT_SECONDS = 10
 
 def stop() -> None:
     """Ends every process of this installation. The index survives a kill as well."""
-    running = [
-        process
-        for process in psutil.process_iter(["exe"])
-        if Path(process.info["exe"] or "").is_relative_to(INSTALLATION)
-        and process.pid not in (os.getpid(), os.getppid())
-    ]
+    running = [process for process in psutil.process_iter() if _is_ours(process)]
     for process in running:
         with suppress(psutil.Error):
             _ask_to_quit(process)
@@ -36,6 +32,12 @@ def stop() -> None:
         print("Desktop Search was running, and has been stopped.")
 
 
+def _is_ours(process: psutil.Process) -> bool:
+    with suppress(psutil.Error, OSError):  # It has ended, or it may not be looked at.
+        return process.pid != os.getpid() and _program(process).is_relative_to(INSTALLATION)
+    return False
+
+
 if sys.platform == "win32":
     import winreg
 
@@ -45,11 +47,20 @@ if sys.platform == "win32":
     import win32gui
     import win32process
 
+    def _program(process: psutil.Process) -> Path:
+        """psutil's own way fails under Wine."""
+        rights = win32con.PROCESS_QUERY_INFORMATION | win32con.PROCESS_VM_READ
+        try:
+            handle = win32api.OpenProcess(rights, False, process.pid)
+            return Path(win32process.GetModuleFileNameEx(handle, 0)).resolve()
+        except pywintypes.error as error:
+            raise OSError(error) from error
+
     def _ask_to_quit(process: psutil.Process) -> None:
         def ask(window: int, _: None) -> None:
             with suppress(pywintypes.error):
                 thread, pid = win32process.GetWindowThreadProcessId(window)
-                if pid == process.pid and win32gui.GetClassName(window).startswith("Qt"):
+                if pid == process.pid and str(win32gui.GetClassName(window)).startswith("Qt"):
                     win32api.PostThreadMessage(thread, win32con.WM_QUIT, 0, 0)
 
         win32gui.EnumWindows(ask, None)
@@ -67,13 +78,16 @@ if sys.platform == "win32":
                 folders.append(str(ours))
             winreg.SetValueEx(key, "Path", 0, kind, ";".join(folders))
 
-    STEPS = {
+    STEPS: dict[str, Callable[[], None]] = {
         "add-to-path": lambda: _set_on_path(True),
         "remove-from-path": lambda: _set_on_path(False),
     }
 
 else:
     import pwd
+
+    def _program(process: psutil.Process) -> Path:
+        return Path(process.exe())
 
     def _ask_to_quit(process: psutil.Process) -> None:
         process.terminate()
@@ -106,7 +120,7 @@ else:
                 if os.fsencode(sys.executable) in path.read_bytes():
                     path.unlink()
 
-    STEPS = {
+    STEPS: dict[str, Callable[[], None]] = {
         "remove-every-users-entries": remove_every_users_entries,
         "remove-entries": remove_entries,
     }

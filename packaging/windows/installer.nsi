@@ -46,6 +46,24 @@ ManifestDPIAware true
     !insertmacro Python '"$INSTDIR\setup_steps.py" ${STEP}'
 !macroend
 
+; Nothing is deleted while the program runs. Its Python cannot be opened for writing until then.
+!macro Stop
+    ${DoWhile} ${FileExists} "$INSTDIR\python.exe"
+        !insertmacro Step stop
+        ClearErrors
+        FileOpen $0 "$INSTDIR\pythonw.exe" a
+        FileClose $0
+        FileOpen $0 "$INSTDIR\python.exe" a
+        FileClose $0
+        ${IfNot} ${Errors}
+            ${Break}
+        ${ElseIf} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "${NAME} could not be \
+            stopped. Quit it, and then try again." /SD IDCANCEL IDCANCEL`
+            Abort "Nothing was changed."
+        ${EndIf}
+    ${Loop}
+!macroend
+
 !macro AnnouncePath
     SendMessage ${HWND_BROADCAST} ${WM_SETTINGCHANGE} 0 "STR:Environment" /TIMEOUT=2000
 !macroend
@@ -63,9 +81,7 @@ Function un.onInit
 FunctionEnd
 
 Section
-    ${If} ${FileExists} "$INSTDIR\setup_steps.py"
-        !insertmacro Step stop
-    ${EndIf}
+    !insertmacro Stop
     SetDetailsPrint textonly
     RMDir /r "$INSTDIR"
     SetOutPath "$INSTDIR"
@@ -94,7 +110,7 @@ Section
 SectionEnd
 
 Section Uninstall
-    !insertmacro Step stop
+    !insertmacro Stop
     !insertmacro Python "-m desktop_search launcher --remove"
     RMDir "$APPDATA\desktop-search"  ; It held the icon.
     !insertmacro Step remove-from-path
