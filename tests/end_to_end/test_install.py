@@ -82,5 +82,5 @@ def test_an_installation_runs_with_its_icons_and_sample(origin, request, program
     assert "desktop-search:" not in errors and "svg" not in errors
     if sys.platform == "linux":
         program.env["XDG_DATA_HOME"] = str(tmp_path / "share")
-        entry, icon = map(Path, program.json("launcher")["written"])
+        entry, icon, *_ = map(Path, program.json("launcher")["written"])
         assert str(scripts) in entry.read_text() and b"<svg" in icon.read_bytes()
