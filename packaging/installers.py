@@ -54,8 +54,8 @@ def deb(quick: bool) -> Path:
     write(root / "DEBIAN/control", control.format(version=VERSION, size=_kib(root), needs=depends))
     shutil.copy(HERE / "debian/prerm", root / "DEBIAN")
     file = _output(f"desktop-search_{VERSION}_amd64.deb")
-    compression = ("-Zzstd", "-z1") if quick else ("-Zxz", "-z6")
-    run("dpkg-deb", "--root-owner-group", *compression, "--build", root, file)
+    level = "-z1" if quick else "-z10"
+    run("dpkg-deb", "--root-owner-group", "-Zzstd", level, "--build", root, file)
     return file
 
 
