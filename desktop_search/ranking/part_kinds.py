@@ -38,7 +38,7 @@ EXTRAS = {
     PartKind.COVERAGE: Extra(0.5, "Words found", "The least that a word earns, in any file."),
     PartKind.PROXIMITY: Extra(2.0, "Words together", "The words stand close together."),
     PartKind.RECENCY: Extra(0.1, "Recent files", "The share that a new file adds to its points."),
-    PartKind.MEANING: Extra(0.8, "Meaning", "A passage is close in meaning to the search."),
+    PartKind.MEANING: Extra(0.6, "Meaning", "A passage is close in meaning to the search."),
     PartKind.CUE: Extra(
         2.0, "Time, type, sender", "The share added for fitting “pdf” or “latest”."
     ),
