@@ -3,6 +3,7 @@
 import pytest
 
 from desktop_search.analysis.languages import STORED_LANGUAGES, language_number
+from desktop_search.search.planning import languages
 
 FILES = {
     "flat.txt": "Der Wohnraummietvertrag wird für die Wohnung im zweiten Stock geschlossen.",
@@ -50,3 +51,13 @@ def test_forms_and_compounds_follow_the_language_of_each_document(make_index, qu
 
 def test_a_plain_search_keeps_to_the_languages_of_the_settings(make_index):
     assert not make_index(FILES).search("rechnung", plain=True).results
+
+
+def test_in_a_large_index_a_rare_language_applies_only_to_long_words(make_index, monkeypatch):
+    monkeypatch.setattr(languages, "_LARGE_INDEX", len(FILES))
+    monkeypatch.setattr(languages, "_COMMON_LANGUAGE", 0.3)
+    index = make_index(FILES)
+    assert index.names("cheval", literal=True) == []
+    assert index.names("haus", literal=True) == ["bills.txt"]
+    monkeypatch.setattr(languages, "_COMMON_LANGUAGE", 0.9)
+    assert index.names("mietvertrag") == ["note.txt", "flat.txt"]

@@ -9,11 +9,20 @@ from desktop_search.query.candidates import Candidate
 from desktop_search.search.planning.draft import Draft
 
 _SPARE_DOCUMENTS = 10
+_LONG_WORD = 9  # letters
+_LARGE_INDEX = 10_000  # documents
+_COMMON_LANGUAGE = 0.01  # of the documents
 
 
 def other_languages(draft: Draft) -> tuple[str, ...]:
-    """A word is not of a language if far more documents have it than are in that language."""
+    """A word is not of a language if far more documents have it than are in that language.
+
+    In a large index a short word lies in many others, so it is tried only in common languages.
+    """
     counts = draft.vocabulary.other_languages
+    documents = draft.finder.snapshot.doc_count
+    if documents >= _LARGE_INDEX and len(draft.node.text) < _LONG_WORD:
+        counts = {each: n for each, n in counts.items() if n >= _COMMON_LANGUAGE * documents}
     if not (counts and draft.node.text.isalpha()):
         return ()
     df = len(draft.finder.find(Forms(draft.forms(fold(draft.node.text))), Field.CONTENT).docs)
