@@ -64,7 +64,7 @@ def test_the_real_watch_limit_falls_back_to_scans(rig, enclosure, at_start):
 
 
 def test_a_network_folder_is_scanned(rig, deaf, monkeypatch):
-    share = SimpleNamespace(mountpoint=str(rig.root), fstype="cifs")
+    share = SimpleNamespace(mountpoint=str(rig.root), fstype="cifs", device="//nas/share")
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: [share])
     monkeypatch.setattr(schedule, "PARTIAL_SCAN_SECONDS", 0.05)
     rig.watch()
@@ -73,7 +73,7 @@ def test_a_network_folder_is_scanned(rig, deaf, monkeypatch):
 
 
 def test_a_drive_that_invents_inodes_is_not_read_again(rig, reads, monkeypatch):
-    stick = SimpleNamespace(mountpoint=str(rig.root), fstype="vfat")
+    stick = SimpleNamespace(mountpoint=str(rig.root), fstype="vfat", device="/dev/sdb1")
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: [stick])
     rig.write({"a.txt": "heron", "copy": "heron"})
     for name in "a.txt", "copy":

@@ -49,21 +49,21 @@ def test_what_was_left_unread_is_tried_again_only_when_an_engine_appears(rig, re
 
 def test_a_scan_that_is_replaced_does_not_wait_for_its_ocr(rig, monkeypatch):
     started, slow = rig.place / "started", rig.place / "bin/tesseract"
-    code = "import os, sys, time; print(); print('vie'); '--list-langs' in sys.argv and sys.exit()"
+    code = "import os, sys, time; print(); print('rus'); '--list-langs' in sys.argv and sys.exit()"
     code += f"; open({str(started)!a}, 'w').write(str(os.getpid())); time.sleep(600)"
     if os.name == "nt":
         slow, script = slow.with_suffix(".cmd"), f'@"{sys.executable}" -c "{code}" %*'
     else:
         script = f'#!/bin/sh\nexec "{sys.executable}" -c "{code}" "$@"'
-    rig.configure(ocr_languages=("vie",))  # For Vietnamese, tesseract reads every page.
+    rig.configure(ocr_languages=("rus",))  # Tesseract reads what the models cannot.
     rig.write({slow.name: script}, slow.parent)
     slow.chmod(0o700)
     monkeypatch.setenv("PATH", str(slow.parent), prepend=os.pathsep)
-    rig.write({"scan.pdf": picture("heron", "PDF")})
+    rig.write({"scan.png": lettered(RUSSIAN)})
     rig.watch()
     program = psutil.Process(int(until(lambda: started.exists() and started.read_text())))
-    rig.write({"scan.pdf": "{\\rtf1 egret}"})
-    rig.finds("egret", "scan.pdf")
+    rig.write({"scan.png": "{\\rtf1 egret}"})
+    rig.finds("egret", "scan.png")
     assert until(lambda: is_gone(program))
 
 

@@ -125,7 +125,7 @@ def test_with_a_weight_of_0_it_adds_no_result_to_evaluate_or_tune(rig):
     without = replace(ranking, weights=replace(ranking.weights, meaning=0.0))
     with rig.opened.searcher(rig.settings) as searcher:
         doc = searcher.doc_at(Address(rig.root / "Handbook.txt"))
-        judged = JudgedQueries((Judged(Query(QUERY, meaning=True), {doc: 1}),), (), False)
+        judged = JudgedQueries((Judged(Query(QUERY, meaning=True), {doc: 1}),), ())
         assert evaluate(searcher, judged, ranking).mrr > 0
         assert evaluate(searcher, judged, without).mrr == 0
         tuning = tune(searcher, judged, without)
