@@ -26,9 +26,9 @@ _ABOUT = (
     " computer. Nothing of yours is sent anywhere."
 )
 _FOR_OTHER_LANGUAGES = (
-    "The default model knows only English. A multilingual one also finds a German letter from an"
-    " English search, and takes over twice as long to read your files. It was tested on one folder"
-    " of English and German files, with a copy of the model that was converted for the test."
+    "The default model knows only English. A multilingual one reads your files several times as"
+    " slowly. It was tested on one folder of English and German files: it did better on German"
+    " searches, and worse on English ones."
 )
 _MODEL_HINT = "A name on Hugging Face, or the full path of a folder. The default is for English."
 
