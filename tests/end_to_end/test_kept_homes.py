@@ -2,6 +2,7 @@
 
 import math
 import shutil
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -69,6 +70,9 @@ def test_searches_that_start_together_all_open_it_and_answer_as_after_indexing(k
 
 
 def test_a_search_does_not_migrate_it_under_a_running_earlier_indexer(kept, monkeypatch):
+    with closing(sqlite3.connect(kept.home / "index.sqlite")) as db:
+        if db.execute("PRAGMA user_version").fetchone() == (schema.VERSION,):
+            pytest.skip("It needs no migration.")
     monkeypatch.setattr(schema, "_INDEXER_SECONDS", 0)
     home = Home.at(kept.home)
     stored, lock = home.index_file.read_bytes(), control.take_lock(home, 1)

@@ -17,10 +17,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from benchmarks.product import run
+from desktop_search.common.documents import Address
 from desktop_search.ranking.parameters import Parameters
-from desktop_search.settings.file import update
+from desktop_search.search.index import Index
+from desktop_search.settings.file import load, update
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import SavedSearch
+from desktop_search.store.history import note_opening
 from desktop_search.ui.desktop import lifecycle
 from desktop_search.ui.engine.settings_holder import SettingsHolder
 from desktop_search.ui.search_bar.history import History
@@ -92,6 +95,9 @@ def main():
         run(Path(place), "marks", "good", "boiler", ROOT / "boiler.txt")
         run(Path(place), "marks", "bad", "boiler", ROOT / "House/café.md")
         use_window(home)
+        with Index(home.index_file) as index, index.searcher(load(home)) as searcher:
+            opened = Address(ROOT / "late.txt")
+            note_opening(home.history_file, searcher.snapshot.lookup, "commit", opened, "late.txt")
         for file in (*Path(place).glob("*.json"), home.settings_file, home.index_file):
             shutil.copyfile(file, kept / file.name)
     shutil.rmtree(DRIVE)
