@@ -68,7 +68,7 @@ def test_lists_agree_with_the_keys_through_edits_and_a_new_language(rig, languag
     check_lists(rig)
     rig.watch()  # it erases nothing for two minutes, so the lists hold deleted docs
     for path in chance.sample(sorted(rig.root.iterdir()), 5):
-        path.write_text(f"edited {some(9)}")
+        path.write_text(f"edited {some(9)}", encoding="utf-8")
     until(lambda: len(rig.names("edited")) == 5)
     check_lists(rig)
     rig.configure(languages=("french",))

@@ -217,3 +217,8 @@ def test_strength_follows_the_formula_and_is_equal_for_near_identical_files(make
     expected = (similarity - (OTHERS @ query).mean()) / (OTHERS @ query).std() - 2
     assert expected[0] != expected[1]
     assert strength == pytest.approx([max(expected[:2])] * 2 + [expected[2]], abs=1e-4)
+
+
+def test_a_message_is_read_with_its_sender_and_without_what_it_quotes(make_index):
+    message = "From: Ann Lee <ann@example.org>\nSubject: Fence\n\nI agree.\n\n> It leans badly.\n"
+    assert embed_all(make_index({"a.eml": message})) == ["a / Fence / from Ann Lee\nI agree."]

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from desktop_search.analysis.words import find_words
 from desktop_search.common.arrays import Indices
-from desktop_search.common.documents import Kind
+from desktop_search.common.documents import QUOTED_ROLES, Kind
 from desktop_search.common.paths import split_at_root
 from desktop_search.store.embeddings import PASSAGE_WORDS, Cut, PassageSpan, Wanted, passage_count
 from desktop_search.store.errors import decoding
 from desktop_search.store.lookup import readable
-from desktop_search.store.texts import CHUNK_WORDS, Chunk
+from desktop_search.store.records import DocumentRow
+from desktop_search.store.texts import CHUNK_WORDS, Chunk, decode_stretches
 from desktop_search.store.writer import Writer
 
 PASSAGE_VERSION = 2
@@ -74,21 +75,32 @@ def cut(writer: Writer, roots: Sequence[Path], wanted: Wanted) -> Passage:
             text += chunk.text[start:end]
         text = text[:_MAX_CHARACTERS].rstrip()
         place = PassageSpan(words.start, len(words), offset, len(text))
-        prose = is_prose(text)
+        prose, document = is_prose(text), writer.lookup.document(wanted.document)
+        text = _without_quotes(text, offset, document)
         if wanted.number == 0:
-            text = f"{_heading(writer, roots, wanted.document)}\n{text}"
+            text = f"{_heading(writer, roots, wanted.document, document)}\n{text}"
     digest = hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()
     is_last = wanted.number == len(passages) - 1
     return Passage(wanted, Cut(place, int.from_bytes(digest, signed=True), prose, is_last), text)
 
 
-def _heading(writer: Writer, roots: Sequence[Path], document: int) -> str:
-    """The folders below the added one, the name without its extension, and a message's subject."""
-    placement = writer.lookup.placements([document])[document]
+def _without_quotes(text: str, offset: int, document: DocumentRow) -> str:
+    """A reply is not about what it quotes, or about whom it greets."""
+    for start, end, role in decode_stretches(document.stretches):
+        start, end = max(start - offset, 0), min(end - offset, len(text))
+        if role in QUOTED_ROLES and start < end:
+            text = text[:start] + " " * (end - start) + text[end:]
+    return " ".join(text.split()) if document.kind == Kind.MAIL else text
+
+
+def _heading(writer: Writer, roots: Sequence[Path], number: int, document: DocumentRow) -> str:
+    """The folders below the added one, the name, and a message's subject and sender."""
+    placement = writer.lookup.placements([number])[number]
     below_root = split_at_root(os.path.dirname(placement.path), roots)[1]
     names = [readable(os.fsencode(name)) for name in Path(below_root).parts]
     names.append(_EXTENSION.sub("", placement.name))
     if placement.kind == Kind.MAIL:
-        subject = writer.lookup.document(document).title or ""
+        subject = document.title or ""
         names += [subject] if subject not in placement.name else []
+        names += [f"from {document.author.partition('<')[0].strip()}"] if document.author else []
     return " / ".join(names).replace("_", " ")

@@ -26,7 +26,7 @@ NEAR_IDENTICAL = 0.9
 
 _FEWEST_DOCUMENTS = 100
 """With fewer, the mean and deviation are those of the encoder's background passages."""
-_LEVELLED = 300
+_LEVELLED = 300  # the closest documents
 _CACHED_QUERIES = 64
 _OTHER_MODEL = (
     "Search by meaning waits until the index is made with the chosen model. "
@@ -123,7 +123,7 @@ class MeaningIndex:
         deviations = (cosines[best] - usual.mean()) / max(usual.std(), 1e-3)
         by_chance = LEAST_DEVIATIONS + DEVIATIONS_PER_LOG_PASSAGE * np.log(view.passages[docs])
         similarity[docs] = cosines[best].clip(-1, 1)
-        strength[docs] = _levelled((deviations - by_chance).clip(0), vectors[best])
+        strength[docs] = _levelled(deviations - by_chance, vectors[best])
         return Closeness(similarity, strength, view.passages, docs, places[best])
 
     def text(self, doc: int, place: PassageSpan) -> str:
@@ -136,11 +136,11 @@ class MeaningIndex:
 
 def _levelled(strengths: Floats, vectors: NDArray[np.float32]) -> Floats:
     """Gives near-identical passages the strength of the strongest, since they differ by noise."""
-    levelled = strengths.copy()
-    leaders = np.argsort(-strengths, kind="stable")[: min(np.count_nonzero(strengths), _LEVELLED)]
-    is_free = np.ones(len(strengths), np.bool_)
-    for leader, cosines in zip(leaders.tolist(), vectors[leaders] @ vectors.T, strict=True):
-        if is_free[leader]:
-            alike = is_free & (cosines >= NEAR_IDENTICAL)
-            levelled[alike], is_free[alike] = strengths[leader], False
+    closest = np.argsort(-strengths, kind="stable")[:_LEVELLED]
+    levelled, vectors = strengths.clip(0), vectors[closest]
+    is_free = np.ones(len(closest), np.bool_)
+    for at in range(np.count_nonzero(levelled[closest])):
+        if is_free[at]:
+            alike = is_free & (vectors @ vectors[at] >= NEAR_IDENTICAL)
+            levelled[closest[alike]], is_free[alike] = levelled[closest[at]], False
     return levelled

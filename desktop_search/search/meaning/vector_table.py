@@ -44,12 +44,11 @@ class VectorView:
 
     def shortlist(self, vector: Vector) -> Indices:
         """The rows that are likely to be closest, in order of row. In a small table, all."""
-        rows = np.flatnonzero(self.docs >= 0)
-        if len(rows) <= SHORTLIST:
-            return rows
+        if self.passages.sum() <= SHORTLIST:
+            return np.flatnonzero(self.docs >= 0)
         distances = _distances(self._bits, vector)
-        if len(rows) > (wide := 20 * SHORTLIST):
-            rows = rows[np.argpartition(distances[rows], wide)[:wide]]
+        farthest = np.bincount(distances).cumsum().searchsorted(10 * SHORTLIST)
+        rows = np.flatnonzero((distances <= farthest) & (self.docs >= 0))
         rows = rows[np.argsort(self.docs[rows] << 16 | distances[rows], kind="stable")]
         docs = self.docs[rows]
         rows = rows[np.arange(len(rows)) - docs.searchsorted(docs) < _SHORTLIST_PER_DOC]
