@@ -108,7 +108,7 @@ def of_recoll(folder: Path, place: Path, queries: list[str], text_size: int) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--save", type=Path, help="write the figures as JSON, for the chart")
+    parser.add_argument("--save", type=Path, help="write the figures as JSON")
     comparison.add_options(parser, PARTS)
     arguments = parser.parse_args()
     folder, parts = arguments.folder.resolve(), set(PARTS) - set(arguments.skip)
