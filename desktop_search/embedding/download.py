@@ -85,6 +85,7 @@ def fetch(download: Download, folder: Path, on_progress: OnProgress) -> None:
         try:
             _receive(download, arriving, on_progress)
             _record_checksums(download, arriving)
+            shutil.rmtree(arriving / ".cache")  # The library's own records.
             shutil.rmtree(folder, ignore_errors=True)
             arriving.rename(folder)
         finally:
@@ -113,7 +114,6 @@ def _receive(download: Download, folder: Path, on_progress: OnProgress) -> None:
                 token=False,
                 tqdm_class=lambda **_: nullcontext(SimpleNamespace(update=update)),
             )
-    shutil.rmtree(folder / ".cache")
 
 
 def _record_checksums(download: Download, folder: Path) -> None:
