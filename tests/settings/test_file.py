@@ -245,7 +245,7 @@ def test_weights_that_were_never_changed_follow_the_defaults(home, written, expe
         ("name = 3.0\ntitle = 1\nfolder = 2.5\nrecency = 0.0\nmeaning = 4.0\n", Weights()),
         (
             "name = 6\ntitle = 1.0\nfolder = 0\nmeaning = 1\n",
-            Weights(name=20, folder=0, meaning=0.2),
+            Weights(name=20, folder=0, meaning=0.15),
         ),
     ],
 )
