@@ -103,8 +103,9 @@ class Line:
         # Shaping is the slow part, so the text is cut to a little more than can fit.
         sample = _PROSE if _NARROW.fullmatch(text) and not _CAPITALS.search(text) else text
         room = max(int(width * len(sample) / (text_width(font, sample) or 1)), 0)
-        if highlights and highlights[-1].end * 1.1 > room:
-            start = max(best_start(text, highlights, int(room / 1.1)) - 1, 0)
+        sure = room * 4 // 5  # Wide letters leave room for fewer than the estimate.
+        if highlights and highlights[-1].end > sure:
+            start = max(best_start(text, highlights, sure) - 1, 0)
         length = len(text) - start
         text = "…" * bool(start) + text[start + bool(start) : start + room * 5 // 4 + 4]
         offsets = Offsets(text)
