@@ -12,8 +12,26 @@ from desktop_search.ranking.tables import Tabled
 from desktop_search.ranking.weighting import QUERY_IDF_TEXT, Weighting
 
 
-class Meaning(Tabled):
-    title, short = "close in meaning", "meaning"
+class _ByStrength(Tabled):
+    """points = weight * (sum of the words' idf) * strength"""
+
+    short = "meaning"
+
+    def __init__(self, sentence: str, docs: Indices, strength: Floats) -> None:
+        super().__init__(docs)
+        self._label, self._strength = Label(PartKind.MEANING, sentence), strength
+
+    def points(self, weighting: Weighting) -> Floats:
+        return weighting.weights.of(PartKind.MEANING) * weighting.query_idf * self._strength
+
+    def parts(self, row: Row) -> list[ScorePart]:
+        weight, idf = row.weighting.weights.of(PartKind.MEANING), row.weighting.query_idf
+        strength = self._strength.item(self.docs.searchsorted(row.doc))
+        return [ScorePart(self._label, self.title, weight, idf, strength, df=len(self.docs))]
+
+
+class Meaning(_ByStrength):
+    title = "close in meaning"
 
     def __init__(
         self,
@@ -26,25 +44,19 @@ class Meaning(Tabled):
         is_waiting: Callable[[int], bool],
     ) -> None:
         """For each of `docs`: how far it stands out, its best cosine, and how many passages."""
-        super().__init__(docs)
-        self._label = Label(PartKind.MEANING, sentence)
-        self._strength, self._similarity, self._passages = strength, similarity, passages
+        super().__init__(sentence, docs, strength)
+        self._similarity, self._passages = similarity, passages
         self._passage_text, self._is_waiting = passage_text, is_waiting
         self._texts: dict[int, str] = {}
-
-    def points(self, weighting: Weighting) -> Floats:
-        return weighting.weights.of(PartKind.MEANING) * weighting.query_idf * self._strength
 
     def load(self, docs: Indices) -> None:
         for doc in set(np.intersect1d(docs, self.docs).tolist()) - self._texts.keys():
             self._texts[doc] = self._passage_text(doc)
 
     def parts(self, row: Row) -> list[ScorePart]:
-        at, weighting = self.docs.searchsorted(row.doc), row.weighting
-        weight, strength = weighting.weights.of(PartKind.MEANING), self._strength.item(at)
-        part = ScorePart(self._label, self.title, weight, weighting.query_idf, strength)
-        similarity, passage = self._similarity.item(at), self._texts[row.doc]
-        return [part._replace(df=len(self.docs), similarity=similarity, passage=passage)]
+        (part,) = super().parts(row)
+        similarity = self._similarity.item(self.docs.searchsorted(row.doc))
+        return [part._replace(similarity=similarity, passage=self._texts[row.doc])]
 
     def steps(self, row: Row) -> list[Step]:
         at = self.docs.searchsorted(row.doc)
@@ -76,22 +88,10 @@ class Meaning(Tabled):
         return waits if self._is_waiting(doc) else ""
 
 
-class Unread(Tabled):
+class Unread(_ByStrength):
     """Stands in for `Meaning` while a document has no vector, so that waiting costs it no rank."""
 
-    title, short = "not read for meaning yet", "meaning"
-
-    def __init__(self, sentence: str, docs: Indices, strength: Floats) -> None:
-        super().__init__(docs)
-        self._label, self._strength = Label(PartKind.MEANING, sentence), strength
-
-    def points(self, weighting: Weighting) -> Floats:
-        return weighting.weights.of(PartKind.MEANING) * weighting.query_idf * self._strength
-
-    def parts(self, row: Row) -> list[ScorePart]:
-        weight, idf = row.weighting.weights.of(PartKind.MEANING), row.weighting.query_idf
-        strength = self._strength.item(self.docs.searchsorted(row.doc))
-        return [ScorePart(self._label, self.title, weight, idf, strength, df=len(self.docs))]
+    title = "not read for meaning yet"
 
     def because(self, row: Row) -> str:
         return "until it is read for meaning, it gets the usual points of files with its words"
